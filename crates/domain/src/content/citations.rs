@@ -1,0 +1,76 @@
+//! One numbering of the cited messages, shared by every file of a version.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Content;
+use crate::facts::{Brief, Fact, FactId, Source, Status};
+
+pub struct Citations<'a> {
+    brief: &'a Brief,
+    entries: Vec<Citation<'a>>,
+    by_message: HashMap<&'a str, usize>,
+}
+
+pub struct Citation<'a> {
+    /// From 1.
+    pub number: usize,
+    /// The first use of the message, for its id, sender and time.
+    pub source: &'a Source,
+    /// Its distinct quotes.
+    pub quotes: Vec<&'a str>,
+    /// Disputed if any fact from it is; superseded only if all are.
+    pub status: Status,
+}
+
+impl<'a> Citations<'a> {
+    pub fn new(brief: &'a Brief, content: &Content) -> Self {
+        let shown: HashSet<&FactId> = content.facts().collect();
+        let facts = brief.facts.iter().filter(|fact| shown.contains(&fact.id));
+        let mut uses: Vec<(&Source, Status)> = facts
+            .flat_map(|fact| fact.sources.iter().map(|source| (source, fact.status)))
+            .collect();
+        let asked = brief.questions.iter().flat_map(|question| &question.sources);
+        uses.extend(asked.map(|source| (source, Status::Disputed)));
+        uses.sort_by_key(|(source, _)| source.time);
+
+        let mut citations = Self { brief, entries: Vec::new(), by_message: HashMap::new() };
+        for (source, status) in uses {
+            citations.add(source, status);
+        }
+        citations
+    }
+
+    fn add(&mut self, source: &'a Source, status: Status) {
+        let next = self.entries.len();
+        let at = *self.by_message.entry(&source.message_id).or_insert(next);
+        if at == next {
+            self.entries.push(Citation { number: next + 1, source, quotes: Vec::new(), status });
+        }
+        let entry = &mut self.entries[at];
+        if entry.status == Status::Superseded || status == Status::Disputed {
+            entry.status = status;
+        }
+        if !entry.quotes.iter().any(|quote| quote.contains(&source.quote)) {
+            entry.quotes.retain(|quote| !source.quote.contains(quote));
+            entry.quotes.push(&source.quote);
+        }
+    }
+
+    pub fn all(&self) -> &[Citation<'a>] {
+        &self.entries
+    }
+
+    pub fn of_source(&self, source: &Source) -> Option<&Citation<'a>> {
+        self.by_message.get(source.message_id.as_str()).map(|at| &self.entries[*at])
+    }
+
+    /// The citations behind these facts, in order and without repeats.
+    pub fn of_facts<'f>(&self, ids: impl IntoIterator<Item = &'f FactId>) -> Vec<&Citation<'a>> {
+        let facts = ids.into_iter().filter_map(|id| self.brief.fact(id));
+        let sources = facts.flat_map(|fact: &Fact| &fact.sources);
+        let mut found: Vec<_> = sources.filter_map(|source| self.of_source(source)).collect();
+        found.sort_by_key(|citation| citation.number);
+        found.dedup_by_key(|citation| citation.number);
+        found
+    }
+}

@@ -1,0 +1,126 @@
+//! The deck. One slide here is one page: content is split before it reaches a renderer.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Text;
+use crate::facts::FactId;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Deck {
+    pub theme: Theme,
+    pub slides: Vec<Slide>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    #[default]
+    Indigo,
+    Forest,
+    Dark,
+}
+
+/// Every layout has the same parts, and [`Layout`] says what each means there. Any text but the
+/// title may be empty.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Slide {
+    pub id: String,
+    pub layout: Layout,
+    /// The small label above the title.
+    pub section: String,
+    /// States the finding.
+    pub title: Text,
+    pub lead: Item,
+    pub items: Vec<Item>,
+    pub notes: Text,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub label: Text,
+    pub head: Text,
+    pub detail: Text,
+    /// The facts that it stands on. They give its state tag, its figures and its citations.
+    pub facts: Vec<FactId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    /// `lead.head` is the subtitle. Items are key facts: `label` over `head`.
+    Cover,
+    /// The lead is the dark panel: `label`, `head` (the ask or the conclusion), the values of its
+    /// facts, and `detail`. Items are rows of `label`, `head` and `detail`.
+    Summary,
+    /// The first item is the hero. An item shows `label`, its first fact's value (both sides of a
+    /// dispute) and `detail`. A hero with two current figures in one unit gets a pair of bars.
+    Figures,
+    /// A native bar chart. An item is a bar: `label` and its fact's number. `lead.label` names the
+    /// chart, and `lead.head` and `lead.detail` are the takeaway.
+    Chart,
+    /// An item is a date: its first fact's value, `label` and `detail`. `lead.facts` may name a
+    /// superseded date and its replacement, whose quotes are then shown.
+    Timeline,
+    /// `lead.facts` names a process, whose flow is drawn with glued connectors.
+    Process,
+    /// Two options, each a `label`, its first fact's value and `detail`. Its further facts are
+    /// rows of subject and value. `lead.head` and `lead.detail` are the verdict.
+    Comparison,
+    /// A native table. An item is a row: `head` is the task, `detail` a note, and its first fact
+    /// gives the owner and the deadline.
+    Actions,
+    /// Numbered rows of `label` (a keyword), `head` and `detail`.
+    Points,
+    /// A divider. `lead.head` is its line. Items list all sections as `label` and `detail`; the
+    /// one whose label is the slide's `section` is the current one.
+    Section,
+    /// `lead.head` is the open question, `lead.facts` its sides and `lead.detail` who decides.
+    /// Items are gaps: `label`, `head` and `detail`. Either the lead or the items may be empty.
+    Decisions,
+    /// A native table. An item is a row: the first source of its first fact.
+    Sources,
+}
+
+impl Layout {
+    /// How many items fit on one page.
+    pub fn capacity(self) -> std::ops::RangeInclusive<usize> {
+        match self {
+            Self::Cover => 0..=3,
+            Self::Summary | Self::Points => 1..=4,
+            Self::Figures => 1..=3,
+            Self::Chart => 2..=6,
+            Self::Timeline => 2..=5,
+            Self::Process => 0..=0,
+            Self::Comparison => 2..=2,
+            Self::Actions => 1..=6,
+            Self::Section => 2..=6,
+            Self::Decisions => 0..=2,
+            Self::Sources => 1..=10,
+        }
+    }
+}
+
+impl Item {
+    pub fn texts(&self) -> [&Text; 3] {
+        [&self.label, &self.head, &self.detail]
+    }
+
+    pub fn all_facts(&self) -> impl Iterator<Item = &FactId> {
+        self.facts.iter().chain(self.texts().into_iter().flat_map(Text::facts))
+    }
+}
+
+impl Slide {
+    pub fn parts(&self) -> impl Iterator<Item = &Item> {
+        std::iter::once(&self.lead).chain(&self.items)
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        [&self.title, &self.notes].into_iter().chain(self.parts().flat_map(Item::texts))
+    }
+
+    pub fn facts(&self) -> impl Iterator<Item = &FactId> {
+        self.parts().flat_map(|item| &item.facts).chain(self.texts().flat_map(Text::facts))
+    }
+}

@@ -1,0 +1,79 @@
+//! A diagram as nodes and edges. Renderers lay it out.
+
+use serde::{Deserialize, Serialize};
+
+use super::Text;
+use crate::facts::{Fact, FactId, Flow};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Diagram {
+    pub id: String,
+    pub kind: DiagramKind,
+    pub title: Text,
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DiagramKind {
+    Flow,
+    Architecture,
+    /// Dates in order, each joined to the next.
+    Timeline,
+    /// People, each joined to their work.
+    Ownership,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    pub id: String,
+    pub shape: NodeShape,
+    pub label: Text,
+    pub detail: Text,
+    pub facts: Vec<FactId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NodeShape {
+    Step,
+    Decision,
+    Person,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Edge {
+    pub from: String,
+    pub to: String,
+    pub label: Option<String>,
+}
+
+impl Diagram {
+    pub fn of_flow(id: String, process: &Fact, flow: &Flow) -> Self {
+        let node_id = |position: usize| format!("{id}n{}", position + 1);
+        let nodes = flow.steps.iter().enumerate().map(|(position, step)| Node {
+            id: node_id(position),
+            shape: if step.decision { NodeShape::Decision } else { NodeShape::Step },
+            label: Text::words(&step.label),
+            detail: Text::default(),
+            facts: vec![process.id.clone()],
+        });
+        let edges = flow.links.iter().map(|link| Edge {
+            from: node_id(link.from),
+            to: node_id(link.to),
+            label: link.label.clone(),
+        });
+        Self {
+            kind: if flow.architecture { DiagramKind::Architecture } else { DiagramKind::Flow },
+            title: Text::of(process, super::Show::Subject),
+            nodes: nodes.collect(),
+            edges: edges.collect(),
+            id,
+        }
+    }
+
+    pub fn facts(&self) -> impl Iterator<Item = &FactId> {
+        self.title.facts().chain(self.nodes.iter().flat_map(|node| &node.facts))
+    }
+}

@@ -1,0 +1,63 @@
+//! The document. Renderers add the title, the byline, the notices and the numbered sources.
+
+use serde::{Deserialize, Serialize};
+
+use super::Text;
+use crate::facts::FactId;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub sections: Vec<Section>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub id: String,
+    pub heading: Text,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    pub id: String,
+    pub body: Body,
+}
+
+/// A paragraph, a list item and a table row each end with the citations of their facts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Body {
+    Paragraph(Text),
+    /// Something that needs the reader's decision.
+    Callout(Text),
+    Bullets(Vec<Text>),
+    Steps(Vec<Text>),
+    Table {
+        header: Vec<String>,
+        rows: Vec<Vec<Text>>,
+    },
+    /// The diagram with this id.
+    Diagram(String),
+}
+
+impl Body {
+    pub fn texts(&self) -> Vec<&Text> {
+        match self {
+            Self::Paragraph(text) | Self::Callout(text) => vec![text],
+            Self::Bullets(items) | Self::Steps(items) => items.iter().collect(),
+            Self::Table { rows, .. } => rows.iter().flatten().collect(),
+            Self::Diagram(_) => Vec::new(),
+        }
+    }
+}
+
+impl Document {
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.sections.iter().flat_map(|section| &section.blocks)
+    }
+
+    pub fn facts(&self) -> impl Iterator<Item = &FactId> {
+        let headings = self.sections.iter().map(|section| &section.heading);
+        headings.chain(self.blocks().flat_map(|block| block.body.texts())).flat_map(Text::facts)
+    }
+}

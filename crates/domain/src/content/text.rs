@@ -1,0 +1,140 @@
+//! Text as runs, where a run can be a reference to a fact.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use crate::facts::{Brief, Fact, FactId};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Text(pub Vec<Run>);
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Run {
+    Words(String),
+    Fact { fact: FactId, show: Show },
+}
+
+/// Which part of a fact a reference puts in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Show {
+    Value,
+    Subject,
+    Owner,
+    /// The whole statement.
+    Text,
+    /// A superseded fact's value, struck through as history.
+    Was,
+    /// No words, only the citation.
+    Cite,
+}
+
+/// A run with its value put in.
+#[derive(Debug, Clone, Copy)]
+pub struct Span<'a> {
+    pub text: &'a str,
+    pub fact: Option<(&'a Fact, Show)>,
+}
+
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\{+\s*(f\d+)(?:\.(value|subject|owner|text|was|cite))?\s*\}+").expect("valid")
+});
+
+impl Text {
+    /// Words that stay words, whatever they contain.
+    pub fn words(words: impl Into<String>) -> Self {
+        let words = words.into();
+        Self(if words.is_empty() { Vec::new() } else { vec![Run::Words(words)] })
+    }
+
+    pub fn of(fact: &Fact, show: Show) -> Self {
+        Self(vec![Run::Fact { fact: fact.id.clone(), show }])
+    }
+
+    /// Reads the form that templates and models write: `{f2}` is a value, and `{f2.subject}`,
+    /// `{f2.owner}`, `{f2.text}`, `{f2.was}` and `{f2.cite}` are the other parts.
+    pub fn parse(markup: &str) -> Self {
+        let mut text = Self::default();
+        let mut end = 0;
+        for found in REFERENCE.captures_iter(markup) {
+            let whole = found.get_match();
+            text = text.then(Self::words(&markup[end..whole.start()]));
+            let part = found.get(2).map_or("value", |part| part.as_str());
+            let show = Show::ALL.into_iter().find(|show| show.name() == part);
+            text.0.push(Run::Fact { fact: found[1].to_owned(), show: show.unwrap_or(Show::Value) });
+            end = whole.end();
+        }
+        text.then(Self::words(&markup[end..]))
+    }
+
+    pub fn markup(&self) -> String {
+        let run = |run: &Run| match run {
+            Run::Words(words) => words.clone(),
+            Run::Fact { fact, show: Show::Value } => format!("{{{fact}}}"),
+            Run::Fact { fact, show } => format!("{{{fact}.{}}}", show.name()),
+        };
+        self.0.iter().map(run).collect()
+    }
+
+    #[must_use]
+    pub fn then(mut self, more: Self) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn facts(&self) -> impl Iterator<Item = &FactId> {
+        self.0.iter().filter_map(|run| match run {
+            Run::Fact { fact, .. } => Some(fact),
+            Run::Words(_) => None,
+        })
+    }
+
+    /// A reference to no fact yields nothing; review refuses those before any file is made.
+    pub fn spans<'a>(&'a self, brief: &'a Brief) -> impl Iterator<Item = Span<'a>> {
+        self.0.iter().filter_map(|run| match run {
+            Run::Words(words) => Some(Span { text: words, fact: None }),
+            Run::Fact { fact, show } => {
+                let fact = brief.fact(fact)?;
+                Some(Span { text: show.part_of(fact), fact: Some((fact, *show)) })
+            }
+        })
+    }
+
+    pub fn plain(&self, brief: &Brief) -> String {
+        self.spans(brief).map(|span| span.text).collect()
+    }
+}
+
+impl Show {
+    const ALL: [Self; 6] =
+        [Self::Value, Self::Subject, Self::Owner, Self::Text, Self::Was, Self::Cite];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Value => "value",
+            Self::Subject => "subject",
+            Self::Owner => "owner",
+            Self::Text => "text",
+            Self::Was => "was",
+            Self::Cite => "cite",
+        }
+    }
+
+    fn part_of(self, fact: &Fact) -> &str {
+        match self {
+            Self::Value | Self::Was => &fact.value,
+            Self::Subject => &fact.subject,
+            Self::Owner => fact.owner.as_deref().unwrap_or_else(|| fact.speaker()),
+            Self::Text => &fact.text,
+            Self::Cite => "",
+        }
+    }
+}

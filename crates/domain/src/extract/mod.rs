@@ -1,0 +1,1 @@
+//! Reading a chat into a brief by rules alone.

@@ -1,0 +1,199 @@
+//! The brief: what a chat established, each fact with the messages it came from.
+
+use jiff::civil::DateTime;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::chat::Message;
+
+pub const BRIEF_VERSION: u32 = 1;
+
+/// `f1`, `f2`, … in the order of the chat.
+pub type FactId = String;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Brief {
+    pub version: u32,
+    /// What the talk is about, in a few of its own words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub topic: Option<String>,
+    pub facts: Vec<Fact>,
+    pub questions: Vec<Question>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Fact {
+    pub id: FactId,
+    pub kind: Kind,
+    /// A short noun phrase: 上线日期, referral bonus. For an action, the work itself.
+    pub subject: String,
+    /// As typed in a source, and at most [`crate::limits::VALUE_CHARS`] long.
+    pub value: String,
+    /// `2026-11-22` (`2026-11-22T21:07` with a time) for a date; a plain decimal for an amount or
+    /// a metric.
+    pub normalized: Option<String>,
+    /// The unit of `normalized`: `CNY`, `USD`, `%`, or the measure word as typed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    /// One statement that reads well alone.
+    pub text: String,
+    pub status: Status,
+    pub supersedes: Vec<FactId>,
+    /// Who does an action, by display name.
+    pub owner: Option<String>,
+    /// The date fact that is this action's deadline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub due: Option<FactId>,
+    /// Why it was decided or changed, in the words of one of its sources.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Figures that compare, such as sales by region, share a series name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<String>,
+    /// The steps of a process.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flow: Option<Flow>,
+    /// The first one holds the value.
+    pub sources: Vec<Source>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Date,
+    Amount,
+    Metric,
+    Decision,
+    Requirement,
+    Action,
+    Risk,
+    Process,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Current,
+    Superseded,
+    Disputed,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    pub message_id: String,
+    /// An exact part of the masked message.
+    pub quote: String,
+    pub sender: String,
+    pub time: Option<DateTime>,
+}
+
+/// Something left open. With facts, it is a dispute and they are its sides.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub text: String,
+    pub facts: Vec<FactId>,
+    /// Who the chat says will settle it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decider: Option<String>,
+    pub sources: Vec<Source>,
+}
+
+/// Steps and the ways between them, or a system's parts and their links.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Flow {
+    #[serde(default)]
+    pub architecture: bool,
+    pub steps: Vec<Step>,
+    pub links: Vec<Link>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Step {
+    pub label: String,
+    /// A question, whose outgoing links carry the answers.
+    #[serde(default)]
+    pub decision: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Link {
+    /// Positions in `steps`, from 0.
+    pub from: usize,
+    pub to: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+}
+
+impl Brief {
+    pub fn new(facts: Vec<Fact>, questions: Vec<Question>) -> Self {
+        Self { version: BRIEF_VERSION, topic: None, facts, questions }
+    }
+
+    /// Ids follow position, so the search is needed only for a brief edited since.
+    pub fn fact(&self, id: &str) -> Option<&Fact> {
+        let position = id.strip_prefix('f').and_then(|n| n.parse::<usize>().ok()?.checked_sub(1));
+        let in_place = position.and_then(|at| self.facts.get(at)).filter(|fact| fact.id == id);
+        in_place.or_else(|| self.facts.iter().find(|fact| fact.id == id))
+    }
+
+    pub fn current(&self) -> impl Iterator<Item = &Fact> {
+        self.facts.iter().filter(|fact| fact.status == Status::Current)
+    }
+
+    pub fn disputes(&self) -> impl Iterator<Item = &Question> {
+        self.questions.iter().filter(|question| !question.facts.is_empty())
+    }
+
+    /// The fact that this one replaced last.
+    pub fn former(&self, fact: &Fact) -> Option<&Fact> {
+        self.fact(fact.supersedes.last()?)
+    }
+}
+
+impl Fact {
+    /// A current fact with no id, links or sources yet.
+    pub fn new(kind: Kind, subject: &str, value: &str, text: &str) -> Self {
+        Self {
+            id: FactId::new(),
+            kind,
+            subject: subject.to_owned(),
+            value: value.to_owned(),
+            normalized: None,
+            unit: None,
+            text: text.to_owned(),
+            status: Status::Current,
+            supersedes: Vec::new(),
+            owner: None,
+            due: None,
+            reason: None,
+            series: None,
+            flow: None,
+            sources: Vec::new(),
+        }
+    }
+
+    pub fn id_at(position: usize) -> FactId {
+        format!("f{}", position + 1)
+    }
+
+    /// The size of an amount or a metric.
+    pub fn number(&self) -> Option<f64> {
+        self.normalized.as_deref()?.parse().ok()
+    }
+
+    /// Who stated the value.
+    pub fn speaker(&self) -> &str {
+        self.sources.first().map_or("", |source| &source.sender)
+    }
+}
+
+impl Source {
+    pub fn new(message: &Message, quote: &str) -> Self {
+        Self {
+            message_id: message.id.clone(),
+            quote: quote.to_owned(),
+            sender: message.sender.clone(),
+            time: message.time,
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The stated limits. Past one comes a quick refusal that names it.
+
+pub const CALLBACK_BYTES: usize = 512 * 1024;
+pub const MESSAGES: usize = 20_000;
+pub const CHAT_FILE_BYTES: u64 = 32 * 1024 * 1024;
+pub const INFLATED_BYTES: u64 = 200 * 1024 * 1024;
+pub const SLIDES: usize = 60;
+pub const DIAGRAM_NODES: usize = 200;
+pub const REVIEW_ROUNDS: u32 = 3;
+pub const REQUESTS_PER_MINUTE: u32 = 60;
+/// Characters in a fact's value.
+pub const VALUE_CHARS: usize = 40;
