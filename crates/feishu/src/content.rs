@@ -1,0 +1,120 @@
+//! Message bodies as plain text.
+
+use serde_json::Value;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Mention {
+    /// What stands in the body, such as `@_user_1`.
+    pub key: String,
+    pub open_id: String,
+    pub name: String,
+}
+
+const EVERYONE: &str = "@_all";
+
+/// The words of a text or rich-text message, with mentions as `@Name`. `None` for other types and
+/// for a body that is empty or no JSON, as a recalled message's is.
+pub fn read(message_type: &str, content: &str, mentions: &[Mention]) -> Option<String> {
+    let body: Value = serde_json::from_str(content).ok()?;
+    let text = match message_type {
+        "text" => body["text"].as_str()?.to_owned(),
+        "post" => post(&body)?,
+        _ => return None,
+    };
+    let text = name_mentions(text.trim(), mentions);
+    (!text.is_empty()).then_some(text)
+}
+
+fn post(body: &Value) -> Option<String> {
+    // The sending form wraps the post in a locale key.
+    let post = std::iter::once(body)
+        .chain(body.as_object()?.values())
+        .find(|post| post["content"].is_array() || post["content_v2"].is_array())?;
+    let paragraphs = [&post["content_v2"], &post["content"]]
+        .into_iter()
+        .filter_map(Value::as_array)
+        .find(|paragraphs| !paragraphs.is_empty());
+    let title = post["title"].as_str().map(str::to_owned);
+    let lines = paragraphs
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_array)
+        .map(|nodes| nodes.iter().map(node).collect::<String>().trim_end().to_owned());
+    let lines: Vec<String> =
+        title.into_iter().chain(lines).filter(|line| !line.is_empty()).collect();
+    Some(lines.join("\n"))
+}
+
+fn node(node: &Value) -> String {
+    let field = |name: &str| node[name].as_str().unwrap_or_default();
+    match field("tag") {
+        "a" if field("text") == field("href") => field("href").to_owned(),
+        "a" => format!("[{}]({})", field("text"), field("href")),
+        "at" if matches!(field("user_id"), "all" | EVERYONE) => EVERYONE.to_owned(),
+        "at" if field("user_id").starts_with("@_") => field("user_id").to_owned(),
+        "at" => format!("@{}", field("user_name")),
+        "emotion" => format!("[{}]", field("emoji_type")),
+        _ => field("text").to_owned(),
+    }
+}
+
+/// One pass with the longest key first: `@_user_1` is a prefix of `@_user_10`, and a name may
+/// itself look like a key.
+fn name_mentions(text: &str, mentions: &[Mention]) -> String {
+    let mut named = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(at) = rest.find("@_") {
+        named.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let known = mentions.iter().map(|mention| (mention.key.as_str(), mention.name.as_str()));
+        let (key, name) = known
+            .chain([(EVERYONE, "all")])
+            .filter(|(key, _)| !key.is_empty() && rest.starts_with(key))
+            .max_by_key(|(key, _)| key.len())
+            .unwrap_or(("@_", "_"));
+        named.push('@');
+        named.push_str(name);
+        rest = &rest[key.len()..];
+    }
+    named + rest
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn mention(key: &str, name: &str) -> Mention {
+        Mention { key: key.into(), open_id: String::new(), name: name.into() }
+    }
+
+    #[test]
+    fn mentions_are_named_in_one_pass() {
+        let mentions = [mention("@_user_1", "_user_10"), mention("@_user_10", "周舟")];
+        let body = json!({"text": "@_user_10 问 @_user_1，@_all @_x"}).to_string();
+        assert_eq!(read("text", &body, &mentions).unwrap(), "@周舟 问 @_user_10，@all @_x");
+    }
+
+    #[test]
+    fn every_form_of_post_keeps_its_lines() {
+        let lines = json!([
+            [{"tag": "at", "user_id": "@_user_1"}, {"tag": "text", "text": " 请整理"}],
+            [],
+            [{"tag": "text", "text": "1. "}, {"tag": "a", "text": "背景", "href": "https://example.com"}]
+        ]);
+        let flat = json!({"title": "计划", "content": lines});
+        let doubled = json!({"title": "计划", "content": [[{"text": "old"}]], "content_v2": lines});
+        for body in [json!({"zh_cn": flat}), flat, doubled] {
+            let text = read("post", &body.to_string(), &[mention("@_user_1", "小助手")]);
+            assert_eq!(text.unwrap(), "计划\n@小助手 请整理\n1. [背景](https://example.com)");
+        }
+    }
+
+    #[test]
+    fn bodies_without_words_read_as_nothing() {
+        assert_eq!(read("text", "This message was recalled", &[]), None);
+        assert_eq!(read("text", "", &[]), None);
+        assert_eq!(read("image", r#"{"image_key":"img_1"}"#, &[]), None);
+    }
+}

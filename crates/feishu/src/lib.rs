@@ -1,0 +1,3 @@
+//! Feishu's wire protocol.
+
+pub mod content;
