@@ -1,0 +1,62 @@
+//! Text pasted from Feishu or WeChat. Nothing marks where a message starts, so lines that look like
+//! a start are collected first, and then judged against the habits of the whole text.
+
+mod line;
+mod starts;
+
+use crate::draft::{Draft, Drafts};
+use crate::error::{Cause, Place, Problem};
+use crate::time::Stamp;
+use starts::{Candidates, DateLine, Start};
+
+/// A title or a greeting may stand above the first message. More would be talk that gets lost.
+const LINES_ABOVE_CHAT: usize = 5;
+
+pub(crate) fn read(text: &str) -> Result<Drafts, Problem> {
+    let (starts, dates) = Candidates::collect(text)?.choose(text);
+    let above = starts.first().map_or(text, |first| &text[..first.offset]);
+    let mut filled = above.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    if let Some((_, number)) = filled.next()
+        && (starts.is_empty() || filled.count() >= LINES_ABOVE_CHAT)
+    {
+        return Err(Cause::NoSpeaker.at(&Place::Line(number)));
+    }
+
+    let mut drafts = Drafts::default();
+    let mut dates = dates.into_iter().peekable();
+    let mut date = Stamp::default();
+    let mut starts = starts.into_iter().peekable();
+    while let Some(start) = starts.next() {
+        while let Some(line) = dates.next_if(|line| line.span.start < start.text_offset) {
+            date = line.stamp;
+        }
+        let end = starts.peek().map_or(text.len(), |next| next.offset);
+        let stamp = start.head.stamp.clone().unwrap_or_default().on(date.clone());
+        if start.head.stamp.as_ref().is_some_and(Stamp::has_day) {
+            date = Stamp::default();
+        }
+        // A date line divides messages only where it stands last; elsewhere it is part of one.
+        let mut body = &text[start.text_offset..end];
+        while let Some(line) = dates.next_if(|line| line.span.start < end) {
+            if closes(&line, &start, text, end) {
+                body = &text[start.text_offset..line.span.start];
+                date = line.stamp;
+            }
+        }
+        drafts.push(Draft {
+            place: Place::Line(start.line),
+            id: None,
+            sender: start.head.name.to_owned(),
+            stamp,
+            text: body.to_owned(),
+            reply_to: None,
+        })?;
+    }
+    Ok(drafts)
+}
+
+fn closes(date: &DateLine, start: &Start, text: &str, end: usize) -> bool {
+    let is_blank = |part: &str| part.chars().all(char::is_whitespace);
+    let is_the_answer = is_blank(&text[start.text_offset..date.span.start]);
+    is_blank(&text[date.span.end..end]) && (date.ruled || (!is_the_answer && end < text.len()))
+}

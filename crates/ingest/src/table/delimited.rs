@@ -1,0 +1,73 @@
+//! CSV, and its kin with tabs, semicolons or bars.
+
+use csv::{ReaderBuilder, StringRecord};
+
+use super::{COLUMNS, Header, ROWS_ABOVE_HEADER};
+use crate::draft::Drafts;
+use crate::error::{Cause, Place, Problem};
+use crate::fields::Field;
+
+const HEADER_WITHIN_BYTES: usize = 64 * 1024;
+
+/// The separator under which one of the first rows is a header, if there is one.
+pub(crate) fn separator(text: &str) -> Option<u8> {
+    let opening = &text[..text.floor_char_boundary(HEADER_WITHIN_BYTES)];
+    let header_row = |separator| {
+        let mut rows = rows(opening, separator).take(ROWS_ABOVE_HEADER + 1);
+        Some((rows.position(|row| Header::recognise(&row.cells()).is_some())?, separator))
+    };
+    b",\t;|".iter().copied().filter_map(header_row).min().map(|(_, separator)| separator)
+}
+
+pub(crate) fn read(text: &str, separator: u8) -> Result<Drafts, Problem> {
+    let mut rows = rows(text, separator);
+    let header = rows.find_map(|row| Header::recognise(&row.cells())).ok_or(Cause::NoHeader)?;
+    let mut drafts = Drafts::default();
+    for row in rows {
+        let (cells, place) = (row.cells(), Place::Line(row.line));
+        // The csv crate accepts both of these, and would swallow later rows or cut the text short.
+        if row.source.contains('\n') && row.source.matches('"').count() % 2 == 1 {
+            return Err(Cause::OpenQuote.at(&place));
+        }
+        let overflows = cells.iter().skip(header.width).any(|cell| !cell.trim().is_empty());
+        let lacks_text = header.columns.get(Field::Text).is_some_and(|&text| text >= cells.len());
+        if lacks_text && row.source.starts_with('#') {
+            continue;
+        }
+        if overflows || lacks_text {
+            return Err(Cause::RaggedRow { found: cells.len(), expected: header.width }.at(&place));
+        }
+        header.read_row(&cells, &place, &mut drafts)?;
+    }
+    Ok(drafts)
+}
+
+struct Row<'a> {
+    line: usize,
+    source: &'a str,
+    record: StringRecord,
+}
+
+impl Row<'_> {
+    fn cells(&self) -> Vec<&str> {
+        self.record.iter().take(COLUMNS).collect()
+    }
+}
+
+/// The rows that hold anything.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row<'_>> {
+    let mut builder = ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(separator);
+    let mut reader = builder.from_reader(text.as_bytes());
+    let all = std::iter::from_fn(move || {
+        let start = reader.position().clone();
+        let mut record = StringRecord::new();
+        // Valid UTF-8 in memory, with rows of any length, leaves the reader no error to give.
+        reader.read_record(&mut record).ok().filter(|&more| more)?;
+        let consumed = &text[start.byte() as usize..reader.position().byte() as usize];
+        let blank_lines = consumed.bytes().take_while(|&byte| byte == b'\n').count();
+        let line = start.line() as usize + blank_lines;
+        Some(Row { line, source: consumed.trim_matches('\n'), record })
+    });
+    all.filter(|row| !row.record.as_slice().trim().is_empty())
+}

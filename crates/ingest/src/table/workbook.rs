@@ -1,0 +1,124 @@
+//! XLSX workbooks.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{self, Cursor, Read};
+use std::sync::Arc;
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use domain::limits::INFLATED_BYTES;
+use zip::ZipArchive;
+
+use super::{COLUMNS, Header, ROWS_ABOVE_HEADER};
+use crate::draft::Drafts;
+use crate::error::{Cause, Place, Problem};
+use crate::time::from_serial;
+
+type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+
+const DAYS_FROM_1900_TO_1904: f64 = 1462.0;
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Drafts, Problem> {
+    check_archive(bytes)?;
+    let mut workbook: Workbook = Xlsx::new(Cursor::new(bytes)).map_err(broken)?;
+    let mut sheets = workbook.sheets_metadata().to_vec();
+    sheets.retain(|s| s.typ == SheetType::WorkSheet && s.visible == SheetVisible::Visible);
+    let mut chat: Option<(String, Drafts)> = None;
+    for sheet in sheets {
+        let Some(drafts) = read_sheet(&mut workbook, &sheet.name)? else { continue };
+        match &chat {
+            Some((_, held)) if !held.is_empty() && drafts.is_empty() => {}
+            Some((first, held)) if !held.is_empty() => {
+                return Err(Cause::TwoChats(first.clone(), sheet.name).into());
+            }
+            _ => chat = Some((sheet.name, drafts)),
+        }
+    }
+    Ok(chat.ok_or(Cause::NoHeader)?.1)
+}
+
+fn broken(error: impl Display) -> Cause {
+    Cause::BrokenWorkbook(error.to_string())
+}
+
+fn check_archive(bytes: &[u8]) -> Result<(), Cause> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(broken)?;
+    let holds = |part| archive.index_for_name(part).is_some();
+    if holds("word/document.xml") {
+        return Err(Cause::OtherKind("a Word document"));
+    } else if holds("ppt/presentation.xml") {
+        return Err(Cause::OtherKind("a PowerPoint deck"));
+    } else if !holds("xl/workbook.xml") {
+        return Err(Cause::OtherKind("a ZIP archive with no XLSX workbook"));
+    }
+    if archive.decompressed_size().is_some_and(|declared| declared > INFLATED_BYTES.into()) {
+        return Err(Cause::InflatesTooFar);
+    }
+    // The declared sizes can be missing or false.
+    let mut room = INFLATED_BYTES;
+    for index in 0..archive.len() {
+        let mut part = archive.by_index(index).map_err(broken)?.take(room + 1);
+        let size = io::copy(&mut part, &mut io::sink()).map_err(broken)?;
+        room = room.checked_sub(size).ok_or(Cause::InflatesTooFar)?;
+    }
+    Ok(())
+}
+
+/// `None` for a sheet with no chat header. Cells are streamed, since a stray one in a far corner
+/// would make the sheet's whole range huge.
+fn read_sheet(workbook: &mut Workbook, name: &str) -> Result<Option<Drafts>, Problem> {
+    let epoch = if workbook.has_1904_epoch() { DAYS_FROM_1900_TO_1904 } else { 0.0 };
+    let sheet: Arc<str> = name.into();
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(broken)?;
+    let mut next = cells.next_cell().map_err(broken)?;
+    let mut header: Option<Header> = None;
+    let mut rows_above = 0;
+    let mut drafts = Drafts::default();
+    while let Some(index) = next.as_ref().map(|cell| cell.get_position().0) {
+        let place = Place::Row { sheet: sheet.clone(), row: index as usize + 1 };
+        let mut row: Vec<Cow<str>> = Vec::new();
+        while let Some(cell) = next.take_if(|cell| cell.get_position().0 == index) {
+            let column = cell.get_position().1 as usize;
+            let text = cell_text(cell.get_value(), epoch);
+            if column < COLUMNS && !text.is_empty() {
+                row.resize(row.len().max(column + 1), Cow::Borrowed(""));
+                row[column] = text;
+            }
+            next = cells.next_cell().map_err(|error| broken(error).at(&place))?;
+        }
+        match &header {
+            _ if row.is_empty() => {}
+            Some(header) => header.read_row(&row, &place, &mut drafts)?,
+            None if rows_above > ROWS_ABOVE_HEADER => break,
+            None => {
+                header = Header::recognise(&row);
+                rows_above += 1;
+            }
+        }
+    }
+    Ok(header.map(|_| drafts))
+}
+
+fn cell_text<'a>(value: &DataRef<'a>, epoch: f64) -> Cow<'a, str> {
+    match value {
+        DataRef::Empty => "".into(),
+        DataRef::SharedString(text) => (*text).into(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            text.clone().into()
+        }
+        DataRef::Int(number) => number.to_string().into(),
+        DataRef::Float(number) => number.to_string().into(),
+        DataRef::Bool(truth) => truth.to_string().into(),
+        DataRef::Error(error) => error.to_string().into(),
+        DataRef::DateTime(serial) => date_text(serial.as_f64(), epoch).into(),
+    }
+}
+
+fn date_text(days: f64, epoch: f64) -> String {
+    let format = match days {
+        ..1.0 => "%H:%M:%S",
+        _ if days.fract() == 0.0 => "%Y-%m-%d",
+        _ => "%Y-%m-%d %H:%M:%S",
+    };
+    from_serial(days + epoch).map_or_else(|| days.to_string(), |t| t.strftime(format).to_string())
+}
