@@ -33,7 +33,9 @@ impl Drafts {
 
     /// Adds a message. One without text, such as a picture or a table's totals, is left out.
     pub(crate) fn push(&mut self, mut draft: Draft) -> Result<(), Problem> {
-        draft.text = file::unix_line_ends(draft.text.trim());
+        draft.text = printable(&file::unix_line_ends(&draft.text)).trim().to_owned();
+        // One person stays one sender, whichever kind of space a copy put in the name.
+        draft.sender = printable(&draft.sender).split_whitespace().collect::<Vec<_>>().join(" ");
         if draft.text.is_empty() {
             return Ok(());
         }
@@ -105,6 +107,12 @@ impl Drafts {
         });
         Ok(messages.collect())
     }
+}
+
+/// Without control characters, which no XML deliverable can hold, and invisible marks from copying.
+fn printable(text: &str) -> String {
+    let invisible = ['\u{200b}', '\u{200e}', '\u{200f}', '\u{feff}'];
+    text.replace(|c: char| (c.is_control() && c != '\n' && c != '\t') || invisible.contains(&c), "")
 }
 
 /// What spreadsheets and scripts write in place of an empty cell.

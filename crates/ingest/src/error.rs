@@ -128,7 +128,7 @@ pub(crate) enum Cause {
     )]
     NoHeader,
     #[error(
-        "the row has {found} cells and the header has {expected}. Put text that holds the \
+        "the header has {expected} cells and this row has {found}. Put text that holds the \
          separator or a line break in double quotes."
     )]
     RaggedRow { found: usize, expected: usize },

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::{Object, reason, scalar};
 use crate::draft::{Draft, Drafts};
-use crate::error::{Cause, Place, Problem};
+use crate::error::{Cause, Excerpt, Place, Problem};
 use crate::time::Stamp;
 
 /// An event has its message beside the sender. A history item is the message, with the sender in it.
@@ -75,7 +75,10 @@ fn nested<'a>(object: &Object<'a>, key: &str) -> Option<Object<'a>> {
 pub(super) fn is_message(object: &Object) -> bool {
     let is_item = object.contains_key("msg_type")
         && (nested(object, "body").is_some() || object.contains_key("deleted"));
-    is_item || nested(object, "message").is_some_and(|inner| inner.contains_key("message_type"))
+    is_item
+        || nested(object, "message").is_some_and(|inner| {
+            ["message_type", "message_id"].iter().any(|key| inner.contains_key(*key))
+        })
 }
 
 /// Whether this is an empty page, or an event of another kind. An error for what hides messages.
@@ -115,15 +118,21 @@ impl FeishuExport {
         let sender = envelope.sender.unwrap_or_default();
         let from_bot = matches!(sender.sender_type.as_deref(), Some("app" | "bot"));
         let mentions = self.mentions(item.mentions.unwrap_or_default());
-        if from_bot || item.deleted == Some(true) || item.msg_type == "system" {
+        let kind = item.msg_type.trim().to_lowercase();
+        // Kinds without words are left out, so a mangled kind would lose its message unnoticed.
+        if kind.is_empty() || !kind.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+            let reason = format!("{:?} is no message type", Excerpt::from(&*item.msg_type));
+            return Err(Cause::BrokenFeishuMessage(reason).at(&place));
+        }
+        if from_bot || item.deleted == Some(true) || kind == "system" {
             return Ok(());
         }
         // Feishu sends JSON inside a string; some export scripts unpack it.
         let body = item.body.and_then(|body| body.content).or(item.content);
         let body = body.map(|raw| scalar(&raw).unwrap_or_else(|| raw.get().to_owned()));
         let body = body.unwrap_or_default();
-        let Some(text) = content::read(&item.msg_type, &body, &mentions) else {
-            let has_words = matches!(&*item.msg_type, "text" | "post") && !body.is_empty();
+        let Some(text) = content::read(&kind, &body, &mentions) else {
+            let has_words = matches!(&*kind, "text" | "post") && !body.is_empty();
             return match serde_json::from_str::<Object>(&body) {
                 Err(error) if has_words => Err(broken(error)),
                 _ => Ok(()),

@@ -14,7 +14,7 @@ const LABELS: &str = "注 例 附 问 答 如 即 ps p.s. note notes nb re fyi t
     phone tel email risk risks action actions decision question answer goal plan next http https";
 const LABEL_ENDINGS: &str = "注意 备注 说明 补充 提醒 通知 结论 总结 原因 问题 建议 要求 目标 风险 \
     时间 日期 地点 地址 电话 邮箱 链接 预算 费用 金额 价格 报价 合计 总计 数量 人数 负责人 状态 进度 主题 \
-    内容 议程 流程 步骤 方案 事项 待办 截止 如下 例如 比如 包括 另外 其他 一下 是 步 到 在 定于 改成 改为";
+    内容 议程 流程 步骤 方案 事项 待办 截止 如下 例如 比如 包括 另外 其他 一下 是 到 在 定于 改成 改为";
 
 /// Who speaks, and when if the line says.
 pub(super) struct Head<'a> {
@@ -98,7 +98,8 @@ pub(super) fn is_name(name: &str) -> bool {
 
 pub(super) fn is_label(name: &str) -> bool {
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-    LABELS.split(' ').any(|label| name.eq_ignore_ascii_case(label))
+    name.starts_with('第')
+        || LABELS.split(' ').any(|label| name.eq_ignore_ascii_case(label))
         || LABEL_ENDINGS.split(' ').any(|ending| name.ends_with(ending))
 }
 

@@ -120,7 +120,8 @@ fn spaced(starts: &[Start]) -> bool {
 
 /// `彩排 15:00` looks like a heading. A name counts once it heads a message as the others do.
 fn true_headings<'a>(mut starts: Vec<Start<'a>>, text: &str) -> Vec<Start<'a>> {
-    starts.retain(|start| !line::is_label(start.head.name));
+    let dated = |start: &Start| start.head.stamp.as_ref().is_some_and(Stamp::has_day);
+    starts.retain(|start| (start.after_blank && dated(start)) || !line::is_label(start.head.name));
     let mut turns: HashMap<&str, usize> = HashMap::new();
     starts.iter().for_each(|start| *turns.entry(start.head.name).or_default() += 1);
     let recurs = |start: &Start| turns[start.head.name] > 1;
@@ -128,7 +129,6 @@ fn true_headings<'a>(mut starts: Vec<Start<'a>>, text: &str) -> Vec<Start<'a>> {
     let time_first = typical.is_some_and(|start| start.head.time_first);
     starts.retain(|start| start.head.time_first == time_first);
 
-    let dated = |start: &Start| start.head.stamp.as_ref().is_some_and(Stamp::has_day);
     let (spaced, mostly_dated) = (spaced(&starts), most(&starts, dated));
     // Chat apps leave the date off today's messages, which come last.
     let last_dated = starts.iter().rposition(dated);
@@ -165,8 +165,8 @@ fn true_headings<'a>(mut starts: Vec<Start<'a>>, text: &str) -> Vec<Start<'a>> {
 
 /// `预算：50万` looks like a start. Times settle it; without them, the name and its company do.
 fn true_inline(mut starts: Vec<Start>) -> Vec<Start> {
-    starts.retain(|start| !line::is_label(start.head.name));
     let timed = |start: &Start| start.head.stamp.is_some();
+    starts.retain(|start| timed(start) || !line::is_label(start.head.name));
     if starts.first().is_some_and(timed) || most(&starts, timed) {
         starts.retain(timed);
         return starts;

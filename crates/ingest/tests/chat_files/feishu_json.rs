@@ -75,6 +75,9 @@ fn what_hides_messages_is_refused() {
     assert_refused("h.json", r#"{"code":230027,"msg":"no scope","data":{}}"#, &["code 230027"]);
     let clash = page(&[&item(1, "ou_a", "一"), &item(1, "ou_a", "二")]);
     assert_refused("h.json", clash.to_string(), &["message 2", "\"om_1\" is also used"]);
+    let mut mangled = item(1, "ou_a", "一");
+    mangled["msg_type"] = json!("text.");
+    assert_refused("h.json", mangled.to_string(), &["\"text.\" is no message type"]);
     let mut cut = item(1, "ou_a", "");
     cut["body"]["content"] = json!("{\"text\":\"周五");
     assert_refused("h.json", cut.to_string(), &["message 1", "malformed"]);

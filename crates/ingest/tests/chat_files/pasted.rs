@@ -60,6 +60,22 @@ fn a_day_that_the_text_never_states_gives_no_time() {
 }
 
 #[test]
+fn a_time_makes_a_speaker_of_a_name_that_ends_like_a_label() {
+    for text in [
+        "[09:30] 张三: 好\n[09:31] 审批通知: 已通过",
+        "张三 2026-11-20 09:30\n好\n\n审批通知 2026-11-20 09:31\n已通过",
+    ] {
+        assert_eq!(turns(&read("chat.txt", text)), [("张三", "好"), ("审批通知", "已通过")]);
+    }
+}
+
+#[test]
+fn marks_left_by_copying_split_no_sender() {
+    let messages = read("chat.txt", "Amy\u{a0}Li: o\u{7}k\n\u{200e}Amy Li: 好\u{200b}");
+    assert_eq!(turns(&messages), [("Amy Li", "ok"), ("Amy Li", "好")]);
+}
+
+#[test]
 fn prose_is_no_chat() {
     assert_refused("notes.txt", "\n今天开了会。\n大家都同意。", &["line 2", "`name: text`"]);
     assert_refused("notes.txt", "一段话。\n".repeat(9) + "张三：好", &["line 1"]);

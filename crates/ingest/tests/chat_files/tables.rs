@@ -19,7 +19,7 @@ fn separators_headers_and_titles_make_no_difference() {
 #[test]
 fn a_row_that_would_lose_text_is_refused() {
     let table = |rows| format!("sender,text\na,\"x\ny\"\n\n{rows}");
-    assert_refused("c.csv", table("b,预算12,000"), &["line 5", "3 cells", "double quotes"]);
+    assert_refused("c.csv", table("b,预算12,000"), &["line 5", "this row has 3", "double quotes"]);
     assert_refused("c.csv", table("b,first\nsecond"), &["line 6", "double quotes"]);
     assert_refused("c.csv", table("b,\"open\nc,swallowed\n"), &["line 5", "never closed"]);
     assert_refused("c.csv", table(",who said this"), &["line 5", "no sender"]);
