@@ -1,0 +1,31 @@
+//! Cue lexicons, written as patterns over ASCII-lowercased text and compiled on first use.
+
+use regex::Regex;
+
+/// Declares lexicons. Line breaks and the indentation after them are not part of a pattern, and
+/// an apostrophe is optional. In a clause's shape, `<who>` matches a member's name, `<when>` a
+/// date and `<figure>` any other value.
+macro_rules! cues {
+    ($($(#[$doc:meta])* $vis:vis $name:ident = $pattern:expr;)+) => {
+        $($(#[$doc])* $vis static $name: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| $crate::extract::cue::compile(&$pattern));)+
+    };
+}
+pub(super) use cues;
+
+/// ASCII classes compile far faster than Unicode ones, and an ASCII word boundary also falls
+/// between a Latin word and the Chinese around it.
+pub(super) fn compile(pattern: &str) -> Regex {
+    let mut lines = pattern.lines();
+    let first = lines.next().unwrap_or_default().to_owned();
+    let pattern = lines
+        .fold(first, |joined, line| joined + line.trim_start())
+        .replace(r"\b", r"(?-u:\b)")
+        .replace(r"\d", "[0-9]")
+        .replace(r"\w", "[a-z0-9]")
+        .replace('\'', "['’]?")
+        .replace("<who>", r"\x01+")
+        .replace("<when>", r"\x02+")
+        .replace("<figure>", r"\x03+");
+    Regex::new(&pattern).expect("lexicons are constant and tested")
+}

@@ -1,0 +1,120 @@
+//! One pass over the turns. Each kind of fact has its rules in a module of its own.
+
+use super::asks::Ask;
+use super::contests::Contest;
+use super::ledger::{ClaimId, Ledger, Standing};
+use super::options::Shortlist;
+use super::stance::{self, Stance};
+use super::turn::Turn;
+use crate::facts::{Kind, Question};
+
+/// How many turns a yes or a no reaches back.
+const REACTION_TURNS: usize = 4;
+
+pub struct Reader<'a> {
+    pub turns: &'a [Turn<'a>],
+    pub ledger: Ledger<'a>,
+    pub asks: Vec<Ask<'a>>,
+    pub contests: Vec<Contest>,
+    pub shortlist: Option<Shortlist>,
+    /// An action that its owner has asked to be rid of, and when.
+    pub released: Option<(ClaimId, usize)>,
+    /// Matters put off with no sides taken.
+    pub postponed: Vec<(usize, Question)>,
+    /// The stance of the turn being read.
+    pub stance: Stance,
+}
+
+impl<'a> Reader<'a> {
+    pub fn read(turns: &'a [Turn<'a>]) -> Self {
+        let mut reader = Self {
+            turns,
+            ledger: Ledger::default(),
+            asks: Vec::new(),
+            contests: Vec::new(),
+            shortlist: None,
+            released: None,
+            postponed: Vec::new(),
+            stance: Stance::Neutral,
+        };
+        turns.iter().for_each(|turn| reader.read_turn(turn));
+        reader
+    }
+
+    fn read_turn(&mut self, turn: &'a Turn<'a>) {
+        self.stance = stance::of(turn);
+        self.react(turn);
+        self.follow_contests(turn);
+        let first_claim = self.ledger.claims.len();
+        let process = self.read_process(turn);
+        let mut action = None;
+        for (at, clause) in turn.work() {
+            let before = self.ledger.claims.len();
+            if process.contains(&at) {
+                continue;
+            }
+            let assigned = self.read_action(turn, at);
+            action = assigned.or(action.filter(|_| {
+                clause.terms.len() <= 2
+                    || clause.shape.starts_with('\x02') && clause.shape.contains('前')
+            }));
+            self.read_figures(turn, at, action);
+            if assigned.is_none() && !self.read_pick(turn, at) {
+                let has_figure = self.ledger.claims.len() > before;
+                if !self.read_choice(turn, at, has_figure) && !has_figure {
+                    self.read_note(turn, at);
+                }
+            }
+            self.read_ask(turn, at);
+        }
+        self.read_shortlist(turn, first_claim);
+        self.read_deferral(turn);
+        self.note_answers(turn);
+    }
+
+    /// Applies a yes or a no to what it answers.
+    fn react(&mut self, turn: &'a Turn<'a>) {
+        if self.stance == Stance::Neutral {
+            return;
+        }
+        self.react_to_contest(turn);
+        let by_others = self.ledger.recent().filter(|(_, claim)| {
+            let in_reach = match turn.replies_to {
+                Some(answered) => claim.touched == answered || claim.turn == answered,
+                None => turn.index - claim.touched <= REACTION_TURNS,
+            };
+            in_reach && claim.speaker != turn.speaker && claim.fact.kind != Kind::Action
+        });
+        let Some(latest) = by_others.clone().map(|(_, claim)| claim.touched).max() else { return };
+        let answered: Vec<_> = by_others
+            .filter(|(id, claim)| {
+                claim.touched == latest
+                    && claim.standing == Standing::Proposed
+                    && !self.is_shortlisted(*id)
+            })
+            .map(|(id, _)| id)
+            .collect();
+        let terms = turn.terms();
+        for id in answered {
+            // An opinion is agreed with only straight away, or by name.
+            let claim = &self.ledger[id];
+            let direct = turn.index - latest <= 2
+                || turn.replies_to.is_some()
+                || terms.touches(&claim.context);
+            match self.stance {
+                Stance::Rejects => self.ledger[id].standing = Standing::Rejected,
+                _ if direct && !self.is_contested(id) => self.ledger.accept(id),
+                _ => {}
+            }
+        }
+    }
+
+    /// The turns before this one, nearest first.
+    pub fn earlier(
+        &self,
+        turn: &Turn,
+        count: usize,
+    ) -> impl Iterator<Item = &'a Turn<'a>> + use<'a> {
+        self.turns[..turn.index].iter().rev().take(count)
+    }
+}

@@ -1,0 +1,35 @@
+//! Why something was decided or changed.
+
+use super::cue::cues;
+use super::phrase;
+use super::turn::Turn;
+use crate::facts::Fact;
+
+cues! {
+    BECAUSE = r"(?:因为|由于|原因是|\b(?:because of|because|since|due to|cos)\b) ?";
+    OBSTACLE = r"延期|延误|推迟|来不及|赶不上|排不[开上]|不够|不足|缺货?|涨价|超了|冲突|撞|故障|坏了|没[到货空过批]|检修|停[电工产]|封|满了|卡在|多做|重[写做]|
+        \b(?:delay\w*|late|behind|slipped|backorder\w*|shortage|clash\w*|conflicts?|unavailable|booked|closed|broke\w*|failed|out of stock|went up|dropped out|pulled out|not ready|can't)\b";
+}
+
+/// Looks in the clause at `at` and its neighbours, and widens the first quote to hold the reason.
+pub fn attach(fact: &mut Fact, turn: &Turn, at: usize) {
+    let found =
+        turn.work().filter(|(other, _)| other.abs_diff(at) <= 2).find_map(|(other, clause)| {
+            let stated = BECAUSE.find(&clause.shape).map(|cue| &clause.text[cue.end()..]);
+            let implied = || {
+                let fits = other != at
+                    && !clause.asks
+                    && clause.terms.len() >= 2
+                    && OBSTACLE.is_match(&clause.shape);
+                (fits && phrase::statement(clause).is_some())
+                    .then(|| &clause.text[phrase::trimmed(clause)])
+            };
+            Some((other, stated.or_else(implied).filter(|reason| !reason.is_empty())?))
+        });
+    let Some((other, reason)) = found else { return };
+    let (first, last) = (other.min(at), other.max(at));
+    if turn.clauses[first..=last].iter().all(|clause| !clause.casual) {
+        fact.reason = Some(reason.to_owned());
+        fact.sources[0] = turn.quote(first, last);
+    }
+}

@@ -1,0 +1,143 @@
+//! Dates, amounts and metrics as people type them.
+
+mod calendar;
+mod dates;
+mod numerals;
+mod quantities;
+
+use std::ops::Range;
+
+use jiff::civil::DateTime;
+
+pub(super) use self::numerals::decimal;
+use super::cue::cues;
+use crate::facts::Kind;
+use crate::limits::VALUE_CHARS;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Value {
+    /// Bytes of the scanned text.
+    pub span: Range<usize>,
+    /// `Date`, `Amount` or `Metric`.
+    pub kind: Kind,
+    /// As in [`crate::facts::Fact::normalized`]. A range, an offer such as 满60减15, a bare month
+    /// and a date that needs the missing time of its message have none.
+    pub normalized: Option<String>,
+    pub unit: Option<String>,
+}
+
+/// How a value is written, which says what it can replace and how much it means alone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// 11月22日, Nov 25, 6号.
+    Day,
+    /// 下周三, tomorrow, end of month.
+    Relative,
+    Clock,
+    /// 7月, which more often labels a figure than dates anything.
+    Month,
+    Money,
+    /// 80万, 78.5k: money or a count.
+    Scaled,
+    Percent,
+    Duration,
+    Count,
+    /// 满60减15, 100分抵2元.
+    Offer,
+    Bare,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Reading {
+    pub value: Value,
+    pub form: Form,
+    /// A small number in words, such as 两个 or "three": usually just grammar.
+    pub slight: bool,
+}
+
+impl Reading {
+    fn new(span: Range<usize>, form: Form, normalized: Option<String>) -> Self {
+        let kind = match form {
+            Form::Day | Form::Relative | Form::Clock | Form::Month => Kind::Date,
+            Form::Money | Form::Scaled => Kind::Amount,
+            _ => Kind::Metric,
+        };
+        Self { value: Value { span, kind, normalized, unit: None }, form, slight: false }
+    }
+}
+
+cues! {
+    /// Placeholders, emoji codes and links.
+    pub(super) NOT_WORDS = r"\[[^\[\] \n]{1,16}\]|https?://[!-~]+";
+}
+
+/// Every date and number in the text, in order and without overlaps. Relative dates resolve
+/// against `at`.
+pub fn scan(text: &str, at: Option<DateTime>) -> Vec<Value> {
+    read(text, at).into_iter().map(|reading| reading.value).collect()
+}
+
+pub(super) fn read(text: &str, at: Option<DateTime>) -> Vec<Reading> {
+    let (mut folded, offsets) = fold(text);
+    let noise: Vec<_> = NOT_WORDS.find_iter(&folded).map(|found| found.range()).collect();
+    folded = blank(&folded, noise);
+    let mut readings = dates::find(&folded, at);
+    folded = blank(&folded, readings.iter().map(|date| date.value.span.clone()));
+    readings.extend(quantities::find(&folded));
+    readings.sort_by_key(|reading| reading.value.span.start);
+    for Reading { value, .. } in &mut readings {
+        value.span = offsets[value.span.start]..offsets[value.span.end];
+    }
+    readings.retain(|reading| text[reading.value.span.clone()].chars().count() <= VALUE_CHARS);
+    readings
+}
+
+/// Lower case with half-width digits and signs, and each byte's position in the original.
+fn fold(text: &str) -> (String, Vec<usize>) {
+    let mut folded = String::with_capacity(text.len());
+    let mut offsets = Vec::with_capacity(text.len() + 1);
+    for (at, c) in text.char_indices() {
+        let c = match c {
+            '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '％' | '．' | '／' | '：' | '＄' | '～' => {
+                char::from_u32(c as u32 - 0xfee0).unwrap_or(c)
+            }
+            _ => c,
+        };
+        folded.push(c.to_ascii_lowercase());
+        offsets.resize(folded.len(), at);
+    }
+    offsets.push(text.len());
+    (folded, offsets)
+}
+
+/// Overwrites ordered spans with a character that no pattern matches, keeping every offset.
+fn blank(text: &str, spans: impl IntoIterator<Item = Range<usize>>) -> String {
+    let mut blanked = String::with_capacity(text.len());
+    for span in spans {
+        blanked.push_str(&text[blanked.len()..span.start]);
+        blanked.extend(std::iter::repeat_n('|', span.len()));
+    }
+    blanked.push_str(&text[blanked.len()..]);
+    blanked
+}
+
+/// Whether digits here belong to a name or a longer number, as in Q3, W2-318 or v3.8.2.
+fn inside_a_code(text: &str, span: &Range<usize>) -> bool {
+    let joins = |mut side: Box<dyn Iterator<Item = char> + '_>| match side.next() {
+        Some('.' | '-' | '_' | '/') => side.next().is_some_and(|c| c.is_ascii_alphanumeric()),
+        next => next.is_some_and(|c| c.is_ascii_alphanumeric() || c == '#'),
+    };
+    let (before, after) = (&text[..span.start], &text[span.end..]);
+    let own = &text[span.clone()];
+    let runs_on =
+        after.strip_prefix('.').unwrap_or(after).starts_with(|c: char| c.is_ascii_digit());
+    own.starts_with(|c: char| c.is_ascii_digit()) && joins(Box::new(before.chars().rev()))
+        || own.ends_with(|c: char| c.is_ascii_digit()) && runs_on
+}
+
+/// A few words before and after a span, so that looking at context costs a constant.
+fn around<'a>(text: &'a str, span: &Range<usize>) -> (&'a str, &'a str) {
+    const REACH: usize = 36;
+    let start = text.floor_char_boundary(span.start.saturating_sub(REACH));
+    (&text[start..span.start], &text[span.end..text.floor_char_boundary(span.end + REACH)])
+}

@@ -1,0 +1,141 @@
+//! Amounts, percentages, durations and counts.
+
+use regex::Captures;
+
+use super::{Form, Reading, around, inside_a_code, numerals};
+use crate::extract::cue::cues;
+use crate::extract::words::is_function_word;
+
+const DIGITS: &str = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?";
+
+cues! {
+    NUMBER = format!(r"(?<sign>(?:us|hk)?\$|[￥¥€£]|百分之|\b(?:usd|rmb|cny|eur|gbp|net) ?)?
+        (?:(?<digits>{DIGITS})(?<range>[kw]?[-~–]\$?{DIGITS})?
+        (?:多? ?(?<scale>千万|百万|[万亿千]|(?:k|w|m|mn|mil|million|bn|billion|thousand|grand)\b))?|
+        (?<words>[零一二两三四五六七八九十百千万亿]+(?:点[零一二三四五六七八九]+)?|半|
+        \b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty)\b)(?<large>[万亿])?)");
+    OFFER = r"满 ?\d+元? ?[减送返] ?\d+元?|买[一二两三\d]+送[一二两三\d]+|\d+(?:积?分|元|块)[抵积换兑返送]\d+(?:积?分|元|块)?";
+    UNIT = r"^[多余+]? ?(?:(?<percent>%|个百分点|个点|percent\b|pct\b)|(?<tenths>折|成)|
+        (?<currency>美元|美金|刀|欧元|英镑|日元|港币|元|块钱?|(?:dollars?|bucks|usd|euros?|eur|quid|gbp|rmb|cny|yuan)\b)|
+        (?<duration>个?工作日|个半?月|个半?小时|个?星期|小时|分钟|毫秒|秒|天|周|年|晚|日|-?(?:(?:business |working )?days?|
+        weeks?|wks?|months?|years?|yrs?|hours?|hrs?|h|minutes?|mins?|seconds?|secs?|ms|s|nights?)\b)|
+        (?<measure>个人|人次|人天|平方?米?|公里|公斤|千克|毫升|毫米|厘米|课时|[个人位名家台件只条本份张套箱单次场页辆间桌瓶
+        袋盒包吨斤克升米亩度倍期批款门节篇首支根棵株头户座席床层组队班轮例项笔杯把片卷柜票站岁字分星集道种类所架艘栋㎡℃]|
+        (?:kg|g|km|cm|mm|ml|l|gb|tb|mb|kwh?|mw|x|sqm|sq ?ft|ft|lbs?|oz|qps|rps|pcs)\b))";
+    RATE = r"^ ?/ ?(?:[a-z]{1,6}\b|小时|[人月年天晚件个台吨斤平次位间桌份套米单])";
+    NOUN = r"^[ -](?<first>[a-z][-a-z]+)(?: (?<second>[a-z]{2,}[a-rt-z]s|people|staff))?\b";
+    /// A number after one of these is a name or a rank.
+    LABEL_BEFORE = r"(?:[第周]|星期|\b(?:no\.?|room|floor|level|phase|step|option|tier|version|hall|gate|
+        building|sprint|week|day|round|stage|page|slide|line|bay|route|grade|plan|ios|android|
+        windows|iphone|iso|table|site|zone|lot|dock|ward|track|wave|batch) |^\+)$";
+    LABEL_AFTER = r"^(?:号|楼|年级|[a-z]|[.、)）] ?[^0-9 ])";
+}
+
+pub fn starts_with_unit(text: &str) -> bool {
+    text.starts_with(['万', '亿', '千', 'k', 'w', 'm']) || UNIT.is_match(text)
+}
+
+pub fn find(text: &str) -> Vec<Reading> {
+    let mut found: Vec<_> =
+        OFFER.find_iter(text).map(|offer| Reading::new(offer.range(), Form::Offer, None)).collect();
+    let text = super::blank(text, found.iter().map(|offer| offer.value.span.clone()));
+    let mut read_to = 0;
+    for groups in NUMBER.captures_iter(&text) {
+        if let Some(reading) = quantity(&text, &groups).filter(|r| r.value.span.start >= read_to) {
+            read_to = reading.value.span.end;
+            found.push(reading);
+        }
+    }
+    found
+}
+
+fn quantity(text: &str, groups: &Captures) -> Option<Reading> {
+    let group = |name| groups.name(name).map(|group| group.as_str());
+    let mut span = groups.get(0)?.range();
+    let (before, _) = around(text, &span);
+    let scale = group("scale").or(group("large")).map_or(1.0, numerals::scale);
+    let mut number = numerals::parse(group("digits").or(group("words"))?)? * scale;
+    if scale > 1.0
+        && let Some(tenths) = trailing_digit(&text[span.end..])
+    {
+        number += tenths * scale / 10.0;
+        span.end += 1;
+    }
+    if inside_a_code(text, &span) || number >= 1e15 {
+        return None;
+    }
+
+    let (_, after) = around(text, &span);
+    let sign = group("sign").map(str::trim);
+    let measured = UNIT.captures(after).and_then(|unit| {
+        let kinds = ["percent", "tenths", "currency", "duration", "measure"];
+        let (kind, word) = kinds.iter().find_map(|kind| Some((*kind, unit.name(kind)?)))?;
+        Some((kind, word.as_str().trim_start_matches('-'), word.end()))
+    });
+    let (form, unit, length) = match (sign, measured) {
+        (Some("百分之"), _) => (Form::Percent, Some("%"), 0),
+        (Some("net"), _) if scale == 1.0 => (Form::Duration, Some("days"), 0),
+        (Some("net"), _) => (Form::Scaled, None, 0),
+        (_, Some(("currency", word, length))) => (Form::Money, Some(currency(word)), length),
+        (Some(sign), _) => (Form::Money, Some(currency(sign)), 0),
+        _ if LABEL_BEFORE.is_match(before) && (before.ends_with('第') || measured.is_none()) => {
+            return None;
+        }
+        (_, Some(("percent", _, length))) => (Form::Percent, Some("%"), length),
+        (_, Some(("tenths", word, length))) => (Form::Percent, Some(word), length),
+        (_, Some(("duration", "年", _))) if number > 1900.0 => return None,
+        (_, Some(("duration", word, length))) => (Form::Duration, Some(word), length),
+        (_, Some((_, word, length))) => (Form::Count, Some(word), length),
+        _ if scale == 1.0 && LABEL_AFTER.is_match(after) => return None,
+        _ => match counted_noun(after).filter(|noun| scale == 1.0 || noun.ends_with('s')) {
+            Some(noun) => (Form::Count, Some(noun), noun.len() + 1),
+            None if scale > 1.0 || group("words").is_some() && number >= 1000.0 => {
+                (Form::Scaled, None, 0)
+            }
+            None => (Form::Bare, None, 0),
+        },
+    };
+    let spelled = group("words").is_some();
+    if spelled && (form == Form::Bare || number == 0.0) {
+        return None;
+    }
+    span.end += length;
+    span.end += RATE.find(&text[span.end..]).map_or(0, |rate| rate.end());
+    if unit.is_some_and(|unit| unit.contains('半')) {
+        number += 0.5;
+    }
+
+    let normalized = group("range").is_none().then(|| numerals::decimal(number));
+    let mut reading = Reading::new(span, form, normalized);
+    reading.value.unit = unit.map(|unit| unit.replace('半', ""));
+    reading.slight = spelled && number <= 10.0 && unit != Some("折");
+    Some(reading)
+}
+
+/// The 2 of 1万2.
+fn trailing_digit(after: &str) -> Option<f64> {
+    let mut chars = after.chars();
+    let digit = chars.next()?.to_digit(10)?;
+    (!chars.next().is_some_and(|c| c.is_ascii_digit())).then_some(f64::from(digit))
+}
+
+/// English has no measure words, so "hires" or "new users" is the unit.
+fn counted_noun(after: &str) -> Option<&str> {
+    let words = NOUN.captures(after)?;
+    let first = words.name("first").filter(|word| !is_function_word(word.as_str()))?;
+    let second = words
+        .name("second")
+        .filter(|word| !first.as_str().ends_with('s') && !is_function_word(word.as_str()));
+    Some(&after[first.start()..second.unwrap_or(first).end()])
+}
+
+fn currency(word: &str) -> &'static str {
+    match word {
+        "$" | "us$" | "usd" | "美元" | "美金" | "刀" | "dollar" | "dollars" | "bucks" => "USD",
+        "€" | "eur" | "euro" | "euros" | "欧元" => "EUR",
+        "£" | "gbp" | "quid" | "英镑" => "GBP",
+        "hk$" | "港币" => "HKD",
+        "日元" => "JPY",
+        _ => "CNY",
+    }
+}

@@ -1,0 +1,152 @@
+//! Runs of content words, found by cutting text at its function words. Chinese needs no
+//! dictionary for that, only the compounds that hide a function character.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::lexicon::{CHINESE_CONTENT, CHINESE_FUNCTION, ENGLISH_FUNCTION};
+use crate::language::is_han;
+
+const LONGEST_WORD: usize = 4;
+
+/// Whether each listed word is a function word.
+static WORDS: LazyLock<HashMap<&str, bool>> = LazyLock::new(|| {
+    let function = CHINESE_FUNCTION.split_whitespace().chain(ENGLISH_FUNCTION.split_whitespace());
+    let content = CHINESE_CONTENT.split_whitespace();
+    function.map(|word| (word, true)).chain(content.map(|word| (word, false))).collect()
+});
+
+pub fn is_function_word(word: &str) -> bool {
+    let bare: String =
+        word.chars().filter(|c| !"'’".contains(*c)).map(|c| c.to_ascii_lowercase()).collect();
+    WORDS.get(bare.as_str()) == Some(&true)
+}
+
+/// The content runs of a text, in order. A lone Chinese character is no phrase.
+pub fn chunks(text: &str) -> Vec<Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    let mut at = 0;
+    while let Some(c) = text[at..].chars().next() {
+        let (length, content) = match c {
+            _ if is_han(c) => chinese_word(&text[at..]),
+            _ if c.is_alphanumeric() => latin_word(&text[at..], at > 1),
+            '[' => (text[at..].bytes().take(48).position(|b| b == b']').unwrap_or(0) + 1, false),
+            '@' => (text[at..].find(' ').unwrap_or(1), false),
+            _ => (c.len_utf8(), false),
+        };
+        match runs.last_mut() {
+            Some(run) if content && matches!(&text[run.end..at], "" | " " | "/" | " & ") => {
+                run.end = at + length;
+            }
+            _ if content => runs.push(at..at + length),
+            _ => {}
+        }
+        at += length;
+    }
+    runs.retain(|run| text[run.clone()].chars().nth(1).is_some());
+    runs
+}
+
+/// The longest listed word here, unless a compound starts at its last character.
+fn chinese_word(text: &str) -> (usize, bool) {
+    let first = text.chars().next().map_or(0, char::len_utf8);
+    let Some((length, function)) = listed(text) else { return (first, true) };
+    let last = text.floor_char_boundary(length - 1);
+    let compound_follows = matches!(listed(&text[last..]), Some((_, false)));
+    let stands_alone = WORDS.get(&text[..last]) == Some(&true);
+    if function && compound_follows && stands_alone { (last, false) } else { (length, !function) }
+}
+
+fn listed(text: &str) -> Option<(usize, bool)> {
+    let ends = text.char_indices().take(LONGEST_WORD).map(|(at, c)| at + c.len_utf8());
+    ends.filter_map(|end| Some((end, *WORDS.get(&text[..end])?))).last()
+}
+
+fn latin_word(text: &str, mid_sentence: bool) -> (usize, bool) {
+    let letter = |c: char| c.is_alphanumeric() && !is_han(c);
+    let inner =
+        |at: usize, c: char| "-'’._&".contains(c) && text[at + c.len_utf8()..].starts_with(letter);
+    let end = text.char_indices().find(|(at, c)| !letter(*c) && !inner(*at, *c));
+    let word = &text[..end.map_or(text.len(), |(at, _)| at)];
+    // Plan A, IT and Quick Entry are names.
+    let initials = word.len() <= 2
+        && word.chars().all(char::is_uppercase)
+        && (mid_sentence || word.len() == 2);
+    let titled = mid_sentence
+        && word.len() > 3
+        && word.starts_with(char::is_uppercase)
+        && word.ends_with(char::is_lowercase);
+    let name = (initials || titled) && word != "OK" && !word.starts_with("I'") && word != "I";
+    (word.len(), name || !is_function_word(word))
+}
+
+/// What a phrase is about: its English stems and Chinese character pairs, hashed.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Terms(Vec<u64>);
+
+impl Terms {
+    pub fn of(text: &str) -> Self {
+        let mut terms = Vec::new();
+        for run in chunks(text) {
+            let run = text[run].to_lowercase();
+            let chars: Vec<char> = run.chars().collect();
+            terms.extend(chars.windows(2).filter(|pair| pair.iter().all(|c| is_han(*c))).map(hash));
+            let words = run.split(|c: char| !c.is_alphanumeric() || is_han(c));
+            terms.extend(words.filter(|word| !word.is_empty() && *word != "s").map(stem).map(hash));
+        }
+        Self::sorted(terms)
+    }
+
+    pub fn union<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
+        Self::sorted(parts.into_iter().flat_map(Self::iter).collect())
+    }
+
+    fn sorted(mut terms: Vec<u64>) -> Self {
+        terms.sort_unstable();
+        terms.dedup();
+        Self(terms)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn shared(&self, other: &Self) -> usize {
+        self.0.iter().filter(|term| other.0.binary_search(term).is_ok()).count()
+    }
+
+    pub fn touches(&self, other: &Self) -> bool {
+        self.shared(other) > 0
+    }
+
+    pub fn within(&self, other: &Self) -> bool {
+        !self.is_empty() && self.shared(other) == self.0.len()
+    }
+
+    /// Whether most of the shorter phrase is in the longer.
+    pub fn resembles(&self, other: &Self) -> bool {
+        self.shared(other) * 2 > self.0.len().min(other.0.len())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().copied()
+    }
+}
+
+fn stem(word: &str) -> &str {
+    let endings = ["ings", "ing", "ies", "ed", "es", "s", "e", "y"];
+    let stems = endings.iter().filter_map(|ending| word.strip_suffix(ending));
+    stems.into_iter().find(|stem| stem.len() >= 3).unwrap_or(word)
+}
+
+fn hash(term: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    term.hash(&mut hasher);
+    hasher.finish()
+}
