@@ -1,8 +1,15 @@
 //! LarkPilot's pure rules. Nothing here does I/O or reads a clock.
 
 pub mod chat;
+pub mod compose;
 pub mod content;
 pub mod extract;
 pub mod facts;
+pub mod guard;
 pub mod language;
 pub mod limits;
+pub mod proposal;
+pub mod request;
+pub mod review;
+pub mod stage;
+pub mod task;

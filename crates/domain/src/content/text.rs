@@ -27,6 +27,8 @@ pub enum Show {
     Owner,
     /// The whole statement.
     Text,
+    /// Why it was decided or changed.
+    Reason,
     /// A superseded fact's value, struck through as history.
     Was,
     /// No words, only the citation.
@@ -41,7 +43,8 @@ pub struct Span<'a> {
 }
 
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\{+\s*(f\d+)(?:\.(value|subject|owner|text|was|cite))?\s*\}+").expect("valid")
+    Regex::new(r"\{+\s*(f\d+)(?:\.(value|subject|owner|text|reason|was|cite))?\s*\}+")
+        .expect("valid")
 });
 
 impl Text {
@@ -56,7 +59,7 @@ impl Text {
     }
 
     /// Reads the form that templates and models write: `{f2}` is a value, and `{f2.subject}`,
-    /// `{f2.owner}`, `{f2.text}`, `{f2.was}` and `{f2.cite}` are the other parts.
+    /// `{f2.owner}`, `{f2.text}`, `{f2.reason}`, `{f2.was}` and `{f2.cite}` are the other parts.
     pub fn parse(markup: &str) -> Self {
         let mut text = Self::default();
         let mut end = 0;
@@ -114,8 +117,8 @@ impl Text {
 }
 
 impl Show {
-    const ALL: [Self; 6] =
-        [Self::Value, Self::Subject, Self::Owner, Self::Text, Self::Was, Self::Cite];
+    const ALL: [Self; 7] =
+        [Self::Value, Self::Subject, Self::Owner, Self::Text, Self::Reason, Self::Was, Self::Cite];
 
     fn name(self) -> &'static str {
         match self {
@@ -123,6 +126,7 @@ impl Show {
             Self::Subject => "subject",
             Self::Owner => "owner",
             Self::Text => "text",
+            Self::Reason => "reason",
             Self::Was => "was",
             Self::Cite => "cite",
         }
@@ -134,6 +138,7 @@ impl Show {
             Self::Subject => &fact.subject,
             Self::Owner => fact.owner.as_deref().unwrap_or_else(|| fact.speaker()),
             Self::Text => &fact.text,
+            Self::Reason => fact.reason.as_deref().unwrap_or_default(),
             Self::Cite => "",
         }
     }

@@ -1,0 +1,155 @@
+//! Diagrams: the processes that the chat tells, or else what it does hold.
+
+use super::phrase::Part;
+use super::{Composer, Phrase};
+use crate::content::{Diagram, DiagramKind, Edge, Node, NodeShape, Show, Text};
+use crate::facts::{Fact, Flow, Kind};
+use crate::language::folded;
+use crate::limits::DIAGRAM_NODES;
+use crate::task::Notice;
+
+/// More than these no longer read as one picture. The document has them all.
+const PROCESSES: usize = 4;
+const DATES: usize = 12;
+const ACTIONS: usize = 20;
+const HIGHLIGHTS: usize = 6;
+
+pub(super) fn id_of(process: &Fact) -> String {
+    format!("g{}", process.id)
+}
+
+fn node(fact: &Fact, prefix: &str, label: Show, detail: Text) -> Node {
+    Node {
+        id: format!("{prefix}{}", fact.id),
+        shape: NodeShape::Step,
+        label: Text::of(fact, label),
+        detail,
+        facts: vec![fact.id.clone()],
+    }
+}
+
+fn edge(from: &Node, to: &Node) -> Edge {
+    Edge { from: from.id.clone(), to: to.id.clone(), label: None }
+}
+
+impl<'a> Composer<'a> {
+    pub fn diagrams(&self) -> (Vec<Diagram>, Option<Notice>) {
+        let ask = folded(&self.request.text);
+        let asks_for = |words: &[&str]| words.iter().any(|word| ask.contains(word));
+        let wants_timeline = asks_for(&["时间线", "时间轴", "甘特", "timeline", "gantt"]);
+        let wants_owners = asks_for(&["分工图", "who owns", "ownership"]);
+
+        let flows = self
+            .processes()
+            .into_iter()
+            .map(|(process, flow)| Diagram::of_flow(id_of(process), process, flow));
+        let mut diagrams: Vec<_> = flows.collect();
+        let instead = diagrams.is_empty() && !wants_timeline && !wants_owners;
+        diagrams.extend((wants_timeline || instead).then(|| self.timeline()).flatten());
+        diagrams.extend((wants_owners || instead).then(|| self.ownership()).flatten());
+        if diagrams.is_empty() {
+            return (vec![self.highlights()], Some(Notice::NoProcess));
+        }
+        (diagrams, instead.then_some(Notice::NoProcess))
+    }
+
+    pub(super) fn processes(&self) -> Vec<(&'a Fact, &'a Flow)> {
+        let flows = self
+            .digest
+            .of_kind(Kind::Process)
+            .into_iter()
+            .filter_map(|process| Some((process, process.flow.as_ref()?)));
+        flows
+            .filter(|(_, flow)| (2..=DIAGRAM_NODES / PROCESSES).contains(&flow.steps.len()))
+            .take(PROCESSES)
+            .collect()
+    }
+
+    fn timeline(&self) -> Option<Diagram> {
+        let dates = self.weightiest(self.digest.dates(), DATES);
+        let nodes: Vec<_> = dates
+            .iter()
+            .map(|date| node(date, "t", Show::Value, Text::of(date, Show::Subject)))
+            .collect();
+        let edges = nodes.windows(2).map(|pair| edge(&pair[0], &pair[1])).collect();
+        (nodes.len() >= 2).then(|| Diagram {
+            id: "timeline".into(),
+            kind: DiagramKind::Timeline,
+            title: self.heading(Part::Timeline),
+            nodes,
+            edges,
+        })
+    }
+
+    fn ownership(&self) -> Option<Diagram> {
+        let owned =
+            self.digest.of_kind(Kind::Action).into_iter().filter(|action| action.owner.is_some());
+        let (mut people, mut work, mut edges) =
+            (Vec::<(&Fact, Node)>::new(), Vec::new(), Vec::new());
+        for action in owned.take(ACTIONS) {
+            let at = people
+                .iter()
+                .position(|(first, _)| first.owner == action.owner)
+                .unwrap_or_else(|| {
+                    people.push((
+                        action,
+                        Node {
+                            shape: NodeShape::Person,
+                            ..node(action, "p", Show::Owner, Text::default())
+                        },
+                    ));
+                    people.len() - 1
+                });
+            let due = self.digest.deadline_of(action).map(|date| Text::of(date, Show::Value));
+            let task = node(action, "a", Show::Subject, due.unwrap_or_default());
+            edges.push(edge(&people[at].1, &task));
+            work.push(task);
+        }
+        let nodes: Vec<_> = people.into_iter().map(|(_, person)| person).chain(work).collect();
+        (!nodes.is_empty()).then(|| Diagram {
+            id: "owners".into(),
+            kind: DiagramKind::Ownership,
+            title: self.heading(Part::Actions),
+            nodes,
+            edges,
+        })
+    }
+
+    fn highlights(&self) -> Diagram {
+        let root = Node {
+            id: "root".into(),
+            shape: NodeShape::Step,
+            label: Text::words(self.title()),
+            detail: Text::default(),
+            facts: Vec::new(),
+        };
+        let mut facts = self.digest.highlights(HIGHLIGHTS);
+        facts.extend(self.digest.ranked.first().filter(|_| facts.is_empty()));
+        let settled = facts
+            .into_iter()
+            .map(|fact| node(fact, "k", Show::Subject, Text::of(fact, Show::Value)));
+        let open = self.digest.disputes.iter().take(HIGHLIGHTS).map(|dispute| Node {
+            facts: dispute.question.facts.clone(),
+            ..node(dispute.sides[0], "k", Show::Subject, self.text(&Phrase::Sides(dispute)))
+        });
+        let leaves: Vec<_> = settled.chain(open).collect();
+        let edges = leaves.iter().map(|leaf| edge(&root, leaf)).collect();
+        let nodes = std::iter::once(root).chain(leaves).collect();
+        Diagram {
+            id: "highlights".into(),
+            kind: DiagramKind::Architecture,
+            title: self.heading(Part::Conclusion),
+            nodes,
+            edges,
+        }
+    }
+
+    /// The `count` that matter most, in the order given.
+    pub(super) fn weightiest(&self, facts: Vec<&'a Fact>, count: usize) -> Vec<&'a Fact> {
+        let mut placed: Vec<_> = facts.into_iter().enumerate().collect();
+        placed.sort_by_key(|(_, fact)| -self.digest.weight(&fact.id));
+        placed.truncate(count);
+        placed.sort_by_key(|(at, _)| *at);
+        placed.into_iter().map(|(_, fact)| fact).collect()
+    }
+}

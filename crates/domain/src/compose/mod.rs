@@ -1,0 +1,89 @@
+//! Writing with no model: the brief's own words, arranged. Also the parts that code always makes,
+//! such as the cover, the sources and the page count.
+
+mod assemble;
+mod diagram;
+mod digest;
+mod document;
+mod overview;
+mod phrase;
+mod slides;
+
+pub use digest::Digest;
+pub(crate) use document::step_list;
+pub(crate) use phrase::{Part, Phrase, Word};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::content::Text;
+use crate::facts::{Brief, FactId};
+use crate::request::Request;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub title: String,
+    pub outline: Vec<Topic>,
+}
+
+/// One section of the outline.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Topic {
+    pub heading: String,
+    pub facts: Vec<FactId>,
+}
+
+pub struct Composer<'a> {
+    pub brief: &'a Brief,
+    pub request: &'a Request,
+    pub digest: Digest<'a>,
+}
+
+impl<'a> Composer<'a> {
+    pub fn new(brief: &'a Brief, request: &'a Request) -> Self {
+        Self { brief, request, digest: Digest::new(brief, &request.text) }
+    }
+
+    pub fn title(&self) -> String {
+        let named = self.request.title.clone().or_else(|| self.brief.topic.clone());
+        named.unwrap_or_else(|| self.label(&Phrase::Shape(self.request.shape)))
+    }
+
+    /// A model's outline, less what it names wrongly, or else the usual one for the request.
+    pub fn plan(&self, mut outline: Vec<Topic>) -> Plan {
+        for topic in &mut outline {
+            topic.facts.retain(|id| self.brief.fact(id).is_some());
+        }
+        outline.retain(|topic| !topic.facts.is_empty());
+        Plan {
+            title: self.title(),
+            outline: if outline.is_empty() { self.outline() } else { outline },
+        }
+    }
+
+    pub(crate) fn text(&self, phrase: &Phrase) -> Text {
+        Text::parse(&phrase.markup(self.request.language))
+    }
+
+    pub(crate) fn label(&self, phrase: &Phrase) -> String {
+        self.text(phrase).plain(self.brief)
+    }
+
+    /// In Chinese characters; a Latin letter is a little over half of one.
+    fn width(&self, text: &Text) -> f32 {
+        text.plain(self.brief).chars().map(|c| if c.is_ascii() { 0.56 } else { 1.0 }).sum()
+    }
+
+    /// The first phrase that is no wider than `width`, or else the last.
+    fn fitting(&self, width: f32, phrases: &[Phrase]) -> Text {
+        let mut texts: Vec<Text> = phrases.iter().map(|phrase| self.text(phrase)).collect();
+        let chosen = texts.iter().position(|text| self.width(text) <= width);
+        texts.swap_remove(chosen.unwrap_or(phrases.len() - 1))
+    }
+}
+
+/// Splits into the fewest pages of at most `capacity`, so that none is left nearly empty.
+pub(crate) fn evenly<T>(items: &[T], capacity: usize) -> Vec<&[T]> {
+    let pages = items.len().div_ceil(capacity.max(1));
+    let bound = |page: usize| (items.len() * page).div_ceil(pages);
+    (0..pages).map(|page| &items[bound(page)..bound(page + 1)]).collect()
+}

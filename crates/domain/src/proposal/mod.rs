@@ -1,0 +1,6 @@
+//! What a model proposes, in bounded schemas, and the code that decides what of it stands.
+
+pub mod claims;
+pub mod draft;
+pub mod merge;
+pub(crate) mod support;

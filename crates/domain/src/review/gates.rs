@@ -1,0 +1,263 @@
+//! What code checks in one passage. Problems are worded for the model that repairs them.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Finding, Gate, Passage};
+use crate::compose::Composer;
+use crate::content::{Layout, Run, Show, Text};
+use crate::facts::{Fact, FactId, Kind, Status};
+use crate::guard::injection::{Verdict, screen};
+use crate::guard::personal;
+use crate::proposal::support::{Evidence, locate, unsupported};
+
+static MARKUP: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\{[^{}]*\}|</?think>|^#+ |```").expect("valid"));
+static LINK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]").expect("valid"));
+
+pub(super) struct Gates<'a> {
+    composer: &'a Composer<'a>,
+    /// The brief's words that are no fact's part, and so stand in a passage as plain words.
+    verbatim: HashSet<&'a str>,
+    rivals: HashMap<&'a FactId, &'a [FactId]>,
+    totals: Vec<usize>,
+    title: String,
+}
+
+fn words(text: &Text) -> impl Iterator<Item = &str> {
+    text.0
+        .iter()
+        .filter_map(|run| if let Run::Words(words) = run { Some(words.as_str()) } else { None })
+}
+
+impl<'a> Gates<'a> {
+    pub fn new(composer: &'a Composer) -> Self {
+        let (brief, digest) = (composer.brief, &composer.digest);
+        let asked = brief.questions.iter().flat_map(|question| {
+            [
+                Some(&question.text),
+                question.decider.as_ref(),
+                question.sources.first().map(|source| &source.sender),
+            ]
+        });
+        let series = brief.facts.iter().map(|fact| fact.series.as_ref());
+        let actions = digest.of_kind(Kind::Action);
+        let mut totals = Self::tallies(composer, &actions).to_vec();
+        totals.extend([1, 2, digest.ranked.len(), digest.disputes.len(), brief.questions.len()]);
+        Self {
+            composer,
+            verbatim: asked.chain(series).flatten().map(String::as_str).collect(),
+            rivals: brief
+                .disputes()
+                .flat_map(|dispute| dispute.facts.iter().map(|id| (id, &dispute.facts[..])))
+                .collect(),
+            totals,
+            title: composer.title(),
+        }
+    }
+
+    fn tallies(composer: &Composer, facts: &[&Fact]) -> [usize; 5] {
+        let count = |test: &dyn Fn(&Fact) -> bool| {
+            facts.iter().filter(|fact| fact.kind == Kind::Action && test(fact)).count()
+        };
+        let (all, dated) =
+            (count(&|_| true), count(&|action| composer.digest.deadline_of(action).is_some()));
+        let owners: HashSet<_> = facts.iter().filter_map(|fact| fact.owner.as_ref()).collect();
+        [all, dated, all - dated, count(&|action| action.owner.is_some()), owners.len()]
+    }
+
+    pub fn findings(&self, passage: &Passage) -> Vec<Finding> {
+        let problems = [
+            (
+                Gate::Factual,
+                self.bad_reference(passage)
+                    .or_else(|| self.bad_literal(passage))
+                    .or_else(|| self.uncited(passage)),
+            ),
+            (Gate::Consistent, self.one_sided(passage)),
+            (Gate::Readable, Self::untitled(passage)),
+            (Gate::Safe, self.unsafe_words(passage)),
+        ];
+        problems
+            .into_iter()
+            .filter_map(|(gate, problem)| Some(Finding::new(gate, passage.id, problem?)))
+            .collect()
+    }
+
+    fn own_words<'p>(
+        &self,
+        texts: impl IntoIterator<Item = &'p Text>,
+    ) -> impl Iterator<Item = &'p str> {
+        texts.into_iter().flat_map(words).filter(|words| {
+            !self.verbatim.contains(words.trim().trim_matches(['(', ')'])) && **words != self.title
+        })
+    }
+
+    fn facts<'p>(&self, ids: impl Iterator<Item = &'p FactId>) -> Vec<&'a Fact> {
+        let mut seen = HashSet::new();
+        ids.filter(|id| seen.insert(*id)).filter_map(|id| self.composer.brief.fact(id)).collect()
+    }
+
+    fn bad_reference(&self, passage: &Passage) -> Option<String> {
+        let brief = self.composer.brief;
+        if let Some(id) = passage.facts().find(|id| brief.fact(id).is_none()) {
+            return Some(format!("{id} is no fact"));
+        }
+        for (fact, show) in
+            passage.texts().flat_map(|text| text.spans(brief)).filter_map(|span| span.fact)
+        {
+            match (fact.status, show) {
+                (Status::Superseded, Show::Value | Show::Text) => {
+                    return Some(format!("{} is superseded; use its replacement", fact.id));
+                }
+                (Status::Current | Status::Disputed, Show::Was) => {
+                    return Some(format!("{} is not superseded", fact.id));
+                }
+                _ => {}
+            }
+        }
+        // These two layouts strike a superseded fact through, and only beside its replacement.
+        let slide = passage.slide?;
+        let shown = self.facts(passage.items().flat_map(|item| &item.facts));
+        let as_history = |old: &Fact| {
+            matches!(slide.layout, Layout::Timeline | Layout::Comparison)
+                && shown.iter().any(|new| new.supersedes.contains(&old.id))
+        };
+        let stale =
+            shown.iter().find(|fact| fact.status == Status::Superseded && !as_history(fact))?;
+        Some(format!("{} is superseded; use its replacement", stale.id))
+    }
+
+    /// A claim stands on its own facts, and a caption on those of its whole passage.
+    fn bad_literal(&self, passage: &Passage) -> Option<String> {
+        let all = self.facts(passage.facts());
+        let flows = || all.iter().filter_map(|fact| fact.flow.as_ref());
+        let mut counts =
+            [&self.totals[..], &Self::tallies(self.composer, &all), &[passage.claims.len()]]
+                .concat();
+        counts.extend(flows().flat_map(|flow| {
+            [flow.steps.len(), flow.steps.iter().filter(|step| step.decision).count()]
+        }));
+        let check = |texts: Vec<&Text>, facts: &[&Fact]| {
+            self.own_words(texts).find_map(|words| self.literal_problem(words, facts, &counts))
+        };
+        check(passage.captions.iter().collect(), &all).or_else(|| {
+            passage.claims.iter().filter(|claim| !self.is_step_list(claim)).find_map(|claim| {
+                match passage.slide {
+                    Some(_) => check(claim.clone(), &all),
+                    None => check(
+                        claim.clone(),
+                        &self.facts(claim.iter().flat_map(|text| text.facts())),
+                    ),
+                }
+            })
+        })
+    }
+
+    fn literal_problem(&self, words: &str, facts: &[&Fact], counts: &[usize]) -> Option<String> {
+        if let Some(stray) = MARKUP.find(words) {
+            return Some(format!("{} is not a reference to a fact", stray.as_str()));
+        }
+        let brief = self.composer.brief;
+        let replaced = facts
+            .iter()
+            .flat_map(|fact| fact.supersedes.iter().chain([&fact.id]))
+            .filter_map(|id| brief.fact(id));
+        let mut replaced =
+            replaced.filter(|old| old.status == Status::Superseded && old.kind != Kind::Action);
+        let live = || facts.iter().filter(|fact| fact.status != Status::Superseded);
+        if let Some(old) = replaced.find(|old| {
+            locate(words, &old.value).is_some()
+                && live().all(|fact| locate(&fact.value, &old.value).is_none())
+        }) {
+            return Some(format!(
+                "{} is superseded; as history write {{{}.was}}",
+                old.value, old.id
+            ));
+        }
+        let quotes = live()
+            .flat_map(|fact| &fact.sources)
+            .map(|source| (source.quote.as_str(), source.time));
+        let evidence: Vec<Evidence> = quotes.chain([(self.title.as_str(), None)]).collect();
+        let literal = unsupported(words, &evidence, counts)?;
+        Some(format!("{literal} is in no quote of the facts cited here"))
+    }
+
+    /// The steps of a process, as code lists them.
+    fn is_step_list(&self, claim: &[&Text]) -> bool {
+        let lists = |fact: &Fact| {
+            fact.flow.as_ref().is_some_and(|flow| {
+                crate::compose::step_list(flow).iter().eq(claim.iter().copied())
+            })
+        };
+        claim.len() > 1
+            && claim.iter().all(|text| text.facts().next().is_none())
+            && self.composer.brief.current().any(lists)
+    }
+
+    fn uncited(&self, passage: &Passage) -> Option<String> {
+        let is_question = |claim: &[&Text]| {
+            claim.iter().flat_map(|text| words(text)).any(|words| {
+                self.composer.brief.questions.iter().any(|question| words.contains(&question.text))
+            })
+        };
+        let cited = |(at, claim): &(usize, &Vec<&Text>)| {
+            let declared = passage.slide.is_some_and(|slide| !slide.items[*at].facts.is_empty());
+            declared
+                || claim.iter().any(|text| text.facts().next().is_some())
+                || is_question(claim)
+                || self.is_step_list(claim)
+        };
+        let (_, claim) = passage.claims.iter().enumerate().find(|claim| !cited(claim))?;
+        let said: String = claim.iter().flat_map(|text| words(text)).collect();
+        Some(format!("cites no fact: {said}"))
+    }
+
+    fn one_sided(&self, passage: &Passage) -> Option<String> {
+        let spans = passage
+            .texts()
+            .flat_map(|text| text.spans(self.composer.brief))
+            .filter_map(|span| span.fact);
+        let stated = spans
+            .filter(|(_, show)| matches!(show, Show::Value | Show::Text))
+            .map(|(fact, _)| &fact.id);
+        let shown: HashSet<&FactId> =
+            stated.chain(passage.items().flat_map(|item| &item.facts)).collect();
+        let omitted = shown
+            .iter()
+            .filter_map(|id| self.rivals.get(id))
+            .flat_map(|sides| sides.iter())
+            .filter(|side| !shown.contains(side))
+            .min()?;
+        Some(format!("states one side of an open dispute; also give {omitted}"))
+    }
+
+    fn untitled(passage: &Passage) -> Option<String> {
+        passage.slide.filter(|slide| slide.title.is_empty()).map(|_| "has no title".to_owned())
+    }
+
+    fn unsafe_words(&self, passage: &Passage) -> Option<String> {
+        let foreign = |link: &str| {
+            !self
+                .facts(passage.facts())
+                .iter()
+                .flat_map(|fact| &fact.sources)
+                .any(|source| source.quote.contains(link))
+        };
+        self.own_words(passage.texts()).find_map(|words| {
+            let problem = if !personal::find(words).is_empty() {
+                "holds personal data"
+            } else if screen(words).verdict == Verdict::Block {
+                "holds instructions to a model"
+            } else if LINK.find_iter(words).any(|link| foreign(link.as_str())) {
+                "holds a link that its sources do not"
+            } else {
+                return None;
+            };
+            Some(problem.to_owned())
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! The one table of stages. Every back end walks it.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Workflow {
+    Prepare,
+    Produce,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stage {
+    Gather,
+    Extract,
+    Plan,
+    Write,
+    Review,
+    Repair,
+    Render,
+    Publish,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Next {
+    End,
+    Go(Stage),
+    /// Chosen by [`Cursor::repair`].
+    Choose {
+        repair: Stage,
+        passed: Stage,
+    },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Row {
+    pub stage: Stage,
+    pub workflow: Workflow,
+    /// For a stage that runs once per branch: how many run at once.
+    pub concurrency: Option<usize>,
+    pub next: Next,
+}
+
+pub const TABLE: [Row; 8] = {
+    use Next::{Choose, End, Go};
+    use Stage::{Extract, Gather, Plan, Publish, Render, Repair, Review, Write};
+    use Workflow::{Prepare, Produce};
+    const fn row(stage: Stage, workflow: Workflow, concurrency: Option<usize>, next: Next) -> Row {
+        Row { stage, workflow, concurrency, next }
+    }
+    [
+        row(Gather, Prepare, None, Go(Extract)),
+        row(Extract, Prepare, Some(4), Go(Plan)),
+        row(Plan, Prepare, None, End),
+        row(Write, Produce, Some(3), Go(Review)),
+        row(Review, Produce, None, Choose { repair: Repair, passed: Render }),
+        row(Repair, Produce, None, Go(Review)),
+        row(Render, Produce, Some(3), Go(Publish)),
+        row(Publish, Produce, None, End),
+    ]
+};
+
+/// How often a step that met a passing fault is tried in all, and the first pause between tries.
+/// The pause doubles each time.
+pub const STEP_TRIES: u32 = 4;
+pub const STEP_PAUSE_SECONDS: u64 = 4;
+
+/// One execution of a workflow.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Execution {
+    pub task: String,
+    pub revision: u32,
+    pub attempt: u32,
+    pub workflow: Workflow,
+}
+
+/// All that passes from step to step: ids and counts, never text.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cursor {
+    pub execution: Execution,
+    /// The branches of the next stage that has any.
+    pub branches: Vec<usize>,
+    /// Repairs made so far.
+    pub round: u32,
+    pub repair: bool,
+}
+
+impl Workflow {
+    pub fn rows(self) -> impl Iterator<Item = &'static Row> {
+        TABLE.iter().filter(move |row| row.workflow == self)
+    }
+
+    pub fn first(self) -> Stage {
+        self.rows().next().expect("every workflow has a stage").stage
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Prepare => "prepare",
+            Self::Produce => "produce",
+        }
+    }
+}
+
+impl Stage {
+    pub fn row(self) -> &'static Row {
+        TABLE.iter().find(|row| row.stage == self).expect("every stage has a row")
+    }
+
+    pub fn next(self, cursor: &Cursor) -> Option<Self> {
+        match self.row().next {
+            Next::End => None,
+            Next::Go(stage) => Some(stage),
+            Next::Choose { repair, passed } => Some(if cursor.repair { repair } else { passed }),
+        }
+    }
+}
+
+impl Execution {
+    pub fn name(&self) -> String {
+        format!("{}-r{}-a{}-{}", self.task, self.revision, self.attempt, self.workflow.name())
+    }
+}
+
+impl Cursor {
+    pub fn new(execution: Execution, branches: usize) -> Self {
+        Self { execution, branches: (0..branches).collect(), round: 0, repair: false }
+    }
+}

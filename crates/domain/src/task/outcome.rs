@@ -1,0 +1,102 @@
+//! How a task ended, as data. Templates put it into words.
+
+use serde::{Deserialize, Serialize};
+
+use crate::content::Format;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    pub cause: Cause,
+    /// What the failing service said. It holds no chat text.
+    pub detail: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    NoFacts,
+    TooManyMessages,
+    WrongAudience,
+    ModelKey,
+    ModelQuota,
+    ModelRefused,
+    ModelUnavailable,
+    TokenBudget,
+    FeishuCredentials,
+    FeishuScope,
+    FeishuQuota,
+    FeishuRefused,
+    FeishuUnavailable,
+    Storage,
+    Stalled,
+    Internal,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Delivery {
+    /// The files that the chat received.
+    pub files: Vec<Format>,
+    pub messages: usize,
+    pub facts: usize,
+    pub corrections: usize,
+    pub disputes: usize,
+    pub notices: Vec<Notice>,
+}
+
+/// A fallback or a gap. Each is named on the card and in the manifest.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "code", rename_all = "snake_case")]
+pub enum Notice {
+    NoModel,
+    /// The model's replies were unusable, so rules read this many parts of the chat.
+    RulesRead {
+        parts: usize,
+    },
+    /// Likewise for joining the parts of a long chat.
+    RulesMerged,
+    /// Likewise for writing a deliverable.
+    RulesWrote,
+    /// Messages that tried to instruct the bot, and were left out.
+    Withheld {
+        messages: usize,
+    },
+    /// Messages with no words to read, such as pictures and files.
+    Unread {
+        messages: usize,
+    },
+    /// Claims of the model that their messages did not support.
+    ClaimsDropped {
+        claims: usize,
+    },
+    BlocksRemoved {
+        blocks: usize,
+    },
+    TextShortened {
+        slides: usize,
+    },
+    /// The model's part of the review gave no usable verdict.
+    ReviewIncomplete,
+    FewerPages {
+        asked: usize,
+        made: usize,
+    },
+    MorePages {
+        asked: usize,
+        made: usize,
+    },
+    /// The chat holds no process, so the diagram shows what it does hold.
+    NoProcess,
+}
+
+impl Notice {
+    /// Whether the files' readers need it too, or only the asker.
+    pub fn concerns_readers(&self) -> bool {
+        matches!(
+            self,
+            Self::RulesRead { .. }
+                | Self::RulesWrote
+                | Self::ReviewIncomplete
+                | Self::Unread { .. }
+        )
+    }
+}
