@@ -1,0 +1,128 @@
+//! The table is the queue: a wake-up drains one chat's jobs in order, under a lease.
+
+mod read;
+mod sweep;
+
+use std::sync::Arc;
+
+use crate::guard::Vault;
+use crate::jobs::{self, Job, Work};
+use crate::outbox::Outbox;
+use crate::ports::{Chat, DAY, Expect, Item, Key, MINUTE, Outgoing, SECOND, Workflows, Write};
+use crate::{Error, Ledger, Result, hash};
+
+const LEASE: &str = "lease";
+/// Renewed with every job.
+const LEASE_TIME: i64 = 2 * MINUTE;
+/// With pauses that double from a second, about 17 minutes in all.
+const JOB_TRIES: u32 = 11;
+const KEEP_DEAD_JOBS: i64 = 14 * DAY;
+
+pub struct Dispatcher {
+    pub ledger: Ledger,
+    pub chat: Arc<dyn Chat>,
+    pub workflows: Arc<dyn Workflows>,
+    pub vault: Vault,
+}
+
+impl Dispatcher {
+    pub async fn drain(&self, chat_id: &str) -> Result<()> {
+        // Looking again after the release catches a job whose own wake-up found the lease taken.
+        while self.next_job(chat_id).await?.is_some() {
+            let Some(mut lease) = self.take_lease(chat_id).await? else { break };
+            let drained = self.work_through(chat_id, &mut lease).await;
+            let release = Write::Delete(lease.key, Expect::Version(lease.version));
+            drained.and(self.ledger.store.commit(vec![release]).await)?;
+        }
+        Ok(())
+    }
+
+    async fn work_through(&self, chat_id: &str, lease: &mut Item) -> Result<()> {
+        while let Some(item) = self.next_job(chat_id).await? {
+            let mut writes = match self.perform(&item).await {
+                Ok(writes) => {
+                    writes.into_iter().chain([Write::Delete(item.key, Expect::Anything)]).collect()
+                }
+                Err(error) => self.after_failure(&item, error).await?,
+            };
+            let renewed = self.new_lease(chat_id);
+            writes.push(renewed.clone().put(Expect::Version(lease.version)));
+            self.ledger.store.commit(writes).await?;
+            *lease = renewed;
+        }
+        Ok(())
+    }
+
+    /// The oldest job, if it is due. One that must wait holds up its own chat only.
+    async fn next_job(&self, chat_id: &str) -> Result<Option<Item>> {
+        let oldest =
+            self.ledger.store.list(&jobs::partition(chat_id), jobs::PREFIX, 1).await?.pop();
+        Ok(oldest.filter(|item| item.due <= Some(self.ledger.clock.now())))
+    }
+
+    fn new_lease(&self, chat_id: &str) -> Item {
+        let until = self.ledger.clock.now() + LEASE_TIME;
+        Item::new(Key::new(jobs::partition(chat_id), LEASE), &until).expiring(until + DAY)
+    }
+
+    async fn take_lease(&self, chat_id: &str) -> Result<Option<Item>> {
+        let lease = self.new_lease(chat_id);
+        let (held_until, expect) =
+            crate::records::load::<i64>(&*self.ledger.store, &lease.key).await?;
+        if held_until > Some(self.ledger.clock.now()) {
+            return Ok(None);
+        }
+        match self.ledger.store.commit(vec![lease.clone().put(expect)]).await {
+            Err(Error::Conflict) => Ok(None),
+            taken => taken.map(|()| Some(lease)),
+        }
+    }
+
+    /// Does a job, and returns what must be committed together with its removal.
+    async fn perform(&self, item: &Item) -> Result<Vec<Write>> {
+        match item.value::<Job>()?.work {
+            Work::Read(message) => return self.read(&message).await,
+            Work::Reply { place, text } => {
+                let key = format!("reply-{}", hash::short(&place.message_id));
+                self.chat.reply(&place, Outgoing::Text(text), &key).await?;
+            }
+            Work::ShowCard { task } => {
+                if let Some(task) = self.ledger.task(&task).await? {
+                    Outbox { store: &*self.ledger.store, chat: &*self.chat }
+                        .show_card(&task)
+                        .await?;
+                }
+            }
+            Work::Start(cursor) => self.workflows.start(&cursor).await?,
+        }
+        Ok(Vec::new())
+    }
+
+    async fn after_failure(&self, item: &Item, error: Error) -> Result<Vec<Write>> {
+        let now = self.ledger.clock.now();
+        match item.value::<Job>() {
+            Ok(job) if error.is_passing() && job.failures + 1 < JOB_TRIES => {
+                tracing::warn!(job = item.key.sort, %error, "job will be tried again");
+                let due = now + (SECOND << job.failures);
+                let job = Job { failures: job.failures + 1, ..job };
+                return Ok(vec![
+                    Item::new(item.key.clone(), &job).due_at(due).put(Expect::Anything),
+                ]);
+            }
+            Ok(Job { work: Work::Start(cursor), .. }) => {
+                self.ledger.fail(&cursor.execution, error.clone().into_failure()).await?;
+            }
+            _ => {}
+        }
+        tracing::error!(job = item.key.sort, %error, "job given up");
+        // Only its name and the error are kept: the job itself may hold unmasked text.
+        let dead = Item::new(
+            Key::new(&item.key.partition, format!("dead#{}", item.key.sort)),
+            &error.to_string(),
+        );
+        Ok(vec![
+            Write::Delete(item.key.clone(), Expect::Anything),
+            dead.expiring(now + KEEP_DEAD_JOBS).put(Expect::Anything),
+        ])
+    }
+}

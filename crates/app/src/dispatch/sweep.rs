@@ -1,0 +1,56 @@
+//! The sweep: finds jobs whose wake-up was lost and tasks whose execution died.
+
+use std::collections::BTreeSet;
+
+use domain::task::{Cause, Failure, Task};
+
+use super::{Dispatcher, LEASE};
+use crate::ledger::{CHECK_AFTER, task_key, task_of};
+use crate::ports::{Expect, Item, Key, Write};
+use crate::records::load;
+use crate::{Result, jobs};
+
+impl Dispatcher {
+    /// Checks silent tasks, and returns the chats that have overdue jobs for the caller to drain.
+    pub async fn sweep(&self) -> Result<BTreeSet<String>> {
+        let due = self.ledger.store.due(self.ledger.clock.now()).await?;
+        for task in due.iter().filter_map(task_of) {
+            if let Err(error) = self.check_on(task).await {
+                tracing::warn!(task, %error, "could not check on a task");
+            }
+        }
+        Ok(chats_of(&due))
+    }
+
+    /// For a process that knows itself to be the only one: whoever holds a lease is dead.
+    pub async fn break_leases(&self) -> Result<()> {
+        for chat_id in chats_of(&self.ledger.store.due(i64::MAX).await?) {
+            let lease = Key::new(jobs::partition(&chat_id), LEASE);
+            self.ledger.store.commit(vec![Write::Delete(lease, Expect::Anything)]).await?;
+        }
+        Ok(())
+    }
+
+    async fn check_on(&self, id: &str) -> Result<()> {
+        let store = &*self.ledger.store;
+        let (Some(task), expect) = load::<Task>(store, &task_key(id)).await? else { return Ok(()) };
+        if !task.state.is_running() {
+            return Ok(());
+        }
+        let may_yet_start =
+            !store.list(&jobs::partition(&task.place.chat_id), jobs::PREFIX, 1).await?.is_empty();
+        if may_yet_start || self.workflows.is_running(&task.execution()).await? {
+            let later = self.ledger.clock.now() + CHECK_AFTER;
+            return store
+                .commit(vec![Item::new(task_key(id), &task).due_at(later).put(expect)])
+                .await;
+        }
+        self.ledger
+            .fail(&task.execution(), Failure { cause: Cause::Stalled, detail: String::new() })
+            .await
+    }
+}
+
+fn chats_of(keys: &[Key]) -> BTreeSet<String> {
+    keys.iter().filter_map(jobs::chat_of).map(str::to_owned).collect()
+}

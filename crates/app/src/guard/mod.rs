@@ -1,0 +1,149 @@
+//! The guard chain, and the only way to a model: audience, injection check, masking, budget, audit.
+
+mod audit;
+mod vault;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub use audit::{AuditEntry, Budget, Outcome, Spent};
+use domain::guard::Audience;
+use domain::guard::injection::{Verdict, screen};
+use domain::task::{Cause, Task};
+use serde::de::DeserializeOwned;
+pub use vault::{DataKey, Vault};
+
+use crate::pilot::task_prefix;
+use crate::ports::{Answer, Blobs, Model, Prompt, Usage};
+use crate::records::{decode, encode};
+use crate::{Error, Ledger, Result, hash};
+
+/// A prompt that has passed the chain. Nothing outside this module can make one.
+///
+/// ```compile_fail
+/// fn skip_the_guard(prompt: larkpilot_app::ports::Prompt) -> larkpilot_app::guard::Cleared {
+///     larkpilot_app::guard::Cleared(prompt)
+/// }
+/// ```
+pub struct Cleared(Prompt);
+
+impl Deref for Cleared {
+    type Target = Prompt;
+
+    fn deref(&self) -> &Prompt {
+        &self.0
+    }
+}
+
+pub struct Guard {
+    ledger: Ledger,
+    blobs: Arc<dyn Blobs>,
+    vault: Vault,
+    model: Arc<dyn Model>,
+    budget: Budget,
+}
+
+/// A prompt, and the line to add to its instructions when the first reply is unusable.
+pub(crate) struct Question {
+    pub prompt: Prompt,
+    pub reminder: String,
+}
+
+/// Refuses to let a source flow into a task whose chat may not see it.
+pub(crate) fn check_audience(audience: &Audience, task: &Task) -> Result<()> {
+    if audience.includes_chat(&task.place.chat_id) {
+        Ok(())
+    } else {
+        Err(Error::rejected(Cause::WrongAudience, ""))
+    }
+}
+
+impl Guard {
+    pub fn new(
+        ledger: Ledger,
+        blobs: Arc<dyn Blobs>,
+        vault: Vault,
+        model: Arc<dyn Model>,
+        budget: Budget,
+    ) -> Self {
+        Self { ledger, blobs, vault, model, budget }
+    }
+
+    pub(crate) fn model_name(&self) -> &str {
+        self.model.name()
+    }
+
+    /// The model's reply as a `T`, or `None` when two replies in a row were unusable. A reply is
+    /// saved under a hash of its input, so a step that runs again pays nothing.
+    pub(crate) async fn ask<T: DeserializeOwned>(
+        &self,
+        task: &Task,
+        audience: &Audience,
+        question: Question,
+    ) -> Result<Option<T>> {
+        check_audience(audience, task)?;
+        let (mut cleared, verdict) = self.clear(task, question.prompt).await?;
+        let input = hash::sha256(encode(&(self.model.name(), &cleared.0)));
+        let path = format!("{}replies/{input}.json", task_prefix(&task.id));
+        if let Some(saved) = self.blobs.get(&path).await? {
+            return serde_json::from_str(&decode::<String>(&saved)?)
+                .map(Some)
+                .map_err(Error::fatal);
+        }
+        for _ in 0..2 {
+            let entry =
+                AuditEntry::new(&self.ledger, self.model.name(), cleared.purpose, &input, verdict);
+            if let Some((text, value)) = self.call(task, &cleared, entry).await? {
+                self.blobs.put(&path, encode(&text).into_bytes()).await?;
+                return Ok(Some(value));
+            }
+            cleared.0.instructions = format!("{}\n\n{}", cleared.instructions, question.reminder);
+        }
+        Ok(None)
+    }
+
+    async fn clear(&self, task: &Task, mut prompt: Prompt) -> Result<(Cleared, Verdict)> {
+        let mut worst = Verdict::Allow;
+        let passes = |line: &&str| {
+            let verdict = screen(line).verdict;
+            worst = worst.max(verdict);
+            verdict != Verdict::Block
+        };
+        prompt.data = prompt.data.lines().filter(passes).collect::<Vec<_>>().join("\n");
+        self.vault.mask(&task.place.chat_id, vec![&mut prompt.data]).await?;
+        Ok((Cleared(prompt), worst))
+    }
+
+    async fn call<T: DeserializeOwned>(
+        &self,
+        task: &Task,
+        prompt: &Cleared,
+        entry: AuditEntry,
+    ) -> Result<Option<(String, T)>> {
+        let size = Usage::estimate(&prompt.instructions) + Usage::estimate(&prompt.data);
+        self.budget.check(&self.ledger, &task.id, size).await?;
+        entry.append(&self.ledger, &task.id, Outcome::Sent).await?;
+        let reply = match self.model.complete(prompt).await {
+            Ok(reply) => reply,
+            Err(error) => {
+                let cause = error.clone().into_failure().cause;
+                entry.append(&self.ledger, &task.id, Outcome::Failed { cause }).await?;
+                return Err(error);
+            }
+        };
+        let parsed = match reply.answer {
+            Answer::Text(text) => match serde_json::from_str::<T>(&text) {
+                Ok(value) => Ok((text, value)),
+                Err(error) => Err(format!("does not fit the schema at column {}", error.column())),
+            },
+            Answer::Unusable(why) => Err(why),
+        };
+        let usage = reply.usage;
+        let outcome = match &parsed {
+            Ok((text, _)) => Outcome::Answered { usage, output: hash::sha256(text) },
+            Err(why) => Outcome::Unusable { usage, why: why.clone() },
+        };
+        entry.append(&self.ledger, &task.id, outcome).await?;
+        Ok(parsed.ok())
+    }
+}

@@ -1,0 +1,46 @@
+//! Pending work, kept in its chat's partition in the order it arose.
+
+use domain::chat::Incoming;
+use domain::stage::Cursor;
+use domain::task::Place;
+use serde::{Deserialize, Serialize};
+
+use crate::ports::{Expect, Item, Key, Write};
+
+const CHAT: &str = "chat#";
+pub const PREFIX: &str = "job#";
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Job {
+    pub work: Work,
+    /// Tries that ended in a passing fault.
+    pub failures: u32,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Work {
+    Read(Incoming),
+    Reply { place: Place, text: String },
+    ShowCard { task: String },
+    Start(Cursor),
+}
+
+pub fn partition(chat_id: &str) -> String {
+    format!("{CHAT}{chat_id}")
+}
+
+pub fn chat_of(key: &Key) -> Option<&str> {
+    key.partition.strip_prefix(CHAT)
+}
+
+/// The chat to drain when the store's stream shows this item written.
+pub fn chat_to_wake(key: &Key) -> Option<&str> {
+    chat_of(key).filter(|_| key.sort.starts_with(PREFIX))
+}
+
+/// `name` is unique in the chat, and orders jobs of one millisecond.
+pub fn enqueue(chat_id: &str, name: &str, work: Work, now: i64, due: i64) -> Write {
+    let key = Key::new(partition(chat_id), format!("{PREFIX}{now:013}#{name}"));
+    Item::new(key, &Job { work, failures: 0 }).due_at(due).put(Expect::Anything)
+}

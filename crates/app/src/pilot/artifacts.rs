@@ -1,0 +1,177 @@
+//! What each stage leaves for the next, as immutable blobs under the task's prefix.
+
+use domain::chat::Message;
+use domain::compose::{Plan, Topic};
+use domain::content::{Content, Deck, Diagram, Document, Format};
+use domain::facts::Brief;
+use domain::guard::Audience;
+use domain::review::Finding;
+use domain::task::{Notice, Task};
+use jiff::civil::Date;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::ports::Blobs;
+use crate::records::{decode, encode};
+use crate::{Error, Result};
+
+pub(super) const BRIEF: &str = "brief.json";
+pub(super) const CONTENT: &str = "content.json";
+pub(super) const MANIFEST: &str = "manifest.json";
+
+/// The context pack: what was gathered. The messages are in its chunks.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Pack {
+    pub audience: Audience,
+    pub messages: usize,
+    pub chunks: usize,
+    pub period: Option<(Date, Date)>,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Chunk(pub Vec<Message>);
+
+/// What was read from one chunk.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Part {
+    pub brief: Brief,
+    pub outline: Vec<Topic>,
+    pub dropped: usize,
+    /// A model was asked, and gave nothing usable.
+    pub fell_back: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Planned {
+    pub brief: Brief,
+    pub plan: Plan,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Written {
+    pub draft: Draft,
+    pub by_model: bool,
+    pub notice: Option<Notice>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Draft {
+    Document(Document),
+    Deck(Deck),
+    Diagrams(Vec<Diagram>),
+}
+
+/// The deliverables on their way through review.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Edition {
+    pub content: Content,
+    pub notices: Vec<Notice>,
+    /// Whether a model wrote any of it.
+    pub by_model: bool,
+    /// What each review found, in order.
+    pub reviews: Vec<Vec<Finding>>,
+}
+
+/// A review's outcome.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Reviewed {
+    pub edition: Edition,
+    pub repair: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Final {
+    pub brief: Brief,
+    pub edition: Edition,
+    /// What code still finds in what is shown.
+    pub open: Vec<Finding>,
+}
+
+pub(super) trait Artifact: Serialize + DeserializeOwned {
+    const NAME: &'static str;
+}
+
+macro_rules! named {
+    ($($artifact:ty => $name:literal),*) => {
+        $(impl Artifact for $artifact { const NAME: &'static str = $name; })*
+    };
+}
+
+named!(Pack => "pack", Chunk => "chunk", Part => "part", Planned => "planned", Written => "written",
+    Edition => "edition", Reviewed => "reviewed", Final => "final");
+
+pub fn task_prefix(task: &str) -> String {
+    format!("tasks/{task}/")
+}
+
+pub(super) struct Artifacts<'a> {
+    blobs: &'a dyn Blobs,
+    prefix: String,
+}
+
+impl<'a> Artifacts<'a> {
+    pub fn new(blobs: &'a dyn Blobs, task: &Task) -> Self {
+        Self {
+            blobs,
+            prefix: format!("{}r{}-a{}/", task_prefix(&task.id), task.revision, task.attempt),
+        }
+    }
+
+    fn path<T: Artifact>(&self, number: usize) -> String {
+        format!("{}{}-{number}.json", self.prefix, T::NAME)
+    }
+
+    pub async fn save<T: Artifact>(&self, number: usize, artifact: &T) -> Result<()> {
+        self.blobs.put(&self.path::<T>(number), encode(artifact).into_bytes()).await
+    }
+
+    pub async fn find<T: Artifact>(&self, number: usize) -> Result<Option<T>> {
+        self.blobs.get(&self.path::<T>(number)).await?.map(|bytes| decode(&bytes)).transpose()
+    }
+
+    pub async fn load<T: Artifact>(&self, number: usize) -> Result<T> {
+        self.find(number)
+            .await?
+            .ok_or_else(|| Error::fatal(format!("{} is missing", self.path::<T>(number))))
+    }
+
+    /// What was saved first, so that two runs of a step go on from the same thing.
+    pub async fn once<T: Artifact>(
+        &self,
+        number: usize,
+        make: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        if let Some(saved) = self.find(number).await? {
+            return Ok(saved);
+        }
+        self.save(number, &make.await?).await?;
+        self.load(number).await
+    }
+
+    pub async fn save_file(&self, name: &str, bytes: Vec<u8>) -> Result<()> {
+        self.blobs.put(&format!("{}files/{name}", self.prefix), bytes).await
+    }
+
+    pub async fn file(&self, name: &str) -> Result<Vec<u8>> {
+        let path = format!("{}files/{name}", self.prefix);
+        self.blobs.get(&path).await?.ok_or_else(|| Error::fatal(format!("{path} is missing")))
+    }
+}
+
+/// Every file of a delivered task, by name.
+pub async fn delivered_files(
+    blobs: &dyn Blobs,
+    task: &Task,
+) -> Result<Vec<(&'static str, Vec<u8>)>> {
+    let artifacts = Artifacts::new(blobs, task);
+    let mut files = Vec::new();
+    for name in
+        task.request.formats().into_iter().map(Format::file_name).chain([BRIEF, CONTENT, MANIFEST])
+    {
+        files.push((name, artifacts.file(name).await?));
+    }
+    Ok(files)
+}

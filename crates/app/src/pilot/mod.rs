@@ -1,0 +1,80 @@
+//! Pilot: from a group's talk to deliverables, one stage a step.
+
+mod artifacts;
+mod extract;
+mod gather;
+mod manifest;
+mod plan;
+mod prompts;
+mod publish;
+mod review;
+mod write;
+
+use std::sync::Arc;
+
+use artifacts::Artifacts;
+pub use artifacts::{delivered_files, task_prefix};
+use domain::stage::{Cursor, Stage};
+use domain::task::{Event, Task};
+
+use crate::guard::{Guard, Vault};
+use crate::ports::{Blobs, Chat, Renderer};
+use crate::{Error, Ledger, Result};
+
+pub struct Steps {
+    pub ledger: Ledger,
+    pub blobs: Arc<dyn Blobs>,
+    pub chat: Arc<dyn Chat>,
+    pub renderer: Arc<dyn Renderer>,
+    pub vault: Vault,
+    /// `None` when no model is set up.
+    pub guard: Option<Guard>,
+}
+
+/// One step's view: the ports, its task, and what earlier steps left.
+struct Step<'a> {
+    ports: &'a Steps,
+    task: Task,
+    artifacts: Artifacts<'a>,
+}
+
+impl Steps {
+    /// Runs one stage, or one branch of it, and returns the cursor for the next. Safe to run twice.
+    pub async fn step(&self, stage: Stage, mut cursor: Cursor, branch: usize) -> Result<Cursor> {
+        let execution = cursor.execution.clone();
+        if branch == 0 {
+            // Refused as a repeat when the step runs again, which is fine.
+            self.ledger
+                .apply(&execution.task, &Event::Reached { execution: execution.clone(), stage })
+                .await?;
+        }
+        let task = self.ledger.running(&execution).await?;
+        let step = Step { ports: self, artifacts: Artifacts::new(&*self.blobs, &task), task };
+        match stage {
+            Stage::Gather => cursor.branches = (0..step.gather().await?).collect(),
+            Stage::Extract => step.extract(branch).await?,
+            Stage::Plan => step.plan().await?,
+            Stage::Write => step.write(branch).await?,
+            Stage::Review => {
+                cursor.repair = step.review(cursor.round).await?;
+                cursor.branches = (0..step.task.request.formats().len()).collect();
+            }
+            Stage::Repair => {
+                step.repair(cursor.round).await?;
+                cursor.round += 1;
+            }
+            Stage::Render => step.render(branch).await?,
+            Stage::Publish => step.publish().await?,
+        }
+        Ok(cursor)
+    }
+}
+
+impl Step<'_> {
+    async fn commit(&self, event: Event) -> Result<()> {
+        match self.ports.ledger.apply(&self.task.id, &event).await? {
+            (_, None) => Ok(()),
+            (_, Some(_)) => Err(Error::Stale),
+        }
+    }
+}

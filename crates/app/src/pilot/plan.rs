@@ -1,0 +1,45 @@
+//! Plan: one brief from the chunks' parts, and the outline.
+
+use domain::compose::Composer;
+use domain::facts::Status;
+use domain::proposal::merge::{self, Merging};
+use domain::task::{Cause, Event, Notice};
+
+use super::artifacts::{Pack, Part, Planned};
+use super::{Step, prompts};
+use crate::{Error, Result};
+
+impl Step<'_> {
+    pub(super) async fn plan(&self) -> Result<()> {
+        let pack: Pack = self.artifacts.load(0).await?;
+        let mut parts: Vec<Part> = Vec::new();
+        for number in 0..pack.chunks {
+            parts.push(self.artifacts.load(number).await?);
+        }
+        let mut notices = pack.notices;
+        let fell_back = parts.iter().filter(|part| part.fell_back).count();
+        let dropped = parts.iter().map(|part| part.dropped).sum();
+        notices.extend((fell_back > 0).then_some(Notice::RulesRead { parts: fell_back }));
+        notices.extend((dropped > 0).then_some(Notice::ClaimsDropped { claims: dropped }));
+
+        let (mut brief, mut outline) = match <[Part; 1]>::try_from(parts) {
+            Ok([only]) => (only.brief, only.outline),
+            Err(parts) => {
+                (merge::join(parts.into_iter().map(|part| part.brief).collect()), Vec::new())
+            }
+        };
+        if brief.facts.iter().all(|fact| fact.status == Status::Superseded) {
+            return Err(Error::rejected(Cause::NoFacts, ""));
+        }
+        if let Some(guard) = self.ports.guard.as_ref().filter(|_| pack.chunks > 1) {
+            let question = prompts::merge(&Composer::new(&brief, &self.task.request))?;
+            match guard.ask::<Merging>(&self.task, &pack.audience, question).await? {
+                Some(merging) => outline = merge::apply(&mut brief, &merging),
+                None => notices.push(Notice::RulesMerged),
+            }
+        }
+        let plan = Composer::new(&brief, &self.task.request).plan(outline);
+        self.artifacts.save(0, &Planned { brief, plan, notices }).await?;
+        self.commit(Event::Planned { execution: self.task.execution() }).await
+    }
+}

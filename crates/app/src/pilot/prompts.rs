@@ -1,0 +1,225 @@
+//! Building prompts. Our instructions come from `templates/prompts`; everything from outside goes
+//! apart from them, as one JSON record a line.
+
+use std::collections::{HashMap, HashSet};
+
+use askama::Template;
+use domain::chat::Message;
+use domain::compose::{Composer, Plan};
+use domain::facts::{Brief, Fact, FactId, Status};
+use domain::language::Language;
+use domain::limits::SLIDES;
+use domain::proposal::claims::{Reading, alias};
+use domain::proposal::draft::{DeckDraft, DocumentDraft, Rewrites};
+use domain::proposal::merge::Merging;
+use domain::request::{Request, Shape};
+use domain::review::{Finding, Opinion, Passage};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+use crate::Result;
+use crate::guard::Question;
+use crate::ports::Prompt;
+
+/// The most facts that one prompt shows. Code adds the rest to the document itself.
+const FACTS: usize = 300;
+
+#[derive(Clone, Copy)]
+enum Purpose {
+    Read {
+        whole: bool,
+    },
+    Merge,
+    Document(Shape),
+    /// The slides wanted between the cover and the sources.
+    Deck {
+        slides: Option<usize>,
+    },
+    Review,
+    Repair,
+    Reminder,
+}
+
+#[derive(Template)]
+#[template(path = "prompts/zh/main.txt")]
+struct Chinese<'a> {
+    purpose: Purpose,
+    schema: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "prompts/en/main.txt")]
+struct English<'a> {
+    purpose: Purpose,
+    schema: &'a str,
+}
+
+fn question<T: JsonSchema>(
+    name: &'static str,
+    purpose: Purpose,
+    request: &Request,
+    records: Vec<Value>,
+) -> Result<Question> {
+    // Some providers are weak on `$ref`, and the instructions already describe the fields.
+    let settings = SchemaSettings::draft07()
+        .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
+    let undescribed = schemars::transform::RecursiveTransform(|schema: &mut schemars::Schema| {
+        for key in ["description", "title", "default", "format"] {
+            schema.remove(key);
+        }
+    });
+    let schema = settings
+        .with_transform(undescribed)
+        .into_generator()
+        .into_root_schema_for::<T>()
+        .to_value();
+    let text = schema.to_string();
+    let words = |purpose| match request.language {
+        Language::Zh => Chinese { purpose, schema: &text }.render(),
+        Language::En => English { purpose, schema: &text }.render(),
+    };
+    let records =
+        std::iter::once(json!({"request": request.text})).chain(records).map(|mut record| {
+            if let Value::Object(fields) = &mut record {
+                fields.retain(|_, value| {
+                    !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty())
+                });
+            }
+            record.to_string()
+        });
+    let prompt = Prompt {
+        purpose: name,
+        instructions: words(purpose)?.trim().to_owned(),
+        data: records.collect::<Vec<_>>().join("\n"),
+        schema,
+    };
+    Ok(Question { prompt, reminder: words(Purpose::Reminder)?.trim().to_owned() })
+}
+
+pub(super) fn read(
+    request: &Request,
+    messages: &[Message],
+    hints: &Brief,
+    whole: bool,
+) -> Result<Question> {
+    let aliases: HashMap<&str, String> =
+        messages.iter().enumerate().map(|(at, message)| (message.id.as_str(), alias(at))).collect();
+    let message = |(at, message): (usize, &Message)| {
+        let time = message.time.map(|time| time.strftime("%F %a %R").to_string());
+        let reply_to = message.reply_to.as_deref().and_then(|id| aliases.get(id));
+        json!({"message": alias(at), "sender": message.sender, "time": time, "reply_to": reply_to, "text": message.text})
+    };
+    let hint = |fact: &Fact| {
+        let from = fact.sources.first().and_then(|source| aliases.get(source.message_id.as_str()));
+        json!({"hint": fact.kind, "subject": fact.subject, "value": fact.value, "status": fact.status, "owner": fact.owner, "from": from})
+    };
+    let records = messages.iter().enumerate().map(message).chain(hints.facts.iter().map(hint));
+    question::<Reading>("read", Purpose::Read { whole }, request, records.collect())
+}
+
+fn fact_record(fact: &Fact) -> Value {
+    let quotes: Vec<_> = fact
+        .sources
+        .iter()
+        .take(4)
+        .map(|source| format!("{}: {}", source.sender, source.quote))
+        .collect();
+    let steps = fact
+        .flow
+        .as_ref()
+        .map(|flow| flow.steps.iter().map(|step| &step.label).collect::<Vec<_>>());
+    json!({
+        "fact": fact.id, "kind": fact.kind, "subject": fact.subject, "value": fact.value, "status": fact.status,
+        "text": fact.text, "day": fact.normalized.as_ref().filter(|_| fact.number().is_none()), "unit": fact.unit,
+        "owner": fact.owner, "due": fact.due, "reason": fact.reason, "series": fact.series,
+        "supersedes": fact.supersedes, "steps": steps, "quotes": quotes,
+    })
+}
+
+/// The weightiest facts with what they replaced, in the order of the chat, and the open questions.
+fn brief_records(composer: &Composer) -> Vec<Value> {
+    let sides = composer.digest.disputes.iter().flat_map(|dispute| &dispute.sides);
+    let chosen = sides.chain(&composer.digest.ranked).take(FACTS);
+    let ids: HashSet<&FactId> = chosen
+        .flat_map(|fact| [Some(&fact.id), fact.supersedes.last(), fact.due.as_ref()])
+        .flatten()
+        .collect();
+    let facts = composer.brief.facts.iter().filter(|fact| ids.contains(&fact.id)).map(fact_record);
+    let questions = composer.brief.questions.iter().take(FACTS / 10);
+    facts
+        .chain(questions.map(
+            |open| json!({"question": open.text, "sides": open.facts, "decider": open.decider}),
+        ))
+        .collect()
+}
+
+pub(super) fn merge(composer: &Composer) -> Result<Question> {
+    let standing = composer.brief.facts.iter().filter(|fact| fact.status != Status::Superseded);
+    let record = |fact: &Fact| json!({"fact": fact.id, "kind": fact.kind, "subject": fact.subject, "text": fact.text, "status": fact.status, "by": fact.speaker()});
+    let mut records: Vec<_> = standing.rev().take(FACTS * 3).map(record).collect();
+    records.reverse();
+    question::<Merging>("merge", Purpose::Merge, composer.request, records)
+}
+
+fn writing_records(composer: &Composer, plan: &Plan) -> Vec<Value> {
+    let outline = plan.outline.iter().map(|topic| json!({"outline": topic.heading, "facts": topic.facts.iter().take(FACTS / 5).collect::<Vec<_>>()}));
+    std::iter::once(json!({"title": plan.title}))
+        .chain(outline)
+        .chain(brief_records(composer))
+        .collect()
+}
+
+pub(super) fn document(composer: &Composer, plan: &Plan) -> Result<Question> {
+    let request = composer.request;
+    question::<DocumentDraft>(
+        "document",
+        Purpose::Document(request.shape),
+        request,
+        writing_records(composer, plan),
+    )
+}
+
+pub(super) fn deck(composer: &Composer, plan: &Plan) -> Result<Question> {
+    let slides = composer.request.pages.map(|pages| Composer::body_slides(pages.min(SLIDES)));
+    question::<DeckDraft>(
+        "deck",
+        Purpose::Deck { slides },
+        composer.request,
+        writing_records(composer, plan),
+    )
+}
+
+pub(super) fn review(composer: &Composer, passages: &[Passage]) -> Result<Question> {
+    let passage = |passage: &Passage| {
+        let mut seen = HashSet::new();
+        let cites: Vec<_> = passage.facts().filter(|id| seen.insert(*id)).collect();
+        json!({"passage": passage.id, "text": passage.plain(composer.brief), "cites": cites})
+    };
+    // The longest are code's own lists of facts, which hold nothing to judge.
+    let written = passages.iter().filter(|passage| passage.facts().count() <= FACTS).map(passage);
+    question::<Opinion>(
+        "review",
+        Purpose::Review,
+        composer.request,
+        brief_records(composer).into_iter().chain(written).collect(),
+    )
+}
+
+pub(super) fn repair(
+    composer: &Composer,
+    failing: &Rewrites,
+    findings: &[Finding],
+    round: u32,
+) -> Result<Question> {
+    let mut records = brief_records(composer);
+    for passage in &failing.passages {
+        let problems: Vec<_> = findings
+            .iter()
+            .filter(|finding| finding.passage == passage.id)
+            .map(|finding| &finding.problem)
+            .collect();
+        records.push(json!({"id": passage.id, "block": passage.block, "slide": passage.slide, "problems": problems, "try": round + 1}));
+    }
+    question::<Rewrites>("repair", Purpose::Repair, composer.request, records)
+}

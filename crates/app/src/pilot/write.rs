@@ -1,0 +1,49 @@
+//! Write: one deliverable, by the model or from the brief's own words.
+
+use domain::compose::Composer;
+use domain::content::Deliverable;
+use domain::task::Notice;
+
+use super::artifacts::{Draft, Pack, Planned, Written};
+use super::{Step, prompts};
+use crate::{Error, Result};
+
+impl Step<'_> {
+    pub(super) async fn write(&self, branch: usize) -> Result<()> {
+        let deliverable = *self
+            .task
+            .request
+            .deliverables
+            .get(branch)
+            .ok_or_else(|| Error::fatal("no such deliverable"))?;
+        let Planned { brief, plan, .. } = self.artifacts.load(0).await?;
+        let Pack { audience, .. } = self.artifacts.load(0).await?;
+        let composer = Composer::new(&brief, &self.task.request);
+        let drafted = match (&self.ports.guard, deliverable) {
+            (Some(guard), Deliverable::Document) => {
+                let draft =
+                    guard.ask(&self.task, &audience, prompts::document(&composer, &plan)?).await?;
+                draft.map(|draft| Draft::Document(composer.document_from(&draft)))
+            }
+            (Some(guard), Deliverable::Deck) => {
+                let draft =
+                    guard.ask(&self.task, &audience, prompts::deck(&composer, &plan)?).await?;
+                draft.map(|draft| Draft::Deck(composer.deck_from(&draft)))
+            }
+            _ => None,
+        };
+        let by_model = drafted.is_some();
+        let fallback = self.ports.guard.is_some().then_some(Notice::RulesWrote);
+        let (draft, notice) = match (drafted, deliverable) {
+            (Some(draft), _) => (draft, None),
+            (None, Deliverable::Document) => (Draft::Document(composer.document()), fallback),
+            (None, Deliverable::Deck) => (Draft::Deck(composer.deck()), fallback),
+            // A process's steps are already in the brief, so drawing it needs no model.
+            (None, Deliverable::Diagram) => {
+                let (diagrams, notice) = composer.diagrams();
+                (Draft::Diagrams(diagrams), notice)
+            }
+        };
+        self.artifacts.save(branch, &Written { draft, by_model, notice }).await
+    }
+}

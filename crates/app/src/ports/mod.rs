@@ -1,0 +1,60 @@
+//! The doors to the outside world.
+
+mod chat;
+mod model;
+mod store;
+
+use async_trait::async_trait;
+pub use chat::{Chat, History, HistoryQuery, Outgoing};
+use domain::content::{Content, Format, Misfit};
+use domain::facts::Brief;
+use domain::stage::{Cursor, Execution};
+pub use model::{Answer, Model, Prompt, Reply, Usage};
+pub use store::{Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};
+
+use crate::Result;
+
+/// Immutable objects.
+#[async_trait]
+pub trait Blobs: Send + Sync {
+    /// The first write of a path wins; a later one succeeds and changes nothing.
+    async fn put(&self, path: &str, bytes: Vec<u8>) -> Result<()>;
+    async fn get(&self, path: &str) -> Result<Option<Vec<u8>>>;
+}
+
+#[async_trait]
+pub trait Workflows: Send + Sync {
+    /// Starting an execution that is under way changes nothing.
+    async fn start(&self, cursor: &Cursor) -> Result<()>;
+    async fn is_running(&self, execution: &Execution) -> Result<bool>;
+}
+
+#[async_trait]
+pub trait Renderer: Send + Sync {
+    /// `files` are those delivered beside this one.
+    async fn render(
+        &self,
+        format: Format,
+        brief: Brief,
+        content: Content,
+        files: Vec<Format>,
+    ) -> Result<Vec<u8>>;
+    fn misfits(&self, brief: &Brief, content: &Content) -> Vec<Misfit>;
+}
+
+pub trait Clock: Send + Sync {
+    /// Unix milliseconds.
+    fn now(&self) -> i64;
+}
+
+pub struct SystemClock;
+
+impl Clock for SystemClock {
+    fn now(&self) -> i64 {
+        jiff::Timestamp::now().as_millisecond()
+    }
+}
+
+pub const SECOND: i64 = 1000;
+pub const MINUTE: i64 = 60 * SECOND;
+pub const DAY: i64 = 24 * 60 * MINUTE;

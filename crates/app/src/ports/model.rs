@@ -1,0 +1,57 @@
+//! A language model.
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::guard::Cleared;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Prompt {
+    /// What it is for, as the schema's name and in the audit.
+    pub purpose: &'static str,
+    /// Our own words, the schema included.
+    pub instructions: String,
+    /// Everything that came from outside, one record a line.
+    pub data: String,
+    pub schema: serde_json::Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reply {
+    pub answer: Answer,
+    pub usage: Usage,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Answer {
+    /// The whole answer, without reasoning or a code fence. It may still be no JSON.
+    Text(String),
+    /// Empty, cut off or filtered, and why.
+    Unusable(String),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub prompt_tokens: u64,
+    pub completion_tokens: u64,
+}
+
+#[async_trait]
+pub trait Model: Send + Sync {
+    fn name(&self) -> &str;
+
+    /// Only the guard can make a [`Cleared`].
+    async fn complete(&self, prompt: &Cleared) -> Result<Reply>;
+}
+
+impl Usage {
+    pub fn total(self) -> u64 {
+        self.prompt_tokens + self.completion_tokens
+    }
+
+    /// Errs high: about a token for each Chinese character, and for every three letters.
+    pub fn estimate(text: &str) -> u64 {
+        text.len().div_ceil(3) as u64
+    }
+}
