@@ -1,3 +1,11 @@
 //! Feishu's wire protocol.
 
+#[cfg(feature = "callback")]
+pub mod callback;
+#[cfg(feature = "callback")]
+pub mod card;
+#[cfg(feature = "client")]
+pub mod client;
 pub mod content;
+#[cfg(feature = "callback")]
+mod event;

@@ -1,0 +1,57 @@
+//! The HTTP routes, shared by the functions and by `serve`.
+
+use std::sync::Arc;
+
+use app::Ledger;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use domain::limits::CALLBACK_BYTES;
+use feishu::callback::{Callback, Verifier};
+use feishu::card::ClickJson;
+use serde_json::json;
+
+pub const CALLBACK_PATH: &str = "/feishu/callback";
+
+pub fn router(verifier: Verifier, ledger: Ledger) -> Router {
+    Router::new()
+        .route(CALLBACK_PATH, post(callback))
+        // It calls nothing: a monitor must not spend the tenant's API quota.
+        .route("/health", get(async || Json(json!({"status": "ok"}))))
+        .layer(DefaultBodyLimit::max(CALLBACK_BYTES))
+        .with_state(Arc::new((verifier, ledger)))
+}
+
+async fn callback(
+    State(state): State<Arc<(Verifier, Ledger)>>,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Response {
+    let (verifier, ledger) = &*state;
+    let Ok(callback) =
+        verifier.verify(|name| headers.get(name).map(|value| value.as_bytes()), &body)
+    else {
+        tracing::warn!(
+            "refused a callback; if Feishu sent it, check the app id, the token and the encrypt key"
+        );
+        return (StatusCode::UNAUTHORIZED, Json(json!({"error": "not verified"}))).into_response();
+    };
+    let nothing = || Json(json!({})).into_response();
+    let answer = match callback {
+        Callback::Challenge(challenge) => Ok(Json(json!({"challenge": challenge})).into_response()),
+        Callback::Message(message) => ledger.accept(message).await.map(|()| nothing()),
+        Callback::Click { operator, click } => ledger
+            .click(operator, click)
+            .await
+            .map(|answer| Json(ClickJson::from(&answer)).into_response()),
+        Callback::Other => Ok(nothing()),
+    };
+    // Feishu delivers an event again after any answer but 200.
+    answer.unwrap_or_else(|error| {
+        tracing::error!(%error, "could not store a callback");
+        (StatusCode::SERVICE_UNAVAILABLE, Json(json!({"error": "not stored"}))).into_response()
+    })
+}

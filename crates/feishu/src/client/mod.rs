@@ -1,0 +1,135 @@
+//! The API client, which serves the app's [`Chat`] port.
+
+mod history;
+mod transport;
+
+use app::card::Card;
+use app::ports::{Chat, History, HistoryQuery, Outgoing};
+use app::{Error, Result};
+use async_trait::async_trait;
+use domain::task::{Cause, Place};
+use jiff::tz::Offset;
+use reqwest::multipart::{Form, Part};
+use reqwest::{Method, Url};
+use serde_json::{Value, json};
+use tokio::sync::OnceCell;
+use transport::{Fault, Transport};
+
+use crate::card::CardJson;
+use crate::event::text;
+
+const TARGET_RECALLED: i64 = 230_011;
+const FILE_BYTES: usize = 30 * 1024 * 1024;
+
+#[derive(Clone)]
+pub struct Settings {
+    /// `https://open.feishu.cn`, `https://open.larksuite.com`, or a sandbox.
+    pub base_url: Url,
+    pub app_id: String,
+    pub app_secret: String,
+    /// The groups' wall clock. Feishu's times carry no zone.
+    pub utc_offset: Offset,
+}
+
+pub struct Client {
+    transport: Transport,
+    utc_offset: Offset,
+    bot_id: OnceCell<String>,
+}
+
+fn required(value: &Value, what: &str) -> Result<String> {
+    text(value).ok_or_else(|| {
+        Error::transient(Cause::FeishuUnavailable, format!("the answer has no {what}"))
+    })
+}
+
+fn card_content(card: &Card) -> Result<String> {
+    serde_json::to_string(&CardJson::from(card)).map_err(Error::fatal)
+}
+
+impl Client {
+    pub fn new(settings: Settings) -> Result<Self> {
+        Ok(Self {
+            utc_offset: settings.utc_offset,
+            transport: Transport::new(settings)?,
+            bot_id: OnceCell::new(),
+        })
+    }
+
+    async fn upload(&self, name: &str, bytes: &[u8]) -> Result<String> {
+        if bytes.len() > FILE_BYTES {
+            return Err(Error::rejected(
+                Cause::FeishuRefused,
+                "a file is over Feishu's limit of 30 MB",
+            ));
+        }
+        // Feishu shows the name exactly as given, so it must not be percent-encoded.
+        let name: String =
+            name.chars().filter(|c| !c.is_control() && !matches!(c, '"' | '\\' | '/')).collect();
+        let form = || {
+            let file = Part::bytes(bytes.to_vec()).file_name("file");
+            Form::new()
+                .text("file_type", "stream")
+                .text("file_name", name.clone())
+                .part("file", file)
+        };
+        let answer = self
+            .transport
+            .call(Method::POST, &["im", "v1", "files"], |request| request.multipart(form()))
+            .await?;
+        required(&answer["data"]["file_key"], "file key")
+    }
+}
+
+#[async_trait]
+impl Chat for Client {
+    async fn bot_id(&self) -> Result<String> {
+        let fetch = || async {
+            let answer =
+                self.transport.call(Method::GET, &["bot", "v3", "info"], |request| request).await?;
+            required(&answer["bot"]["open_id"], "bot id")
+        };
+        self.bot_id.get_or_try_init(fetch).await.cloned()
+    }
+
+    async fn history(&self, query: &HistoryQuery<'_>) -> Result<History> {
+        self.read_history(query).await
+    }
+
+    async fn reply(&self, place: &Place, message: Outgoing, key: &str) -> Result<String> {
+        let (kind, content) = match message {
+            // In a text message `<at …>` would mention someone.
+            Outgoing::Text(words) => {
+                ("text", json!({"text": words.replace('<', "＜")}).to_string())
+            }
+            Outgoing::Card(card) => ("interactive", card_content(&card)?),
+            Outgoing::File { name, bytes } => {
+                ("file", json!({"file_key": self.upload(&name, &bytes).await?}).to_string())
+            }
+        };
+        let mut body = json!({"msg_type": kind, "content": content, "uuid": key});
+        let path = ["im", "v1", "messages", &place.message_id, "reply"];
+        let answer =
+            match self.transport.call(Method::POST, &path, |request| request.json(&body)).await {
+                Err(Fault { code: TARGET_RECALLED, .. }) => {
+                    body["receive_id"] = json!(place.chat_id);
+                    let to_chat = |request: reqwest::RequestBuilder| {
+                        request.query(&[("receive_id_type", "chat_id")]).json(&body)
+                    };
+                    self.transport.call(Method::POST, &path[..3], to_chat).await
+                }
+                answer => answer,
+            };
+        required(&answer?["data"]["message_id"], "message id")
+    }
+
+    async fn update_card(&self, message_id: &str, card: &Card) -> Result<()> {
+        let body = json!({"content": card_content(card)?});
+        self.transport
+            .call(Method::PATCH, &["im", "v1", "messages", message_id], |request| {
+                request.json(&body)
+            })
+            .await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! One API call: the token, the error in the body, and waiting out a throttle.
+
+use std::time::{Duration, Instant};
+
+use app::{Error, Result};
+use domain::language::excerpt;
+use domain::task::Cause;
+use reqwest::{Method, RequestBuilder, StatusCode};
+use serde_json::{Value, json};
+use tokio::sync::Mutex;
+
+use super::Settings;
+
+const TIMEOUT: Duration = Duration::from_secs(25);
+const REFRESH_EARLY: Duration = Duration::from_mins(10);
+/// A longer throttle is left to the job or step, which waits without holding a process.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
+const THROTTLE_TRIES: u32 = 3;
+
+const BAD_TOKEN: [i64; 5] = [99_991_661, 99_991_663, 99_991_664, 99_991_665, 99_991_671];
+const THROTTLED: [i64; 2] = [99_991_400, 230_020];
+const BAD_CREDENTIALS: [i64; 3] = [10_003, 10_014, 10_015];
+const MISSING_SCOPE: [i64; 3] = [99_991_672, 99_991_679, 230_027];
+const QUOTA_SPENT: i64 = 99_991_403;
+const STILL_SENDING: i64 = 230_049;
+
+pub(super) struct Transport {
+    http: reqwest::Client,
+    settings: Settings,
+    token: Mutex<Option<(String, Instant)>>,
+}
+
+pub(super) struct Fault {
+    /// Feishu's code, or 0 where no answer had one.
+    pub code: i64,
+    error: Error,
+    /// How long a throttle asks for.
+    wait: Option<Duration>,
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        fault.error
+    }
+}
+
+fn unreachable_service(error: reqwest::Error) -> Fault {
+    Fault {
+        code: 0,
+        error: Error::transient(Cause::FeishuUnavailable, error.without_url()),
+        wait: None,
+    }
+}
+
+impl Transport {
+    pub fn new(settings: Settings) -> Result<Self> {
+        let builder =
+            reqwest::Client::builder().timeout(TIMEOUT).redirect(reqwest::redirect::Policy::none());
+        // Plain HTTP only ever leads to a sandbox, which no proxy can reach.
+        let builder =
+            if settings.base_url.scheme() == "http" { builder.no_proxy() } else { builder };
+        Ok(Self { http: builder.build().map_err(Error::fatal)?, settings, token: Mutex::new(None) })
+    }
+
+    /// `path` is in segments, so that an id can never change the route.
+    pub async fn call(
+        &self,
+        method: Method,
+        path: &[&str],
+        fill: impl Fn(RequestBuilder) -> RequestBuilder,
+    ) -> std::result::Result<Value, Fault> {
+        let (mut refused_token, mut throttles) = (None, 0);
+        loop {
+            let token = self.token(refused_token.as_deref()).await?;
+            match send(fill(self.request(method.clone(), path).bearer_auth(&token))).await {
+                Err(fault) if BAD_TOKEN.contains(&fault.code) && refused_token.is_none() => {
+                    refused_token = Some(token)
+                }
+                Err(Fault { wait: Some(wait), .. })
+                    if wait <= LONGEST_WAIT && throttles < THROTTLE_TRIES =>
+                {
+                    throttles += 1;
+                    tokio::time::sleep(wait).await;
+                }
+                answer => return answer,
+            }
+        }
+    }
+
+    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        let mut url = self.settings.base_url.clone();
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.pop_if_empty().push("open-apis").extend(path);
+        }
+        self.http.request(method, url)
+    }
+
+    async fn token(&self, refused: Option<&str>) -> std::result::Result<String, Fault> {
+        let mut cached = self.token.lock().await;
+        if let Some((token, _)) = cached
+            .as_ref()
+            .filter(|(token, until)| Instant::now() < *until && Some(&**token) != refused)
+        {
+            return Ok(token.clone());
+        }
+        let credentials =
+            json!({"app_id": self.settings.app_id, "app_secret": self.settings.app_secret});
+        let answer = send(
+            self.request(Method::POST, &["auth", "v3", "tenant_access_token", "internal"])
+                .json(&credentials),
+        )
+        .await?;
+        let token = answer["tenant_access_token"].as_str().unwrap_or_default().to_owned();
+        let lifetime = Duration::from_secs(answer["expire"].as_u64().unwrap_or_default());
+        *cached = Some((token.clone(), Instant::now() + lifetime.saturating_sub(REFRESH_EARLY)));
+        Ok(token)
+    }
+}
+
+/// Success is `code == 0`. The status says little: errors come with 200, and throttles with 400.
+async fn send(request: RequestBuilder) -> std::result::Result<Value, Fault> {
+    let response = request.send().await.map_err(unreachable_service)?;
+    let status = response.status();
+    let header = |name: &str| {
+        response.headers().get(name).and_then(|value| value.to_str().ok()).map(str::to_owned)
+    };
+    let (log_id, reset) = (header("x-tt-logid"), header("x-ogw-ratelimit-reset"));
+    let body: Value = serde_json::from_slice(&response.bytes().await.map_err(unreachable_service)?)
+        .unwrap_or_default();
+    let code = body["code"].as_i64();
+    if code == Some(0) {
+        return Ok(body);
+    }
+
+    tracing::warn!(%status, code, log_id, "Feishu refused a call");
+    let message = body["msg"].as_str().unwrap_or_default();
+    let detail = code.map_or_else(
+        || format!("HTTP {status}"),
+        |code| format!("{code}: {}", excerpt(message, 300)),
+    );
+    let code = code.unwrap_or_default();
+    let throttled = code != QUOTA_SPENT
+        && (THROTTLED.contains(&code) || status == StatusCode::TOO_MANY_REQUESTS);
+    let passing = throttled
+        || code == 0
+        || code == STILL_SENDING
+        || status.is_server_error()
+        || message.contains("card action is lock");
+    let error = match code {
+        QUOTA_SPENT => Error::rejected(Cause::FeishuQuota, detail),
+        _ if BAD_CREDENTIALS.contains(&code) || BAD_TOKEN.contains(&code) => {
+            Error::rejected(Cause::FeishuCredentials, detail)
+        }
+        _ if MISSING_SCOPE.contains(&code) => Error::rejected(Cause::FeishuScope, detail),
+        _ if passing => Error::transient(Cause::FeishuUnavailable, detail),
+        _ => Error::rejected(Cause::FeishuRefused, detail),
+    };
+    let wait = throttled
+        .then(|| Duration::from_secs(reset.and_then(|seconds| seconds.parse().ok()).unwrap_or(1)));
+    Err(Fault { code, error, wait })
+}

@@ -1,0 +1,193 @@
+//! An OpenAI-compatible chat client, which serves the app's [`Model`] port.
+
+mod breaker;
+mod provider;
+mod response;
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use app::guard::Cleared;
+use app::ports::{Model, Prompt, Reply};
+use app::{Error, Result};
+use async_trait::async_trait;
+use breaker::Breaker;
+use domain::guard::personal::mask;
+use domain::language::excerpt;
+use domain::task::Cause;
+use provider::Mode;
+pub use provider::Provider;
+pub use reqwest::Url;
+use response::Fault;
+use serde_json::{Value, json};
+use tokio::sync::Semaphore;
+
+const TRIES: u32 = 3;
+const REPLY_BYTES: usize = 4 * 1024 * 1024;
+
+#[derive(Clone)]
+pub struct Settings {
+    /// What comes before `/chat/completions`.
+    pub url: Url,
+    pub model: String,
+    pub key: Option<String>,
+    pub provider: Provider,
+    /// For one call with all its tries. A read timeout would never fire on keep-alive lines.
+    pub deadline: Duration,
+    /// The first pause between tries, which then doubles.
+    pub pause: Duration,
+}
+
+pub struct Client {
+    http: reqwest::Client,
+    settings: Settings,
+    /// The strictest mode that the server is known, or expected, to take.
+    mode: Mutex<Mode>,
+    slots: Semaphore,
+    breaker: Breaker,
+}
+
+impl Client {
+    pub fn new(settings: Settings) -> Result<Self> {
+        let builder = reqwest::Client::builder()
+            .connect_timeout(Duration::from_secs(10))
+            .redirect(reqwest::redirect::Policy::none());
+        // Plain HTTP means a server nearby, which no proxy can reach.
+        let builder = if settings.url.scheme() == "http" { builder.no_proxy() } else { builder };
+        Ok(Self {
+            http: builder.build().map_err(Error::fatal)?,
+            mode: Mutex::new(settings.provider.first_mode()),
+            slots: Semaphore::new(settings.provider.calls_at_once()),
+            breaker: Breaker::default(),
+            settings,
+        })
+    }
+
+    async fn answer(&self, prompt: &Prompt) -> Result<Reply> {
+        let _slot = self.slots.acquire().await.map_err(Error::fatal)?;
+        if !self.breaker.admits() {
+            return Err(Error::transient(
+                Cause::ModelUnavailable,
+                "paused after several failures in a row",
+            ));
+        }
+        let deadline = self.settings.deadline;
+        let reply =
+            tokio::time::timeout(deadline, self.with_tries(prompt)).await.unwrap_or_else(|_| {
+                Err(Error::transient(
+                    Cause::ModelUnavailable,
+                    format!("no answer within {} s", deadline.as_secs()),
+                ))
+            });
+        self.breaker.record(!matches!(reply, Err(Error::Transient(_))));
+        reply
+    }
+
+    async fn with_tries(&self, prompt: &Prompt) -> Result<Reply> {
+        let mut mode = *self.mode.lock().expect("no holder panics");
+        let mut failures = 0;
+        loop {
+            let (outcome, retry_after) = self
+                .send(prompt, mode)
+                .await
+                .unwrap_or_else(|error| (Err(Fault::Busy(error.without_url().to_string())), None));
+            match (outcome, mode.looser()) {
+                (Ok(reply), _) => {
+                    *self.mode.lock().expect("no holder panics") = mode;
+                    return Ok(reply);
+                }
+                (Err(Fault::BadRequest(_)), Some(looser)) => mode = looser,
+                (Err(Fault::BadRequest(detail)), None) => {
+                    return Err(Error::rejected(Cause::ModelRefused, self.printable(&detail)));
+                }
+                (Err(Fault::Final(cause, detail)), _) => {
+                    return Err(Error::rejected(cause, self.printable(&detail)));
+                }
+                (Err(Fault::Busy(detail)), _) => {
+                    let pause = retry_after.unwrap_or_else(|| {
+                        self.settings
+                            .pause
+                            .mul_f64(f64::from(1 << failures) * rand::random_range(0.75..1.25))
+                    });
+                    failures += 1;
+                    if failures == TRIES || pause >= self.settings.deadline {
+                        return Err(Error::transient(
+                            Cause::ModelUnavailable,
+                            self.printable(&detail),
+                        ));
+                    }
+                    tokio::time::sleep(pause).await;
+                }
+            }
+        }
+    }
+
+    async fn send(
+        &self,
+        prompt: &Prompt,
+        mode: Mode,
+    ) -> reqwest::Result<(std::result::Result<Reply, Fault>, Option<Duration>)> {
+        let url = format!(
+            "{}/chat/completions",
+            self.settings.url.as_str().trim_end_matches('/').trim_end_matches("/chat/completions")
+        );
+        let mut request = self.http.post(url).json(&self.body(prompt, mode));
+        if let Some(key) = &self.settings.key {
+            request = request.bearer_auth(key);
+        }
+        let mut response = request.send().await?;
+        let retry_after = response
+            .headers()
+            .get("retry-after")
+            .and_then(|value| value.to_str().ok()?.parse().ok());
+        let mut bytes = Vec::new();
+        while let Some(chunk) = response.chunk().await? {
+            bytes.extend(chunk);
+            if bytes.len() > REPLY_BYTES {
+                return Ok((Err(Fault::Busy("the answer is over 4 MiB".into())), None));
+            }
+        }
+        Ok((
+            response::read(response.status(), &bytes, prompt),
+            retry_after.map(Duration::from_secs),
+        ))
+    }
+
+    fn body(&self, prompt: &Prompt, mode: Mode) -> Value {
+        let mut body = self.settings.provider.extra_fields();
+        body["model"] = json!(self.settings.model);
+        body["messages"] = json!([{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.data}]);
+        match mode {
+            Mode::Schema => {
+                body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": prompt.purpose, "schema": prompt.schema}})
+            }
+            Mode::Object => body["response_format"] = json!({"type": "json_object"}),
+            Mode::PromptOnly => {}
+        }
+        body
+    }
+
+    /// An error goes on a card, and some providers repeat the key in it.
+    fn printable(&self, detail: &str) -> String {
+        let hidden = self
+            .settings
+            .key
+            .as_ref()
+            .map_or_else(|| detail.to_owned(), |key| detail.replace(key, "[key]"));
+        excerpt(&mask(&hidden), 300)
+    }
+}
+
+#[async_trait]
+impl Model for Client {
+    fn name(&self) -> &str {
+        &self.settings.model
+    }
+
+    async fn complete(&self, prompt: &Cleared) -> Result<Reply> {
+        self.answer(prompt).await
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,53 @@
+//! An offline Feishu: it keeps chats, serves the API, and sends signed, encrypted callbacks.
+//!
+//! It shares no type with the client, so that the two can disagree.
+
+mod api;
+mod card;
+mod events;
+mod gateway;
+mod tenant;
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+pub use events::{Answer, Sealed};
+pub use gateway::Fault;
+pub use tenant::{App, Chat, File, Message, Person, Tenant};
+use tokio::sync::watch;
+
+#[derive(Clone)]
+pub struct Sandbox(Arc<Inner>);
+
+struct Inner {
+    tenant: Mutex<Tenant>,
+    http: reqwest::Client,
+    /// Ticks after every API call.
+    calls: watch::Sender<()>,
+}
+
+impl Sandbox {
+    pub fn new(app: App) -> reqwest::Result<Self> {
+        let http = reqwest::Client::builder().no_proxy().build()?;
+        Ok(Self(Arc::new(Inner {
+            tenant: Mutex::new(Tenant::new(app)),
+            http,
+            calls: watch::Sender::new(()),
+        })))
+    }
+
+    pub fn tenant(&self) -> MutexGuard<'_, Tenant> {
+        self.0.tenant.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
+    /// Waits until the app's calls have made `find` return something.
+    pub async fn wait_for<T>(&self, find: impl Fn(&Tenant) -> Option<T>) -> T {
+        let mut calls = self.0.calls.subscribe();
+        loop {
+            let found = find(&self.tenant());
+            match found {
+                Some(found) => return found,
+                None => calls.changed().await.expect("the sandbox holds the sender"),
+            }
+        }
+    }
+}
