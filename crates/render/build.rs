@@ -1,0 +1,38 @@
+//! Unpacks Noto Sans SC into the build folder. `font/package-lock.json` pins its version and hash.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+use std::{env, fs};
+
+const PACKAGE: &str = "node_modules/@expo-google-fonts/noto-sans-sc";
+const WEIGHTS: [(&str, &str); 2] = [("400Regular", "regular.ttf"), ("700Bold", "bold.ttf")];
+
+fn main() {
+    println!("cargo::rerun-if-changed=font");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    if let Err(cause) = unpack(&out) {
+        eprintln!("Cannot fetch the Chinese font that slides and PDFs are set in: {cause}");
+        process::exit(1);
+    }
+}
+
+fn unpack(out: &Path) -> Result<(), Box<dyn Error>> {
+    for file in ["package.json", "package-lock.json"] {
+        fs::copy(Path::new("font").join(file), out.join(file))?;
+    }
+    let npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
+        .args(["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"])
+        .arg("--no-update-notifier")
+        .current_dir(out)
+        .output()
+        .map_err(|cause| format!("npm did not start ({cause}). Install Node.js 20 or later."))?;
+    if !npm.status.success() {
+        return Err(format!("npm ci failed.\n{}", String::from_utf8_lossy(&npm.stderr)).into());
+    }
+    for (weight, file) in WEIGHTS {
+        let font = out.join(PACKAGE).join(weight).join(format!("NotoSansSC_{weight}.ttf"));
+        fs::rename(font, out.join(file))?;
+    }
+    Ok(fs::remove_dir_all(out.join("node_modules"))?)
+}

@@ -1,0 +1,209 @@
+//! The document as A4 pages.
+
+use super::pages::{Band, Pages};
+use super::{MARGIN, PAGE, Part, Passage, Report, TEXT_WIDTH, Table, picture_scale};
+use crate::draw::pdf::{self, Bookmark};
+use crate::draw::{Drawing, Mark};
+use crate::palette::Color;
+use crate::text::{Align, Para, Piece, Rich, fit, flow};
+use crate::view::{State, View};
+use crate::wording::Label;
+use crate::{RenderError, diagram};
+
+const BODY_SIZE: f32 = 10.5;
+const SMALL_SIZE: f32 = 9.0;
+const INSET: f32 = 10.0;
+/// What must fit under a heading for it to stay on the page.
+const OPENING: f32 = 84.0;
+
+struct Writer<'a> {
+    view: &'a View<'a>,
+    pages: Pages,
+    bookmarks: Vec<Bookmark>,
+}
+
+pub fn pdf(report: &Report) -> Result<Vec<u8>, RenderError> {
+    let view = report.view;
+    let mut writer = Writer { view, pages: Pages::new(), bookmarks: Vec::new() };
+    writer.front();
+    let pictures = report.parts.iter().map(|part| match part {
+        Part::Figure { diagram, .. } => Some(diagram::drawing(view, diagram)),
+        _ => None,
+    });
+    let mut parts = report.parts.iter().zip(pictures).peekable();
+    while let Some((part, picture)) = parts.next() {
+        let next_picture = parts.peek().and_then(|(_, picture)| picture.as_ref());
+        writer.part(part, picture, next_picture.map_or(OPENING, figure_height));
+    }
+    writer.sources();
+    let mut pages = writer.pages.finish();
+    pages.iter_mut().enumerate().for_each(|(at, page)| footer(view, page, at + 1));
+    pdf::write(view, view.paper_theme(), &pages, writer.bookmarks)
+}
+
+fn cited(passage: &Passage, size: f32, color: Color) -> Para {
+    let mark = |number: &usize| Piece {
+        whole: true,
+        ..Piece::new(&format!("[{number}]")).color(Color::Accent).smaller(0.8, 8.0)
+    };
+    let space = if passage.text.is_blank() || passage.cites.is_empty() { "" } else { "\u{a0}" };
+    Para::new(
+        passage.text.clone().then(space).then(passage.cites.iter().map(mark).collect::<Rich>()),
+        size,
+        color,
+    )
+}
+
+fn full_width(para: &Para) -> Band {
+    Band { columns: vec![(0.0, flow(para, TEXT_WIDTH))], ..Band::default() }
+}
+
+fn boxed(para: &Para, fill: Color) -> Band {
+    Band {
+        columns: vec![(INSET, flow(para, TEXT_WIDTH - 2.0 * INSET))],
+        padding: 6.0,
+        fill: Some(fill),
+        rule: None,
+    }
+}
+
+fn hanging(marker: String, indent: f32, size: f32, para: &Para) -> Band {
+    let marker = flow(&Para::new(marker, size, Color::Accent).bold(), TEXT_WIDTH);
+    Band {
+        columns: vec![(2.0, marker), (indent, flow(para, TEXT_WIDTH - indent))],
+        padding: 1.5,
+        ..Band::default()
+    }
+}
+
+/// With its caption.
+fn figure_height(picture: &Drawing) -> f32 {
+    picture.height * picture_scale(picture.width, picture.height) + 24.0
+}
+
+impl Writer<'_> {
+    fn front(&mut self) {
+        self.pages.band(&full_width(&Para::new(self.view.title(), 24.0, Color::Ink).bold()));
+        let byline = full_width(&Para::new(self.view.byline(), SMALL_SIZE, Color::Muted));
+        self.pages.band(&Band { padding: 6.0, rule: Some(Color::Ink), ..byline });
+        for notice in self.view.notices() {
+            self.pages.y += 6.0;
+            self.pages.band(&boxed(&Para::new(notice, SMALL_SIZE, Color::Body), Color::Wash));
+        }
+        self.pages.y += 6.0;
+    }
+
+    fn heading(&mut self, text: Rich, opening: f32) {
+        let title = text.plain();
+        let band = full_width(&Para::new(text, 15.0, Color::Ink).bold());
+        self.pages.y += 10.0;
+        self.pages.make_room(band.opening_height() + opening);
+        self.bookmarks.push(Bookmark { title, page: self.pages.done.len(), y: self.pages.y });
+        self.pages.band(&band);
+    }
+
+    fn part(&mut self, part: &Part, picture: Option<Drawing>, next_opening: f32) {
+        match part {
+            Part::Heading(text) => self.heading(text.clone(), next_opening + 8.0),
+            Part::Paragraph(passage) => {
+                self.pages.band(&full_width(&cited(passage, BODY_SIZE, Color::Body)))
+            }
+            Part::Callout(passage) => {
+                self.pages.band(&boxed(&cited(passage, BODY_SIZE, Color::Ink), Color::AmberWash))
+            }
+            Part::List { ordered, items } => {
+                let indent =
+                    if *ordered { 14.0 + 6.0 * items.len().to_string().len() as f32 } else { 16.0 };
+                for (at, item) in items.iter().enumerate() {
+                    let marker = if *ordered { format!("{}.", at + 1) } else { "•".to_owned() };
+                    self.pages.band(&hanging(
+                        marker,
+                        indent,
+                        BODY_SIZE,
+                        &cited(item, BODY_SIZE, Color::Body),
+                    ));
+                }
+            }
+            Part::Table(table) => self.table(table),
+            Part::Figure { caption, .. } => {
+                if let Some(picture) = picture {
+                    self.pages.make_room(figure_height(&picture));
+                    let scale = picture_scale(picture.width, picture.height);
+                    self.pages.picture(picture, scale);
+                }
+                let caption = flow(
+                    &cited(caption, SMALL_SIZE, Color::Muted).align(Align::Center),
+                    TEXT_WIDTH,
+                );
+                self.pages.band(&Band {
+                    columns: vec![(TEXT_WIDTH / 2.0, caption)],
+                    padding: 2.0,
+                    ..Band::default()
+                });
+            }
+        }
+        self.pages.y += 6.0;
+    }
+
+    /// The header is repeated on each page.
+    fn table(&mut self, table: &Table) {
+        let widths = table.widths();
+        let row = |cells: Vec<Para>, rule| {
+            let mut left = 0.0;
+            let columns = cells.iter().zip(&widths).map(|(cell, width)| {
+                left += width;
+                (left - width + 5.0, flow(cell, width - 10.0))
+            });
+            Band { columns: columns.collect(), padding: 4.0, fill: None, rule: Some(rule) }
+        };
+        let headings = table
+            .header
+            .iter()
+            .map(|heading| Para::new(heading.as_str(), SMALL_SIZE, Color::Muted).bold());
+        let header = row(headings.collect(), Color::Ink);
+        for (at, cells) in table.rows.iter().enumerate() {
+            let band =
+                row(cells.iter().map(|cell| cited(cell, 10.0, Color::Body)).collect(), Color::Rule);
+            let above = if at == 0 { header.opening_height() } else { 0.0 };
+            if self.pages.make_room(above + band.opening_height()) || at == 0 {
+                self.pages.band(&header);
+            }
+            self.pages.band(&band);
+        }
+        self.pages.y += 4.0;
+    }
+
+    fn sources(&mut self) {
+        let (view, sources) = (self.view, self.view.references());
+        if !sources.is_empty() {
+            self.heading(view.say(Label::Sources).into(), OPENING);
+        }
+        let indent = 18.0 + 5.5 * sources.len().to_string().len() as f32;
+        for source in &sources {
+            let quote =
+                Rich::from(view.quoted(&source.quote)).struck_if(source.state == State::Superseded);
+            let text = Rich::from(Piece::new(&source.sender).bold(true))
+                .then(Piece::new(&format!(" {} ", source.time)).color(Color::Muted))
+                .then(
+                    Piece::new(&format!(" {} ", view.say_state(&source.state)))
+                        .color(source.state.color()),
+                )
+                .then(quote);
+            let text = Para::new(text, SMALL_SIZE, Color::Body);
+            self.pages.band(&hanging(format!("[{}]", source.number), indent, SMALL_SIZE, &text));
+        }
+    }
+}
+
+fn footer(view: &View, page: &mut Drawing, number: usize) {
+    for (text, x, align) in
+        [(view.title(), MARGIN, Align::Left), (number.to_string(), PAGE.0 - MARGIN, Align::Right)]
+    {
+        let block = fit(&[Para::new(text, SMALL_SIZE, Color::Muted)], TEXT_WIDTH - 40.0, 14.0);
+        page.marks.extend(block.lines().map(|line| Mark::Text {
+            at: (x, PAGE.1 - 40.0),
+            align,
+            line: line.clone(),
+        }));
+    }
+}

@@ -1,0 +1,106 @@
+//! One page with everything on it. It loads nothing and runs no script.
+
+use askama::Template;
+use domain::content::{Diagram, Format, Theme};
+use domain::facts::{Fact, Status};
+
+use crate::document::{Part, Report};
+use crate::draw::Drawing;
+use crate::draw::svg::Svg;
+use crate::palette::Color;
+use crate::text::clean;
+use crate::view::{Reference, State, View, who_and_when};
+use crate::wording::Label;
+use crate::{RenderError, diagram, slides};
+
+#[derive(Template)]
+#[template(path = "render/index.html")]
+struct Index<'a> {
+    view: &'a View<'a>,
+    downloads: Vec<&'static str>,
+    parts: Vec<Part<'a>>,
+    slides: Vec<(Svg<'a>, Vec<String>)>,
+    references: Vec<Reference>,
+}
+
+pub fn html(view: &View, files: &[Format]) -> Result<String, RenderError> {
+    let slides = view
+        .content
+        .deck
+        .iter()
+        .flat_map(|deck| deck.slides.iter().zip(slides::scenes(view, deck)));
+    let slides = slides.map(|(slide, scene)| {
+        let (drawing, title) = (Drawing::of(&scene), view.plain(&slide.title));
+        (
+            Svg { drawing, theme: view.theme, title, locale: view.locale() },
+            slides::notes(view, slide),
+        )
+    });
+    let index = Index {
+        view,
+        downloads: files
+            .iter()
+            .filter(|file| **file != Format::Index)
+            .map(|file| file.file_name())
+            .collect(),
+        parts: Report::new(view).map(|report| report.parts).unwrap_or_default(),
+        slides: slides.collect(),
+        references: view.references(),
+    };
+    Ok(index.render()?)
+}
+
+impl Index<'_> {
+    fn picture(&self, diagram: &Diagram) -> Svg<'_> {
+        let view = self.view;
+        let (drawing, title) =
+            (diagram::drawing(view, diagram), diagram::description(view, diagram));
+        Svg { drawing, theme: view.paper_theme(), title, locale: view.locale() }
+    }
+
+    /// The diagrams that the document does not already show.
+    fn loose_diagrams(&self) -> Vec<&Diagram> {
+        let is_shown = |id: &str| {
+            self.parts
+                .iter()
+                .any(|part| matches!(part, Part::Figure { diagram, .. } if diagram.id == id))
+        };
+        self.view.content.diagrams.iter().filter(|diagram| !is_shown(&diagram.id)).collect()
+    }
+
+    fn numbers(&self, fact: &Fact) -> Vec<usize> {
+        self.view.numbers([&fact.id])
+    }
+
+    fn reference(&self, number: &usize) -> &Reference {
+        &self.references[number - 1]
+    }
+
+    fn class(&self, state: &State) -> &'static str {
+        match state {
+            State::Current | State::Corrected => "current",
+            State::Disputed => "disputed",
+            State::Superseded => "superseded",
+        }
+    }
+
+    /// The palette as CSS variables, for the light page or the dark one.
+    fn colors(&self, is_dark: bool) -> String {
+        let theme = if is_dark { Theme::Dark } else { self.view.paper_theme() };
+        let variables = [
+            ("surface", Color::Surface),
+            ("wash", Color::Wash),
+            ("ink", Color::Ink),
+            ("body", Color::Body),
+            ("muted", Color::Muted),
+            ("rule", Color::Rule),
+            ("accent", Color::Accent),
+            ("tint", Color::Tint),
+            ("amber", Color::Amber),
+            ("amber-text", Color::AmberText),
+            ("amber-wash", Color::AmberWash),
+            ("on-amber", Color::OnAmber),
+        ];
+        variables.map(|(name, color)| format!("--{name}:#{};", color.hex(&theme))).concat()
+    }
+}

@@ -1,0 +1,87 @@
+//! Colours by their job, and what each theme makes of them.
+
+use domain::content::Theme;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Color {
+    Surface,
+    Wash,
+    Ink,
+    Body,
+    Muted,
+    Control,
+    Rule,
+    Accent,
+    Tint,
+    /// The accent as a ground for white text.
+    Brand,
+    /// The ground of the cover and of dark panels.
+    Night,
+    NightRule,
+    /// Secondary text on `Night`.
+    Glow,
+    /// Secondary text on `Brand`.
+    Mist,
+    White,
+    /// The three ambers mean "disputed" and nothing else.
+    Amber,
+    AmberText,
+    AmberWash,
+    OnAmber,
+}
+
+impl Color {
+    pub fn rgb(self, theme: Theme) -> [u8; 3] {
+        let [indigo, forest, dark]: [u32; 3] = match self {
+            Self::Surface => [0xFFFFFF, 0xFFFFFF, 0x0E1320],
+            Self::Wash => [0xF4F6FA, 0xF3F7F4, 0x171E2E],
+            Self::Ink => [0x101828, 0x0F231C, 0xF2F4F8],
+            Self::Body => [0x344054, 0x31453D, 0xC9D0DD],
+            Self::Muted => [0x5D6679, 0x586A62, 0x98A2B6],
+            Self::Control => [0x7F8AA0, 0x7C8F86, 0x6B7690],
+            Self::Rule => [0xD9DDE5, 0xD6E0DA, 0x2A3347],
+            Self::Accent => [0x2549D8, 0x0B6E4F, 0x8FA6FF],
+            Self::Tint => [0xEBEFFE, 0xE3F3EB, 0x1E2A55],
+            Self::Brand => [0x2549D8, 0x0B6E4F, 0x2549D8],
+            Self::Night => [0x101828, 0x0F231C, 0x1A2340],
+            Self::NightRule => [0x34405A, 0x2F4D42, 0x3A4768],
+            Self::Glow => [0xA9BBFF, 0x9ADBBF, 0xA9BBFF],
+            Self::Mist => [0xD6DEFF, 0xD4F0E3, 0xD6DEFF],
+            Self::White => [0xFFFFFF; 3],
+            Self::Amber => [0xF5A623; 3],
+            Self::AmberText => [0x935300, 0x935300, 0xFFC466],
+            Self::AmberWash => [0xFFF5E0, 0xFFF5E0, 0x33260D],
+            Self::OnAmber => [0x101828; 3],
+        };
+        let [_, red, green, blue] = match theme {
+            Theme::Indigo => indigo,
+            Theme::Forest => forest,
+            Theme::Dark => dark,
+        }
+        .to_be_bytes();
+        [red, green, blue]
+    }
+
+    pub fn hex(self, theme: &Theme) -> String {
+        let [red, green, blue] = self.rgb(*theme);
+        format!("{red:02X}{green:02X}{blue:02X}")
+    }
+
+    /// Its place in an Office theme, so that recolouring the theme recolours the slides.
+    pub fn theme_slot(self, theme: &Theme) -> Option<&'static str> {
+        Some(match self {
+            Self::Surface => "bg1",
+            Self::Wash => "bg2",
+            Self::Ink => "tx1",
+            Self::Body => "tx2",
+            Self::Accent => "accent1",
+            Self::Brand if *theme != Theme::Dark => "accent1",
+            Self::Control => "accent2",
+            Self::Amber => "accent3",
+            Self::Night => "accent4",
+            Self::Glow => "accent5",
+            Self::Tint => "accent6",
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! Scenes as a PowerPoint package: one master, a layout for each `Layout`, slides and their notes.
+
+mod chart;
+mod connector;
+mod sheet;
+
+use askama::Template;
+use domain::content::{Deck, Layout};
+
+use self::sheet::{Part, Sheet};
+use crate::RenderError;
+use crate::office::{Package, ThemePart};
+use crate::scene::Shape;
+use crate::slides::{self, frame};
+use crate::view::View;
+use crate::wording::Label;
+
+const PRESENTATION: &str = "/ppt/presentation.xml";
+const MASTER: &str = "/ppt/slideMasters/slideMaster1.xml";
+const NOTES_MASTER: &str = "/ppt/notesMasters/notesMaster1.xml";
+const SETTINGS: [(&str, &str); 3] = [
+    ("presProps", "p:presentationPr"),
+    ("viewProps", "p:viewPr"),
+    ("tableStyles", r#"a:tblStyleLst def="{2D5ABB26-0587-4C30-8999-92F81FD0307C}""#),
+];
+pub const LAYOUTS: [Layout; 12] = [
+    Layout::Cover,
+    Layout::Summary,
+    Layout::Figures,
+    Layout::Chart,
+    Layout::Timeline,
+    Layout::Process,
+    Layout::Comparison,
+    Layout::Actions,
+    Layout::Points,
+    Layout::Section,
+    Layout::Decisions,
+    Layout::Sources,
+];
+
+#[derive(Template)]
+#[template(path = "render/pptx/presentation.xml")]
+struct Presentation {
+    master: String,
+    notes_master: String,
+    slides: Vec<String>,
+}
+
+/// A part that PowerPoint wants to find, though it holds only defaults.
+#[derive(Template)]
+#[template(path = "render/pptx/settings.xml")]
+struct Settings {
+    root: &'static str,
+}
+
+/// The notes of a slide or, with none, the notes master.
+#[derive(Template)]
+#[template(path = "render/pptx/notes.xml")]
+struct Notes<'a> {
+    locale: &'a str,
+    paragraphs: Option<Vec<String>>,
+}
+
+pub fn write(view: &View, deck: &Deck) -> Result<Vec<u8>, RenderError> {
+    let mut package = Package::new(view, PRESENTATION)?;
+    let mut presentation = Presentation {
+        master: package.link(PRESENTATION, "slideMaster", "slideMasters/slideMaster1.xml"),
+        notes_master: package.link(PRESENTATION, "notesMaster", "notesMasters/notesMaster1.xml"),
+        slides: Vec::new(),
+    };
+    package.link(PRESENTATION, "theme", "theme/theme1.xml");
+    for (kind, root) in SETTINGS {
+        package.link(PRESENTATION, kind, &format!("{kind}.xml"));
+        package.xml(
+            &format!("/ppt/{kind}.xml"),
+            &format!("presentationml.{kind}"),
+            &Settings { root },
+        )?;
+    }
+    masters(&mut package, view)?;
+
+    for (at, (slide, scene)) in deck.slides.iter().zip(slides::scenes(view, deck)).enumerate() {
+        let number = at + 1;
+        let (file, notes_file) =
+            (format!("slides/slide{number}.xml"), format!("notesSlides/notesSlide{number}.xml"));
+        let (name, notes_name) = (format!("/ppt/{file}"), format!("/ppt/{notes_file}"));
+        presentation.slides.push(package.link(PRESENTATION, "slide", &file));
+        let layout = LAYOUTS.iter().take_while(|layout| **layout != slide.layout).count();
+        package.link(&name, "slideLayout", &format!("../{}", layout_file(layout)));
+        package.link(&name, "notesSlide", &format!("../{notes_file}"));
+        let mut chart_link = String::new();
+        for shape in &scene.shapes {
+            if let Shape::Chart(chart) = shape {
+                let target = chart::add(&mut package, view, chart, number)?;
+                chart_link = package.link(&name, "chart", &target);
+            }
+        }
+        package.xml(
+            &name,
+            "presentationml.slide",
+            &Sheet { view, scene, part: Part::Slide { chart_link } },
+        )?;
+
+        package.link(&notes_name, "notesMaster", "../notesMasters/notesMaster1.xml");
+        package.link(&notes_name, "slide", &format!("../{file}"));
+        let notes = Notes { locale: view.locale(), paragraphs: Some(slides::notes(view, slide)) };
+        package.xml(&notes_name, "presentationml.notesSlide", &notes)?;
+    }
+    package.xml(PRESENTATION, "presentationml.presentation.main", &presentation)?;
+    package.bytes()
+}
+
+fn layout_file(position: usize) -> String {
+    format!("slideLayouts/slideLayout{}.xml", position + 1)
+}
+
+fn masters(package: &mut Package, view: &View) -> Result<(), RenderError> {
+    let mut layout_links = Vec::new();
+    for (at, layout) in LAYOUTS.into_iter().enumerate() {
+        let name = format!("/ppt/{}", layout_file(at));
+        layout_links.push(package.link(MASTER, "slideLayout", &format!("../{}", layout_file(at))));
+        package.link(&name, "slideMaster", "../slideMasters/slideMaster1.xml");
+        let part = Part::Layout { name: view.say(Label::Layout(layout)) };
+        package.xml(
+            &name,
+            "presentationml.slideLayout",
+            &Sheet { view, scene: frame::empty(view, layout), part },
+        )?;
+    }
+    let master = Sheet { view, scene: frame::master(view), part: Part::Master { layout_links } };
+    package.xml(MASTER, "presentationml.slideMaster", &master)?;
+    package.xml(
+        NOTES_MASTER,
+        "presentationml.notesMaster",
+        &Notes { locale: view.locale(), paragraphs: None },
+    )?;
+    for (owner, file) in [(MASTER, "theme/theme1.xml"), (NOTES_MASTER, "theme/theme2.xml")] {
+        package.link(owner, "theme", &format!("../{file}"));
+        package.xml(&format!("/ppt/{file}"), "theme", &ThemePart { theme: view.theme })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! Who does what by when, as a native table.
+
+use domain::content::Item;
+use domain::facts::Fact;
+
+use super::frame::BODY;
+use super::page::Page;
+use super::table::{self, Column, HEADER_HEIGHT};
+use crate::palette::Color;
+use crate::text::{Para, Piece};
+use crate::view::State;
+use crate::wording::Label;
+
+/// With this few rows, the rest of the page shows what was said.
+const FEW_ROWS: usize = 2;
+
+pub fn draw(page: &mut Page) {
+    let items = page.items;
+    if items.is_empty() {
+        return page.nothing_to_show();
+    }
+    let column = |heading, limit, cell: fn(&Page, &Item) -> Para| Column {
+        heading,
+        limit,
+        cells: items.iter().map(|item| cell(page, item)).collect(),
+    };
+    let mut columns = vec![column(Label::Task, None, task)];
+    if items.iter().any(|item| page.has(&item.detail)) {
+        columns.push(column(Label::Note, None, note));
+    }
+    columns.push(column(Label::Owner, Some(130.0), owner));
+    columns.push(column(Label::Due, Some(130.0), deadline));
+    columns.push(column(Label::Status, Some(100.0), status));
+
+    let mut area = BODY;
+    let facts =
+        items.iter().filter_map(|item| page.fact(item)).filter(|fact| !fact.sources.is_empty());
+    let quotes: Vec<_> = facts.map(|fact| (fact, Label::Quote)).collect();
+    if items.len() <= FEW_ROWS && !quotes.is_empty() {
+        let below;
+        (area, below) = BODY.split_top(HEADER_HEIGHT + 72.0 + 52.0 * items.len() as f32, 24.0);
+        page.quote_cards(below, &quotes);
+    }
+    let disputed: Vec<bool> = items.iter().map(|item| is_disputed(page, item)).collect();
+    table::draw(page, area, &columns, &disputed);
+}
+
+fn due<'a>(page: &Page<'a>, item: &Item) -> Option<&'a Fact> {
+    page.view.brief.fact(page.fact(item)?.due.as_ref()?)
+}
+
+fn is_disputed(page: &Page, item: &Item) -> bool {
+    [page.state(item), due(page, item).map(State::of)].contains(&Some(State::Disputed))
+}
+
+fn task(page: &Page, item: &Item) -> Para {
+    let task = if page.has(&item.head) { page.view.rich(&item.head) } else { page.name(item) };
+    Para::new(task, 20.0, Color::Ink).down_to(14.0).bold().lines(2)
+}
+
+fn note(page: &Page, item: &Item) -> Para {
+    page.para(&item.detail, 16.0, Color::Body).down_to(14.0)
+}
+
+fn missing(page: &Page) -> Para {
+    page.label(Label::Missing, 16.0, Color::Muted).down_to(14.0).lines(1)
+}
+
+fn short(text: &str, color: Color) -> Para {
+    Para::new(Piece::new(text), 18.0, color).down_to(14.0).lines(1)
+}
+
+fn owner(page: &Page, item: &Item) -> Para {
+    let owner = page
+        .fact(item)
+        .and_then(|fact| fact.owner.as_deref())
+        .filter(|name| !name.trim().is_empty());
+    owner.map_or_else(|| missing(page), |name| short(name, Color::Ink))
+}
+
+fn deadline(page: &Page, item: &Item) -> Para {
+    due(page, item)
+        .map_or_else(|| missing(page), |date| short(&date.value, State::of(date).color()).bold())
+}
+
+fn status(page: &Page, item: &Item) -> Para {
+    let word = |label, color| page.label(label, 14.0, color);
+    match due(page, item) {
+        _ if is_disputed(page, item) => {
+            word(Label::State(State::Disputed), Color::AmberText).bold()
+        }
+        Some(_) => word(Label::Scheduled, Color::Accent).bold(),
+        None => word(Label::Unscheduled, Color::Muted),
+    }
+}

@@ -1,0 +1,81 @@
+//! Each slide as a scene of 960 × 540 points. A layout is one file and one line in `scene`.
+
+mod actions;
+mod chart;
+mod comparison;
+mod cover;
+mod decisions;
+mod figures;
+pub mod frame;
+mod page;
+mod points;
+mod process;
+mod section;
+mod sources;
+mod summary;
+mod table;
+mod timeline;
+mod values;
+
+use domain::content::{Deck, Layout, Slide};
+
+use self::page::Page;
+use crate::RenderError;
+use crate::draw::Drawing;
+use crate::draw::pdf::{self, Bookmark};
+use crate::scene::Scene;
+use crate::view::{Reference, View};
+use crate::wording::Label;
+
+/// Speaker notes quote this many sources at most.
+const NOTED_SOURCES: usize = 40;
+
+pub fn scenes(view: &View, deck: &Deck) -> Vec<Scene> {
+    deck.slides.iter().enumerate().map(|(at, slide)| scene(view, deck, slide, at + 1)).collect()
+}
+
+fn scene(view: &View, deck: &Deck, slide: &Slide, number: usize) -> Scene {
+    let mut page = Page::new(view, slide);
+    frame::heading(&mut page);
+    match slide.layout {
+        Layout::Cover => cover::draw(&mut page),
+        Layout::Summary => summary::draw(&mut page),
+        Layout::Figures => figures::draw(&mut page),
+        Layout::Chart => chart::draw(&mut page),
+        Layout::Timeline => timeline::draw(&mut page),
+        Layout::Process => process::draw(&mut page),
+        Layout::Comparison => comparison::draw(&mut page),
+        Layout::Actions => actions::draw(&mut page),
+        Layout::Points => points::draw(&mut page),
+        Layout::Section => section::draw(&mut page),
+        Layout::Decisions => decisions::draw(&mut page),
+        Layout::Sources => sources::draw(&mut page, deck),
+    }
+    frame::footer(&mut page, number);
+    page.scene
+}
+
+/// What to say, then the sources in full, a paragraph each.
+pub fn notes(view: &View, slide: &Slide) -> Vec<String> {
+    let said = if slide.notes.is_empty() { &slide.title } else { &slide.notes };
+    let mut notes: Vec<String> = said.plain(view.brief).lines().map(crate::text::clean).collect();
+    if slide.layout == Layout::Cover {
+        notes.extend(view.notices());
+    }
+    let citations = view.citations.of_facts(slide.facts());
+    if !citations.is_empty() {
+        notes.push(view.say(Label::SourceLine("")));
+    }
+    notes.extend(citations.into_iter().take(NOTED_SOURCES).map(Reference::new).map(|source| {
+        let (state, quote) = (view.say_state(&source.state), view.quoted(&source.quote));
+        format!("[{}] {} · {state} {quote}", source.number, source.who_and_when())
+    }));
+    notes
+}
+
+pub fn pdf(view: &View, deck: &Deck) -> Result<Vec<u8>, RenderError> {
+    let pages: Vec<Drawing> = scenes(view, deck).iter().map(Drawing::of).collect();
+    let titles = deck.slides.iter().map(|slide| view.plain(&slide.title)).enumerate();
+    let bookmarks = titles.map(|(page, title)| Bookmark { title, page, y: 0.0 });
+    pdf::write(view, deck.theme, &pages, bookmarks.collect())
+}

@@ -1,0 +1,122 @@
+//! Numbered rows. One or two points stand in panels instead.
+
+use domain::content::Item;
+
+use super::frame::BODY;
+use super::page::{Page, TAG_HEIGHT, ordinal, widest};
+use crate::palette::Color;
+use crate::scene::{Anchor, Rect};
+use crate::text::Para;
+use crate::view::State;
+use crate::wording::Label;
+
+pub fn draw(page: &mut Page) {
+    match page.items.len() {
+        0 => page.nothing_to_show(),
+        1 | 2 => panels(page),
+        _ => rows(page),
+    }
+}
+
+fn statement(page: &Page, item: &Item, size: f32) -> Vec<Para> {
+    let detail_size = if page.has(&item.head) { (size - 4.0).min(20.0) } else { size.min(24.0) };
+    vec![
+        page.para(&item.head, size, Color::Ink).down_to(16.0).bold().gap(8.0),
+        page.para(&item.detail, detail_size, Color::Body).down_to(16.0).gap(6.0),
+    ]
+}
+
+fn rows(page: &mut Page) {
+    let items = page.items;
+    let bands = BODY.rows(items.len(), 0.0);
+    let has_text = items.iter().any(|item| page.has(&item.head) || page.has(&item.detail));
+    let has_labels = items.iter().any(|item| page.has(&item.label));
+    let tags = items.iter().filter_map(|item| page.notable_state(item));
+    let tag_room = tags.map(|state| page.tag_width(state) + 16.0).fold(0.0, f32::max);
+
+    let keyword =
+        |item: &Item| vec![page.para(&item.label, 32.0, Color::Ink).down_to(20.0).bold().lines(1)];
+    let keywords: Vec<_> = items.iter().map(keyword).collect();
+    let room = BODY.w - 88.0 - tag_room;
+    let (keyword_width, gap) = match (has_labels, has_text) {
+        (false, _) => (0.0, 0.0),
+        (true, true) => (widest(keywords.iter().flatten()).clamp(120.0, 240.0), 36.0),
+        (true, false) => (room, 0.0),
+    };
+    let size =
+        if has_labels && items.iter().any(|item| page.has(&item.detail)) { 20.0 } else { 22.0 };
+    let statements: Vec<_> = items.iter().map(|item| statement(page, item, size)).collect();
+
+    page.scene.rule(BODY, BODY.y, Color::Ink, 1.0);
+    for (at, (item, band)) in items.iter().zip(&bands).enumerate() {
+        page.scene.text(
+            Rect { w: 72.0, ..*band },
+            Anchor::Middle,
+            &[Para::new(ordinal(at), 48.0, Color::Accent)],
+        );
+        page.corner_tag(band.inset(0.0, (band.h - TAG_HEIGHT) / 2.0), page.notable_state(item));
+        page.scene.rule(*band, band.bottom(), Color::Rule, 1.0);
+    }
+    let split = |band: &Rect| {
+        Rect { x: band.x + 88.0, w: room, ..band.inset(0.0, 5.0) }.split_left(keyword_width, gap)
+    };
+    page.scene.texts(bands.iter().map(|band| split(band).0), Anchor::Middle, &keywords);
+    page.scene.texts(bands.iter().map(|band| split(band).1), Anchor::Middle, &statements);
+}
+
+fn panels(page: &mut Page) {
+    let items = page.items;
+    let quotes: Vec<Vec<Para>> = items.iter().map(|item| unsaid_quote(page, item)).collect();
+    let foot_height = if quotes.iter().all(Vec::is_empty) { 0.0 } else { 84.0 };
+    let (mut bodies, mut feet) = (Vec::new(), Vec::new());
+    for (at, (item, panel)) in items.iter().zip(BODY.columns(items.len(), 24.0)).enumerate() {
+        let state = page.notable_state(item);
+        let is_disputed = state == Some(State::Disputed);
+        page.scene.fill(panel, if is_disputed { Color::AmberWash } else { Color::Wash });
+        page.scene.rule(
+            panel,
+            panel.y,
+            if is_disputed { Color::Amber } else { Color::Accent },
+            3.0,
+        );
+        let (top, rest) =
+            panel.inset(24.0, 20.0).split_top(if items.len() > 1 { 46.0 } else { TAG_HEIGHT }, 4.0);
+        let top = page.corner_tag(top, state);
+        if items.len() > 1 {
+            page.scene.text(top, Anchor::Top, &[Para::new(ordinal(at), 36.0, Color::Accent)]);
+        }
+        let (body, foot) = rest.split_bottom(foot_height, 16.0);
+        if !quotes[at].is_empty() {
+            page.scene.rule(foot, foot.y - 10.0, Color::Rule, 1.0);
+        }
+        bodies.push(body);
+        feet.push(foot);
+    }
+    let stacks = items.iter().map(|item| {
+        let keyword = page.para(&item.label, 36.0, Color::Ink).down_to(20.0).bold().lines(1);
+        let size = if page.has(&item.label) {
+            24.0
+        } else if items.len() == 1 {
+            36.0
+        } else {
+            28.0
+        };
+        [vec![keyword], statement(page, item, size)].concat()
+    });
+    let stacks: Vec<_> = stacks.collect();
+    page.scene.texts(bodies, if items.len() == 1 { Anchor::Middle } else { Anchor::Top }, &stacks);
+    page.scene.texts(feet, Anchor::Top, &quotes);
+}
+
+/// The item's quote, or only who said it where the item already has the words.
+fn unsaid_quote(page: &Page, item: &Item) -> Vec<Para> {
+    let Some(fact) = page.fact(item) else { return Vec::new() };
+    let said = item.texts().map(|text| page.view.plain(text)).concat();
+    let mut quote = page.quote(fact, Label::Quote, 16.0);
+    let is_said =
+        |words: &str| said.contains(words.trim_end_matches(|c: char| !c.is_alphanumeric()));
+    if fact.sources.first().is_some_and(|source| is_said(&source.quote)) {
+        quote.truncate(1);
+    }
+    quote
+}

@@ -1,0 +1,137 @@
+//! A flow as boxes and glued connectors.
+//!
+//! A slide is too small for a layered graph layout of a dozen steps, and Office connectors bend only
+//! at right angles. So steps go on a grid, a few grids are tried, and the tidiest routing wins.
+
+mod grid;
+mod route;
+
+use domain::facts::Flow;
+
+use self::grid::Grid;
+use self::route::{Route, Wish};
+use super::frame::BODY;
+use super::page::{Page, ordinal};
+use crate::palette::Color;
+use crate::scene::{Anchor, Connector, Form, Panel, Stroke};
+use crate::text::{Align, Block, Para, clean, fit, fit_alike};
+
+const MOST_STEPS: usize = 20;
+const MOST_LINKS: usize = 40;
+const PADDING: (f32, f32) = (8.0, 3.0);
+
+struct Plan {
+    grid: Grid,
+    texts: Vec<Block>,
+    routes: Vec<Route>,
+    cost: f32,
+}
+
+pub fn draw(page: &mut Page) {
+    let flow =
+        page.view.facts(&page.slide.lead.facts).into_iter().find_map(|fact| fact.flow.as_ref());
+    let Some(flow) = flow.filter(|flow| !flow.steps.is_empty()) else {
+        return page.nothing_to_show();
+    };
+    let flow = &drawable(page, flow);
+    let label = |link: &domain::facts::Link| {
+        let color = if link.to <= link.from { Color::Accent } else { Color::Body };
+        let words = Para::new(link.label.as_deref().unwrap_or_default(), 14.0, color);
+        fit(&[words.down_to(12.0).bold().align(Align::Center).lines(1)], 104.0, 36.0)
+    };
+    let labels: Vec<Block> = flow.links.iter().map(label).collect();
+    let wishes: Vec<Wish> =
+        flow.links.iter().zip(&labels).map(|(link, label)| Wish::new(link, label)).collect();
+    let plans = grid::candidates(flow, &wishes).into_iter().map(|grid| plan(flow, grid, &wishes));
+    let Some(plan) = plans.min_by(|a, b| a.cost.total_cmp(&b.cost)) else {
+        return page.nothing_to_show();
+    };
+
+    page.scene.fill(BODY, Color::Wash);
+    let boxes =
+        flow.steps.iter().zip(&plan.grid.boxes).zip(plan.texts).map(|((step, rect), text)| {
+            let (form, fill, edge) = if step.decision {
+                (Form::Decision, Color::Tint, Color::Accent)
+            } else {
+                (Form::Rectangle, Color::Surface, Color::Ink)
+            };
+            let stroke = Some(Stroke::solid(edge, 1.0));
+            page.scene.add(Panel {
+                form,
+                stroke,
+                text,
+                padding: PADDING,
+                anchor: Anchor::Middle,
+                ..Panel::filled(*rect, fill)
+            })
+        });
+    let boxes: Vec<usize> = boxes.collect();
+    for (link, route) in flow.links.iter().zip(&plan.routes) {
+        let goes_back = link.to <= link.from && !flow.architecture;
+        page.scene.connect(Connector {
+            points: route.points.clone(),
+            stroke: if goes_back {
+                Stroke::dashed(Color::Accent, 1.5)
+            } else {
+                Stroke::solid(Color::Ink, 1.5)
+            },
+            arrow: true,
+            glue: Some([(boxes[link.from], route.sides[0]), (boxes[link.to], route.sides[1])]),
+            alt: clean(&format!("{} → {}", flow.steps[link.from].label, flow.steps[link.to].label)),
+        });
+    }
+    for (text, route) in labels.into_iter().zip(&plan.routes) {
+        match route.label {
+            Some(rect) => {
+                _ = page.scene.add(Panel {
+                    text,
+                    anchor: Anchor::Middle,
+                    ..Panel::filled(rect, Color::Wash)
+                })
+            }
+            None if text.is_empty() => {}
+            None => page.scene.cut.push(text.plain()),
+        }
+    }
+}
+
+/// The part of the flow that a page can hold. The rest is a misfit.
+fn drawable(page: &mut Page, flow: &Flow) -> Flow {
+    let mut flow = flow.clone();
+    let left_out = flow.steps.split_off(flow.steps.len().min(MOST_STEPS));
+    page.scene.cut.extend(left_out.into_iter().map(|step| step.label));
+    flow.links.retain(|link| link.from.max(link.to) < flow.steps.len());
+    for link in flow.links.split_off(flow.links.len().min(MOST_LINKS)) {
+        page.scene
+            .cut
+            .push(format!("{} → {}", flow.steps[link.from].label, flow.steps[link.to].label));
+    }
+    flow
+}
+
+fn plan(flow: &Flow, grid: Grid, wishes: &[Wish]) -> Plan {
+    let size = grid.boxes[0];
+    let is_numbered = !flow.architecture && size.h >= 80.0;
+    let stacks = flow.steps.iter().enumerate().map(|(at, step)| {
+        let number = if is_numbered { ordinal(at) } else { String::new() };
+        let largest = if size.w >= 200.0 && size.h >= 110.0 { 24.0 } else { 20.0 };
+        let label =
+            Para::new(step.label.as_str(), largest, Color::Ink).down_to(14.0).bold().lines(2);
+        [Para::new(number, 12.0, Color::Accent).bold(), label].map(|para| para.align(Align::Center))
+    });
+    let points = if flow.steps.iter().any(|step| step.decision) { 8.0 } else { 0.0 };
+    let texts = fit_alike(
+        &stacks.collect::<Vec<_>>(),
+        size.w - 2.0 * PADDING.0 - points,
+        size.h - 2.0 * PADDING.1,
+    );
+    let routes = route::all(&grid, wishes);
+
+    let type_size =
+        texts.iter().flat_map(|text| text.paras.last()).map(|para| para.size).fold(20.0, f32::min);
+    let cuts = texts.iter().filter(|text| !text.cut.is_empty()).count() as f32;
+    let cost = routes.iter().map(|route| route.cost).sum::<f32>()
+        + 2000.0 * cuts
+        + 40.0 * (20.0 - type_size);
+    Plan { grid, texts, routes, cost }
+}

@@ -1,0 +1,172 @@
+//! Nothing leaves its box or its page, and nothing covers anything else.
+
+use domain::content::{DiagramKind, Layout};
+use domain::facts::Kind;
+use domain::language::Language;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::build::{NO_ITEMS, Sample, flow};
+use super::{chinese, english, extremes};
+use crate::scene::{CELL_PADDING, Rect, Scene, Shape};
+use crate::text::Block;
+use crate::view::View;
+use crate::{diagram, misfits, slides};
+
+fn scenes(sample: &Sample) -> Vec<Scene> {
+    slides::scenes(
+        &View::new(&sample.brief, &sample.content),
+        sample.content.deck.as_ref().unwrap(),
+    )
+}
+
+fn assert_fits(text: &Block, area: Rect) {
+    assert!(
+        text.is_empty() || (text.width() <= area.w && text.height() <= area.h + 0.01),
+        "{:?} overflows {area:?}",
+        text.plain()
+    );
+    assert!(
+        text.lines().flat_map(|line| &line.0).all(|run| run.size >= 11.0),
+        "{:?} is too small",
+        text.plain()
+    );
+}
+
+fn assert_tidy(scene: &Scene) {
+    let page = Rect::new(0.0, 0.0, scene.width, scene.height);
+    let mut taken: Vec<Rect> = Vec::new();
+    for shape in &scene.shapes {
+        let rect = match shape {
+            Shape::Panel(panel) if panel.text.is_empty() => continue,
+            Shape::Panel(panel) => {
+                assert_fits(&panel.text, panel.text_area());
+                panel.rect
+            }
+            Shape::Table(table) => {
+                for row in &table.rows {
+                    let area =
+                        |width: &f32| Rect::new(0.0, 0.0, width - 2.0 * CELL_PADDING, row.height);
+                    row.cells
+                        .iter()
+                        .zip(&table.columns)
+                        .for_each(|(cell, width)| assert_fits(cell, area(width)));
+                }
+                table.rect
+            }
+            Shape::Chart(chart) => chart.rect,
+            Shape::Connector(line) => {
+                assert!(
+                    line.points.iter().all(|point| page.contains(Rect::around(*point, 0.0, 0.0))),
+                    "{line:?}"
+                );
+                continue;
+            }
+        };
+        assert!(page.contains(rect), "{shape:?} leaves the page");
+        assert!(!taken.iter().any(|other| other.overlaps(rect)), "{shape:?} overlaps");
+        taken.push(rect);
+    }
+}
+
+#[test]
+fn ordinary_decks_fit_without_a_cut() {
+    for sample in [chinese::sample(), english::sample()] {
+        scenes(&sample).iter().for_each(assert_tidy);
+        assert_eq!(misfits(&sample.brief, &sample.content), []);
+    }
+}
+
+#[test]
+fn no_text_however_long_or_short_breaks_a_layout() {
+    let long = [
+        "会员满60减15，11月22日上线。".repeat(12),
+        "Internationalisation takes 3 days. ".repeat(9),
+        "W".repeat(90),
+    ];
+    for words in ["", "好", extremes::MARKUP].into_iter().chain(long.iter().map(String::as_str)) {
+        scenes(&extremes::sample(words)).iter().for_each(assert_tidy);
+    }
+}
+
+#[test]
+fn d5_too_much_text_is_cut_and_reported_and_nothing_overlaps() {
+    let mut sample = Sample::new(Language::Zh, "复盘", "");
+    let (title, bullet) = ("会员增长复盘".repeat(10), "会员复购率持续提升了".repeat(4));
+    sample.slide(Layout::Points, "", &title, "", &vec![format!("|{bullet}"); 9]);
+    sample.slide(Layout::Points, "", &title.repeat(2), "", &["|短"]);
+    let scenes = scenes(&sample);
+    scenes.iter().for_each(assert_tidy);
+    assert_eq!(scenes.len(), 2);
+    let cuts: Vec<_> = misfits(&sample.brief, &sample.content)
+        .into_iter()
+        .map(|misfit| (misfit.slide, misfit.text))
+        .collect();
+    assert_eq!(
+        cuts,
+        [vec![("s1".into(), bullet); 5], vec![("s2".into(), title.repeat(2))]].concat()
+    );
+}
+
+#[test]
+fn a_shortened_quote_is_no_misfit() {
+    let mut sample = Sample::new(Language::Zh, "复盘", "");
+    sample.fact(Kind::Risk, &format!("风险|延期|李娜|{}", "支付对接可能延期，".repeat(40)));
+    sample.slide(Layout::Sources, "", "来源", "", &["|||f1"; 10]);
+    let is_shortened = |shape: &Shape| matches!(shape, Shape::Table(table) if table.rows[1].cells[3].plain().ends_with('…'));
+    assert!(scenes(&sample)[0].shapes.iter().any(is_shortened));
+    assert_eq!(misfits(&sample.brief, &sample.content), []);
+}
+
+/// A chain of 2 to 14 steps, with a few more links that go anywhere.
+fn any_process() -> impl Strategy<Value = Sample> {
+    let steps =
+        prop::collection::vec("([审批发货退款]{2,10}|[A-Z][a-z]{2,9}( [a-z]{2,8})?)[?]?", 2..=14);
+    let extra = prop::collection::vec((0..14_usize, 0..14_usize, "(是|否|no|not approved|)"), 0..5);
+    (steps, extra).prop_map(|(steps, extra)| {
+        let count = steps.len();
+        let mut links: Vec<_> = (1..count).map(|at| (at - 1, at, "")).collect();
+        links.extend(
+            extra.iter().map(|(from, to, label)| (from % count, to % count, label.as_str())),
+        );
+        let mut sample = Sample::new(Language::Zh, "流程", "");
+        sample.fact(Kind::Process, "流程|流程|李娜|流程").flow = flow(&steps.join("|"), &links);
+        sample.slide(Layout::Process, "", "流程", "|||f1", NO_ITEMS);
+        sample.flow_diagram("f1");
+        sample
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_diagram_has_no_overlapping_nodes_or_labels(mut sample in any_process()) {
+        for kind in [DiagramKind::Flow, DiagramKind::Ownership] {
+            sample.content.diagrams[0].kind = kind;
+            let scene = diagram::graph::scene(&View::new(&sample.brief, &sample.content), &sample.content.diagrams[0]);
+            assert_tidy(&scene);
+            prop_assert!(scene.cut.is_empty());
+        }
+    }
+
+    #[test]
+    fn a_connector_joins_its_boxes_and_crosses_none(sample in any_process()) {
+        let scene = &scenes(&sample)[0];
+        assert_tidy(scene);
+        let boxes = scene.shapes.iter().map(|shape| match shape {
+            Shape::Panel(panel) if panel.stroke.is_some() => Some(panel.rect),
+            _ => None,
+        });
+        let boxes: Vec<Option<Rect>> = boxes.collect();
+        for shape in &scene.shapes {
+            let Shape::Connector(line) = shape else { continue };
+            let ends = line.glue.unwrap().map(|(at, side)| boxes[at].unwrap().port(side));
+            prop_assert_eq!(ends, [line.points[0], *line.points.last().unwrap()]);
+            prop_assert!(line.points.len() <= 6);
+            for segment in line.points.windows(2).map(|pair| Rect::between(pair[0], pair[1])) {
+                prop_assert!(!boxes.iter().flatten().any(|rect| rect.inset(1.0, 1.0).overlaps(segment.inset(-0.5, -0.5))));
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+mod build;
+mod chinese;
+mod english;
+mod extremes;
+mod files;
+mod geometry;
+mod package;

@@ -1,0 +1,76 @@
+//! The fixed words of every file. The words themselves are in `templates/render/labels.*.txt`.
+
+use askama::Template;
+use domain::content::{DiagramKind, Layout};
+use domain::facts::Kind;
+use domain::language::Language;
+
+use crate::view::State;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Label<'a> {
+    State(State),
+    Kind(Kind),
+    Layout(Layout),
+    Diagram(DiagramKind),
+    Sources,
+    SourceLine(&'a str),
+    /// A source line that lists only the first sources.
+    ShortSourceLine(&'a str),
+    Quoted(&'a str),
+    Missing,
+    Or,
+    Comma,
+    Semicolon,
+    Colon,
+    Takeaway,
+    Quote,
+    Correction,
+    Decider,
+    Task,
+    Note,
+    Owner,
+    Due,
+    Status,
+    Scheduled,
+    Unscheduled,
+    Number,
+    Sender,
+    Time,
+    Pages,
+    Notices,
+    Brief,
+    Facts,
+    OpenQuestions,
+    Replaces,
+    Reason,
+    Document,
+    Deck,
+    Diagrams,
+    Downloads,
+    SpeakerNotes,
+    TitlePrompt,
+    TextPrompt,
+}
+
+#[derive(Template)]
+#[template(path = "render/labels.zh.txt")]
+struct Chinese<'a> {
+    label: Label<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "render/labels.en.txt")]
+struct English<'a> {
+    label: Label<'a>,
+}
+
+impl Label<'_> {
+    pub fn words(self, language: Language) -> String {
+        let line = match language {
+            Language::Zh => Chinese { label: self }.to_string(),
+            Language::En => English { label: self }.to_string(),
+        };
+        line.trim_matches(['\r', '\n']).to_owned()
+    }
+}

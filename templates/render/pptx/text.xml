@@ -1,0 +1,31 @@
+{%- import "render/pptx/parts.xml" as parts -%}
+
+{% macro align(para) -%}
+algn="{% match para.align %}{% when Align::Left %}l{% when Align::Center %}ctr{% when Align::Right %}r{% endmatch %}"
+{%- endmacro %}
+
+{% macro look(tag, run, set) -%}
+<a:{{ tag }} lang="{{ view.locale() }}" sz="{{ run.size.hundredths() }}" b="{% if run.bold %}1{% else %}0{% endif %}"{% if run.strike %} strike="sngStrike"{% endif %}>{{ parts::solid(run.color) }}{{ parts::fonts(set) }}</a:{{ tag }}>
+{%- endmacro %}
+
+{#- Lines end where they were measured to, so no viewer splits a number from its unit. -#}
+{% macro paragraphs(block, set, is_centered, is_page_number) -%}
+{% for para in block.paras -%}
+<a:p><a:pPr marL="0" indent="0" {{ align(para) }}>
+  {%- if !is_centered || block.lines().count() > 1 %}<a:lnSpc><a:spcPts val="{{ para.leading.hundredths() }}"/></a:lnSpc>{% endif -%}
+  <a:spcBef><a:spcPts val="{{ para.gap.hundredths() }}"/></a:spcBef></a:pPr>
+  {%- for line in para.lines %}
+    {%- let starts_line = !loop.first %}
+    {%- for run in line.0 %}
+      {%- if starts_line && loop.first %}<a:br>{{ look("rPr", run, set) }}</a:br>{% endif %}
+      {%- if is_page_number -%}
+        <a:fld id="{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}" type="slidenum">{{ look("rPr", run, set) }}<a:t>{{ run.text }}</a:t></a:fld>
+      {%- else -%}
+        <a:r>{{ look("rPr", run, set) }}<a:t>{{ run.text }}</a:t></a:r>
+      {%- endif %}
+    {%- endfor %}
+  {%- endfor -%}
+</a:p>
+{%- else %}<a:p><a:endParaRPr lang="{{ view.locale() }}" sz="1400"/></a:p>
+{%- endfor %}
+{%- endmacro %}
