@@ -1,12 +1,12 @@
-//! A diagram's nodes, edges and labels, placed by dagre.
+//! A diagram's nodes, edges and labels as a scene.
 
 use std::collections::HashMap;
 
-use dagre::graph::{Graph, GraphOptions};
-use dagre::layout::types::LabelPos;
-use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankDir};
+use dagre::RankDir;
+use dagre::layout::types::Align as Alignment;
 use domain::content::{Diagram, DiagramKind, Node, NodeShape};
 
+use super::placement::Placement;
 use crate::palette::Color;
 use crate::scene::{Anchor, Connector, Form, Panel, Point, Rect, Scene, Side, Stroke};
 use crate::text::{Align, Para, fit};
@@ -14,7 +14,8 @@ use crate::view::{State, View};
 
 /// A diagram runs left to right while that is no wider than this.
 const WIDEST_ROW: f32 = 880.0;
-const MARGIN: f32 = 8.0;
+/// Up to this many nodes, several layouts are tried.
+const SMALL: usize = 20;
 const PADDING: Point = (18.0, 10.0);
 
 /// An edge whose ends both exist, as positions among the nodes.
@@ -34,39 +35,28 @@ pub fn links(diagram: &Diagram) -> Vec<Link<'_>> {
     links.collect()
 }
 
-pub fn scene(view: &View, diagram: &Diagram) -> Scene {
-    if diagram.kind == DiagramKind::Ownership {
-        return arrange(view, diagram, RankDir::LR, 320.0);
-    }
-    let across = (diagram.nodes.len() <= 16).then(|| arrange(view, diagram, RankDir::LR, 128.0));
-    let widest_text = if diagram.kind == DiagramKind::Timeline { 400.0 } else { 220.0 };
-    across
-        .filter(|scene| scene.width <= WIDEST_ROW)
-        .unwrap_or_else(|| arrange(view, diagram, RankDir::TB, widest_text))
+struct Arrangement {
+    boxes: Vec<Panel>,
+    labels: Vec<Panel>,
+    placement: Placement,
+    direction: RankDir,
 }
 
-fn arrange(view: &View, diagram: &Diagram, direction: RankDir, widest_text: f32) -> Scene {
+pub fn scene(view: &View, diagram: &Diagram) -> Scene {
     let links = links(diagram);
-    let mut boxes: Vec<Panel> =
-        diagram.nodes.iter().map(|node| node_box(view, node, widest_text)).collect();
-    even_out(&mut boxes, direction == RankDir::LR && diagram.kind != DiagramKind::Ownership);
-    let mut labels: Vec<Panel> = links.iter().map(label_box).collect();
-    let mut paths = place(&mut boxes, &mut labels, &links, direction);
-    // dagre's margin holds the boxes, but an edge may run outside it.
-    let (left, top) = paths.iter().flatten().fold((0.0_f32, 0.0_f32), |(left, top), (x, y)| {
-        (left.max(MARGIN - x), top.max(MARGIN - y))
-    });
-    let corners =
-        boxes.iter_mut().chain(&mut labels).map(|panel| (&mut panel.rect.x, &mut panel.rect.y));
-    for (x, y) in corners.chain(paths.iter_mut().flatten().map(|(x, y)| (x, y))) {
-        (*x, *y) = (*x + left, *y + top);
+    let is_owned = diagram.kind == DiagramKind::Ownership;
+    let Arrangement { boxes, labels, mut placement, direction } =
+        arrangement(view, diagram, &links);
+    if !is_owned {
+        placement.square_ends(&links, direction);
     }
-
-    let mut scene = Scene::new(0.0, 0.0, Color::Surface);
-    for (link, mut points) in links.iter().zip(paths) {
-        let is_owned = diagram.kind == DiagramKind::Ownership;
-        let (start, end) =
-            (boxes[link.from].rect.port(Side::Right), boxes[link.to].rect.port(Side::Left));
+    let (width, height) = placement.size();
+    let mut scene = Scene::new(width, height, Color::Surface);
+    for (link, mut points) in links.iter().zip(placement.paths) {
+        let (start, end) = (
+            placement.boxes[link.from].port(Side::Right),
+            placement.boxes[link.to].port(Side::Left),
+        );
         if is_owned && points.len() == 3 && start.0 < end.0 && link.label.is_empty() {
             points = vec![start, (points[1].0, start.1), (points[1].0, end.1), end];
         }
@@ -75,78 +65,51 @@ fn arrange(view: &View, diagram: &Diagram, direction: RankDir, widest_text: f32)
             DiagramKind::Ownership => Stroke::solid(Color::Control, 1.5),
             _ => Stroke::solid(Color::Ink, 1.5),
         };
-        points.iter().for_each(|point| reach(&mut scene, *point));
         scene.connect(Connector { arrow: !is_owned, ..Connector::line(points, stroke) });
     }
-    for panel in boxes.into_iter().chain(labels.into_iter().filter(|label| !label.text.is_empty()))
-    {
-        reach(&mut scene, (panel.rect.right(), panel.rect.bottom()));
-        scene.add(panel);
+    let labels =
+        labels.into_iter().zip(placement.labels).filter(|(label, _)| !label.text.is_empty());
+    for (panel, rect) in boxes.into_iter().zip(placement.boxes).chain(labels) {
+        scene.add(Panel { rect, ..panel });
     }
-    reach(&mut scene, (0.0, 0.0));
     scene
 }
 
-fn reach(scene: &mut Scene, (x, y): Point) {
-    (scene.width, scene.height) = (scene.width.max(x + MARGIN), scene.height.max(y + MARGIN));
-}
-
-/// Moves the boxes and labels to their places, and returns each link's path.
-fn place(
-    boxes: &mut [Panel],
-    labels: &mut [Panel],
-    links: &[Link],
-    direction: RankDir,
-) -> Vec<Vec<Point>> {
-    if boxes.is_empty() {
-        return Vec::new();
-    }
-    let mut graph =
-        Graph::with_options(GraphOptions { directed: true, multigraph: true, compound: true });
-    let size = |panel: &Panel| (f64::from(panel.rect.w), f64::from(panel.rect.h));
-    for (at, (width, height)) in boxes.iter().map(size).enumerate() {
-        graph.set_node(at.to_string(), Some(NodeLabel { width, height, ..NodeLabel::default() }));
-    }
-    for (at, (link, (width, height))) in links.iter().zip(labels.iter().map(size)).enumerate() {
-        // A heavier edge is kept straighter, and the way forward matters most.
-        let weight = if link.to > link.from { 4 } else { 1 };
-        let edge =
-            EdgeLabel { width, height, weight, labelpos: LabelPos::Center, ..EdgeLabel::default() };
-        graph.set_edge(
-            link.from.to_string(),
-            link.to.to_string(),
-            Some(edge),
-            Some(&at.to_string()),
-        );
-    }
-    let (nodesep, ranksep) = if direction == RankDir::LR { (16.0, 44.0) } else { (32.0, 32.0) };
-    let margin = f64::from(MARGIN);
-    let options = LayoutOptions {
-        rankdir: direction,
-        nodesep,
-        ranksep,
-        marginx: margin,
-        marginy: margin,
-        ..LayoutOptions::default()
+fn arrangement(view: &View, diagram: &Diagram, links: &[Link]) -> Arrangement {
+    let arrange = |direction, widest_text| {
+        let mut boxes: Vec<Panel> =
+            diagram.nodes.iter().map(|node| node_box(view, node, widest_text)).collect();
+        even_out(&mut boxes, direction == RankDir::LR && diagram.kind != DiagramKind::Ownership);
+        let labels: Vec<Panel> = links.iter().map(label_box).collect();
+        let sizes = |panels: &[Panel]| panels.iter().map(|panel| panel.rect).collect();
+        let unplaced =
+            Placement { boxes: sizes(&boxes), labels: sizes(&labels), paths: Vec::new() };
+        Arrangement {
+            boxes,
+            labels,
+            placement: unplaced.laid_out(links, direction, None),
+            direction,
+        }
     };
-    dagre::layout(&mut graph, Some(options));
-
-    let put = |panel: &mut Panel, x: Option<f64>, y: Option<f64>| {
-        let center = (x.unwrap_or_default() as f32, y.unwrap_or_default() as f32);
-        panel.rect = Rect::around(center, panel.rect.w, panel.rect.h);
+    let is_small = diagram.nodes.len() <= SMALL;
+    let mut chosen = match diagram.kind {
+        DiagramKind::Ownership => arrange(RankDir::LR, 320.0),
+        kind => is_small
+            .then(|| arrange(RankDir::LR, 128.0))
+            .filter(|row| row.placement.size().0 <= WIDEST_ROW)
+            .unwrap_or_else(|| {
+                arrange(RankDir::TB, if kind == DiagramKind::Timeline { 400.0 } else { 220.0 })
+            }),
     };
-    for (at, panel) in boxes.iter_mut().enumerate() {
-        graph.node(&at.to_string()).into_iter().for_each(|node| put(panel, node.x, node.y));
+    // dagre averages four alignments, which makes a flow's main line wander. One alone may not.
+    if diagram.kind == DiagramKind::Flow && is_small && chosen.placement.kinks(links) > 0 {
+        let aligned = [Alignment::UL, Alignment::UR, Alignment::DL, Alignment::DR]
+            .map(|align| chosen.placement.laid_out(links, chosen.direction, Some(align)));
+        let options = aligned.into_iter().chain([chosen.placement.clone()]);
+        chosen.placement =
+            options.min_by_key(|option| option.kinks(links)).unwrap_or(chosen.placement);
     }
-    let paths = links.iter().zip(labels).enumerate().map(|(at, (link, label))| {
-        let edge = graph.edge(&link.from.to_string(), &link.to.to_string(), Some(&at.to_string()));
-        edge.into_iter().for_each(|edge| put(label, edge.x, edge.y));
-        edge.into_iter()
-            .flat_map(|edge| &edge.points)
-            .map(|point| (point.x as f32, point.y as f32))
-            .collect()
-    });
-    paths.collect()
+    chosen
 }
 
 fn node_box(view: &View, node: &Node, widest_text: f32) -> Panel {

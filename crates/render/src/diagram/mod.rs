@@ -2,6 +2,7 @@
 
 pub mod graph;
 mod mermaid;
+mod placement;
 
 use askama::Template;
 use domain::content::Diagram;

@@ -35,8 +35,7 @@ struct Picture {
 
 #[derive(Template)]
 #[template(path = "render/docx/styles.xml")]
-struct Styles<'a> {
-    locale: &'a str,
+struct Styles {
     theme: Theme,
 }
 
@@ -64,7 +63,7 @@ struct Fonts;
 pub fn docx(report: &Report) -> Result<Vec<u8>, RenderError> {
     let (view, parts, theme) = (report.view, &report.parts[..], report.view.paper_theme());
     let mut package = Package::new(view, MAIN)?;
-    attach(&mut package, "styles", &Styles { locale: view.locale(), theme })?;
+    attach(&mut package, "styles", &Styles { theme })?;
     attach(&mut package, "numbering", &Numbering { parts })?;
     attach(&mut package, "settings", &Settings)?;
     attach(&mut package, "fontTable", &Fonts)?;

@@ -8,7 +8,7 @@ use crate::text::Lines;
 
 /// A band of up to this many lines is not split between pages.
 const UNBROKEN_LINES: usize = 4;
-const FOOT: f32 = PAGE.1 - MARGIN - 8.0;
+const FOOT: f32 = PAGE.1 - MARGIN;
 
 #[derive(Default, Clone)]
 pub struct Band {

@@ -71,7 +71,7 @@ fn hanging(marker: String, indent: f32, size: f32, para: &Para) -> Band {
     let marker = flow(&Para::new(marker, size, Color::Accent).bold(), TEXT_WIDTH);
     Band {
         columns: vec![(2.0, marker), (indent, flow(para, TEXT_WIDTH - indent))],
-        padding: 1.5,
+        padding: 1.0,
         ..Band::default()
     }
 }

@@ -7,7 +7,7 @@ use super::frame::BODY;
 use super::page::{Page, TAG_HEIGHT, widest};
 use crate::palette::Color;
 use crate::scene::{Anchor, Bar, CELL_PADDING, Chart, Rect, Shape};
-use crate::text::{Align, Para, fit_alike};
+use crate::text::{Align, Para, fit, fit_alike};
 use crate::view::State;
 use crate::wording::Label;
 
@@ -34,7 +34,7 @@ pub fn draw(page: &mut Page) {
     if page.has(&lead.head) || page.has(&lead.detail) {
         let side;
         (area, side) = BODY.split_left(568.0, 24.0);
-        takeaway(page, side);
+        takeaway(page, side, entries.iter().max_by(|a, b| a.number.total_cmp(&b.number)));
     }
     page.scene.rule(area, area.y, Color::Ink, 1.0);
     let (top, rect) = area.split_top(52.0, 4.0);
@@ -97,7 +97,8 @@ fn chart(page: &Page, entries: &[Entry], rect: Rect) -> Chart {
     Chart { rect, plot, name, bars: bars.collect(), range: (least, least + span), alt }
 }
 
-fn takeaway(page: &mut Page, area: Rect) {
+/// Room left under it goes to the words behind the longest bar.
+fn takeaway(page: &mut Page, area: Rect, longest: Option<&Entry>) {
     let lead = &page.slide.lead;
     let is_disputed =
         page.view.state(page.slide.parts().flat_map(Item::all_facts)) == Some(State::Disputed);
@@ -113,5 +114,11 @@ fn takeaway(page: &mut Page, area: Rect) {
         page.para(&lead.head, 28.0, Color::Ink).down_to(20.0).bold().gap(10.0).lines(3),
         page.para(&lead.detail, 18.0, Color::Body).down_to(16.0).gap(16.0),
     ];
+    let (upper, foot) = inner.split_bottom(104.0, 24.0);
+    if let Some(entry) = longest.filter(|_| fit(&stack, inner.w, inner.h).height() <= upper.h) {
+        page.scene.rule(foot, foot.y - 12.0, Color::Rule, 1.0);
+        page.scene.text(foot, Anchor::Top, &page.quote(entry.fact, Label::Quote, 16.0));
+        inner = upper;
+    }
     page.scene.text(inner, Anchor::Top, &stack);
 }
