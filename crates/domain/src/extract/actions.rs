@@ -4,6 +4,7 @@ use super::cue::cues;
 use super::ledger::{Claim, ClaimId, Standing};
 use super::phrase;
 use super::reader::Reader;
+use super::stance::DEFERS;
 use super::turn::Turn;
 use super::wording::{Phrase, capitalized};
 use super::words::Terms;
@@ -14,7 +15,7 @@ use crate::facts::{Fact, Kind};
 const OFFER_TURNS: usize = 6;
 
 cues! {
-    RELEASES = r"顾不[上过]|[做弄去搞干跟盯接来写]不[了完成动过]|排不开|忙不过|没[空时]|抽不[出开]|走不开|来不及|分身|请假|出差|谁[能来]?[接替帮]|换个?人|
+    RELEASES = r"顾不[上过]|[做弄去搞干跟盯接来写跑办管]不[了完成动过]|排不开|忙不[过完]|没[空时]|抽不[出开]|走不开|来不及|分身|请假|出差|谁[能来]?[接替帮]|换个?人|
         \b(?:can't (?:do|take|make|cover|get to|manage|handle|finish)|won't (?:be able|have time|get to|make)|swamped|slammed|no (?:time|bandwidth|capacity)|
         on leave|off sick|take over|(?:someone|anyone) (?:else )?(?:take|cover|pick|grab)|have to drop|hand (?:off|over))\b";
 }
@@ -34,12 +35,18 @@ impl<'a> Reader<'a> {
             }
         }
         let commitment = work::commitment(turn, at)?;
+        if DEFERS.is_match(&turn.clauses[at].shape) {
+            return None;
+        }
         let owner = match commitment.actor {
             Actor::Speaker => turn.speaker,
             Actor::Named(name) => name,
             Actor::Addressee => self.addressee(turn, at)?,
         };
-        match &commitment.work {
+        // After "I can't do the permit", a job with no name of its own is the permit.
+        let just_released =
+            self.released.is_some_and(|(_, when)| when == turn.index) && owner != turn.speaker;
+        match commitment.work.as_ref().filter(|work| work.from == at || !just_released) {
             Some(work) => {
                 Some(self.assign_named(turn, (turn, at), owner, work, commitment.takes_over))
             }
@@ -94,7 +101,9 @@ impl<'a> Reader<'a> {
         if let Some((id, _)) =
             same_job.max_by_key(|(id, action)| (terms.shared(&action.terms), *id))
         {
-            return self.hand_over(said, at, owner, id);
+            if !self.give_up_part(id, owner, &terms) {
+                return self.hand_over(said, at, owner, id);
+            }
         }
         let offer = self.pending(turn).find(|(_, ask)| {
             !ask.answered
@@ -107,6 +116,26 @@ impl<'a> Reader<'a> {
             self.asks[offer].answered = true;
         }
         self.ledger.add(action(said, work.from, at, owner, work))
+    }
+
+    /// When someone takes one half of 问卷和招募页, the other half stays with its owner.
+    fn give_up_part(&mut self, id: ClaimId, taker: &str, taken: &Terms) -> bool {
+        let action = &mut self.ledger[id];
+        let whole = action.fact.value.clone();
+        let Some((first, second)) = whole.split_once('和').or_else(|| whole.split_once(" and "))
+        else {
+            return false;
+        };
+        let kept = match [first, second].map(|part| Terms::of(part).touches(taken)) {
+            _ if action.fact.owner.as_deref() == Some(taker) => return false,
+            [true, false] => second,
+            [false, true] => first,
+            _ => return false,
+        };
+        action.fact.text = action.fact.text.replace(&whole, kept);
+        (action.fact.subject, action.fact.value, action.terms) =
+            (capitalized(kept), kept.to_owned(), Terms::of(kept));
+        true
     }
 
     /// 我来 answers the latest offer of work, or takes over what someone has let go.
@@ -139,7 +168,10 @@ impl<'a> Reader<'a> {
             self.ledger.confirm(id, turn, turn.quote(at, at));
             return Some(id);
         }
-        let (id, last) = self.actions().max_by_key(|(id, action)| (action.touched, *id))?;
+        let Some((id, last)) = self.actions().max_by_key(|(id, action)| (action.touched, *id))
+        else {
+            return self.assign_mentioned(turn, at, owner);
+        };
         let same_owner = last.fact.owner.as_deref() == Some(owner);
         if turn.index - last.touched <= 2
             && (same_owner || commitment.takes_over && last.turn < turn.index)

@@ -23,6 +23,8 @@ pub enum Want {
     Money,
     Number,
     Who,
+    /// A noun and a question mark: 账期呢, "First printing?".
+    Topic,
     Other,
 }
 
@@ -40,12 +42,13 @@ pub struct Ask<'a> {
 
 cues! {
     WHEN = r"啥时|什么时[候间]|何时|几[号点]|哪天|周几|日期|时间|截止|\b(?:when|when's|what (?:date|time|day)|deadline|ddl|eta|date)\b";
-    HOW_LONG = r"多久|多长时间|几[天周]|几个[月小]|\bhow long\b";
+    WHEN_DO_WE = r"\bwhen (?:do|can|will) we (?:\w+ly )?(\w{4,})$";
+    HOW_LONG = r"多久|多长|几[天周]|几个[月小]|\bhow long\b";
     MONEY = r"多少钱|什么价|啥价|价格|费用|预算|钱|\b(?:how much|cost|price|budget|damage)\b";
     NUMBER = r"多少|多大|几[个家人位台]|\b(?:how many|how big|numbers?|count)\b";
     /// Argument or chatter in the form of a question.
     RHETORICAL = r"咋办|怎么办|难道|不行吗|不是.*[吗么]|怎么解释|凭什么|为啥|为什么|在吗|有人|谁的|对吧|是吧|来着|
-        \b(?:why|right|really|seriously|anyone|anybody|remember|what about|how about|how come|how (?:are|was|is))\b";
+        \b(?:why|right|really|seriously|anyone|anybody|remember|what about|how about|how come|how (?:are|was|is|good|bad))\b";
     YES_OR_NO = r"是不是|有没有|谁|为啥|为什么|^(?:is|was|did|does|why|who)\b";
     SHRUG = r"不知道|不清楚|不确定|没问|还没[定回消]|说不好|待确认|得问|\b(?:no idea|not sure|don't know|dunno|no clue|haven't heard|unclear|good question|no word)\b";
 }
@@ -58,13 +61,14 @@ impl Ask<'_> {
             Want::Money => measure.is_money() || matches!(measure.form, Form::Bare | Form::Offer),
             Want::Number => !measure.is_date(),
             Want::Who => false,
+            Want::Topic => true,
             Want::Other => {
                 measure.form != Form::Relative && !YES_OR_NO.is_match(&self.clause().shape)
             }
         }
     }
 
-    fn clause(&self) -> &Clause<'_> {
+    pub fn clause(&self) -> &Clause<'_> {
         &self.turn.clauses[self.at]
     }
 
@@ -101,11 +105,13 @@ impl<'a> Reader<'a> {
         let want = match wants.iter().find(|(cue, _)| cue.is_match(&clause.shape)) {
             _ if work.is_some() => Want::Who,
             Some((_, want)) => *want,
+            None if phrase::is_only_a_phrase(clause) => Want::Topic,
             None => Want::Other,
         };
         let heading =
             || phrase::heading(turn.clauses[..at].last().filter(|before| !before.ends_sentence)?);
-        let subject = phrase::first(clause, clause.whole()).or_else(heading);
+        let verb = || WHEN_DO_WE.captures(&clause.shape).map(|found| found[1].to_owned());
+        let subject = phrase::first(clause, clause.whole()).or_else(verb).or_else(heading);
         self.asks.push(Ask { turn, at, want, subject, work, answered: false, shrugged: false });
     }
 

@@ -40,13 +40,14 @@ cues! {
     OPINION = r"我(?:们|这边|个人)?(?:还是|更|比较)?(?:觉得|认为|看是|主张|倾向于?|建议|坚持|想[用要做选]|的意[思见]是|支持|偏向|投)(?:应该|还是|是|用|选|要|得)*|还是(?:应该|得|要)[用选]?|应该[用选走]|
         \b(?:i(?: still| really| strongly)? (?:want|prefer|vote(?: for)?|say|favou?r|think (?:we should(?: use| go with| do)?|it's|it was|it should be))|
         i'd (?:still |much |really )?(?:go with|go for|rather(?: use| do| have| go with)?|prefer|say|keep|use|pick)|my vote(?: is|'s)(?: for)?|i'm (?:leaning(?: towards?)?|for)|
-        (?:needs? to|has to|have to|should) (?:be|stay)|we should(?: use| go with| do)?)\b";
+        (?:needs? to|should) (?:be|stay)|we should(?: use| go with| do)?)\b";
     PROPOSAL = r"^(?:那|我们|咱们?)*(?:要不|不如|建议|提议|可以考虑|能不能)(?:要|干脆|就|我们|咱们?|直接|也|用|做|选|搞)*|[放用选在去](?<tail>[^ ]{2,12}(?:怎么样|咋样|如何|行不行?|行吗|可以吗))|
-        \b(?:how about|what about|what if we|why not|why don't we|should we|shall we|could we|we could)(?: just)?(?: use| do| go with| try)?\b";
+        \b(?:how about|what about|what if we|why not|why don't we|should we|shall we|could we|we could|i was thinking|thinking)(?: of| about| just)?(?: use| do| go with| try)?\b";
     RULED_OUT = r"(?:先|暂时?|这[期次版]|就|都|也)*(?<zh>不[做搞办加]了?|不考虑了?|砍掉|取消了?)$|\b(?<en>out of scope|off the table|cancelled|canceled|dropped)$";
     NO_CHOICE = r"^[^ ]?[了不没]|^(?:可以|可能|[能会挺很太还有])|^ ?(?:<when>|<figure>|<who>|[我你他这那它]|(?:that|this|it|you|i|we|not)\b)";
+    THIS_TIME = r"^这[次期回版](?:应该|还是|得|要)*";
     WHICH = r"哪|什么|啥|还是|\b(?:which|where|what|or)\b";
-    IT_IS = r" it is(?: then)?$";
+    IT_IS = r" it is(?: then)?$|^(?<short>[a-z-]+(?: [a-z-]+){0,2}) then$";
 }
 
 impl<'a> Reader<'a> {
@@ -56,7 +57,9 @@ impl<'a> Reader<'a> {
         if DEFERS.is_match(&clause.shape) || self.read_ruled_out(turn, at) {
             return true;
         }
-        let Some((force, subject, value)) = parse(clause).filter(|_| !has_figure) else {
+        let Some((force, subject, value)) =
+            parse(clause).or_else(|| floated(clause)).filter(|_| !has_figure)
+        else {
             return false;
         };
         let terms = Terms::of(&clause.text[value.clone()]);
@@ -66,7 +69,7 @@ impl<'a> Reader<'a> {
         }
         let rival = self.rival_choice(turn, subject.as_deref(), force);
         let asked = self.pending(turn).find(|(_, ask)| {
-            ask.want == Want::Other
+            matches!(ask.want, Want::Other | Want::Topic)
                 && ask.turn.index < turn.index
                 && WHICH.is_match(&ask.turn.clauses[ask.at].shape)
         });
@@ -75,7 +78,7 @@ impl<'a> Reader<'a> {
             || rival.is_some_and(|id| self.ledger[id].standing == Standing::Rejected)
             || turn.says(&REJECTS);
         if force == Force::Named
-            || force == Force::Told && (!answers || value.end + 3 < clause.text.len())
+            || force == Force::Told && (!answers || value.end + " then".len() < clause.text.len())
         {
             return false;
         }
@@ -206,8 +209,11 @@ impl<'a> Reader<'a> {
 /// How firmly the clause puts a choice, the subject that it names, and the thing chosen.
 fn parse(clause: &Clause) -> Option<(Force, Option<String>, Range<usize>)> {
     let shape = clause.shape.as_str();
-    if let Some(cue) = IT_IS.find(shape) {
-        return Some((Force::Decided, None, phrase::first_span(clause, 0..cue.start())?));
+    if let Some(found) = IT_IS.captures(shape).filter(|_| !clause.asks) {
+        let (force, end) = found
+            .name("short")
+            .map_or((Force::Decided, found.get(0)?.start()), |name| (Force::Told, name.end()));
+        return Some((force, None, phrase::first_span(clause, 0..end)?));
     }
     let proposal = || {
         let found = PROPOSAL.captures(shape)?;
@@ -219,6 +225,12 @@ fn parse(clause: &Clause) -> Option<(Force, Option<String>, Range<usize>)> {
     };
     let attribute = || {
         let found = ATTRIBUTE.captures(shape)?;
+        // After a colon may come a whole sentence about the thing.
+        if found[0].ends_with([':', '：'])
+            && clause.chunks(found.get(0)?.end()..shape.len()).len() > 1
+        {
+            return None;
+        }
         Some((Force::Decided, found.name("zh").or(found.name("en"))?.range()))
     };
     let plain = |force, cue: &regex::Regex| Some((force, cue.find(shape)?.range()));
@@ -235,7 +247,7 @@ fn parse(clause: &Clause) -> Option<(Force, Option<String>, Range<usize>)> {
     if splits_word
         || negated
         || clause.asks && force != Force::Proposal
-        || NO_CHOICE.is_match(&shape[cue.end..])
+        || NO_CHOICE.is_match(THIS_TIME.replace(&shape[cue.end..], "").as_ref())
     {
         return None;
     }
@@ -257,6 +269,18 @@ fn parse(clause: &Clause) -> Option<(Force, Option<String>, Range<usize>)> {
         value = name;
     }
     Some((force, subject, value))
+}
+
+/// A name and a question mark, such as "Midnight Garden?".
+fn floated(clause: &Clause) -> Option<(Force, Option<String>, Range<usize>)> {
+    let name = phrase::first_span(clause, clause.whole())
+        .filter(|name| clause.asks && *name == phrase::trimmed(clause))?;
+    let words = || clause.text[name.clone()].split(' ');
+    (words().count() > 1 && words().all(|word| word.starts_with(char::is_uppercase))).then_some((
+        Force::Proposal,
+        None,
+        name,
+    ))
 }
 
 pub fn decision<'a>(

@@ -35,7 +35,8 @@ cues! {
     /// The 前 of 月底前, which is not the start of 前台.
     POSTPOSITION = r"^(?:[前后][台端期勤厨]|内[容部测]|([前后内起]))";
     /// A one-character verb before 了.
-    VERB_ENDING = r"[出停挂涨降卖买收发退加减砍批订签付交换选写找拿跑掉丢坏超省亏赚招谈]$";
+    VERB_ENDING = r"[出停挂涨降卖买收发退加减砍批订签付交换选写找拿跑掉丢坏超省亏赚招谈印摆租约请带要]$";
+    NOUN_ENDING = r"(?:[营验税签招]收|[打复]印|[房月年日场]租|[支首赔]付|外卖|支出|[研开批]发|成交|[增追]加|[审首]批|[预签合]约|[校社]招|申请|[皮胶]带|[洽访]谈)$";
     PLACEHOLDER = r"^\[[a-z]+-\d+\]";
     QUESTION = r"[吗呢么]$|[了有定好来到][没不]$|多少|多久|多大|多长|啥时|什么时候|何时|几[号点个天步家人位台]|哪[天家个里儿些]|咋样|怎么样|咋办|怎么办|
         是不是|要不要|能不能|行不行|够不够|有没有|为啥|为什么|谁|[是用选叫做][啥]|什么情况|
@@ -130,7 +131,13 @@ fn space_breaks(text: &str, shape: &str, space: Range<usize>) -> bool {
     let ended = before.ends_with(is_han)
         || before.ends_with(value) && (!padded() && !value_opens() || phrase_after)
         || before.ends_with('\x01') && text[..space.start].ends_with(is_han);
+    // 去年剩一仓库 800本够了: a value that runs straight into words opens a clause.
+    let long_before = before.chars().rev().take(4).filter(|c| is_han(*c) || value(*c)).count() == 4
+        && before.ends_with(is_han);
     ended && han_after
+        || long_before
+            && after.starts_with(value)
+            && after.trim_start_matches(value).starts_with(is_han)
         || before.ends_with(is_han) && after.starts_with('\x01')
         || CONJUNCTION.is_match(after)
 }
@@ -154,7 +161,10 @@ impl Clause<'_> {
                     .and_then(|found| found.get(1))
                     .map_or(0, |word| word.end());
             }
-            if self.shape[run.end..].starts_with('了') {
+            let (phrase, after) = (&self.shape[run.clone()], &self.shape[run.end..]);
+            if (after.starts_with(['了', '几', '\x03']) || after.starts_with("多少"))
+                && !NOUN_ENDING.is_match(phrase)
+            {
                 run.end -= VERB_ENDING.find(&self.shape[run.clone()]).map_or(0, |verb| verb.len());
             }
             run

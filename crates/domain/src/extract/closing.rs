@@ -22,7 +22,9 @@ pub fn brief(mut reader: Reader) -> Brief {
         .claims
         .iter()
         .map(|claim| {
-            status(claim.standing)?;
+            status(claim.standing).filter(|status| {
+                !claim.is_unnamed() && !(claim.only_floated && *status == Status::Superseded)
+            })?;
             count += 1;
             Some(Fact::id_at(count - 1))
         })
@@ -56,7 +58,10 @@ pub fn brief(mut reader: Reader) -> Brief {
             ..claim.fact
         })
     });
-    Brief { topic: topic::of(reader.turns), ..Brief::new(facts.collect(), questions) }
+    Brief {
+        topic: topic::of(reader.turns, &reader.vocabulary),
+        ..Brief::new(facts.collect(), questions)
+    }
 }
 
 fn status(standing: Standing) -> Option<Status> {
@@ -68,9 +73,13 @@ fn status(standing: Standing) -> Option<Status> {
     }
 }
 
-/// Both sides go under the first one's subject.
+/// Both sides go under one subject.
 fn mark_disputed(ledger: &mut Ledger, sides: [ClaimId; 2]) {
-    let subject = ledger[sides[0].min(sides[1])].fact.subject.clone();
+    let named = sides.iter().find(|side| !ledger[**side].is_unnamed());
+    let subject = named.map_or_else(
+        || Phrase::Choice.say(ledger[sides[0]].language),
+        |side| ledger[*side].fact.subject.clone(),
+    );
     for side in sides {
         let claim = &mut ledger[side];
         claim.standing = Standing::Disputed;

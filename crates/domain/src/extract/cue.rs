@@ -23,6 +23,7 @@ pub(super) fn compile(pattern: &str) -> Regex {
         .replace(r"\b", r"(?-u:\b)")
         .replace(r"\d", "[0-9]")
         .replace(r"\w", "[a-z0-9]")
+        .replace("['’]", "[\\x27’]")
         .replace('\'', "['’]?")
         .replace("<who>", r"\x01+")
         .replace("<when>", r"\x02+")

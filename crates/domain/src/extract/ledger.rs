@@ -41,6 +41,14 @@ pub struct Claim<'a> {
     pub measure: Option<Measure>,
     /// Put as the speaker's own view or limit.
     pub opinion: bool,
+    /// Put so lightly that a no is enough to drop it.
+    pub tentative: bool,
+    /// A figure that was asked or suggested and never held, so it is no history either.
+    pub only_floated: bool,
+    /// Offered as "A or B", so a plain yes accepts neither.
+    pub one_of_two: bool,
+    /// Someone has found fault with it, so a replacement is likely.
+    pub doubted: bool,
     /// The claim that a proposal would replace.
     pub rival: Option<ClaimId>,
     pub replaces: Vec<ClaimId>,
@@ -61,6 +69,10 @@ impl<'a> Claim<'a> {
             touched: turn.index,
             measure: None,
             opinion: false,
+            tentative: false,
+            one_of_two: false,
+            only_floated: false,
+            doubted: false,
             rival: None,
             replaces: Vec::new(),
             due: None,
@@ -69,6 +81,10 @@ impl<'a> Claim<'a> {
 
     pub fn is_live(&self) -> bool {
         matches!(self.standing, Standing::Proposed | Standing::Held | Standing::Disputed)
+    }
+
+    pub fn is_unnamed(&self) -> bool {
+        self.fact.subject.is_empty()
     }
 
     pub fn is(&self, kind: Kind, standing: Standing) -> bool {
@@ -125,14 +141,14 @@ impl<'a> Ledger<'a> {
         }
         self[old].standing = Standing::Superseded;
         self[old].replaces.retain(|id| *id != new);
-        self[new].standing = Standing::Held;
+        (self[new].standing, self[new].only_floated) = (Standing::Held, false);
         if !self[new].replaces.contains(&old) {
             self[new].replaces.push(old);
         }
     }
 
     pub fn accept(&mut self, id: ClaimId) {
-        self[id].standing = Standing::Held;
+        (self[id].standing, self[id].only_floated) = (Standing::Held, false);
         if let Some(rival) = self[id].rival.take() {
             self.supersede(id, rival);
         }

@@ -6,7 +6,7 @@ pub const CHINESE_FUNCTION: &str = "
     哪里 哪儿 哪天 哪家 几 多少 多久 多大 多长 为啥 为什么 如何 何时 啥时候 什么时候 时候 几号 几点 几个 几天 多少钱
     这 那 这个 那个 这些 那些 这边 那边 这里 那里 这儿 那儿 这样 那样 这么 那么 这次 那次 这家 那家 这块 那块 这期 这事 那会儿
     那天 这版 那版 这种 那种 这批 那批 那单 这单 那条 这条 这份 那份 那步 该 其他 别的 有的 一些 一下 一点 一遍 一个 一份 一版 有点
-    的 了 着 过 吧 吗 呢 啊 呀 哈 哦 噢 嗯 呗 嘛 啦 哟 咯 喽 哇 唉 哎 诶 额 呃 嘞 么 哈哈 的话 来着 而已 算了 啥的 之类 就行 即可
+    的 了 着 过 吧 吗 呢 啊 呀 哈 哦 噢 嗯 呗 嘛 啦 哟 咯 喽 哇 唉 哎 诶 额 呃 嘞 么 哈哈 的话 来着 而已 算了 啥的 之类 接受 外加 涉及 摆得下 坐得下 能坐 就行 即可
     是 就 都 也 还 又 再 才 先 只 很 太 挺 更 最 真 不 没 别 有 在 到 给 把 被 让 从 按 跟 和 与 或 及 但 得 要 能 会 想 说 去 来
     个 下 等 对 比 为 算 定 改 做 弄 搞 用 放 共 约 才 好 行 可 请 帮 刚 已 将 呐 俩 每 各 占 花 剩 够 差 多 少 看 问 叫 走 变 往 报
     就是 还是 但是 可是 不过 而且 所以 因为 由于 如果 要是 虽然 然后 另外 还有 或者 以及 其实 反正 干脆 要不 不如 不然 否则 毕竟
@@ -22,13 +22,22 @@ pub const CHINESE_FUNCTION: &str = "
     出来 下来 上来 过来 起来 回来 进去 上去 下去 出去 足够 够了 剩下 还剩 方面 关于 至于 按照 根据 通过 加上 除了 包括 其中 是否 有没有
     是不是 要不要 能不能 行不行 够不够 用不了 来不及 当天 期间 手上 手里 东西 事情 事儿 情况 一般 一样 这回 上回 今年 本次 批了 批下来
     看来 看样子 算下来 谈到 谈下来 查了 问了 问过 看了 算了下 列了 数了 说是 说错 看错 记错 写错 算错 不算 不含 千万 那就 先按 赶在 只剩
-    安排在 排在 排到 设在 设为 写的 开始 姐 哥 亲 宝";
+    安排在 排在 排到 设在 设为 写的 开始 姐 哥 亲 宝
+    替 由 向 怕 拉到 冲到 升到 扩到 降为 减为 增至 降至 延至 改在 改用 挪 撑死 顶死 满打满算 少说 保守 稳当 稳妥 保险起见 合适 靠谱 利索 妥当 正常 方便 容易
+    着急 赶得上 来得及 没法 没办法 不够 不少 不多 不好 不错 不了 不会 不敢 不想 不太 不大 太多 太少 太贵 好多 好几 很多 挺多 这么多 那么多 有些 整个 整整
+    另 此外 同时 并且 而 却 倒是 至今 如今 眼下 现 当时 平时 通常 往往 经常 总是 老是 偶尔 大多 大部分 几乎 将近 接近 近 恐怕 估摸 大致 大体 据 依 照
+    按说 说实话 老实说 讲真 总之 总体 结果是 没想到 果然 原则上 理论上 实际上 事实上 基本上 尽量 尽早 及早 趁早 抓紧 赶快 随便 反而 甚至 尤其 特意 专门
+    干嘛 干啥 怎样 多大 哪位 别人 别家 人家的 有人 没人 某 本 咱家 我家 他家 我方 我司 这里边 里面 外面 上面 下面 那里边 早就 早已 才刚 正在 就要 快要
+    将要 即将 尚未 还没 从来 未必 不必 何必 不妨 最好 只好 不得不 愿意 肯 敢 值得 懒得 发现 看到 看见 听到 想到 想起 记着 明白 清楚 了解 相信 怀疑 担心
+    保证 答应 承诺 表示 提出 提议 提到过 告诉 回了 回复说 算上 算过 量了 测了 查到 查过 核过 对过 点了 盘了 拿到 得到 给出 报了 出了 花了 用了 收了
+    多了 少了 高了 低了 变了 没了 完了 好了 行了 妥了 成了 剩了 加起来 合起来 加一起 下去了 开到 卖到 要到 排在了 约在 约了 订在 订了 拖到 等到 直到 截至
+    哎呀 哎哟 卧槽 我去 天哪 好家伙 好吧 行吧 好嘞 得嘞 嗯嗯 哦哦 哦对 对对 是的 没错 当然 拜托 感谢 多谢 打扰 晚上好 早上好 大家好 各位好";
 
 /// Chinese content words that hold a character of the list above and must not be cut there.
 pub const CHINESE_CONTENT: &str = "
     目的 目的地 标的 过程 过期 过户 过滤 过敏 过夜 过渡 过道 着陆 着装 酒吧 网吧 吧台 额度 金额 总额 名额 余额 限额 份额 面额 差额
     定额 配额 营业额 销售额 成交额 交易额 保额 额外 就业 就餐 就诊 就医 成就 成都 首都 都市 还款 归还 还原 再生 再版 人才 先锋 优先
-    优先级 先生 太阳 太阳能 太原 更新 更换 更衣 变更 保真 上个月 下个月 每个 真空 真丝 真人 仿真 写真 不良 不良率 不锈钢 不合格 不动产 不足 级别 类别 识别 性别
+    优先级 先生 太阳 太阳能 太原 更新 更换 更衣 变更 保真 替换 替代 替补 理由 自由 路由 由来 方向 意向 向导 现场 现金 现货 现状 现房 现浇 现磨 变现 提现 实现 表现 体现 兑现 复现 呈现 出现 附近 近视 近期 数据 收据 票据 单据 依据 证据 据点 依赖 照片 照明 执照 护照 牌照 拍照 成本 版本 脚本 样本 剧本 课本 文本 绘本 账本 副本 资本 日本 基本盘 本金 本科 本地 本部 冷却 肯德基 保证金 承诺书 发现率 走失 走丢 上个月 下个月 每个 真空 真丝 真人 仿真 写真 不良 不良率 不锈钢 不合格 不动产 不足 级别 类别 识别 性别
     区别 别墅 有效 有效期 有机 有限 有氧 持有 自有 私有 现有 在线 在职 在售 在途 在校 在建 在岗 在库 潜在 到货 到店 到账 到期 到场 到岗
     到访 到达 到港 到手 到位 到课 签到 报到 迟到 供给 把控 把关 被子 被套 棉被 转让 让利 从业 按摩 按钮 按键 按揭 跟进 跟踪 跟单 跟拍 跟车
     饱和 参与 及格 及时 普及 得分 获得 心得 要求 要点 要素 纪要 摘要 概要 重要 功能 性能 产能 智能 技能 能源 能耗 能力 节能 储能 赋能
@@ -72,7 +81,21 @@ pub const ENGLISH_FUNCTION: &str = "
     move moves moved moving push pushes pushed pushing slip slips slipped slipping bump bumped drop drops dropped cut raise raised
     change changes changed set lock locked land lands landed sit sits sitting stand stands run runs running ran hit reach reached
     bring brings brought leave leaves left aim aiming stick sticking turns turned ended pencil pencilled penciled update updated
-    correction reminder heads ouch yikes wow welp argh nice wait oops typo misread scratch thing things stuff bit lot lots way enough unchanged far folks guys
+    correction reminder heads ouch yikes wow welp argh nice wait oops typo misread scratch thing things stuff bit itll together alone way enough unchanged far folks guys
     approved quoted quotes offered asking asked found shows showed spent paid pay costs gives booked scheduled planned
     puts becomes become remains remain covers includes allows happens happening locking locks fixed sorted settled finalised
+    ffs oof meh omg wtf yay ha hah heh huh shh phew damn god gosh blimey righto alright aight cheers ty np nvm idk iirc afaik asap mate
+    plenty comfortable happy glad keen able unable likely unlikely possible impossible ready fair bad worse worst better best wrong true
+    tight steep cheap cheaper expensive pricey higher lower bigger smaller longer shorter sooner faster slower closer nearer easier harder
+    realistic reasonable doable safe safer awkward huge tiny light punchy clear available worth overall somewhere anywhere everywhere
+    once twice often sometimes meanwhile otherwise however therefore besides except despite during towards toward upon inside outside
+    realise realised realize realized remember remembered forgot forgotten believe assume suppose wonder wondering noticed mentioned
+    spoke spoken talked rang called emailed texted replied sent gave given taken brought bought came fell rose grew grown became begun
+    began held kept lost met won wrote written ended ending works worked adds add added saves save saved bumps raises cuts
+    drops sets lets offers suggests prefers likes reckons expects insists charges charging counted measured recounted
+    totals totalling amounts equals leaving staying keeping bringing giving putting talking hoping thinking
     finalized revised corrected afford stretch manage least whole entire tomorrow today tonight yesterday currently";
+
+/// Function words that are nouns after an article.
+pub const ENGLISH_VERB_NOUNS: &str =
+    "move change update run stand set lock drop raise check cut pay costs quotes land";

@@ -1,5 +1,8 @@
 //! What a value measures, which decides what it can confirm or replace.
 
+use jiff::civil::Date;
+
+use super::cue::cues;
 use super::values::{Form, Reading, decimal};
 use super::words::Terms;
 
@@ -18,9 +21,15 @@ pub struct Measure {
     /// Said to be a rough figure, so an exact one replaces it without a cue.
     pub rough: bool,
     unit: Option<String>,
+    /// 8号 or "the 8th", whose month is a guess.
+    pub monthless: bool,
     /// The normal form, or the text where there is none.
     key: String,
     number: Option<f64>,
+}
+
+cues! {
+    NAMES_MONTH = r"[月/.-]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
 }
 
 impl Measure {
@@ -33,6 +42,8 @@ impl Measure {
             unit: reading.value.unit.clone(),
             key: normalized.unwrap_or(typed).to_lowercase(),
             number: normalized.and_then(|number| number.parse().ok()),
+            monthless: reading.form == Form::Day
+                && !NAMES_MONTH.is_match(&typed.to_ascii_lowercase()),
         }
     }
 
@@ -62,15 +73,23 @@ impl Measure {
         }
     }
 
+    pub fn same_unit(&self, other: &Self) -> bool {
+        let nouns =
+            self.unit.as_deref().zip(other.unit.as_deref()).filter(|(one, _)| one.is_ascii());
+        self.unit == other.unit
+            || self.counts_people() && other.counts_people()
+            || nouns.is_some_and(|(one, another)| Terms::of(one).resembles(&Terms::of(another)))
+    }
+
+    fn day(&self) -> Option<Date> {
+        self.key.get(.."2026-01-01".len()).filter(|_| self.is_date())?.parse().ok()
+    }
+
     fn counts_the_same(&self, other: &Self) -> bool {
         let (Some(one), Some(another)) = (&self.unit, &other.unit) else { return false };
         let generic =
             |measure: &Self, unit: &str| unit == "个" || measure.counts_people() && unit.is_ascii();
-        one == another
-            || self.counts_people() && other.counts_people()
-            || generic(self, one)
-            || generic(other, another)
-            || one.is_ascii() && Terms::of(one).resembles(&Terms::of(another))
+        self.same_unit(other) || generic(self, one) || generic(other, another)
     }
 
     /// The same value, however it is spelled. A day equals any time on it.
@@ -82,9 +101,14 @@ impl Measure {
             || other.form != Form::Duration
             || self.unit.as_deref().map(|unit| unit.chars().next())
                 == other.unit.as_deref().map(|unit| unit.chars().next());
-        self.comparable(other)
-            && same_unit
-            && (self.key == other.key || same_day || self.elides(other))
+        let same_day_of_month = (self.monthless || other.monthless)
+            && self.day().zip(other.day()).is_some_and(|(one, another)| one.day() == another.day());
+        let same = self.key == other.key
+            || same_day
+            || same_day_of_month
+            || self.elides(other)
+            || other.elides(self);
+        self.comparable(other) && same_unit && same
     }
 
     /// "那就60" after 60万.
@@ -101,6 +125,16 @@ impl Measure {
         Some(self.key.clone())
     }
 
+    /// Puts a day with no month in the month of the date that it replaces, or the one after.
+    pub fn adopt_month(&mut self, other: &Self) -> Option<String> {
+        let (own, old) = (self.day().filter(|_| self.monthless)?, other.day()?);
+        let month =
+            if own.day() + 15 < old.day() { old.last_of_month().tomorrow().ok()? } else { old };
+        let day = month.with().day(own.day()).build().ok()?.to_string();
+        self.key.replace_range(..day.len(), &day);
+        Some(self.key.clone())
+    }
+
     /// The 万 or k that a bare number leaves out when it answers a figure that has one.
     fn omitted_scale(&self, other: &Self) -> Option<f64> {
         let ratio = other.number? / self.number?;
@@ -110,6 +144,11 @@ impl Measure {
 
     /// Within a factor of each other, as two versions of one figure are.
     pub fn near(&self, other: &Self, factor: f64) -> bool {
+        if let Some((one, another)) = self.day().zip(other.day()) {
+            const DAYS_PER_FACTOR: f64 = 15.0;
+            return self.monthless
+                || f64::from((one - another).get_days().abs()) <= factor * DAYS_PER_FACTOR;
+        }
         match self.number.zip(other.number) {
             Some((one, another)) if self.form != Form::Duration || self.unit == other.unit => {
                 one.max(another) <= one.min(another) * factor || self.omitted_scale(other).is_some()

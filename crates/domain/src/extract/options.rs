@@ -30,11 +30,12 @@ struct Entry {
 }
 
 cues! {
-    LISTS = r"[两三几23]个?(?:家|版|套|种|款|方案|选择|选项|地方|备选|候选)|备选|候选|比价|二选一|
-        \b(?:options?|quotes|bids|candidates|choices|shortlist|vendors|suppliers|venues|either|two places|proposals)\b";
+    LISTS = r"[两三几23]个?(?:家|拨|版|套|种|款|方案|选择|选项|地方|备选|候选)|备选|候选|比价|二选一|
+        \b(?:options?|quotes|bids|candidates|choices|shortlist|vendors|suppliers|venues|either|two places|proposals)\b|\b(?:titles?|names?|themes?|venue):";
     PRICE_WORD = r"(?:的|那边|那家)?(?:单价|报价|价格|总价|每.|一[天晚年]|人均).*$";
     PAIR = r" ?(?:和|跟|还是|或者?|、) ?| (?:and|or|vs) ";
-    PICKS = r"那就|就[它他这那用选定]|^就|[选定用订签]|\b(?:go with|going with|go for|book|pick|take|choose|use|it is$|sold|sign|let's do|wins|then$)";
+    PROPER_NAME = r"[a-z,:] ([A-Z][a-z]+(?: (?:and |of |& )?[A-Z][a-z]+)*)";
+    PICKS = r"那就|就[它他这那用选定]|^就|[选定用订签]|还是给|\b(?:go with|going with|go for|book|pick|take|choose|use|it is$|sold|sign|let's do|wins|then$)";
     FIRST = r"前面?[那一]|前者|第一|\b(?:first one|the first|former|option (?:a|1))\b";
     SECOND = r"后面?[那一]|后者|第二|\b(?:second one|the second|latter|option (?:b|2))\b";
     CHEAP = r"便宜|低的|\bcheap";
@@ -54,12 +55,20 @@ impl<'a> Reader<'a> {
         let announced = std::iter::once(turn).chain(self.earlier(turn, 1)).find_map(|turn| {
             turn.work().find_map(|(_, clause)| {
                 let cue = LISTS.find(&clause.text.to_ascii_lowercase())?.range();
-                Some(phrase::first(clause, 0..clause.text.floor_char_boundary(cue.start)).or_else(
-                    || {
+                Some(
+                    phrase::first(
+                        clause,
+                        0..if clause.text[cue.clone()].ends_with(':') {
+                            cue.end
+                        } else {
+                            cue.start
+                        },
+                    )
+                    .or_else(|| {
                         phrase::first(clause, cue.end..clause.text.len())
                             .filter(|_| !clause.has_figures())
-                    },
-                ))
+                    }),
+                )
             })
         });
         let Some(subject) = announced else { return };
@@ -78,6 +87,12 @@ impl<'a> Reader<'a> {
                 (!name.is_empty()).then(|| (at, start..start + name.len(), Some(*price)))
             })
             .collect();
+        if named.len() < 2 {
+            let names = turn.work().filter_map(|(at, clause)| {
+                Some((at, PROPER_NAME.captures(&clause.masked)?.get(1)?.range(), None))
+            });
+            named = names.collect();
+        }
         if named.len() < 2 {
             let pair = turn
                 .work()
@@ -120,7 +135,11 @@ impl<'a> Reader<'a> {
             return false;
         };
         let shape = &clause.shape;
-        let agreed = self.stance == Stance::Concedes && clause.terms.len() <= 2;
+        let echoed = at == 0
+            && named.is_some()
+            && clause.ends_sentence
+            && clause.terms == list.entries[meant].name;
+        let agreed = echoed || self.stance == Stance::Concedes && clause.terms.len() <= 2;
         let doubts =
             clause.asks || REJECTS.is_match(shape) || OPINION.is_match(shape) || turn.says(&DEFERS);
         let picks = (PICKS.is_match(shape) || agreed) && !doubts;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::clause::Clause;
 use super::cue::cues;
 use super::wording::capitalized;
+use super::words::is_function_word;
 use crate::language::is_han;
 use crate::limits::VALUE_CHARS;
 
@@ -14,16 +15,19 @@ const SUBJECT_BYTES: usize = 42;
 cues! {
     /// What may stand between two runs of one noun phrase.
     CONNECTOR = r"^(?: ?[的和与及、+] ?|'s | (?:and|&|go|goes) | (?:of|for|per|on|in) (?:the |our |a )?)$";
+    OBLIQUE = r" (?:at|from|with|in|on|after|during|is|are|was|were|be)(?: (?:the|that|this|our|a))? $";
+    OPENS_ASIDE = r"^(?:and |so |but )?(?:with|without|after|at|including|plus) (?:the )?$";
+    PRONOUN = r"^(?: in| out)? (?:it|it's|that|that's|we|we're)\b";
     REPORTED = r"(?:说|通知|回复|反馈|告诉我|\b(?:said|says|told me|confirmed|heard))[:：]?";
     /// Runs that qualify a value and name nothing.
     QUALIFIER = r"^(?:[含未]税|税[前后]|包邮|出头|整整|以上|[之以]?[前后内]|[上下中]午|[早晚]上|老板|领导|老师|同学|兄弟|朋友们?|
         消息|[坏]消息|问题|结果|结论|办法|数据|数字|原因|样子|地方|口径|时间[上线]|每[人个天月周年]|人均|[月季]结|finance|board|[前后]面|一半|一[堆次趟声波把轮眼些]|两[家个版种]|三[家个版种]|
         annuali[sz]ed|vat|tax|flat|even|apiece|team|news|good news|bad news|number|numbers|figure|point|starting point|idea|
         question|problem|issue|answer|people say|next|last|first|second|new|old|real|final|official|morning|afternoon|time being|
-        sharp|worst case|best case|today's|bad|wrong|true|hard|firm|tight|high|low|early|late|long|big|small|close|free|open)$";
+        sharp|worst case|best case|today's|bad|wrong|true|hard|firm|tight|high|low|early|late|long|big|small|free|days|weeks|case|standard|average|平均|\w{3,}[a-df-z]ed|\w{5,}ly|lots?|split|difference|catch)$";
     LEADING_SCRAP = r"^(?:(?:(?:new|final|actual|real|rough|latest|revised|confirmed|official|correct) )+|[\d.、]+[ .、]|时间上 ?)";
     TRAILING_SCRAP = r"(?: (?:\w{3,}[a-df-z]ed|\w{4,}ly|due|first|next|last|starts?|opens?|closes?|ends?|begins?|arrives?|charges?|
-        lasts?|holds?|fits?|seats|total)|之前|以后|[得地]|[就先再才都也还])$";
+        lasts?|holds?|fits?|seats|total)|之前|以后|['’]s|得|[就先再才都也还])$";
     OPENING_FILLER = r"^(?:(?:那么|那就|那|嗯+|哦+|啊|好的|对了|另外|还有|然后|所以|但是?|不过|而且|其实|反正|话说|就是|顺便|提醒下?|注意|我觉得|我看|
         我感觉|我们|咱们|大家|[-*•·]|\d[.、)）]|(?:ok|okay|so|and|but|also|btw|fyi|oh|well|yeah|yes|yep|right|actually|honestly|just|then|
         anyway|plus|because|i think|i guess|heads up|reminder|update|correction|note|ps|wait|hey)\b)[ :：]*)+";
@@ -47,8 +51,21 @@ pub fn last(clause: &Clause, mut part: Range<usize>) -> Option<String> {
     {
         part.start += report.end();
     }
-    let runs = named_chunks(clause, part);
+    let mut runs = named_chunks(clause, part);
+    // In "files are due at the printer", the last noun is not what the clause is about.
+    while let [.., before, last] = &runs[..]
+        && OBLIQUE.is_match(&clause.shape[before.end..last.start])
+        && !connects(clause, before, last)
+    {
+        runs.pop();
+    }
     let mut span = runs.last()?.clone();
+    // "With the discount it comes to $90" is about "it".
+    if OPENS_ASIDE.is_match(&clause.shape[..span.start])
+        && PRONOUN.is_match(&clause.shape[span.end..])
+    {
+        return None;
+    }
     let mut earlier = runs.iter().rev().skip(1).peekable();
     while let Some(run) = earlier.next_if(|run| connects(clause, run, &span)) {
         span.start = run.start;
@@ -89,12 +106,21 @@ pub fn heading(clause: &Clause) -> Option<String> {
     tidy(&clause.text[span]).filter(|_| alone)
 }
 
+/// Whether the clause holds nothing but one noun phrase and particles.
+pub fn is_only_a_phrase(clause: &Clause) -> bool {
+    const ARTICLE: usize = "the ".len();
+    let said = trimmed(clause);
+    first_span(clause, said.clone()).is_some_and(|span| said.len() <= span.len() + ARTICLE)
+}
+
 pub fn tidy(phrase: &str) -> Option<String> {
     let low = phrase.to_ascii_lowercase();
     let start = LEADING_SCRAP.find(&low).map_or(0, |scrap| scrap.end());
     let end = TRAILING_SCRAP.find(&low[start..]).map_or(low.len(), |scrap| start + scrap.start());
     let phrase = phrase[start..end].trim();
-    let fits = phrase.chars().nth(1).is_some() && phrase.len() <= SUBJECT_BYTES + 6;
+    let fits = phrase.chars().nth(1).is_some()
+        && !QUALIFIER.is_match(&phrase.to_ascii_lowercase())
+        && phrase.len() <= SUBJECT_BYTES + 6;
     (fits && phrase.contains(char::is_alphabetic)).then(|| phrase.to_owned())
 }
 
@@ -118,5 +144,9 @@ pub fn stands_alone(clause: &Clause, part: Range<usize>) -> bool {
 /// As much of the text as a value may hold, in whole words.
 pub fn clipped(text: &str) -> &str {
     let Some((end, _)) = text.char_indices().nth(VALUE_CHARS) else { return text };
-    text[..end].rsplit_once(' ').map_or(&text[..end], |(words, _)| words)
+    let mut words = text[..end].rsplit_once(' ').map_or(&text[..end], |(words, _)| words);
+    while let Some((rest, _)) = words.rsplit_once(' ').filter(|(_, last)| is_function_word(last)) {
+        words = rest;
+    }
+    words
 }

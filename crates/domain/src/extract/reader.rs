@@ -4,8 +4,9 @@ use super::asks::Ask;
 use super::contests::Contest;
 use super::ledger::{ClaimId, Ledger, Standing};
 use super::options::Shortlist;
-use super::stance::{self, Stance};
+use super::stance::{self, RETRACTS, Stance};
 use super::turn::Turn;
+use super::vocabulary::Vocabulary;
 use crate::facts::{Kind, Question};
 
 /// How many turns a yes or a no reaches back.
@@ -13,6 +14,7 @@ const REACTION_TURNS: usize = 4;
 
 pub struct Reader<'a> {
     pub turns: &'a [Turn<'a>],
+    pub vocabulary: Vocabulary,
     pub ledger: Ledger<'a>,
     pub asks: Vec<Ask<'a>>,
     pub contests: Vec<Contest>,
@@ -29,6 +31,7 @@ impl<'a> Reader<'a> {
     pub fn read(turns: &'a [Turn<'a>]) -> Self {
         let mut reader = Self {
             turns,
+            vocabulary: Vocabulary::of(turns),
             ledger: Ledger::default(),
             asks: Vec::new(),
             contests: Vec::new(),
@@ -45,6 +48,9 @@ impl<'a> Reader<'a> {
         self.stance = stance::of(turn);
         self.react(turn);
         self.follow_contests(turn);
+        if turn.says(&RETRACTS) {
+            self.retract(turn);
+        }
         let first_claim = self.ledger.claims.len();
         let process = self.read_process(turn);
         let mut action = None;
@@ -68,6 +74,7 @@ impl<'a> Reader<'a> {
             self.read_ask(turn, at);
         }
         self.read_shortlist(turn, first_claim);
+        self.read_pushback(turn, first_claim);
         self.read_deferral(turn);
         self.note_answers(turn);
     }
@@ -86,26 +93,44 @@ impl<'a> Reader<'a> {
             in_reach && claim.speaker != turn.speaker && claim.fact.kind != Kind::Action
         });
         let Some(latest) = by_others.clone().map(|(_, claim)| claim.touched).max() else { return };
-        let answered: Vec<_> = by_others
-            .filter(|(id, claim)| {
-                claim.touched == latest
-                    && claim.standing == Standing::Proposed
-                    && !self.is_shortlisted(*id)
-            })
-            .map(|(id, _)| id)
-            .collect();
+        let answered =
+            by_others.filter(|(id, claim)| claim.touched == latest && !self.is_shortlisted(*id));
+        let answered: Vec<_> = answered.map(|(id, _)| id).collect();
         let terms = turn.terms();
         for id in answered {
-            // An opinion is agreed with only straight away, or by name.
-            let claim = &self.ledger[id];
-            let direct = turn.index - latest <= 2
-                || turn.replies_to.is_some()
-                || terms.touches(&claim.context);
+            let contested = self.is_contested(id);
+            let claim = &mut self.ledger[id];
+            let at_once = turn.index - latest <= 2 || turn.replies_to.is_some();
+            let direct = at_once || terms.touches(&claim.context);
+            let proposed = claim.standing == Standing::Proposed;
             match self.stance {
-                Stance::Rejects => self.ledger[id].standing = Standing::Rejected,
-                _ if direct && !self.is_contested(id) => self.ledger.accept(id),
+                // A view that meets a no has started an argument, and is not over yet.
+                Stance::Rejects if claim.opinion => claim.doubted = true,
+                Stance::Rejects
+                    if proposed || claim.tentative && at_once && claim.replaces.is_empty() =>
+                {
+                    claim.standing = Standing::Rejected
+                }
+                Stance::Rejects => claim.doubted |= at_once,
+                _ if proposed && direct && !contested && !claim.one_of_two => {
+                    self.ledger.accept(id)
+                }
                 _ => {}
             }
+        }
+    }
+
+    /// "Never mind" drops what the speaker has just put forward.
+    fn retract(&mut self, turn: &Turn) {
+        let own = self.ledger.recent().filter(|(_, claim)| {
+            let light = claim.tentative || claim.opinion || claim.standing == Standing::Proposed;
+            claim.speaker == turn.speaker
+                && turn.index - claim.turn <= REACTION_TURNS
+                && light
+                && claim.is_live()
+        });
+        for id in own.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.ledger[id].standing = Standing::Rejected;
         }
     }
 

@@ -7,8 +7,8 @@ use crate::facts::Fact;
 
 cues! {
     BECAUSE = r"(?:因为|由于|原因是|\b(?:because of|because|since|due to|cos)\b) ?";
-    OBSTACLE = r"延期|延误|推迟|来不及|赶不上|排不[开上]|不够|不足|缺货?|涨价|超了|冲突|撞|故障|坏了|没[到货空过批]|检修|停[电工产]|封|满了|卡在|多做|重[写做]|
-        \b(?:delay\w*|late|behind|slipped|backorder\w*|shortage|clash\w*|conflicts?|unavailable|booked|closed|broke\w*|failed|out of stock|went up|dropped out|pulled out|not ready|can't)\b";
+    pub OBSTACLE = r"延期|延误|推迟|来不及|赶不上|排不[开上]|不够|不足|缺货?|涨价|超了|冲突|撞|故障|坏了|没[到货空过批]|检修|停[电工产]|封|满了|卡在|多做|重[写做]|[开来做办到交上]不了|不行|没空|有事|被占|订满|
+        \b(?:delay\w*|late|behind|slipped|backorder\w*|shortage|clash\w*|conflicts?|unavailable|fully booked|closed|broke\w*|failed|out of stock|went up|dropped out|pulled out|not ready|can't|won't|no longer|fell through|taken|double-?booked)\b";
 }
 
 /// Looks in the clause at `at` and its neighbours, and widens the first quote to hold the reason.

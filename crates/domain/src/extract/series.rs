@@ -43,6 +43,8 @@ fn runs(ledger: &Ledger) -> Vec<Vec<ClaimId>> {
         figure
             && claim.fact.number().is_some()
             && claim.replaces.is_empty()
+            && !claim.opinion
+            && !claim.is_unnamed()
             && matches!(claim.standing, Standing::Held | Standing::Superseded)
             && !WHOLE.is_match(&claim.fact.sources[0].quote.to_ascii_lowercase())
     };
@@ -71,7 +73,10 @@ fn alike(a: &Claim, b: &Claim) -> bool {
     let Some((one, other)) = a.measure.as_ref().zip(b.measure.as_ref()) else { return false };
     let nouns = [one, other].iter().all(|measure| measure.form == Form::Count)
         && a.fact.value.to_lowercase().ends_with(&a.fact.subject.to_lowercase());
-    a.fact.subject != b.fact.subject && (nouns || one.comparable(other) && one.near(other, 50.0))
+    a.fact.subject != b.fact.subject
+        && (nouns
+            || one.comparable(other) && one.form == other.form && one.near(other, 50.0)
+            || one.is_money() && other.is_money())
 }
 
 /// What introduces the figures: the words before them, or the request that they answer.
@@ -108,7 +113,12 @@ fn name(ledger: &Ledger, run: &[ClaimId], turns: &[Turn]) -> Option<String> {
                     .trim_end_matches(['呢', '的', '先', '都', '看', '来', '报'])
                     .to_owned(),
             ),
-            None => phrase::first(clause, clause.whole()).filter(|_| clause.asks),
+            None => phrase::first(clause, clause.whole()).filter(|_| clause.asks).or_else(|| {
+                clause
+                    .asks
+                    .then(|| clause.text.to_owned())
+                    .filter(|text| !text.contains(' ') && text.is_ascii())
+            }),
         })
     };
     let listed = || {

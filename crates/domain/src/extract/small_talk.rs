@@ -18,14 +18,15 @@ cues! {
         饿|困死|好困|[才没去]睡|失眠|起床|天气|下[大暴]?雨|下雪|降温|好[冷热]|[冷热冻]死|带伞|堵车|堵[在死]|地铁|停车位|挪车|快递到|取快递|
         拿快递|猫|狗|[我家]娃|接娃|[接送]孩子|我[儿女]|闺女|老婆|老公|我[妈爸]|生日|看[牙病]|牙医|拔牙|感冒|发烧|体检|健身|跑步|减肥|
         [打看踢]球|羽毛球|篮球|足球|球赛|钓鱼|爬山|电影|追剧|综艺|游戏|演唱会|抢票|抢到|旅游|度假|放假|红包|彩票|股票|基金|
-        谁的|充电[器线宝]|雨伞|钥匙|工牌|耳机|杯子|空调|电梯|楼下|哈哈哈|笑死|先[撤溜走]了|下班了|
+        谁的|充电[器线宝]|伞|工牌|耳机|杯子|空调|电梯|楼下|哈哈哈|笑死|先[撤溜走]了|菜场|开黑|孙[子女]|逛街|理发|宠物|打折了|团购|下班了|
         \b(?:lunch|dinner|breakfast|coffees?|pizzas?|tacos?|sushi|burgers?|sandwich(?:es)?|snacks?|cakes?|cookies|biscuits|
         do(?:ugh)?nuts?|bagels?|bread|beers?|drinks|pub|happy hour|hungry|starving|fridge|microwave|kettle|mug|weather|raining|
         snowing|freezing|umbrella|traffic jam|stuck in traffic|commute|dogs?|puppy|cats?|kitten|
         my (?:kids?|son|daughter|wife|husband|partner|mum|mom|dad|car|bike|train|bus|back|knee)|birthday|dentist|haircut|gym|yoga|
         marathon|football|soccer|tennis|badminton|golf|the (?:game|match)|movie|netflix|episode|finale|concert|vacation|holiday pics|
-        wordle|whose|charger|headphones|keys|lmao|brb|off topic|unrelated|running late)\b";
-    BUSINESS = r"预算|报价|费用|成本|单价|人均|每人|采购|供应商|合同|方案|负责|截止|定[在为]|[改推挪]到|
+        wordle|whose|charger|headphones|my keys|rugby|cricket|fantasy|toddler|bike|elevator|surf\w*|hangover|hungover|weekend plans|lmao|brb|off topic|unrelated|running late)\b";
+    PERSONAL = r"我|生日|\b(?:i|i'm|my|birthday)\b";
+    pub BUSINESS = r"预算|报价|费用|成本|单价|人均|每人|采购|供应商|合同|方案|负责|截止|定[在为]|[改推挪]到|
         \b(?:budget|quoted?|costs?|price|per (?:head|person|guest)|a head|supplier|vendor|contract|deadline|cater\w+|guests|attendees)\b";
 }
 
@@ -41,7 +42,11 @@ pub fn mark(turns: &mut [Turn]) {
     // In a long chat even lunch comes back, so the bar rises with its length.
     let bar = STRETCHES_OF_A_TRADE.max(turns.len() / 25);
     let idle = |clause: &Clause| {
-        !serious(clause) && LEISURE.find_iter(&clause.shape).any(|word| seen[word.as_str()].0 < bar)
+        let dated = clause.values.iter().any(|reading| reading.form == Form::Day)
+            && !PERSONAL.is_match(&clause.shape);
+        !serious(clause)
+            && !dated
+            && LEISURE.find_iter(&clause.shape).any(|word| seen[word.as_str()].0 < bar)
     };
     let mut chatter_at: Option<usize> = None;
     let mut wholly_casual = Vec::with_capacity(turns.len());

@@ -17,6 +17,8 @@ pub enum Phrase<'a> {
     Target(&'a str),
     Budget,
     Total,
+    Discount,
+    Size,
     Choice,
     Process(&'a str),
     Pair(&'a str, &'a str),

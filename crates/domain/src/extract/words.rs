@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::lexicon::{CHINESE_CONTENT, CHINESE_FUNCTION, ENGLISH_FUNCTION};
+use super::lexicon::{CHINESE_CONTENT, CHINESE_FUNCTION, ENGLISH_FUNCTION, ENGLISH_VERB_NOUNS};
 use crate::language::is_han;
 
 const LONGEST_WORD: usize = 4;
@@ -21,7 +21,9 @@ static WORDS: LazyLock<HashMap<&str, bool>> = LazyLock::new(|| {
 pub fn is_function_word(word: &str) -> bool {
     let bare: String =
         word.chars().filter(|c| !"'’".contains(*c)).map(|c| c.to_ascii_lowercase()).collect();
-    WORDS.get(bare.as_str()) == Some(&true)
+    let contracted =
+        || word.split_once(['\'', '’']).is_some_and(|(stem, _)| is_function_word(stem));
+    WORDS.get(bare.as_str()) == Some(&true) || contracted()
 }
 
 /// The content runs of a text, in order. A lone Chinese character is no phrase.
@@ -31,7 +33,7 @@ pub fn chunks(text: &str) -> Vec<Range<usize>> {
     while let Some(c) = text[at..].chars().next() {
         let (length, content) = match c {
             _ if is_han(c) => chinese_word(&text[at..]),
-            _ if c.is_alphanumeric() => latin_word(&text[at..], at > 1),
+            _ if c.is_alphanumeric() => latin_word(&text[..at], &text[at..]),
             '[' => (text[at..].bytes().take(48).position(|b| b == b']').unwrap_or(0) + 1, false),
             '@' => (text[at..].find(' ').unwrap_or(1), false),
             _ => (c.len_utf8(), false),
@@ -54,6 +56,10 @@ fn chinese_word(text: &str) -> (usize, bool) {
     let first = text.chars().next().map_or(0, char::len_utf8);
     let Some((length, function)) = listed(text) else { return (first, true) };
     let last = text.floor_char_boundary(length - 1);
+    // 包体现在 holds no 体现.
+    if last > 0 && text[last..].starts_with("现在") {
+        return (last, true);
+    }
     let compound_follows = matches!(listed(&text[last..]), Some((_, false)));
     let stands_alone = WORDS.get(&text[..last]) == Some(&true);
     if function && compound_follows && stands_alone { (last, false) } else { (length, !function) }
@@ -64,7 +70,8 @@ fn listed(text: &str) -> Option<(usize, bool)> {
     ends.filter_map(|end| Some((end, *WORDS.get(&text[..end])?))).last()
 }
 
-fn latin_word(text: &str, mid_sentence: bool) -> (usize, bool) {
+fn latin_word(before: &str, text: &str) -> (usize, bool) {
+    let mid_sentence = before.len() > 1;
     let letter = |c: char| c.is_alphanumeric() && !is_han(c);
     let inner =
         |at: usize, c: char| "-'’._&".contains(c) && text[at + c.len_utf8()..].starts_with(letter);
@@ -79,7 +86,12 @@ fn latin_word(text: &str, mid_sentence: bool) -> (usize, bool) {
         && word.starts_with(char::is_uppercase)
         && word.ends_with(char::is_lowercase);
     let name = (initials || titled) && word != "OK" && !word.starts_with("I'") && word != "I";
-    (word.len(), name || !is_function_word(word))
+    let determined = ["the ", "The ", "our "].iter().any(|article| before.ends_with(article))
+        || [" is ", " date ", " will ", ":"]
+            .iter()
+            .any(|next| text[word.len()..].starts_with(next));
+    let noun = determined && ENGLISH_VERB_NOUNS.split(' ').any(|noun| noun == word);
+    (word.len(), name || noun || !is_function_word(word))
 }
 
 /// What a phrase is about: its English stems and Chinese character pairs, hashed.
@@ -97,6 +109,11 @@ impl Terms {
             terms.extend(words.filter(|word| !word.is_empty() && *word != "s").map(stem).map(hash));
         }
         Self::sorted(terms)
+    }
+
+    /// One word as a term, even a function word: the "move" of "when do we move".
+    pub fn of_word(word: &str) -> Self {
+        Self(vec![hash(stem(&word.to_lowercase()))])
     }
 
     pub fn union<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {

@@ -41,10 +41,10 @@ pub struct Commitment<'a> {
 }
 
 const ADVERBS: &str = "(?:这边|那边|们组|们这边|自己|<when>|[之以]?[前内]|下班前|也|就|先|再|会|要|得|可以|能|还是|接着|继续|顺便|顺手|马上|尽快|一起|一并|
-    直接|回头|待会儿?|等下|晚点|稍后|这就|现在|抓紧|赶紧|帮忙|帮[我你他她]|给[你大][们家]?|麻烦|记得|务必|辛苦|请|都|统一|亲自|重新|[上下]午|晚上| )*";
+    直接|回头|待会儿?|等下|晚点|稍后|这就|现在|抓紧|赶紧|帮忙|帮[我你他她]|给[你大][们家]?|麻烦|记得|务必|辛苦|请|都|统一|亲自|重新?|[上下]午|晚上| )*";
 const VERBS: &str = "负责|牵头|跟进|对接|联系|整理|准备|安排|处理|落实|协调|统计|汇总|起草|更新|提交|确认|核对|核实|采购|通知|设计|制作|检查|排查|梳理|完成|
-    输出|申请|沟通|组织|测试|修改|补充|收集|评估|调研|培训|部署|配置|打印|预[订约定]|盘点|审核|录入|拍摄|剪辑|翻译|校对|搞定|主持|认领|开发|优化|
-    [做写弄搞出跟盯交发改排订买找拟画补加催约谈整办管包接拉建查修测跑拍剪印寄送带录配搭审签报理列备领换装]";
+    输出|申请|沟通|组织|测试|修改|补充|收集|评估|调研|培训|部署|配置|打印|预[订约定]|盘点|审核|录入|拍摄|剪辑|翻译|校对|搞定|主持|认领|把关|开发|优化|
+    [做写弄搞出跟盯交发改排订买找拟画补加催约谈整办管包接拉建查修测跑拍剪印寄送带录配搭审签报理列备领换装抓顶开]|[一-龥]一下";
 const ENGLISH_VERBS: &str = "do|take|own|handle|cover|write|draft|send|book|call|email|order|update|prepare|prep|set|sort|chase|check|fix|build|make|get|
     put|pull|run|review|finish|organi[sz]e|arrange|schedule|confirm|contact|follow|look|create|file|submit|print|collect|ask|talk|reach|pick|draw|lead";
 
@@ -52,13 +52,15 @@ cues! {
     CHINESE = format!(r"(?<actor><who> ?你?|我|你){ADVERBS}(?:(?<light>来|去){ADVERBS})?(?<verb>把|{VERBS})?");
     /// The speaker or a member is the object here, or the deed is done, doubted or only thought.
     NOT_THE_ACTOR = r"[给找打问跟和等替帮让叫催发诉比对像是听按]$|[^需还]要$";
-    NOT_A_PLEDGE = r"^(?:的|[^ ]?[了过](?:$|[^解一])|[我你他她]$|[他她]|不|错|觉|现|[^ ]?不[了到完动])|已经|的时候|了吗|了没|怎么|为什么";
-    HANDED_TO = r"(?:归|交给|转给|分给|派给|留给|(?<gives>给)|[:：] ?)(?<actor><who>|我|你)(?:来|负责|做|跟|管|了|吧|好了)*$";
+    NOT_A_PLEDGE = r"^(?:的|[^ ]?[了过](?:$|[^解一])|[我你他她]$|[他她]|不|错|觉|现|[^ ]?不[了到完动])|^[^就]{0,8}[^就行好来去]了$|已经|的时候|了吗|了没|怎么|为什么";
+    HANDED_TO = r"(?:归|交给|转给|分给|派给|留给|(?<gives>给)|[:：] ?)(?<actor><who>|我|你)(?:来|负责|做|跟|管|了|吧|好了)*$|都?是(?<whose>我|你|<who>)的[活事]?$|(?<all>我)包了$";
     VOLUNTEERS = r"^(?:那|那就|还是|这个|这块)?(?:我|我吧|我来吧?|我可以|我报名|算我的?|我[替帮代](?:你|他|她|<who>).{0,2})(?: ?<when>[之以]?前?)?$|
         ^(?:ok |sure |yeah |fine )?(?:me|mine|me i guess|i can|i will|i'll|i am|i could|on it|i'm on it|that's me|that'd be me|i got (?:it|this)|leave it (?:to|with) me|give it to me|happy to)(?: then| i guess)?$";
     TAKES_OVER = r"接[手下过吧]?|[替代][你他她我]|给我|转给|交给|换|\b(?:take|taking|cover|pick (?:\w+ )?up|instead|grab|hand)\b";
     ORDERED = format!(r"^(?:<who> ?)?(?:(?:麻烦|请|记得|帮忙|辛苦|能不能|能|可以){ADVERBS}(?<verb>把|{VERBS})|{ADVERBS}(?<bare>把|负责))");
     DELIVER_BY = r"(?:<when>|\w)[之以]?前(?:给|交|出|发|完成|搞定|弄好|$)|<when>(?:给我|交)|\bby <when>";
+    /// Words that only begin with a light verb.
+    COMPOUND = r"^(?:出[库货口品]|整[改体车]|跟[单拍车]|[包接管])";
     LIGHT_VERB = r"^(?:负责|牵头|完成|搞定|认领|输出|[做弄搞出整管包接把跟盯]|do|doing|take|taking|own|owns|handle|handles|cover|takes|on|got|grab|sort|owe)$";
     ENGLISH = format!(r"(?:\b(?<me>i'll|i will|i can|i shall|i'm going to|i'm gonna|let me|i'm happy to|happy to|^will)|
         (?<you>(?:<who> |\b)(?:can|could|will|would) (?:you|u)|\byou'll|\b(?:need|want) you to|^(?:<who>:? )?(?:please|pls))|
@@ -67,12 +69,14 @@ cues! {
         (?:\b(?<i>i|i'm|i've)|(?<name><who>)(?: is|'s)?|\b(?<u>you|you're))(?: still| also)? (?<owns>owns?|takes?|taking|handles?|handling|on|doing|owe)\b|
         ^(?<told><who>):? (?<order>{ENGLISH_VERBS})\b");
     NO_DEED = r"^(?:be|see|think|say|live|try|admit|bet|know|need|miss|not|never|wait|stop|leave|let|come|join|believe|tell|only|hear|feel|imagine|
-        guess|survive|pass|stay|agree|decide|shut|allow|accept|eat|cry|die|we|you|i|it|that|the|a|this|they|there|barely|hardly|understand|remember|explain|mean|drop|defer|settle)$";
+        guess|survive|pass|stay|agree|decide|shut|allow|accept|eat|cry|die|we|you|i|it|that|the|a|this|they|there|barely|hardly|understand|remember|explain|mean|drop|defer|settle|lose|raise)$";
     NO_JOB = r"^ (?:call|leave|holiday|vacation|my way|the (?:way|road|train|bus|fence)|mute|board|pto|a (?:call|train|flight|look)|that back|it back|your|site|it to|this to|that to)\b";
     BELONGS = r"(?:(?: is|'s| are)? (?:(?<me>mine|on me|with me)|(?<you>yours|on you))|(?: (?:is|are) (?:on|with)| goes to| go to| stays with|:| ->| →) (?<actor><who>)|(?: is| are) (?<whose><who>)'s)(?: now| then| too)?(?: by <when>)?$";
+    PRONOUN_OBJECT = r"^ (?:it|them|(?:that|this|those)(?: one| on| over|$))\b";
     /// Where the object of an English verb ends.
     OBJECT_END = r" (?:by|before|on|until|for|from|this|at|due)? ?<when>|\b(?:if|when|once|after|before|while|as soon|asap|then|too|instead|though|tho|now|first|later|please|pls|off your|over from|for (?:you|me|us)|no problem)\b|<who>$|\(";
-    WHO_CHINESE = format!(r"谁{ADVERBS}(?:有空)?(?:(?:来|去)(?<verb>{VERBS})?|(?<bare>把|own|{VERBS}))|(?:得|要|需要)(?:有|找)个?人(?<need>{VERBS})?|还?没人(?<none>{VERBS})");
+    WHO_CHINESE = format!(r"谁{ADVERBS}(?:有空|在)?(?:(?:来|去)(?<verb>{VERBS})?|(?<bare>把|own|{VERBS}))|(?:得|要|需要)(?:有|找)个?人(?<need>{VERBS})?|还?没人(?<none>{VERBS})");
+    NO_OFFER = r"谁要|去年|上次|都没人";
     WHO_ENGLISH = r"\b(?:who(?:'s| is| can| will| wants to| could)?(?: going to| gonna)?|(?:can|could) (?:someone|somebody|anyone)(?: else)?|
         (?:someone|somebody) (?:needs|has|should|must)(?: to)?|need (?:someone|somebody|a volunteer) to|any (?:volunteers|takers)) (?<verb>[a-z]+)";
 }
@@ -94,8 +98,8 @@ pub fn offered(turn: &Turn, at: usize) -> Option<Work> {
         let cue = found.get(0)?.range();
         let verb =
             found.iter().skip(1).flatten().next().map_or(cue.end..cue.end, |verb| verb.range());
-        let done = NOT_A_PLEDGE.is_match(&clause.shape[cue.end..])
-            || clause.shape[cue.start..].starts_with("谁要");
+        let done =
+            NOT_A_PLEDGE.is_match(&clause.shape[cue.end..]) || NO_OFFER.is_match(&clause.shape);
         return chinese_work(turn, at, cue.start, verb).filter(|_| !done);
     }
     let verb = WHO_ENGLISH.captures(&clause.shape)?.name("verb")?;
@@ -121,11 +125,13 @@ fn actor_at<'a>(clause: &Clause<'a>, at: usize) -> Actor<'a> {
 fn chinese<'a>(turn: &Turn<'a>, at: usize) -> Option<(Actor<'a>, Option<Work>)> {
     let clause = &turn.clauses[at];
     if let Some(found) = HANDED_TO.captures(&clause.shape) {
-        let (cue, actor) = (found.get(0)?, found.name("actor")?);
+        let (cue, actor) =
+            (found.get(0)?, ["actor", "whose", "all"].iter().find_map(|group| found.name(group))?);
         // 周五给我 asks for delivery, and 给我吧 takes the job.
-        let delivers = found.name("gives").is_some()
-            && (!actor.as_str().starts_with('\x01') && actor.end() == cue.end()
-                || clause.shape.contains('\x02'));
+        let bare = !actor.as_str().starts_with('\x01')
+            && actor.end() == cue.end()
+            && !clause.shape.starts_with('那');
+        let delivers = found.name("gives").is_some() && (bare || clause.shape.contains('\x02'));
         if !delivers && !clause.asks {
             return Some((
                 actor_at(clause, actor.start()),
@@ -139,7 +145,7 @@ fn chinese<'a>(turn: &Turn<'a>, at: usize) -> Option<(Actor<'a>, Option<Work>)> 
         let verb = verb.or_else(|| found.name("light").map(|_| cue.end()..cue.end()))?;
         let actor = actor_at(clause, actor.start());
         let (before, after) = (&clause.shape[..cue.start()], &clause.shape[cue.end()..]);
-        let delegated = before.ends_with(['让', '叫']) && actor != Actor::Speaker;
+        let delegated = before.ends_with(['让', '叫', '请']) && actor != Actor::Speaker;
         let requested = !clause.asks
             || actor != Actor::Speaker
                 && (cue.as_str().contains(['能', '帮', '可']) || after.contains(['行', '可']));
@@ -158,12 +164,7 @@ fn chinese_work(turn: &Turn, at: usize, actor: usize, verb: Range<usize>) -> Opt
     let doing = object.clone().map(|object| {
         let joined = object.start == verb.end
             && clause.chunks(verb.start..object.end).first() == Some(&(verb.start..object.end));
-        let keeps_verb = !light
-            || joined
-                && matches!(
-                    &clause.shape[verb.start..object.end].get(..6),
-                    Some("出库" | "出货" | "包装" | "接待" | "接口" | "管理" | "整改")
-                );
+        let keeps_verb = !light || joined && COMPOUND.is_match(&clause.shape[verb.start..]);
         let verb = if keeps_verb { &clause.text[verb.clone()] } else { "" };
         format!("{verb}{}", &clause.text[object])
     });
@@ -193,18 +194,26 @@ fn order<'a>(turn: &Turn<'a>, at: usize) -> Option<(Actor<'a>, Option<Work>)> {
     let calls = |clause: &Clause| clause.shape.trim_matches('\x01').is_empty();
     let called =
         at.checked_sub(1).map(|before| &turn.clauses[before]).filter(|before| calls(before));
-    let caller = called.or(Some(clause).filter(|_| {
-        clause.shape.starts_with('\x01')
-            && clause.shape.trim_start_matches('\x01').starts_with([' ', ':', '：'])
-    }))?;
+    // "Mei does the index, Josh the sales sheet" leaves out the second verb.
+    let assigns =
+        |before: &Clause| ENGLISH.is_match(&before.shape) || before.shape.contains("负责");
+    let gapped =
+        clause.shape.starts_with('\x01') && turn.clauses[..at].iter().rev().take(3).any(assigns);
+    let addressed = clause.shape.starts_with('\x01')
+        && clause.shape.trim_start_matches('\x01').starts_with([' ', ':', '：']);
+    let caller = called.or(Some(clause).filter(|_| gapped || addressed))?;
     let actor = Actor::Named(caller.names.first()?.1);
     if let Some(verb) =
         ORDERED.captures(&clause.shape).and_then(|found| found.iter().skip(1).flatten().next())
     {
         return Some((actor, chinese_work(turn, at, 0, verb.range())));
     }
+    let terse = (gapped || clause.shape.ends_with("please") && called.is_some())
+        && !clause.has_figures()
+        && clause.chunks(clause.whole()).len() <= 2;
     let dated = turn.clauses[at..].iter().take(2).any(|clause| DELIVER_BY.is_match(&clause.shape));
-    let subject = phrase::first(clause, clause.whole()).filter(|_| dated && !clause.asks)?;
+    let subject =
+        phrase::first(clause, clause.whole()).filter(|_| (dated || terse) && !clause.asks)?;
     Some((actor, Some(Work::named(subject.trim_end_matches('前').to_owned(), at))))
 }
 
@@ -235,6 +244,9 @@ fn english<'a>(clause: &Clause<'a>, at: usize) -> Option<(Actor<'a>, Option<Work
 }
 
 fn english_work(clause: &Clause, at: usize, verb: Range<usize>) -> Option<Work> {
+    if PRONOUN_OBJECT.is_match(&clause.shape[verb.end..]) {
+        return None;
+    }
     let end = OBJECT_END
         .find(&clause.shape[verb.end..])
         .map_or(clause.text.len(), |end| verb.end + end.start());

@@ -7,12 +7,14 @@ use crate::extract::clause::Clause;
 use crate::extract::cue::cues;
 use crate::extract::measure::{Measure, Role};
 use crate::extract::phrase;
+use crate::extract::reasons::OBSTACLE;
 use crate::extract::stance::{OPINION, RULES, SUGGESTS};
 use crate::extract::turn::Turn;
 use crate::extract::values::{Form, Reading};
 use crate::extract::words::Terms;
 use crate::facts::{Kind, Source};
 
+#[derive(Clone)]
 pub struct Mention<'a> {
     pub turn: &'a Turn<'a>,
     pub at: usize,
@@ -23,6 +25,10 @@ pub struct Mention<'a> {
     pub right: Option<String>,
     pub terms: Terms,
     pub proposed: bool,
+    /// Offered as "A or B".
+    pub one_of_two: bool,
+    /// Its own message goes on to turn it down.
+    pub refused: bool,
     pub opinion: bool,
     /// Its message says that something changed.
     pub changes: bool,
@@ -35,25 +41,30 @@ pub struct Mention<'a> {
 
 cues! {
     pub CHANGE = r"改[到成为在]|改了|[推挪延调移][到至成]|推迟|延期|延后|顺延|提前[到至]|往[后前]|换[成到]|变成|[降涨加减砍压缩提增扩][到至成]|调整|更正|纠正|[说看记写算打报]错|
-        错了|不对|应该是|其实是|实际|最[新终后]|谈[到下]|重新?[算报核]|漏[了算]|又[加多少来]|那就|只剩|为准|确认了|
+        错了|不对|应该是|其实是|实际|最[新终后]|谈[到下]|重新?[算报核]|漏[了算]|又[加多少来]|那就|只剩|为准|最[快早]|新的?[价报]|确认了|
         \b(?:mov(?:e|ed|es|ing)|push(?:ed|es|ing)?|slip(?:ped|s|ping)?|bump(?:ed|ing)?|chang(?:e|ed|ing)|revised?|updated?|correction|actually|sorry|typo|
         misread|my bad|i meant?|scratch that|make (?:it|that)|now|instead|(?:up|down) to|dropp?(?:ed)?|cut|rais(?:e|ed)|resched\w+|postponed|delayed|
-        brought forward|turns out|final|new|recount\w*|wrong|came (?:back|in|down)|negotiated|then$)\b";
-    OLD_BEFORE = r"(?:不是|而非|原[来定先本价计][划]?[是的说定]*|之前[说是的定报]+|本来[是说定]*|别[按用写]|\b(?:not|instead of|rather than|was|originally|previously|
-        forget|ignore|scratch|(?:up|down) from)(?: the| on)?)[ (（]*$";
+        brought forward|turns out|final|new|recount\w*|wrong|came (?:back|in|down)|negotiated|sooner|earlier|later|good catch|earliest|best (?:they|we|i) can|then$)\b";
+    OLD_BEFORE = r"(?:不是|而非|原[来定先本价计][划]?[是的说定]*|之前[说是的定报]+|本来[是说定]*|以为[是有]?|别[按用写]|\b(?:not|instead of|rather than|was|originally|previously|
+        i had|i thought(?: it was)?|forget|ignore|scratch|(?:up|down) from)(?: the| on)?)[ (（]*$";
     OLD_AFTER = r"^ ?(?:那个|的)?(?:作废|不算|取消|是错|是旧|不对|不行|来不及|赶不上|肯定不|(?:is|was) (?:wrong|off|out|gone|old|a typo)|(?:won't|doesn't) work)";
     FROM = r"(?:从|由|\bfrom) ?$";
     CHANGED_TO = r"^ ?(?:[改推挪延调换变移砍缩]|提前|顺延)|^ ?(?:->|→)";
     GROWS_TO = r"^ ?(?:[提涨升增降减压加做拉]\S{0,2}[到至]|(?:up |down )?to\b)";
-    TARGET = r"目标|指标|力争|冲[到刺]|\b(?:target|goal|aim(?:ing)?|kpi|quota)\b";
-    pub PAST = r"去年|往年|前年|上[一个]?(?:次|届|期|回|季度?|月|年|批)|同期|现在这|现有|\b(?:last (?:year|time|quarter|month|season|round)|previous|the old|current)\b";
+    pub TARGET = r"目标|指标|力争|冲[到刺]|\b(?:target|goal|aim(?:ing)?|kpi|quota)\b";
+    pub PAST = r"去年|往年|前年|上[一个]?(?:次|届|期|回|季度?|月|年|批)|同期|现在这|现有|隔壁|别的|别家|竞品|对手|同行|\b(?:last (?:year|time|quarter|month|season|round)|previous|(?:the old|current) (?:one|price|rate|supplier|vendor|\w+ (?:is|was))|competitors?|the other)\b";
     ROUGH = r"粗|估|大概|大约|左右|差不多|初步|暂[定按]|先[按定]|争取|好像|听说|\b(?:about|around|roughly|approx|ish|estimate|ballpark|guess|maybe|pencil\w*|tentative\w*|starting point|so far)\b|~";
-    DEADLINE_BEFORE = r"(?:最[晚迟]|截止[到是]?|\b(?:by|before|due|due on|until|no later than)(?: the)?) ?$";
+    DEADLINE_BEFORE = r"(?:最[晚迟]|截止[到是]?|\b(?:by|before|due|due on|no later than)(?: the)?) ?$";
     DEADLINE_AFTER = r"^ ?(?:[之以]?前|[之以]?内|截止|下班前|给[我你到]|交)";
     /// A step up or down from a value, which is no value of the subject.
-    DIFFERENCE = r"(?:[多少差超省晚早贵]了?|便宜了?|往[后前]|推迟|延期|提前|\b(?:extra|another|saves?|saving|over by)) ?$";
+    DIFFERENCE = r"(?:[多少差超省晚早贵][了花]?|便宜了?|往[后前]|推迟|延期|提前|\b(?:extra|another|saves?|saving|over by)) ?$";
     DIFFERENCE_AFTER = r"^ (?:more|less|over|under|late|early|ago|cheaper|extra|short|behind)\b";
-    HEARSAY = r"听说|据说|\b(?:rumou?r|supposedly)\b";
+    OR = r"^ ?(?:or|或者?|还是)(?: the)? ?$";
+    DISMISSED = r"(?:\bpass|算了|不考虑|太贵了?|no thanks)$";
+    HEARSAY = r"听说|据说|\b(?:rumou?r|supposedly|(?:that|it)(?:['’]d| would))\b";
+    COMPARED_WITH = r"\b(?:vs|versus|compared (?:to|with)|against) ?$";
+    /// "90 days is 27k" restates one value by another.
+    EQUATES = r"^ (?:is|are|means|=)(?: (?:almost|about|nearly|like))? $";
     CONDITION = r"^(?:如果|要是|万一|假如|假设)|^(?:if|unless|imagine|suppose|even)\b";
     RESTORES = r"改回|还是[按用]|恢复|换回|维持|\b(?:back to|revert|stick with|keep|after all)\b";
     /// What follows the value is its own phrase only when it comes straight after.
@@ -86,6 +97,7 @@ pub fn all<'a>(turn: &'a Turn<'a>, at: usize) -> Vec<Mention<'a>> {
             && reading.value.kind != Kind::Date
             && (reading.form == Form::Percent || TARGET.is_match(&clause.shape));
         mention.withdrawn = OLD_BEFORE.is_match(before)
+            && !clause.asks
             && (mention.has_successor
                 || !before.trim_end().ends_with("was")
                 || mention.left.is_none())
@@ -100,7 +112,7 @@ pub fn all<'a>(turn: &'a Turn<'a>, at: usize) -> Vec<Mention<'a>> {
         }
         if let Some(previous) =
             mentions.last().filter(|previous| previous.has_successor && mention.left.is_none())
-            && (previous.withdrawn || previous.measure.role == Role::Past)
+            && (previous.withdrawn || mention.one_of_two || previous.measure.role == Role::Past)
         {
             mention.left.clone_from(&previous.left);
             mention.terms = previous.terms.clone();
@@ -110,7 +122,10 @@ pub fn all<'a>(turn: &'a Turn<'a>, at: usize) -> Vec<Mention<'a>> {
             && !before.ends_with("至少")
             && !before.ends_with("差不多")
             && !before.contains('最');
-        if !difference && !DIFFERENCE_AFTER.is_match(after) {
+        if !difference
+            && !DIFFERENCE_AFTER.is_match(after)
+            && !(start > 0 && EQUATES.is_match(before))
+        {
             mentions.push(mention);
         }
     }
@@ -143,12 +158,17 @@ fn read<'a>(
     let leads_next = reach.end < clause.text.len() && left.is_some();
     let right = phrase::first_span(clause, span.end..reach.end)
         .filter(|phrase| {
-            let dates_verb = reading.value.kind == Kind::Date && clause.is_chinese();
+            let dates_verb =
+                reading.value.kind == Kind::Date && clause.is_chinese() && left.is_none();
             !leads_next && (dates_verb || ATTACHED.is_match(&clause.shape[span.end..phrase.start]))
         })
         .and_then(|phrase| phrase::tidy(&clause.text[phrase]));
     let role = match () {
-        () if PAST.is_match(&clause.shape[reach.clone()]) => Role::Past,
+        () if PAST.is_match(&clause.shape[reach.clone()]) && !before.contains('按')
+            || COMPARED_WITH.is_match(before) =>
+        {
+            Role::Past
+        }
         () if TARGET.is_match(&clause.shape) && reading.value.kind != Kind::Date => Role::Target,
         () => Role::Plain,
     };
@@ -166,10 +186,12 @@ fn read<'a>(
     let tagged = turn.clauses.get(at + 1).is_some_and(|next| {
         !clause.ends_sentence
             && next.asks
-            && next.terms.is_empty()
+            && next.terms.len() <= 1
             && next.values.is_empty()
             && SUGGESTS.is_match(&next.shape)
     });
+    let one_of_two = reach.start > 0 && OR.is_match(before)
+        || reach.end < clause.text.len() && OR.is_match(after);
     let mut mention = Mention {
         turn,
         at,
@@ -178,14 +200,21 @@ fn read<'a>(
         left,
         right,
         terms: Terms::default(),
-        proposed: clause.asks || HEARSAY.is_match(before) || sentence_suggests || tagged,
+        proposed: clause.asks
+            || one_of_two
+            || HEARSAY.is_match(before)
+            || sentence_suggests
+            || tagged,
+        one_of_two,
+        refused: turn.clauses[at..].iter().take(2).any(|clause| DISMISSED.is_match(&clause.shape)),
         opinion: OPINION.is_match(&clause.shape),
         changes: turn.says(&CHANGE),
         withdrawn: false,
         has_successor: false,
         deadline: DEADLINE_BEFORE.is_match(before) || DEADLINE_AFTER.is_match(after),
     };
-    mention.terms = naming::key(&mention.subject().unwrap_or_default());
+    let named = [mention.subject(), mention.counted().map(str::to_owned)];
+    mention.terms = Terms::union(&named.map(|phrase| naming::key(&phrase.unwrap_or_default())));
     mention
 }
 
@@ -216,6 +245,9 @@ impl<'a> Mention<'a> {
     pub fn subject(&self) -> Option<String> {
         let short = |phrase: &str| phrase.chars().count() <= 4;
         match (self.left.as_deref(), self.right.as_deref()) {
+            (Some(left), Some(right)) if naming::is_bare_attribute(left) && !left.is_ascii() => {
+                Some(format!("{right}{left}"))
+            }
             // Chinese puts a date between the thing and its verb, and a count before its noun.
             (Some(left), Some(right))
                 if !right.is_ascii()
@@ -234,6 +266,16 @@ impl<'a> Mention<'a> {
     pub fn is_past(&self) -> bool {
         let today = self.turn.message.time.map(|time| time.date().to_string());
         self.reading.value.normalized.as_ref().zip(today).is_some_and(|(day, today)| *day < today)
+    }
+
+    /// A date that its clause, or the next, finds fault with.
+    pub fn is_troubled(&self) -> bool {
+        let next = self.turn.clauses.get(self.at + 1).filter(|next| next.values.is_empty());
+        self.measure.is_date()
+            && next
+                .into_iter()
+                .chain([self.clause()])
+                .any(|clause| OBSTACLE.is_match(&clause.shape))
     }
 
     /// Brings an old value back on purpose.

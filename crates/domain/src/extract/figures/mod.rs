@@ -3,6 +3,7 @@
 mod mention;
 mod naming;
 mod referent;
+mod subject;
 
 use self::mention::{CHANGE, Mention};
 pub use self::naming::rename;
@@ -84,10 +85,15 @@ impl<'a> Reader<'a> {
         let refused = mention.withdrawn || REJECTS.is_match(shape);
         let own = self.ledger[id].speaker == turn.speaker;
         let contest = self.contest_of(id);
+        let troubled = mention.is_troubled();
+        self.ledger[id].doubted |= refused || troubled;
+        if troubled && self.ledger[id].standing == Standing::Held {
+            return;
+        }
         if refused && self.ledger[id].standing == Standing::Proposed {
             self.ledger[id].standing = Standing::Rejected;
         }
-        if refused || mention.proposed {
+        if refused || mention.proposed || troubled && mention.subject().is_some() {
             return;
         }
         let agrees = matches!(self.stance, Stance::Accepts | Stance::Concedes) && !own;
@@ -130,7 +136,7 @@ impl<'a> Reader<'a> {
         let Some((mut claim, rival)) = self.interpret(mention, former) else { return };
         claim.rival = rival;
         let id = self.ledger.add(claim);
-        let Some(rival) = rival else { return };
+        let Some(rival) = rival.filter(|_| !mention.refused) else { return };
         reasons::attach(&mut self.ledger[id].fact, mention.turn, mention.at);
         if mention.proposed && self.ledger[rival].speaker == mention.turn.speaker {
             return;
@@ -140,12 +146,11 @@ impl<'a> Reader<'a> {
 
     fn challenge(&mut self, mention: &Mention<'a>, id: ClaimId, rival: ClaimId) {
         let turn = mention.turn;
-        let closes = RULES.is_match(&mention.clause().shape)
-            && !turn.says(&DEFERS)
-            && !mention.proposed
-            && !mention.opinion;
+        let closes =
+            turn.says(&RULES) && !turn.says(&DEFERS) && !mention.proposed && !mention.opinion;
         let corrects = closes || CHANGE.is_match(&mention.clause().shape) && !mention.opinion;
-        if let Some(contest) = self.contest_of(rival).filter(|_| self.is_contested(rival)) {
+        if let Some(contest) = self.contest_of(rival).filter(|_| self.is_contested(rival) || closes)
+        {
             let sides = self.contests[contest].sides;
             match sides.iter().position(|side| self.ledger[*side].speaker == turn.speaker) {
                 _ if mention.proposed => return,
@@ -161,11 +166,14 @@ impl<'a> Reader<'a> {
         }
         let other: &Claim = &self.ledger[rival];
         let contested = other.speaker != turn.speaker && !closes;
+        let answers_view = contested && (other.opinion || other.touched == turn.index);
         let both_opine =
             other.opinion && mention.opinion && other.standing == Standing::Held && !corrects;
         if let Some(contest) = self.contest_of(rival) {
             self.contests[contest].heat = Heat::Settled;
         }
+        // Answering a view, without a word of correction, is taking a view.
+        self.ledger[id].opinion |= answers_view && !mention.changes;
         if !mention.proposed {
             self.ledger.accept(id);
         }
@@ -191,7 +199,8 @@ impl<'a> Reader<'a> {
             }),
             None => actions.next().filter(|(_, action)| {
                 let age = mention.turn.index - action.touched;
-                age <= 2 && (mention.deadline || asked) || age == 0 && action.due.is_none()
+                age <= 2 && (mention.deadline || asked)
+                    || age == 0 && action.due.is_none() && mention.clause().terms.is_empty()
             }),
         };
         found.map(|(id, _)| id)

@@ -15,12 +15,14 @@ use crate::limits::VALUE_CHARS;
 
 cues! {
     /// Says which side of a thing is measured, and not which thing.
-    ATTRIBUTE = r"日期|时间|截止|数量|时长|费用|价格|单价|报价|金额|目标|合计|总计|\b(?:date|time|deadline|ddl|duration|cost|price|quote|amount|target|goal|total|count)\b";
-    DATED = r"日$|期|时间|截止|节点|\b(?:date|time|deadline|ddl|due|day|freeze|live|by)\b";
+    ATTRIBUTE = r"日期|时间|截止|数量|时长|费用|价格|单价|报价|金额|目标|合计|总计|\b(?:date|time|deadline|ddl|duration|cost|price|quote|amount|size|target|goal|total|count)\b";
+    DATED = r"日子?$|期|时间|截止|节点|\b(?:date|time|deadline|ddl|due|day|freeze|live|by)\b";
     pub MONEY = r"[费价款金资薪租额]|预算|成本|收入|营收|利润|损失|补贴|流水|钱|签约|销售|\b(?:budget|costs?|price|fees?|rent|salary|revenue|sales|spend|deposit|bonus|gmv|quote)\b";
     COUNTED = r"[数量次]$|会员|用户|粉丝|人数|订单|播放|曝光|阅读|下载|日活|月活|客流|\b(?:users|followers|views|downloads|signups|subscribers|visitors|impressions|dau|mau|orders|members)\b";
     GRANTED = r"批[了下的]|拨了?|给了|\b(?:signed off|approved|allocated|set aside|to spend)\b";
-    pub TOTAL = r"一共|总共|合计|共计|总计|加起来|\b(?:total|in all|all in|altogether)\b";
+    pub TOTAL = r"一共|总共|合计|共计|总计|加起来|\b(?:total|in all|all in|all up|altogether|comes to|adds up to)\b";
+    TENTATIVE = r"吧|可以|想|打算|考虑|\b(?:would|could|might|thinking|let's|idea)\b";
+    PLACE = r"^ (?:in|on|at) (?:the )?(?:office|site|home)\b|^(?:坐班|到岗|在家)";
     TARGETED = r"目标|指标|\b(?:target|goal|kpi|quota)\b";
     /// Terms of payment and the like are part of the value.
     VALUE_PREFIX = r"(?:[月季年周]结|每[人天周月年]|人均|[日月年]均)$";
@@ -31,11 +33,24 @@ cues! {
 /// The terms by which two subjects are compared.
 pub fn key(subject: &str) -> Terms {
     let thing = Terms::of(&ATTRIBUTE.replace_all(&subject.to_ascii_lowercase(), ","));
-    if thing.is_empty() { Terms::of(subject) } else { thing }
+    match (thing.is_empty(), Terms::of(subject)) {
+        (false, _) => thing,
+        (true, whole) if whole.is_empty() && !subject.is_empty() => {
+            Terms::of_word(&thing_of(subject))
+        }
+        (true, whole) => whole,
+    }
 }
 
 pub fn is_bare_attribute(subject: &str) -> bool {
     ATTRIBUTE.replace_all(&subject.to_ascii_lowercase(), "").trim().is_empty()
+}
+
+/// The subject without the words that say which side of it is measured.
+pub fn thing_of(subject: &str) -> String {
+    let end =
+        ATTRIBUTE.find(&subject.to_ascii_lowercase()).map_or(subject.len(), |word| word.start());
+    subject[..end].trim().to_owned()
 }
 
 /// Joins 目标 or "last year" to the thing that it is said of.
@@ -43,7 +58,9 @@ pub fn qualified(mention: &Mention, thing: Option<&str>, word: &str) -> Option<S
     let past = PAST.is_match(&word.to_ascii_lowercase());
     let space = if mention.turn.language == Language::En { " " } else { "" };
     match thing {
-        Some(thing) if thing.contains(word) => Some(thing.to_owned()),
+        Some(thing) if thing.contains(word) || past && mention.measure.role != Role::Past => {
+            Some(thing.to_owned())
+        }
         Some(thing) if past && space.is_empty() => Some(format!("{word}{thing}")),
         Some(thing) => Some(format!("{thing}{space}{word}")),
         None => (!past).then(|| word.to_owned()),
@@ -51,13 +68,18 @@ pub fn qualified(mention: &Mention, thing: Option<&str>, word: &str) -> Option<S
 }
 
 /// The subject that a unit gives by itself.
-pub fn implied(mention: &Mention) -> Option<String> {
+pub fn implied(mention: &Mention, want: Option<Want>) -> Option<String> {
     let shape = &mention.clause().shape;
     let phrase = match mention.reading.form {
         Form::Money | Form::Scaled if GRANTED.is_match(shape) => Phrase::Budget,
         Form::Money | Form::Scaled if TOTAL.is_match(shape) => Phrase::Total,
-        Form::Duration if TOTAL.is_match(shape) => Phrase::Length(""),
+        Form::Duration if !mention.opinion => Phrase::Length(""),
+        _ if mention.measure.role == Role::Target => Phrase::Target(""),
+        _ if mention.typed().ends_with('折') => Phrase::Discount,
         _ if mention.measure.counts_people() => Phrase::Headcount,
+        _ if want == Some(Want::Number) => Phrase::Size,
+        _ if want == Some(Want::Money) => Phrase::Cost(""),
+        _ if want == Some(Want::When) => Phrase::Date(""),
         _ => return None,
     };
     Some(phrase.say(mention.turn.language))
@@ -70,6 +92,7 @@ pub fn label(mention: &Mention, thing: &str, want: Option<Want>) -> String {
     let short = thing.chars().count() <= 6 && !thing.is_ascii()
         || language == Language::En && !thing.contains(' ');
     let phrase = match mention.reading.form {
+        _ if thing.is_empty() => return String::new(),
         _ if mention.measure.role == Role::Target && !TARGETED.is_match(&low) => {
             Phrase::Target(thing)
         }
@@ -78,7 +101,9 @@ pub fn label(mention: &Mention, thing: &str, want: Option<Want>) -> String {
         Form::Day | Form::Relative if mention.deadline => Phrase::Deadline(thing),
         Form::Day | Form::Relative if short => Phrase::Date(thing),
         Form::Clock if short && language == Language::Zh => Phrase::Time(thing),
-        Form::Duration if want == Some(Want::HowLong) => Phrase::Length(thing),
+        Form::Duration if want == Some(Want::HowLong) && !thing.ends_with('期') => {
+            Phrase::Length(thing)
+        }
         Form::Count if want == Some(Want::Number) && short && !COUNTED.is_match(&low) => {
             Phrase::Quantity(thing)
         }
@@ -94,13 +119,16 @@ pub fn claim<'a>(mention: &Mention<'a>, subject: &str, in_own_words: bool) -> Cl
     let (before, after) = (&clause.shape[..value.span.start], &clause.shape[value.span.end..]);
     let start = VALUE_PREFIX.find(before).map_or(value.span.start, |prefix| prefix.start());
     // A view is the figure together with what it is for: "3 days in office".
-    let stance = phrase::first_span(clause, value.span.end..clause.text.len()).filter(|_| {
-        mention.opinion && mention.right.is_some() && mention.reading.form == Form::Duration
-    });
-    let typed = Some(&clause.text[start..stance.map_or(value.span.end, |phrase| phrase.end)])
+    let stance_end = phrase::first_span(clause, value.span.end..clause.text.len())
+        .map(|phrase| phrase.end)
+        .filter(|_| {
+            mention.opinion && mention.reading.form == Form::Duration && PLACE.is_match(after)
+        });
+    let typed = Some(&clause.text[start..stance_end.unwrap_or(value.span.end)])
         .filter(|typed| typed.chars().count() <= VALUE_CHARS);
     let bounded = BOUND_BEFORE.find(before).map_or(start, |bound| bound.start())
-        ..value.span.end + BOUND_AFTER.find(after).map_or(0, |bound| bound.end());
+        ..stance_end
+            .unwrap_or(value.span.end + BOUND_AFTER.find(after).map_or(0, |bound| bound.end()));
 
     let subject = capitalized(subject);
     let alone = clause
@@ -126,8 +154,11 @@ pub fn claim<'a>(mention: &Mention<'a>, subject: &str, in_own_words: bool) -> Cl
     claim.terms = key(&subject);
     claim.measure = Some(mention.measure.clone());
     claim.opinion = mention.opinion;
-    if mention.proposed {
-        claim.standing = Standing::Proposed;
+    (claim.tentative, claim.one_of_two) = (mention.turn.says(&TENTATIVE), mention.one_of_two);
+    if mention.refused {
+        claim.standing = Standing::Rejected;
+    } else if mention.proposed {
+        (claim.standing, claim.only_floated) = (Standing::Proposed, true);
     }
     claim
 }
@@ -156,6 +187,7 @@ pub fn successor<'a>(mention: &Mention<'a>, earlier: &Claim) -> Claim<'a> {
         return claim;
     };
     measure.role = old.role;
+    claim.fact.normalized = measure.adopt_month(old).or(claim.fact.normalized.take());
     if matches!(measure.form, Form::Bare | Form::Scaled) {
         claim.fact.kind = earlier.fact.kind;
         claim.fact.unit.clone_from(&earlier.fact.unit);
@@ -168,9 +200,13 @@ pub fn successor<'a>(mention: &Mention<'a>, earlier: &Claim) -> Claim<'a> {
 
 pub fn deadline<'a>(mention: &Mention<'a>, action: &Claim) -> Claim<'a> {
     let Fact { subject, value, .. } = &action.fact;
-    let work = if subject.ends_with(value) { value } else { subject };
+    let work = if subject.contains(value) && (value.contains(' ') || subject.len() > 24) {
+        value
+    } else {
+        subject
+    };
     let mut claim = claim(mention, &Phrase::Deadline(work).say(action.language), false);
-    claim.standing = Standing::Held;
+    (claim.standing, claim.only_floated) = (Standing::Held, false);
     claim
 }
 

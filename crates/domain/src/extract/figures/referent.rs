@@ -1,329 +1,248 @@
-//! Finding the earlier claim, question or heading that a value refers to.
+//! Which earlier claim a value repeats or replaces.
 
-use super::mention::{CHANGE, Mention, PAST};
-use super::naming::{self, TOTAL};
-use crate::extract::asks::Want;
-use crate::extract::clause::Clause;
+use super::mention::{self, CHANGE, Mention};
 use crate::extract::cue::cues;
 use crate::extract::ledger::{Claim, ClaimId, Standing};
 use crate::extract::measure::{Measure, Role};
-use crate::extract::phrase;
 use crate::extract::reader::Reader;
-use crate::extract::stance::Stance;
+use crate::extract::reasons::OBSTACLE;
+use crate::extract::stance::{RULES, Stance};
 use crate::extract::values::Form;
 use crate::extract::words::Terms;
+use crate::facts::Kind;
 
-/// How many turns back a value with no subject can reach, and how far with a word of change.
+/// The evidence that it takes to read a value as replacing another. No one sign reaches it,
+/// except the very same subject.
+const ENOUGH: i32 = 7;
 const NEARBY_TURNS: usize = 3;
-const CHANGE_TURNS: usize = 12;
+const RECENT_TURNS: usize = 12;
 
 cues! {
-    /// Makes 下周三 or "Friday" a date in the plan and not just talk.
-    SCHEDULE = r"上线|发[布版货车]|截止|开[业幕工始学课展会售]|交[付货稿房]|验收|评审|提测|到[货场期]|出发|启动|[定排改推挪][在到]|彩排|进场|完工|签约|汇报|考试|培训|
-        \b(?:launch\w*|deadline|ddl|due|live|ships?|release|kick-?off|starts?|opens?|closes?|deliver\w*|arrives?|review|demo|freeze|cutover|inspection|moved|pushed|scheduled|booked)\b";
-    PRICE = r"价|费|钱|\b(?:price|cost|quote|rate|fee)";
+    PRICE = r"价|\b(?:price|quote|rate)";
+    UNCHANGED = r"不[变动改]|照旧|\b(?:unchanged|stays?|same)\b";
+    /// Takes someone else's figure for one's own: 我们也79.
+    ADOPTS = r"也[按用做卖定]? ?<figure>|\bmatch\b";
 }
 
-fn measure<'c>(claim: &'c Claim) -> Option<&'c Measure> {
-    claim.measure.as_ref()
+/// What surrounds a mention, worked out once for all the claims that it is weighed against.
+struct Setting {
+    /// Its subject, or that of the question it answers.
+    subject: Terms,
+    heading: Terms,
+    message: Terms,
+    talk_before: Terms,
+    change: i32,
+    /// How far a value with no subject must lean on an earlier one.
+    dependence: i32,
+    about_price: bool,
 }
 
 impl<'a> Reader<'a> {
     /// The claim that already holds this value for this subject.
     pub(super) fn same_value(&self, mention: &Mention) -> Option<ClaimId> {
+        let troubled = mention.is_troubled();
+        let adopts = ADOPTS.is_match(&mention.clause().shape);
         let candidates =
             self.ledger.about(mention.reading.value.kind, &mention.terms).filter(|(id, claim)| {
+                if !claim.measure.as_ref().is_some_and(|measure| measure.equals(&mention.measure)) {
+                    return false;
+                }
                 let age = mention.turn.index - claim.touched;
                 let unnamed = mention.left.is_none()
                     && (mention.right.is_none() || !mention.measure.is_date());
                 let listed_beside = claim.turn == mention.turn.index && !mention.terms.is_empty();
                 let named = mention.terms.touches(&claim.terms)
-                    && (mention.terms.resembles(&claim.terms) || age <= CHANGE_TURNS)
+                    && (mention.terms.resembles(&claim.terms) || age <= RECENT_TURNS)
                     || !listed_beside && age > 0 && mention.terms.touches(&claim.context);
-                let argued = self.contest_of(*id).is_some() || mention.withdrawn;
+                let alluded_to = self.contest_of(*id).is_some()
+                    || mention.withdrawn
+                    || troubled
+                    || mention.measure.is_date() && age <= 1 && mention.left.is_none()
+                    || claim.standing == Standing::Proposed;
                 let distinctive =
                     matches!(mention.reading.form, Form::Money | Form::Scaled | Form::Day)
-                        || age <= CHANGE_TURNS;
-                measure(claim).is_some_and(|measure| measure.equals(&mention.measure))
-                    && (named || argued || unnamed && distinctive && !listed_beside)
+                        || age <= RECENT_TURNS
+                        || claim.fact.kind == Kind::Amount;
+                named || !listed_beside && (alluded_to || unnamed && distinctive && !adopts)
             });
         let best = candidates
             .max_by_key(|(id, claim)| (mention.terms.shared(&claim.terms), claim.is_live(), *id));
         best.map(|(id, _)| id)
     }
 
-    /// The claim to record for a new value, and the one that it competes with.
-    pub(super) fn interpret(
-        &mut self,
+    /// The claim that this value is a new version of. `subject` is what it is said to be about.
+    pub(super) fn rival(
+        &self,
         mention: &Mention<'a>,
-        former: Option<ClaimId>,
-    ) -> Option<(Claim<'a>, Option<ClaimId>)> {
-        let asked = self.pending(mention.turn).find(|(_, ask)| {
-            ask.takes(&mention.measure)
-                && (ask.turn.index < mention.turn.index || ask.at + 1 == mention.at)
+        subject: Terms,
+        asked: bool,
+    ) -> Option<ClaimId> {
+        if let Some(named_wrong) = self.withdrawn_beside(mention) {
+            return Some(named_wrong);
+        }
+        let turn = mention.turn;
+        // A clause with a value of its own is about something else.
+        let others = turn.work().filter(|(at, clause)| {
+            *at == mention.at
+                || !UNCHANGED.is_match(&clause.shape)
+                    && (!clause.has_figures() || mention.changes && mention.terms.is_empty())
         });
-        let (ask, want) = (asked.map(|(at, _)| at), asked.map(|(_, ask)| ask.want));
-        let asked_about = asked.and_then(|(_, ask)| ask.subject.clone());
-        let local = mention.subject();
-        if !self.is_worth_reading(mention, want) {
-            return None;
-        }
-        // After a question, words behind the value only qualify it.
-        let own = local.clone().filter(|_| {
-            mention.left.is_some() || asked_about.is_none() || want == Some(Want::Other)
-        });
-        let rival = former
-            .or_else(|| self.withdrawn_beside(mention))
-            .or_else(|| self.by_subject(mention, &mention.terms))
-            .or_else(|| self.by_opposition(mention))
-            .or_else(|| match (&own, &asked_about) {
-                (None, Some(subject)) if want != Some(Want::Other) || !mention.changes => {
-                    self.by_subject(mention, &naming::key(subject))
-                }
-                (Some(_), _)
-                    if mention.left.is_some() && !CHANGE.is_match(&mention.clause().shape) =>
-                {
-                    None
-                }
-                _ => self
-                    .by_context(mention)
-                    .or_else(|| self.by_nearness(mention, own.is_some(), want.is_some())),
-            });
-        if let Some(rival) = rival {
-            return Some((naming::successor(mention, &self.ledger[rival]), Some(rival)));
-        }
-        if mention.reading.slight && want.is_none() && mention.left.is_none() {
-            return None;
-        }
-        let borrowed = || match want {
-            Some(Want::Other) => self.heading(mention).or_else(|| asked_about.clone()),
-            _ => asked_about.clone().or_else(|| self.heading(mention)),
-        };
-        let subject = match own {
-            Some(own)
-                if naming::is_bare_attribute(&own)
-                    || PAST.replace(&own.to_ascii_lowercase(), "").trim().is_empty() =>
+        let before: Vec<_> = self.earlier(turn, 2).map(|earlier| earlier.terms()).collect();
+        let change = match () {
+            () if CHANGE.is_match(&mention.clause().shape) => 4,
+            () if mention.changes || mention.terms.is_empty() && turn.says(&RULES) => 3,
+            () if turn.says(&OBSTACLE)
+                || self
+                    .earlier(turn, 1)
+                    .any(|last| last.says(&OBSTACLE) || asked && last.says(&CHANGE)) =>
             {
-                let follows = mention.measure.role != Role::Plain;
-                let thing = self.last_subject(mention).filter(|_| follows).or_else(borrowed);
-                naming::qualified(mention, thing.as_deref(), &own)?
+                2
             }
-            Some(own) => own,
-            None if mention.measure.role == Role::Past => return None,
-            None => borrowed().or_else(|| naming::implied(mention))?,
+            () => 0,
         };
-        if let Some(ask) = ask.filter(|_| mention.left.is_none()) {
-            self.asks[ask].answered = true;
-        }
-        let is_local = local.is_some_and(|local| local == subject);
-        let label = naming::label(mention, &subject, want.filter(|_| !is_local));
-        Some((naming::claim(mention, &label, is_local), None))
+        let heading = Terms::of(&self.heading(mention).unwrap_or_default());
+        let setting = Setting {
+            message: Terms::union(others.map(|(_, clause)| &clause.terms)),
+            talk_before: Terms::union(&before),
+            about_price: self.earlier(turn, 1).chain([turn]).any(|turn| turn.says(&PRICE)),
+            dependence: if !heading.is_empty() && change < 3 { -2 } else { 3 + i32::from(asked) },
+            heading,
+            subject,
+            change,
+        };
+        let weighed = self.ledger.about(mention.reading.value.kind, &setting.subject).filter_map(
+            |(id, claim)| {
+                let measure = claim
+                    .measure
+                    .as_ref()
+                    .filter(|measure| self.can_replace(mention, id, measure))?;
+                let evidence = by_words(mention, &setting, claim)
+                    + by_size(mention, measure)
+                    + self.by_dialogue(mention, &setting, claim);
+                Some((evidence, claim.is_live(), claim.touched, id))
+            },
+        );
+        weighed.max().filter(|(evidence, ..)| *evidence >= ENOUGH).map(|(.., id)| id)
     }
 
-    /// Passing words such as 明天, 两个 or a lone digit need a reason to count as a fact.
-    fn is_worth_reading(&self, mention: &Mention, want: Option<Want>) -> bool {
-        let shape = &mention.clause().shape;
-        let answers = want.is_some_and(|want| want != Want::Other);
-        let typed = mention.typed().to_ascii_lowercase();
-        match mention.reading.form {
-            Form::Relative | Form::Month => {
-                let today = typed.starts_with(['今', '昨'])
-                    || typed.starts_with("to") && !typed.starts_with("tom")
-                    || typed.starts_with("this");
-                let week = typed.ends_with('周') || typed.ends_with("week");
-                !mention.is_past()
-                    && !today
-                    && (answers || !week && (SCHEDULE.is_match(shape) || mention.deadline))
-            }
-            _ if mention.reading.slight => {
-                let one = mention.reading.value.normalized.as_deref() == Some("1");
-                let rest = mention.clause().terms.len();
-                answers && rest <= 2
-                    || !one
-                        && mention.reading.form == Form::Duration
-                        && (TOTAL.is_match(shape)
-                            || mention.left.is_some() && rest <= 3 && mention.right.is_none())
-                    || !one && mention.opinion && mention.reading.form != Form::Bare
-            }
-            Form::Bare => {
-                let number =
-                    mention.reading.value.normalized.as_deref().and_then(|n| n.parse::<f64>().ok());
-                let year = number.is_some_and(|number| (2020.0..2036.0).contains(&number));
-                !year && !typed.starts_with("00") && mention.turn.message.text.trim() != "+1"
-            }
-            _ => true,
-        }
+    fn can_replace(&self, mention: &Mention, id: ClaimId, old: &Measure) -> bool {
+        let (claim, new) = (&self.ledger[id], &mention.measure);
+        let just_refused = claim.standing == Standing::Rejected
+            && mention.turn.index - claim.touched <= NEARBY_TURNS;
+        let corrects_itself = mention.terms.is_empty() && CHANGE.is_match(&mention.clause().shape);
+        let retargets = mention.changes || mention.opinion || mention.left.is_none();
+        old.comparable(new)
+            && !old.equals(new)
+            && (!mention.reading.slight || old.same_unit(new))
+            && (claim.turn < mention.turn.index || corrects_itself)
+            && (claim.is_live() || just_refused || self.contest_of(id).is_some())
+            && (old.role == new.role
+                || old.role != Role::Past && new.role != Role::Past && retargets)
     }
 
-    /// The live claims that this value could replace.
-    fn rivals<'r>(
-        &'r self,
-        mention: &'r Mention,
-        terms: &Terms,
-    ) -> impl Iterator<Item = (ClaimId, &'r Claim<'a>)> {
-        self.ledger.about(mention.reading.value.kind, terms).filter(move |(id, claim)| {
-            let just_refused = claim.standing == Standing::Rejected
-                && mention.turn.index - claim.touched <= NEARBY_TURNS;
-            let earlier = claim.turn < mention.turn.index
-                || claim.is_live()
-                    && mention.left.is_none()
-                    && mention.changes
-                    && mention.terms.is_empty();
-            earlier
-                && (claim.is_live() || just_refused || self.is_contested(*id))
-                && measure(claim).is_some_and(|other| {
-                    let same_role = other.role == mention.measure.role
-                        || mention.measure.role == Role::Plain
-                            && other.role == Role::Target
-                            && (mention.changes || mention.opinion || mention.left.is_none());
-                    same_role
-                        && other.comparable(&mention.measure)
-                        && !other.equals(&mention.measure)
-                })
-        })
+    fn by_dialogue(&self, mention: &Mention, setting: &Setting, claim: &Claim) -> i32 {
+        let turn = mention.turn;
+        let age = turn.index - claim.touched;
+        let answers = turn
+            .replies_to
+            .is_some_and(|answered| answered == claim.turn || answered == claim.touched);
+        let recency = match age {
+            _ if answers => 5,
+            0..=1 => 3,
+            2..=NEARBY_TURNS => 2,
+            4..=RECENT_TURNS => 1,
+            _ => 0,
+        };
+        let opposable = claim.speaker != turn.speaker && (answers || age <= NEARBY_TURNS);
+        let in_play = claim.opinion || claim.standing != Standing::Held;
+        let opposition = match (mention.opinion, self.stance == Stance::Rejects) {
+            _ if !opposable => 0,
+            (true, _) if in_play => 8,
+            // Its own value is quoted back at it, or it is a view that is answered at once.
+            _ if mention.left.is_none()
+                && (age == 0 && claim.turn < turn.index || claim.opinion && age <= 1) =>
+            {
+                8
+            }
+            (true, _) => 6,
+            (false, true) => 3,
+            (false, false) => 2 * i32::from(in_play),
+        };
+        let rough = claim.measure.as_ref().is_some_and(|measure| measure.rough);
+        recency + opposition + setting.change + i32::from(rough) + 2 * i32::from(claim.doubted)
     }
 
     /// "It's 40, not 60": the value that this message names as wrong.
     fn withdrawn_beside(&self, mention: &Mention<'a>) -> Option<ClaimId> {
         let near = mention.at.saturating_sub(2)..mention.turn.clauses.len().min(mention.at + 2);
         let mut withdrawn = near
-            .flat_map(|at| super::mention::all(mention.turn, at))
+            .filter(|at| !mention.turn.clauses[*at].values.is_empty())
+            .flat_map(|at| mention::all(mention.turn, at))
             .filter(|other| other.withdrawn && other.measure.comparable(&mention.measure));
         let old = withdrawn.find_map(|other| self.same_value(&other))?;
         (self.ledger[old].standing != Standing::Superseded).then_some(old)
     }
+}
 
-    fn by_subject(&self, mention: &Mention, terms: &Terms) -> Option<ClaimId> {
-        let says_change = CHANGE.is_match(&mention.clause().shape);
-        let matches = self.rivals(mention, terms).filter(|(_, claim)| {
-            let Some(other) = measure(claim) else { return false };
-            let near = |factor| mention.measure.near(other, factor);
-            let lenient = says_change
-                || mention.changes && terms.resembles(&claim.terms)
-                || other.rough && terms.resembles(&claim.terms);
-            let extends = claim.terms.within(terms)
-                && !other.is_date()
-                && near(1.5)
-                && !naming::is_bare_attribute(&claim.fact.subject);
-            *terms == claim.terms && !terms.is_empty() && (near(10.0) || says_change)
-                || terms.within(&claim.terms) && near(3.0)
-                || extends
-                || lenient && terms.touches(&claim.terms) && near(3.0)
-        });
-        matches
-            .max_by_key(|(id, claim)| {
-                (*terms == claim.terms, terms.shared(&claim.terms), claim.is_live(), *id)
-            })
-            .map(|(id, _)| id)
+fn by_words(mention: &Mention, setting: &Setting, claim: &Claim) -> i32 {
+    let (subject, old) = (&setting.subject, &claim.terms);
+    let priced =
+        setting.about_price && mention.measure.is_money() && PRICE.is_match(&claim.fact.subject);
+    let around = match () {
+        () if setting.message.touches(old) => 4,
+        () if setting.talk_before.touches(old) && claim.touched + 2 < mention.turn.index
+            || priced =>
+        {
+            3
+        }
+        () if setting.message.touches(&claim.context) => 2,
+        () => 0,
+    };
+    match () {
+        () if subject.is_empty() && setting.heading.resembles(old) => 6,
+        () if subject.is_empty() => {
+            setting.dependence + around + i32::from(claim.touched + 1 >= mention.turn.index)
+        }
+        () if subject == old => 9,
+        () if subject.within(old)
+            || mention.counted().is_some_and(|noun| Terms::of(noun) == *old) =>
+        {
+            6
+        }
+        () if old.within(subject) => 3,
+        // Design freeze and code freeze are two things, unless something is said to change.
+        () if subject.touches(old) && setting.change > 0 => 2 + subject.shared(old).min(3) as i32,
+        () if subject.touches(old) => {
+            3 * i32::from(
+                subject.resembles(old) && claim.measure.as_ref().is_some_and(|old| old.rough),
+            ) - 2
+        }
+        () if subject.touches(&claim.context) => {
+            2 * i32::from(setting.change > 0) + around.min(2) - 1
+        }
+        () if old.is_empty() => 1,
+        () if mention.left.is_none() && !mention.terms.is_empty() || setting.change == 4 => {
+            around - 3
+        }
+        () => around - 6,
     }
+}
 
-    /// A limit or a view set against someone's figure is about the same thing, whatever its words.
-    fn by_opposition(&self, mention: &Mention) -> Option<ClaimId> {
-        let opposes = mention.opinion || self.stance == Stance::Rejects;
-        let mut rivals = self.rivals(mention, &mention.terms).filter(|(_, claim)| {
-            let answered = mention.turn.replies_to == Some(claim.turn);
-            let nearby = mention.turn.index - claim.touched <= NEARBY_TURNS
-                && mention.turn.replies_to.is_none();
-            let open_to_it = claim.opinion
-                || claim.standing != Standing::Held
-                || self.stance == Stance::Rejects
-                || mention.turn.index - claim.touched == 1;
-            claim.speaker != mention.turn.speaker
-                && (answered && (opposes || mention.left.is_none())
-                    || nearby && opposes && open_to_it)
-                && measure(claim).is_some_and(|other| mention.measure.near(other, 4.0))
-        });
-        rivals.next().map(|(id, _)| id)
-    }
-
-    /// The claim that the rest of the message, or the talk just before it, names.
-    fn by_context(&self, mention: &Mention) -> Option<ClaimId> {
-        let turn = mention.turn;
-        let before = turn.clauses[..=mention.at]
-            .iter()
-            .rev()
-            .take(4)
-            .map(|clause| (clause.terms.clone(), PRICE.is_match(&clause.shape)));
-        let before = before.take(if mention.changes || mention.terms.is_empty() { 4 } else { 0 });
-        let reach = if mention.subject().is_none() || mention.changes { 2 } else { 0 };
-        let talk = self.earlier(turn, reach).filter(|earlier| {
-            earlier.clauses.iter().all(|clause| !clause.has_figures()) || mention.changes
-        });
-        before.chain(talk.map(|earlier| (earlier.terms(), earlier.says(&PRICE)))).find_map(
-            |(terms, of_price)| {
-                let named = self.rivals(mention, &terms).filter(|(_, claim)| {
-                    let priced = of_price
-                        && mention.measure.is_money()
-                        && mention.changes
-                        && PRICE.is_match(&claim.fact.subject);
-                    (terms.touches(&claim.terms) || priced)
-                        && claim.turn < turn.index
-                        && measure(claim).is_some_and(|other| mention.measure.near(other, 3.0))
-                });
-                named.max_by_key(|(id, claim)| (terms.shared(&claim.terms), *id)).map(|(id, _)| id)
-            },
-        )
-    }
-
-    fn by_nearness(&self, mention: &Mention, has_subject: bool, asked: bool) -> Option<ClaimId> {
-        let reach = match (has_subject, mention.changes || asked) {
-            (true, _) if !CHANGE.is_match(&mention.clause().shape) => return None,
-            (false, _)
-                if !mention.changes
-                    && self.heading(mention).is_some()
-                    && self.stance == Stance::Neutral =>
-            {
-                return None;
-            }
-            (false, true) => CHANGE_TURNS,
-            _ => NEARBY_TURNS,
-        };
-        let nearby = self.rivals(mention, &mention.terms).filter(|(_, claim)| {
-            mention.turn.index - claim.touched <= reach
-                && (!has_subject || mention.terms.touches(&claim.context) || mention.left.is_none())
-                && measure(claim).is_some_and(|other| mention.measure.near(other, 4.0))
-        });
-        nearby
-            .max_by_key(|(id, claim)| (claim.touched, *id))
-            .map(|(id, _)| id)
-            .filter(|_| !TOTAL.is_match(&mention.clause().shape) || mention.changes)
-    }
-
-    /// What the clauses before the value are about.
-    fn heading(&self, mention: &Mention) -> Option<String> {
-        let turn = mention.turn;
-        let mut before =
-            turn.clauses[..mention.at].iter().rev().take(3).filter(|clause| !clause.casual);
-        let named =
-            before.find_map(|clause| match clause.values.iter().find(|reading| !reading.slight) {
-                Some(reading) if reading.form != mention.reading.form => {
-                    phrase::last(clause, 0..reading.value.span.start)
-                }
-                Some(_) => None,
-                None => phrase::first(clause, clause.whole()),
-            });
-        // A thought is often typed as two messages.
-        named.or_else(|| {
-            let previous = self
-                .earlier(turn, 1)
-                .find(|previous| previous.speaker == turn.speaker && mention.at == 0)?;
-            let (_, last) = previous
-                .work()
-                .next_back()
-                .filter(|_| !previous.clauses.iter().any(Clause::has_figures))?;
-            phrase::heading(last)
-        })
-    }
-
-    /// The subject of the figure just before, which "the target" or "last year" goes with.
-    fn last_subject(&self, mention: &Mention) -> Option<String> {
-        let mut nearby = self
-            .ledger
-            .recent()
-            .filter(|(_, claim)| mention.turn.index - claim.touched <= NEARBY_TURNS);
-        let alike = nearby.find(|(_, claim)| {
-            measure(claim).is_some_and(|other| other.comparable(&mention.measure))
-        });
-        alike.map(|(_, claim)| claim.fact.subject.clone())
-    }
+fn by_size(mention: &Mention, old: &Measure) -> i32 {
+    let new = &mention.measure;
+    let closeness = match () {
+        () if new.near(old, 1.6) => 2,
+        () if new.near(old, 4.0) => 0,
+        () if new.near(old, 10.0) => -3,
+        () => -7,
+    };
+    let unit = match (new.form, old.form) {
+        (Form::Count, Form::Count) if new.same_unit(old) => 2,
+        (Form::Count, Form::Count) | (Form::Money | Form::Percent | Form::Duration, Form::Bare) => {
+            -4
+        }
+        (Form::Percent | Form::Duration, _) if new.form == old.form && !new.same_unit(old) => -2,
+        _ => 0,
+    };
+    closeness + unit
 }

@@ -1,6 +1,7 @@
 //! Moves joined into a flow with branches and loops.
 
 use super::moves::{Case, Move};
+use crate::extract::cue::cues;
 use crate::extract::wording::{Phrase, capitalized};
 use crate::extract::words::Terms;
 use crate::facts::{Flow, Link, Step};
@@ -8,6 +9,11 @@ use crate::language::Language;
 
 /// More than fits a slide, and more than anyone tells in a chat.
 const MOST_STEPS: usize = 24;
+
+cues! {
+    /// "Back on the shelf" and 当场退回 end the way; these start it again.
+    REPEATS = r"重|再|继续|打回|驳回|返工|改|补|\b(?:again|re[a-z]+|start over|back (?:to|for))\b";
+}
 
 /// A way out of a step that leads nowhere yet.
 type Exit = (usize, Option<String>);
@@ -117,9 +123,13 @@ impl Builder {
         let target = earlier
             .rev()
             .max_by_key(|(_, step)| (terms.shared(&Terms::of(&step.label)), shared_chars(step)));
-        let target = target.map_or(0, |(at, _)| at);
+        let named = target.filter(|(_, step)| terms.touches(&Terms::of(&step.label)));
+        let repeats = REPEATS.is_match(&label.to_ascii_lowercase());
+        let target = named.or(target.filter(|_| repeats)).map(|(at, _)| at);
         self.add(label, false);
-        self.link_to(target);
+        if let Some(target) = target {
+            self.link_to(target);
+        }
     }
 
     /// A decision with one way out asks nothing, so it reads as a step.

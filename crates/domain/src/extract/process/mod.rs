@@ -21,14 +21,14 @@ const LONGEST_TELLING: usize = 5;
 cues! {
     SEQUENCE = r"先|然后|再|接着|之后|以后|随后|最后|完[了后就才再]?|后|才能|第[一二三四五]步|->|→|=>|\b(?:first|then|next|after that|afterwards|finally|once|lastly)\b";
     ORDERING = r"先|然后|再|接着|随后|最后|第[一二三四五]步|->|→|=>|\b(?:first|then|next|after that|finally)\b";
-    BRANCH = r"的话|否则|不[过合通是]|没有?就|退回|打回|\b(?:if|otherwise|else)\b";
+    BRANCH = r"的话|否则|不[过合通是够]|以[上下内]的|没有?就|退回|打回|\b(?:if|otherwise|else)\b";
     NAMED = r"流程|步骤|链路|路线|环节|顺序|这[么样]走|[以今]后这样|(?:咋|怎么)(?:操作|走|弄)|几步|\b(?:process|flow|workflow|steps|loop|pipeline|procedure|sequence|how it works|goes like)\b";
     /// A plan for the day, which is no process.
     PERSONAL = r"^(?:那|好)?我(?:先|再|们先)|^(?:ok |so )?i(?:'ll| will)?\b";
     CONTINUES = r"^(?:然后|再|接着|之后|最后|如果|要是|不[过合通]|没[过有]|通过|合格|第[二三四五]步|\d[.、)]|(?:and )?(?:then|next|after|finally|if|otherwise|once)\b)";
     INTRODUCTION = r"^[^:：]{0,60}[:：] ?|^.{0,30}(?:流程|步骤|链路|顺序)(?:就是|是)(?:这样的?)?|^.{0,40}\b(?:process|flow|loop|steps) (?:is|are|goes) ";
     STAGE_WORD = r"(?:的|整个)?(?:流程|步骤|环节|顺序)$|(?:^| )(?:process|steps|procedure)$";
-    SELF_NAMING = r"路线|链路|flow|loop|pipeline";
+    SELF_NAMING = r"路线|链路|flow|loop|pipeline|runbook";
 }
 
 impl<'a> Reader<'a> {
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
             + usize::from(listed);
         let dated = clauses().filter(|clause| clause.shape.contains('\x02')).count() >= 2;
         if evidence < 3
-            || !announced && count(&ORDERING) < 2
+            || !announced && count(&ORDERING) + count(&BRANCH).min(1) < 2
             || dated
             || turn.says(&PERSONAL) && !announced
             || turn.is_casual()
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
             .skip(first)
             .enumerate()
             .map(|(at, clause)| (clause, if at == 0 { start } else { 0 }));
-        let flow = graph::build(moves::read(parts), turn.language);
+        let flow = graph::build(moves::read(parts, turn.speaker), turn.language);
         let needed = if announced { FEWEST_STEPS } else { FEWEST_STEPS + 1 };
         if flow.steps.len() < needed {
             return 0..0;

@@ -25,15 +25,16 @@ pub struct Case {
 
 cues! {
     SEPARATOR = r" ?(?:->|→|=>|➡|＞| > |、) ?|然后|接着|随后|(?:之后|以后|完后|后)(?:再|就|才能?)?|再|\b(?:and then|then|after that|followed by)\b";
-    LEAD = r"^(?:[ :：\-]|\d[.、)）]|第[一二三四五六]步是?|首先|最后|先|再|就|才能?|都会?|要|则|会|直接|统一|那|还|的|
+    LEAD = r"^(?:[ :：\-]|\d[.、)）]|第[一二三四五六]步是?|首先|最后|先|再|就|才能?|都会?|要|则|会|直接|统一|那|还|的|由|
         (?:and|so|first|next|finally|lastly|we|they|you|it|it's|just|gets?|goes to|go to|does|do|there's|a|an|the|will|is|straight to)\b)+";
     TAIL = r"(?:[ 了吧啊哈呀]|就行|即可|就好|不用.*| first| and)+$";
     JOINS = r"^(?:最后|最终|不管|无论|(?:and )?(?:finally|lastly|either way|in both cases)\b)";
     CHECK = r"是不是|有没有|是否|要不要|能不能|\b(?:checks?|sees?|asks?|decides?) (?:if|whether)\b";
     CHINESE_CASE = r"^(?:(?:如果|要是|若|假如)(?<if>.+?)(?:的话|就|则|$)|(?<else>否则|不然|其[他余]的?)|
-        (?<outcome>(?:[^ ]{0,9}?)(?:不?合格|不?通过|没问题|有问题|不?达标|没过|不过|过了|不行|失败|成功|异常|正常))(?:的话|了?就|了?再|的|则|都|直接|了)|
-        (?<bound>[^ ]{0,9}(?:以[内上下]|(?:[低高大小多少]于|超过)[^ 的就]{1,9}))(?:的话|的|就)?|(?<short>[^ 先]{1,8}?)(?:的话|就))";
+        (?<outcome>(?:[^ ]{0,9}?)(?:不?合格|不?通过|没问题|有问题|不?达标|没过|不过|过了|不行|失败|成功|异常|正常))(?:的话|了?就|了?再|的|则|都|直接|了)?|
+        (?<bound>[^ ]{0,9}(?:以[内上下]|(?:[低高大小多少]于|超过)[^ 的就]{1,9}))(?:的话|的|就)?|(?<sort>(?:没有?|有|不|未)[^ 的]{1,5})的|(?<short>[^ 先]{1,8}?)(?:的话|就))";
     ENGLISH_CASE = r"^(?:and |but )?(?:(?<else>otherwise|if not|else|everyone else|anything else|the rest)\b|(?<yes>if so|if yes)\b|
+        if (?:it|they) (?<verb>pass(?:es)?|match(?:es)?|fails?|works?|agrees?|accepts?|bounces?)\b|
         (?:if|when|unless) (?:it's |it is |it |they're |they |there's )?(?<if>.+?)(?: (?:then|we|it|they|you|it's|goes|go|send)\b|$))";
     NEGATIVE = r"[不没未无]|失败|异常|有问题|\b(?:not|no|fails?|failed|rejected|skip|isn't|doesn't|don't)\b";
     BARE_ANSWER = r"^(?:是|有|要|能|不是|没有?|不要?|不能)$";
@@ -44,37 +45,31 @@ cues! {
 }
 
 /// Each part is a clause and the byte at which to start in it.
-pub fn read<'a>(parts: impl Iterator<Item = (&'a Clause<'a>, usize)>) -> Vec<Move> {
+pub fn read<'a>(parts: impl Iterator<Item = (&'a Clause<'a>, usize)>, speaker: &str) -> Vec<Move> {
     let mut moves = Vec::new();
     for (clause, start) in parts {
-        let mut rest = &clause.text[start..];
+        let rest = &clause.text[start..];
         let low = rest.to_ascii_lowercase();
         if clause.asks && !CHECK.is_match(&low) && !low.contains('哪') || REMARK.is_match(&low) {
             continue;
         }
-        let case = case(rest, &low);
         let after_step = !matches!(moves.last(), Some(Move::Case(_)));
-        if JOINS.is_match(&low)
-            || case.is_none()
-                && after_step
-                && SEPARATOR
-                    .find(&low)
-                    .is_some_and(|cue| cue.start() == 0 || low[..cue.start()].chars().count() <= 2)
-        {
+        let goes_on =
+            SEPARATOR.find(&low).is_some_and(|cue| low[..cue.start()].chars().count() <= 2);
+        if JOINS.is_match(&low) || goes_on && after_step && case(rest, &low).is_none() {
             moves.push(Move::Join);
         }
-        if let Some((case, end)) = case {
-            moves.push(Move::Case(case));
-            rest = &rest[end..];
-        }
-        let low = rest.to_ascii_lowercase();
         let mut from = 0;
         let cuts = SEPARATOR
             .find_iter(&low)
-            .filter(|cut| !inside_word(&low, cut.range()))
-            .map(|cut| cut.range());
+            .map(|cut| cut.range())
+            .filter(|cut| !inside_word(&low, cut.clone()));
         for cut in cuts.chain(std::iter::once(low.len()..low.len())) {
-            moves.extend(step(&rest[from..cut.start]));
+            if let Some((case, end)) = case(&rest[from..cut.start], &low[from..cut.start]) {
+                moves.push(Move::Case(case));
+                from += end;
+            }
+            moves.extend(step(&rest[from..cut.start], speaker));
             from = cut.end;
         }
         if clause.ends_sentence {
@@ -98,6 +93,10 @@ fn case(text: &str, low: &str) -> Option<(Case, usize)> {
     {
         return None;
     }
+    let rest = &low[found.get(0)?.end()..];
+    if found.name("outcome").is_some() && rest.starts_with(['后', '的', '率', '品', '单']) {
+        return None;
+    }
     let otherwise = found.name("else").is_some();
     let unnamed =
         otherwise || found.name("yes").is_some() || BARE_ANSWER.is_match(condition.as_str());
@@ -112,12 +111,19 @@ fn case(text: &str, low: &str) -> Option<(Case, usize)> {
     Some((case, if low.is_ascii() { condition.end() } else { found.get(0)?.end() }))
 }
 
-fn step(text: &str) -> Option<Move> {
+fn step(text: &str, speaker: &str) -> Option<Move> {
     let low = text.to_ascii_lowercase();
     let start = LEAD.find(&low).map_or(0, |lead| lead.end());
     let end = TAIL.find(&low[start..]).map_or(low.len(), |tail| start + tail.start());
-    let label = text[start..end].replace(['先', '我', '你'], "");
-    let label = capitalized(phrase::clipped(label.trim()));
+    let label = text[start..end]
+        .replace("我们", "")
+        .replace("我这", "我")
+        .replace('我', speaker)
+        .replace(['先', '你'], "");
+    let label = label.trim();
+    let first_part =
+        label.split_once(" and ").filter(|_| phrase::clipped(label).len() < label.len());
+    let label = capitalized(phrase::clipped(first_part.map_or(label, |(part, _)| part)));
     match () {
         () if label.chars().count() < 2 || label.contains('[') => None,
         () if RETURNS.is_match(&low) => Some(Move::Back(label)),

@@ -33,7 +33,7 @@ pub fn weekday(today: Date, weeks: Option<i8>, weekday: i8) -> Option<Date> {
 
 /// The day that 初, 中旬, 底, "early", "mid" or "end" stands for.
 pub fn part_of_month(month: Date, part: &str) -> Option<Date> {
-    match part {
+    match part.trim_end_matches(" of") {
         "初" | "上旬" | "early" | "start" | "beginning" => Some(month.first_of_month()),
         "中" | "中旬" | "mid" | "middle" => month.with().day(15).build().ok(),
         _ => Some(month.last_of_month()),

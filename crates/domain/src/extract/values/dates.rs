@@ -27,7 +27,7 @@ cues! {
         (?:[-–]\d{{1,2}}(?:st|nd|rd|th)?)?(?:,? (?<year>20[2-4]\d))?\b");
     DAY_FIRST = format!(r"\b(?<day>\d{{1,2}})(?:st|nd|rd|th)?(?:[-–]\d{{1,2}})? (?:of )?
         (?<month>{MONTH})(?: (?<year>20[2-4]\d))?\b");
-    MONTH_PART = format!(r"\b(?<part>early|mid|late|end|start|beginning|middle)(?: of |[- ])
+    MONTH_PART = format!(r"\b(?<part>early|mid|late|(?:end|start|beginning|middle) of)[- ]
         (?<month>{MONTH})\b");
     NUMERIC = r"(?<month>\d{1,2})(?<mark>[/.])(?<day>\d{1,2})(?:/(?<year>20\d\d)|[号日])?";
     DAY_ALONE = format!(r"(?:(?<months>下下|下|上|本|这)个?月)?(?<day>{N}) ?(?:号|日)|
@@ -251,7 +251,8 @@ fn week(found: &Candidate) -> Resolved {
     let day = found.get(&["day", "name"]).and_then(calendar::weekday_number);
     let recurring = found.before.ends_with('每') || found.before.ends_with("every ");
     let counted = found.after.starts_with(['次', '天', '个']);
-    if recurring || counted || weeks.is_none() && day.is_none() {
+    let vague = weeks.is_none() && (day.is_none() || found.get(&["name"]) == Some("weekend"));
+    if recurring || counted || vague {
         return None;
     }
     // A week stands for its Monday, and the current one for its Friday.

@@ -22,8 +22,13 @@ cues! {
         (?<measure>个人|人次|人天|平方?米?|公里|公斤|千克|毫升|毫米|厘米|课时|[个人位名家台件只条本份张套箱单次场页辆间桌瓶
         袋盒包吨斤克升米亩度倍期批款门节篇首支根棵株头户座席床层组队班轮例项笔杯把片卷柜票站岁字分星集道种类所架艘栋㎡℃]|
         (?:kg|g|km|cm|mm|ml|l|gb|tb|mb|kwh?|mw|x|sqm|sq ?ft|ft|lbs?|oz|qps|rps|pcs)\b))";
+    /// Words that only begin like a unit.
+    NO_UNIT = r"^ ?(?:晚上|年级|日[常期]|周[一二三四五六日末]|分别|位置|台账|项目|期间|本来|只[能有是要]|包[含括邮]|成[本交功]|单价|场地|批准|套餐|天猫|支[付持出]|条件|道具|首[付发批期]|所以)";
+    /// The 2 of 3块2.
+    CENTS = r"^([1-9]|[二三四五六七八九])(?:(毛)|[^0-9个件斤]|$)";
     RATE = r"^ ?/ ?(?:[a-z]{1,6}\b|小时|[人月年天晚件个台吨斤平次位间桌份套米单])";
     NOUN = r"^[ -](?<first>[a-z][-a-z]+)(?: (?<second>[a-z]{2,}[a-rt-z]s|people|staff))?\b";
+    NO_NOUN = r"^(?:last|next|total|flat|due|overall|even|sharp|today|\w+ly|\w{3,}[a-df-z]ed|works|starts?)$";
     /// A number after one of these is a name or a rank.
     LABEL_BEFORE = r"(?:[第周]|星期|\b(?:no\.?|room|floor|level|phase|step|option|tier|version|hall|gate|
         building|sprint|week|day|round|stage|page|slide|line|bay|route|grade|plan|ios|android|
@@ -32,7 +37,8 @@ cues! {
 }
 
 pub fn starts_with_unit(text: &str) -> bool {
-    text.starts_with(['万', '亿', '千', 'k', 'w', 'm']) || UNIT.is_match(text)
+    text.starts_with(['万', '亿', '千', 'k', 'w', 'm'])
+        || UNIT.is_match(text) && !NO_UNIT.is_match(text)
 }
 
 pub fn find(text: &str) -> Vec<Reading> {
@@ -67,7 +73,7 @@ fn quantity(text: &str, groups: &Captures) -> Option<Reading> {
 
     let (_, after) = around(text, &span);
     let sign = group("sign").map(str::trim);
-    let measured = UNIT.captures(after).and_then(|unit| {
+    let measured = UNIT.captures(after).filter(|_| !NO_UNIT.is_match(after)).and_then(|unit| {
         let kinds = ["percent", "tenths", "currency", "duration", "measure"];
         let (kind, word) = kinds.iter().find_map(|kind| Some((*kind, unit.name(kind)?)))?;
         Some((kind, word.as_str().trim_start_matches('-'), word.end()))
@@ -96,10 +102,16 @@ fn quantity(text: &str, groups: &Captures) -> Option<Reading> {
         },
     };
     let spelled = group("words").is_some();
-    if spelled && (form == Form::Bare || number == 0.0) {
+    if spelled && (form == Form::Bare && number < 100.0 || number == 0.0) {
         return None;
     }
     span.end += length;
+    if text[span.clone()].ends_with('块')
+        && let Some(cents) = CENTS.captures(&text[span.end..])
+    {
+        number += numerals::parse(&cents[1])? / 10.0;
+        span.end += cents.get(2).or(cents.get(1))?.end();
+    }
     span.end += RATE.find(&text[span.end..]).map_or(0, |rate| rate.end());
     if unit.is_some_and(|unit| unit.contains('半')) {
         number += 0.5;
@@ -122,7 +134,9 @@ fn trailing_digit(after: &str) -> Option<f64> {
 /// English has no measure words, so "hires" or "new users" is the unit.
 fn counted_noun(after: &str) -> Option<&str> {
     let words = NOUN.captures(after)?;
-    let first = words.name("first").filter(|word| !is_function_word(word.as_str()))?;
+    let first = words
+        .name("first")
+        .filter(|word| !is_function_word(word.as_str()) && !NO_NOUN.is_match(word.as_str()))?;
     let second = words
         .name("second")
         .filter(|word| !first.as_str().ends_with('s') && !is_function_word(word.as_str()));
