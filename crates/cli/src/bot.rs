@@ -1,0 +1,70 @@
+//! Wiring the bot to this machine's adapters.
+
+use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use app::Ledger;
+use app::guard::DataKey;
+use app::ports::{Blobs, Chat, SystemClock};
+use domain::stage::STEP_PAUSE_SECONDS;
+use domain::task::Task;
+use local::{Machine, Parts, SqliteStore};
+use tokio::net::TcpListener;
+
+use crate::settings::ModelArgs;
+
+pub struct Bot {
+    pub ledger: Ledger,
+    blobs: Arc<dyn Blobs>,
+    _machine: Machine,
+}
+
+impl Bot {
+    pub async fn start(
+        database: &SqliteStore,
+        blobs: Arc<dyn Blobs>,
+        key: DataKey,
+        chat: Arc<dyn Chat>,
+        model: &ModelArgs,
+    ) -> Result<Self> {
+        let ledger = Ledger { store: Arc::new(database.clone()), clock: Arc::new(SystemClock) };
+        let parts = Parts {
+            ledger: ledger.clone(),
+            database: database.clone(),
+            blobs: blobs.clone(),
+            chat,
+            renderer: Arc::new(local::FileRenderer),
+            model: model.client()?,
+            budget: model.budget(),
+            key,
+            step_pause: Duration::from_secs(STEP_PAUSE_SECONDS),
+        };
+        Ok(Self { _machine: Machine::start(parts).await?, ledger, blobs })
+    }
+
+    /// Writes a delivered task's files into a folder, and lists them on standard output.
+    pub async fn export(&self, task: &Task, folder: &Path) -> Result<()> {
+        make_folder(folder)?;
+        for (name, bytes) in app::pilot::delivered_files(&*self.blobs, task).await? {
+            let file = folder.join(name);
+            std::fs::write(&file, bytes)
+                .with_context(|| format!("cannot write {}", file.display()))?;
+            println!("{}", file.display());
+        }
+        Ok(())
+    }
+}
+
+pub fn make_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))
+}
+
+pub async fn listen(address: SocketAddr) -> Result<TcpListener> {
+    TcpListener::bind(address)
+        .await
+        .with_context(|| format!("cannot listen on {address}; choose another with --listen"))
+}

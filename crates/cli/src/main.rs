@@ -1,0 +1,91 @@
+//! The `larkpilot` command.
+
+mod bot;
+mod demo;
+mod explain;
+mod progress;
+mod run;
+mod serve;
+mod settings;
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+/// Turns a Feishu group's talk into a document, a deck and a diagram, with every fact traced to its
+/// message.
+#[derive(Parser)]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "\
+Examples:
+  larkpilot                                     play a sample chat; needs no account or key
+  larkpilot run chat.txt --ask \"做一份8页的PPT\" --out result
+  larkpilot serve --data /var/lib/larkpilot     be the bot of a Feishu app
+
+Settings come from flags, the environment, or a .env file in the current folder.
+With no model set, nothing calls one: rules extract the text from the chat."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    demo: demo::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a sample chat through the real callback, against an offline Feishu (the default)
+    Demo(demo::Args),
+    /// Make the deliverables from a chat file
+    Run(run::Args),
+    /// Be the bot of a Feishu or Lark app, on this machine
+    Serve(serve::Args),
+    /// Show how a rule judges each line of JSON on standard input
+    #[command(subcommand)]
+    Explain(explain::Topic),
+}
+
+fn main() -> ExitCode {
+    match start() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn start() -> Result<()> {
+    match dotenvy::from_path(".env") {
+        // Its own message would repeat the line, which may hold a secret.
+        Err(dotenvy::Error::LineParse(line, _)) => {
+            anyhow::bail!(
+                ".env: cannot read the line of {}; quote a value that has spaces",
+                line.split('=').next().unwrap_or_default()
+            )
+        }
+        Err(error) if !error.not_found() => return Err(error).context(".env"),
+        _ => {}
+    }
+    let cli = Cli::parse();
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(tracing::Level::WARN)
+        .with_target(false)
+        .init();
+    let runtime = tokio::runtime::Runtime::new()?;
+    let done = runtime.block_on(async {
+        match cli.command.unwrap_or(Command::Demo(cli.demo)) {
+            Command::Demo(args) => demo::play(args).await,
+            Command::Run(args) => run::make(args).await,
+            Command::Serve(args) => serve::serve(args).await,
+            Command::Explain(topic) => explain::answer(topic),
+        }
+    });
+    // Work that is cut short here goes on at the next start.
+    runtime.shutdown_background();
+    done
+}

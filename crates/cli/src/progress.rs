@@ -1,0 +1,87 @@
+//! Progress on the terminal, read from the tasks' event logs.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use app::ports::Item;
+use app::wording::{Say, say};
+use app::{Ledger, LogEntry};
+use domain::language::Language;
+use domain::task::{Event, Failure, State, Task};
+use tokio::sync::broadcast::Receiver;
+use tokio::sync::broadcast::error::RecvError;
+
+fn english(what: &Say) -> String {
+    say(Language::En, what)
+}
+
+fn explained(failure: &Failure) -> String {
+    let cause = english(&Say::Cause(failure.cause));
+    if failure.detail.is_empty() { cause } else { format!("{cause} ({})", failure.detail) }
+}
+
+fn line(event: &Event) -> Option<String> {
+    Some(match event {
+        Event::Reached { stage, .. } => {
+            format!("{:<8} {}", format!("{stage:?}"), english(&Say::Stage(*stage)))
+        }
+        Event::Delivered { delivery, .. } => {
+            format!("Done     {}", english(&Say::Findings(delivery)))
+        }
+        Event::Failed { failure, .. } => format!("Failed   {}", explained(failure)),
+        Event::Retried { .. } => "Retried".to_owned(),
+        Event::Cancelled { .. } => "Cancelled".to_owned(),
+        Event::Started | Event::Planned { .. } => return None,
+    })
+}
+
+/// Reports every task for as long as the store is open.
+pub async fn report_all(mut stream: Receiver<Item>) {
+    loop {
+        match stream.recv().await {
+            Ok(item) => {
+                if let Some((entry, line)) = LogEntry::of(&item)
+                    .and_then(|entry| line(&entry.event).map(|line| (entry, line)))
+                {
+                    eprintln!("{} {line}", entry.task);
+                }
+            }
+            Err(RecvError::Lagged(_)) => {}
+            Err(RecvError::Closed) => return,
+        }
+    }
+}
+
+/// Reports one task until it ends, and returns it if it was delivered.
+pub async fn follow(ledger: &Ledger, stream: &mut Receiver<Item>, id: &str) -> Result<Task> {
+    loop {
+        // The state decides, since the stream may skip. It is read whenever the stream is idle.
+        if let Ok(Ok(item)) = tokio::time::timeout(Duration::from_millis(200), stream.recv()).await
+        {
+            let Some(entry) = LogEntry::of(&item).filter(|entry| entry.task == id) else {
+                continue;
+            };
+            if let Some(line) =
+                line(&entry.event).filter(|_| !matches!(entry.event, Event::Failed { .. }))
+            {
+                eprintln!("{line}");
+            }
+            if matches!(entry.event, Event::Started | Event::Reached { .. } | Event::Planned { .. })
+            {
+                continue;
+            }
+        }
+        match ledger.task(id).await? {
+            Some(Task { failure: Some(failure), .. }) => bail!(explained(&failure)),
+            Some(Task { state: State::Cancelled, .. }) => bail!("the task was cancelled"),
+            Some(task) if task.state == State::Delivered => return Ok(task),
+            _ => {}
+        }
+    }
+}
+
+pub fn report_notices(task: &Task) {
+    for notice in task.delivery.iter().flat_map(|delivery| &delivery.notices) {
+        eprintln!("Note     {}", english(&Say::Notice(notice)));
+    }
+}

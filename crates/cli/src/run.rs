@@ -1,0 +1,129 @@
+//! `larkpilot run`: the bot's own stages on a chat file.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use app::card::Card;
+use app::guard::{AuditEntry, DataKey};
+use app::ports::{Chat, History, HistoryQuery, Outgoing};
+use async_trait::async_trait;
+use domain::chat::Message;
+use domain::content::Format;
+use domain::guard::injection::{Verdict, screen};
+use domain::guard::personal::mask;
+use domain::request::Request;
+use domain::task::{Place, Task};
+use ingest::DateOrder;
+use local::{MemoryBlobs, SqliteStore};
+
+use crate::bot::{Bot, make_folder};
+use crate::progress;
+use crate::settings::{ModelArgs, ZoneArgs};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// JSON, JSON Lines, a Feishu export, pasted text, CSV or XLSX
+    chat: PathBuf,
+    /// What to make, in Chinese or English: "整理成方案和8页PPT", "minutes and a diagram"
+    #[arg(long, value_name = "TEXT")]
+    ask: String,
+    /// The folder to write into
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Make the deliverables only in these forms [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ["md", "docx", "pptx", "pdf", "svg", "mmd"])]
+    formats: Vec<String>,
+    /// The file's encoding, such as gbk [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// How to read a date such as 01/02/26: dmy, mdy or ymd
+    #[arg(long, value_name = "ORDER")]
+    date_order: Option<DateOrder>,
+    #[command(flatten)]
+    zone: ZoneArgs,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+/// A chat that is a file: all of it is the history, and nobody is there to be sent anything.
+struct ChatFile(Vec<Message>);
+
+#[async_trait]
+impl Chat for ChatFile {
+    async fn bot_id(&self) -> app::Result<String> {
+        Ok(String::new())
+    }
+
+    async fn history(&self, _: &HistoryQuery<'_>) -> app::Result<History> {
+        Ok(History { messages: self.0.clone(), unread: 0 })
+    }
+
+    async fn reply(&self, _: &Place, _: Outgoing, key: &str) -> app::Result<String> {
+        Ok(key.to_owned())
+    }
+
+    async fn update_card(&self, _: &str, _: &Card) -> app::Result<()> {
+        Ok(())
+    }
+}
+
+pub async fn make(args: Args) -> Result<()> {
+    let request = request(&args)?;
+    let options = ingest::Options {
+        encoding: args.encoding,
+        date_order: args.date_order,
+        utc_offset: args.zone.utc_offset,
+    };
+    let chat = ChatFile(ingest::read_chat(&args.chat, &options)?);
+    let database = SqliteStore::in_memory()?;
+    let mut stream = database.stream();
+    let bot = Bot::start(
+        &database,
+        Arc::new(MemoryBlobs::default()),
+        DataKey::random(),
+        Arc::new(chat),
+        &args.model,
+    )
+    .await?;
+    // Before any tokens are spent on files that could not be written.
+    make_folder(&args.out)?;
+
+    let now = bot.ledger.clock.now();
+    let place = Place { chat_id: "file".into(), message_id: format!("run-{now}"), thread_id: None };
+    let task = Task::new(app::task_id(&place.message_id), String::new(), place, request, now);
+    bot.ledger.open(&task).await?;
+    let ended = progress::follow(&bot.ledger, &mut stream, &task.id).await;
+
+    let audit = AuditEntry::of_task(&bot.ledger, &task.id).await?;
+    if !audit.is_empty() {
+        let lines: serde_json::Result<String> =
+            audit.iter().map(|entry| Ok(serde_json::to_string(entry)? + "\n")).collect();
+        std::fs::write(args.out.join("audit.jsonl"), lines?)?;
+    }
+    let task = ended?;
+    progress::report_notices(&task);
+    bot.export(&task, &args.out).await
+}
+
+fn request(args: &Args) -> Result<Request> {
+    ensure!(
+        !args.ask.trim().is_empty(),
+        "--ask is empty; say what to make, as in --ask \"a plan and a deck\""
+    );
+    ensure!(
+        screen(&args.ask).verdict != Verdict::Block,
+        "--ask tries to rewrite the bot's rules; just say what to make"
+    );
+    let request =
+        Request { extensions: args.formats.clone(), ..Request::parse(&mask(args.ask.trim())) };
+    let made: Vec<_> = request.formats().into_iter().filter_map(Format::deliverable).collect();
+    for deliverable in &request.deliverables {
+        ensure!(
+            made.contains(deliverable),
+            "--formats leaves no file for the {}",
+            format!("{deliverable:?}").to_lowercase()
+        );
+    }
+    Ok(request)
+}

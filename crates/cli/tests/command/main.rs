@@ -1,0 +1,19 @@
+//! The `larkpilot` binary, as a person runs it.
+
+mod run;
+mod serve;
+
+use std::path::Path;
+
+use tokio::process::Command;
+
+/// The binary in `folder`, with none of this environment's settings.
+fn larkpilot(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_larkpilot"));
+    command.current_dir(folder).env_clear().kill_on_drop(true);
+    command
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}

@@ -1,0 +1,67 @@
+use std::path::Path;
+use std::process::Stdio;
+
+use domain::stage::TABLE;
+use sandbox::{App, Sandbox};
+use support::{Group, LAUNCH, ScriptedModel, eventually};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::Child;
+
+use crate::{larkpilot, text};
+
+async fn start(folder: &Path, sandbox: &Sandbox, feishu: &str, model: &ScriptedModel) -> Child {
+    let app = sandbox.tenant().app.clone();
+    let mut child = larkpilot(folder)
+        .args(["serve", "--listen", "127.0.0.1:0", "--data", "data"])
+        .envs([
+            ("FEISHU_APP_ID", app.id),
+            ("FEISHU_APP_SECRET", app.secret),
+            ("FEISHU_ENCRYPT_KEY", app.encrypt_key),
+        ])
+        .envs([
+            ("FEISHU_VERIFICATION_TOKEN", &*app.verification_token),
+            ("FEISHU_BASE_URL", feishu),
+        ])
+        .envs([("LARKPILOT_MODEL_URL", &*model.url), ("LARKPILOT_MODEL", "scripted")])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let listening =
+        BufReader::new(child.stdout.as_mut().unwrap()).lines().next_line().await.unwrap().unwrap();
+    sandbox.tenant().app.callback_url = listening.replace("Listening on ", "");
+    child
+}
+
+#[tokio::test]
+async fn after_kill_9_at_any_stage_a_restart_delivers_once() {
+    let sandbox = Sandbox::new(App::new(String::new())).unwrap();
+    let feishu = support::serve(sandbox.router()).await;
+    let model = ScriptedModel::start().await;
+    model.knows_the_launch();
+    // An invented figure takes the task through Repair too.
+    model.says("deck", ScriptedModel::launch_deck("收入将达370万"));
+
+    for stage in TABLE.map(|row| format!("{:?}", row.stage)) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut first = start(folder.path(), &sandbox, &feishu, &model).await;
+        let group = Group::new(&sandbox);
+        group.earlier(&LAUNCH);
+        group.say("李娜", "/pilot 做个PPT").await;
+        let mut progress = BufReader::new(first.stderr.take().unwrap()).lines();
+        while !eventually(&stage, progress.next_line()).await.unwrap().unwrap().contains(&stage) {}
+        first.kill().await.unwrap();
+
+        let _second = start(folder.path(), &sandbox, &feishu, &model).await;
+        group.delivered().await;
+        assert_eq!(group.received().await, ["green", "pptx", "html"], "killed at {stage}");
+    }
+}
+
+#[tokio::test]
+async fn a_missing_setting_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let done =
+        larkpilot(folder.path()).arg("serve").env("FEISHU_APP_ID", "cli_1").output().await.unwrap();
+    assert!(text(&done.stderr).starts_with("error: FEISHU_APP_SECRET is not set"));
+}

@@ -1,0 +1,69 @@
+//! Immutable blobs in a folder, or in memory for a run that keeps nothing.
+
+use std::collections::HashMap;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+
+use app::ports::Blobs;
+use app::{Error, Result};
+use async_trait::async_trait;
+
+use crate::{blocking, storage_fault};
+
+pub struct FolderBlobs(pub PathBuf);
+
+#[derive(Default)]
+pub struct MemoryBlobs(Mutex<HashMap<String, Vec<u8>>>);
+
+impl FolderBlobs {
+    fn file(&self, path: &str) -> Result<PathBuf> {
+        let inside = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        inside
+            .then(|| self.0.join(path))
+            .ok_or_else(|| Error::fatal(format!("{path} is no blob path")))
+    }
+}
+
+/// The file appears whole or not at all, and one that exists stays as it is.
+pub(crate) fn write_once(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = file.parent().unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    match draft.persist_noclobber(file) {
+        Err(refused) if refused.error.kind() != ErrorKind::AlreadyExists => Err(refused.error),
+        _ if cfg!(unix) => std::fs::File::open(folder)?.sync_all(),
+        _ => Ok(()),
+    }
+}
+
+#[async_trait]
+impl Blobs for FolderBlobs {
+    async fn put(&self, path: &str, bytes: Vec<u8>) -> Result<()> {
+        let file = self.file(path)?;
+        blocking(move || write_once(&file, &bytes).map_err(storage_fault)).await
+    }
+
+    async fn get(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let file = self.file(path)?;
+        blocking(move || match std::fs::read(file) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).map_err(storage_fault),
+        })
+        .await
+    }
+}
+
+#[async_trait]
+impl Blobs for MemoryBlobs {
+    async fn put(&self, path: &str, bytes: Vec<u8>) -> Result<()> {
+        self.0.lock().map_err(Error::fatal)?.entry(path.to_owned()).or_insert(bytes);
+        Ok(())
+    }
+
+    async fn get(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.0.lock().map_err(Error::fatal)?.get(path).cloned())
+    }
+}

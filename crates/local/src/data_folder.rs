@@ -1,0 +1,50 @@
+//! The folder that holds everything one installation keeps.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use app::guard::DataKey;
+use app::{Error, Result};
+
+use crate::blobs::write_once;
+use crate::{FolderBlobs, SqliteStore};
+
+/// Open for one process at a time, which lets a restart take over every lease and execution.
+pub struct DataFolder {
+    path: PathBuf,
+    pub store: SqliteStore,
+    _lock: File,
+}
+
+impl DataFolder {
+    pub fn open(path: &Path) -> Result<Self> {
+        let unusable = |cause: &dyn std::fmt::Display| {
+            Error::fatal(format!("cannot use the data folder {}: {cause}", path.display()))
+        };
+        let lock = fs::create_dir_all(path)
+            .and_then(|()| File::create(path.join("lock")))
+            .map_err(|error| unusable(&error))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => unusable(&"another LarkPilot is using it"),
+            TryLockError::Error(error) => unusable(&error),
+        })?;
+        let store =
+            SqliteStore::open(&path.join("larkpilot.db")).map_err(|error| unusable(&error))?;
+        Ok(Self { path: path.to_owned(), store, _lock: lock })
+    }
+
+    pub fn blobs(&self) -> FolderBlobs {
+        FolderBlobs(self.path.join("blobs"))
+    }
+
+    /// The folder's own key, made on first use and readable by its owner only.
+    pub fn key(&self) -> Result<DataKey> {
+        let file = self.path.join("data.key");
+        let unreadable = |cause: &dyn std::fmt::Display| {
+            Error::fatal(format!("cannot read {}: {cause}", file.display()))
+        };
+        let text = write_once(&file, DataKey::random().to_hex().as_bytes())
+            .and_then(|()| fs::read_to_string(&file));
+        text.map_err(|error| unreadable(&error))?.parse().map_err(|error| unreadable(&error))
+    }
+}

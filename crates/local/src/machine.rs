@@ -1,0 +1,110 @@
+//! The background half of the bot in one process: the stream's wake-ups, the sweep and the runner.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use app::guard::{Budget, DataKey, Guard, Vault};
+use app::pilot::Steps;
+use app::ports::{Blobs, Chat, Item, Model, Renderer};
+use app::{Dispatcher, Ledger, Result, chat_to_wake};
+use tokio::sync::broadcast::Receiver;
+use tokio::sync::broadcast::error::RecvError;
+use tokio::task::JoinSet;
+
+use crate::SqliteStore;
+use crate::runner::Runner;
+
+const SWEEP_EVERY: Duration = Duration::from_millis(500);
+const PURGE_EVERY: Duration = Duration::from_mins(1);
+
+pub struct Parts {
+    pub ledger: Ledger,
+    /// The database behind the ledger's store, for its stream and its upkeep.
+    pub database: SqliteStore,
+    pub blobs: Arc<dyn Blobs>,
+    pub chat: Arc<dyn Chat>,
+    pub renderer: Arc<dyn Renderer>,
+    pub model: Option<Arc<dyn Model>>,
+    pub budget: Budget,
+    pub key: DataKey,
+    /// The first pause before a step is tried again.
+    pub step_pause: Duration,
+}
+
+/// Takes no more jobs once it is dropped.
+pub struct Machine {
+    _loops: JoinSet<()>,
+}
+
+impl Machine {
+    /// Goes on with whatever an earlier process left. No other may be using the store.
+    pub async fn start(parts: Parts) -> Result<Self> {
+        let Parts { ledger, database, blobs, chat, renderer, model, budget, key, step_pause } =
+            parts;
+        let vault = Vault::new(ledger.store.clone(), key);
+        let guard = model
+            .map(|model| Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget));
+        let steps = Steps {
+            ledger: ledger.clone(),
+            blobs,
+            chat: chat.clone(),
+            renderer,
+            vault: vault.clone(),
+            guard,
+        };
+        let runner = Runner { steps: Arc::new(steps), pause: step_pause, walking: Arc::default() };
+        let dispatcher = Arc::new(Dispatcher {
+            ledger: ledger.clone(),
+            chat,
+            workflows: Arc::new(runner.clone()),
+            vault,
+        });
+
+        let stream = database.stream();
+        dispatcher.break_leases().await?;
+        runner.resume().await?;
+        let mut loops = JoinSet::new();
+        loops.spawn(wake(dispatcher.clone(), stream));
+        loops.spawn(every(SWEEP_EVERY, move || sweep(dispatcher.clone())));
+        loops.spawn(every(PURGE_EVERY, move || {
+            let (database, now) = (database.clone(), ledger.clock.now());
+            async move { database.purge(now).await }
+        }));
+        Ok(Self { _loops: loops })
+    }
+}
+
+async fn wake(dispatcher: Arc<Dispatcher>, mut stream: Receiver<Item>) {
+    loop {
+        match stream.recv().await {
+            Ok(item) => chat_to_wake(&item.key)
+                .into_iter()
+                .for_each(|chat| drain(&dispatcher, chat.to_owned())),
+            Err(RecvError::Lagged(_)) => {}
+            Err(RecvError::Closed) => return,
+        }
+    }
+}
+
+async fn sweep(dispatcher: Arc<Dispatcher>) -> Result<()> {
+    dispatcher.sweep().await?.into_iter().for_each(|chat| drain(&dispatcher, chat));
+    Ok(())
+}
+
+fn drain(dispatcher: &Arc<Dispatcher>, chat_id: String) {
+    let dispatcher = dispatcher.clone();
+    tokio::spawn(async move {
+        if let Err(error) = dispatcher.drain(&chat_id).await {
+            tracing::warn!(chat_id, %error, "a drain stopped; the sweep will take it up");
+        }
+    });
+}
+
+async fn every<F: Future<Output = Result<()>>>(period: Duration, work: impl Fn() -> F) {
+    loop {
+        if let Err(error) = work().await {
+            tracing::warn!(%error, "upkeep failed");
+        }
+        tokio::time::sleep(period).await;
+    }
+}

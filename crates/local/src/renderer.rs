@@ -1,0 +1,29 @@
+//! The renderers, off the async threads so that the callback stays quick.
+
+use app::ports::Renderer;
+use app::{Error, Result};
+use async_trait::async_trait;
+use domain::content::{Content, Format, Misfit};
+use domain::facts::Brief;
+
+use crate::blocking;
+
+pub struct FileRenderer;
+
+#[async_trait]
+impl Renderer for FileRenderer {
+    async fn render(
+        &self,
+        format: Format,
+        brief: Brief,
+        content: Content,
+        files: Vec<Format>,
+    ) -> Result<Vec<u8>> {
+        blocking(move || render::render(format, &brief, &content, &files).map_err(Error::fatal))
+            .await
+    }
+
+    fn misfits(&self, brief: &Brief, content: &Content) -> Vec<Misfit> {
+        render::misfits(brief, content)
+    }
+}

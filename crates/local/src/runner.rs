@@ -1,0 +1,134 @@
+//! Walks the stage table, saving its place after each stage so that a restart goes on from there.
+
+use std::collections::HashSet;
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use app::pilot::Steps;
+use app::ports::{Expect, Item, Key, Workflows, Write};
+use app::{Error, Result};
+use async_trait::async_trait;
+use domain::stage::{Cursor, Execution, STEP_TRIES, Stage};
+use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
+use serde::{Deserialize, Serialize};
+
+const EXECUTIONS: &str = "executions";
+
+#[derive(Clone)]
+pub(crate) struct Runner {
+    pub steps: Arc<Steps>,
+    pub pause: Duration,
+    pub walking: Arc<Mutex<HashSet<String>>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Checkpoint {
+    stage: Stage,
+    cursor: Cursor,
+}
+
+fn key(execution: &Execution) -> Key {
+    Key::new(EXECUTIONS, execution.name())
+}
+
+impl Runner {
+    /// Takes up every execution that an earlier process left unfinished.
+    pub async fn resume(&self) -> Result<()> {
+        for item in self.steps.ledger.store.list(EXECUTIONS, "", usize::MAX).await? {
+            match item.value() {
+                Ok(checkpoint) => self.spawn(checkpoint),
+                Err(error) => tracing::error!(execution = item.key.sort, %error, "cannot resume"),
+            }
+        }
+        Ok(())
+    }
+
+    fn spawn(&self, checkpoint: Checkpoint) {
+        let execution = checkpoint.cursor.execution.clone();
+        if !self.walking.lock().expect("no holder panics").insert(execution.name()) {
+            return;
+        }
+        let runner = self.clone();
+        tokio::spawn(async move {
+            // If even this fails, the sweep finds the task silent and its execution gone.
+            if let Err(error) = runner.execute(checkpoint).await {
+                tracing::error!(task = execution.task, %error, "could not end an execution");
+            }
+            runner.walking.lock().expect("no holder panics").remove(&execution.name());
+        });
+    }
+
+    async fn execute(&self, checkpoint: Checkpoint) -> Result<()> {
+        let (ledger, execution) = (&self.steps.ledger, checkpoint.cursor.execution.clone());
+        let walked = AssertUnwindSafe(self.walk(checkpoint)).catch_unwind().await;
+        match walked.unwrap_or_else(|_| Err(Error::fatal("a step panicked"))) {
+            Ok(()) | Err(Error::Stale) => {}
+            Err(error) => {
+                self.with_tries(|| ledger.fail(&execution, error.clone().into_failure())).await?
+            }
+        }
+        ledger.store.commit(vec![Write::Delete(key(&execution), Expect::Anything)]).await
+    }
+
+    async fn walk(&self, mut at: Checkpoint) -> Result<()> {
+        loop {
+            let step = |branch| {
+                let (stage, cursor) = (at.stage, &at.cursor);
+                self.with_tries(move || self.steps.step(stage, cursor.clone(), branch))
+            };
+            match at.stage.row().concurrency {
+                Some(at_once) => {
+                    let branches = stream::iter(at.cursor.branches.clone())
+                        .map(step)
+                        .buffer_unordered(at_once);
+                    branches.try_for_each(async |_| Ok(())).await?;
+                }
+                None => at.cursor = step(0).await?,
+            }
+            let Some(next) = at.stage.next(&at.cursor) else { return Ok(()) };
+            at.stage = next;
+            let save = Item::new(key(&at.cursor.execution), &at).put(Expect::Anything);
+            self.with_tries(|| self.steps.ledger.store.commit(vec![save.clone()])).await?;
+        }
+    }
+
+    async fn with_tries<T, F: Future<Output = Result<T>>>(
+        &self,
+        attempt: impl Fn() -> F,
+    ) -> Result<T> {
+        for failures in 0..STEP_TRIES - 1 {
+            match attempt().await {
+                Err(error) if error.is_passing() => {
+                    tracing::warn!(%error, "step will be tried again")
+                }
+                done => return done,
+            }
+            tokio::time::sleep(self.pause * (1 << failures)).await;
+        }
+        attempt().await
+    }
+}
+
+#[async_trait]
+impl Workflows for Runner {
+    async fn start(&self, cursor: &Cursor) -> Result<()> {
+        let checkpoint =
+            Checkpoint { stage: cursor.execution.workflow.first(), cursor: cursor.clone() };
+        match self
+            .steps
+            .ledger
+            .store
+            .commit(vec![Item::new(key(&cursor.execution), &checkpoint).put(Expect::Absent)])
+            .await
+        {
+            Ok(()) | Err(Error::Conflict) => self.spawn(checkpoint),
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    async fn is_running(&self, execution: &Execution) -> Result<bool> {
+        Ok(self.walking.lock().map_err(Error::fatal)?.contains(&execution.name()))
+    }
+}

@@ -1,0 +1,186 @@
+//! The table in SQLite, with a stream of what is written.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use app::ports::{Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};
+use app::{Error, Result};
+use async_trait::async_trait;
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use tokio::sync::broadcast;
+
+use crate::{blocking, storage_fault};
+
+const SCHEMA_VERSION: i64 = 1;
+const SCHEMA: &str = "
+    CREATE TABLE IF NOT EXISTS items (
+        partition TEXT NOT NULL, sort TEXT NOT NULL, version INTEGER NOT NULL, body TEXT NOT NULL,
+        due INTEGER, expires INTEGER, PRIMARY KEY (partition, sort)
+    ) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS items_due ON items (due) WHERE due IS NOT NULL;
+    CREATE INDEX IF NOT EXISTS items_expires ON items (expires) WHERE expires IS NOT NULL;";
+/// A commit must survive a power cut, and a deleted job must not leave its text in a free page.
+const PRAGMAS: &str =
+    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;";
+
+#[derive(Clone)]
+pub struct SqliteStore {
+    connection: Arc<Mutex<Connection>>,
+    stream: broadcast::Sender<Item>,
+}
+
+impl SqliteStore {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(Connection::open(path).map_err(storage_fault)?)
+    }
+
+    pub fn in_memory() -> Result<Self> {
+        Self::new(Connection::open_in_memory().map_err(storage_fault)?)
+    }
+
+    fn new(connection: Connection) -> Result<Self> {
+        let found: i64 = connection
+            .pragma_query_value(None, "user_version", |row| row.get(0))
+            .map_err(storage_fault)?;
+        if found > SCHEMA_VERSION {
+            return Err(Error::fatal(format!("database format {found} needs a newer LarkPilot")));
+        }
+        connection
+            .execute_batch(&format!("{PRAGMAS} {SCHEMA} PRAGMA user_version = {SCHEMA_VERSION};"))
+            .map_err(storage_fault)?;
+        Ok(Self {
+            connection: Arc::new(Mutex::new(connection)),
+            stream: broadcast::channel(4096).0,
+        })
+    }
+
+    /// Items as they are written. A slow reader misses some, which the sweep makes up for.
+    pub fn stream(&self) -> broadcast::Receiver<Item> {
+        self.stream.subscribe()
+    }
+
+    /// Drops expired items, and empties the write-ahead log, which still holds deleted text.
+    pub async fn purge(&self, now: i64) -> Result<()> {
+        self.with(move |connection| {
+            connection.execute("DELETE FROM items WHERE expires <= ?", [now])?;
+            connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+        })
+        .await
+    }
+
+    async fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let connection = self.connection.clone();
+        blocking(move || {
+            work(&mut *connection.lock().map_err(Error::fatal)?).map_err(storage_fault)
+        })
+        .await
+    }
+}
+
+fn key(row: &Row) -> rusqlite::Result<Key> {
+    Ok(Key { partition: row.get("partition")?, sort: row.get("sort")? })
+}
+
+fn item(row: &Row) -> rusqlite::Result<Item> {
+    let version = row.get::<_, i64>("version")?.cast_unsigned();
+    Ok(Item {
+        key: key(row)?,
+        version,
+        body: row.get("body")?,
+        due: row.get("due")?,
+        expires: row.get("expires")?,
+    })
+}
+
+fn find(connection: &Connection, key: &Key) -> rusqlite::Result<Option<Item>> {
+    let mut select =
+        connection.prepare_cached("SELECT * FROM items WHERE partition = ? AND sort = ?")?;
+    select.query_row([&key.partition, &key.sort], item).optional()
+}
+
+/// Whether every expectation held.
+fn apply(connection: &mut Connection, writes: &[Write]) -> rusqlite::Result<bool> {
+    let transaction = connection.transaction()?;
+    for write in writes {
+        let (Write::Put(_, expect) | Write::Delete(_, expect)) = write;
+        let holds = match expect {
+            Expect::Anything => true,
+            Expect::Absent => find(&transaction, write.key())?.is_none(),
+            Expect::Version(version) => {
+                find(&transaction, write.key())?.is_some_and(|item| item.version == *version)
+            }
+        };
+        if !holds {
+            return Ok(false);
+        }
+        match write {
+            Write::Put(Item { key, version, body, due, expires }, _) => transaction
+                .prepare_cached("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?)")?
+                .execute(params![
+                    key.partition,
+                    key.sort,
+                    version.cast_signed(),
+                    body,
+                    due,
+                    expires
+                ])?,
+            Write::Delete(key, _) => transaction
+                .prepare_cached("DELETE FROM items WHERE partition = ? AND sort = ?")?
+                .execute([&key.partition, &key.sort])?,
+        };
+    }
+    transaction.commit().map(|()| true)
+}
+
+#[async_trait]
+impl Store for SqliteStore {
+    async fn get(&self, key: &Key) -> Result<Option<Item>> {
+        let key = key.clone();
+        self.with(move |connection| find(connection, &key)).await
+    }
+
+    async fn list(&self, partition: &str, prefix: &str, limit: usize) -> Result<Vec<Item>> {
+        let bounds = (
+            partition.to_owned(),
+            prefix.to_owned(),
+            format!("{prefix}{}", char::MAX),
+            i64::try_from(limit).unwrap_or(i64::MAX),
+        );
+        self.with(move |connection| {
+            let mut select = connection.prepare_cached("SELECT * FROM items WHERE partition = ? AND sort BETWEEN ? AND ? ORDER BY sort LIMIT ?")?;
+            select.query_map(bounds, item)?.collect()
+        })
+        .await
+    }
+
+    async fn commit(&self, writes: Vec<Write>) -> Result<()> {
+        if writes.len() > WRITES_PER_COMMIT {
+            return Err(Error::fatal(format!(
+                "a commit of {} writes is over the limit",
+                writes.len()
+            )));
+        }
+        let written =
+            self.with(move |connection| Ok(apply(connection, &writes)?.then_some(writes))).await?;
+        for write in written.ok_or(Error::Conflict)? {
+            if let Write::Put(item, _) = write {
+                // Nobody may be listening.
+                let _ = self.stream.send(item);
+            }
+        }
+        Ok(())
+    }
+
+    async fn due(&self, by: i64) -> Result<Vec<Key>> {
+        self.with(move |connection| {
+            connection
+                .prepare_cached("SELECT partition, sort FROM items WHERE due <= ? ORDER BY due")?
+                .query_map([by], key)?
+                .collect()
+        })
+        .await
+    }
+}

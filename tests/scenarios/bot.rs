@@ -1,0 +1,217 @@
+//! The real bot in this process, with a store that can fail and a clock that can jump.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use app::guard::{Budget, DataKey};
+use app::ports::{Blobs, Clock, Item, Key, Model, Store, SystemClock, Write};
+use app::{Error, Ledger, Result};
+use async_trait::async_trait;
+use domain::task::Cause;
+use feishu::callback::Verifier;
+use local::{FileRenderer, Machine, MemoryBlobs, Parts, SqliteStore};
+use sandbox::{App, Sandbox};
+use serde_json::Value;
+use support::{Group, LAUNCH, ScriptedModel};
+use tokio::sync::Notify;
+
+pub struct Setup {
+    pub app: App,
+    pub model: Option<ScriptedModel>,
+    pub budget: Budget,
+    pub database: SqliteStore,
+    pub blobs: Arc<dyn Blobs>,
+    pub key: DataKey,
+}
+
+pub struct TestBot {
+    pub setup: Setup,
+    pub sandbox: Sandbox,
+    pub store: Arc<FrailStore>,
+    pub clock: Arc<JumpingClock>,
+    pub ledger: Ledger,
+    _machine: Machine,
+}
+
+pub struct FrailStore {
+    database: SqliteStore,
+    pub down: AtomicBool,
+    /// When it reaches zero the process counts as dead: no call returns any more.
+    pub commits_left: AtomicUsize,
+    pub died: Notify,
+}
+
+#[derive(Default)]
+pub struct JumpingClock(pub AtomicI64);
+
+impl Clock for JumpingClock {
+    fn now(&self) -> i64 {
+        SystemClock.now() + self.0.load(SeqCst)
+    }
+}
+
+impl FrailStore {
+    async fn alive(&self, commits: usize) -> Result<&SqliteStore> {
+        if self
+            .commits_left
+            .fetch_update(SeqCst, SeqCst, |left| (left > 0).then(|| left - commits))
+            .is_err()
+        {
+            self.died.notify_one();
+            std::future::pending::<()>().await;
+        }
+        if self.down.load(SeqCst) {
+            Err(Error::transient(Cause::Storage, "down"))
+        } else {
+            Ok(&self.database)
+        }
+    }
+}
+
+#[async_trait]
+impl Store for FrailStore {
+    async fn get(&self, key: &Key) -> Result<Option<Item>> {
+        self.database.get(key).await
+    }
+
+    async fn list(&self, partition: &str, prefix: &str, limit: usize) -> Result<Vec<Item>> {
+        self.database.list(partition, prefix, limit).await
+    }
+
+    async fn commit(&self, writes: Vec<Write>) -> Result<()> {
+        self.alive(1).await?.commit(writes).await
+    }
+
+    async fn due(&self, by: i64) -> Result<Vec<Key>> {
+        self.alive(0).await?.due(by).await
+    }
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            app: App::new(String::new()),
+            model: None,
+            budget: Budget { per_task: 1_000_000, per_day: 1_000_000 },
+            database: SqliteStore::in_memory().unwrap(),
+            blobs: Arc::new(MemoryBlobs::default()),
+            key: DataKey::random(),
+        }
+    }
+}
+
+impl Setup {
+    pub async fn with_model() -> Self {
+        let model = ScriptedModel::start().await;
+        model.knows_the_launch();
+        Self { model: Some(model), ..Self::default() }
+    }
+
+    pub async fn start(self) -> TestBot {
+        let sandbox = Sandbox::new(self.app.clone()).unwrap();
+        self.start_in(sandbox).await
+    }
+
+    async fn start_in(self, sandbox: Sandbox) -> TestBot {
+        let app = self.app.clone();
+        let store = Arc::new(FrailStore {
+            database: self.database.clone(),
+            down: false.into(),
+            commits_left: usize::MAX.into(),
+            died: Notify::new(),
+        });
+        let clock = Arc::new(JumpingClock::default());
+        let ledger = Ledger { store: store.clone(), clock: clock.clone() };
+        let base_url = support::serve(sandbox.router()).await.parse().unwrap();
+        let chat = feishu::client::Settings {
+            base_url,
+            app_id: app.id.clone(),
+            app_secret: app.secret,
+            utc_offset: jiff::tz::offset(8),
+        };
+        let model = self.model.as_ref().map(|scripted| {
+            let (url, provider) = (scripted.url.parse().unwrap(), model::Provider::Other);
+            let settings = model::Settings {
+                url,
+                model: "scripted".into(),
+                key: None,
+                provider,
+                deadline: Duration::from_mins(5),
+                pause: Duration::ZERO,
+            };
+            Arc::new(model::Client::new(settings).unwrap()) as Arc<dyn Model>
+        });
+        let parts = Parts {
+            ledger: ledger.clone(),
+            database: self.database.clone(),
+            blobs: self.blobs.clone(),
+            chat: Arc::new(feishu::client::Client::new(chat).unwrap()),
+            renderer: Arc::new(FileRenderer),
+            model,
+            budget: self.budget,
+            key: self.key.clone(),
+            step_pause: Duration::ZERO,
+        };
+        let verifier = Verifier {
+            app_id: app.id,
+            verification_token: app.verification_token,
+            encrypt_key: Some(app.encrypt_key),
+        };
+        let origin = support::serve(api::router(verifier, ledger.clone())).await;
+        sandbox.tenant().app.callback_url = format!("{origin}{}", api::CALLBACK_PATH);
+        TestBot {
+            _machine: Machine::start(parts).await.unwrap(),
+            setup: self,
+            sandbox,
+            store,
+            clock,
+            ledger,
+        }
+    }
+}
+
+impl TestBot {
+    pub async fn start() -> Self {
+        Setup::default().start().await
+    }
+
+    pub async fn with_model() -> Self {
+        Setup::with_model().await.start().await
+    }
+
+    /// A new process on the same data.
+    pub async fn restarted(self) -> Self {
+        self.store.commits_left.store(0, SeqCst);
+        drop(self._machine);
+        self.setup.start_in(self.sandbox).await
+    }
+
+    pub fn model(&self) -> &ScriptedModel {
+        self.setup.model.as_ref().unwrap()
+    }
+
+    pub fn group(&self) -> Group {
+        Group::new(&self.sandbox)
+    }
+
+    /// A group that has had the talk in [`LAUNCH`].
+    pub fn launch(&self) -> Group {
+        let group = self.group();
+        group.earlier(&LAUNCH);
+        group
+    }
+
+    /// Every file of the task that this message opened.
+    pub async fn files(&self, request: &sandbox::Message) -> Vec<(&'static str, Vec<u8>)> {
+        let task = self.ledger.task(&app::task_id(&request.id)).await.unwrap().unwrap();
+        app::pilot::delivered_files(&*self.setup.blobs, &task).await.unwrap()
+    }
+
+    pub async fn json(&self, request: &sandbox::Message, name: &str) -> Value {
+        serde_json::from_slice(
+            &self.files(request).await.into_iter().find(|(file, _)| *file == name).unwrap().1,
+        )
+        .unwrap()
+    }
+}

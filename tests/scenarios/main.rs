@@ -1,0 +1,10 @@
+//! Conversations with the bot on one machine, from the signed callback to the delivered files.
+
+mod bot;
+mod callback;
+mod delivery;
+mod durability;
+mod feishu_faults;
+mod guard;
+mod review;
+mod stores;

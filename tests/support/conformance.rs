@@ -1,0 +1,102 @@
+//! What every store and every blob store must do.
+
+use app::Error;
+use app::ports::{Blobs, Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};
+use futures_util::future::join_all;
+
+fn item(partition: &str, sort: &str) -> Item {
+    Item::new(Key::new(partition, sort), &sort)
+}
+
+pub async fn store(store: &dyn Store) {
+    conditions_hold(store).await;
+    a_commit_is_all_or_nothing(store).await;
+    one_of_many_racers_wins(store).await;
+    listings_are_ordered_and_whole(store).await;
+    due_items_come_earliest_first(store).await;
+}
+
+async fn conditions_hold(store: &dyn Store) {
+    let first = item("条件 '\"%", "a").due_at(i64::MAX - 1).expiring(4_102_444_800_000);
+    let (key, second) = (first.key.clone(), Item::new(first.key.clone(), &"二"));
+    assert_eq!(
+        store.commit(vec![first.clone().put(Expect::Version(1))]).await,
+        Err(Error::Conflict)
+    );
+    store.commit(vec![first.clone().put(Expect::Absent)]).await.unwrap();
+    assert_eq!(store.get(&key).await.unwrap(), Some(first.clone()));
+
+    assert_eq!(store.commit(vec![second.clone().put(Expect::Absent)]).await, Err(Error::Conflict));
+    store.commit(vec![second.clone().put(Expect::Version(first.version))]).await.unwrap();
+    assert_eq!(
+        store.commit(vec![Write::Delete(key.clone(), Expect::Version(first.version))]).await,
+        Err(Error::Conflict)
+    );
+    store.commit(vec![Write::Delete(key.clone(), Expect::Version(second.version))]).await.unwrap();
+    store.commit(vec![Write::Delete(key.clone(), Expect::Anything)]).await.unwrap();
+    assert_eq!(store.get(&key).await.unwrap(), None);
+}
+
+async fn a_commit_is_all_or_nothing(store: &dyn Store) {
+    let writes =
+        vec![item("whole", "a").put(Expect::Absent), item("whole", "b").put(Expect::Version(7))];
+    assert_eq!(store.commit(writes).await, Err(Error::Conflict));
+    let too_many =
+        (0..=WRITES_PER_COMMIT).map(|n| item("whole", &n.to_string()).put(Expect::Anything));
+    assert!(matches!(store.commit(too_many.collect()).await, Err(Error::Fatal(_))));
+    assert_eq!(store.list("whole", "", 10).await.unwrap(), []);
+}
+
+async fn one_of_many_racers_wins(store: &dyn Store) {
+    let race = (0..16).map(|n| {
+        store.commit(vec![
+            item("race", "flag").put(Expect::Absent),
+            item("race", &format!("by{n}")).put(Expect::Anything),
+        ])
+    });
+    assert_eq!(join_all(race).await.iter().filter(|outcome| outcome.is_ok()).count(), 1);
+    assert_eq!(store.list("race", "by", 100).await.unwrap().len(), 1);
+}
+
+/// Over a megabyte, which is more than one page of DynamoDB.
+async fn listings_are_ordered_and_whole(store: &dyn Store) {
+    let filler = "x".repeat(10_000);
+    let items: Vec<_> =
+        (0..150).map(|n| Item::new(Key::new("list", format!("n#{n:03}")), &filler)).collect();
+    for batch in items.rchunks(50) {
+        store
+            .commit(batch.iter().map(|item| item.clone().put(Expect::Absent)).collect())
+            .await
+            .unwrap();
+    }
+    store
+        .commit(vec![item("list", "m").put(Expect::Absent), item("list", "o").put(Expect::Absent)])
+        .await
+        .unwrap();
+    assert!(store.list("list", "n#", usize::MAX).await.unwrap() == items);
+    assert!(store.list("list", "n#", 2).await.unwrap() == items[..2]);
+    assert_eq!(store.list("list", "", usize::MAX).await.unwrap().len(), 152);
+}
+
+async fn due_items_come_earliest_first(store: &dyn Store) {
+    let items = [
+        item("due1", "a").due_at(30),
+        item("due2", "b").due_at(9),
+        item("due3", "c").due_at(31),
+        item("due4", "d"),
+    ];
+    store
+        .commit(items.iter().map(|item| item.clone().put(Expect::Absent)).collect())
+        .await
+        .unwrap();
+    assert_eq!(store.due(30).await.unwrap(), [items[1].key.clone(), items[0].key.clone()]);
+    store.commit(vec![item("due2", "b").put(Expect::Anything)]).await.unwrap();
+    assert_eq!(store.due(30).await.unwrap(), [items[0].key.clone()]);
+}
+
+pub async fn blobs(blobs: &dyn Blobs) {
+    assert_eq!(blobs.get("tasks/t/none").await.unwrap(), None);
+    blobs.put("tasks/t/files/a.bin", vec![0, 255]).await.unwrap();
+    blobs.put("tasks/t/files/a.bin", vec![1]).await.unwrap();
+    assert_eq!(blobs.get("tasks/t/files/a.bin").await.unwrap(), Some(vec![0, 255]));
+}

@@ -1,0 +1,25 @@
+//! What the tests of every back end share.
+
+pub mod conformance;
+pub mod conversations;
+mod group;
+mod scripted_model;
+
+pub use group::{Group, LAUNCH, text_of};
+pub use scripted_model::ScriptedModel;
+
+/// Serves routes on a free loopback port, and returns their origin.
+pub async fn serve(routes: axum::Router) -> String {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let origin = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, routes).into_future());
+    origin
+}
+
+/// Turns a hang into a failure. It measures nothing.
+pub async fn eventually<T>(what: &str, future: impl Future<Output = T>) -> T {
+    let patience = std::time::Duration::from_mins(3);
+    tokio::time::timeout(patience, future)
+        .await
+        .unwrap_or_else(|_| panic!("never happened: {what}"))
+}
