@@ -5,7 +5,7 @@ use domain::facts::{Brief, Fact, FactId, Source, Status};
 use domain::language::Language;
 
 use crate::palette::Color;
-use crate::text::{Piece, Rich, clean, font};
+use crate::text::{Para, Piece, Rich, clean, font};
 use crate::wording::Label;
 
 /// A value or a name up to this many ems wide stays on one line.
@@ -132,12 +132,14 @@ impl<'a> View<'a> {
         ids.into_iter().filter_map(|id| self.brief.fact(id)).collect()
     }
 
-    /// The state that most needs the reader's eye.
+    /// The state that most needs the reader's eye. One correction among many facts does not count.
     pub fn state<'i>(&self, ids: impl IntoIterator<Item = &'i FactId>) -> Option<State> {
         let states: Vec<State> = self.facts(ids).into_iter().map(State::of).collect();
+        let count = |state| states.iter().filter(|other| **other == state).count();
+        let is_mostly_corrected = count(State::Corrected) >= count(State::Current);
         [State::Disputed, State::Corrected, State::Current, State::Superseded]
             .into_iter()
-            .find(|state| states.contains(state))
+            .find(|state| count(*state) > 0 && (*state != State::Corrected || is_mostly_corrected))
     }
 
     pub fn numbers<'i>(&self, ids: impl IntoIterator<Item = &'i FactId>) -> Vec<usize> {
@@ -148,8 +150,8 @@ impl<'a> View<'a> {
         self.citations.all().iter().map(Reference::new).collect()
     }
 
-    /// Who said it and when, in as many citations as fit `ems`.
-    pub fn source_line(&self, citations: &[&Citation], ems: f32) -> String {
+    /// Who said it and when, in as many citations as fit the width.
+    pub fn source_line(&self, citations: &[&Citation], size: f32, width: f32) -> String {
         let (mut list, mut last) = (String::new(), None::<&Source>);
         for citation in citations {
             let source = citation.source;
@@ -169,7 +171,9 @@ impl<'a> View<'a> {
                 }
                 Some(_) => list.clone() + &self.say(Label::Semicolon) + entry.trim(),
             };
-            if last.is_some() && font::ems(&self.say(Label::ShortSourceLine(&longer)), false) > ems
+            if last.is_some()
+                && Para::new(self.say(Label::ShortSourceLine(&longer)), size, Color::Muted).width()
+                    > width
             {
                 return self.say(Label::ShortSourceLine(&list));
             }

@@ -25,7 +25,7 @@
 {%- when Part::Heading(text) %}
 {{ start("Heading1") }}{{ runs(text) }}</w:p>
 {%- when Part::Paragraph(passage) %}
-<w:p>{{ cited(passage) }}</w:p>
+<w:p>{% if let Some(Part::Figure { .. }) = parts[loop.index..].first() %}<w:pPr><w:keepNext/></w:pPr>{% endif %}{{ cited(passage) }}</w:p>
 {%- when Part::Callout(passage) %}
 {{ start("Callout") }}{{ cited(passage) }}</w:p>
 {%- when Part::List { ordered, items } %}

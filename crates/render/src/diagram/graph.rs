@@ -48,7 +48,8 @@ pub fn scene(view: &View, diagram: &Diagram) -> Scene {
     let Arrangement { boxes, labels, mut placement, direction } =
         arrangement(view, diagram, &links);
     if !is_owned {
-        placement.square_ends(&links, direction);
+        let forms: Vec<Form> = boxes.iter().map(|panel| panel.form).collect();
+        placement.square_ends(&links, direction, &forms);
     }
     let (width, height) = placement.size();
     let mut scene = Scene::new(width, height, Color::Surface);

@@ -5,10 +5,10 @@ use dagre::layout::types::{Align, LabelPos};
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankDir};
 
 use super::graph::Link;
-use crate::scene::{Point, Rect, Side};
+use crate::scene::{Form, Point, Rect, Side};
 
 const MARGIN: f32 = 8.0;
-/// How far from a box's corner a line may meet it. It clears a decision's points.
+/// How far from a corner a line may meet a decision, to clear its points. A box needs half of it.
 const CORNER: f32 = 20.0;
 
 /// Before layout, the rectangles give only sizes.
@@ -112,50 +112,69 @@ impl Placement {
         spans.filter(|span| span.w.min(span.h) > 1.0).count()
     }
 
-    /// dagre aims each edge at a box's centre. Where there is room, it meets the box at a right
-    /// angle instead: straight on, or round a corner into a free side.
-    pub fn square_ends(&mut self, links: &[Link], direction: RankDir) {
-        let mut taken: Vec<(usize, Side)> = Vec::new();
-        for (link, path) in links
-            .iter()
-            .zip(&mut self.paths)
-            .filter(|(link, path)| link.from != link.to && path.len() > 2)
-        {
+    /// dagre aims each edge at a box's centre. This makes it meet the box at a right angle instead.
+    pub fn square_ends(&mut self, links: &[Link], direction: RankDir, forms: &[Form]) {
+        // A left-to-right layout is handled as its mirror image, which runs downwards.
+        let flip = |(x, y): Point| if direction == RankDir::LR { (y, x) } else { (x, y) };
+        let flipped = |rect: &Rect| {
+            Rect::between(flip((rect.x, rect.y)), flip((rect.right(), rect.bottom())))
+        };
+        let boxes: Vec<Rect> = self.boxes.iter().map(flipped).collect();
+        let mut taken = Vec::new();
+        for (link, path) in links.iter().zip(&mut self.paths) {
+            if link.from == link.to || path.len() < 3 {
+                continue;
+            }
             for at in [link.from, link.to] {
-                let (rect, (x, y)) = (self.boxes[at], path[1]);
-                let (straight, bend, side) = match direction {
-                    RankDir::LR => {
-                        let side = if y < rect.y { Side::Top } else { Side::Bottom };
-                        let is_level = (y - rect.center().1).abs() < 1.0;
-                        (is_level.then_some(path[0]), (rect.center().0, y), side)
-                    }
-                    _ => {
-                        let side = if x < rect.x { Side::Left } else { Side::Right };
-                        let is_facing = (rect.x + CORNER..=rect.right() - CORNER).contains(&x);
-                        (
-                            is_facing.then_some((x, y.clamp(rect.y, rect.bottom()))),
-                            (x, rect.center().1),
-                            side,
-                        )
-                    }
+                let corner = match (direction, forms[at]) {
+                    (_, Form::Rectangle) => CORNER / 2.0,
+                    (RankDir::LR, _) => boxes[at].w / 2.0,
+                    _ => CORNER,
                 };
-                let is_clear =
-                    |span: Rect| {
-                        !self.boxes.iter().enumerate().any(|(other, rect)| {
-                            other != at && rect.overlaps(span.inset(-2.0, -2.0))
-                        })
-                    };
-                let has_room = !rect.inset(-12.0, -12.0).contains(Rect::around(bend, 0.0, 0.0))
-                    && is_clear(Rect::between(rect.port(side), bend))
-                    && is_clear(Rect::between(bend, (x, y)));
-                if let Some(end) = straight {
-                    path[0] = end;
-                } else if has_room && !taken.contains(&(at, side)) {
-                    taken.push((at, side));
-                    path.splice(..1, [rect.port(side), bend]);
-                }
+                let start = way_out(&boxes, at, flip(path[1]), corner, &mut taken);
+                path.splice(..1, start.into_iter().map(flip));
                 path.reverse();
             }
         }
     }
+}
+
+/// The points that lead from a box to `next`, which is above or below it: straight on, round a
+/// corner from a free side, or else along the gap between the ranks.
+fn way_out(
+    boxes: &[Rect],
+    at: usize,
+    next: Point,
+    corner: f32,
+    taken: &mut Vec<(usize, Side)>,
+) -> Vec<Point> {
+    let rect = boxes[at];
+    let reach = (rect.w / 2.0 - corner).max(0.0);
+    let facing = (
+        next.0.clamp(rect.center().0 - reach, rect.center().0 + reach),
+        next.1.clamp(rect.y, rect.bottom()),
+    );
+    if (facing.0 - next.0).abs() < 0.5 {
+        return vec![facing];
+    }
+    let (side, bend) =
+        (if next.0 < facing.0 { Side::Left } else { Side::Right }, (next.0, rect.center().1));
+    let is_clear = |span: Rect| {
+        boxes
+            .iter()
+            .enumerate()
+            .all(|(other, rect)| other == at || !rect.overlaps(span.inset(-2.0, -2.0)))
+    };
+    let has_room = (next.0 - rect.center().0).abs() > rect.w / 2.0 + 12.0
+        && is_clear(Rect::between(rect.port(side), bend))
+        && is_clear(Rect::between(bend, next));
+    if has_room && !taken.contains(&(at, side)) {
+        taken.push((at, side));
+        return vec![rect.port(side), bend];
+    }
+    // From a pointed end, a slanting line keeps several edges apart.
+    if reach == 0.0 {
+        return vec![facing];
+    }
+    vec![facing, (facing.0, next.1)]
 }

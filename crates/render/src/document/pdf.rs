@@ -30,10 +30,13 @@ pub fn pdf(report: &Report) -> Result<Vec<u8>, RenderError> {
         Part::Figure { diagram, .. } => Some(diagram::drawing(view, diagram)),
         _ => None,
     });
-    let mut parts = report.parts.iter().zip(pictures).peekable();
-    while let Some((part, picture)) = parts.next() {
-        let next_picture = parts.peek().and_then(|(_, picture)| picture.as_ref());
-        writer.part(part, picture, next_picture.map_or(OPENING, figure_height));
+    let mut pictures: Vec<Option<Drawing>> = pictures.collect();
+    for (at, part) in report.parts.iter().enumerate() {
+        // A heading stays with its figure, even across a line that introduces it.
+        let is_introduced = matches!(report.parts.get(at + 1), Some(Part::Paragraph(_)));
+        let figure = pictures.get(at + 1 + usize::from(is_introduced)).and_then(Option::as_ref);
+        let opening = figure.map_or(OPENING, |figure| figure_height(figure) + 24.0);
+        writer.part(part, pictures[at].take(), opening);
     }
     writer.sources();
     let mut pages = writer.pages.finish();
@@ -100,6 +103,7 @@ impl Writer<'_> {
         self.pages.make_room(band.opening_height() + opening);
         self.bookmarks.push(Bookmark { title, page: self.pages.done.len(), y: self.pages.y });
         self.pages.band(&band);
+        self.pages.y += 2.0;
     }
 
     fn part(&mut self, part: &Part, picture: Option<Drawing>, next_opening: f32) {

@@ -210,6 +210,16 @@ impl Scene {
         }
     }
 
+    /// Like `texts`, with all starting on one level and the tallest centred in its box.
+    pub fn texts_level(&mut self, rects: Vec<Rect>, stacks: &[Vec<Para>]) {
+        let Some(&Rect { w, h, .. }) = rects.first() else { return };
+        let texts = fit_alike(stacks, w, h);
+        let spare = h - texts.iter().map(Block::height).fold(0.0, f32::max);
+        for (text, rect) in texts.into_iter().zip(rects) {
+            self.add(Panel { rect: rect.split_top(spare / 2.0, 0.0).1, text, ..Panel::default() });
+        }
+    }
+
     pub fn connect(&mut self, connector: Connector) {
         self.shapes.push(Shape::Connector(connector));
     }

@@ -6,8 +6,9 @@ use domain::facts::Fact;
 use super::frame::BODY;
 use super::page::Page;
 use super::table::{self, Column, HEADER_HEIGHT};
+use super::values::dated;
 use crate::palette::Color;
-use crate::text::{Para, Piece};
+use crate::text::{Para, Piece, Rich};
 use crate::view::State;
 use crate::wording::Label;
 
@@ -24,12 +25,15 @@ pub fn draw(page: &mut Page) {
         limit,
         cells: items.iter().map(|item| cell(page, item)).collect(),
     };
-    let mut columns = vec![column(Label::Task, None, task)];
-    if items.iter().any(|item| page.has(&item.detail)) {
-        columns.push(column(Label::Note, None, note));
-    }
-    columns.push(column(Label::Owner, Some(130.0), owner));
-    columns.push(column(Label::Due, Some(130.0), deadline));
+    // A column that is mostly empty looks unfinished, so rare notes follow their tasks.
+    let mut columns =
+        if 2 * items.iter().filter(|item| page.has(&item.detail)).count() > items.len() {
+            vec![column(Label::Task, None, task), column(Label::Note, None, note)]
+        } else {
+            vec![column(Label::Task, None, task_with_note)]
+        };
+    columns.push(column(Label::Owner, Some(160.0), owner));
+    columns.push(column(Label::Due, Some(170.0), deadline));
     columns.push(column(Label::Status, Some(100.0), status));
 
     let mut area = BODY;
@@ -54,8 +58,19 @@ fn is_disputed(page: &Page, item: &Item) -> bool {
 }
 
 fn task(page: &Page, item: &Item) -> Para {
+    task_and(page, item, Rich::default())
+}
+
+fn task_with_note(page: &Page, item: &Item) -> Para {
+    let note = Rich::from(if page.has(&item.detail) { "　" } else { "" })
+        .then(page.view.rich(&item.detail));
+    let quiet = |piece: Piece| piece.bold(false).color(Color::Body).smaller(0.75, 14.0);
+    task_and(page, item, note.0.into_iter().map(quiet).collect())
+}
+
+fn task_and(page: &Page, item: &Item, more: Rich) -> Para {
     let task = if page.has(&item.head) { page.view.rich(&item.head) } else { page.name(item) };
-    Para::new(task, 20.0, Color::Ink).down_to(14.0).bold().lines(2)
+    Para::new(task.then(more), 20.0, Color::Ink).down_to(14.0).bold().lines(2)
 }
 
 fn note(page: &Page, item: &Item) -> Para {
@@ -66,8 +81,8 @@ fn missing(page: &Page) -> Para {
     page.label(Label::Missing, 16.0, Color::Muted).down_to(14.0).lines(1)
 }
 
-fn short(text: &str, color: Color) -> Para {
-    Para::new(Piece::new(text), 18.0, color).down_to(14.0).lines(1)
+fn short(text: impl Into<Rich>, color: Color) -> Para {
+    Para::new(text, 18.0, color).down_to(14.0).lines(1)
 }
 
 fn owner(page: &Page, item: &Item) -> Para {
@@ -80,7 +95,7 @@ fn owner(page: &Page, item: &Item) -> Para {
 
 fn deadline(page: &Page, item: &Item) -> Para {
     due(page, item)
-        .map_or_else(|| missing(page), |date| short(&date.value, State::of(date).color()).bold())
+        .map_or_else(|| missing(page), |date| short(dated(date), State::of(date).color()).bold())
 }
 
 fn status(page: &Page, item: &Item) -> Para {

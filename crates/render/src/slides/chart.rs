@@ -114,10 +114,9 @@ fn takeaway(page: &mut Page, area: Rect, longest: Option<&Entry>) {
         page.para(&lead.head, 28.0, Color::Ink).down_to(20.0).bold().gap(10.0).lines(3),
         page.para(&lead.detail, 18.0, Color::Body).down_to(16.0).gap(16.0),
     ];
-    let (upper, foot) = inner.split_bottom(104.0, 24.0);
+    let (upper, foot) = inner.split_bottom(72.0, 24.0);
     if let Some(entry) = longest.filter(|_| fit(&stack, inner.w, inner.h).height() <= upper.h) {
-        page.scene.rule(foot, foot.y - 12.0, Color::Rule, 1.0);
-        page.scene.text(foot, Anchor::Top, &page.quote(entry.fact, Label::Quote, 16.0));
+        page.quote_foot(entry.fact, foot);
         inner = upper;
     }
     page.scene.text(inner, Anchor::Top, &stack);

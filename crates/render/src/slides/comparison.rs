@@ -103,13 +103,14 @@ fn headline(page: &mut Page, mut areas: Vec<Rect>, is_roomy: bool) {
             page.para(&item.detail, 16.0, Color::Body).down_to(14.0).gap(4.0),
         ];
         if let Some(fact) = fact.filter(|_| is_roomy && !page.has(&item.detail)) {
-            stack
-                .extend(page.quote(fact, Label::Quote, 16.0).into_iter().map(|para| para.gap(6.0)));
+            stack.extend(
+                page.quote(fact, Label::Quote, 16.0).into_iter().map(|para| para.gap(10.0)),
+            );
         }
         stack
     });
     let stacks: Vec<_> = stacks.collect();
-    page.scene.texts(areas, if is_roomy { Anchor::Middle } else { Anchor::Top }, &stacks);
+    page.scene.texts_level(areas, &stacks);
 }
 
 /// Returns the room above it.

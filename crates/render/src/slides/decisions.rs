@@ -70,7 +70,7 @@ fn options(page: &mut Page, sides: &[&Fact], area: Rect) {
         ]
     });
     let stacks: Vec<_> = stacks.collect();
-    page.scene.texts(cards.iter().map(|card| card.inset(16.0, 14.0)), Anchor::Top, &stacks);
+    page.scene.texts_level(cards.iter().map(|card| card.inset(16.0, 12.0)).collect(), &stacks);
 }
 
 fn gaps(page: &mut Page, cards: Vec<Rect>, size: f32) {

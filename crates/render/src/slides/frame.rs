@@ -12,7 +12,7 @@ use crate::wording::Label;
 pub const WIDTH: f32 = 960.0;
 pub const HEIGHT: f32 = 540.0;
 pub const BODY: Rect = Rect::new(48.0, 120.0, 864.0, 360.0);
-const SOURCE_LINE_EMS: f32 = 52.0;
+const SOURCE_LINE_WIDTH: f32 = 620.0;
 /// How far a cover with no facts moves its title down.
 pub const BARE_COVER_DROP: f32 = 48.0;
 
@@ -81,7 +81,7 @@ pub(super) fn footer(page: &mut Page, number: usize) {
     let Page { view, slide, .. } = *page;
     let sources = match slide.layout {
         Layout::Cover | Layout::Sources => view.byline(),
-        _ => view.source_line(&view.citations.of_facts(slide.facts()), SOURCE_LINE_EMS),
+        _ => view.source_line(&view.citations.of_facts(slide.facts()), 11.0, SOURCE_LINE_WIDTH),
     };
     let parts = [
         (Role::SourceLine, sources),
@@ -126,7 +126,9 @@ fn place(scene: &mut Scene, layout: Layout, role: Role, text: Rich, drop: f32) {
         (Role::Section, _) => {
             (Rect::new(48.0, 32.0, 864.0, 18.0), Anchor::Top, para(12.0, Color::Accent).bold())
         }
-        (Role::SourceLine, _) => (footer(48.0, 620.0), Anchor::Top, para(11.0, quiet).expendable()),
+        (Role::SourceLine, _) => {
+            (footer(48.0, SOURCE_LINE_WIDTH), Anchor::Top, para(11.0, quiet).expendable())
+        }
         (Role::DeckName, _) => {
             (footer(680.0, 204.0), Anchor::Top, para(11.0, quiet).align(Align::Right).expendable())
         }

@@ -10,6 +10,7 @@ pub mod frame;
 mod page;
 mod points;
 mod process;
+mod quotes;
 mod section;
 mod sources;
 mod summary;

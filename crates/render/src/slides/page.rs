@@ -1,13 +1,13 @@
 //! A slide being drawn, and the small parts that layouts share.
 
 use domain::content::{Item, Slide, Text};
-use domain::facts::{Fact, Status};
+use domain::facts::Fact;
 
 use super::frame;
 use crate::palette::Color;
 use crate::scene::{Anchor, Panel, Rect, Scene};
-use crate::text::{Align, Para, Piece, Rich};
-use crate::view::{State, View, who_and_when};
+use crate::text::{Align, Para, Rich};
+use crate::view::{State, View};
 use crate::wording::Label;
 
 pub const TAG_HEIGHT: f32 = 24.0;
@@ -96,39 +96,6 @@ impl<'a> Page<'a> {
         let (rest, corner) = area.split_right(self.tag_width(state), 12.0);
         self.tag(corner.x, corner.y, state);
         rest
-    }
-
-    /// The message behind a fact: who and when, over its words.
-    pub fn quote(&self, fact: &Fact, label: Label, size: f32) -> Vec<Para> {
-        let Some(source) = fact.sources.first() else { return Vec::new() };
-        let (color, words) = match (label, fact.status) {
-            (Label::Correction, _) => (Color::Accent, Color::Ink),
-            (_, Status::Superseded) => (Color::Muted, Color::Muted),
-            _ => (Color::Muted, Color::Body),
-        };
-        let heading = Rich::from(Piece::new(&self.view.say(label)).bold(true))
-            .then(format!("　{}", who_and_when(source)));
-        vec![
-            Para::new(heading, 14.0, color).expendable(),
-            Para::new(self.view.quoted(&source.quote), size, words)
-                .down_to(16.0)
-                .gap(8.0)
-                .expendable(),
-        ]
-    }
-
-    /// Cards side by side, each with a fact's quote.
-    pub fn quote_cards(&mut self, area: Rect, quotes: &[(&Fact, Label)]) {
-        let cards = area.columns(quotes.len(), 24.0);
-        for (card, (_, label)) in cards.iter().zip(quotes) {
-            self.scene.fill(
-                *card,
-                if matches!(label, Label::Correction) { Color::Tint } else { Color::Wash },
-            );
-        }
-        let stacks: Vec<_> =
-            quotes.iter().map(|(fact, label)| self.quote(fact, *label, 20.0)).collect();
-        self.scene.texts(cards.iter().map(|card| card.inset(24.0, 12.0)), Anchor::Middle, &stacks);
     }
 
     /// For a slide whose data is absent.

@@ -1,6 +1,7 @@
 //! Numbered rows. One or two points stand in panels instead.
 
 use domain::content::Item;
+use domain::facts::Fact;
 
 use super::frame::BODY;
 use super::page::{Page, TAG_HEIGHT, ordinal, widest};
@@ -8,7 +9,6 @@ use crate::palette::Color;
 use crate::scene::{Anchor, Rect};
 use crate::text::Para;
 use crate::view::State;
-use crate::wording::Label;
 
 pub fn draw(page: &mut Page) {
     match page.items.len() {
@@ -66,10 +66,14 @@ fn rows(page: &mut Page) {
 
 fn panels(page: &mut Page) {
     let items = page.items;
-    let quotes: Vec<Vec<Para>> = items.iter().map(|item| unsaid_quote(page, item)).collect();
-    let foot_height = if quotes.iter().all(Vec::is_empty) { 0.0 } else { 84.0 };
-    let (mut bodies, mut feet) = (Vec::new(), Vec::new());
-    for (at, (item, panel)) in items.iter().zip(BODY.columns(items.len(), 24.0)).enumerate() {
+    let (left, right) = BODY.split_left(568.0, 24.0);
+    let is_pair = items.len() > 1;
+    let has_cards =
+        !is_pair && unsaid(page, &items[0]).is_some() && page.history_cards(&items[0], right);
+    let has_feet = is_pair && items.iter().any(|item| unsaid(page, item).is_some());
+    let area = if has_cards { left } else { BODY };
+    let mut bodies = Vec::new();
+    for (at, (item, panel)) in items.iter().zip(area.columns(items.len(), 24.0)).enumerate() {
         let state = page.notable_state(item);
         let is_disputed = state == Some(State::Disputed);
         page.scene.fill(panel, if is_disputed { Color::AmberWash } else { Color::Wash });
@@ -80,43 +84,37 @@ fn panels(page: &mut Page) {
             3.0,
         );
         let (top, rest) =
-            panel.inset(24.0, 20.0).split_top(if items.len() > 1 { 46.0 } else { TAG_HEIGHT }, 4.0);
+            panel.inset(24.0, 20.0).split_top(if is_pair { 36.0 } else { TAG_HEIGHT }, 0.0);
         let top = page.corner_tag(top, state);
-        if items.len() > 1 {
-            page.scene.text(top, Anchor::Top, &[Para::new(ordinal(at), 36.0, Color::Accent)]);
+        if is_pair {
+            page.scene.text(top, Anchor::Top, &[Para::new(ordinal(at), 28.0, Color::Accent)]);
         }
-        let (body, foot) = rest.split_bottom(foot_height, 16.0);
-        if !quotes[at].is_empty() {
-            page.scene.rule(foot, foot.y - 10.0, Color::Rule, 1.0);
+        let (body, foot) = rest.split_bottom(if has_feet { 72.0 } else { 0.0 }, 20.0);
+        if let Some(fact) = unsaid(page, item).filter(|_| has_feet) {
+            page.quote_foot(fact, foot);
         }
         bodies.push(body);
-        feet.push(foot);
     }
     let stacks = items.iter().map(|item| {
-        let keyword = page.para(&item.label, 36.0, Color::Ink).down_to(20.0).bold().lines(1);
-        let size = if page.has(&item.label) {
-            24.0
-        } else if items.len() == 1 {
-            36.0
-        } else {
-            28.0
+        let size = if is_pair { 40.0 } else { 48.0 };
+        let keyword = match page.has(&item.head) {
+            true => page.para(&item.label, 24.0, Color::Accent).down_to(16.0),
+            false => page.para(&item.label, size, Color::Ink).down_to(20.0),
         };
-        [vec![keyword], statement(page, item, size)].concat()
+        vec![
+            keyword.bold().lines(1),
+            page.para(&item.head, size, Color::Ink).down_to(20.0).bold().gap(8.0).lines(3),
+            page.para(&item.detail, 20.0, Color::Body).down_to(16.0).gap(10.0),
+        ]
     });
     let stacks: Vec<_> = stacks.collect();
-    page.scene.texts(bodies, if items.len() == 1 { Anchor::Middle } else { Anchor::Top }, &stacks);
-    page.scene.texts(feet, Anchor::Top, &quotes);
+    page.scene.texts_level(bodies, &stacks);
 }
 
-/// The item's quote, or only who said it where the item already has the words.
-fn unsaid_quote(page: &Page, item: &Item) -> Vec<Para> {
-    let Some(fact) = page.fact(item) else { return Vec::new() };
-    let said = item.texts().map(|text| page.view.plain(text)).concat();
-    let mut quote = page.quote(fact, Label::Quote, 16.0);
-    let is_said =
-        |words: &str| said.contains(words.trim_end_matches(|c: char| !c.is_alphanumeric()));
-    if fact.sources.first().is_some_and(|source| is_said(&source.quote)) {
-        quote.truncate(1);
-    }
-    quote
+/// The item's fact, unless its quote is a sentence that the item already shows.
+fn unsaid<'a>(page: &Page<'a>, item: &Item) -> Option<&'a Fact> {
+    let fact = page.fact(item)?;
+    let quote = fact.sources.first()?.quote.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let is_said = item.texts().iter().any(|text| page.view.plain(text).contains(quote));
+    (!is_said || quote.chars().count() < 10).then_some(fact)
 }

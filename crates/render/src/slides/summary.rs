@@ -6,7 +6,7 @@ use super::frame::BODY;
 use super::page::{Page, TAG_HEIGHT, widest};
 use crate::palette::Color;
 use crate::scene::{Anchor, Rect};
-use crate::text::{Para, fit};
+use crate::text::{Para, Rich, fit};
 
 pub fn draw(page: &mut Page) {
     let lead = &page.slide.lead;
@@ -38,16 +38,23 @@ fn panel(page: &mut Page, area: Rect) {
         page.para(&lead.label, 14.0, Color::Glow).bold(),
         page.para(&lead.head, 36.0, Color::White).down_to(20.0).bold().gap(14.0).lines(3),
     ];
-    stack.extend(values(page));
+    stack.extend(values(page, inner.w - 4.0));
     page.scene.text(inner, Anchor::Top, &stack);
 }
 
 /// The lead's values, but for those that its head already states.
-fn values(page: &Page) -> Vec<Para> {
+fn values(page: &Page, width: f32) -> Vec<Para> {
     let head = page.view.plain(&page.slide.lead.head);
     let mut facts = page.view.facts(&page.slide.lead.facts);
     facts.retain(|fact| fact.status != Status::Superseded && fact.kind != Kind::Process);
-    let large = |text, color| Para::new(text, 36.0, color).down_to(20.0).bold().lines(2);
+    // On one line if that leaves it large enough.
+    let large = |text: Rich, color| {
+        let size = (48.0 * width / Para::new(text.clone(), 48.0, color).bold().width()).floor();
+        Para::new(text, if size >= 24.0 { size.min(48.0) } else { 32.0 }, color)
+            .down_to(20.0)
+            .bold()
+            .lines(2)
+    };
     if facts.iter().all(|fact| head.contains(&fact.value)) {
         return Vec::new();
     }

@@ -67,8 +67,10 @@ fn widths(total: f32, columns: &[Column], headings: &[Para]) -> Vec<f32> {
             .sum()
     };
     let spare = total - sum(true) - sum(false);
+    let weight = |column: &Column| if column.limit.is_some() { 1.0 } else { 4.0 };
+    let weights: f32 = columns.iter().map(weight).sum();
     let share = |(column, width): (&Column, &f32)| match column.limit {
-        _ if spare >= 0.0 => width + spare / columns.len() as f32,
+        _ if spare >= 0.0 => width + spare * weight(column) / weights,
         Some(_) => *width,
         None => width + spare * width / sum(false),
     };

@@ -5,6 +5,7 @@ use domain::facts::{Fact, Status};
 
 use super::frame::BODY;
 use super::page::Page;
+use super::values::dated;
 use crate::palette::Color;
 use crate::scene::{Anchor, Connector, Form, Panel, Rect, Side, Stroke};
 use crate::text::{Align, Block, Para, Piece, Rich, fit_alike};
@@ -30,12 +31,22 @@ pub fn draw(page: &mut Page) {
 fn plain(page: &mut Page) {
     let columns = BODY.columns(page.items.len(), 16.0);
     let dates: Vec<_> = page.items.iter().map(|item| vec![date(page, item)]).collect();
-    let captions: Vec<_> = page.items.iter().map(|item| caption(page, item, 22.0)).collect();
+    let size = if page.items.len() <= 3 { 22.0 } else { 18.0 };
+    let card_text = |item: &Item| {
+        let source = page
+            .fact(item)
+            .and_then(|fact| fact.sources.first().filter(|source| source.quote != fact.value));
+        let quote = source.map(|source| page.view.quoted(&source.quote)).unwrap_or_default();
+        let quote = Para::new(quote, 14.0, Color::Muted).gap(12.0).expendable();
+        let is_short = quote.width() <= 2.6 * (columns[0].w - 28.0);
+        caption(page, item, size).into_iter().chain(is_short.then_some(quote)).collect::<Vec<_>>()
+    };
+    let captions: Vec<_> = page.items.iter().map(card_text).collect();
     let tallest = |stacks, width, limit| {
         fit_alike(stacks, width, limit).iter().map(Block::height).fold(0.0, f32::max)
     };
     let above = tallest(&dates, columns[0].w, 88.0);
-    let below = (tallest(&captions, columns[0].w - 28.0, 180.0) + 32.0).max(128.0);
+    let below = (tallest(&captions, columns[0].w - 28.0, 180.0) + 32.0).max(150.0);
     let top = BODY.y + (BODY.h - above - 56.0 - below) * 0.4;
     page.scene.texts(
         columns.iter().map(|column| Rect { y: top, h: above, ..*column }),
@@ -62,7 +73,7 @@ fn corrected(page: &mut Page, old: &Fact, new: &Fact) {
         page.items.iter().position(|item| page.fact(item).is_some_and(|own| own.id == fact.id))
     };
     let moved = position(old).zip(position(new));
-    let y = if moved.is_some() { 196.0 } else { 160.0 };
+    let y = if moved.is_some() { 196.0 } else { 172.0 };
     let dots = axis(page, &columns, y);
     if let Some((from, to)) = moved {
         let (start, end, top) = (columns[from].x + DOT / 2.0, columns[to].x + DOT / 2.0, y - 44.0);
@@ -88,7 +99,7 @@ fn corrected(page: &mut Page, old: &Fact, new: &Fact) {
     }
     let (upper, quotes) = BODY.split_bottom(108.0, 8.0);
     let stacks =
-        page.items.iter().map(|item| [vec![date(page, item)], caption(page, item, 16.0)].concat());
+        page.items.iter().map(|item| [vec![date(page, item)], caption(page, item, 18.0)].concat());
     let stacks: Vec<_> = stacks.collect();
     let below = |column: &Rect| Rect { y: y + 20.0, h: upper.bottom() - y - 20.0, ..*column };
     page.scene.texts(columns.iter().map(below), Anchor::Top, &stacks);
@@ -116,7 +127,7 @@ fn axis(page: &mut Page, columns: &[Rect], y: f32) -> Vec<usize> {
 
 fn date(page: &Page, item: &Item) -> Para {
     let state = page.notable_state(item);
-    let value = page.alternatives(page.fact(item).as_slice(), Color::Muted, |value| value.into());
+    let value = page.fact(item).map_or_else(|| page.view.say(Label::Missing).into(), dated);
     let date =
         Para::new(value, 36.0, state.map_or(Color::Ink, State::color)).down_to(20.0).lines(1);
     if state == Some(State::Superseded) { date } else { date.bold() }

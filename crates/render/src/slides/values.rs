@@ -1,7 +1,7 @@
 //! Facts' values set large: big digits with small units.
 
 use domain::content::Item;
-use domain::facts::{Fact, Status};
+use domain::facts::{Fact, Kind, Status};
 
 use super::page::Page;
 use crate::palette::Color;
@@ -88,4 +88,20 @@ pub fn shares(facts: &[&Fact]) -> Option<Vec<f32>> {
     let numbers: Vec<f64> = facts.iter().map(comparable).collect::<Option<_>>()?;
     let largest = numbers.iter().copied().fold(0.0, f64::max);
     Some(numbers.iter().map(|number| (number / largest) as f32).collect())
+}
+
+/// A date as typed. Words such as 下周三 mean little a week later, so their day follows them.
+pub fn dated(date: &Fact) -> Rich {
+    let is_relative = !date.value.contains(|c: char| c.is_ascii_digit());
+    let day = date
+        .normalized
+        .as_deref()
+        .and_then(|iso| iso.get(5..10))
+        .filter(|_| is_relative && date.kind == Kind::Date);
+    let day = day.map(|day| {
+        Piece::new(&format!(" {day}")).bold(false).color(Color::Muted).smaller(0.5, 14.0)
+    });
+    Rich::from(date.value.as_str())
+        .struck_if(date.status == Status::Superseded)
+        .then(day.unwrap_or_default())
 }

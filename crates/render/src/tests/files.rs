@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use domain::content::{Body, Format, Text, Theme};
+use domain::content::{Body, Format, Layout, Text, Theme};
 use domain::facts::Kind;
 use domain::language::Language;
 use quick_xml::events::Event;
@@ -43,6 +43,7 @@ fn every_format_is_made_and_is_the_same_twice() {
     let kept = std::env::var_os("LARKPILOT_SAMPLES");
     if kept.is_some() {
         samples.push(("dark", chinese::sample().themed(Theme::Dark)));
+        samples.push(("markup", extremes::sample(extremes::MARKUP)));
         samples.push(("long", extremes::sample(&"会员满60减15，launch 在11月22日。".repeat(6))));
     }
     for (name, sample) in &samples {
@@ -109,6 +110,17 @@ fn the_page_is_self_contained_and_its_links_lead_somewhere() {
             None => assert!(["deck.pptx", "data:,"].contains(&target), "{target}"),
         }
     }
+}
+
+#[test]
+fn a_date_in_words_is_followed_by_its_day() {
+    let mut sample = Sample::new(Language::Zh, "排期", "");
+    sample.fact(Kind::Date, "交稿|下周三|李娜|下周三交").normalized = Some("2026-10-21".into());
+    sample.fact(Kind::Date, "上线|11月22日|李娜|11月22日上线").normalized =
+        Some("2026-11-22".into());
+    sample.slide(Layout::Timeline, "", "排期", "", &["|||f1", "|||f2"]);
+    let page = text(&sample, Format::Index);
+    assert!(page.contains("> 10-21</tspan>") && !page.contains("11-22"));
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn d6_thirty_actions_with_empty_cells_make_whole_tables() {
     let mut sample = Sample::new(Language::Zh, "待办", "");
     let rows = (1..=30).map(|n| {
         sample.fact(Kind::Action, &format!("任务{n}|任务|李娜|我来")).owner.take_if(|_| n == 17);
-        format!("|任务{n}|{}|f{n}", if n % 2 == 0 { "备注" } else { "" })
+        format!("|任务{n}|{}|f{n}", if n % 3 > 0 { "备注" } else { "" })
     });
     for page in rows.collect::<Vec<_>>().chunks(6) {
         sample.slide(Layout::Actions, "", "待办", "", page);

@@ -44,13 +44,14 @@ pub fn find(rich: &Rich) -> Vec<Break> {
     let mut at_byte = vec![Break::Forced; text.len() + 1];
     let inside_words = inside_chinese_words(&text);
     for (at, _) in unicode_linebreak::linebreaks(&text) {
-        at_byte[at] = if text[..at].trim_end().ends_with(|c| CLOSING.contains(c) && c != '%') {
-            Break::Phrase
-        } else if !inside_words.contains(&at) {
-            Break::Word
-        } else {
-            Break::Letter
-        };
+        at_byte[at] =
+            if text[..at].trim_end().ends_with(|c| CLOSING.contains(c) && !"%:：".contains(c)) {
+                Break::Phrase
+            } else if !inside_words.contains(&at) {
+                Break::Word
+            } else {
+                Break::Letter
+            };
     }
     let numbers = NUMBER_WITH_UNIT.find_iter(&text).map(|found| found.range());
     for whole in numbers.chain(whole_pieces(rich)) {
