@@ -216,7 +216,7 @@ impl Scene {
         let texts = fit_alike(stacks, w, h);
         let spare = h - texts.iter().map(Block::height).fold(0.0, f32::max);
         for (text, rect) in texts.into_iter().zip(rects) {
-            self.add(Panel { rect: rect.split_top(spare / 2.0, 0.0).1, text, ..Panel::default() });
+            self.add(Panel { rect, padding: (0.0, spare / 2.0), text, ..Panel::default() });
         }
     }
 

@@ -9,6 +9,7 @@ use super::{Line, Para, Run, font};
 /// Office programs set Latin text in their own font, and put a gap between Han and Latin.
 const LATIN_SLACK: f32 = 1.04;
 const SCRIPT_GAP_EMS: f32 = 0.25;
+const AVERAGE_LATIN_EMS: f32 = 0.45;
 const EDGE_SLACK: f32 = 1.0;
 
 struct Letter {
@@ -73,8 +74,10 @@ impl<'a> Measured<'a> {
 
     /// The least height that it takes if someone retypes it, and its small units grow to full size.
     pub fn retyped_height(&self, size: f32, width: f32) -> f32 {
-        let (size, ems) =
-            (self.tallest(size), self.letters.iter().map(|letter| letter.ems).sum::<f32>());
+        let (size, ems) = (
+            self.tallest(size),
+            self.letters.iter().map(|letter| letter.ems.max(AVERAGE_LATIN_EMS)).sum::<f32>(),
+        );
         (ems * size / width).ceil() * size
     }
 
