@@ -18,7 +18,7 @@ pub async fn serve(routes: axum::Router) -> String {
 
 /// Turns a hang into a failure. It measures nothing.
 pub async fn eventually<T>(what: &str, future: impl Future<Output = T>) -> T {
-    let patience = std::time::Duration::from_mins(3);
+    let patience = std::time::Duration::from_secs(90);
     tokio::time::timeout(patience, future)
         .await
         .unwrap_or_else(|_| panic!("never happened: {what}"))

@@ -22,5 +22,9 @@ fn storage_fault(error: impl ToString) -> Error {
 async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(Error::fatal)?
+    match tokio::task::spawn_blocking(work).await {
+        // The process is shutting down. That is no fault of the work, which the next start resumes.
+        Err(error) if error.is_cancelled() => std::future::pending().await,
+        done => done.map_err(Error::fatal)?,
+    }
 }

@@ -58,10 +58,10 @@ impl Machine {
             chat,
             workflows: Arc::new(runner.clone()),
             vault,
+            sole_process: Some(format!("{:x}", rand::random::<u64>())),
         });
 
         let stream = database.stream();
-        dispatcher.break_leases().await?;
         runner.resume().await?;
         let mut loops = JoinSet::new();
         loops.spawn(wake(dispatcher.clone(), stream));

@@ -5,6 +5,8 @@ mod sweep;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::guard::Vault;
 use crate::jobs::{self, Job, Work};
 use crate::outbox::Outbox;
@@ -23,6 +25,15 @@ pub struct Dispatcher {
     pub chat: Arc<dyn Chat>,
     pub workflows: Arc<dyn Workflows>,
     pub vault: Vault,
+    /// A name for this process, given only if no other can be using the store. A lease under any
+    /// other name is then a dead process's, and need not be waited for.
+    pub sole_process: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Lease {
+    until: i64,
+    holder: Option<String>,
 }
 
 impl Dispatcher {
@@ -62,14 +73,16 @@ impl Dispatcher {
 
     fn new_lease(&self, chat_id: &str) -> Item {
         let until = self.ledger.clock.now() + LEASE_TIME;
-        Item::new(Key::new(jobs::partition(chat_id), LEASE), &until).expiring(until + DAY)
+        let lease = Lease { until, holder: self.sole_process.clone() };
+        Item::new(Key::new(jobs::partition(chat_id), LEASE), &lease).expiring(until + DAY)
     }
 
     async fn take_lease(&self, chat_id: &str) -> Result<Option<Item>> {
         let lease = self.new_lease(chat_id);
-        let (held_until, expect) =
-            crate::records::load::<i64>(&*self.ledger.store, &lease.key).await?;
-        if held_until > Some(self.ledger.clock.now()) {
+        let (held, expect) = crate::records::load::<Lease>(&*self.ledger.store, &lease.key).await?;
+        if held.is_some_and(|held| {
+            held.holder == self.sole_process && held.until > self.ledger.clock.now()
+        }) {
             return Ok(None);
         }
         match self.ledger.store.commit(vec![lease.clone().put(expect)]).await {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use domain::task::{Cause, Failure, Task};
 
-use super::{Dispatcher, LEASE};
+use super::Dispatcher;
 use crate::ledger::{CHECK_AFTER, task_key, task_of};
-use crate::ports::{Expect, Item, Key, Write};
+use crate::ports::Item;
 use crate::records::load;
 use crate::{Result, jobs};
 
@@ -19,16 +19,7 @@ impl Dispatcher {
                 tracing::warn!(task, %error, "could not check on a task");
             }
         }
-        Ok(chats_of(&due))
-    }
-
-    /// For a process that knows itself to be the only one: whoever holds a lease is dead.
-    pub async fn break_leases(&self) -> Result<()> {
-        for chat_id in chats_of(&self.ledger.store.due(i64::MAX).await?) {
-            let lease = Key::new(jobs::partition(&chat_id), LEASE);
-            self.ledger.store.commit(vec![Write::Delete(lease, Expect::Anything)]).await?;
-        }
-        Ok(())
+        Ok(due.iter().filter_map(jobs::chat_of).map(str::to_owned).collect())
     }
 
     async fn check_on(&self, id: &str) -> Result<()> {
@@ -49,8 +40,4 @@ impl Dispatcher {
             .fail(&task.execution(), Failure { cause: Cause::Stalled, detail: String::new() })
             .await
     }
-}
-
-fn chats_of(keys: &[Key]) -> BTreeSet<String> {
-    keys.iter().filter_map(jobs::chat_of).map(str::to_owned).collect()
 }

@@ -233,7 +233,7 @@ impl Composer<'_> {
                     .into_iter()
                     .collect()
             }
-            Part::Conclusion | Part::More | Part::Sources => Vec::new(),
+            Part::Conclusion | Part::Points | Part::More | Part::Sources => Vec::new(),
         }
     }
 

@@ -87,7 +87,7 @@ impl Composer<'_> {
             let all = actions.iter().map(|action| Text::of(action, Show::Subject));
             let lists = (1..=actions.len().min(6))
                 .rev()
-                .map(|count| self.joined(all.clone().take(count), Word::Comma));
+                .map(|count| self.joined(all.clone().take(count), Word::ListComma));
             let detail =
                 lists.into_iter().find(|list| self.width(list) <= ROW_DETAIL).unwrap_or_default();
             rows.push(Item {
@@ -111,7 +111,7 @@ impl Composer<'_> {
     }
 
     fn summary_row(&self, fact: &Fact) -> Item {
-        let detail = Some(self.detail(fact)).filter(|detail| self.width(detail) <= ROW_DETAIL);
+        let detail = self.addition(fact).filter(|detail| self.width(detail) <= ROW_DETAIL);
         item(
             fact,
             self.text(&Phrase::KindOf(fact.kind)),

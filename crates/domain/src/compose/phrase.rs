@@ -18,6 +18,8 @@ pub(crate) enum Part {
     Process,
     Actions,
     Requirements,
+    /// Decisions, requirements and risks that are too few for a slide each.
+    Points,
     Risks,
     Open,
     More,
@@ -46,6 +48,7 @@ pub(crate) enum Word {
     MainSources,
     SourcesNote,
     Comma,
+    ListComma,
     Stop,
 }
 
@@ -64,6 +67,7 @@ pub(crate) enum Phrase<'a> {
         former: &'a Fact,
     },
     SaidBy(&'a Fact),
+    Quoted(&'a Fact),
     Was(&'a Fact),
     TakenOver(&'a Fact),
     Owns(&'a Fact),

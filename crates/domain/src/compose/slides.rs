@@ -13,6 +13,7 @@ use crate::limits::SLIDES;
 pub(super) const TITLE: f32 = 34.0;
 const KEYWORD: f32 = 9.0;
 const DETAIL: f32 = 36.0;
+const LARGE_FIGURES: usize = 3;
 
 /// How full a slide is made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,43 +45,75 @@ pub(super) fn item(fact: &Fact, label: Text, head: Text, detail: Text) -> Item {
     Item { label, head, detail, facts: vec![fact.id.clone()] }
 }
 
+/// A lone point makes a poor slide. Takes each out of its group and returns them together, with the
+/// smallest other group if that leaves one alone. One that the summary shows needs no slide.
+fn gather_strays<'a>(groups: &mut [Vec<&'a Fact>], summary: Option<&Slide>) -> Vec<&'a Fact> {
+    let mut strays: Vec<_> =
+        groups.iter_mut().filter(|group| group.len() == 1).flat_map(std::mem::take).collect();
+    if let [only] = strays[..] {
+        match groups.iter_mut().filter(|group| !group.is_empty()).min_by_key(|group| group.len()) {
+            Some(smallest) => strays.splice(..0, std::mem::take(smallest)).for_each(drop),
+            None if summary.is_some_and(|summary| summary.facts().any(|id| *id == only.id)) => {
+                strays.clear()
+            }
+            None => {}
+        }
+    }
+    strays
+}
+
 impl<'a> Composer<'a> {
     /// Every slide between the cover and the sources.
     pub(super) fn body(&self, spacing: Spacing) -> Vec<Slide> {
-        let mut slides: Vec<_> = self.summary().into_iter().collect();
+        let summary = self.summary();
+        let (weighed, decisions): (Vec<_>, Vec<_>) = self
+            .digest
+            .of_kind(Kind::Decision)
+            .into_iter()
+            .partition(|fact| self.was_weighed(fact));
+        let mut worded =
+            [decisions, self.digest.of_kind(Kind::Requirement), self.digest.of_kind(Kind::Risk)];
+        let strays =
+            gather_strays(&mut worded, summary.as_ref().filter(|_| spacing == Spacing::Full));
+        let [decisions, requirements, risks] = &worded;
+
+        let mut slides: Vec<_> = summary.into_iter().collect();
         for part in parts(self.request.shape) {
-            let pages = |facts: Vec<&'a Fact>,
+            let pages = |part,
+                         facts: &[&'a Fact],
                          layout: Layout,
                          make: fn(&Self, Part, &[&'a Fact]) -> Slide| {
                 let most = *layout.capacity().end();
                 let each = if spacing == Spacing::Roomy { most.div_ceil(2).max(2) } else { most };
-                let facts = self.weightiest(facts, SLIDES);
+                let facts = self.weightiest(facts.to_vec(), SLIDES);
                 evenly(&facts, each)
                     .into_iter()
                     .map(|page| make(self, part, page))
                     .collect::<Vec<_>>()
             };
+            let points = |part, facts| pages(part, facts, Layout::Points, Self::points);
             slides.extend(match part {
                 Part::Decisions => {
-                    let (weighed, plain) = self
-                        .digest
-                        .of_kind(Kind::Decision)
+                    let choices = self
+                        .weightiest(weighed.clone(), SLIDES)
                         .into_iter()
-                        .partition(|fact| self.was_weighed(fact));
-                    let mut slides = pages(plain, Layout::Points, Self::points);
-                    slides.extend(
-                        self.weightiest(weighed, SLIDES)
-                            .iter()
-                            .filter_map(|fact| self.choice(fact)),
-                    );
-                    slides
+                        .filter_map(|fact| self.choice(fact));
+                    choices
+                        .chain(points(part, decisions))
+                        .chain(points(Part::Points, &strays))
+                        .collect()
                 }
-                Part::Requirements => {
-                    pages(self.digest.of_kind(Kind::Requirement), Layout::Points, Self::points)
-                }
-                Part::Risks => pages(self.digest.of_kind(Kind::Risk), Layout::Points, Self::points),
+                Part::Requirements => points(part, requirements),
+                Part::Risks => points(part, risks),
                 Part::Figures => {
-                    let mut slides = pages(self.digest.figures(), Layout::Figures, Self::figures);
+                    // One page of large figures makes its point; a run of them makes none.
+                    let figures = self.digest.figures();
+                    let large = if figures.len() > LARGE_FIGURES + 1 && spacing == Spacing::Full {
+                        LARGE_FIGURES
+                    } else {
+                        figures.len()
+                    };
+                    let mut slides = pages(part, &figures[..large], Layout::Figures, Self::figures);
                     slides.extend(
                         self.digest
                             .series()
@@ -88,12 +121,13 @@ impl<'a> Composer<'a> {
                             .take(SLIDES)
                             .flat_map(|series| self.charts(series)),
                     );
+                    slides.extend(pages(part, &figures[large..], Layout::Points, Self::points));
                     slides
                 }
-                Part::Timeline => pages(self.digest.dates(), Layout::Timeline, Self::dates),
+                Part::Timeline => pages(part, &self.digest.dates(), Layout::Timeline, Self::dates),
                 Part::Process => self.process_slides(),
                 Part::Actions => {
-                    pages(self.digest.of_kind(Kind::Action), Layout::Actions, Self::actions)
+                    pages(part, &self.digest.of_kind(Kind::Action), Layout::Actions, Self::actions)
                 }
                 Part::Open => {
                     let disputes = self
@@ -107,7 +141,7 @@ impl<'a> Composer<'a> {
                         .chain(self.open_slides())
                         .collect()
                 }
-                Part::Conclusion | Part::More | Part::Sources => Vec::new(),
+                Part::Conclusion | Part::Points | Part::More | Part::Sources => Vec::new(),
             });
         }
         slides
@@ -137,19 +171,38 @@ impl<'a> Composer<'a> {
         self.fitting(TITLE - 4.0, &phrases)
     }
 
-    /// What there is to add to a subject and a value: history, the fuller statement, or the speaker.
-    pub(super) fn detail(&self, fact: &Fact) -> Text {
-        let letters = |text: &str| folded(text).chars().filter(|c| c.is_alphanumeric()).count();
-        let says_more = letters(&fact.text) > letters(&fact.subject) + letters(&fact.value) + 2;
+    /// What there is to add to a subject and a value: history, or words that say more.
+    pub(super) fn addition(&self, fact: &Fact) -> Option<Text> {
+        let said = folded(&format!("{}{}", fact.subject, fact.value));
+        let says_more = |words: &str| {
+            let unsaid = folded(words)
+                .split(|c: char| !c.is_alphanumeric())
+                .filter(|word| !said.contains(word))
+                .map(|word| {
+                    if word.is_ascii() {
+                        usize::from(word.len() > 3) * 2
+                    } else {
+                        word.chars().filter(|c| !said.contains(*c)).count()
+                    }
+                })
+                .sum::<usize>();
+            unsaid >= 3
+        };
         let former = self.brief.former(fact).filter(|former| former.value != fact.value);
         let candidates = [
-            self.history(fact),
-            former.map(|former| self.text(&Phrase::Was(former))).unwrap_or_default(),
-            if says_more { Text::of(fact, Show::Text) } else { Text::default() },
+            Some(self.history(fact)),
+            former.map(|former| self.text(&Phrase::Was(former))),
+            says_more(&fact.text).then(|| Text::of(fact, Show::Text)),
+            fact.sources
+                .first()
+                .filter(|source| says_more(&source.quote))
+                .map(|_| self.text(&Phrase::Quoted(fact))),
         ];
-        let fitting =
-            candidates.into_iter().find(|text| !text.is_empty() && self.width(text) <= DETAIL);
-        fitting.unwrap_or_else(|| self.text(&Phrase::SaidBy(fact)))
+        candidates.into_iter().flatten().find(|text| !text.is_empty() && self.width(text) <= DETAIL)
+    }
+
+    fn detail(&self, fact: &Fact) -> Text {
+        self.addition(fact).unwrap_or_else(|| self.text(&Phrase::SaidBy(fact)))
     }
 
     fn points(&self, part: Part, facts: &[&Fact]) -> Slide {

@@ -29,8 +29,11 @@ impl<'a> Citations<'a> {
         let mut uses: Vec<(&Source, Status)> = facts
             .flat_map(|fact| fact.sources.iter().map(|source| (source, fact.status)))
             .collect();
+        let stated: HashSet<&str> =
+            uses.iter().map(|(source, _)| source.message_id.as_str()).collect();
         let asked = brief.questions.iter().flat_map(|question| &question.sources);
-        uses.extend(asked.map(|source| (source, Status::Disputed)));
+        let only_asked = asked.filter(|source| !stated.contains(source.message_id.as_str()));
+        uses.extend(only_asked.map(|source| (source, Status::Disputed)));
         uses.sort_by_key(|(source, _)| source.time);
 
         let mut citations = Self { brief, entries: Vec::new(), by_message: HashMap::new() };

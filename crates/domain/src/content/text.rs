@@ -29,6 +29,8 @@ pub enum Show {
     Text,
     /// Why it was decided or changed.
     Reason,
+    /// The words that its speaker typed.
+    Quote,
     /// A superseded fact's value, struck through as history.
     Was,
     /// No words, only the citation.
@@ -43,7 +45,7 @@ pub struct Span<'a> {
 }
 
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\{+\s*(f\d+)(?:\.(value|subject|owner|text|reason|was|cite))?\s*\}+")
+    Regex::new(r"\{+\s*(f\d+)(?:\.(value|subject|owner|text|reason|quote|was|cite))?\s*\}+")
         .expect("valid")
 });
 
@@ -58,8 +60,8 @@ impl Text {
         Self(vec![Run::Fact { fact: fact.id.clone(), show }])
     }
 
-    /// Reads the form that templates and models write: `{f2}` is a value, and `{f2.subject}`,
-    /// `{f2.owner}`, `{f2.text}`, `{f2.reason}`, `{f2.was}` and `{f2.cite}` are the other parts.
+    /// Reads the form that templates and models write: `{f2}` is a value, and `{f2.subject}` or
+    /// `{f2.was}` another part of the fact, named as in [`Show`].
     pub fn parse(markup: &str) -> Self {
         let mut text = Self::default();
         let mut end = 0;
@@ -117,8 +119,16 @@ impl Text {
 }
 
 impl Show {
-    const ALL: [Self; 7] =
-        [Self::Value, Self::Subject, Self::Owner, Self::Text, Self::Reason, Self::Was, Self::Cite];
+    const ALL: [Self; 8] = [
+        Self::Value,
+        Self::Subject,
+        Self::Owner,
+        Self::Text,
+        Self::Reason,
+        Self::Quote,
+        Self::Was,
+        Self::Cite,
+    ];
 
     fn name(self) -> &'static str {
         match self {
@@ -127,6 +137,7 @@ impl Show {
             Self::Owner => "owner",
             Self::Text => "text",
             Self::Reason => "reason",
+            Self::Quote => "quote",
             Self::Was => "was",
             Self::Cite => "cite",
         }
@@ -139,6 +150,7 @@ impl Show {
             Self::Owner => fact.owner.as_deref().unwrap_or_else(|| fact.speaker()),
             Self::Text => &fact.text,
             Self::Reason => fact.reason.as_deref().unwrap_or_default(),
+            Self::Quote => fact.sources.first().map_or("", |source| &source.quote),
             Self::Cite => "",
         }
     }

@@ -110,7 +110,7 @@ impl<'a> Gates<'a> {
             passage.texts().flat_map(|text| text.spans(brief)).filter_map(|span| span.fact)
         {
             match (fact.status, show) {
-                (Status::Superseded, Show::Value | Show::Text) => {
+                (Status::Superseded, Show::Value | Show::Text | Show::Quote) => {
                     return Some(format!("{} is superseded; use its replacement", fact.id));
                 }
                 (Status::Current | Status::Disputed, Show::Was) => {
@@ -222,7 +222,7 @@ impl<'a> Gates<'a> {
             .flat_map(|text| text.spans(self.composer.brief))
             .filter_map(|span| span.fact);
         let stated = spans
-            .filter(|(_, show)| matches!(show, Show::Value | Show::Text))
+            .filter(|(_, show)| matches!(show, Show::Value | Show::Text | Show::Quote))
             .map(|(fact, _)| &fact.id);
         let shown: HashSet<&FactId> =
             stated.chain(passage.items().flat_map(|item| &item.facts)).collect();
@@ -248,7 +248,7 @@ impl<'a> Gates<'a> {
                 .any(|source| source.quote.contains(link))
         };
         self.own_words(passage.texts()).find_map(|words| {
-            let problem = if !personal::find(words).is_empty() {
+            let problem = if !personal::find(words).is_empty() || personal::PLACEHOLDER.is_match(words) {
                 "holds personal data"
             } else if screen(words).verdict == Verdict::Block {
                 "holds instructions to a model"
