@@ -141,7 +141,10 @@ impl<'a> Digest<'a> {
     /// Earliest first; those that resolve to no day come last.
     pub fn dates(&self) -> Vec<&'a Fact> {
         let mut dates = self.of_kind(Kind::Date);
-        dates.sort_by_key(|date| (date.normalized.is_none(), date.normalized.as_deref()));
+        // A whole day, such as a deadline, ends after any time of day in it.
+        dates.sort_by_cached_key(|date| {
+            date.normalized.as_ref().map_or_else(|| "~".to_owned(), |day| format!("{day}~"))
+        });
         dates
     }
 

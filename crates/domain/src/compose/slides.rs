@@ -45,6 +45,15 @@ pub(super) fn item(fact: &Fact, label: Text, head: Text, detail: Text) -> Item {
     Item { label, head, detail, facts: vec![fact.id.clone()] }
 }
 
+fn is_period(subject: &str) -> bool {
+    let names = [
+        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mon",
+        "tue", "wed", "thu", "fri", "sat", "sun",
+    ];
+    subject.contains(['月', '周', '季', '年'])
+        || names.iter().any(|name| folded(subject).starts_with(name))
+}
+
 /// A lone point makes a poor slide. Takes each out of its group and returns them together, with the
 /// smallest other group if that leaves one alone. One that the summary shows needs no slide.
 fn gather_strays<'a>(groups: &mut [Vec<&'a Fact>], summary: Option<&Slide>) -> Vec<&'a Fact> {
@@ -91,7 +100,8 @@ impl<'a> Composer<'a> {
                     .map(|page| make(self, part, page))
                     .collect::<Vec<_>>()
             };
-            let points = |part, facts| pages(part, facts, Layout::Points, Self::points);
+            let points =
+                |part, facts: &[&'a Fact]| pages(part, facts, Layout::Points, Self::points);
             slides.extend(match part {
                 Part::Decisions => {
                     let choices = self
@@ -121,10 +131,15 @@ impl<'a> Composer<'a> {
                             .take(SLIDES)
                             .flat_map(|series| self.charts(series)),
                     );
-                    slides.extend(pages(part, &figures[large..], Layout::Points, Self::points));
+                    let rest = &figures[large..];
+                    slides.extend(if rest.len() > LARGE_FIGURES {
+                        points(part, rest)
+                    } else {
+                        pages(part, rest, Layout::Figures, Self::figures)
+                    });
                     slides
                 }
-                Part::Timeline => pages(part, &self.digest.dates(), Layout::Timeline, Self::dates),
+                Part::Timeline => pages(part, &self.milestones(), Layout::Timeline, Self::dates),
                 Part::Process => self.process_slides(),
                 Part::Actions => {
                     pages(part, &self.digest.of_kind(Kind::Action), Layout::Actions, Self::actions)
@@ -201,8 +216,10 @@ impl<'a> Composer<'a> {
         candidates.into_iter().flatten().find(|text| !text.is_empty() && self.width(text) <= DETAIL)
     }
 
-    fn detail(&self, fact: &Fact) -> Text {
-        self.addition(fact).unwrap_or_else(|| self.text(&Phrase::SaidBy(fact)))
+    /// `quoted` says that the layout has room to show the quote by itself.
+    fn detail(&self, fact: &Fact, quoted: bool) -> Text {
+        let is_quote = |text: &Text| *text == self.text(&Phrase::Quoted(fact));
+        self.addition(fact).filter(|text| !(quoted && is_quote(text))).unwrap_or_default()
     }
 
     fn points(&self, part: Part, facts: &[&Fact]) -> Slide {
@@ -216,7 +233,7 @@ impl<'a> Composer<'a> {
                     fact,
                     Text::of(fact, Show::Subject),
                     Text::of(fact, Show::Value),
-                    self.detail(fact),
+                    self.detail(fact, facts.len() <= 2),
                 );
             }
             let history = Some(self.history(fact)).filter(|history| !history.is_empty());
@@ -238,7 +255,12 @@ impl<'a> Composer<'a> {
 
     fn figures(&self, part: Part, facts: &[&Fact]) -> Slide {
         let figure = |fact: &&Fact| {
-            item(fact, Text::of(fact, Show::Subject), Text::default(), self.detail(fact))
+            item(
+                fact,
+                Text::of(fact, Show::Subject),
+                Text::default(),
+                self.detail(fact, fact.id == facts[0].id),
+            )
         };
         self.page(
             part,
@@ -283,10 +305,28 @@ impl<'a> Composer<'a> {
                 ..self.page(Part::Figures, Layout::Chart, facts, title, bars.collect())
             })
         };
-        evenly(&series.facts, *Layout::Chart.capacity().end())
-            .into_iter()
-            .filter_map(chart)
-            .collect()
+        // Months and quarters keep their order; other categories read best by size.
+        let mut facts = series.facts.clone();
+        if !facts.iter().all(|fact| {
+            fact.subject.contains(|c: char| c.is_ascii_digit()) || is_period(&fact.subject)
+        }) {
+            facts.sort_by(|a, b| {
+                b.number().unwrap_or_default().total_cmp(&a.number().unwrap_or_default())
+            });
+        }
+        evenly(&facts, *Layout::Chart.capacity().end()).into_iter().filter_map(chart).collect()
+    }
+
+    /// The dates for the timeline. Where they overflow a page, deadlines stay with their actions.
+    fn milestones(&self) -> Vec<&'a Fact> {
+        let all = self.digest.dates();
+        let events: Vec<_> =
+            all.iter().copied().filter(|date| self.digest.action_due_on(date).is_none()).collect();
+        if all.len() > *Layout::Timeline.capacity().end() && events.len() >= 2 {
+            events
+        } else {
+            all
+        }
     }
 
     fn dates(&self, part: Part, dates: &[&Fact]) -> Slide {

@@ -248,15 +248,16 @@ impl<'a> Gates<'a> {
                 .any(|source| source.quote.contains(link))
         };
         self.own_words(passage.texts()).find_map(|words| {
-            let problem = if !personal::find(words).is_empty() || personal::PLACEHOLDER.is_match(words) {
-                "holds personal data"
-            } else if screen(words).verdict == Verdict::Block {
-                "holds instructions to a model"
-            } else if LINK.find_iter(words).any(|link| foreign(link.as_str())) {
-                "holds a link that its sources do not"
-            } else {
-                return None;
-            };
+            let problem =
+                if !personal::find(words).is_empty() || personal::PLACEHOLDER.is_match(words) {
+                    "holds personal data"
+                } else if screen(words).verdict == Verdict::Block {
+                    "holds instructions to a model"
+                } else if LINK.find_iter(words).any(|link| foreign(link.as_str())) {
+                    "holds a link that its sources do not"
+                } else {
+                    return None;
+                };
             Some(problem.to_owned())
         })
     }
