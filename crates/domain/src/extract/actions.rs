@@ -35,7 +35,10 @@ impl<'a> Reader<'a> {
             }
         }
         let commitment = work::commitment(turn, at)?;
-        if DEFERS.is_match(&turn.clauses[at].shape) {
+        // "I'll ask the board" puts a matter off, and is no job.
+        let beside = &turn.clauses
+            [at..turn.clauses.len().min(at + 1 + usize::from(commitment.actor == Actor::Speaker))];
+        if beside.iter().any(|clause| DEFERS.is_match(&clause.shape)) {
             return None;
         }
         let owner = match commitment.actor {
@@ -100,10 +103,9 @@ impl<'a> Reader<'a> {
         });
         if let Some((id, _)) =
             same_job.max_by_key(|(id, action)| (terms.shared(&action.terms), *id))
+            && !self.give_up_part(id, owner, &terms)
         {
-            if !self.give_up_part(id, owner, &terms) {
-                return self.hand_over(said, at, owner, id);
-            }
+            return self.hand_over(said, at, owner, id);
         }
         let offer = self.pending(turn).find(|(_, ask)| {
             !ask.answered

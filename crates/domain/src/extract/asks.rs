@@ -44,7 +44,7 @@ cues! {
     WHEN = r"啥时|什么时[候间]|何时|几[号点]|哪天|周几|日期|时间|截止|\b(?:when|when's|what (?:date|time|day)|deadline|ddl|eta|date)\b";
     WHEN_DO_WE = r"\bwhen (?:do|can|will) we (?:\w+ly )?(\w{4,})$";
     HOW_LONG = r"多久|多长|几[天周]|几个[月小]|\bhow long\b";
-    MONEY = r"多少钱|什么价|啥价|价格|费用|预算|钱|\b(?:how much|cost|price|budget|damage)\b";
+    MONEY = r"多少钱|什么价|啥价|价格|费用|预算|钱|\b(?:how much|rate|cost|price|budget|damage)\b";
     NUMBER = r"多少|多大|几[个家人位台]|\b(?:how many|how big|numbers?|count)\b";
     /// Argument or chatter in the form of a question.
     RHETORICAL = r"咋办|怎么办|难道|不行吗|不是.*[吗么]|怎么解释|凭什么|为啥|为什么|在吗|有人|谁的|对吧|是吧|来着|

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::asks::Want;
-use super::clause::Clause;
+use super::choosing::{Force, WHICH, floated, parse};
 use super::contests::Heat;
 use super::cue::cues;
 use super::ledger::{Claim, ClaimId, Standing};
@@ -17,37 +17,8 @@ use crate::facts::{Fact, Kind};
 
 const RIVAL_TURNS: usize = 5;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Force {
-    Decided,
-    /// 用X or "use X": a decision only in answer to a question or a proposal.
-    Told,
-    /// 首页就X: a decision only if X was put forward before.
-    Named,
-    Opinion,
-    Proposal,
-}
-
 cues! {
-    DECIDED = r"(?:就[用定选按叫走去放在]|[定选][在为用]|改[用成为走在]|换[成到用]|统一[用走按]|采用|决定[用做]?|确定[用是为]|敲定|最终[选用定]|^那就[用选定按])|
-        \b(?:(?:let's|we'll|we will|we're|we are) (?:just )?(?:go with|going with|use|using|stick with|sticking with|switch to|switching to|go for|book|pick|call it|hold it at)|
-        ^(?:ok |so |then )?(?:go|going|sticking|switching) (?:with|to)|decided (?:on|to)|settled on|decision(?: is|:))";
-    ATTRIBUTE = r"(?:地点|场地|地址|主题|名字|名称|口号|根因|原因|供应商|平台|渠道|颜色|主色|风格|型号|版本|编号|位号|代号|形式|方式|路线|酒店|讲师|嘉宾|主持人?|材质|方案)
-        (?<zh>就是|是|就叫|叫|定了?|选|用|在|[:：]|\b)|
-        \b(?:venue|location|theme|name|title|tagline|root cause|cause|vendor|supplier|platform|colou?r|format|speaker|host|room|booth|codename|model|carrier|contractor|caterer)(?<en> is| was| will be|:)";
-    TOLD = r"^(?:那|就|先|还是|直接|我们|咱们)*(?:[用选报走按定]|放在?)|^那就|^(?:just )?(?:use|book|pick)\b";
-    NAMES_CHOICE = r"[用选定就]";
-    OPINION = r"我(?:们|这边|个人)?(?:还是|更|比较)?(?:觉得|认为|看是|主张|倾向于?|建议|坚持|想[用要做选]|的意[思见]是|支持|偏向|投)(?:应该|还是|是|用|选|要|得)*|还是(?:应该|得|要)[用选]?|应该[用选走]|
-        \b(?:i(?: still| really| strongly)? (?:want|prefer|vote(?: for)?|say|favou?r|think (?:we should(?: use| go with| do)?|it's|it was|it should be))|
-        i'd (?:still |much |really )?(?:go with|go for|rather(?: use| do| have| go with)?|prefer|say|keep|use|pick)|my vote(?: is|'s)(?: for)?|i'm (?:leaning(?: towards?)?|for)|
-        (?:needs? to|should) (?:be|stay)|we should(?: use| go with| do)?)\b";
-    PROPOSAL = r"^(?:那|我们|咱们?)*(?:要不|不如|建议|提议|可以考虑|能不能)(?:要|干脆|就|我们|咱们?|直接|也|用|做|选|搞)*|[放用选在去](?<tail>[^ ]{2,12}(?:怎么样|咋样|如何|行不行?|行吗|可以吗))|
-        \b(?:how about|what about|what if we|why not|why don't we|should we|shall we|could we|we could|i was thinking|thinking)(?: of| about| just)?(?: use| do| go with| try)?\b";
     RULED_OUT = r"(?:先|暂时?|这[期次版]|就|都|也)*(?<zh>不[做搞办加]了?|不考虑了?|砍掉|取消了?)$|\b(?<en>out of scope|off the table|cancelled|canceled|dropped)$";
-    NO_CHOICE = r"^[^ ]?[了不没]|^(?:可以|可能|[能会挺很太还有])|^ ?(?:<when>|<figure>|<who>|[我你他这那它]|(?:that|this|it|you|i|we|not)\b)";
-    THIS_TIME = r"^这[次期回版](?:应该|还是|得|要)*";
-    WHICH = r"哪|什么|啥|还是|\b(?:which|where|what|or)\b";
-    IT_IS = r" it is(?: then)?$|^(?<short>[a-z-]+(?: [a-z-]+){0,2}) then$";
 }
 
 impl<'a> Reader<'a> {
@@ -57,8 +28,11 @@ impl<'a> Reader<'a> {
         if DEFERS.is_match(&clause.shape) || self.read_ruled_out(turn, at) {
             return true;
         }
+        let after_refusal = self.ledger.recent().take(3).any(|(_, claim)| {
+            claim.is(Kind::Decision, Standing::Rejected) && turn.index - claim.turn <= 3
+        });
         let Some((force, subject, value)) =
-            parse(clause).or_else(|| floated(clause)).filter(|_| !has_figure)
+            parse(clause).or_else(|| floated(clause, after_refusal)).filter(|_| !has_figure)
         else {
             return false;
         };
@@ -75,6 +49,7 @@ impl<'a> Reader<'a> {
         });
         let asked = asked.and_then(|(_, ask)| ask.subject.clone());
         let answers = asked.is_some()
+            || self.earlier(turn, 1).any(|last| last.says(&REJECTS))
             || rival.is_some_and(|id| self.ledger[id].standing == Standing::Rejected)
             || turn.says(&REJECTS);
         if force == Force::Named
@@ -204,83 +179,6 @@ impl<'a> Reader<'a> {
         self.ledger.add(claim);
         true
     }
-}
-
-/// How firmly the clause puts a choice, the subject that it names, and the thing chosen.
-fn parse(clause: &Clause) -> Option<(Force, Option<String>, Range<usize>)> {
-    let shape = clause.shape.as_str();
-    if let Some(found) = IT_IS.captures(shape).filter(|_| !clause.asks) {
-        let (force, end) = found
-            .name("short")
-            .map_or((Force::Decided, found.get(0)?.start()), |name| (Force::Told, name.end()));
-        return Some((force, None, phrase::first_span(clause, 0..end)?));
-    }
-    let proposal = || {
-        let found = PROPOSAL.captures(shape)?;
-        let cue = found.get(0)?;
-        Some((
-            Force::Proposal,
-            cue.start()..found.name("tail").map_or(cue.end(), |tail| tail.start()),
-        ))
-    };
-    let attribute = || {
-        let found = ATTRIBUTE.captures(shape)?;
-        // After a colon may come a whole sentence about the thing.
-        if found[0].ends_with([':', '：'])
-            && clause.chunks(found.get(0)?.end()..shape.len()).len() > 1
-        {
-            return None;
-        }
-        Some((Force::Decided, found.name("zh").or(found.name("en"))?.range()))
-    };
-    let plain = |force, cue: &regex::Regex| Some((force, cue.find(shape)?.range()));
-    let (force, cue) = proposal()
-        .or_else(|| plain(Force::Opinion, &OPINION))
-        .or_else(|| plain(Force::Decided, &DECIDED))
-        .or_else(attribute)
-        .or_else(|| plain(Force::Told, &TOLD))
-        .or_else(|| plain(Force::Named, &NAMES_CHOICE))?;
-    let splits_word = clause.chunks(clause.whole()).iter().any(|run| {
-        run.start < cue.end && cue.end <= run.end && matches!(force, Force::Told | Force::Named)
-    });
-    let negated = shape[..cue.start].ends_with(['不', '别', '没']);
-    if splits_word
-        || negated
-        || clause.asks && force != Force::Proposal
-        || NO_CHOICE.is_match(THIS_TIME.replace(&shape[cue.end..], "").as_ref())
-    {
-        return None;
-    }
-    let mut value = phrase::first_span(clause, cue.end..shape.len())?;
-    let mut subject = phrase::last(clause, 0..cue.start);
-    if let Some(purpose) = shape[value.clone()].find(" for ") {
-        subject = subject.or_else(|| phrase::first(clause, value.start + purpose..value.end));
-        value.end = value.start + purpose;
-    } else if force == Force::Opinion && !clause.has_figures() {
-        // A view is all that its holder goes on to say.
-        let end = shape[value.start..].find(" or ").map_or(shape.len(), |at| value.start + at);
-        value.end = clause.chunks(value.start..end).pop().map_or(value.end, |run| run.end);
-    }
-    // "Hand it all to Larkmoor Search" puts forward the name.
-    let proper = |run: &Range<usize>| clause.text[run.clone()].starts_with(char::is_uppercase);
-    if force == Force::Proposal
-        && let Some(name) = clause.chunks(cue.end..shape.len()).into_iter().find(proper)
-    {
-        value = name;
-    }
-    Some((force, subject, value))
-}
-
-/// A name and a question mark, such as "Midnight Garden?".
-fn floated(clause: &Clause) -> Option<(Force, Option<String>, Range<usize>)> {
-    let name = phrase::first_span(clause, clause.whole())
-        .filter(|name| clause.asks && *name == phrase::trimmed(clause))?;
-    let words = || clause.text[name.clone()].split(' ');
-    (words().count() > 1 && words().all(|word| word.starts_with(char::is_uppercase))).then_some((
-        Force::Proposal,
-        None,
-        name,
-    ))
 }
 
 pub fn decision<'a>(

@@ -23,7 +23,7 @@ pub fn brief(mut reader: Reader) -> Brief {
         .iter()
         .map(|claim| {
             status(claim.standing).filter(|status| {
-                !claim.is_unnamed() && !(claim.only_floated && *status == Status::Superseded)
+                !(claim.is_unnamed() || claim.only_floated && *status == Status::Superseded)
             })?;
             count += 1;
             Some(Fact::id_at(count - 1))

@@ -100,7 +100,8 @@ impl<'a> Reader<'a> {
             || turn.work().all(|(_, clause)| clause.terms.is_empty() && clause.values.is_empty());
         let of_views = first.opinion
             || second.opinion
-                && turn.terms().touches(&Terms::union([&first.context, &second.context]));
+                && (second.touched == turn.index
+                    || turn.terms().touches(&Terms::union([&first.context, &second.context])));
         if contest.heat == Heat::Quiet
             && answers
             && of_views
@@ -123,6 +124,9 @@ impl<'a> Reader<'a> {
         let newest = self.ledger.claims.last().is_none_or(|claim| claim.turn <= touched);
         let yields = !turn.says(&DEFERS) && !turn.says(&YET) && heat != Heat::Deferred;
         match (self.stance, own) {
+            (Stance::Rejects, Some(0)) if self.ledger[sides[1]].only_floated => {
+                self.contests[at].heat = Heat::Settled
+            }
             (Stance::Rejects, Some(_)) if newest => self.argue(at, turn),
             (Stance::Concedes, Some(own)) if yields => self.settle(at, sides[1 - own]),
             (Stance::Accepts, Some(0))

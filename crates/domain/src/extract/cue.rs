@@ -28,5 +28,12 @@ pub(super) fn compile(pattern: &str) -> Regex {
         .replace("<who>", r"\x01+")
         .replace("<when>", r"\x02+")
         .replace("<figure>", r"\x03+");
-    Regex::new(&pattern).expect("lexicons are constant and tested")
+    // Clauses are too short to gain from a literal prefilter, and building one is most of the
+    // cost of compiling. A first branch that never matches keeps the engine from trying.
+    let never = if pattern.starts_with('^') && !pattern.contains("|^") {
+        ""
+    } else {
+        r"[\x10-\x1f]\A[\x10-\x1f]|"
+    };
+    Regex::new(&format!("{never}{pattern}")).expect("lexicons are constant and tested")
 }

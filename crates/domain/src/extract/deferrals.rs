@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
         contest.decider = decider.or(contest.decider.take());
         contest.deferral.get_or_insert_with(|| turn.quote(at, at));
         let first = &mut self.ledger[contest.sides[0]];
-        if first.is_unnamed() {
+        if first.is_unnamed() || first.fact.subject == Phrase::Choice.say(first.language) {
             let named = turn.clauses[..=at].iter().rev().take(2).find_map(|clause| {
                 phrase::last(
                     clause,
@@ -84,12 +84,14 @@ impl<'a> Reader<'a> {
                 }
                 _ => named > 0 || fresh || contest.heat == Heat::Argued,
             };
-            fits.then_some((named, contest.heat.min(Heat::Argued), at))
+            let opinions = sides.iter().filter(|side| side.opinion).count();
+            let heated = usize::from(contest.heat >= Heat::Argued);
+            fits.then_some((2 * named + opinions + heated, at))
         });
         let known = weighed.max();
         match (known, self.opposed_claims(turn, nearby)) {
-            (_, Some((named, earlier, later)))
-                if known.is_none_or(|(best, ..)| named == 2 && best == 0) =>
+            (_, Some((weight, earlier, later)))
+                if known.is_none_or(|(best, _)| weight > best + 1) =>
             {
                 self.open_contest(earlier, later, Heat::Deferred);
                 Some(self.contests.len() - 1)
@@ -114,6 +116,7 @@ impl<'a> Reader<'a> {
                     one.comparable(other)
                         && one.near(other, 4.0)
                         && !one.equals(other)
+                        && (one.omitted_scale(other).is_none() || first.opinion)
                         && (one.form != Form::Count
                             || other.form != Form::Count
                             || one.same_unit(other))
@@ -136,9 +139,9 @@ impl<'a> Reader<'a> {
                 || named + opinions >= 2
                 || age <= 8 && named + opinions >= 1
                 || age <= 4 && terms.is_empty();
-            likely.then_some((named + opinions, named, *later, *earlier))
+            likely.then_some((2 * named + opinions, *later, *earlier))
         });
-        weighed.max().map(|(_, named, later, earlier)| (named, earlier, later))
+        weighed.max().map(|(weight, later, earlier)| (weight, earlier, later))
     }
 
     fn postpone(&mut self, turn: &Turn, at: usize, decider: Option<String>) {

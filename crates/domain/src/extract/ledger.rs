@@ -49,6 +49,7 @@ pub struct Claim<'a> {
     pub one_of_two: bool,
     /// Someone has found fault with it, so a replacement is likely.
     pub doubted: bool,
+    pub is_deadline: bool,
     /// The claim that a proposal would replace.
     pub rival: Option<ClaimId>,
     pub replaces: Vec<ClaimId>,
@@ -73,6 +74,7 @@ impl<'a> Claim<'a> {
             one_of_two: false,
             only_floated: false,
             doubted: false,
+            is_deadline: false,
             rival: None,
             replaces: Vec::new(),
             due: None,

@@ -65,7 +65,9 @@ impl Measure {
         match (self.form, other.form) {
             (Day | Relative | Month, Day | Relative | Month) => true,
             (Count, Count) => self.counts_the_same(other),
-            (Money, Money) => self.unit == other.unit,
+            (Money, Money) => {
+                self.unit == other.unit || self.unit.is_none() || other.unit.is_none()
+            }
             (Scaled, Money | Count | Bare) | (Money | Count | Bare, Scaled) => true,
             (Bare, Money | Count | Percent | Duration)
             | (Money | Count | Percent | Duration, Bare) => true,
@@ -136,9 +138,9 @@ impl Measure {
     }
 
     /// The 万 or k that a bare number leaves out when it answers a figure that has one.
-    fn omitted_scale(&self, other: &Self) -> Option<f64> {
+    pub fn omitted_scale(&self, other: &Self) -> Option<f64> {
         let ratio = other.number? / self.number?;
-        let bare = self.form == Form::Bare && other.is_money();
+        let bare = self.form == Form::Bare && other.form == Form::Scaled;
         [1e4, 1e3].into_iter().find(|scale| bare && (0.4..2.5).contains(&(ratio / scale)))
     }
 
@@ -146,8 +148,13 @@ impl Measure {
     pub fn near(&self, other: &Self, factor: f64) -> bool {
         if let Some((one, another)) = self.day().zip(other.day()) {
             const DAYS_PER_FACTOR: f64 = 15.0;
-            return self.monthless
-                || f64::from((one - another).get_days().abs()) <= factor * DAYS_PER_FACTOR;
+            let within_month = i32::from((one.day() - another.day()).abs());
+            let apart = if self.monthless {
+                within_month.min(31 - within_month)
+            } else {
+                (one - another).get_days().abs()
+            };
+            return f64::from(apart) <= factor * DAYS_PER_FACTOR;
         }
         match self.number.zip(other.number) {
             Some((one, another)) if self.form != Form::Duration || self.unit == other.unit => {

@@ -7,6 +7,7 @@
 mod actions;
 mod asks;
 mod choices;
+mod choosing;
 mod clause;
 mod closing;
 mod contests;

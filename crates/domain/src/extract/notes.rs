@@ -14,6 +14,7 @@ cues! {
     RISK = r"(?:最大的|主要|有个|还有个)?(?:风险|隐患)(?:点?是|在于|[:：])?|我?(?:比较|有点|最)?担心的?是?|就怕|万一|恐怕|可能会?(?:延|来不及|赶不上|不够|缺|断|超|影响|被)|
         \b(?:(?:the |one |main |biggest |big |only )*(?:risk|concern|worry|blocker)(?: here)?(?: is that| is|:)|(?:i'm )?(?:worried|concerned|nervous)(?: about| that)?|at risk|
         (?:might|may|could) (?:slip|not|be late|delay|fail|run out|miss|break))\b";
+    EFFECT = r"影响|导致|造成|耽误|拖|.不[完了上住动]";
     NO_RISK = r"[没无不别][有啥用]?(?:风险|担心)|\b(?:no|not|don't) ";
     INTRODUCES = r"风险|隐患|担心|就怕|risk(?: here)?(?: is|:)|concern|worr|blocker|nervous";
 }
@@ -34,8 +35,13 @@ impl<'a> Reader<'a> {
         if INTRODUCES.is_match(cue.as_str()) && cue.start() <= said.start && cue.end() < said.end {
             said.start = said.end - clause.shape[cue.end()..said.end].trim_start().len();
         }
-        let subject = phrase::last(clause, 0..cue.start())
-            .or_else(|| phrase::first(clause, cue.end()..clause.text.len()));
+        let subject = phrase::last(clause, 0..cue.start()).or_else(|| {
+            let effect = EFFECT.find(&clause.shape[cue.end()..]).filter(|verb| verb.start() > 0);
+            phrase::first(
+                clause,
+                cue.end()..effect.map_or(clause.text.len(), |verb| cue.end() + verb.start()),
+            )
+        });
         let Some(subject) = subject.filter(|_| phrase::stands_alone(clause, said.clone())) else {
             return;
         };

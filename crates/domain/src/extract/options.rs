@@ -17,6 +17,7 @@ const SHORTLIST_TURNS: usize = 14;
 
 pub struct Shortlist {
     entries: Vec<Entry>,
+    announced: bool,
     /// The entry that "it" means.
     focus: Option<usize>,
     touched: usize,
@@ -71,7 +72,7 @@ impl<'a> Reader<'a> {
                 )
             })
         });
-        let Some(subject) = announced else { return };
+        let (is_announced, subject) = (announced.is_some(), announced.flatten());
         let prices: Vec<_> = (first_claim..self.ledger.claims.len())
             .filter(|id| {
                 self.ledger[*id].measure.as_ref().is_some_and(|measure| measure.is_money())
@@ -87,6 +88,15 @@ impl<'a> Reader<'a> {
                 (!name.is_empty()).then(|| (at, start..start + name.len(), Some(*price)))
             })
             .collect();
+        // Two like prices may be a shortlist unannounced, which only a later pick confirms.
+        let price = |at: usize| self.ledger[prices[at]].measure.as_ref();
+        let two_alike = named.len() == 2
+            && price(0).zip(price(1)).is_some_and(|(one, other)| one.near(other, 2.0));
+        if !is_announced
+            && (!two_alike || self.shortlist.as_ref().is_some_and(|list| list.is_fresh(turn)))
+        {
+            return;
+        }
         if named.len() < 2 {
             let names = turn.work().filter_map(|(at, clause)| {
                 Some((at, PROPER_NAME.captures(&clause.masked)?.get(1)?.range(), None))
@@ -109,9 +119,9 @@ impl<'a> Reader<'a> {
         let mut entries = Vec::new();
         for (at, span, price) in named {
             let name = &turn.clauses[at].text[span.clone()];
-            if let Some(price) =
-                price.filter(|price| self.ledger[*price].fact.subject.len() == name.len())
-            {
+            if let Some(price) = price.filter(|price| {
+                is_announced && self.ledger[*price].fact.subject.len() == name.len()
+            }) {
                 rename(&mut self.ledger[price], &Phrase::Quote(name).say(turn.language));
             }
             let mut claim = decision(turn, at, subject.as_deref(), span);
@@ -122,23 +132,25 @@ impl<'a> Reader<'a> {
                 figures: price.into_iter().collect(),
             });
         }
-        self.shortlist = Some(Shortlist { entries, focus: None, touched: turn.index });
+        self.shortlist =
+            Some(Shortlist { entries, announced: is_announced, focus: None, touched: turn.index });
     }
 
     /// Returns whether the clause picks from the shortlist.
     pub fn read_pick(&mut self, turn: &'a Turn<'a>, at: usize) -> bool {
         let clause = &turn.clauses[at];
         let Some(list) = &self.shortlist else { return false };
-        let fresh = turn.index - list.touched <= SHORTLIST_TURNS;
-        let named = list.named(&clause.terms);
+        let fresh = list.is_fresh(turn);
+        let named = list
+            .named(&clause.terms)
+            .filter(|_| !clause.has_figures() && (fresh || list.announced));
         let Some(meant) = named.or_else(|| self.described(list, clause).filter(|_| fresh)) else {
             return false;
         };
         let shape = &clause.shape;
-        let echoed = at == 0
-            && named.is_some()
-            && clause.ends_sentence
-            && clause.terms == list.entries[meant].name;
+        let echoed = named.is_some()
+            && clause.terms.within(&list.entries[meant].name)
+            && phrase::is_only_a_phrase(clause);
         let agreed = echoed || self.stance == Stance::Concedes && clause.terms.len() <= 2;
         let doubts =
             clause.asks || REJECTS.is_match(shape) || OPINION.is_match(shape) || turn.says(&DEFERS);
@@ -183,6 +195,11 @@ impl<'a> Reader<'a> {
 }
 
 impl Shortlist {
+    fn is_fresh(&self, turn: &Turn) -> bool {
+        turn.index - self.touched
+            <= if self.announced { SHORTLIST_TURNS } else { SHORTLIST_TURNS / 3 }
+    }
+
     /// The entry whose name the terms share most with, if only one does.
     fn named(&self, terms: &Terms) -> Option<usize> {
         let shared = |entry: &Entry| entry.name.shared(terms);

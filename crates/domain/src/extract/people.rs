@@ -80,6 +80,12 @@ fn nicknames(name: &str) -> HashSet<String> {
                 aliases.extend(TITLES.map(|title| format!("{surname}{title}")));
                 aliases.extend([format!("{last}姐"), format!("{last}哥"), format!("阿{last}")]);
             }
+            // A role and then a name: 花艺师青青.
+            [.., before, last] if is_han(before) && is_han(last) => {
+                aliases.extend([2, 3].map(|count| {
+                    chars[chars.len().saturating_sub(count)..].iter().collect::<String>()
+                }));
+            }
             [_, _, ..] if position == 0 || chars.len() > 2 && name.starts_with("Dr") => {
                 aliases.insert(part.to_ascii_lowercase());
             }

@@ -16,15 +16,19 @@ cues! {
     /// What may stand between two runs of one noun phrase.
     CONNECTOR = r"^(?: ?[的和与及、+] ?|'s | (?:and|&|go|goes) | (?:of|for|per|on|in) (?:the |our |a )?)$";
     OBLIQUE = r" (?:at|from|with|in|on|after|during|is|are|was|were|be)(?: (?:the|that|this|our|a))? $";
-    OPENS_ASIDE = r"^(?:and |so |but )?(?:with|without|after|at|including|plus) (?:the )?$";
-    PRONOUN = r"^(?: in| out)? (?:it|it's|that|that's|we|we're)\b";
+    OPENS_ASIDE = r"^(?:and |so |but )?(?:with|without|after|at|for|including|plus) (?:the |that )?$";
+    PRONOUN = r"^(?: in| out)? (?:it|it's|that|that's|we|we're|i)\b";
+    /// A party that states a figure, and is not what the figure is about.
+    SPEAKER = r"^(?:vendors?|suppliers?|clients?|agency|landlord|sales|marketing|legal|management|hr|hq)
+        (?: (?:just|has|have|now))* (?:came|says?|said|wants?|quoted|offered|asked|thinks?|can|will|agreed|is \w+ with)\b";
+    MODAL = r"^(?: (?:could|can|will|would|should|must|only|just|also|now|still|has to|needs to|is going to))+ $";
     REPORTED = r"(?:说|通知|回复|反馈|告诉我|\b(?:said|says|told me|confirmed|heard))[:：]?";
     /// Runs that qualify a value and name nothing.
     QUALIFIER = r"^(?:[含未]税|税[前后]|包邮|出头|整整|以上|[之以]?[前后内]|[上下中]午|[早晚]上|老板|领导|老师|同学|兄弟|朋友们?|
         消息|[坏]消息|问题|结果|结论|办法|数据|数字|原因|样子|地方|口径|时间[上线]|每[人个天月周年]|人均|[月季]结|finance|board|[前后]面|一半|一[堆次趟声波把轮眼些]|两[家个版种]|三[家个版种]|
         annuali[sz]ed|vat|tax|flat|even|apiece|team|news|good news|bad news|number|numbers|figure|point|starting point|idea|
         question|problem|issue|answer|people say|next|last|first|second|new|old|real|final|official|morning|afternoon|time being|
-        sharp|worst case|best case|today's|bad|wrong|true|hard|firm|tight|high|low|early|late|long|big|small|free|days|weeks|case|standard|average|平均|\w{3,}[a-df-z]ed|\w{5,}ly|lots?|split|difference|catch)$";
+        sharp|worst case|best case|today's|bad|wrong|true|hard|firm|tight|high|low|early|late|long|big|small|free|days|weeks|case|standard|average|平均|\w{3,}[a-df-z]ed|\w{5,}ly|lots?|split|difference|catch|chance)$";
     LEADING_SCRAP = r"^(?:(?:(?:new|final|actual|real|rough|latest|revised|confirmed|official|correct) )+|[\d.、]+[ .、]|时间上 ?)";
     TRAILING_SCRAP = r"(?: (?:\w{3,}[a-df-z]ed|\w{4,}ly|due|first|next|last|starts?|opens?|closes?|ends?|begins?|arrives?|charges?|
         lasts?|holds?|fits?|seats|total)|之前|以后|['’]s|得|[就先再才都也还])$";
@@ -39,7 +43,10 @@ cues! {
 
 fn named_chunks(clause: &Clause, part: Range<usize>) -> Vec<Range<usize>> {
     let mut runs = clause.chunks(part);
-    runs.retain(|run| !QUALIFIER.is_match(&clause.shape[run.clone()]));
+    runs.retain(|run| {
+        !QUALIFIER.is_match(&clause.shape[run.clone()])
+            && !SPEAKER.is_match(&clause.shape[run.start..])
+    });
     runs
 }
 
@@ -49,7 +56,17 @@ pub fn last(clause: &Clause, mut part: Range<usize>) -> Option<String> {
     if let Some(report) =
         report.filter(|report| !clause.shape[part.start + report.end()..].starts_with('明'))
     {
-        part.start += report.end();
+        let (speaker, said) =
+            (part.start..part.start + report.start(), part.start + report.end()..part.end);
+        // 桌数新娘说26桌 puts the topic before a two-character speaker.
+        let topic = named_chunks(clause, speaker)
+            .pop()
+            .map(|run| &clause.text[run])
+            .filter(|run| !run.is_ascii() && run.chars().count() == 4);
+        if let Some(topic) = topic.filter(|_| named_chunks(clause, said.clone()).is_empty()) {
+            return tidy(&topic.chars().take(2).collect::<String>());
+        }
+        part = said;
     }
     let mut runs = named_chunks(clause, part);
     // In "files are due at the printer", the last noun is not what the clause is about.
@@ -70,9 +87,17 @@ pub fn last(clause: &Clause, mut part: Range<usize>) -> Option<String> {
     while let Some(run) = earlier.next_if(|run| connects(clause, run, &span)) {
         span.start = run.start;
     }
-    let head = &clause.text[span];
+    let head = &clause.text[span.clone()];
+    // "Recruitment could start" is one subject, but for its modal.
+    if let Some(doer) =
+        earlier.peek().filter(|run| MODAL.is_match(&clause.shape[run.end..span.start]))
+    {
+        return tidy(&format!("{} {head}", &clause.text[(*doer).clone()]));
+    }
+    let earlier =
+        earlier.next().filter(|run| !clause.text[run.end..span.start].contains([':', '：']));
     // Two characters often only finish a phrase that a function word cut: 金卡就按门槛.
-    match earlier.next().map(|run| &clause.text[run.clone()]) {
+    match earlier.map(|run| &clause.text[run.clone()]) {
         Some(topic) if head.chars().count() <= 2 && head.contains(is_han) && topic.len() <= 18 => {
             tidy(&format!("{topic}{head}"))
         }
@@ -145,7 +170,9 @@ pub fn stands_alone(clause: &Clause, part: Range<usize>) -> bool {
 pub fn clipped(text: &str) -> &str {
     let Some((end, _)) = text.char_indices().nth(VALUE_CHARS) else { return text };
     let mut words = text[..end].rsplit_once(' ').map_or(&text[..end], |(words, _)| words);
-    while let Some((rest, _)) = words.rsplit_once(' ').filter(|(_, last)| is_function_word(last)) {
+    while let Some((rest, _)) =
+        words.rsplit_once(' ').filter(|(_, last)| last.len() <= 4 && is_function_word(last))
+    {
         words = rest;
     }
     words

@@ -14,11 +14,11 @@ const TURNS_BETWEEN_STRETCHES: usize = 4;
 const SERIOUS_MONEY: f64 = 300.0;
 
 cues! {
-    LEISURE = r"外卖|奶茶|咖啡|拿铁|[早午晚]饭|[夜宵]{2}|吃[饭啥什的完点]|好吃|零食|水果|蛋糕|火锅|烧烤|食堂|下午茶|请客|拼单|有人拼|
-        饿|困死|好困|[才没去]睡|失眠|起床|天气|下[大暴]?雨|下雪|降温|好[冷热]|[冷热冻]死|带伞|堵车|堵[在死]|地铁|停车位|挪车|快递到|取快递|
+    LEISURE = r"外卖|奶茶|咖啡|拿铁|[早午晚]饭|[夜宵]{2}|吃[饭啥什的完点]|好吃|[去来]吃|零食|水果|蛋糕|火锅|烧烤|食堂|下午茶|请客|拼单|有人拼|
+        饿|困死|好困|[才没去]睡|失眠|起床|天气|下[大暴]?雨|下雪|降温|好[冷热]|[冷热冻]死|带伞|堵车|堵[在死]|地铁上|[坐挤赶]地铁|停车位|挪车|快递到|取快递|
         拿快递|猫|狗|[我家]娃|接娃|[接送]孩子|我[儿女]|闺女|老婆|老公|我[妈爸]|生日|看[牙病]|牙医|拔牙|感冒|发烧|体检|健身|跑步|减肥|
         [打看踢]球|羽毛球|篮球|足球|球赛|钓鱼|爬山|电影|追剧|综艺|游戏|演唱会|抢票|抢到|旅游|度假|放假|红包|彩票|股票|基金|
-        谁的|充电[器线宝]|伞|工牌|耳机|杯子|空调|电梯|楼下|哈哈哈|笑死|先[撤溜走]了|菜场|开黑|孙[子女]|逛街|理发|宠物|打折了|团购|下班了|
+        谁的|充电[器线宝]|伞|工牌|耳机|杯子|空调|电梯|楼下|哈哈哈|笑死|先[撤溜走]了|菜场|开黑|孙[子女]|逛街|理发|宠物|打折了|下班了|
         \b(?:lunch|dinner|breakfast|coffees?|pizzas?|tacos?|sushi|burgers?|sandwich(?:es)?|snacks?|cakes?|cookies|biscuits|
         do(?:ugh)?nuts?|bagels?|bread|beers?|drinks|pub|happy hour|hungry|starving|fridge|microwave|kettle|mug|weather|raining|
         snowing|freezing|umbrella|traffic jam|stuck in traffic|commute|dogs?|puppy|cats?|kitten|

@@ -37,7 +37,7 @@ pub fn of(turns: &[Turn], vocabulary: &Vocabulary) -> Option<String> {
         let score = 4 * usize::from(names_undertaking || announced)
             + recurs
             + terms.len().min(3)
-            + 2 * (OPENING_TURNS - position);
+            + 3 * (OPENING_TURNS - position);
         (score, std::cmp::Reverse(order), phrase)
     });
     scored.filter(|(.., phrase)| !phrase.is_empty()).max().map(|(.., phrase)| capitalized(&phrase))

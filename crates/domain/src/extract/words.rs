@@ -86,12 +86,20 @@ fn latin_word(before: &str, text: &str) -> (usize, bool) {
         && word.starts_with(char::is_uppercase)
         && word.ends_with(char::is_lowercase);
     let name = (initials || titled) && word != "OK" && !word.starts_with("I'") && word != "I";
-    let determined = ["the ", "The ", "our "].iter().any(|article| before.ends_with(article))
+    let determined = ["the ", "The ", "our ", "first ", "final "]
+        .iter()
+        .any(|article| before.ends_with(article))
         || [" is ", " date ", " will ", ":"]
             .iter()
             .any(|next| text[word.len()..].starts_with(next));
     let noun = determined && ENGLISH_VERB_NOUNS.split(' ').any(|noun| noun == word);
-    (word.len(), name || noun || !is_function_word(word))
+    // In "casting trimmed extras", the past tense parts two phrases.
+    let after_noun = before
+        .strip_suffix(' ')
+        .and_then(|before| before.rsplit(' ').next())
+        .is_some_and(|last| last.ends_with(char::is_alphabetic) && !is_function_word(last));
+    let past = after_noun && word.len() > 5 && word.ends_with("ed") && !word.ends_with("eed");
+    (word.len(), name || noun || !past && !is_function_word(word))
 }
 
 /// What a phrase is about: its English stems and Chinese character pairs, hashed.
@@ -159,7 +167,8 @@ impl Terms {
 fn stem(word: &str) -> &str {
     let endings = ["ings", "ing", "ies", "ed", "es", "s", "e", "y"];
     let stems = endings.iter().filter_map(|ending| word.strip_suffix(ending));
-    stems.into_iter().find(|stem| stem.len() >= 3).unwrap_or(word)
+    let stem = stems.into_iter().find(|stem| stem.len() >= 3).unwrap_or(word);
+    stem.strip_suffix("ment").filter(|verb| verb.len() >= 4).unwrap_or(stem)
 }
 
 fn hash(term: impl Hash) -> u64 {

@@ -40,7 +40,7 @@ pub struct Commitment<'a> {
     pub takes_over: bool,
 }
 
-const ADVERBS: &str = "(?:这边|那边|们组|们这边|自己|<when>|[之以]?[前内]|下班前|也|就|先|再|会|要|得|可以|能|还是|接着|继续|顺便|顺手|马上|尽快|一起|一并|
+const ADVERBS: &str = "(?:[姐哥]|这边|那边|们组|们这边|自己|<when>|[之以]?[前内]|下班前|也|就|先|再|会|要|得|可以|能|还是|接着|继续|顺便|顺手|马上|尽快|一起|一并|
     直接|回头|待会儿?|等下|晚点|稍后|这就|现在|抓紧|赶紧|帮忙|帮[我你他她]|给[你大][们家]?|麻烦|记得|务必|辛苦|请|都|统一|亲自|重新?|[上下]午|晚上| )*";
 const VERBS: &str = "负责|牵头|跟进|对接|联系|整理|准备|安排|处理|落实|协调|统计|汇总|起草|更新|提交|确认|核对|核实|采购|通知|设计|制作|检查|排查|梳理|完成|
     输出|申请|沟通|组织|测试|修改|补充|收集|评估|调研|培训|部署|配置|打印|预[订约定]|盘点|审核|录入|拍摄|剪辑|翻译|校对|搞定|主持|认领|把关|开发|优化|
@@ -52,8 +52,10 @@ cues! {
     CHINESE = format!(r"(?<actor><who> ?你?|我|你){ADVERBS}(?:(?<light>来|去){ADVERBS})?(?<verb>把|{VERBS})?");
     /// The speaker or a member is the object here, or the deed is done, doubted or only thought.
     NOT_THE_ACTOR = r"[给找打问跟和等替帮让叫催发诉比对像是听按]$|[^需还]要$";
+    /// Words that only begin like a verb of work.
+    NO_VERB = r"^(?:建议|发现|理解|出差|出门|补充|改天|办法|包括|接受|开[玩心始车会]|报个?名|[看想说问等]一下|跟[你您大]|带[娃孩])";
     NOT_A_PLEDGE = r"^(?:的|[^ ]?[了过](?:$|[^解一])|[我你他她]$|[他她]|不|错|觉|现|[^ ]?不[了到完动])|^[^就]{0,8}[^就行好来去]了$|已经|的时候|了吗|了没|怎么|为什么";
-    HANDED_TO = r"(?:归|交给|转给|分给|派给|留给|(?<gives>给)|[:：] ?)(?<actor><who>|我|你)(?:来|负责|做|跟|管|了|吧|好了)*$|都?是(?<whose>我|你|<who>)的[活事]?$|(?<all>我)包了$";
+    HANDED_TO = r"(?:归|交给|转给|分给|派给|留给|(?<gives>给)|[:：] ?)(?<actor><who>|我|你)(?:来|负责|做|跟|管|了|吧|好了)*(?<tag>行不行?|行吗|可以吗|好不好)?$|都?是(?<whose>我|你|<who>)的[活事]?$|(?<all>我)[都全]?包了$";
     VOLUNTEERS = r"^(?:那|那就|还是|这个|这块)?(?:我|我吧|我来吧?|我可以|我报名|算我的?|我[替帮代](?:你|他|她|<who>).{0,2})(?: ?<when>[之以]?前?)?$|
         ^(?:ok |sure |yeah |fine )?(?:me|mine|me i guess|i can|i will|i'll|i am|i could|on it|i'm on it|that's me|that'd be me|i got (?:it|this)|leave it (?:to|with) me|give it to me|happy to)(?: then| i guess)?$";
     TAKES_OVER = r"接[手下过吧]?|[替代][你他她我]|给我|转给|交给|换|\b(?:take|taking|cover|pick (?:\w+ )?up|instead|grab|hand)\b";
@@ -61,23 +63,24 @@ cues! {
     DELIVER_BY = r"(?:<when>|\w)[之以]?前(?:给|交|出|发|完成|搞定|弄好|$)|<when>(?:给我|交)|\bby <when>";
     /// Words that only begin with a light verb.
     COMPOUND = r"^(?:出[库货口品]|整[改体车]|跟[单拍车]|[包接管])";
+    WITH_SOMEONE = r"^(?:跟|找|联系|催|约|通知)$";
     LIGHT_VERB = r"^(?:负责|牵头|完成|搞定|认领|输出|[做弄搞出整管包接把跟盯]|do|doing|take|taking|own|owns|handle|handles|cover|takes|on|got|grab|sort|owe)$";
     ENGLISH = format!(r"(?:\b(?<me>i'll|i will|i can|i shall|i'm going to|i'm gonna|let me|i'm happy to|happy to|^will)|
-        (?<you>(?:<who> |\b)(?:can|could|will|would) (?:you|u)|\byou'll|\b(?:need|want) you to|^(?:<who>:? )?(?:please|pls))|
+        (?<you>(?:<who> |\b)(?:can|could|will|would) (?:you|u)|\byou(?:'ll| could)|\b(?:need|want) you to|^(?:<who>:? )?(?:please|pls))|
         (?<actor><who>)(?:'ll| will| is going to| to| can| should| needs to| is gonna))
         (?: (?:also|just|then|still|go|please|pls|try to|try and|quickly|probably|definitely|happily))* (?<verb>[a-z-]+)|
         (?:\b(?<i>i|i'm|i've)|(?<name><who>)(?: is|'s)?|\b(?<u>you|you're))(?: still| also)? (?<owns>owns?|takes?|taking|handles?|handling|on|doing|owe)\b|
         ^(?<told><who>):? (?<order>{ENGLISH_VERBS})\b");
     NO_DEED = r"^(?:be|see|think|say|live|try|admit|bet|know|need|miss|not|never|wait|stop|leave|let|come|join|believe|tell|only|hear|feel|imagine|
-        guess|survive|pass|stay|agree|decide|shut|allow|accept|eat|cry|die|we|you|i|it|that|the|a|this|they|there|barely|hardly|understand|remember|explain|mean|drop|defer|settle|lose|raise)$";
-    NO_JOB = r"^ (?:call|leave|holiday|vacation|my way|the (?:way|road|train|bus|fence)|mute|board|pto|a (?:call|train|flight|look)|that back|it back|your|site|it to|this to|that to)\b";
+        guess|survive|pass|stay|agree|decide|shut|allow|accept|eat|cry|die|we|you|i|it|that|the|a|this|they|there|barely|hardly|understand|remember|explain|mean|drop|defer|settle|lose|raise|text|defend|spare|justify|afford)$";
+    NO_JOB = r"^ (?:call|earlies|nights|lates|shift|duty|leave|holiday|vacation|my way|the (?:way|road|train|bus|fence)|mute|board|pto|a (?:call|train|flight|look)|that back|it back|your|site|it to|this to|that to)\b";
     BELONGS = r"(?:(?: is|'s| are)? (?:(?<me>mine|on me|with me)|(?<you>yours|on you))|(?: (?:is|are) (?:on|with)| goes to| go to| stays with|:| ->| →) (?<actor><who>)|(?: is| are) (?<whose><who>)'s)(?: now| then| too)?(?: by <when>)?$";
     PRONOUN_OBJECT = r"^ (?:it|them|(?:that|this|those)(?: one| on| over|$))\b";
     /// Where the object of an English verb ends.
-    OBJECT_END = r" (?:by|before|on|until|for|from|this|at|due)? ?<when>|\b(?:if|when|once|after|before|while|as soon|asap|then|too|instead|though|tho|now|first|later|please|pls|off your|over from|for (?:you|me|us)|no problem)\b|<who>$|\(";
+    OBJECT_END = r" (?:by|before|on|until|for|from|this|at|due)? ?<when>|\b(?:if|when|once|after|before|while|as soon|asap|the (?:week|day)|then|too|instead|though|tho|now|first|later|please|pls|off your|over from|for (?:you|me|us)|no problem)\b|<who>$|\(";
     WHO_CHINESE = format!(r"谁{ADVERBS}(?:有空|在)?(?:(?:来|去)(?<verb>{VERBS})?|(?<bare>把|own|{VERBS}))|(?:得|要|需要)(?:有|找)个?人(?<need>{VERBS})?|还?没人(?<none>{VERBS})");
     NO_OFFER = r"谁要|去年|上次|都没人";
-    WHO_ENGLISH = r"\b(?:who(?:'s| is| can| will| wants to| could)?(?: going to| gonna)?|(?:can|could) (?:someone|somebody|anyone)(?: else)?|
+    WHO_ENGLISH = r"\b(?:who(?:'s| is| can| will| wants to| could|(?<bare>))(?: going to| gonna)?|(?:can|could) (?:someone|somebody|anyone)(?: else)?|
         (?:someone|somebody) (?:needs|has|should|must)(?: to)?|need (?:someone|somebody|a volunteer) to|any (?:volunteers|takers)) (?<verb>[a-z]+)";
 }
 
@@ -86,7 +89,7 @@ pub fn commitment<'a>(turn: &Turn<'a>, at: usize) -> Option<Commitment<'a>> {
     let (actor, work) = if VOLUNTEERS.is_match(&clause.shape) {
         (Actor::Speaker, None)
     } else {
-        english(clause, at).or_else(|| chinese(turn, at)).or_else(|| order(turn, at))?
+        english(turn, at).or_else(|| chinese(turn, at)).or_else(|| order(turn, at))?
     };
     Some(Commitment { actor, work, takes_over: TAKES_OVER.is_match(&clause.shape) })
 }
@@ -102,7 +105,10 @@ pub fn offered(turn: &Turn, at: usize) -> Option<Work> {
             NOT_A_PLEDGE.is_match(&clause.shape[cue.end..]) || NO_OFFER.is_match(&clause.shape);
         return chinese_work(turn, at, cue.start, verb).filter(|_| !done);
     }
-    let verb = WHO_ENGLISH.captures(&clause.shape)?.name("verb")?;
+    let found = WHO_ENGLISH.captures(&clause.shape)?;
+    let verb = found
+        .name("verb")
+        .filter(|verb| found.name("bare").is_none() || verb.as_str().ends_with('s'))?;
     let past = verb.as_str().ends_with("ed")
         || matches!(verb.as_str(), "was" | "left" | "said" | "took" | "has" | "else" | "in");
     let work =
@@ -132,7 +138,7 @@ fn chinese<'a>(turn: &Turn<'a>, at: usize) -> Option<(Actor<'a>, Option<Work>)> 
             && actor.end() == cue.end()
             && !clause.shape.starts_with('那');
         let delivers = found.name("gives").is_some() && (bare || clause.shape.contains('\x02'));
-        if !delivers && !clause.asks {
+        if !delivers && (!clause.asks || found.name("tag").is_some()) {
             return Some((
                 actor_at(clause, actor.start()),
                 chinese_work(turn, at, cue.start(), cue.end()..cue.end()),
@@ -150,8 +156,9 @@ fn chinese<'a>(turn: &Turn<'a>, at: usize) -> Option<(Actor<'a>, Option<Work>)> 
             || actor != Actor::Speaker
                 && (cue.as_str().contains(['能', '帮', '可']) || after.contains(['行', '可']));
         let pledged = requested
+            && !NO_VERB.is_match(&clause.shape[verb.start..])
             && (delegated || !NOT_THE_ACTOR.is_match(before))
-            && !NOT_A_PLEDGE.is_match(after);
+            && (!NOT_A_PLEDGE.is_match(after) || cue.as_str().ends_with("你把"));
         pledged.then(|| (actor, chinese_work(turn, at, cue.start(), verb)))
     })
 }
@@ -159,12 +166,28 @@ fn chinese<'a>(turn: &Turn<'a>, at: usize) -> Option<(Actor<'a>, Option<Work>)> 
 /// Chinese puts the work before its doer (合同我来拟) or after the verb (我来拟合同).
 fn chinese_work(turn: &Turn, at: usize, actor: usize, verb: Range<usize>) -> Option<Work> {
     let clause = &turn.clauses[at];
-    let object = phrase::first_span(clause, verb.end..clause.text.len());
+    let dated = clause.shape[verb.end..].starts_with(" \x02");
+    let mut object = phrase::first_span(clause, verb.end..clause.text.len()).filter(|_| !dated);
+    // 跟酒店确认舞台尺寸 names the other party first, and the work last.
+    if let Some(object) =
+        object.as_mut().filter(|_| WITH_SOMEONE.is_match(&clause.shape[verb.clone()]))
+    {
+        let end =
+            clause.chunks(object.end..clause.text.len()).pop().map_or(object.end, |run| run.end);
+        if end - verb.start <= 36
+            && phrase::stands_alone(clause, verb.start..end)
+            && !clause.shape[verb.start..end].contains('\x02')
+        {
+            object.end = end;
+        }
+    }
     let light = verb.is_empty() || LIGHT_VERB.is_match(&clause.shape[verb.clone()]);
     let doing = object.clone().map(|object| {
         let joined = object.start == verb.end
             && clause.chunks(verb.start..object.end).first() == Some(&(verb.start..object.end));
-        let keeps_verb = !light || joined && COMPOUND.is_match(&clause.shape[verb.start..]);
+        let keeps_verb = !light
+            || clause.shape[verb.clone()] == *"跟" && object.start == verb.end
+            || joined && COMPOUND.is_match(&clause.shape[verb.start..]);
         let verb = if keeps_verb { &clause.text[verb.clone()] } else { "" };
         format!("{verb}{}", &clause.text[object])
     });
@@ -217,7 +240,8 @@ fn order<'a>(turn: &Turn<'a>, at: usize) -> Option<(Actor<'a>, Option<Work>)> {
     Some((actor, Some(Work::named(subject.trim_end_matches('前').to_owned(), at))))
 }
 
-fn english<'a>(clause: &Clause<'a>, at: usize) -> Option<(Actor<'a>, Option<Work>)> {
+fn english<'a>(turn: &Turn<'a>, at: usize) -> Option<(Actor<'a>, Option<Work>)> {
+    let clause = &turn.clauses[at];
     let actor = |found: &regex::Captures| match () {
         () if found.name("me").or(found.name("i")).is_some() => Actor::Speaker,
         () => ["actor", "name", "told", "whose"]
@@ -240,7 +264,7 @@ fn english<'a>(clause: &Clause<'a>, at: usize) -> Option<(Actor<'a>, Option<Work
     let negated = clause.shape[..verb.start()].ends_with("t ")
         && clause.shape[..verb.start()].contains("n't");
     (!conditional && !offers_figure && !idle && !negated)
-        .then(|| (actor, english_work(clause, at, verb.range())))
+        .then(|| (actor, english_work(clause, at, verb.range()).or_else(|| heading(turn, at))))
 }
 
 fn english_work(clause: &Clause, at: usize, verb: Range<usize>) -> Option<Work> {
@@ -250,8 +274,9 @@ fn english_work(clause: &Clause, at: usize, verb: Range<usize>) -> Option<Work> 
     let end = OBJECT_END
         .find(&clause.shape[verb.end..])
         .map_or(clause.text.len(), |end| verb.end + end.start());
-    let object = phrase::first_span(clause, verb.end..end)?;
-    let named = phrase::tidy(&clause.text[object.clone()])?;
+    let any_noun = || clause.chunks(verb.end..end).into_iter().next();
+    let object = phrase::first_span(clause, verb.end..end).or_else(any_noun)?;
+    let named = clause.text[object.clone()].to_owned();
     let last = clause.chunks(verb.end..end).pop().map_or(object.end, |run| run.end);
     let between = clause.shape[verb.end..object.start].split_whitespace();
     let plain = |words: &str| {
@@ -263,9 +288,16 @@ fn english_work(clause: &Clause, at: usize, verb: Range<usize>) -> Option<Work> 
         Some(&clause.text[verb.start..end]).filter(|_| plain(&clause.shape[verb.start..end]))
     };
     let owns = LIGHT_VERB.is_match(&clause.shape[verb.clone()]);
-    let whole = phrase(object.end)
-        .filter(|phrase| !owns && phrase.len() <= 40 && between.clone().all(is_function_word));
-    let doing = phrase(last).or(whole).filter(|_| !owns);
+    let whole = phrase(object.end).filter(|phrase| {
+        !owns
+            && !phrase.starts_with("put the")
+            && !phrase.starts_with("get the")
+            && phrase.len() <= 40
+            && between.clone().all(is_function_word)
+    });
+    let says_more = last > object.end
+        && matches!(&clause.shape[verb.clone()], "do" | "handle" | "take" | "own" | "cover");
+    let doing = phrase(last).or(whole).filter(|_| !owns || says_more);
     let work = Work { doing: doing.map(str::to_owned), ..Work::named(named, at) };
     Some(Work { subject: whole.map_or(work.subject, str::to_owned), ..work })
 }

@@ -41,34 +41,39 @@ pub struct Mention<'a> {
 
 cues! {
     pub CHANGE = r"改[到成为在]|改了|[推挪延调移][到至成]|推迟|延期|延后|顺延|提前[到至]|往[后前]|换[成到]|变成|[降涨加减砍压缩提增扩][到至成]|调整|更正|纠正|[说看记写算打报]错|
-        错了|不对|应该是|其实是|实际|最[新终后]|谈[到下]|重新?[算报核]|漏[了算]|又[加多少来]|那就|只剩|为准|最[快早]|新的?[价报]|确认了|
+        错了|不对|应该是|其实是|实际|最[新终后]|谈[到下]|重新?[算报核]|漏[了算]|又[加多少来]|那就|只剩|为准|最[快早]|新的?[价报]|不好意思|抱歉|应[为是]|跟着变|优惠|又[谈磨砍降涨问]|[涨降]了|确认了|
         \b(?:mov(?:e|ed|es|ing)|push(?:ed|es|ing)?|slip(?:ped|s|ping)?|bump(?:ed|ing)?|chang(?:e|ed|ing)|revised?|updated?|correction|actually|sorry|typo|
         misread|my bad|i meant?|scratch that|make (?:it|that)|now|instead|(?:up|down) to|dropp?(?:ed)?|cut|rais(?:e|ed)|resched\w+|postponed|delayed|
-        brought forward|turns out|final|new|recount\w*|wrong|came (?:back|in|down)|negotiated|sooner|earlier|later|good catch|earliest|best (?:they|we|i) can|then$)\b";
+        brought forward|turns out|final|new|recount\w*|wrong|came (?:back|in|down)|negotiated|discount|(?:up|down) (?:a bit|again)|adds|trimmed|reduced|increased|extended|added|double.?counted|sooner|earlier|later|good catch|earliest|best (?:they|we|i) can|then$)\b";
     OLD_BEFORE = r"(?:不是|而非|原[来定先本价计][划]?[是的说定]*|之前[说是的定报]+|本来[是说定]*|以为[是有]?|别[按用写]|\b(?:not|instead of|rather than|was|originally|previously|
         i had|i thought(?: it was)?|forget|ignore|scratch|(?:up|down) from)(?: the| on)?)[ (（]*$";
     OLD_AFTER = r"^ ?(?:那个|的)?(?:作废|不算|取消|是错|是旧|不对|不行|来不及|赶不上|肯定不|(?:is|was) (?:wrong|off|out|gone|old|a typo)|(?:won't|doesn't) work)";
     FROM = r"(?:从|由|\bfrom) ?$";
     CHANGED_TO = r"^ ?(?:[改推挪延调换变移砍缩]|提前|顺延)|^ ?(?:->|→)";
     GROWS_TO = r"^ ?(?:[提涨升增降减压加做拉]\S{0,2}[到至]|(?:up |down )?to\b)";
-    pub TARGET = r"目标|指标|力争|冲[到刺]|\b(?:target|goal|aim(?:ing)?|kpi|quota)\b";
-    pub PAST = r"去年|往年|前年|上[一个]?(?:次|届|期|回|季度?|月|年|批)|同期|现在这|现有|隔壁|别的|别家|竞品|对手|同行|\b(?:last (?:year|time|quarter|month|season|round)|previous|(?:the old|current) (?:one|price|rate|supplier|vendor|\w+ (?:is|was))|competitors?|the other)\b";
+    pub TARGET = r"目标|指标|力争|冲[到刺]|希望.{0,6}到|\b(?:i'd like|target|goal|aim(?:ing)?|kpi|quota)\b";
+    pub PAST = r"去年|往年|前年|上[一个]?(?:次|届|期|回|季度?|月|年|批)|同期|现在这|现有|隔壁|周边|市面|市场价|别人|别的|别家|竞品|对手|同行|\b(?:last (?:year|time|quarter|month|season|round)|previous|(?:the old|current) (?:one|price|rate|supplier|vendor|\w+ (?:is|was))|competitors?|the other)\b";
     ROUGH = r"粗|估|大概|大约|左右|差不多|初步|暂[定按]|先[按定]|争取|好像|听说|\b(?:about|around|roughly|approx|ish|estimate|ballpark|guess|maybe|pencil\w*|tentative\w*|starting point|so far)\b|~";
     DEADLINE_BEFORE = r"(?:最[晚迟]|截止[到是]?|\b(?:by|before|due|due on|no later than)(?: the)?) ?$";
     DEADLINE_AFTER = r"^ ?(?:[之以]?前|[之以]?内|截止|下班前|给[我你到]|交)";
     /// A step up or down from a value, which is no value of the subject.
     DIFFERENCE = r"(?:[多少差超省晚早贵][了花]?|便宜了?|往[后前]|推迟|延期|提前|\b(?:extra|another|saves?|saving|over by)) ?$";
-    DIFFERENCE_AFTER = r"^ (?:more|less|over|under|late|early|ago|cheaper|extra|short|behind)\b";
+    DIFFERENCE_AFTER = r"^不[能去来]|^ (?:more|less|(?:over|under)(?:$| budget)|late|early|ago|cheaper|extra|short|behind)\b";
     OR = r"^ ?(?:or|或者?|还是)(?: the)? ?$";
     DISMISSED = r"(?:\bpass|算了|不考虑|太贵了?|no thanks)$";
+    PART_OF = r"^其中(.{2,24}?)的?(?:有|是|占|为|约)* ?$";
+    PRONOUN = r"\b(?:it|them)\b";
+    MOVES_IT = r" (?:it|them|that)(?: up| down| back)? (?:to|by|for|at) $";
+    /// Word from outside, which usually revises something.
+    NEWS = r"来电|回[电函]|刚[说通回接]|批复|^then we|\bjust (?:called|rang|emailed|heard|got back)\b";
     HEARSAY = r"听说|据说|\b(?:rumou?r|supposedly|(?:that|it)(?:['’]d| would))\b";
     COMPARED_WITH = r"\b(?:vs|versus|compared (?:to|with)|against) ?$";
     /// "90 days is 27k" restates one value by another.
     EQUATES = r"^ (?:is|are|means|=)(?: (?:almost|about|nearly|like))? $";
-    CONDITION = r"^(?:如果|要是|万一|假如|假设)|^(?:if|unless|imagine|suppose|even)\b";
+    CONDITION = r"<figure>的话|^(?:如果|要是|万一|假如|假设)|^(?:if|unless|imagine|suppose|even)\b";
     RESTORES = r"改回|还是[按用]|恢复|换回|维持|\b(?:back to|revert|stick with|keep|after all)\b";
     /// What follows the value is its own phrase only when it comes straight after.
-    ATTACHED = r"^(?: ?(?:[之以]?[前后内]|的|是|为|要|就|正式|当天|必须|得|才|能|开始|左右|用[于在来]|给|做)* ?| (?:for|on|of|in|is|is for|as) (?:the |our |a )?)$";
+    ATTACHED = r"^(?: ?(?:[之以]?[前后内]|的|是|为|要|就|正式|当天|必须|得|才|能|开始|左右|用[于在来]|给|做)* ?| (?:for|on|of|in|is|is for|as|to) (?:the |our |a )?)$";
 }
 
 pub fn all<'a>(turn: &'a Turn<'a>, at: usize) -> Vec<Mention<'a>> {
@@ -122,10 +127,8 @@ pub fn all<'a>(turn: &'a Turn<'a>, at: usize) -> Vec<Mention<'a>> {
             && !before.ends_with("至少")
             && !before.ends_with("差不多")
             && !before.contains('最');
-        if !difference
-            && !DIFFERENCE_AFTER.is_match(after)
-            && !(start > 0 && EQUATES.is_match(before))
-        {
+        let restates = start > 0 && EQUATES.is_match(before);
+        if !(difference || DIFFERENCE_AFTER.is_match(after) || restates) {
             mentions.push(mention);
         }
     }
@@ -148,12 +151,16 @@ fn read<'a>(
             && reach.start <= label.value.span.start
             && label.value.span.end <= span.start
     });
-    let left = match (month, phrase::last(clause, reach.start..span.start)) {
+    let part = PART_OF.captures(before).and_then(|found| found.get(1));
+    let part = part.and_then(|part| phrase::tidy(&clause.text[reach.start..][part.range()]));
+    let left = match (month, part.or_else(|| phrase::last(clause, reach.start..span.start))) {
         (Some(month), left) => {
             Some(clause.text[month.value.span.clone()].to_owned() + &left.unwrap_or_default())
         }
         (None, left) => left,
     };
+    // In "the printer put it up to $900", the printer is not what costs $900.
+    let left = left.filter(|_| !MOVES_IT.is_match(before));
     // Between two values, a phrase belongs to the one that has none before it.
     let leads_next = reach.end < clause.text.len() && left.is_some();
     let right = phrase::first_span(clause, span.end..reach.end)
@@ -208,7 +215,7 @@ fn read<'a>(
         one_of_two,
         refused: turn.clauses[at..].iter().take(2).any(|clause| DISMISSED.is_match(&clause.shape)),
         opinion: OPINION.is_match(&clause.shape),
-        changes: turn.says(&CHANGE),
+        changes: turn.says(&CHANGE) || turn.says(&NEWS),
         withdrawn: false,
         has_successor: false,
         deadline: DEADLINE_BEFORE.is_match(before) || DEADLINE_AFTER.is_match(after),
@@ -276,6 +283,11 @@ impl<'a> Mention<'a> {
                 .into_iter()
                 .chain([self.clause()])
                 .any(|clause| OBSTACLE.is_match(&clause.shape))
+    }
+
+    /// Its clause speaks of "it" or "them", so its subject was named before.
+    pub fn refers_back(&self) -> bool {
+        PRONOUN.is_match(&self.clause().shape[..self.reading.value.span.start])
     }
 
     /// Brings an old value back on purpose.

@@ -1,5 +1,6 @@
 //! Dates and numbers as facts: what each is about, and what it confirms or replaces.
 
+mod likeness;
 mod mention;
 mod naming;
 mod referent;
@@ -18,6 +19,7 @@ use super::{phrase, reasons};
 use crate::facts::Kind;
 
 cues! {
+    DOUBTS = r"[不没太]|n't\b|\b(?:not|too|no)\b";
     /// "That one is the catalogue's": a doubted value belongs to something else.
     ANOTHER_THING = r"^(?:你说的|你那个|那个?)是|^(?:no )?(?:that's|that one's|that is|that was) (?:the|for|when)\b";
 }
@@ -86,7 +88,7 @@ impl<'a> Reader<'a> {
         let own = self.ledger[id].speaker == turn.speaker;
         let contest = self.contest_of(id);
         let troubled = mention.is_troubled();
-        self.ledger[id].doubted |= refused || troubled;
+        self.ledger[id].doubted |= refused || troubled || !own && DOUBTS.is_match(shape);
         if troubled && self.ledger[id].standing == Standing::Held {
             return;
         }
@@ -126,7 +128,9 @@ impl<'a> Reader<'a> {
 
     /// The old value in "from 15 to 22", where the chat had not stated it before.
     fn record_former(&mut self, mention: &Mention<'a>) -> Option<ClaimId> {
-        let subject = mention.subject().filter(|_| mention.has_successor)?;
+        let next = mention.turn.clauses.get(mention.at + 1).and_then(|next| next.values.first());
+        let set_right_next = next.is_some_and(|next| next.value.kind == mention.reading.value.kind);
+        let subject = mention.subject().filter(|_| mention.has_successor || set_right_next)?;
         let mut claim = naming::claim(mention, &naming::label(mention, &subject, None), false);
         claim.standing = Standing::Rejected;
         Some(self.ledger.add(claim))
@@ -135,6 +139,9 @@ impl<'a> Reader<'a> {
     fn record(&mut self, mention: &Mention<'a>, former: Option<ClaimId>) {
         let Some((mut claim, rival)) = self.interpret(mention, former) else { return };
         claim.rival = rival;
+        if mention.reading.form == Form::Clock {
+            self.put_on_its_day(mention, &mut claim);
+        }
         let id = self.ledger.add(claim);
         let Some(rival) = rival.filter(|_| !mention.refused) else { return };
         reasons::attach(&mut self.ledger[id].fact, mention.turn, mention.at);
@@ -142,6 +149,18 @@ impl<'a> Reader<'a> {
             return;
         }
         self.challenge(mention, id, rival);
+    }
+
+    /// The 21:07 of a post-mortem is on the 昨晚 that was named just before.
+    fn put_on_its_day(&self, mention: &Mention, claim: &mut Claim) {
+        let talk = std::iter::once(mention.turn).chain(self.earlier(mention.turn, 3));
+        let mut values = talk.flat_map(|turn| turn.work().flat_map(|(_, clause)| &clause.values));
+        let day = values.find(|reading| matches!(reading.form, Form::Day | Form::Relative));
+        let day = day.and_then(|day| day.value.normalized.as_deref()?.split('T').next());
+        let time = claim.fact.normalized.as_deref().and_then(|at| at.split_once('T'));
+        if let Some((day, (_, time))) = day.zip(time) {
+            claim.fact.normalized = Some(format!("{day}T{time}"));
+        }
     }
 
     fn challenge(&mut self, mention: &Mention<'a>, id: ClaimId, rival: ClaimId) {
@@ -192,7 +211,7 @@ impl<'a> Reader<'a> {
             .any(|(_, ask)| ask.takes(&mention.measure) && ask.subject.is_none());
         let mut actions =
             self.ledger.recent().filter(|(_, claim)| claim.is(Kind::Action, Standing::Held));
-        let found = match mention.subject() {
+        let found = match mention.subject().filter(|_| !mention.refers_back()) {
             Some(_) => actions.find(|(_, action)| {
                 mention.terms.within(&action.terms)
                     && (mention.deadline || action.due.is_some() && mention.changes)

@@ -15,7 +15,7 @@ use crate::limits::VALUE_CHARS;
 
 cues! {
     /// Says which side of a thing is measured, and not which thing.
-    ATTRIBUTE = r"日期|时间|截止|数量|时长|费用|价格|单价|报价|金额|目标|合计|总计|\b(?:date|time|deadline|ddl|duration|cost|price|quote|amount|size|target|goal|total|count)\b";
+    ATTRIBUTE = r"日期|时间|截止|数量|时长|费用|价格|单价|报价|金额|目标|合计|总[计数]|\b(?:date|time|deadline|ddl|duration|cost|price|quote|amount|size|target|goal|total|count)\b";
     DATED = r"日子?$|期|时间|截止|节点|\b(?:date|time|deadline|ddl|due|day|freeze|live|by)\b";
     pub MONEY = r"[费价款金资薪租额]|预算|成本|收入|营收|利润|损失|补贴|流水|钱|签约|销售|\b(?:budget|costs?|price|fees?|rent|salary|revenue|sales|spend|deposit|bonus|gmv|quote)\b";
     COUNTED = r"[数量次]$|会员|用户|粉丝|人数|订单|播放|曝光|阅读|下载|日活|月活|客流|\b(?:users|followers|views|downloads|signups|subscribers|visitors|impressions|dau|mau|orders|members)\b";
@@ -23,6 +23,7 @@ cues! {
     pub TOTAL = r"一共|总共|合计|共计|总计|加起来|\b(?:total|in all|all in|all up|altogether|comes to|adds up to)\b";
     TENTATIVE = r"吧|可以|想|打算|考虑|\b(?:would|could|might|thinking|let's|idea)\b";
     PLACE = r"^ (?:in|on|at) (?:the )?(?:office|site|home)\b|^(?:坐班|到岗|在家)";
+    pub EACH = r"每[一-龥] ?$";
     TARGETED = r"目标|指标|\b(?:target|goal|kpi|quota)\b";
     /// Terms of payment and the like are part of the value.
     VALUE_PREFIX = r"(?:[月季年周]结|每[人天周月年]|人均|[日月年]均)$";
@@ -33,12 +34,10 @@ cues! {
 /// The terms by which two subjects are compared.
 pub fn key(subject: &str) -> Terms {
     let thing = Terms::of(&ATTRIBUTE.replace_all(&subject.to_ascii_lowercase(), ","));
-    match (thing.is_empty(), Terms::of(subject)) {
-        (false, _) => thing,
-        (true, whole) if whole.is_empty() && !subject.is_empty() => {
-            Terms::of_word(&thing_of(subject))
-        }
-        (true, whole) => whole,
+    match thing_of(subject) {
+        _ if !thing.is_empty() => thing,
+        word if !word.is_empty() => Terms::of_word(&word),
+        _ => Terms::of(subject),
     }
 }
 
@@ -70,7 +69,10 @@ pub fn qualified(mention: &Mention, thing: Option<&str>, word: &str) -> Option<S
 /// The subject that a unit gives by itself.
 pub fn implied(mention: &Mention, want: Option<Want>) -> Option<String> {
     let shape = &mention.clause().shape;
+    let each =
+        EACH.find(&shape[..mention.reading.value.span.start]).map(|each| each.as_str().trim());
     let phrase = match mention.reading.form {
+        Form::Money | Form::Scaled | Form::Bare if each.is_some() => Phrase::Cost(each?),
         Form::Money | Form::Scaled if GRANTED.is_match(shape) => Phrase::Budget,
         Form::Money | Form::Scaled if TOTAL.is_match(shape) => Phrase::Total,
         Form::Duration if !mention.opinion => Phrase::Length(""),
@@ -79,6 +81,7 @@ pub fn implied(mention: &Mention, want: Option<Want>) -> Option<String> {
         _ if mention.measure.counts_people() => Phrase::Headcount,
         _ if want == Some(Want::Number) => Phrase::Size,
         _ if want == Some(Want::Money) => Phrase::Cost(""),
+        _ if mention.deadline => Phrase::Deadline(""),
         _ if want == Some(Want::When) => Phrase::Date(""),
         _ => return None,
     };
@@ -152,7 +155,11 @@ pub fn claim<'a>(mention: &Mention<'a>, subject: &str, in_own_words: bool) -> Cl
 
     let mut claim = Claim::new(mention.turn, fact, mention.source());
     claim.terms = key(&subject);
-    claim.measure = Some(mention.measure.clone());
+    let mut measure = mention.measure.clone();
+    if claim.fact.kind == Kind::Amount && measure.form == Form::Bare {
+        measure.form = Form::Money;
+    }
+    claim.measure = Some(measure);
     claim.opinion = mention.opinion;
     (claim.tentative, claim.one_of_two) = (mention.turn.says(&TENTATIVE), mention.one_of_two);
     if mention.refused {
@@ -188,7 +195,8 @@ pub fn successor<'a>(mention: &Mention<'a>, earlier: &Claim) -> Claim<'a> {
     };
     measure.role = old.role;
     claim.fact.normalized = measure.adopt_month(old).or(claim.fact.normalized.take());
-    if matches!(measure.form, Form::Bare | Form::Scaled) {
+    if matches!(mention.measure.form, Form::Bare | Form::Scaled) {
+        measure.form = mention.measure.form;
         claim.fact.kind = earlier.fact.kind;
         claim.fact.unit.clone_from(&earlier.fact.unit);
         if let Some(number) = measure.adopt(old) {
@@ -206,7 +214,7 @@ pub fn deadline<'a>(mention: &Mention<'a>, action: &Claim) -> Claim<'a> {
         subject
     };
     let mut claim = claim(mention, &Phrase::Deadline(work).say(action.language), false);
-    (claim.standing, claim.only_floated) = (Standing::Held, false);
+    (claim.standing, claim.only_floated, claim.is_deadline) = (Standing::Held, false, true);
     claim
 }
 

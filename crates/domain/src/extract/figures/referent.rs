@@ -1,5 +1,6 @@
 //! Which earlier claim a value repeats or replaces.
 
+use super::likeness::{NEARBY_TURNS, PRICE, RECENT_TURNS, Setting, by_size, by_words};
 use super::mention::{self, CHANGE, Mention};
 use crate::extract::cue::cues;
 use crate::extract::ledger::{Claim, ClaimId, Standing};
@@ -14,27 +15,14 @@ use crate::facts::Kind;
 /// The evidence that it takes to read a value as replacing another. No one sign reaches it,
 /// except the very same subject.
 const ENOUGH: i32 = 7;
-const NEARBY_TURNS: usize = 3;
-const RECENT_TURNS: usize = 12;
 
 cues! {
-    PRICE = r"价|\b(?:price|quote|rate)";
     UNCHANGED = r"不[变动改]|照旧|\b(?:unchanged|stays?|same)\b";
+    LIMIT = r"只[够能]|\bonly (?:fit|room|have|take)";
+    MOVED = r"(?:[改推挪延]|提前|推迟)[到至成为]|\b(?:moved|pushed|brought forward|slipped|changed)(?: \w+){0,3} to (?:<when>|<figure>)";
+    HEADCOUNT = r"人数|名额|\b(?:headcount|numbers)\b";
     /// Takes someone else's figure for one's own: 我们也79.
     ADOPTS = r"也[按用做卖定]? ?<figure>|\bmatch\b";
-}
-
-/// What surrounds a mention, worked out once for all the claims that it is weighed against.
-struct Setting {
-    /// Its subject, or that of the question it answers.
-    subject: Terms,
-    heading: Terms,
-    message: Terms,
-    talk_before: Terms,
-    change: i32,
-    /// How far a value with no subject must lean on an earlier one.
-    dependence: i32,
-    about_price: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -100,12 +88,21 @@ impl<'a> Reader<'a> {
             }
             () => 0,
         };
+        let continues_a_list = self.ledger.recent().next().is_some_and(|(_, last)| {
+            last.turn == turn.index
+                && last.measure.as_ref().is_some_and(|last| last.form == mention.measure.form)
+        });
         let heading = Terms::of(&self.heading(mention).unwrap_or_default());
         let setting = Setting {
             message: Terms::union(others.map(|(_, clause)| &clause.terms)),
             talk_before: Terms::union(&before),
             about_price: self.earlier(turn, 1).chain([turn]).any(|turn| turn.says(&PRICE)),
-            dependence: if !heading.is_empty() && change < 3 { -2 } else { 3 + i32::from(asked) },
+            own_footing: (!heading.is_empty() || continues_a_list)
+                && change < 3
+                && !mention.refers_back(),
+            asked,
+            moved: MOVED.is_match(&mention.clause().shape),
+            of_people: turn.says(&HEADCOUNT),
             heading,
             subject,
             change,
@@ -129,10 +126,18 @@ impl<'a> Reader<'a> {
         let (claim, new) = (&self.ledger[id], &mention.measure);
         let just_refused = claim.standing == Standing::Rejected
             && mention.turn.index - claim.touched <= NEARBY_TURNS;
-        let corrects_itself = mention.terms.is_empty() && CHANGE.is_match(&mention.clause().shape);
-        let retargets = mention.changes || mention.opinion || mention.left.is_none();
+        let corrects_itself = mention.terms.is_empty() && CHANGE.is_match(&mention.clause().shape)
+            || caps(mention, claim);
+        let echoes = mention.turn.index - claim.touched <= NEARBY_TURNS
+            && claim.turn < mention.turn.index
+            && mention.terms.is_empty();
+        let retargets = mention.changes
+            || mention.left.is_none()
+            || mention.opinion && old.role == Role::Target;
         old.comparable(new)
             && !old.equals(new)
+            && (new.omitted_scale(old).is_none() || echoes)
+            && (new.near(old, 20.0) || mention.terms == claim.terms && !claim.terms.is_empty())
             && (!mention.reading.slight || old.same_unit(new))
             && (claim.turn < mention.turn.index || corrects_itself)
             && (claim.is_live() || just_refused || self.contest_of(id).is_some())
@@ -156,6 +161,7 @@ impl<'a> Reader<'a> {
         let opposable = claim.speaker != turn.speaker && (answers || age <= NEARBY_TURNS);
         let in_play = claim.opinion || claim.standing != Standing::Held;
         let opposition = match (mention.opinion, self.stance == Stance::Rejects) {
+            _ if caps(mention, claim) => 8,
             _ if !opposable => 0,
             (true, _) if in_play => 8,
             // Its own value is quoted back at it, or it is a view that is answered at once.
@@ -184,65 +190,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn by_words(mention: &Mention, setting: &Setting, claim: &Claim) -> i32 {
-    let (subject, old) = (&setting.subject, &claim.terms);
-    let priced =
-        setting.about_price && mention.measure.is_money() && PRICE.is_match(&claim.fact.subject);
-    let around = match () {
-        () if setting.message.touches(old) => 4,
-        () if setting.talk_before.touches(old) && claim.touched + 2 < mention.turn.index
-            || priced =>
-        {
-            3
-        }
-        () if setting.message.touches(&claim.context) => 2,
-        () => 0,
-    };
-    match () {
-        () if subject.is_empty() && setting.heading.resembles(old) => 6,
-        () if subject.is_empty() => {
-            setting.dependence + around + i32::from(claim.touched + 1 >= mention.turn.index)
-        }
-        () if subject == old => 9,
-        () if subject.within(old)
-            || mention.counted().is_some_and(|noun| Terms::of(noun) == *old) =>
-        {
-            6
-        }
-        () if old.within(subject) => 3,
-        // Design freeze and code freeze are two things, unless something is said to change.
-        () if subject.touches(old) && setting.change > 0 => 2 + subject.shared(old).min(3) as i32,
-        () if subject.touches(old) => {
-            3 * i32::from(
-                subject.resembles(old) && claim.measure.as_ref().is_some_and(|old| old.rough),
-            ) - 2
-        }
-        () if subject.touches(&claim.context) => {
-            2 * i32::from(setting.change > 0) + around.min(2) - 1
-        }
-        () if old.is_empty() => 1,
-        () if mention.left.is_none() && !mention.terms.is_empty() || setting.change == 4 => {
-            around - 3
-        }
-        () => around - 6,
-    }
-}
-
-fn by_size(mention: &Mention, old: &Measure) -> i32 {
-    let new = &mention.measure;
-    let closeness = match () {
-        () if new.near(old, 1.6) => 2,
-        () if new.near(old, 4.0) => 0,
-        () if new.near(old, 10.0) => -3,
-        () => -7,
-    };
-    let unit = match (new.form, old.form) {
-        (Form::Count, Form::Count) if new.same_unit(old) => 2,
-        (Form::Count, Form::Count) | (Form::Money | Form::Percent | Form::Duration, Form::Bare) => {
-            -4
-        }
-        (Form::Percent | Form::Duration, _) if new.form == old.form && !new.same_unit(old) => -2,
-        _ => 0,
-    };
-    closeness + unit
+/// "We want 10, but there is only room for 8", in one message.
+fn caps(mention: &Mention, claim: &Claim) -> bool {
+    let counts_the_same =
+        |old: &Measure| old.form == Form::Count && old.same_unit(&mention.measure);
+    claim.turn == mention.turn.index
+        && LIMIT.is_match(&mention.clause().shape)
+        && claim.measure.as_ref().is_some_and(counts_the_same)
 }

@@ -17,6 +17,7 @@ cues! {
     /// Makes 下周三 or "Friday" a date in the plan and not just talk.
     SCHEDULE = r"上线|发[布版货车]|截止|开[业幕工始学课展会售]|交[付货稿房]|验收|评审|提测|到[货场期]|出发|启动|[定排改推挪][在到]|彩排|进场|完工|签约|汇报|考试|培训|
         \b(?:launch\w*|deadline|ddl|due|live|ships?|release|kick-?off|starts?|opens?|closes?|deliver\w*|arrives?|review|demo|freeze|cutover|inspection|moved|pushed|scheduled|booked)\b";
+    AFTER_A_VERB = r"\b(?:we|they|can|only|we'll|they'll) [a-z]+ (?:on |at )?$";
     TODAY = r"^(?:[今昨]|today|tonight|this)";
     WHOLE_WEEK = r"(?:周|week)$";
     /// A verb that needs the thing before it: "arriving Oct 26".
@@ -66,7 +67,11 @@ impl<'a> Reader<'a> {
         // After a pointed question, words behind the value only qualify it.
         let fresh = asked.is_some_and(|(_, ask)| !ask.answered || self.heading(mention).is_none());
         let pointed = asked_about.clone().filter(|_| fresh && want != Some(Want::Other));
-        let own = local.clone().filter(|_| mention.left.is_some() || pointed.is_none());
+        let own = local.clone().filter(|_| {
+            mention.left.is_some()
+                || pointed.is_none()
+                || mention.counted().is_some() && want == Some(Want::Topic)
+        });
         let said_of = match (&own, &pointed) {
             (Some(own), _) if naming::is_bare_attribute(own) && mention.changes => Terms::default(),
             (Some(_), _) => mention.terms.clone(),
@@ -75,7 +80,13 @@ impl<'a> Reader<'a> {
             }
             (None, pointed) => naming::key(pointed.as_deref().unwrap_or_default()),
         };
-        let rival = former.or_else(|| self.rival(mention, said_of, want.is_some()));
+        let rival = former.or_else(|| self.rival(mention, said_of, want.is_some())).or_else(|| {
+            // "We start on the 17th" has only a verb for a subject, which says little.
+            let verb_only =
+                AFTER_A_VERB.is_match(&mention.clause().shape[..mention.reading.value.span.start]);
+            let bare = Mention { left: None, terms: Terms::default(), ..mention.clone() };
+            (verb_only && mention.changes).then(|| self.rival(&bare, Terms::default(), false))?
+        });
         if let Some(rival) = rival.filter(|rival| {
             !self.ledger[*rival].terms.is_empty()
                 || own.is_none() && !self.ledger[*rival].is_unnamed()
@@ -126,6 +137,8 @@ impl<'a> Reader<'a> {
     /// What the clauses before the value are about.
     pub(super) fn heading(&self, mention: &Mention) -> Option<String> {
         let turn = mention.turn;
+        let priced_apiece =
+            naming::EACH.is_match(&mention.clause().shape[..mention.reading.value.span.start]);
         let mut before =
             turn.clauses[..mention.at].iter().rev().take(3).filter(|clause| !clause.casual);
         let named = before.find_map(|clause| {
@@ -134,12 +147,15 @@ impl<'a> Reader<'a> {
                 .iter()
                 .find(|reading| !reading.slight && reading.form != Form::Relative)
             {
-                Some(reading) if reading.form != mention.reading.form => {
+                Some(reading) if reading.form != mention.reading.form && !priced_apiece => {
                     phrase::last(clause, 0..reading.value.span.start)
                 }
                 Some(_) => None,
-                None => phrase::first(clause, clause.whole())
-                    .filter(|phrase| !clause.ends_sentence || !self.is_stray(phrase)),
+                None => phrase::first(clause, clause.whole()).filter(|phrase| {
+                    !(clause.ends_sentence
+                        && phrase::is_only_a_phrase(clause)
+                        && self.is_stray(phrase))
+                }),
             }
         });
         // A thought is often typed as two messages.

@@ -25,7 +25,7 @@ pub struct Case {
 
 cues! {
     SEPARATOR = r" ?(?:->|→|=>|➡|＞| > |、) ?|然后|接着|随后|(?:之后|以后|完后|后)(?:再|就|才能?)?|再|\b(?:and then|then|after that|followed by)\b";
-    LEAD = r"^(?:[ :：\-]|\d[.、)）]|第[一二三四五六]步是?|首先|最后|先|再|就|才能?|都会?|要|则|会|直接|统一|那|还|的|由|
+    LEAD = r"^(?:[ :：\-]|\d[.、)）]|第[一二三四五六]步是?|首先|最后|先|再|就|才能?|都会?|则|直接|统一|那|还|的|由|
         (?:and|so|first|next|finally|lastly|we|they|you|it|it's|just|gets?|goes to|go to|does|do|there's|a|an|the|will|is|straight to)\b)+";
     TAIL = r"(?:[ 了吧啊哈呀]|就行|即可|就好|不用.*| first| and)+$";
     JOINS = r"^(?:最后|最终|不管|无论|(?:and )?(?:finally|lastly|either way|in both cases)\b)";
@@ -35,7 +35,7 @@ cues! {
         (?<bound>[^ ]{0,9}(?:以[内上下]|(?:[低高大小多少]于|超过)[^ 的就]{1,9}))(?:的话|的|就)?|(?<sort>(?:没有?|有|不|未)[^ 的]{1,5})的|(?<short>[^ 先]{1,8}?)(?:的话|就))";
     ENGLISH_CASE = r"^(?:and |but )?(?:(?<else>otherwise|if not|else|everyone else|anything else|the rest)\b|(?<yes>if so|if yes)\b|
         if (?:it|they) (?<verb>pass(?:es)?|match(?:es)?|fails?|works?|agrees?|accepts?|bounces?)\b|
-        (?:if|when|unless) (?:it's |it is |it |they're |they |there's )?(?<if>.+?)(?: (?:then|we|it|they|you|it's|goes|go|send)\b|$))";
+        (?:if|when|unless) (?:it's |it is |it |they're |they |there's )?(?<if>.+?)(?: (?:then|we|they|you|it's|it (?:goes|gets|is|moves)|goes|go|send)\b|$))";
     NEGATIVE = r"[不没未无]|失败|异常|有问题|\b(?:not|no|fails?|failed|rejected|skip|isn't|doesn't|don't)\b";
     BARE_ANSWER = r"^(?:是|有|要|能|不是|没有?|不要?|不能)$";
     RETURNS = r"退回|打回|驳回|返回|回到|重新|返工|重[做来测填提]|^回|\b(?:back|again|redo|resubmit\w*|retry|repeat|start over)\b";

@@ -25,7 +25,7 @@ cues! {
     CHINESE_SHORT = r"(?<month>\d{1,2})月(?<day>\d{1,2})";
     MONTH_FIRST = format!(r"\b(?<month>{MONTH})\.? ?(?:the )?(?<day>\d{{1,2}})(?:st|nd|rd|th)?
         (?:[-–]\d{{1,2}}(?:st|nd|rd|th)?)?(?:,? (?<year>20[2-4]\d))?\b");
-    DAY_FIRST = format!(r"\b(?<day>\d{{1,2}})(?:st|nd|rd|th)?(?:[-–]\d{{1,2}})? (?:of )?
+    DAY_FIRST = format!(r"\b(?:the )?(?<day>\d{{1,2}})(?:st|nd|rd|th)?(?:[-–]\d{{1,2}})? (?:of )?
         (?<month>{MONTH})(?: (?<year>20[2-4]\d))?\b");
     MONTH_PART = format!(r"\b(?<part>early|mid|late|(?:end|start|beginning|middle) of)[- ]
         (?<month>{MONTH})\b");
@@ -218,7 +218,11 @@ fn day_alone(found: &Candidate) -> Resolved {
     let typed = found.get(&["day", "nth"])?;
     let day = small(typed).filter(|day| (1..=31).contains(day))?;
     let idiom = !typed.is_ascii() && found.groups[0].ends_with('日');
-    if idiom || found.before.ends_with('第') || NUMBERED_THING.is_match(found.after) {
+    // "On 5th" is a street.
+    let street = found.before.ends_with("on ")
+        && found.groups[0].starts_with(typed)
+        && found.get(&["nth"]).is_some();
+    if idiom || street || found.before.ends_with('第') || NUMBERED_THING.is_match(found.after) {
         return None;
     }
     let date = found.today.and_then(|today| match found.get(&["months"]) {

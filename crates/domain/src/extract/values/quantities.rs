@@ -13,24 +13,25 @@ cues! {
         (?:(?<digits>{DIGITS})(?<range>[kw]?[-~–]\$?{DIGITS})?
         (?:多? ?(?<scale>千万|百万|[万亿千]|(?:k|w|m|mn|mil|million|bn|billion|thousand|grand)\b))?|
         (?<words>[零一二两三四五六七八九十百千万亿]+(?:点[零一二三四五六七八九]+)?|半|
-        \b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty)\b)(?<large>[万亿])?)");
+        \b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty)\b)(?:多?(?<large>[万亿]))?)");
     OFFER = r"满 ?\d+元? ?[减送返] ?\d+元?|买[一二两三\d]+送[一二两三\d]+|\d+(?:积?分|元|块)[抵积换兑返送]\d+(?:积?分|元|块)?";
     UNIT = r"^[多余+]? ?(?:(?<percent>%|个百分点|个点|percent\b|pct\b)|(?<tenths>折|成)|
         (?<currency>美元|美金|刀|欧元|英镑|日元|港币|元|块钱?|(?:dollars?|bucks|usd|euros?|eur|quid|gbp|rmb|cny|yuan)\b)|
         (?<duration>个?工作日|个半?月|个半?小时|个?星期|小时|分钟|毫秒|秒|天|周|年|晚|日|-?(?:(?:business |working )?days?|
         weeks?|wks?|months?|years?|yrs?|hours?|hrs?|h|minutes?|mins?|seconds?|secs?|ms|s|nights?)\b)|
         (?<measure>个人|人次|人天|平方?米?|公里|公斤|千克|毫升|毫米|厘米|课时|[个人位名家台件只条本份张套箱单次场页辆间桌瓶
-        袋盒包吨斤克升米亩度倍期批款门节篇首支根棵株头户座席床层组队班轮例项笔杯把片卷柜票站岁字分星集道种类所架艘栋㎡℃]|
+        袋盒包吨斤克升米亩度倍期批款门节篇首支根棵株头户座席床层组队班轮例项笔杯把片卷柜票站岁字分星集道种类所架版拨艘栋㎡℃]|
         (?:kg|g|km|cm|mm|ml|l|gb|tb|mb|kwh?|mw|x|sqm|sq ?ft|ft|lbs?|oz|qps|rps|pcs)\b))";
     /// Words that only begin like a unit.
     NO_UNIT = r"^ ?(?:晚上|年级|日[常期]|周[一二三四五六日末]|分别|位置|台账|项目|期间|本来|只[能有是要]|包[含括邮]|成[本交功]|单价|场地|批准|套餐|天猫|支[付持出]|条件|道具|首[付发批期]|所以)";
     /// The 2 of 3块2.
     CENTS = r"^([1-9]|[二三四五六七八九])(?:(毛)|[^0-9个件斤]|$)";
+    APIECE = r"^一[斤个件人位晚天年份张台套]";
     RATE = r"^ ?/ ?(?:[a-z]{1,6}\b|小时|[人月年天晚件个台吨斤平次位间桌份套米单])";
     NOUN = r"^[ -](?<first>[a-z][-a-z]+)(?: (?<second>[a-z]{2,}[a-rt-z]s|people|staff))?\b";
     NO_NOUN = r"^(?:last|next|total|flat|due|overall|even|sharp|today|\w+ly|\w{3,}[a-df-z]ed|works|starts?)$";
     /// A number after one of these is a name or a rank.
-    LABEL_BEFORE = r"(?:[第周]|星期|\b(?:no\.?|room|floor|level|phase|step|option|tier|version|hall|gate|
+    LABEL_BEFORE = r"(?:[第周]|星期|\b(?:top|room|floor|level|phase|step|option|tier|version|hall|gate|
         building|sprint|week|day|round|stage|page|slide|line|bay|route|grade|plan|ios|android|
         windows|iphone|iso|table|site|zone|lot|dock|ward|track|wave|batch) |^\+)$";
     LABEL_AFTER = r"^(?:号|楼|年级|[a-z]|[.、)）] ?[^0-9 ])";
@@ -102,6 +103,9 @@ fn quantity(text: &str, groups: &Captures) -> Option<Reading> {
         },
     };
     let spelled = group("words").is_some();
+    if spelled && group("words") == Some("半") && before.ends_with(['上', '下', '前', '后']) {
+        return None;
+    }
     if spelled && (form == Form::Bare && number < 100.0 || number == 0.0) {
         return None;
     }
@@ -113,6 +117,9 @@ fn quantity(text: &str, groups: &Captures) -> Option<Reading> {
         span.end += cents.get(2).or(cents.get(1))?.end();
     }
     span.end += RATE.find(&text[span.end..]).map_or(0, |rate| rate.end());
+    if form == Form::Money {
+        span.end += APIECE.find(&text[span.end..]).map_or(0, |rate| rate.end());
+    }
     if unit.is_some_and(|unit| unit.contains('半')) {
         number += 0.5;
     }

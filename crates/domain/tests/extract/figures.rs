@@ -1,0 +1,119 @@
+use larkpilot_domain::extract;
+
+use crate::{check, messages, read};
+
+#[test]
+fn a_bare_answer_takes_the_subject_of_its_question() {
+    check(&[
+        ("甲> 试营业什么时候 | 乙> 11月20号", "试营业日期=11月20号"),
+        ("甲> 账期呢 | 乙> 月结60天", "账期=月结60天"),
+        ("Ann> how much is the deposit? | Bob> $2,000", "Deposit=$2,000"),
+    ]);
+}
+
+#[test]
+fn a_reply_reaches_past_later_talk() {
+    let mut talk = messages("甲> 场地费8000元 | 甲> 物料费9000元 | 乙> 是8500元");
+    talk[2].reply_to = Some("m1".to_owned());
+    let brief = extract::brief(&talk);
+    assert_eq!(brief.facts[2].subject, "场地费");
+    assert_eq!(brief.facts[2].supersedes, ["f1"]);
+}
+
+#[test]
+fn corrections_supersede_with_or_without_a_cue() {
+    check(&[
+        ("甲> 上线定11月15日 | 甲> 上线改到11月22日", "~上线日期=11月15日; 上线日期=11月22日"),
+        ("甲> 金卡门槛1500元 | 甲> 金卡1200元", "~金卡门槛=1500元; 金卡门槛=1200元"),
+        ("甲> 押金不是3万，是2万", "~押金=3万; 押金=2万"),
+        ("Ann> launch moved from Nov 3 to Nov 10", "~Launch date=Nov 3; Launch date=Nov 10"),
+        ("Ann> rent is $3,000 | Ann> sorry, $3,200", "~Rent=$3,000; Rent=$3,200"),
+    ]);
+}
+
+#[test]
+fn a_correction_keeps_its_reason_inside_the_quote() {
+    let brief = read("甲> 上线先定11月15日 | 乙> 支付对接延期，改到11月22日");
+    let new = &brief.facts[1];
+    assert_eq!(new.reason.as_deref(), Some("支付对接延期"));
+    assert_eq!(new.sources[0].quote, "支付对接延期，改到11月22日");
+    assert_eq!(brief.former(new).map(|old| old.value.as_str()), Some("11月15日"));
+}
+
+#[test]
+fn a_correction_finds_its_subject_far_back() {
+    let between: String =
+        (100..300).map(|item| format!("乙> 货号A{item}单价{item}元 | ")).collect();
+    let brief = read(&format!("甲> 场地费8万 | {between}甲> 场地费9万"));
+    assert_eq!(brief.facts.last().unwrap().supersedes, ["f1"]);
+}
+
+#[test]
+fn different_things_do_not_conflict() {
+    check(&[
+        (
+            "Ann> design freeze Nov 13 | Bob> code freeze Nov 27",
+            "Design freeze=Nov 13; Code freeze=Nov 27",
+        ),
+        ("甲> 华东300万 | 乙> 华北300万", "华东=300万; 华北=300万"),
+        ("甲> 复购率18% | 甲> 目标25%", "复购率=18%; 复购率目标=25%"),
+    ]);
+}
+
+#[test]
+fn one_value_respelled_is_one_fact() {
+    let brief = read("甲> 预算八十万 | 乙> 预算80w没问题");
+    assert_eq!(brief.facts.len(), 1);
+    assert_eq!(brief.facts[0].sources.len(), 2);
+}
+
+#[test]
+fn a_proposal_counts_only_once_accepted() {
+    check(&[
+        ("甲> 灰度先放20%？", ""),
+        ("甲> 灰度先放20%？ | 乙> 不行", ""),
+        ("甲> 灰度先放20%？ | 乙> 可以", "灰度=20%"),
+        ("Ann> bonus is $1,500 | Bob> could do $2,500 | Ann> do it", "~Bonus=$1,500; Bonus=$2,500"),
+        ("Ann> bonus is $1,500 | Bob> could do $2,500 | Ann> no", "Bonus=$1,500"),
+    ]);
+}
+
+#[test]
+fn a_dispute_is_settled_or_stays_open() {
+    let argued = "甲> 预算我想报80万 | 乙> 最多只能给60万";
+    check(&[
+        (&format!("{argued} | 甲> 行吧"), "~预算=80万; 预算=60万"),
+        (&format!("{argued} | 甲> 预算我还是坚持80万"), "?预算=80万; ?预算=60万"),
+        (&format!("{argued} | 丙> 折中，70万"), "~预算=80万; ~预算=60万; 预算=70万"),
+        (
+            "Ann> I want a live band | Bob> I'd rather have a DJ | Ann> music is still open",
+            "?Music=live band; ?Music=DJ",
+        ),
+    ]);
+    let brief = read(&format!("{argued} | 甲> 预算等周总拍板"));
+    let dispute = &brief.questions[0];
+    assert_eq!(dispute.text, "预算：80万还是60万？");
+    assert_eq!(dispute.facts, ["f1", "f2"]);
+    assert_eq!(dispute.decider.as_deref(), Some("周总"));
+}
+
+#[test]
+fn a_pick_retires_the_rest_of_the_shortlist() {
+    check(&[(
+        "甲> 搭建问了两家，木言4.2w，禾帆3.6w | 乙> 那就便宜的那家",
+        "~木言报价=4.2w; 禾帆报价=3.6w; ~搭建=木言; 搭建=禾帆",
+    )]);
+}
+
+#[test]
+fn comparable_figures_share_a_series_without_their_total() {
+    let brief = read("甲> 预算列了下，投放50万，积分20万，研发10万，合计80万");
+    let series: Vec<_> = brief.facts.iter().map(|fact| fact.series.as_deref()).collect();
+    assert_eq!(series, [Some("预算"), Some("预算"), Some("预算"), None]);
+}
+
+#[test]
+fn a_time_of_day_falls_on_the_day_being_discussed() {
+    let brief = read("甲> 昨晚下单挂了 | 乙> 21:54恢复");
+    assert_eq!(brief.facts[0].normalized.as_deref(), Some("2026-10-11T21:54"));
+}
