@@ -1,7 +1,8 @@
 {%- for leg in self.legs(connector, &id) %}
 {%- if let Some(joint) = leg.joint %}
 <p:sp><p:nvSpPr><p:cNvPr id="{{ leg.id + 1 }}" name="Joint {{ leg.id + 1 }}">{{ parts::decorative() }}</p:cNvPr><p:cNvSpPr/><p:nvPr/></p:nvSpPr>
-<p:spPr><a:xfrm>{{ parts::place(joint) }}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom><a:noFill/><a:ln><a:noFill/></a:ln></p:spPr></p:sp>
+<p:spPr><a:xfrm>{{ parts::place(joint) }}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom><a:noFill/><a:ln><a:noFill/></a:ln></p:spPr>
+<p:txBody><a:bodyPr lIns="0" tIns="0" rIns="0" bIns="0"><a:noAutofit/></a:bodyPr><a:lstStyle/><a:p/></p:txBody></p:sp>
 {%- endif %}
 <p:cxnSp><p:nvCxnSpPr><p:cNvPr id="{{ leg.id }}" name="Line {{ leg.id }}"{% if leg.arrow.is_some() %} descr="{{ connector.alt }}">{% else %}>{{ parts::decorative() }}{% endif %}</p:cNvPr><p:cNvCxnSpPr>
 {%- if let Some([start, end]) = leg.glue -%}

@@ -48,8 +48,10 @@ pub fn svg(view: &View, diagrams: &[Diagram]) -> Result<String, RenderError> {
     };
     let mut origins = Vec::new();
     for (diagram, graph) in diagrams.iter().zip(&graphs) {
+        let kind = Some(view.say(Label::Diagram(diagram.kind)))
+            .filter(|kind| *kind != view.plain(&diagram.title));
         let heading = [
-            Para::new(view.say(Label::Diagram(diagram.kind)), 12.0, Color::Accent).bold(),
+            Para::new(kind.unwrap_or_default(), 12.0, Color::Accent).bold(),
             Para::new(view.rich(&diagram.title), 24.0, Color::Ink).bold().gap(4.0),
         ];
         write(&mut sheet, &heading, 16.0);

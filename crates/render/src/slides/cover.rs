@@ -2,6 +2,7 @@
 
 use super::frame::BARE_COVER_DROP;
 use super::page::Page;
+use super::values::plain;
 use crate::palette::Color;
 use crate::scene::{Anchor, Rect};
 use crate::text::Para;
@@ -24,7 +25,7 @@ pub fn draw(page: &mut Page) {
         let value = if page.has(&item.head) {
             page.view.rich(&item.head)
         } else {
-            page.alternatives(&page.sides(item), Color::Mist, |value| value.into())
+            page.alternatives(&page.sides(item), Color::Mist, plain)
         };
         stacks.push(vec![
             Para::new(label, 14.0, Color::Glow),

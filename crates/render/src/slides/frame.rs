@@ -127,13 +127,15 @@ fn place(scene: &mut Scene, layout: Layout, role: Role, text: Rich, drop: f32) {
             (Rect::new(48.0, 32.0, 864.0, 18.0), Anchor::Top, para(12.0, Color::Accent).bold())
         }
         (Role::SourceLine, _) => {
-            (footer(48.0, SOURCE_LINE_WIDTH), Anchor::Top, para(11.0, quiet).expendable())
+            (footer(48.0, SOURCE_LINE_WIDTH), Anchor::Middle, para(11.0, quiet).expendable())
         }
-        (Role::DeckName, _) => {
-            (footer(680.0, 204.0), Anchor::Top, para(11.0, quiet).align(Align::Right).expendable())
-        }
+        (Role::DeckName, _) => (
+            footer(680.0, 204.0),
+            Anchor::Middle,
+            para(11.0, quiet).align(Align::Right).expendable(),
+        ),
         (Role::PageNumber, _) => {
-            (footer(888.0, 24.0), Anchor::Top, para(11.0, strong).bold().align(Align::Right))
+            (footer(888.0, 24.0), Anchor::Middle, para(11.0, strong).bold().align(Align::Right))
         }
         (Role::Body, _) => (BODY, Anchor::Top, para(16.0, Color::Body)),
         (Role::Plain | Role::Backdrop, _) => return,

@@ -4,6 +4,7 @@ use domain::facts::{Kind, Status};
 
 use super::frame::BODY;
 use super::page::{Page, TAG_HEIGHT, widest};
+use super::values::plain;
 use crate::palette::Color;
 use crate::scene::{Anchor, Rect};
 use crate::text::{Para, Rich, fit};
@@ -59,7 +60,7 @@ fn values(page: &Page, width: f32) -> Vec<Para> {
         return Vec::new();
     }
     if facts.iter().all(|fact| fact.status == Status::Disputed) {
-        let sides = page.alternatives(&facts, Color::Mist, |value| value.into());
+        let sides = page.alternatives(&facts, Color::Mist, plain);
         return vec![large(sides, Color::Amber).gap(20.0)];
     }
     let unsaid = facts.iter().filter(|fact| !head.contains(&fact.value)).enumerate();

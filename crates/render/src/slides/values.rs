@@ -20,12 +20,13 @@ fn is_figure(value: &str) -> bool {
     words.len() < value.len() && !is_name && font::ems(&words, true) <= 8.0
 }
 
+/// A value at full size, on one line if it is short.
+pub fn plain(value: &str) -> Rich {
+    Piece { whole: font::ems(value, true) <= 8.0, ..Piece::new(value) }.into()
+}
+
 fn words(value: &str) -> Rich {
-    Piece {
-        whole: font::ems(value, true) <= 8.0,
-        ..Piece::new(value).smaller(WORDS_SHARE, SMALLEST)
-    }
-    .into()
+    plain(value).0.into_iter().map(|piece| piece.smaller(WORDS_SHARE, SMALLEST)).collect()
 }
 
 fn figure(value: &str) -> Rich {
@@ -92,7 +93,8 @@ pub fn shares(facts: &[&Fact]) -> Option<Vec<f32>> {
 
 /// A date as typed. Words such as 下周三 mean little a week later, so their day follows them.
 pub fn dated(date: &Fact) -> Rich {
-    let is_relative = !date.value.contains(|c: char| c.is_ascii_digit());
+    let is_bare_day = date.value.ends_with(['号', '日']) && !date.value.contains('月');
+    let is_relative = is_bare_day || !date.value.contains(|c: char| c.is_ascii_digit());
     let day = date
         .normalized
         .as_deref()

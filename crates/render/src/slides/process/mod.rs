@@ -132,6 +132,6 @@ fn plan(flow: &Flow, grid: Grid, wishes: &[Wish]) -> Plan {
     let cuts = texts.iter().filter(|text| !text.cut.is_empty()).count() as f32;
     let cost = routes.iter().map(|route| route.cost).sum::<f32>()
         + 2000.0 * cuts
-        + 40.0 * (20.0 - type_size);
+        + 25.0 * (20.0 - type_size);
     Plan { grid, texts, routes, cost }
 }

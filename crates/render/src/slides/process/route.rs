@@ -13,7 +13,7 @@ const TRACK: f32 = 8.0;
 
 const BEND: f32 = 50.0;
 const CROSSING: f32 = 200.0;
-const CLOSE_TURN: f32 = 12.0;
+const CLOSE_TURN: f32 = 24.0;
 const SHARED_PORT: f32 = 40.0;
 const SHARED_TRACK: f32 = 1200.0;
 const HIDDEN_LABEL: f32 = 1500.0;
@@ -69,7 +69,7 @@ fn best(grid: &Grid, wish: &Wish, taken: &[Route]) -> Route {
             let close_turns =
                 segments(&points).filter(|segment| segment.w + segment.h <= STUB + 0.1).count();
             Route {
-                cost: length / 8.0
+                cost: length / 3.0
                     + CLOSE_TURN * close_turns as f32
                     + BEND * (points.len() - 2) as f32,
                 points,
