@@ -87,6 +87,11 @@ impl<'a> Reader<'a> {
         if let Some(contest) = contest {
             self.settle(contest, id);
         }
+        // The ruling often names what the views before it were about.
+        let subject = self.ledger[id].fact.subject.clone();
+        for old in self.ledger[id].replaces.clone() {
+            super::figures::rename(&mut self.ledger[old], &subject);
+        }
         if self.ledger[id].turn == turn.index {
             reasons::attach(&mut self.ledger[id].fact, turn, at);
         }

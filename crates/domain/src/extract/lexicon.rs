@@ -130,8 +130,8 @@ pub const ENGLISH_FUNCTION: &str = "
     realize realized remember remembered forgot forgotten believe assume suppose wonder wondering
     noticed mentioned spoke spoken talked rang called emailed texted replied sent given taken
     bought fell rose grew grown became begun began held lost met won wrote written ending worked
-    adds add added saves save saved bumps raises cuts sets offers suggests prefers likes reckons
-    expects insists charges charging counted measured recounted totals totalling amounts equals
+    adds add added saves save saved bumps raises cuts suggests prefers reckons
+    expects insists charges counted measured recounted totals totalling amounts equals
     leaving staying keeping bringing giving putting talking hoping thinking finalized revised
     corrected afford stretch manage whole entire tomorrow today tonight yesterday";
 
