@@ -77,8 +77,16 @@ async fn the_sweep_reports_a_task_whose_execution_vanished() {
     }
 
     let bot = bot.restarted().await;
-    bot.clock.0.store(6 * MINUTE, SeqCst);
-    assert!(group.outcome().await.shown().contains("中途停止"));
+    let time_passes = async {
+        loop {
+            bot.clock.0.fetch_add(MINUTE, SeqCst);
+            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        }
+    };
+    tokio::select! {
+        card = group.outcome() => assert!(card.shown().contains("中途停止")),
+        () = time_passes => {}
+    }
 }
 
 #[tokio::test]

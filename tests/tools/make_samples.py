@@ -1,0 +1,30 @@
+#!/usr/bin/env python3
+"""Make a document and a deck from every sample chat, for the validators or for a look.
+
+usage: make_samples.py BINARY FOLDER
+"""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+CHATS = Path(__file__).parent.parent / "cases" / "chats"
+
+
+def make(binary: Path, chat: Path, folder: Path) -> None:
+    name = chat.name.removesuffix(".chat.json")
+    ask = json.loads(chat.with_name(f"{name}.expect.json").read_text())["ask"]
+    everything = f"{ask}; all three" if ask.isascii() else f"{ask}，三件套"
+    command = [binary, "run", chat, "--ask", everything, "--out", name, "--formats", "docx,pptx,svg"]
+    subprocess.run(command, cwd=folder, env={}, check=True, capture_output=True)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        raise SystemExit(__doc__)
+    program, out = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
+    out.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda chat: make(program, chat.resolve(), out), sorted(CHATS.glob("*.chat.json"))))
