@@ -113,7 +113,7 @@ impl Setup {
         self.start_in(sandbox).await
     }
 
-    async fn start_in(self, sandbox: Sandbox) -> TestBot {
+    pub async fn start_in(self, sandbox: Sandbox) -> TestBot {
         let app = self.app.clone();
         let store = Arc::new(FrailStore {
             database: self.database.clone(),

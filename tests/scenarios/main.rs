@@ -7,4 +7,5 @@ mod durability;
 mod feishu_faults;
 mod guard;
 mod review;
+mod stored_formats;
 mod stores;

@@ -147,3 +147,22 @@ impl Guard {
         Ok(parsed.ok())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use domain::request::Request;
+    use domain::task::Place;
+
+    use super::*;
+
+    #[test]
+    fn sources_flow_only_to_their_own_chat() {
+        let place = Place { chat_id: "oc_a".into(), message_id: "om_1".into(), thread_id: None };
+        let task = Task::new("t".into(), "ou_1".into(), place, Request::parse("PPT"), 0);
+        assert_eq!(check_audience(&Audience::Chat("oc_a".into()), &task), Ok(()));
+        assert_eq!(
+            check_audience(&Audience::Chat("oc_b".into()), &task),
+            Err(Error::rejected(Cause::WrongAudience, ""))
+        );
+    }
+}

@@ -39,6 +39,8 @@ const HEADLINE_WORDS: [&str; 30] = [
     "date",
 ];
 
+const TARGET_WORDS: [&str; 3] = ["目标", "target", "goal"];
+
 pub struct Digest<'a> {
     brief: &'a Brief,
     /// Current facts, the weightiest first.
@@ -136,6 +138,27 @@ impl<'a> Digest<'a> {
             .copied()
             .filter(|fact| is_figure(fact) && !charted.contains(&fact.id))
             .collect()
+    }
+
+    /// Where a target stands today: a figure in its unit that shares the rest of its name.
+    pub fn baseline_of(&self, target: &Fact) -> Option<&'a Fact> {
+        let subject = folded(&target.subject);
+        let stem = TARGET_WORDS
+            .iter()
+            .find(|word| subject.contains(**word))
+            .map(|word| subject.replace(word, ""))?;
+        let measures_it = |fact: &&Fact| {
+            let name = folded(&fact.subject);
+            let named_alike = stem.trim().chars().count() >= 2 && name.contains(stem.trim());
+            named_alike
+                && fact.unit == target.unit
+                && fact.number().is_some()
+                && !TARGET_WORDS.iter().any(|word| name.contains(word))
+        };
+        self.brief
+            .current()
+            .filter(|fact| is_figure(fact) && target.number().is_some())
+            .find(measures_it)
     }
 
     /// Earliest first; those that resolve to no day come last.

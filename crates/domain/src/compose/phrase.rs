@@ -85,6 +85,10 @@ pub(crate) enum Phrase<'a> {
         least: &'a Fact,
     },
     Leads(&'a Fact),
+    Towards {
+        baseline: &'a Fact,
+        target: &'a Fact,
+    },
     ChoseOver {
         fact: &'a Fact,
         former: &'a Fact,

@@ -262,13 +262,17 @@ impl<'a> Composer<'a> {
                 self.detail(fact, fact.id == facts[0].id),
             )
         };
-        self.page(
-            part,
-            Layout::Figures,
-            facts,
-            self.finding_of(part, facts),
-            facts.iter().map(figure).collect(),
-        )
+        let mut items: Vec<_> = facts.iter().map(figure).collect();
+        let mut title = self.finding_of(part, facts);
+        if let Some(baseline) = self.digest.baseline_of(facts[0]) {
+            items.retain(|item| item.facts[0] != baseline.id);
+            items[0].facts.push(baseline.id.clone());
+            title = self.fitting(
+                TITLE,
+                &[Phrase::Towards { baseline, target: facts[0] }, Phrase::Headline(facts[0])],
+            );
+        }
+        self.page(part, Layout::Figures, facts, title, items)
     }
 
     fn charts(&self, series: &Series) -> Vec<Slide> {

@@ -1,0 +1,108 @@
+//! Data folders as each format version wrote them. They are never edited.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+
+use app::guard::{AuditEntry, Vault};
+use app::ports::{Item, Store};
+use app::records::FORMAT;
+use app::{LogEntry, task_id};
+use local::DataFolder;
+use sandbox::{Message, Sandbox};
+use serde_json::json;
+use support::{Group, LAUNCH, ScriptedModel};
+
+use crate::bot::{Setup, TestBot};
+
+const CHAT: &str = "oc_fixture";
+const REQUEST: &str = "om_fixture";
+
+fn fixture(format: u32) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("fixtures/data-v{format}"))
+}
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy(&entry.path(), &target)
+        } else {
+            drop(fs::copy(entry.path(), target).unwrap())
+        }
+    }
+}
+
+/// The bot on a folder, in a sandbox that holds the talk and the request.
+async fn open(folder: &DataFolder, model: ScriptedModel) -> (TestBot, Group, Message) {
+    let setup = Setup {
+        model: Some(model),
+        database: folder.store.clone(),
+        blobs: Arc::new(folder.blobs()),
+        key: folder.key().unwrap(),
+        ..Setup::default()
+    };
+    let sandbox = Sandbox::new(setup.app.clone()).unwrap();
+    let group = Group { id: CHAT.into(), ..Group::new(&sandbox) };
+    group.earlier(&LAUNCH);
+    let request = Message { id: REQUEST.into(), ..group.typed("李娜", "/pilot 三件套") };
+    group.remember(request.clone());
+    (setup.start_in(sandbox).await, group, request)
+}
+
+#[tokio::test]
+async fn a_task_stored_midway_by_any_format_version_is_delivered() {
+    for format in 1..=FORMAT {
+        let path = tempfile::tempdir().unwrap();
+        copy(&fixture(format), path.path());
+        let folder = DataFolder::open(path.path()).unwrap();
+        let (bot, group, _) = open(&folder, ScriptedModel::start().await).await;
+
+        // Its card is in a sandbox that is long gone, so the outcome comes as text.
+        group.bot_message("the outcome", |message| message.shown().starts_with("已交付")).await;
+        assert!(
+            group.read("pptx").contains("修好的标题") && group.read("docx").contains("由陈晨牵头")
+        );
+        assert!(bot.model().calls().is_empty());
+
+        let task = task_id(REQUEST);
+        let log = bot.store.list(&format!("task#{task}"), "event#", 100).await.unwrap();
+        assert!(log.len() > 9 && log.iter().all(|item| LogEntry::of(item).is_some()));
+        assert_eq!(AuditEntry::of_task(&bot.ledger, &task).await.unwrap().len(), 12);
+        let vault = Vault::new(bot.store.clone(), folder.key().unwrap());
+        assert_eq!(vault.reveal(CHAT, "[phone-1]").await.unwrap().unwrap(), "13800001234");
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_by_name() {
+    let error = app::records::decode::<u32>(
+        json!({"format": FORMAT + 1, "data": "?"}).to_string().as_bytes(),
+    )
+    .unwrap_err();
+    assert!(error.to_string().contains("needs a newer LarkPilot"));
+}
+
+/// After raising `FORMAT`: `cargo test --workspace write_the_fixture -- --ignored`.
+#[tokio::test]
+#[ignore = "writes into the repository"]
+async fn write_the_fixture_of_this_format() {
+    let path = fixture(FORMAT);
+    assert!(!path.exists(), "a released format's fixture stays as it is");
+    let model = ScriptedModel::start().await;
+    model.knows_the_launch();
+    model.says("deck", ScriptedModel::launch_deck("收入将达370万"));
+    model.says("repair", json!({"passages": [{"id": "s1", "slide": ScriptedModel::launch_deck("修好的标题")["slides"][0]}]}));
+    let folder = DataFolder::open(&path).unwrap();
+    let mut written = folder.store.stream();
+    let (bot, _, request) = open(&folder, model).await;
+    bot.sandbox.deliver(&request).await.unwrap();
+
+    let at_render = |item: Item| item.key.partition == "executions" && item.body.contains("Render");
+    while !at_render(written.recv().await.unwrap()) {}
+    bot.store.commits_left.store(0, SeqCst);
+    folder.store.purge(0).await.unwrap();
+    fs::remove_file(path.join("lock")).unwrap();
+}
