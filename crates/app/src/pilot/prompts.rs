@@ -194,10 +194,14 @@ pub(super) fn review(composer: &Composer, passages: &[Passage]) -> Result<Questi
     let passage = |passage: &Passage| {
         let mut seen = HashSet::new();
         let cites: Vec<_> = passage.facts().filter(|id| seen.insert(*id)).collect();
-        json!({"passage": passage.id, "text": passage.plain(composer.brief), "cites": cites})
+        let text = Some(passage.plain(composer.brief)).filter(|text| !text.is_empty())?;
+        Some(
+            json!({"passage": passage.id, "layout": passage.layout(), "text": text, "cites": cites}),
+        )
     };
     // The longest are code's own lists of facts, which hold nothing to judge.
-    let written = passages.iter().filter(|passage| passage.facts().count() <= FACTS).map(passage);
+    let written =
+        passages.iter().filter(|passage| passage.facts().count() <= FACTS).filter_map(passage);
     question::<Opinion>(
         "review",
         Purpose::Review,
