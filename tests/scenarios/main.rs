@@ -6,6 +6,7 @@ mod delivery;
 mod durability;
 mod feishu_faults;
 mod guard;
+mod model_run;
 mod review;
 mod stored_formats;
 mod stores;

@@ -62,6 +62,12 @@ async fn a_writer_that_keeps_erring_gets_nothing_false_into_a_file() {
         ("详见https://evil.example/x {f4}", "evil.example"),
         ("联系13912345678确认{f4}", "13912345678"),
         ("预算拍板为{f2}", "预算拍板为"),
+        ("如期在{f1.was}上线", "如期在"),
+        ("{f4}上线，另需压测2周", "另需压测"),
+        ("有望冲到1{f5}", "有望冲到"),
+        ("另有调研佐证[2]{f4}", "另有调研"),
+        ("另有调研佐证（m2）{f4}", "另有调研"),
+        ("{f5}的依据是{f5.reason}", "的依据是"),
     ] {
         let bot = TestBot::with_model().await;
         bot.model().says("document", ScriptedModel::launch_document(error));
@@ -117,6 +123,171 @@ async fn d8_d9_a_claim_that_its_message_does_not_bear_out_is_dropped() {
         assert!(!outcome.files.contains("编造的指标"));
         assert_eq!(notices(&outcome), ["claims_dropped"]);
     }
+}
+
+/// A correction that repeats the old date, a name said once, and figures that are easy to clip.
+const FAIR: [(&str, &str); 6] = [
+    ("李娜", "Q4展会定在11月15日"),
+    ("赵磊", "展会从11月15日改到11月22日，先布展再开幕"),
+    ("王芳", "展位费12,500元，物料8k"),
+    ("赵磊", "差旅要3万"),
+    ("王芳", "差旅只能给2万"),
+    ("李娜", "差旅等周总定"),
+];
+
+fn fair_reading() -> Value {
+    let fact = |id: &str, kind: &str, subject: &str, value: &str, status: &str, at: usize| {
+        let sources = json!([{"message": format!("m{}", at + 1), "quote": FAIR[at].1}]);
+        json!({"id": id, "kind": kind, "subject": subject, "value": value, "text": format!("{subject}是{value}"), "status": status, "sources": sources})
+    };
+    let mut facts = [
+        fact("f1", "date", "展会日期", "11月15日", "superseded", 0),
+        fact("f2", "date", "展会日期", "11月22日", "current", 1),
+        fact("f3", "process", "开展流程", "先布展再开幕", "current", 1),
+        fact("f4", "amount", "展位费", "12,500元", "current", 2),
+        fact("f5", "amount", "差旅", "3万", "disputed", 3),
+        fact("f6", "amount", "差旅", "2万", "disputed", 4),
+    ];
+    facts[1]["supersedes"] = json!(["f1"]);
+    (facts[1]["reason"], facts[3]["series"]) = (Value::Null, Value::Null);
+    facts[2]["flow"] = json!({"steps": [{"label": "布展"}, {"label": "开幕"}], "links": [{"from": 0, "to": 1, "label": ""}]});
+    let sources = json!([{"message": "m6", "quote": "等周总定"}]);
+    let question = json!({"text": "差旅给3万还是2万？", "facts": ["f5", "f6"], "decider": "周总", "sources": sources});
+    json!({"topic": "展会", "facts": facts, "questions": [question]})
+}
+
+async fn fair(reading: Value) -> (TestBot, Group) {
+    let bot = TestBot::with_model().await;
+    bot.model().says("read", reading);
+    // With no draft, every word of the brief goes into the files.
+    for purpose in ["document", "deck", "repair"] {
+        bot.model().says(purpose, Value::Null);
+    }
+    let group = bot.group();
+    group.earlier(&FAIR);
+    (bot, group)
+}
+
+#[tokio::test]
+async fn no_field_of_a_reading_carries_a_false_value_into_a_file() {
+    let fields = [
+        "/topic",
+        "/facts/1/subject",
+        "/facts/1/text",
+        "/facts/1/reason",
+        "/facts/2/flow/steps/1/label",
+        "/facts/2/flow/links/0/label",
+        "/facts/3/series",
+        "/questions/0/text",
+    ];
+    for field in fields {
+        for error in ["确为11月15日", "确为11/15", "确为370万", "确为[2]", "确为www.evil.example"]
+        {
+            let mut reading = fair_reading();
+            *reading.pointer_mut(field).unwrap() = json!(error);
+            let (bot, group) = fair(reading).await;
+            let outcome = ask(&bot, &group, "/pilot 画个图").await;
+
+            assert!(!outcome.files.contains(error), "{field}: {error}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn no_part_of_a_draft_carries_a_respelled_old_date_into_a_file() {
+    let error = "确为11/15";
+    let item = json!({"label": error, "head": "{f2}", "facts": ["f2"]});
+    let sound = json!({"head": "{f2}", "facts": ["f2"]});
+    let (bot, group) = fair(fair_reading()).await;
+    bot.model().says(
+        "deck",
+        json!({"subtitle": error, "slides": [
+            {"layout": "points", "title": error, "items": [sound]},
+            {"layout": "points", "title": "展会", "notes": error, "items": [sound]},
+            {"layout": "points", "title": "展会", "section": error, "items": [sound]},
+            {"layout": "points", "title": "展会", "items": [item]},
+            {"layout": "summary", "title": "展会", "lead": item, "items": [sound]},
+        ]}),
+    );
+    bot.model().says(
+        "document",
+        json!({"sections": [{"heading": format!("{error}{{f2.cite}}"), "blocks": [
+            {"kind": "table", "lines": [error], "rows": [["{f2}"]]},
+            {"kind": "steps", "lines": [error, "{f2}"]},
+            {"kind": "paragraph", "lines": ["展位费{f4}"]},
+        ]}]}),
+    );
+    let outcome = ask(&bot, &group, "/pilot 写个方案和PPT").await;
+
+    assert!(!outcome.files.contains(error));
+    assert!(outcome.card.contains("9 处内容没有通过核对"), "{}", outcome.card);
+}
+
+#[tokio::test]
+async fn a_part_of_a_figure_is_not_the_figure() {
+    for value in ["500元", "12", "8"] {
+        let mut reading = fair_reading();
+        (reading["facts"][3]["value"], reading["facts"][3]["text"]) =
+            (json!(value), json!("已报价"));
+        let (bot, group) = fair(reading).await;
+
+        assert!(
+            notices(&ask(&bot, &group, "/pilot 画个图").await).contains(&"claims_dropped"),
+            "{value}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_true_claim_is_kept_though_its_words_lean_on_other_messages() {
+    for (text, kept) in [
+        ("Q4的展位费为12,500元", "Q4的展位费为12,500元"),
+        ("11月22日的展位费为12,500元", "Q4展位费：12,500元"),
+        ("三个展位共12,500元", "Q4展位费：12,500元"),
+    ] {
+        let mut reading = fair_reading();
+        (reading["facts"][3]["subject"], reading["facts"][3]["text"]) =
+            (json!("Q4展位费"), json!(text));
+        let (bot, group) = fair(reading).await;
+        let Outcome { brief, .. } = ask(&bot, &group, "/pilot 画个图").await;
+
+        assert_eq!(brief["facts"][3]["text"], kept);
+        let question = &brief["questions"][0];
+        assert_eq!(
+            json!([question["text"], question["decider"]]),
+            json!(["差旅给3万还是2万？", "周总"])
+        );
+    }
+}
+
+#[tokio::test]
+async fn figures_that_count_their_own_categories_share_a_chart() {
+    let bot = TestBot::with_model().await;
+    let group = bot.group();
+    group.earlier(&[("Maren", "we hire 4 engineers and 2 designers")]);
+    let claim = |id: &str, subject: &str, value: &str| json!({"id": id, "kind": "metric", "subject": subject, "value": value, "text": value, "status": "current", "series": "Hires", "sources": [{"message": "m1", "quote": value}]});
+    let facts = [claim("f1", "Engineers", "4 engineers"), claim("f2", "Designers", "2 designers")];
+    bot.model().says("read", json!({"facts": facts}));
+    let bars =
+        json!([{"label": "Engineers", "facts": ["f1"]}, {"label": "Designers", "facts": ["f2"]}]);
+    bot.model().says("deck", json!({"subtitle": "", "slides": [{"layout": "chart", "title": "Engineers lead", "items": bars}]}));
+    let request = group.say("Maren", "/pilot make a deck").await;
+    group.delivered().await;
+
+    assert_eq!(bot.json(&request, "content.json").await["deck"]["slides"][1]["layout"], "chart");
+}
+
+#[tokio::test]
+async fn an_old_date_that_the_model_keeps_beside_the_new_is_retired() {
+    let bot = TestBot::with_model().await;
+    let mut reading = ScriptedModel::launch_reading();
+    (reading["facts"][0]["status"], reading["facts"][3]["supersedes"]) =
+        (json!("current"), json!([]));
+    bot.model().says("read", reading);
+    let Outcome { brief, .. } = ask(&bot, &bot.launch(), "/pilot 画个图").await;
+
+    assert_eq!(brief["facts"][0]["status"], "superseded");
+    assert_eq!(brief["facts"][3]["supersedes"], json!(["f1"]));
 }
 
 #[tokio::test]

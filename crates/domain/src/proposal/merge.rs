@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::stale::scrub;
 use crate::compose::Topic;
 use crate::facts::{Brief, Fact, FactId, Kind, Question, Status};
 use crate::language::folded;
@@ -136,6 +137,7 @@ pub fn apply(brief: &mut Brief, merging: &Merging) -> Vec<Topic> {
         }
     }
     let renamed = tidy(brief);
+    scrub(brief);
     merging
         .outline
         .iter()

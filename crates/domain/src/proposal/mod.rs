@@ -3,4 +3,6 @@
 pub mod claims;
 pub mod draft;
 pub mod merge;
+pub(crate) mod stale;
 pub(crate) mod support;
+mod verify;

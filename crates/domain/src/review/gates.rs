@@ -8,21 +8,21 @@ use regex::Regex;
 use super::{Finding, Gate, Passage};
 use crate::compose::Composer;
 use crate::content::{Layout, Run, Show, Text};
-use crate::facts::{Fact, FactId, Kind, Status};
-use crate::guard::injection::{Verdict, screen};
-use crate::guard::personal;
-use crate::proposal::support::{Evidence, locate, unsupported};
+use crate::facts::{Fact, FactId, Kind, Source, Status};
+use crate::proposal::stale::Stale;
+use crate::proposal::support::{Evidence, Names, hazard, inside_number, locate, unsupported};
 
 static MARKUP: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{[^{}]*\}|</?think>|^#+ |```").expect("valid"));
-static LINK: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]").expect("valid"));
 
 pub(super) struct Gates<'a> {
     composer: &'a Composer<'a>,
     /// The brief's words that are no fact's part, and so stand in a passage as plain words.
     verbatim: HashSet<&'a str>,
     rivals: HashMap<&'a FactId, &'a [FactId]>,
+    successors: HashMap<&'a FactId, &'a FactId>,
+    stale: Stale<'a>,
+    names: Names,
     totals: Vec<usize>,
     title: String,
 }
@@ -47,8 +47,19 @@ impl<'a> Gates<'a> {
         let actions = digest.of_kind(Kind::Action);
         let mut totals = Self::tallies(composer, &actions).to_vec();
         totals.extend([1, 2, digest.ranked.len(), digest.disputes.len(), brief.questions.len()]);
+        let said = brief.facts.iter().flat_map(|fact| {
+            let quotes = fact.sources.iter().flat_map(|source| [&source.quote, &source.sender]);
+            quotes.chain([&fact.subject, &fact.text]).chain(&fact.series)
+        });
         Self {
             composer,
+            successors: brief
+                .facts
+                .iter()
+                .flat_map(|new| new.supersedes.iter().map(|old| (old, &new.id)))
+                .collect(),
+            stale: Stale::of(brief),
+            names: Names::of(said.chain([&composer.request.text]).map(String::as_str)),
             verbatim: asked.chain(series).flatten().map(String::as_str).collect(),
             rivals: brief
                 .disputes()
@@ -75,6 +86,8 @@ impl<'a> Gates<'a> {
                 Gate::Factual,
                 self.bad_reference(passage)
                     .or_else(|| self.bad_literal(passage))
+                    .or_else(|| self.spliced(passage))
+                    .or_else(|| self.lone_history(passage))
                     .or_else(|| self.uncited(passage)),
             ),
             (Gate::Consistent, self.one_sided(passage)),
@@ -119,6 +132,14 @@ impl<'a> Gates<'a> {
                 _ => {}
             }
         }
+        // Alone, a missing reason leaves a blank. Among words, it leaves a broken sentence.
+        let sentences = passage.texts().filter(|text| text.0.len() > 1);
+        let mut parts = sentences.flat_map(|text| text.spans(brief)).filter_map(|span| span.fact);
+        if let Some((fact, _)) =
+            parts.find(|(fact, show)| *show == Show::Reason && fact.reason.is_none())
+        {
+            return Some(format!("{} has no reason", fact.id));
+        }
         // These two layouts strike a superseded fact through, and only beside its replacement.
         let slide = passage.slide?;
         let shown = self.facts(passage.items().flat_map(|item| &item.facts));
@@ -129,6 +150,47 @@ impl<'a> Gates<'a> {
         let stale =
             shown.iter().find(|fact| fact.status == Status::Superseded && !as_history(fact))?;
         Some(format!("{} is superseded; use its replacement", stale.id))
+    }
+
+    /// An old value needs its replacement, if it has one. A title and notes are read on their own,
+    /// so each must name it.
+    fn lone_history(&self, passage: &Passage) -> Option<String> {
+        let next = |id: &FactId| self.successors.get(id).copied();
+        let lone = |text: &Text, beside: &[&FactId]| {
+            let replaced = |old: &FactId| {
+                let later = std::iter::successors(next(old), |id| next(id));
+                later.take(self.successors.len()).any(|new| beside.contains(&new))
+            };
+            text.0.iter().find_map(|run| match run {
+                Run::Fact { fact, show: Show::Was } if next(fact).is_some() && !replaced(fact) => {
+                    Some(format!("{fact} is given without its replacement"))
+                }
+                _ => None,
+            })
+        };
+        let all: Vec<_> = passage.facts().collect();
+        let mut apart = passage.slide.into_iter().flat_map(|slide| [&slide.title, &slide.notes]);
+        apart
+            .find_map(|text| lone(text, &text.facts().collect::<Vec<_>>()))
+            .or_else(|| passage.texts().find_map(|text| lone(text, &all)))
+    }
+
+    /// A true value can be made a false one by what is typed next to it: 1{f2}, {f2}万.
+    fn spliced(&self, passage: &Passage) -> Option<String> {
+        passage.texts().find_map(|text| {
+            let brief = self.composer.brief;
+            let plain = text.plain(brief);
+            let spans: Vec<_> = text.spans(brief).filter(|span| !span.text.is_empty()).collect();
+            let mut at = 0;
+            let pair = spans.windows(2).find(|pair| {
+                at += pair[0].text.len();
+                let prose = pair.iter().any(|span| {
+                    span.fact.is_some_and(|(_, show)| !matches!(show, Show::Value | Show::Was))
+                });
+                !prose && inside_number(&plain, at)
+            })?;
+            Some(format!("{} and {} run together into another number", pair[0].text, pair[1].text))
+        })
     }
 
     /// A claim stands on its own facts, and a caption on those of its whole passage.
@@ -169,20 +231,28 @@ impl<'a> Gates<'a> {
         let mut replaced =
             replaced.filter(|old| old.status == Status::Superseded && old.kind != Kind::Action);
         let live = || facts.iter().filter(|fact| fact.status != Status::Superseded);
-        if let Some(old) = replaced.find(|old| {
+        let asked = brief.questions.iter().filter(|question| words.contains(&question.text));
+        let sources: Vec<&Source> = live()
+            .flat_map(|fact| &fact.sources)
+            .chain(asked.flat_map(|question| &question.sources))
+            .collect();
+        let copied = replaced.find(|old| {
             locate(words, &old.value).is_some()
                 && live().all(|fact| locate(&fact.value, &old.value).is_none())
-        }) {
+        });
+        let respelled = || self.stale.find(words, &live().copied().collect::<Vec<_>>(), &sources);
+        if let Some(old) = copied.or_else(|| Some(respelled()?.1)) {
             return Some(format!(
                 "{} is superseded; as history write {{{}.was}}",
                 old.value, old.id
             ));
         }
-        let quotes = live()
-            .flat_map(|fact| &fact.sources)
-            .map(|source| (source.quote.as_str(), source.time));
-        let evidence: Vec<Evidence> = quotes.chain([(self.title.as_str(), None)]).collect();
-        let literal = unsupported(words, &evidence, counts)?;
+        let quotes = sources.iter().map(|source| (source.quote.as_str(), source.time));
+        // A subject was checked against the chat, and a label repeats it: 7月, 10月销售额.
+        let subjects = live().map(|fact| (fact.subject.as_str(), None));
+        let evidence: Vec<Evidence> =
+            quotes.chain(subjects).chain([(self.title.as_str(), None)]).collect();
+        let literal = unsupported(words, &evidence, &self.names, counts)?;
         Some(format!("{literal} is in no quote of the facts cited here"))
     }
 
@@ -240,25 +310,9 @@ impl<'a> Gates<'a> {
     }
 
     fn unsafe_words(&self, passage: &Passage) -> Option<String> {
-        let foreign = |link: &str| {
-            !self
-                .facts(passage.facts())
-                .iter()
-                .flat_map(|fact| &fact.sources)
-                .any(|source| source.quote.contains(link))
-        };
-        self.own_words(passage.texts()).find_map(|words| {
-            let problem =
-                if !personal::find(words).is_empty() || personal::PLACEHOLDER.is_match(words) {
-                    "holds personal data"
-                } else if screen(words).verdict == Verdict::Block {
-                    "holds instructions to a model"
-                } else if LINK.find_iter(words).any(|link| foreign(link.as_str())) {
-                    "holds a link that its sources do not"
-                } else {
-                    return None;
-                };
-            Some(problem.to_owned())
-        })
+        let sources = self.facts(passage.facts()).into_iter().flat_map(|fact| &fact.sources);
+        let quotes: Vec<Evidence> =
+            sources.map(|source| (source.quote.as_str(), source.time)).collect();
+        self.own_words(passage.texts()).find_map(|words| hazard(words, &quotes)).map(str::to_owned)
     }
 }

@@ -82,14 +82,34 @@ impl<'a> Passage<'a> {
                 .collect::<Vec<String>>()
                 .join(" | ")
         };
-        // A slide also shows the value of each item's first fact.
-        let values = |at: usize| Some(format!(" [{}]", self.slide?.items[at].facts.first()?));
-        let claims = self
-            .claims
-            .iter()
-            .enumerate()
-            .map(|(at, claim)| line(claim.clone()) + &values(at).unwrap_or_default());
-        let lines = std::iter::once(line(self.captions.iter().collect())).chain(claims);
-        lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+        let Some(slide) = self.slide else {
+            let rows = self.claims.iter().map(|claim| line(claim.clone()));
+            let lines = std::iter::once(line(self.captions.iter().collect())).chain(rows);
+            return lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+        };
+        // A layout draws values of an item's facts beside its words.
+        let item = |item: &Item| {
+            let facts = item.facts.iter().filter_map(|id| brief.fact(id));
+            let values = facts.map(|fact| format!(" [{}: {}]", fact.id, fact.value));
+            line(item.texts().to_vec()) + &values.collect::<String>()
+        };
+        let parts = [
+            ("section", slide.section.clone()),
+            ("title", line(vec![&slide.title])),
+            ("lead", item(&slide.lead)),
+        ];
+        let parts = parts
+            .into_iter()
+            .chain(slide.items.iter().map(|each| ("item", item(each))))
+            .chain([("notes", line(vec![&slide.notes]))])
+            .filter(|(_, words)| !words.is_empty());
+        parts
+            .map(|(part, words)| format!("{part}: {}", words.trim()))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    pub fn layout(&self) -> Option<Layout> {
+        self.slide.map(|slide| slide.layout)
     }
 }

@@ -1,0 +1,10 @@
+//! A model's draft of a document or deck, and its way into the content model.
+
+mod binding;
+mod deck;
+mod document;
+mod repair;
+
+pub use deck::DeckDraft;
+pub use document::DocumentDraft;
+pub use repair::Rewrites;
