@@ -14,6 +14,8 @@ pub async fn store(store: &dyn Store) {
     one_of_many_racers_wins(store).await;
     listings_are_ordered_and_whole(store).await;
     due_items_come_earliest_first(store).await;
+    large_values_come_back_whole(store).await;
+    an_expired_item_is_there_or_gone_but_never_in_between(store).await;
 }
 
 async fn conditions_hold(store: &dyn Store) {
@@ -92,6 +94,29 @@ async fn due_items_come_earliest_first(store: &dyn Store) {
     assert_eq!(store.due(30).await.unwrap(), [items[1].key.clone(), items[0].key.clone()]);
     store.commit(vec![item("due2", "b").put(Expect::Anything)]).await.unwrap();
     assert_eq!(store.due(30).await.unwrap(), [items[0].key.clone()]);
+}
+
+/// Over the 400 KB of one DynamoDB item.
+async fn large_values_come_back_whole(store: &dyn Store) {
+    let large = Item::new(Key::new("large", "a"), &"大x".repeat(200_000));
+    store.commit(vec![large.clone().put(Expect::Absent)]).await.unwrap();
+    assert!(store.get(&large.key).await.unwrap() == Some(large.clone()));
+    assert!(store.list("large", "a", 1).await.unwrap() == [large.clone()]);
+    let small = item("large", "a");
+    store.commit(vec![small.clone().put(Expect::Version(large.version))]).await.unwrap();
+    assert_eq!(store.get(&large.key).await.unwrap(), Some(small));
+}
+
+/// Whatever a read says of it, the expectation that follows from that holds.
+async fn an_expired_item_is_there_or_gone_but_never_in_between(store: &dyn Store) {
+    let expired = item("expired", "a").expiring(1000);
+    store.commit(vec![expired.clone().put(Expect::Absent)]).await.unwrap();
+    let replace = || async {
+        let (_, expect) = app::records::load::<String>(store, &expired.key).await?;
+        store.commit(vec![item("expired", "a").put(expect)]).await
+    };
+    app::records::until_unraced(replace).await.unwrap();
+    assert_eq!(store.get(&expired.key).await.unwrap().unwrap().expires, None);
 }
 
 pub async fn blobs(blobs: &dyn Blobs) {

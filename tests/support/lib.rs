@@ -10,7 +10,11 @@ pub use scripted_model::ScriptedModel;
 
 /// Serves routes on a free loopback port, and returns their origin.
 pub async fn serve(routes: axum::Router) -> String {
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    serve_on(0, routes).await
+}
+
+pub async fn serve_on(port: u16, routes: axum::Router) -> String {
+    let listener = tokio::net::TcpListener::bind(("127.0.0.1", port)).await.unwrap();
     let origin = format!("http://{}", listener.local_addr().unwrap());
     tokio::spawn(axum::serve(listener, routes).into_future());
     origin

@@ -64,8 +64,13 @@ async fn complete(
 impl ScriptedModel {
     /// Until it is told otherwise, it answers everything with empty content.
     pub async fn start() -> Self {
+        Self::start_on(0).await
+    }
+
+    pub async fn start_on(port: u16) -> Self {
         let script = Arc::new(Script::default());
-        let origin = crate::serve(
+        let origin = crate::serve_on(
+            port,
             Router::new()
                 .route("/v1/chat/completions", axum::routing::post(complete))
                 .with_state(script.clone()),

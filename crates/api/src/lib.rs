@@ -19,10 +19,15 @@ pub const CALLBACK_PATH: &str = "/feishu/callback";
 pub fn router(verifier: Verifier, ledger: Ledger) -> Router {
     Router::new()
         .route(CALLBACK_PATH, post(callback))
-        // It calls nothing: a monitor must not spend the tenant's API quota.
-        .route("/health", get(async || Json(json!({"status": "ok"}))))
         .layer(DefaultBodyLimit::max(CALLBACK_BYTES))
         .with_state(Arc::new((verifier, ledger)))
+        .merge(web())
+}
+
+/// The routes for browsers and monitors.
+pub fn web() -> Router {
+    // It calls nothing: a monitor must not spend the tenant's API quota.
+    Router::new().route("/health", get(async || Json(json!({"status": "ok"}))))
 }
 
 async fn callback(

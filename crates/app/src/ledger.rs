@@ -74,6 +74,7 @@ impl Ledger {
     pub async fn accept(&self, message: Incoming) -> Result<()> {
         let now = self.clock.now();
         let place = message.place.clone();
+        tracing::info!(message_id = place.message_id, chat_id = place.chat_id, "message");
         let seen = Item::new(Key::new(format!("seen#{}", place.message_id), "message"), &());
         let writes = vec![
             seen.expiring(now + REMEMBER_MESSAGES).put(Expect::Absent),

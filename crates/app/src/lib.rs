@@ -14,6 +14,7 @@ mod outbox;
 pub mod pilot;
 pub mod ports;
 pub mod records;
+pub mod settings;
 pub mod wording;
 
 pub use dispatch::Dispatcher;

@@ -38,7 +38,7 @@ impl Bot {
             chat,
             renderer: Arc::new(local::FileRenderer),
             model: model.client()?,
-            budget: model.budget(),
+            budget: model.budget()?,
             key,
             step_pause: Duration::from_secs(STEP_PAUSE_SECONDS),
         };

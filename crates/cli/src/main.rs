@@ -2,6 +2,7 @@
 
 mod bot;
 mod demo;
+mod doctor;
 mod explain;
 mod progress;
 mod run;
@@ -43,6 +44,8 @@ enum Command {
     Run(run::Args),
     /// Be the bot of a Feishu or Lark app, on this machine
     Serve(serve::Args),
+    /// Check the Feishu app, the model and the callback URL, and say how to fix each
+    Doctor(doctor::Args),
     /// Show how a rule judges each line of JSON on standard input
     #[command(subcommand)]
     Explain(explain::Topic),
@@ -82,6 +85,7 @@ fn start() -> Result<()> {
             Command::Demo(args) => demo::play(args).await,
             Command::Run(args) => run::make(args).await,
             Command::Serve(args) => serve::serve(args).await,
+            Command::Doctor(args) => doctor::examine(args).await,
             Command::Explain(topic) => explain::answer(topic),
         }
     });

@@ -15,7 +15,7 @@ fn english(what: &Say) -> String {
     say(Language::En, what)
 }
 
-fn explained(failure: &Failure) -> String {
+pub fn explained(failure: &Failure) -> String {
     let cause = english(&Say::Cause(failure.cause));
     if failure.detail.is_empty() { cause } else { format!("{cause} ({})", failure.detail) }
 }

@@ -73,7 +73,7 @@ pub async fn make(args: Args) -> Result<()> {
     let options = ingest::Options {
         encoding: args.encoding,
         date_order: args.date_order,
-        utc_offset: args.zone.utc_offset,
+        utc_offset: args.zone.offset()?,
     };
     let chat = ChatFile(ingest::read_chat(&args.chat, &options)?);
     let database = SqliteStore::in_memory()?;

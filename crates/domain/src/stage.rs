@@ -50,7 +50,7 @@ pub const TABLE: [Row; 8] = {
     }
     [
         row(Gather, Prepare, None, Go(Extract)),
-        row(Extract, Prepare, Some(4), Go(Plan)),
+        row(Extract, Prepare, Some(8), Go(Plan)),
         row(Plan, Prepare, None, End),
         row(Write, Produce, Some(3), Go(Review)),
         row(Review, Produce, None, Choose { repair: Repair, passed: Render }),

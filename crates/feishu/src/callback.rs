@@ -1,12 +1,13 @@
 //! Proving that a callback comes from Feishu, and for this app.
 
 use app::card::Click;
+use app::settings::Source;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use cbc::cipher::block_padding::Pkcs7;
-use cbc::cipher::{BlockModeDecrypt, KeyIvInit};
+use cbc::cipher::{BlockModeDecrypt, BlockModeEncrypt, KeyIvInit};
 use domain::chat::Incoming;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
@@ -38,6 +39,25 @@ pub enum Callback {
 pub struct Refused;
 
 impl Verifier {
+    pub fn from_source(source: Source) -> app::Result<Self> {
+        Ok(Self {
+            app_id: source.required("FEISHU_APP_ID")?,
+            verification_token: source.required("FEISHU_VERIFICATION_TOKEN")?,
+            encrypt_key: source.optional("FEISHU_ENCRYPT_KEY"),
+        })
+    }
+
+    /// The body with which Feishu would test a callback URL of this app.
+    pub fn challenge(&self, text: &str) -> Value {
+        let plain = json!({"type": "url_verification", "token": self.verification_token, "challenge": text});
+        let Some(key) = &self.encrypt_key else { return plain };
+        let iv: [u8; 16] = rand::random();
+        let cipher = cbc::Encryptor::<aes::Aes256>::new(&Sha256::digest(key), &iv.into());
+        let sealed =
+            [&iv[..], &cipher.encrypt_padded_vec::<Pkcs7>(plain.to_string().as_bytes())].concat();
+        json!({"encrypt": BASE64_STANDARD.encode(sealed)})
+    }
+
     /// `header` looks a header up by its lower-case name. `body` is the bytes as received.
     pub fn verify<'h>(
         &self,

@@ -3,12 +3,14 @@
 mod breaker;
 mod provider;
 mod response;
+mod settings;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use app::guard::Cleared;
 use app::ports::{Model, Prompt, Reply};
+use app::settings::Source;
 use app::{Error, Result};
 use async_trait::async_trait;
 use breaker::Breaker;
@@ -17,26 +19,13 @@ use domain::language::excerpt;
 use domain::task::Cause;
 use provider::Mode;
 pub use provider::Provider;
-pub use reqwest::Url;
 use response::Fault;
 use serde_json::{Value, json};
+pub use settings::Settings;
 use tokio::sync::Semaphore;
 
 const TRIES: u32 = 3;
 const REPLY_BYTES: usize = 4 * 1024 * 1024;
-
-#[derive(Clone)]
-pub struct Settings {
-    /// What comes before `/chat/completions`.
-    pub url: Url,
-    pub model: String,
-    pub key: Option<String>,
-    pub provider: Provider,
-    /// For one call with all its tries. A read timeout would never fire on keep-alive lines.
-    pub deadline: Duration,
-    /// The first pause between tries, which then doubles.
-    pub pause: Duration,
-}
 
 pub struct Client {
     http: reqwest::Client,
@@ -48,6 +37,13 @@ pub struct Client {
 }
 
 impl Client {
+    /// The model that the settings name, if they name one.
+    pub fn from_source(source: Source) -> Result<Option<Arc<dyn Model>>> {
+        Settings::from_source(source)?
+            .map(|settings| Ok(Arc::new(Self::new(settings)?) as Arc<dyn Model>))
+            .transpose()
+    }
+
     pub fn new(settings: Settings) -> Result<Self> {
         let builder = reqwest::Client::builder()
             .connect_timeout(Duration::from_secs(10))

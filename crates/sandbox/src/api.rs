@@ -16,6 +16,15 @@ use crate::{File, Message, Person, Sandbox, Tenant, card};
 type Params = HashMap<String, String>;
 type Answered = Result<Json<Value>, Refusal>;
 
+const SCOPES: [&str; 7] = [
+    "im:message.p2p_msg:readonly",
+    "im:message.group_at_msg:readonly",
+    "im:message.group_msg",
+    "im:message:readonly",
+    "im:message:send_as_bot",
+    "im:resource",
+    "im:chat.members:read",
+];
 const INVALID_FIELD: i64 = 99_992_402;
 const NOT_IN_CHAT: i64 = 230_002;
 
@@ -25,6 +34,7 @@ impl Sandbox {
         let api = Router::new()
             .route("/auth/v3/tenant_access_token/internal", post(token))
             .route("/bot/v3/info", get(bot))
+            .route("/application/v6/scopes", get(scopes))
             .route("/im/v1/messages", get(history).post(send))
             .route("/im/v1/messages/{id}", patch(update_card))
             .route("/im/v1/messages/{id}/reply", post(reply))
@@ -162,6 +172,12 @@ async fn token(State(sandbox): State<Sandbox>, Json(body): Json<Value>) -> Json<
 async fn bot(State(sandbox): State<Sandbox>) -> Json<Value> {
     let bot = sandbox.tenant().app.bot.clone();
     Json(json!({"code": 0, "msg": "ok", "bot": {"open_id": bot.open_id, "app_name": bot.name}}))
+}
+
+async fn scopes(State(sandbox): State<Sandbox>) -> Json<Value> {
+    let tenant = sandbox.tenant();
+    let listed = |scope: &str| json!({"scope_name": scope, "scope_type": "tenant", "grant_status": if tenant.withheld_scopes.contains(&scope) { 2 } else { 1 }});
+    data(json!({"scopes": SCOPES.map(listed)}))
 }
 
 async fn history(State(sandbox): State<Sandbox>, Query(params): Query<Params>) -> Answered {

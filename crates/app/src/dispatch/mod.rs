@@ -48,6 +48,20 @@ impl Dispatcher {
         Ok(())
     }
 
+    /// Milliseconds until the chat's oldest job is due, for a caller that would rather wait than leave
+    /// it to the sweep.
+    pub async fn next_due_in(&self, chat_id: &str) -> Result<Option<i64>> {
+        Ok(self
+            .oldest_job(chat_id)
+            .await?
+            .and_then(|item| item.due)
+            .map(|due| due - self.ledger.clock.now()))
+    }
+
+    async fn oldest_job(&self, chat_id: &str) -> Result<Option<Item>> {
+        Ok(self.ledger.store.list(&jobs::partition(chat_id), jobs::PREFIX, 1).await?.pop())
+    }
+
     async fn work_through(&self, chat_id: &str, lease: &mut Item) -> Result<()> {
         while let Some(item) = self.next_job(chat_id).await? {
             let mut writes = match self.perform(&item).await {
@@ -66,9 +80,7 @@ impl Dispatcher {
 
     /// The oldest job, if it is due. One that must wait holds up its own chat only.
     async fn next_job(&self, chat_id: &str) -> Result<Option<Item>> {
-        let oldest =
-            self.ledger.store.list(&jobs::partition(chat_id), jobs::PREFIX, 1).await?.pop();
-        Ok(oldest.filter(|item| item.due <= Some(self.ledger.clock.now())))
+        Ok(self.oldest_job(chat_id).await?.filter(|item| item.due <= Some(self.ledger.clock.now())))
     }
 
     fn new_lease(&self, chat_id: &str) -> Item {

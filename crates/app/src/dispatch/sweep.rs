@@ -28,8 +28,7 @@ impl Dispatcher {
         if !task.state.is_running() {
             return Ok(());
         }
-        let may_yet_start =
-            !store.list(&jobs::partition(&task.place.chat_id), jobs::PREFIX, 1).await?.is_empty();
+        let may_yet_start = self.oldest_job(&task.place.chat_id).await?.is_some();
         if may_yet_start || self.workflows.is_running(&task.execution()).await? {
             let later = self.ledger.clock.now() + CHECK_AFTER;
             return store

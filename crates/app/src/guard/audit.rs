@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::ledger::task_item;
 use crate::ports::{DAY, Expect, Item, Key, Usage};
 use crate::records::{load, until_unraced};
+use crate::settings::Source;
 use crate::{Error, Ledger, Result};
 
 const AUDIT: &str = "audit#";
@@ -120,6 +121,13 @@ impl Spent {
 }
 
 impl Budget {
+    pub fn from_source(source: Source) -> Result<Self> {
+        Ok(Self {
+            per_task: source.parsed("LARKPILOT_TASK_TOKENS")?.unwrap_or(500_000),
+            per_day: source.parsed("LARKPILOT_DAY_TOKENS")?.unwrap_or(5_000_000),
+        })
+    }
+
     /// Calls already under way are not counted, so parallel ones can overshoot by their size.
     pub(super) async fn check(self, ledger: &Ledger, task: &str, tokens: u64) -> Result<()> {
         for (key, limit, setting) in [

@@ -9,7 +9,9 @@ use std::sync::Arc;
 pub use audit::{AuditEntry, Budget, Outcome, Spent};
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
-use domain::task::{Cause, Task};
+use domain::request::Request;
+use domain::review::Opinion;
+use domain::task::{Cause, Place, Task};
 use serde::de::DeserializeOwned;
 pub use vault::{DataKey, Vault};
 
@@ -67,6 +69,14 @@ impl Guard {
         budget: Budget,
     ) -> Self {
         Self { ledger, blobs, vault, model, budget }
+    }
+
+    /// Whether the model gives a usable answer to the smallest of questions.
+    pub async fn probe(&self) -> Result<bool> {
+        let place = Place { chat_id: "probe".into(), message_id: "probe".into(), thread_id: None };
+        let task = Task::new("probe".into(), String::new(), place, Request::parse("probe"), 0);
+        let question = crate::pilot::probe(&task.request)?;
+        Ok(self.ask::<Opinion>(&task, &Audience::Chat("probe".into()), question).await?.is_some())
     }
 
     pub(crate) fn model_name(&self) -> &str {
@@ -150,9 +160,6 @@ impl Guard {
 
 #[cfg(test)]
 mod tests {
-    use domain::request::Request;
-    use domain::task::Place;
-
     use super::*;
 
     #[test]

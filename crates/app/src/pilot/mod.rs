@@ -14,10 +14,13 @@ use std::sync::Arc;
 
 use artifacts::Artifacts;
 pub use artifacts::{delivered_files, task_prefix};
+use domain::compose::Composer;
+use domain::facts::Brief;
+use domain::request::Request;
 use domain::stage::{Cursor, Stage};
 use domain::task::{Event, Task};
 
-use crate::guard::{Guard, Vault};
+use crate::guard::{Guard, Question, Vault};
 use crate::ports::{Blobs, Chat, Renderer};
 use crate::{Error, Ledger, Result};
 
@@ -49,6 +52,7 @@ impl Steps {
                 .await?;
         }
         let task = self.ledger.running(&execution).await?;
+        tracing::info!(task = task.id, message_id = task.place.message_id, ?stage, branch, "step");
         let step = Step { ports: self, artifacts: Artifacts::new(&*self.blobs, &task), task };
         match stage {
             Stage::Gather => cursor.branches = (0..step.gather().await?).collect(),
@@ -68,6 +72,11 @@ impl Steps {
         }
         Ok(cursor)
     }
+}
+
+/// A review of nothing: the real prompt and schema at the least cost.
+pub(crate) fn probe(request: &Request) -> Result<Question> {
+    prompts::review(&Composer::new(&Brief::new(Vec::new(), Vec::new()), request), &[])
 }
 
 impl Step<'_> {

@@ -5,14 +5,20 @@ use domain::stage::TABLE;
 use sandbox::{App, Sandbox};
 use support::{Group, LAUNCH, ScriptedModel, eventually};
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::process::Child;
+use tokio::process::{Child, Command};
 
 use crate::{larkpilot, text};
 
-async fn start(folder: &Path, sandbox: &Sandbox, feishu: &str, model: &ScriptedModel) -> Child {
+/// The binary with the settings of the sandbox's app and of the model.
+pub fn configured(
+    folder: &Path,
+    sandbox: &Sandbox,
+    feishu: &str,
+    model: &ScriptedModel,
+) -> Command {
     let app = sandbox.tenant().app.clone();
-    let mut child = larkpilot(folder)
-        .args(["serve", "--listen", "127.0.0.1:0", "--data", "data"])
+    let mut command = larkpilot(folder);
+    command
         .envs([
             ("FEISHU_APP_ID", app.id),
             ("FEISHU_APP_SECRET", app.secret),
@@ -22,7 +28,13 @@ async fn start(folder: &Path, sandbox: &Sandbox, feishu: &str, model: &ScriptedM
             ("FEISHU_VERIFICATION_TOKEN", &*app.verification_token),
             ("FEISHU_BASE_URL", feishu),
         ])
-        .envs([("LARKPILOT_MODEL_URL", &*model.url), ("LARKPILOT_MODEL", "scripted")])
+        .envs([("LARKPILOT_MODEL_URL", &*model.url), ("LARKPILOT_MODEL", "scripted")]);
+    command
+}
+
+pub async fn start(folder: &Path, sandbox: &Sandbox, feishu: &str, model: &ScriptedModel) -> Child {
+    let mut child = configured(folder, sandbox, feishu, model)
+        .args(["serve", "--listen", "127.0.0.1:0", "--data", "data"])
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()

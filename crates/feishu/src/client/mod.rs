@@ -1,16 +1,19 @@
 //! The API client, which serves the app's [`Chat`] port.
 
 mod history;
+mod scopes;
 mod transport;
 
 use app::card::Card;
 use app::ports::{Chat, History, HistoryQuery, Outgoing};
+use app::settings::Source;
 use app::{Error, Result};
 use async_trait::async_trait;
 use domain::task::{Cause, Place};
 use jiff::tz::Offset;
 use reqwest::multipart::{Form, Part};
 use reqwest::{Method, Url};
+pub use scopes::SCOPES;
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 use transport::{Fault, Transport};
@@ -18,6 +21,7 @@ use transport::{Fault, Transport};
 use crate::card::CardJson;
 use crate::event::text;
 
+const FEISHU: &str = "https://open.feishu.cn";
 const TARGET_RECALLED: i64 = 230_011;
 const FILE_BYTES: usize = 30 * 1024 * 1024;
 
@@ -29,6 +33,19 @@ pub struct Settings {
     pub app_secret: String,
     /// The groups' wall clock. Feishu's times carry no zone.
     pub utc_offset: Offset,
+}
+
+impl Settings {
+    pub fn from_source(source: Source) -> Result<Self> {
+        Ok(Self {
+            app_id: source.required("FEISHU_APP_ID")?,
+            app_secret: source.required("FEISHU_APP_SECRET")?,
+            base_url: source
+                .web_address("FEISHU_BASE_URL")?
+                .map_or_else(|| FEISHU.parse().map_err(Error::fatal), Ok)?,
+            utc_offset: source.utc_offset()?,
+        })
+    }
 }
 
 pub struct Client {

@@ -1,0 +1,56 @@
+//! Immutable blobs in S3.
+
+use app::Result;
+use app::ports::Blobs;
+use async_trait::async_trait;
+use aws_sdk_s3::Client;
+
+use crate::{Account, outage};
+
+const ALREADY_THERE: u16 = 412;
+
+pub struct S3Blobs {
+    client: Client,
+    bucket: String,
+}
+
+impl S3Blobs {
+    pub async fn new(account: &Account, bucket: String) -> Self {
+        Self { client: Client::new(account.config().await), bucket }
+    }
+}
+
+#[async_trait]
+impl Blobs for S3Blobs {
+    async fn put(&self, path: &str, bytes: Vec<u8>) -> Result<()> {
+        match self
+            .client
+            .put_object()
+            .bucket(&self.bucket)
+            .key(path)
+            .if_none_match("*")
+            .body(bytes.into())
+            .send()
+            .await
+        {
+            Err(error)
+                if error
+                    .raw_response()
+                    .is_none_or(|response| response.status().as_u16() != ALREADY_THERE) =>
+            {
+                Err(outage(error))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn get(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        match self.client.get_object().bucket(&self.bucket).key(path).send().await {
+            Ok(object) => Ok(Some(object.body.collect().await.map_err(outage)?.to_vec())),
+            Err(error) if error.as_service_error().is_some_and(|error| error.is_no_such_key()) => {
+                Ok(None)
+            }
+            Err(error) => Err(outage(error)),
+        }
+    }
+}

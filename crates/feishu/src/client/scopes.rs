@@ -1,0 +1,36 @@
+//! The scopes that the bot needs, and which of them the app lacks.
+
+use app::Result;
+use reqwest::Method;
+
+use super::Client;
+use crate::event::entries;
+
+/// Each with the broader scopes that also give it.
+pub const SCOPES: [(&str, &[&str]); 7] = [
+    ("im:message.p2p_msg:readonly", &["im:message.p2p_msg"]),
+    ("im:message.group_at_msg:readonly", &["im:message.group_at_msg", "im:message.group_msg"]),
+    ("im:message.group_msg", &[]),
+    ("im:message:readonly", &["im:message"]),
+    ("im:message:send_as_bot", &["im:message"]),
+    ("im:resource", &["im:resource:upload"]),
+    ("im:chat.members:read", &["im:chat", "im:chat:readonly"]),
+];
+
+const GRANTED: i64 = 1;
+
+impl Client {
+    pub async fn missing_scopes(&self) -> Result<Vec<&'static str>> {
+        let answer = self
+            .transport
+            .call(Method::GET, &["application", "v6", "scopes"], |request| request)
+            .await?;
+        let own = entries(&answer["data"]["scopes"])
+            .filter(|scope| scope["grant_status"] == GRANTED && scope["scope_type"] != "user");
+        let granted: Vec<&str> = own.filter_map(|scope| scope["scope_name"].as_str()).collect();
+        let lacks = |(scope, broader): &(&str, &[&str])| {
+            !granted.iter().any(|name| name == scope || broader.contains(name))
+        };
+        Ok(SCOPES.into_iter().filter(lacks).map(|(scope, _)| scope).collect())
+    }
+}

@@ -1,0 +1,57 @@
+//! Which model to call, and how.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use app::settings::Source;
+use app::{Error, Result};
+use reqwest::Url;
+
+use crate::Provider;
+
+const DEADLINE_SECONDS: u32 = 240;
+
+#[derive(Clone)]
+pub struct Settings {
+    /// What comes before `/chat/completions`.
+    pub url: Url,
+    pub model: String,
+    pub key: Option<String>,
+    pub provider: Provider,
+    /// For one call with all its tries. A read timeout would never fire on keep-alive lines.
+    pub deadline: Duration,
+    /// The first pause between tries, which then doubles.
+    pub pause: Duration,
+}
+
+impl Settings {
+    /// `None` with no model setting. Half of one is an error: quietly going without would hide it.
+    pub fn from_source(source: Source) -> Result<Option<Self>> {
+        let preset: Option<Provider> = source.parsed("LARKPILOT_MODEL_PROVIDER")?;
+        let key = source.optional("LARKPILOT_MODEL_KEY");
+        let Some(url) = source.web_address("LARKPILOT_MODEL_URL")?.or_else(|| preset?.base_url())
+        else {
+            return match source.optional("LARKPILOT_MODEL").or(key) {
+                Some(_) => Err(Error::fatal(
+                    "a model or key is set, but neither LARKPILOT_MODEL_URL nor LARKPILOT_MODEL_PROVIDER",
+                )),
+                None => Ok(None),
+            };
+        };
+        if key.as_ref().is_some_and(|key| !key.chars().all(|c| c.is_ascii_graphic())) {
+            return Err(Error::fatal(
+                "LARKPILOT_MODEL_KEY has a space or a character that no key has",
+            ));
+        }
+        let deadline =
+            source.parsed("LARKPILOT_MODEL_DEADLINE")?.map_or(DEADLINE_SECONDS, NonZeroU32::get);
+        Ok(Some(Self {
+            provider: preset.unwrap_or_else(|| Provider::at(&url)),
+            url,
+            model: source.required("LARKPILOT_MODEL")?,
+            key,
+            deadline: Duration::from_secs(deadline.into()),
+            pause: Duration::from_secs(1),
+        }))
+    }
+}

@@ -1,0 +1,35 @@
+//! Drains the chats that the table's stream names or, on the schedule, those that the sweep finds.
+
+mod wake;
+
+use std::sync::Arc;
+
+use app::Dispatcher;
+use app::guard::Vault;
+use app::settings::Source;
+use aws::{Account, ENVIRONMENT, Secret, StepFunctions};
+use feishu::client::{Client, Settings};
+use lambda_runtime::{Error, LambdaEvent, service_fn};
+use serde_json::Value;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Error> {
+    aws::start_logging();
+    let account = Account::new("dispatch");
+    let secret = Secret::load(&account).await?;
+    let settings = Source(&|name| secret.get(name));
+    let ledger = account.ledger()?;
+    let (prepare, produce) =
+        (ENVIRONMENT.required("LARKPILOT_PREPARE")?, ENVIRONMENT.required("LARKPILOT_PRODUCE")?);
+    let dispatcher = &Dispatcher {
+        vault: Vault::new(ledger.store.clone(), settings.required("LARKPILOT_DATA_KEY")?.parse()?),
+        chat: Arc::new(Client::new(Settings::from_source(settings)?)?),
+        workflows: Arc::new(StepFunctions::new(&account, prepare, produce).await),
+        ledger,
+        sole_process: None,
+    };
+    lambda_runtime::run(service_fn(async |event: LambdaEvent<Value>| {
+        wake::answer(dispatcher, &event.payload).await
+    }))
+    .await
+}

@@ -1,0 +1,71 @@
+//! Runs one stage, or one branch of it, for a state machine.
+
+use std::sync::Arc;
+
+use app::guard::{Budget, Guard, Vault};
+use app::pilot::Steps;
+use app::ports::Renderer;
+use app::settings::Source;
+use aws::step::{Call, thrown};
+use aws::{Account, ENVIRONMENT, S3Blobs, Secret};
+use domain::content::{Content, Format, Misfit};
+use domain::facts::Brief;
+use domain::stage::Cursor;
+use feishu::client::{Client, Settings};
+use lambda_runtime::{Diagnostic, Error, LambdaEvent, service_fn};
+
+/// An invocation has nothing else to do meanwhile, so this renders in place.
+struct InPlace;
+
+#[async_trait::async_trait]
+impl Renderer for InPlace {
+    async fn render(
+        &self,
+        format: Format,
+        brief: Brief,
+        content: Content,
+        files: Vec<Format>,
+    ) -> app::Result<Vec<u8>> {
+        render::render(format, &brief, &content, &files).map_err(app::Error::fatal)
+    }
+
+    fn misfits(&self, brief: &Brief, content: &Content) -> Vec<Misfit> {
+        render::misfits(brief, content)
+    }
+}
+
+async fn answer(steps: &Steps, call: Call) -> Result<Option<Cursor>, Diagnostic> {
+    let answer = match call {
+        // A Map collects its branches' answers into one payload, so they give none.
+        Call::Step { stage, cursor, branch } => steps
+            .step(stage, cursor, branch)
+            .await
+            .map(|next| stage.row().concurrency.is_none().then_some(next)),
+        Call::Report { cursor, error } => {
+            steps.ledger.fail(&cursor.execution, error.failure()).await.map(|()| None)
+        }
+    };
+    answer
+        .map_err(thrown)
+        .map_err(|(name, message)| Diagnostic { error_type: name.into(), error_message: message })
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Error> {
+    aws::start_logging();
+    let account = Account::new("step");
+    let secret = Secret::load(&account).await?;
+    let settings = Source(&|name| secret.get(name));
+    let ledger = account.ledger()?;
+    let blobs = Arc::new(S3Blobs::new(&account, ENVIRONMENT.required("LARKPILOT_BUCKET")?).await);
+    let vault = Vault::new(ledger.store.clone(), settings.required("LARKPILOT_DATA_KEY")?.parse()?);
+    let budget = Budget::from_source(settings)?;
+    let guard = model::Client::from_source(settings)?
+        .map(|model| Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget));
+    let chat = Arc::new(Client::new(Settings::from_source(settings)?)?);
+    let steps = &Steps { ledger, blobs, chat, renderer: Arc::new(InPlace), vault, guard };
+    lambda_runtime::run(service_fn(async |event: LambdaEvent<Call>| {
+        answer(steps, event.payload).await
+    }))
+    .await
+}

@@ -1,0 +1,199 @@
+//! The conversations of one machine, held with the deployed stack. `tests/cloud/run` sets it up.
+
+mod emulator;
+
+use app::ports::{Expect, Item, Key, Store, Write};
+use emulator::{Emulator, output, setting};
+use sandbox::{App, Sandbox};
+use serde_json::json;
+use support::{Group, LAUNCH, ScriptedModel, conformance, conversations, eventually};
+
+#[tokio::test]
+#[ignore = "needs the emulator; run tests/cloud/run"]
+async fn the_aws_adapters_conform() {
+    let account = aws::Account::new("test");
+    let table = || aws::DynamoStore::new(account.clone(), output("Table"));
+    conformance::store(&table()).await;
+    conformance::blobs(&aws::S3Blobs::new(&account, output("Files")).await).await;
+
+    // Another process reads a large item and deletes it, which leaves none of its parts.
+    let large = Item::new(Key::new("large", "once"), &"字".repeat(200_000));
+    table().commit(vec![large.clone().put(Expect::Absent)]).await.unwrap();
+    let (other, parts) = (table(), json!({":pk": {"S": format!("overflow#{}", large.version)}}));
+    let query = json!({"TableName": output("Table"), "KeyConditionExpression": "pk = :pk", "ExpressionAttributeValues": parts});
+    assert_eq!(Emulator::new().call("DynamoDB_20120810.Query", query.clone()).await["Count"], 1);
+    other.get(&large.key).await.unwrap();
+    other.commit(vec![Write::Delete(large.key, Expect::Anything)]).await.unwrap();
+    assert_eq!(Emulator::new().call("DynamoDB_20120810.Query", query).await["Count"], 0);
+}
+
+/// One test, because the stack knows one Feishu and one model.
+#[tokio::test]
+#[ignore = "needs the emulator; run tests/cloud/run"]
+async fn conversations_go_as_on_one_machine() {
+    let emulator = Emulator::new();
+    let (id, secret, verification_token, encrypt_key) =
+        ["cli_test", "app-secret", "verification-token", "encrypt-key"].map(String::from).into();
+    let sandbox = Sandbox::new(App {
+        id,
+        secret,
+        verification_token,
+        encrypt_key,
+        ..App::new(emulator.callback_url().await)
+    })
+    .unwrap();
+    support::serve_on(setting("SANDBOX_PORT").parse().unwrap(), sandbox.router()).await;
+    let model = ScriptedModel::start_on(setting("MODEL_PORT").parse().unwrap()).await;
+    model.knows_the_launch();
+
+    macro_rules! hold {
+        ($($conversation:expr),* $(,)?) => {$(
+            println!("{}", stringify!($conversation));
+            $conversation.await;
+        )*};
+    }
+    hold!(
+        conversations::a_request_brings_a_card_and_cited_files(&sandbox),
+        calls_are_counted_for_the_cost(&emulator, &sandbox),
+        conversations::a_message_delivered_many_times_makes_one_task(&sandbox),
+        conversations::rich_text_in_a_thread_is_answered_in_that_thread(&sandbox),
+        conversations::a_send_whose_answer_is_lost_is_not_doubled(&sandbox),
+        conversations::a_wrong_model_key_fails_the_task_and_the_owner_can_retry(&sandbox, &model),
+        a_killed_step_delivers_once(&emulator, &sandbox, &model),
+        steps_that_all_run_twice_deliver_once(&emulator, &sandbox, &model),
+        the_sweep_reports_a_stopped_execution(&emulator, &sandbox, &model),
+        twenty_thousand_messages_are_delivered(&sandbox),
+        conversations::a_chat_whose_jobs_keep_failing_blocks_no_other(&sandbox),
+    );
+}
+
+/// A request for a deck, once the model has been asked for it and has not answered.
+async fn held_request(sandbox: &Sandbox, model: &ScriptedModel) -> (Group, String) {
+    let group = Group::new(sandbox);
+    group.earlier(&LAUNCH);
+    model.knows_the_launch();
+    model.holds(Some("deck"));
+    let request = group.say("李娜", "/pilot 做个PPT").await;
+    model.asked("deck").await;
+    (group, app::task_id(&request.id))
+}
+
+async fn a_killed_step_delivers_once(
+    emulator: &Emulator,
+    sandbox: &Sandbox,
+    model: &ScriptedModel,
+) {
+    let (group, _) = held_request(sandbox, model).await;
+    assert!(emulator.kill("step") > 0);
+    model.holds(None);
+
+    group.delivered().await;
+    assert_eq!(group.received().await, ["green", "pptx", "html"]);
+    assert_eq!(model.calls(), ["deck", "deck", "read", "review"]);
+}
+
+async fn steps_that_all_run_twice_deliver_once(
+    emulator: &Emulator,
+    sandbox: &Sandbox,
+    model: &ScriptedModel,
+) {
+    let (group, task) = held_request(sandbox, model).await;
+    let first = emulator.execution(&task, "produce").await;
+    let twin = json!({"stateMachineArn": first["stateMachineArn"], "name": format!("{task}-twin"), "input": first["input"]});
+    let twin = emulator.call("AWSStepFunctions.StartExecution", twin).await;
+    model.holds(None);
+
+    for execution in [&first, &twin] {
+        assert_eq!(emulator.ended(execution).await, "SUCCEEDED");
+    }
+    group.delivered().await;
+    assert_eq!(group.received().await, ["green", "pptx", "html"]);
+}
+
+async fn the_sweep_reports_a_stopped_execution(
+    emulator: &Emulator,
+    sandbox: &Sandbox,
+    model: &ScriptedModel,
+) {
+    let (group, task) = held_request(sandbox, model).await;
+    group.transcript().await;
+    let execution = emulator.execution(&task, "produce").await;
+    emulator
+        .call("AWSStepFunctions.StopExecution", json!({"executionArn": execution["executionArn"]}))
+        .await;
+
+    // As if the task had been silent for long enough.
+    let table = aws::DynamoStore::new(aws::Account::new("test"), output("Table"));
+    let state = table.get(&Key::new(format!("task#{task}"), "state")).await.unwrap().unwrap();
+    let sweeps = async {
+        loop {
+            let _ = table
+                .commit(vec![
+                    Item::new(state.key.clone(), &state.value::<serde_json::Value>().unwrap())
+                        .due_at(100)
+                        .put(Expect::Version(state.version)),
+                ])
+                .await;
+            emulator.invoke("dispatch", json!({"detail-type": "Scheduled Event"})).await;
+        }
+    };
+    tokio::select! {
+        card = group.outcome() => assert!(card.shown().contains("中途停止")),
+        () = sweeps => {}
+    }
+    model.holds(None);
+}
+
+async fn twenty_thousand_messages_are_delivered(sandbox: &Sandbox) {
+    let group = Group::new(sandbox);
+    group.earlier(&LAUNCH);
+    group.earlier(&vec![("赵磊", "好的"); domain::limits::MESSAGES - LAUNCH.len() - 2]);
+    group.say("李娜", "/pilot 画个图").await;
+    let delivered = sandbox.wait_for(|tenant| {
+        tenant
+            .sent_by_bot(&group.id)
+            .find(|card| card.colour().is_some_and(|colour| colour != "blue"))
+            .cloned()
+    });
+    let card = tokio::time::timeout(std::time::Duration::from_mins(10), delivered).await.unwrap();
+    assert!(card.shown().contains("19998 条消息"), "{}", card.shown());
+}
+
+async fn calls_are_counted_for_the_cost(emulator: &Emulator, sandbox: &Sandbox) {
+    let group = Group::new(sandbox);
+    group.earlier(&LAUNCH);
+    eventually("a quiet stack", emulator.quiet()).await;
+    emulator.mark("message", json!({}));
+    group.say("赵磊", "收到").await;
+    emulator.quiet().await;
+    emulator
+        .mark("message", json!({"transitions": 0, "invocations": {"callback": 1, "dispatch": 1}}));
+
+    emulator.mark("task", json!({}));
+    let task = app::task_id(&group.say("李娜", "/pilot 三件套").await.id);
+    group.delivered().await;
+    emulator.quiet().await;
+    let (mut transitions, mut steps) = (0, 0);
+    for workflow in ["prepare", "produce"] {
+        let execution = emulator.execution(&task, workflow).await;
+        let history = emulator
+            .call(
+                "AWSStepFunctions.GetExecutionHistory",
+                json!({"executionArn": execution["executionArn"], "maxResults": 1000}),
+            )
+            .await;
+        let count = |kind: &str| {
+            history["events"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|event| event["type"].as_str().unwrap().ends_with(kind))
+                .count()
+        };
+        // The start and the end are billed too.
+        transitions += count("StateEntered") + 2;
+        steps += count("TaskStateEntered");
+    }
+    // At most one wake-up for each job: the message, four cards and two starts.
+    emulator.mark("task", json!({"transitions": transitions, "invocations": {"callback": 1, "dispatch": 7, "step": steps}}));
+}
