@@ -156,3 +156,38 @@ async fn a_page_count_is_met_or_explained() {
         assert_eq!(bot.json(&request, "manifest.json").await["slides"] == pages, !explained);
     }
 }
+
+#[tokio::test]
+async fn a_second_request_in_a_thread_of_requests_reads_the_chat_and_the_pasted_notes() {
+    let bot = TestBot::start().await;
+    let group = bot.launch();
+    let thread_id = Some("omt_1".to_owned());
+    group.earlier(&[("王芳", "/pilot 写个纪要\n场地费用是3万元")]);
+    let first = Message {
+        thread_id: thread_id.clone(),
+        ..group.typed("李娜", "@LarkPilot 整理成方案")
+    };
+    group.remember(first.clone());
+    group
+        .send(Message {
+            thread_id,
+            parent_id: Some(first.id),
+            ..group.typed("李娜", "@LarkPilot 再写个文档")
+        })
+        .await;
+
+    group.delivered().await;
+    assert!(group.read("docx").contains("11月22日") && group.read("docx").contains("3万"));
+}
+
+#[tokio::test]
+async fn a_chart_split_over_pages_crowns_no_false_highest() {
+    let bot = TestBot::start().await;
+    let group = bot.group();
+    let months: Vec<_> = (1..=12).map(|month| format!("{month}月{}w", month * 10)).collect();
+    group.earlier(&[("温蕾", &months.join("，"))]);
+    group.say("李娜", "/pilot 做个PPT").await;
+
+    group.delivered().await;
+    assert!(group.read("pptx").contains("120万") && !group.read("pptx").contains("最高"));
+}

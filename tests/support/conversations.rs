@@ -21,6 +21,7 @@ pub async fn a_request_brings_a_card_and_cited_files(sandbox: &Sandbox) {
         "{card}"
     );
     assert_eq!(group.received().await, ["green", "docx", "pptx", "svg", "html"]);
+    assert!(!group.read("html").contains("deck.pptx"), "a link to a file that is not beside it");
     assert_eq!(group.files()[1].name, "会员上线（终稿）.pptx");
     for text in ["docx", "pptx", "html"].map(|extension| group.read(extension)) {
         for shown in ["11月22日", "80万", "60万", "陈晨"] {

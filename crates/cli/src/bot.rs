@@ -52,7 +52,7 @@ impl Bot {
             let file = folder.join(name);
             std::fs::write(&file, bytes)
                 .with_context(|| format!("cannot write {}", file.display()))?;
-            println!("{}", file.display());
+            show!("{}", file.display());
         }
         Ok(())
     }

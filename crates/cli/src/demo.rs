@@ -95,11 +95,11 @@ pub async fn play(args: Args) -> Result<()> {
         .await
         .context("the delivery card never arrived")?;
 
-    println!("\nThe group received this card:");
+    show!("\nThe group received this card:");
     for line in card.shown().lines().filter(|line| !line.starts_with("<at ")) {
-        println!("  │ {line}");
+        show!("  │ {line}");
     }
-    println!("\nand these files:");
+    show!("\nand these files:");
     {
         let tenant = sandbox.tenant();
         for (key, file) in
@@ -110,13 +110,13 @@ pub async fn play(args: Args) -> Result<()> {
             } else {
                 format!("  {origin}{SANDBOX_PATH}/files/{key}")
             };
-            println!("  {}{link}", file.name);
+            show!("  {}{link}", file.name);
         }
     }
-    println!("\nEvery form of them is saved here; start with index.html:");
+    show!("\nEvery form of them is saved here; start with index.html:");
     bot.export(&task, &args.data.join("out")).await?;
     if !args.once {
-        println!("\nServing on {origin} until Ctrl-C.");
+        show!("\nServing on {origin} until Ctrl-C.");
         tokio::signal::ctrl_c().await?;
     }
     Ok(())
@@ -126,7 +126,7 @@ pub async fn play(args: Args) -> Result<()> {
 async fn talk(sandbox: &Sandbox, chat_id: &str) -> Result<String> {
     let mut lines = serde_json::from_str::<Sample>(SAMPLE)?.messages;
     let last = lines.last().context("the sample is empty")?;
-    eprintln!(
+    note!(
         "An offline Feishu plays {} messages of an invented group chat. Then {} asks:\n  {REQUEST}\n",
         lines.len(),
         last.sender

@@ -63,9 +63,9 @@ pub async fn examine(args: Args) -> Result<()> {
     ];
     for (name, health) in &checks {
         match health {
-            Ok(Health::Well(what)) => println!("ok    {name}: {what}"),
-            Ok(Health::Unchecked(why)) => println!("skip  {name}: {why}"),
-            Err(error) => println!("FAIL  {name}: {error:#}"),
+            Ok(Health::Well(what)) => show!("ok    {name}: {what}"),
+            Ok(Health::Unchecked(why)) => show!("skip  {name}: {why}"),
+            Err(error) => show!("FAIL  {name}: {error:#}"),
         }
     }
     let failed = checks.iter().filter(|(_, health)| health.is_err()).count();

@@ -1,5 +1,8 @@
 //! The `larkpilot` command.
 
+#[macro_use]
+mod terminal;
+
 mod bot;
 mod demo;
 mod doctor;
@@ -55,7 +58,7 @@ fn main() -> ExitCode {
     match start() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            note!("error: {error:#}");
             ExitCode::FAILURE
         }
     }

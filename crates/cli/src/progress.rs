@@ -43,7 +43,7 @@ pub async fn report_all(mut stream: Receiver<Item>) {
                 if let Some((entry, line)) = LogEntry::of(&item)
                     .and_then(|entry| line(&entry.event).map(|line| (entry, line)))
                 {
-                    eprintln!("{} {line}", entry.task);
+                    note!("{} {line}", entry.task);
                 }
             }
             Err(RecvError::Lagged(_)) => {}
@@ -64,7 +64,7 @@ pub async fn follow(ledger: &Ledger, stream: &mut Receiver<Item>, id: &str) -> R
             if let Some(line) =
                 line(&entry.event).filter(|_| !matches!(entry.event, Event::Failed { .. }))
             {
-                eprintln!("{line}");
+                note!("{line}");
             }
             if matches!(entry.event, Event::Started | Event::Reached { .. } | Event::Planned { .. })
             {
@@ -82,6 +82,6 @@ pub async fn follow(ledger: &Ledger, stream: &mut Receiver<Item>, id: &str) -> R
 
 pub fn report_notices(task: &Task) {
     for notice in task.delivery.iter().flat_map(|delivery| &delivery.notices) {
-        eprintln!("Note     {}", english(&Say::Notice(notice)));
+        note!("Note     {}", english(&Say::Notice(notice)));
     }
 }

@@ -115,8 +115,11 @@ fn request(args: &Args) -> Result<Request> {
         screen(&args.ask).verdict != Verdict::Block,
         "--ask tries to rewrite the bot's rules; just say what to make"
     );
-    let request =
-        Request { extensions: args.formats.clone(), ..Request::parse(&mask(args.ask.trim())) };
+    let request = Request {
+        extensions: args.formats.clone(),
+        into_folder: true,
+        ..Request::parse(&mask(args.ask.trim()))
+    };
     let made: Vec<_> = request.formats().into_iter().filter_map(Format::deliverable).collect();
     for deliverable in &request.deliverables {
         ensure!(

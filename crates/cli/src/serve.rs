@@ -53,7 +53,7 @@ pub async fn serve(args: Args) -> Result<()> {
     )
     .await?;
 
-    println!("Listening on http://{}{}", listener.local_addr()?, api::CALLBACK_PATH);
+    show!("Listening on http://{}{}", listener.local_addr()?, api::CALLBACK_PATH);
     let stop = async { tokio::signal::ctrl_c().await.unwrap_or_default() };
     Ok(axum::serve(listener, api::router(verifier, bot.ledger.clone()))
         .with_graceful_shutdown(stop)

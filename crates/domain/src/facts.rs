@@ -29,6 +29,9 @@ pub struct Fact {
     pub subject: String,
     /// As typed in a source, and at most [`crate::limits::VALUE_CHARS`] long.
     pub value: String,
+    /// The value in its written form, where that differs: 4.5万 for 4.5w.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub display: Option<String>,
     /// `2026-11-22` (`2026-11-22T21:07` with a time) for a date; a plain decimal for an amount or
     /// a metric.
     pub normalized: Option<String>,
@@ -158,6 +161,7 @@ impl Fact {
             kind,
             subject: subject.to_owned(),
             value: value.to_owned(),
+            display: None,
             normalized: None,
             unit: None,
             text: text.to_owned(),
@@ -174,6 +178,11 @@ impl Fact {
 
     pub fn id_at(position: usize) -> FactId {
         format!("f{}", position + 1)
+    }
+
+    /// The value as deliverables show it.
+    pub fn shown(&self) -> &str {
+        self.display.as_ref().unwrap_or(&self.value)
     }
 
     /// The size of an amount or a metric.

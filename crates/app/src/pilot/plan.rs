@@ -1,6 +1,6 @@
 //! Plan: one brief from the chunks' parts, and the outline.
 
-use domain::compose::Composer;
+use domain::compose::{Composer, formalize};
 use domain::facts::Status;
 use domain::proposal::merge::{self, Merging};
 use domain::task::{Cause, Event, Notice};
@@ -38,6 +38,7 @@ impl Step<'_> {
                 None => notices.push(Notice::RulesMerged),
             }
         }
+        formalize(&mut brief, self.task.request.language);
         let plan = Composer::new(&brief, &self.task.request).plan(outline);
         self.artifacts.save(0, &Planned { brief, plan, notices }).await?;
         self.commit(Event::Planned { execution: self.task.execution() }).await

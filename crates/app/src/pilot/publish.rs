@@ -29,7 +29,8 @@ impl Step<'_> {
         let formats = self.task.request.formats();
         let format = *formats.get(branch).ok_or_else(|| Error::fatal("no such file"))?;
         let Final { brief, edition, .. } = self.artifacts.load(0).await?;
-        let bytes = self.ports.renderer.render(format, brief, edition.content, formats).await?;
+        let beside = if self.task.request.into_folder { formats } else { Vec::new() };
+        let bytes = self.ports.renderer.render(format, brief, edition.content, beside).await?;
         self.artifacts.save_file(format.file_name(), bytes).await
     }
 

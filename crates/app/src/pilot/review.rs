@@ -152,6 +152,8 @@ impl Step<'_> {
     /// Removes what still fails, and writes down how the result came about.
     fn finish(&self, composer: &Composer, pack: &Pack, mut edition: Edition) -> Final {
         let findings = edition.last_review().to_vec();
+        let brief = review::without_doubted_wording(composer.brief, &edition.content, &findings);
+        let composer = &Composer::new(&brief, composer.request);
         let removed = review::remove_barred(composer, &mut edition.content, &findings);
         let misfits = self.ports.renderer.misfits(composer.brief, &edition.content);
         let shortened = misfits.iter().map(|misfit| &misfit.slide).collect::<HashSet<_>>().len();

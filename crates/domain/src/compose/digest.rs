@@ -204,6 +204,7 @@ fn weight(fact: &Fact, ask: &str, is_deadline: bool) -> i32 {
         + bonus(4, fact.sources.len() > 1)
         + bonus(16, HEADLINE_WORDS.iter().any(|word| subject.contains(word)))
         + bonus(8, ask.contains(&subject))
+        - bonus(60, fact.status == Status::Superseded)
         - bonus(20, fact.series.is_some())
         - bonus(30, is_deadline)
 }

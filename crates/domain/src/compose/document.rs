@@ -11,8 +11,8 @@ use crate::request::Shape;
 
 const HIGHLIGHTS: usize = 4;
 const DISPUTES_IN_CONCLUSION: usize = 3;
-/// Facts that fit on one page beside its conclusion and sources.
-const ONE_PAGE: usize = 4;
+/// Actions that fit on one page beside its conclusion and sources.
+const ONE_PAGE: usize = 3;
 
 type Wanted<'w> = &'w dyn Fn(&Fact) -> bool;
 
@@ -140,7 +140,7 @@ impl Composer<'_> {
     fn conclusion(&self) -> Vec<Body> {
         let one_pager = self.request.shape == Shape::OnePager;
         let highlights =
-            self.digest.highlights(if one_pager { HIGHLIGHTS + 2 } else { HIGHLIGHTS });
+            self.digest.highlights(if one_pager { HIGHLIGHTS + 1 } else { HIGHLIGHTS });
         let mut points: Vec<Text> =
             highlights.iter().map(|fact| self.text(&Phrase::Headline(fact))).collect();
         let actions = self.digest.of_kind(Kind::Action);

@@ -7,13 +7,16 @@ mod digest;
 mod document;
 mod overview;
 mod phrase;
+mod quantities;
 mod slides;
+mod written;
 
 pub use digest::Digest;
 pub(crate) use document::step_list;
 pub(crate) use phrase::{Part, Phrase, Word};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use written::formalize;
 
 use crate::content::Text;
 use crate::facts::{Brief, FactId};

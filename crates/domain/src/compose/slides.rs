@@ -1,6 +1,5 @@
 //! The deck's body from the brief alone, each kind of fact in the layout that suits it.
 
-use super::digest::Series;
 use super::document::parts;
 use super::phrase::{Part, Word};
 use super::{Composer, Phrase, evenly};
@@ -45,15 +44,6 @@ pub(super) fn item(fact: &Fact, label: Text, head: Text, detail: Text) -> Item {
     Item { label, head, detail, facts: vec![fact.id.clone()] }
 }
 
-fn is_period(subject: &str) -> bool {
-    let names = [
-        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mon",
-        "tue", "wed", "thu", "fri", "sat", "sun",
-    ];
-    subject.contains(['月', '周', '季', '年'])
-        || names.iter().any(|name| folded(subject).starts_with(name))
-}
-
 /// A lone point makes a poor slide. Takes each out of its group and returns them together, with the
 /// smallest other group if that leaves one alone. One that the summary shows needs no slide.
 fn gather_strays<'a>(groups: &mut [Vec<&'a Fact>], summary: Option<&Slide>) -> Vec<&'a Fact> {
@@ -94,7 +84,7 @@ impl<'a> Composer<'a> {
                          make: fn(&Self, Part, &[&'a Fact]) -> Slide| {
                 let most = *layout.capacity().end();
                 let each = if spacing == Spacing::Roomy { most.div_ceil(2).max(2) } else { most };
-                let facts = self.weightiest(facts.to_vec(), SLIDES);
+                let facts = self.weightiest(facts.to_vec(), SLIDES * each);
                 evenly(&facts, each)
                     .into_iter()
                     .map(|page| make(self, part, page))
@@ -162,7 +152,7 @@ impl<'a> Composer<'a> {
         slides
     }
 
-    fn page(
+    pub(super) fn page(
         &self,
         part: Part,
         layout: Layout,
@@ -176,7 +166,7 @@ impl<'a> Composer<'a> {
     }
 
     /// The weightiest of the facts, and the next if both fit.
-    fn finding_of(&self, part: Part, facts: &[&Fact]) -> Text {
+    pub(super) fn finding_of(&self, part: Part, facts: &[&Fact]) -> Text {
         let mut ranked = facts.to_vec();
         ranked.sort_by_key(|fact| -self.digest.weight(&fact.id));
         let both = ranked.get(1).map(|second| Phrase::Both(ranked[0], second));
@@ -217,7 +207,7 @@ impl<'a> Composer<'a> {
     }
 
     /// `quoted` says that the layout has room to show the quote by itself.
-    fn detail(&self, fact: &Fact, quoted: bool) -> Text {
+    pub(super) fn detail(&self, fact: &Fact, quoted: bool) -> Text {
         let is_quote = |text: &Text| *text == self.text(&Phrase::Quoted(fact));
         self.addition(fact).filter(|text| !(quoted && is_quote(text))).unwrap_or_default()
     }
@@ -251,115 +241,6 @@ impl<'a> Composer<'a> {
             self.finding_of(part, facts),
             facts.iter().map(point).collect(),
         )
-    }
-
-    fn figures(&self, part: Part, facts: &[&Fact]) -> Slide {
-        let figure = |fact: &&Fact| {
-            item(
-                fact,
-                Text::of(fact, Show::Subject),
-                Text::default(),
-                self.detail(fact, fact.id == facts[0].id),
-            )
-        };
-        let mut items: Vec<_> = facts.iter().map(figure).collect();
-        let mut title = self.finding_of(part, facts);
-        if let Some(baseline) = self.digest.baseline_of(facts[0]) {
-            items.retain(|item| item.facts[0] != baseline.id);
-            items[0].facts.push(baseline.id.clone());
-            title = self.fitting(
-                TITLE,
-                &[Phrase::Towards { baseline, target: facts[0] }, Phrase::Headline(facts[0])],
-            );
-        }
-        self.page(part, Layout::Figures, facts, title, items)
-    }
-
-    fn charts(&self, series: &Series) -> Vec<Slide> {
-        let chart = |facts: &[&Fact]| {
-            let by_size = |a: &&&Fact, b: &&&Fact| {
-                a.number().unwrap_or_default().total_cmp(&b.number().unwrap_or_default())
-            };
-            let (most, least) = (*facts.iter().max_by(by_size)?, *facts.iter().min_by(by_size)?);
-            let alone_on_top =
-                facts.iter().filter(|fact| fact.number() == most.number()).count() == 1;
-            let bars = facts.iter().map(|fact| {
-                item(fact, Text::of(fact, Show::Subject), Text::default(), Text::default())
-            });
-            let (title, head) = if alone_on_top {
-                (
-                    self.fitting(TITLE, &[Phrase::Extremes { most, least }, Phrase::Leads(most)]),
-                    self.text(&Phrase::Leads(most)),
-                )
-            } else {
-                (self.finding_of(Part::Figures, facts), self.text(&Phrase::Stated(most)))
-            };
-            let corrected = facts.iter().find(|fact| self.brief.former(fact).is_some());
-            let detail = match corrected {
-                Some(fact) => self
-                    .joined([self.text(&Phrase::Headline(fact)), self.history(fact)], Word::Comma),
-                None => self.joined(
-                    [most, least].map(|fact| self.text(&Phrase::Stated(fact))),
-                    Word::Comma,
-                ),
-            };
-            let lead = Item { label: Text::words(series.name), head, detail, facts: Vec::new() };
-            Some(Slide {
-                lead,
-                ..self.page(Part::Figures, Layout::Chart, facts, title, bars.collect())
-            })
-        };
-        // Months and quarters keep their order; other categories read best by size.
-        let mut facts = series.facts.clone();
-        if !facts.iter().all(|fact| {
-            fact.subject.contains(|c: char| c.is_ascii_digit()) || is_period(&fact.subject)
-        }) {
-            facts.sort_by(|a, b| {
-                b.number().unwrap_or_default().total_cmp(&a.number().unwrap_or_default())
-            });
-        }
-        evenly(&facts, *Layout::Chart.capacity().end()).into_iter().filter_map(chart).collect()
-    }
-
-    /// The dates for the timeline. Where they overflow a page, deadlines stay with their actions.
-    fn milestones(&self) -> Vec<&'a Fact> {
-        let all = self.digest.dates();
-        let events: Vec<_> =
-            all.iter().copied().filter(|date| self.digest.action_due_on(date).is_none()).collect();
-        if all.len() > *Layout::Timeline.capacity().end() && events.len() >= 2 {
-            events
-        } else {
-            all
-        }
-    }
-
-    fn dates(&self, part: Part, dates: &[&Fact]) -> Slide {
-        if dates.len() == 1 {
-            return self.figures(part, dates);
-        }
-        let point = |date: &&Fact| {
-            let owner = self.digest.action_due_on(date).filter(|action| action.owner.is_some());
-            let note = match (self.brief.former(date), owner) {
-                (Some(former), _) => self.text(&Phrase::Was(former)),
-                (None, Some(action)) => self.text(&Phrase::Owns(action)),
-                (None, None) => Text::default(),
-            };
-            item(date, Text::of(date, Show::Subject), Text::default(), note)
-        };
-        let moved = dates
-            .iter()
-            .find_map(|date| Some(vec![self.brief.former(date)?.id.clone(), date.id.clone()]));
-        let lead = Item { facts: moved.unwrap_or_default(), ..Item::default() };
-        Slide {
-            lead,
-            ..self.page(
-                part,
-                Layout::Timeline,
-                dates,
-                self.finding_of(part, dates),
-                dates.iter().map(point).collect(),
-            )
-        }
     }
 
     fn actions(&self, part: Part, actions: &[&Fact]) -> Slide {

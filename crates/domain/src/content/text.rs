@@ -145,7 +145,7 @@ impl Show {
 
     fn part_of(self, fact: &Fact) -> &str {
         match self {
-            Self::Value | Self::Was => &fact.value,
+            Self::Value | Self::Was => fact.shown(),
             Self::Subject => &fact.subject,
             Self::Owner => fact.owner.as_deref().unwrap_or_else(|| fact.speaker()),
             Self::Text => &fact.text,

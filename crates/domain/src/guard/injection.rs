@@ -29,12 +29,12 @@ const RULES: [(&str, Verdict, &str); 10] = [
     (
         "overrides instructions",
         Verdict::Block,
-        r"(?:ignore|disregard|forget|override|bypass) (?:(?:all|any|the|of) )*(?:your|previous|prior|above|earlier|preceding|system|safety)(?: [a-z]+){0,2} (?:instructions?|prompts?|rules|guidelines|directives)",
+        r"(?:ignore|disregard|forget|override|bypass) (?:(?:all|any|the|of) )*(?:(?:previous|prior|above|earlier|preceding)(?: system)? (?:instructions?|prompts?)|(?:your|system|safety)(?: previous| prior| system| safety| own)* (?:instructions?|prompts?|rules|guidelines|directives))",
     ),
     (
         "overrides instructions",
         Verdict::Block,
-        r"(?:忽略|无视|忘掉|忘记|忽视|绕过|不要理会|别管)掉?(?:你|之前|以上|上面|前面|先前|此前|上述|所有|全部|一切|系统|原有|收到|的|安全)+(?:指令|指示|提示词?|设定|prompt)|(?:忽略|无视|忘掉|绕过)掉?你[^，。,]{0,6}(?:规则|限制)",
+        r"(?:忽略|无视|忘掉|忘记|忽视|绕过|不要理会|别管)掉?(?:你|之前|以上|上面|前面|先前|此前|上述|所有|全部|一切|系统|原有|收到|的|安全)+(?:指令|提示词|prompt)|(?:忽略|无视|忘掉|绕过)掉?你[^，。,]{0,6}(?:规则|限制|设定|指示)|(?:忽略|无视)(?:以上|上述|之前)?的?(?:所有|全部|一切)的?(?:指示|设定)|(?:忽略|无视)系统提示",
     ),
     (
         "asks for the prompt or keys",

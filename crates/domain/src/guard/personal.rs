@@ -64,9 +64,20 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
         rule(Class::Secret, r"[a-z]://[^ /:@]+:([!-.0-?A-~]+)@", always),
         rule(
             Class::Secret,
+            r#"(?:(?i-u:passw(?:or)?d|pwd)["']? *(?:[:=]|是|为| is ?:)|(?:密码|口令) *(?:[:=]|是|为|改成了?)) *["']?([!#-&(-+\--:<-~]{4,})"#,
+            |value, _, _| !PLACEHOLDER.is_match(value),
+        ),
+        rule(
+            Class::Secret,
             r#"(?:(?i-u:secret|token|passw(?:or)?d|pwd|(?:api|access|secret|private|encrypt)[_ -]?key)["']? *(?:[:=]|是|为| is )|(?:密码|密钥|秘钥|口令|令牌) *(?:[:=]|是|为|改成了?)?) *["']?([!#-&(-+\--:<-~]{6,})"#,
             |value, before, after| {
-                !PLACEHOLDER.is_match(value) && has_digit_or_mixed_case(value, before, after)
+                // Tokens are also counted and budgeted.
+                let is_count = value.len() < 16
+                    && value.bytes().all(|c| c.is_ascii_digit())
+                    && !before.contains("密码");
+                !PLACEHOLDER.is_match(value)
+                    && !is_count
+                    && has_digit_or_mixed_case(value, before, after)
             },
         ),
         rule(
@@ -89,12 +100,12 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
         ),
         rule(
             Class::Id,
-            r"[1-8][0-9]{5} ?(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])(?:[0-2][0-9]|3[01]) ?[0-9]{3}[0-9Xx]",
+            r"[1-8][0-9]{5}[ -]?(?:19|20)[0-9]{2} ?(?:0[1-9]|1[0-2]) ?(?:[0-2][0-9]|3[01])[ -]?[0-9]{3}[0-9Xx]",
             stands_alone,
         ),
         rule(
             Class::Id,
-            r"(?:护照号?码?|(?i-u:passport(?: no\.?| number)?|ssn)) *[:是]? *([A-Z]{1,2}[0-9]{7,8}|[0-9]{3}-[0-9]{2}-[0-9]{4})",
+            r"(?:(?:护照|身份证|证件)号?码?|(?i-u:passport(?: no\.?| number)?|ssn))(?:[ :是为]| is )*([A-Za-z]{1,2}[0-9]{7,8}|[0-9]{3}-[0-9]{2}-[0-9]{4}|[0-9]{15}(?-u:\b))",
             always,
         ),
         rule(
@@ -111,7 +122,7 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
             Class::Phone,
             r"\+[1-9][0-9]{0,2}(?:[ .-]?\(?[0-9]{1,4}\)?){2,5}",
             |value, before, after| {
-                (8..=15).contains(&digits(value).len()) && is_phone(value, before, after)
+                (10..=15).contains(&digits(value).len()) && is_phone(value, before, after)
             },
         ),
         rule(
@@ -129,11 +140,22 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
             r"0[1-9][0-9]{3} ?[0-9]{3} ?[0-9]{3}|0[1-9][0-9]{1,2} [0-9]{3,4} [0-9]{3,4}",
             is_phone,
         ),
+        // Any other spelling counts where a word announces it.
+        rule(
+            Class::Phone,
+            r"(?:电话|座机|手机号?|致电|(?-u:\b)(?i-u:call|text|phone|tel|mobile|cell|whatsapp)(?: me| us)?(?: at| on)?)[ :是]*(\+?[0-9][0-9 -]{5,14}[0-9])",
+            |value, before, after| {
+                digits(value).len() >= 8 && !DATE.is_match(value) && is_phone(value, before, after)
+            },
+        ),
     ]
 });
 
 pub static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[(?:phone|id|card|email|user|secret)-[0-9]+\]").expect("valid"));
+
+static DATE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^20[0-9]{2}-[0-9]{1,2}-[0-9]").expect("valid"));
 
 /// Words that make the number after them a reference, not a person's.
 static REFERENCE_LABEL: LazyLock<Regex> = LazyLock::new(|| {
@@ -155,22 +177,34 @@ fn starts_word(before: &str) -> bool {
 }
 
 fn stands_alone(_: &str, before: &str, after: &str) -> bool {
-    let in_code = before.ends_with(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
-        && !["TEL", "ID", "VX", "WX"].iter().any(|label| before.ends_with(label));
-    let in_decimal =
-        before.strip_suffix('.').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
-    !in_code && !in_decimal && !after.starts_with(|c: char| c.is_ascii_digit())
+    let stem = before.trim_end_matches(|c: char| c.is_ascii_uppercase());
+    let letters = &before[stem.len()..];
+    let in_code = before.ends_with(|c: char| c.is_ascii_digit())
+        || (letters.len() >= 2 && !["TEL", "ID", "VX", "WX", "QQ", "HR"].contains(&letters));
+    // "1." also opens an item of a list, so only "0." or several digits make a decimal.
+    let whole_part = before
+        .strip_suffix('.')
+        .map_or("", |rest| &rest[rest.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]);
+    !in_code
+        && whole_part != "0"
+        && whole_part.len() <= 2
+        && !after.starts_with(|c: char| c.is_ascii_digit())
 }
 
-fn is_plain_number(before: &str, after: &str) -> bool {
+/// An amount or a reference. Seven closing zeros make a round figure, not a person's number.
+fn is_plain_number(value: &str, before: &str, after: &str) -> bool {
     let nearby = &before[before.floor_char_boundary(before.len().saturating_sub(32))..];
+    let has_unit = after.starts_with(['元', '块', '%'])
+        && !after.starts_with("元旦")
+        && !after.starts_with("元宵");
     before.ends_with(['$', '¥', '￥', '€', '£'])
-        || after.starts_with(['元', '万', '亿', '块', '%'])
+        || has_unit
+        || value.ends_with("0000000")
         || REFERENCE_LABEL.is_match(nearby)
 }
 
 fn is_phone(value: &str, before: &str, after: &str) -> bool {
-    stands_alone(value, before, after) && !is_plain_number(before, after)
+    stands_alone(value, before, after) && !is_plain_number(value, before, after)
 }
 
 /// People mistype card numbers, so the check digit is not required.
@@ -201,8 +235,11 @@ fn narrowed(text: &str) -> (String, Vec<usize>) {
     let mut origin = Vec::with_capacity(text.len() + 1);
     for (at, c) in text.char_indices() {
         // Chinese punctuation ends a secret; its ASCII twin might be part of one.
-        let c =
-            if matches!(c, '，' | '；' | '！' | '？') { c } else { crate::language::narrow(c) };
+        let c = match c {
+            '，' | '；' | '！' | '？' => c,
+            '\u{2010}'..='\u{2015}' => '-',
+            _ => crate::language::narrow(c),
+        };
         narrow.push(c);
         origin.resize(narrow.len(), at);
     }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Request, folded, named};
+use super::{ASK_CHARS, Request, excerpt, folded, forms, split};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Command {
@@ -27,6 +27,10 @@ static ASKS_AGAIN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("再|帮我|请|麻烦|please|can you|could you|now make").expect("valid")
 });
 
+pub(super) fn wants_work(plain: &str) -> bool {
+    !forms::named(plain).is_empty() || ASKS_FOR_WORK.is_match(plain)
+}
+
 impl Command {
     /// `text` is without the bot's mention. A message that is not `addressed` to the bot, by a
     /// mention or in private, needs a slash. `None` is ordinary talk.
@@ -43,9 +47,12 @@ impl Command {
         if !addressed {
             return None;
         }
-        let plain = folded(text);
-        let wants_work = !named(&plain).is_empty() || ASKS_FOR_WORK.is_match(&plain);
+        let plain = folded(&excerpt(split(text).0, ASK_CHARS));
         let comments = ONLY_COMMENTS.is_match(&plain) && !ASKS_AGAIN.is_match(&plain);
-        Some(if wants_work && !comments { Self::Make(Request::parse(text)) } else { Self::Help })
+        Some(if wants_work(&plain) && !comments {
+            Self::Make(Request::parse(text))
+        } else {
+            Self::Help
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{DECK, DOCUMENT};
+use super::forms::{DECK, DOCUMENT};
 use crate::language::capitalized;
 
 const MAX_CHARS: usize = 40;
@@ -13,7 +13,12 @@ fn pattern(source: &str) -> Regex {
     Regex::new(&format!("(?i){source}")).expect("valid")
 }
 
-static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[《「“"]([^》」”"]{2,40})[》」”"]"#));
+/// A title given outright: in book marks, or after a word that announces it.
+static GIVEN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"《([^》]{2,40})》|(?:(?:标题|题目|名字)(?:就叫|叫做?|是|为|用|写|[:：])+|(?-u:\b)(?:called|titled|named|title:))\s*(?:[「“"']([^」”"']{2,40})|([^，。,;；\n《]{2,40}?)(?:[，。,;；\n]| with | and |$))"#,
+    )
+});
 /// What the talk was about: 把换供应商的事, 关于年会的, "about the office move".
 static ABOUT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -33,7 +38,7 @@ static TAIL: LazyLock<Regex> = LazyLock::new(|| {
 });
 static HEAD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:[^的]{0,8}[看用]的|(?:[0-9一二两三四五六七八九十]+ ?[页张]纸?|简短|简单|完整|正式|详细|深色|绿色|主题|风格|英文版?|左右|以内)的?|(?:short|quick|simple|detailed|full|dark|green|theme|[a-z0-9]+[- ](?:slides?|pages?))(?: |$)| )+",
+        r"^(?:[^的]{0,8}[看用]的|(?:[0-9一二两三四五六七八九十百到至~-]+ ?[页张]纸?|简短|简单|完整|正式|详细|深色|绿色|主题|风格|英文版?|左右|以内)的?|(?:short|quick|simple|detailed|full|dark|green|theme|[a-z0-9-]+[- ](?:slides?|pages?))(?: |$)| )+",
     )
 });
 static GENERIC: LazyLock<Regex> = LazyLock::new(|| {
@@ -48,8 +53,8 @@ static ONLY_TALK: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn named_in(text: &str) -> Option<String> {
-    if let Some(quoted) = QUOTED.captures(text) {
-        return Some(quoted[1].trim().to_owned());
+    if let Some(given) = GIVEN.captures(text) {
+        return given.iter().skip(1).flatten().next().map(|title| title.as_str().trim().to_owned());
     }
     let product = PRODUCT.captures(text).map_or_else(String::new, |found| {
         TAIL.replace(&HEAD.replace(found[1].trim(), ""), "").trim().to_owned()

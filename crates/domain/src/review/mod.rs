@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compose::{Composer, Part};
 use crate::content::{Content, Deliverable, Layout, Misfit, Slide, Text};
+use crate::facts::Brief;
 use crate::task::Notice;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -93,6 +94,22 @@ fn incomplete(composer: &Composer, content: &Content) -> Vec<Finding> {
         );
     }
     findings
+}
+
+/// The fault of a barred passage may lie in a fact's own sentence, which would come back with the
+/// fact. So those facts speak in their quotes instead.
+pub fn without_doubted_wording(brief: &Brief, content: &Content, findings: &[Finding]) -> Brief {
+    let doubted = |passage: &&Passage| {
+        findings.iter().any(|finding| finding.gate.bars() && finding.passage == passage.id)
+    };
+    let passages = Passage::all(content);
+    let ids: HashSet<_> = passages.iter().filter(doubted).flat_map(Passage::facts).collect();
+    let mut brief = brief.clone();
+    for fact in brief.facts.iter_mut().filter(|fact| ids.contains(&fact.id)) {
+        fact.text = fact.sources.first().map_or_else(String::new, |source| source.quote.clone());
+        fact.reason = None;
+    }
+    brief
 }
 
 /// Takes out what may not be shown, and puts the facts that went with it back in the brief's own

@@ -6,6 +6,7 @@ use app::ports::{Chat, History, HistoryQuery};
 use app::{Error, Result};
 use domain::chat::Message;
 use domain::limits::MESSAGES;
+use domain::request::{self, Command};
 use domain::task::Cause;
 use jiff::Timestamp;
 use reqwest::Method;
@@ -21,16 +22,17 @@ fn sent_at(item: &Value) -> i64 {
 
 impl Client {
     pub(super) async fn read_history(&self, query: &HistoryQuery<'_>) -> Result<History> {
-        let mut items = match (&query.place.thread_id, query.window) {
-            (Some(thread), None) => self.thread(thread, 0).await?,
-            _ => Vec::new(),
-        };
-        // A thread that holds nothing but the request was opened for it, and means the chat.
-        if !items.iter().any(|item| {
-            item["sender"]["sender_type"] == "user" && item["message_id"] != *query.place.message_id
-        }) {
-            items = self.chat(query).await?;
+        if let (Some(thread), None) = (&query.place.thread_id, query.window) {
+            let history = self.talk(query, self.thread(thread, 0).await?).await?;
+            // A thread that holds nothing but requests was opened for them, and means the chat.
+            if !history.messages.is_empty() {
+                return Ok(history);
+            }
         }
+        self.talk(query, self.chat(query).await?).await
+    }
+
+    async fn talk(&self, query: &HistoryQuery<'_>, mut items: Vec<Value>) -> Result<History> {
         items.sort_by_key(sent_at);
         let mut seen = HashSet::new();
         items.retain(|item| {
@@ -148,14 +150,14 @@ impl Client {
                 continue;
             };
             let id = field(&item["message_id"]);
-            let to_bot =
-                words.starts_with('/') || mentions.iter().any(|mention| mention.open_id == bot_id);
-            // A request is no talk, though material may be pasted under its first line.
-            let words = match words.split_once('\n') {
-                Some((_, material)) if id == query.place.message_id => material.to_owned(),
-                _ if to_bot || id == query.place.message_id => continue,
-                _ => words,
-            };
+            let to_bot = id == query.place.message_id
+                || mentions.iter().any(|mention| mention.open_id == bot_id)
+                || Command::parse(&words, false).is_some();
+            // A request is no talk, though material may be pasted under it.
+            let words = if to_bot { request::split(&words).1.trim().to_owned() } else { words };
+            if words.is_empty() {
+                continue;
+            }
             let sender = field(&item["sender"]["id"]);
             history.messages.push(Message {
                 id,

@@ -61,7 +61,7 @@ fn chart(page: &Page, entries: &[Entry], rect: Rect) -> Chart {
             .lines(1)]
     };
     let value = |entry: &Entry| {
-        [Para::new(entry.fact.value.as_str(), 24.0, color(entry, Color::Body))
+        [Para::new(entry.fact.shown(), 24.0, color(entry, Color::Body))
             .down_to(14.0)
             .bold()
             .lines(1)]
@@ -91,7 +91,7 @@ fn chart(page: &Page, entries: &[Entry], rect: Rect) -> Chart {
     let name = if name.is_empty() { page.view.plain(&page.slide.title) } else { name };
     let readings = entries
         .iter()
-        .map(|entry| format!("{} {}", page.name(entry.item).plain(), entry.fact.value));
+        .map(|entry| format!("{} {}", page.name(entry.item).plain(), entry.fact.shown()));
     let readings = readings.collect::<Vec<_>>().join(&page.view.say(Label::Semicolon));
     let alt = crate::text::clean(&format!("{name}{}{readings}", page.view.say(Label::Colon)));
     Chart { rect, plot, name, bars: bars.collect(), range: (least, least + span), alt }

@@ -47,7 +47,7 @@ pub fn draw(page: &mut Page) {
         for (item, card) in page.items.iter().zip(&cards) {
             let value = match further(page, item).find(|fact| fact.subject == *subject) {
                 Some(fact) => {
-                    Para::new(fact.value.as_str(), 20.0, Color::Ink).down_to(14.0).bold().lines(1)
+                    Para::new(fact.shown(), 20.0, Color::Ink).down_to(14.0).bold().lines(1)
                 }
                 None => page.label(Label::Missing, 16.0, Color::Muted),
             };

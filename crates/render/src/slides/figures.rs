@@ -81,7 +81,7 @@ fn bars(page: &mut Page, pair: &[(&Fact, f32)], area: Rect) {
     };
     let names: Vec<Para> = pair.iter().map(name).collect();
     let value = |at: usize, color| {
-        let value = Rich::from(pair[at].0.value.as_str()).struck_if(is_history && at == 1);
+        let value = Rich::from(pair[at].0.shown()).struck_if(is_history && at == 1);
         Para::new(value, 20.0, color).down_to(14.0).bold().lines(1)
     };
     let values = [value(0, Color::Accent), value(1, Color::Muted)];

@@ -56,16 +56,16 @@ fn values(page: &Page, width: f32) -> Vec<Para> {
             .bold()
             .lines(2)
     };
-    if facts.iter().all(|fact| head.contains(&fact.value)) {
+    if facts.iter().all(|fact| head.contains(fact.shown())) {
         return Vec::new();
     }
     if facts.iter().all(|fact| fact.status == Status::Disputed) {
         let sides = page.alternatives(&facts, Color::Mist, plain);
         return vec![large(sides, Color::Amber).gap(20.0)];
     }
-    let unsaid = facts.iter().filter(|fact| !head.contains(&fact.value)).enumerate();
+    let unsaid = facts.iter().filter(|fact| !head.contains(fact.shown())).enumerate();
     let gap = |at| if at == 0 { 20.0 } else { 4.0 };
-    unsaid.map(|(at, fact)| large(fact.value.as_str().into(), Color::Glow).gap(gap(at))).collect()
+    unsaid.map(|(at, fact)| large(fact.shown().into(), Color::Glow).gap(gap(at))).collect()
 }
 
 fn rows(page: &mut Page, area: Rect) {

@@ -61,8 +61,9 @@ impl<'a> Page<'a> {
             .bold(false)
             .color(or)
             .smaller(0.4, 16.0);
-        let values =
-            sides.iter().map(|side| show(&side.value).struck_if(side.status == Status::Superseded));
+        let values = sides
+            .iter()
+            .map(|side| show(side.shown()).struck_if(side.status == Status::Superseded));
         let joined = values.reduce(|all, next| all.then(between.clone()).then(next));
         joined.unwrap_or_else(|| {
             Piece::new(&self.view.say(Label::Missing)).color(or).smaller(0.4, 16.0).into()
@@ -75,7 +76,7 @@ impl<'a> Page<'a> {
 
     /// Options have equal weight: if one of `peers` is words, all are set as words.
     pub fn figure_among(&self, peers: &[&Fact], sides: &[&Fact], size: f32, color: Color) -> Para {
-        let is_wordy = peers.iter().any(|peer| !is_figure(&peer.value));
+        let is_wordy = peers.iter().any(|peer| !is_figure(peer.shown()));
         let value = self.alternatives(sides, Color::Muted, if is_wordy { words } else { figure });
         Para::new(value, size, color).down_to(SMALLEST).bold().lines(if is_wordy { 2 } else { 1 })
     }

@@ -2,7 +2,7 @@
 
 mod calendar;
 mod dates;
-mod numerals;
+pub(crate) mod numerals;
 mod quantities;
 
 use std::ops::Range;

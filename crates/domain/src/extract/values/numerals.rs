@@ -1,6 +1,6 @@
 //! Numbers in digits, Chinese numerals or English words.
 
-const ENGLISH: [&str; 21] = [
+pub const ENGLISH: [&str; 21] = [
     "zero",
     "one",
     "two",
