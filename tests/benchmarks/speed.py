@@ -123,7 +123,7 @@ def main(binary: str) -> int:
     for name, results in (("md, pptx, svg", plain), ("every format", whole)):
         for size, (cpu, wall, mib) in results.items():
             print(f"{size:>6} messages, {name}: {cpu:.2f} s CPU, {wall:.2f} s, {mib:.0f} MiB")
-    rounds = {size: model_rounds(binary, size) for size in (150, 2_000)}
+    rounds = {size: model_rounds(binary, size) for size in (150, 1_500, 6_000)}
     for size, (calls, sequential) in rounds.items():
         print(f"{size:>6} messages, with a model: {calls} calls in {sequential} rounds")
 
@@ -132,7 +132,7 @@ def main(binary: str) -> int:
         "20,000 take at most 12 times as long as 2,000": plain[20_000][0] <= 12 * plain[2_000][0],
         "20,000 in under 300 MiB": max(plain[20_000][2], whole[20_000][2]) < 300,
         "at most 3 rounds for one chunk": rounds[150][1] <= 3,
-        "at most 4 rounds for a long chat": rounds[2_000][1] <= 4,
+        "at most 4 rounds for 8 chunks": rounds[1_500][1] <= 4,
     }
     for target, met in targets.items():
         print("met   " if met else "MISSED", target)

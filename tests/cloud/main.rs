@@ -173,7 +173,10 @@ async fn calls_are_counted_for_the_cost(emulator: &Emulator, sandbox: &Sandbox) 
     let task = app::task_id(&group.say("李娜", "/pilot 三件套").await.id);
     group.delivered().await;
     emulator.quiet().await;
-    let (mut transitions, mut steps) = (0, 0);
+    // The emulator's history leaves out the branches of a Map: one chunk, and each deliverable and file.
+    let request = domain::request::Request::parse("三件套");
+    let branches = 1 + request.deliverables.len() + request.formats().len();
+    let (mut transitions, mut steps) = (branches, branches);
     for workflow in ["prepare", "produce"] {
         let execution = emulator.execution(&task, workflow).await;
         let history = emulator

@@ -1,0 +1,80 @@
+"""Build LarkPilot, deploy it to AWS, smoke-test it and print its callback URL. Safe to run again.
+
+Settings come from the environment or .env; the account and region from the usual AWS settings.
+"""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+import boto3
+from botocore.exceptions import BotoCoreError, ClientError
+
+from . import code, removal, secret, smoke
+from .stack import Stack, Stopped
+
+
+def stack_name(text: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,23}", text):
+        raise argparse.ArgumentTypeError("use at most 24 lower-case letters, digits and hyphens")
+    return text
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("infra/deploy", description=__doc__)
+    parser.add_argument("action", nargs="?", choices=["up", "remove"], default="up", help="remove keeps the data")
+    parser.add_argument("--stack", type=stack_name, default="larkpilot", help="default: larkpilot")
+    parser.add_argument("--front", choices=["function-url", "api-gateway"], help="default: api-gateway in China only")
+    parser.add_argument("--alarm-email", help="where alarms go; an empty value turns that off")
+    parser.add_argument("--binaries", type=Path, help="a folder with the four functions, instead of building them")
+    parser.add_argument("--delete-data", action="store_true", help="with remove: also delete every task, for good")
+    args = parser.parse_args()
+    if args.delete_data and args.action != "remove":
+        parser.error("--delete-data goes with remove")
+    return args
+
+
+def deploy(stack: Stack, args: argparse.Namespace) -> None:
+    settings = secret.given_settings()
+    before = stack.parameters()
+    artifacts = code.artifacts(args.binaries)
+    secret_arn, secret_version = secret.store(stack, settings)
+    front = args.front or before.get("Front") or ("api-gateway" if stack.region.startswith("cn-") else "function-url")
+    parameters = before | {
+        "CodeBucket": code.bucket(stack),
+        "CodePrefix": code.upload(stack, artifacts),
+        "SecretArn": secret_arn,
+        "SecretVersion": secret_version,
+        "Front": front,
+        "Running": "yes",
+    }
+    if args.alarm_email is not None:
+        parameters["AlarmEmail"] = args.alarm_email
+    if front != "function-url":
+        removal.empty_site(stack)
+    stack.apply(parameters, (code.INFRA / "template.yaml").read_text())
+    outputs = stack.outputs()
+    if "Site" in outputs:
+        code.upload_site(stack, outputs["Site"])
+    smoke.test(stack, outputs, settings)
+    if "SiteUrl" in outputs:
+        print(f"Site: {outputs['SiteUrl']}")
+    print(f"Callback URL: {outputs['CallbackUrl']}")
+
+
+def main() -> None:
+    args = arguments()
+    try:
+        stack = Stack(boto3.Session(), args.stack)
+        if args.action == "up":
+            deploy(stack, args)
+        elif args.delete_data:
+            removal.everything(stack)
+        else:
+            removal.all_but_the_data(stack)
+    except (Stopped, BotoCoreError, ClientError) as error:
+        sys.exit(f"error: {error}")
+
+
+main()

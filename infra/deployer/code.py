@@ -1,0 +1,71 @@
+"""Building the functions, and uploading them and the site."""
+
+import hashlib
+import io
+import mimetypes
+import subprocess
+import zipfile
+from pathlib import Path
+
+from botocore.exceptions import ClientError
+
+from .stack import Stack, Stopped, progress
+
+INFRA = Path(__file__).resolve().parent.parent
+FUNCTIONS = ("callback", "dispatch", "step", "web")
+
+
+def build(function: str) -> Path:
+    """One at a time, so that each gets only the features that it asks for."""
+    progress(f"Building {function}")
+    folder = INFRA.parent / "target" / "lambda"
+    command = ["cargo", "lambda", "build", "--release", "--locked", "--x86-64", "--lambda-dir", str(folder)]
+    if subprocess.run([*command, "--package", f"larkpilot-{function}"], cwd=INFRA.parent).returncode:
+        raise Stopped(f"{function} did not build")
+    return folder / function / "bootstrap"
+
+
+def zipped(binary: Path) -> bytes:
+    """With a fixed date, so that the same binary gives the same zip."""
+    if not binary.is_file():
+        raise Stopped(f"{binary} is missing")
+    entry = zipfile.ZipInfo("bootstrap")
+    entry.external_attr = 0o100755 << 16
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr(entry, binary.read_bytes(), zipfile.ZIP_DEFLATED, 1)
+    return buffer.getvalue()
+
+
+def artifacts(binaries: Path | None) -> dict[str, bytes]:
+    zips = {f"{name}.zip": zipped(binaries / name if binaries else build(name)) for name in FUNCTIONS}
+    return zips | {path.name: path.read_bytes() for path in sorted(INFRA.glob("*.asl.json"))}
+
+
+def bucket(stack: Stack) -> str:
+    return f"{stack.name}-code-{stack.account}-{stack.region}"
+
+
+def upload(stack: Stack, files: dict[str, bytes]) -> str:
+    """The folder that they are in, named by their content. A new bucket is private and encrypted."""
+    s3 = stack.client("s3")
+    try:
+        s3.head_bucket(Bucket=bucket(stack), ExpectedBucketOwner=stack.account)
+    except ClientError:
+        place = {"CreateBucketConfiguration": {"LocationConstraint": stack.region}}
+        s3.create_bucket(Bucket=bucket(stack), **({} if stack.region == "us-east-1" else place))
+    prefix = hashlib.sha256(b"".join(files.values())).hexdigest()[:20]
+    for name, content in files.items():
+        s3.put_object(Bucket=bucket(stack), Key=f"{prefix}/{name}", Body=content, ExpectedBucketOwner=stack.account)
+    return prefix
+
+
+def upload_site(stack: Stack, site_bucket: str) -> None:
+    site = INFRA.parent / "site"
+    for path in filter(Path.is_file, site.rglob("*")):
+        stack.client("s3").put_object(
+            Bucket=site_bucket,
+            Key=path.relative_to(site).as_posix(),
+            Body=path.read_bytes(),
+            ContentType=mimetypes.guess_type(path)[0] or "application/octet-stream",
+            CacheControl="max-age=60",
+        )

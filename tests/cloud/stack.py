@@ -1,0 +1,103 @@
+"""Checks of the stack in the emulator, which enforces neither IAM nor payload limits itself.
+
+usage: stack.py CHECK ...
+"""
+
+import json
+import os
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import boto3
+from cfnlint.decode import cfn_yaml
+
+STACK = os.environ["STACK"]
+FUNCTIONS = ("callback", "dispatch", "step", "web")
+# What a role needs for Lambda's or S3's sake, and its function never calls.
+PLATFORM = {
+    "dispatch": {"sqs:SendMessage"}
+    | {f"dynamodb:{action}" for action in ("DescribeStream", "GetRecords", "GetShardIterator", "ListStreams")},
+    "step": {"s3:ListBucket"},
+}
+LOGGING = {"logs:CreateLogStream", "logs:PutLogEvents"}
+
+
+def pages(service, operation, field, **arguments):
+    return [
+        each for page in boto3.client(service).get_paginator(operation).paginate(**arguments) for each in page[field]
+    ]
+
+
+def stack_outputs():
+    stack = boto3.client("cloudformation").describe_stacks(StackName=STACK)["Stacks"][0]
+    return {output["OutputKey"]: output["OutputValue"] for output in stack["Outputs"]}
+
+
+def outputs():
+    print(json.dumps(stack_outputs(), sort_keys=True))
+
+
+def payloads():
+    sizes = []
+    for machine in pages("stepfunctions", "list_state_machines", "stateMachines"):
+        for run in pages("stepfunctions", "list_executions", "executions", stateMachineArn=machine["stateMachineArn"]):
+            for event in pages("stepfunctions", "get_execution_history", "events", executionArn=run["executionArn"]):
+                details = [value for value in event.values() if isinstance(value, dict)]
+                texts = [detail[field] for detail in details for field in ("input", "output") if field in detail]
+                assert all(json.dumps(json.loads(text), ensure_ascii=False).isascii() for text in texts), texts
+                sizes += map(len, texts)
+    print(f"the largest of {len(sizes)} payloads is {max(sizes)} bytes")
+    assert max(sizes) < 16 * 1024
+
+
+def logs():
+    groups = [f"/aws/lambda/{STACK}-{function}" for function in FUNCTIONS]
+    events = [event for group in groups for event in pages("logs", "filter_log_events", "events", logGroupName=group)]
+    text = "\n".join(event["message"] for event in events)
+    records = [json.loads(line) for line in text.splitlines() if line.startswith("{")]
+    assert any({"task", "message_id", "stage"} <= record.keys() for record in records)
+    assert text.isascii(), "chat text is in the logs"
+    for secret in ("app-secret", "verification-token", "encrypt-key", "model-key", "13800001234"):
+        assert secret not in text, secret
+    print(f"{len(records)} log records hold ids, and no chat text or secret")
+
+
+def roles():
+    called = defaultdict(set)
+    for call in map(json.loads, Path(os.environ["CALLS"]).read_text().splitlines()):
+        called[call.get("function")].update(call.get("actions", []))
+    resources = cfn_yaml.load("infra/template.yaml")["Resources"]
+    for function in FUNCTIONS:
+        statements = resources[f"{function.title()}Role"]["Properties"]["Policies"][0]["PolicyDocument"]["Statement"]
+        assert all(statement["Resource"] != "*" for statement in statements)
+        allowed = {action for statement in statements for action in statement["Action"]}
+        needed = called[function] | PLATFORM.get(function, set()) | LOGGING
+        assert allowed == needed, f"{function} lacks {needed - allowed} and does not need {allowed - needed}"
+    print("each role allows exactly what its function called")
+
+
+def has_data():
+    names = stack_outputs()
+    assert any(
+        item["pk"]["S"].startswith("task#") for item in pages("dynamodb", "scan", "Items", TableName=names["Table"])
+    )
+    assert boto3.client("s3").list_objects_v2(Bucket=names["Files"])["KeyCount"]
+
+
+def has_no_functions():
+    assert not pages("lambda", "list_functions", "Functions")
+    assert not pages("stepfunctions", "list_state_machines", "stateMachines")
+
+
+def is_gone():
+    has_no_functions()
+    assert not pages("dynamodb", "list_tables", "TableNames")
+    assert not boto3.client("s3").list_buckets()["Buckets"]
+    assert not pages("secretsmanager", "list_secrets", "SecretList")
+
+
+if __name__ == "__main__":
+    checks = (outputs, payloads, logs, roles, has_data, has_no_functions, is_gone)
+    for name in sys.argv[1:]:
+        {check.__name__.replace("_", "-"): check for check in checks}[name]()
