@@ -6,6 +6,7 @@ use super::measure::Measure;
 use super::phrase;
 use super::reader::Reader;
 use super::stance::{SUGGESTS, Stance};
+use super::ties::Tie;
 use super::turn::Turn;
 use super::values::Form;
 use super::wording::Phrase;
@@ -47,7 +48,7 @@ cues! {
     MONEY = r"多少钱|什么价|啥价|价格|费用|预算|钱|\b(?:how much|rate|cost|price|budget|damage)\b";
     NUMBER = r"多少|多大|几[个家人位台]|\b(?:how many|how big|numbers?|count)\b";
     /// Argument or chatter in the form of a question.
-    RHETORICAL = r"咋办|怎么办|难道|不行吗|不是.*[吗么]|怎么解释|凭什么|为啥|为什么|在吗|有人|谁的|对吧|是吧|来着|
+    RHETORICAL = r"咋办|怎么办|难道|不行吗|不是.*[吗么]|怎么解释|凭什么|为啥|为什么|在吗|有人|谁的|对吧|是吧|来着|谁.{1,4}啊$|
         \b(?:why|right|really|seriously|anyone|anybody|remember|what about|how about|how come|how (?:are|was|is|good|bad))\b";
     YES_OR_NO = r"是不是|有没有|谁|为啥|为什么|^(?:is|was|did|does|why|who)\b";
     SHRUG = r"不知道|不清楚|不确定|没问|还没[定回消]|说不好|待确认|得问|\b(?:no idea|not sure|don't know|dunno|no clue|haven't heard|unclear|good question|no word)\b";
@@ -73,10 +74,18 @@ impl Ask<'_> {
     }
 
     /// The question for the brief, if it is about work and nobody dealt with it.
-    pub fn left_open(&self) -> Option<Question> {
+    pub fn left_open(&self, tie: Tie) -> Option<Question> {
         let (clause, language) = (self.clause(), self.turn.language);
         let text = match &self.work {
-            _ if self.answered => return None,
+            _ if self.answered
+                || tie < Tie::Apart
+                || RHETORICAL.is_match(&clause.shape)
+                    && self.work.is_some()
+                    && clause.is_chinese() =>
+            {
+                return None;
+            }
+            None if tie == Tie::Apart && !self.shrugged => return None,
             Some(work) => Phrase::Unowned(&work.subject).say(language),
             None if RHETORICAL.is_match(&clause.shape) || SUGGESTS.is_match(&clause.shape) => {
                 return None;
@@ -108,6 +117,9 @@ impl<'a> Reader<'a> {
             None if phrase::is_only_a_phrase(clause) => Want::Topic,
             None => Want::Other,
         };
+        if want == Want::Other && self.ties[turn.index] == Tie::Chatter {
+            return;
+        }
         let heading =
             || phrase::heading(turn.clauses[..at].last().filter(|before| !before.ends_sentence)?);
         let verb = || WHEN_DO_WE.captures(&clause.shape).map(|found| found[1].to_owned());

@@ -67,6 +67,15 @@ pub fn parse(clause: &Clause) -> Option<(Force, Option<String>, Range<usize>)> {
         {
             return None;
         }
+        // "The room is full" describes the room, and only a name says which it is.
+        let named =
+            clause.text[found.get(0)?.end()..].contains(|c: char| !c.is_lowercase() && c != ' ');
+        if found.name("en").is_some()
+            && !named
+            && ["room", "speaker", "host", "venue"].iter().any(|word| found[0].starts_with(word))
+        {
+            return None;
+        }
         Some((Force::Decided, found.name("zh").or(found.name("en"))?.range()))
     };
     let plain = |force, cue: &regex::Regex| Some((force, cue.find(shape)?.range()));

@@ -6,7 +6,7 @@ use super::ledger::{ClaimId, Ledger, Standing};
 use super::reader::Reader;
 use super::wording::Phrase;
 use super::words::Terms;
-use super::{series, topic};
+use super::{context, series, sifting, topic};
 use crate::facts::{Brief, Fact, FactId, Kind, Question, Status};
 
 pub fn brief(mut reader: Reader) -> Brief {
@@ -14,8 +14,14 @@ pub fn brief(mut reader: Reader) -> Brief {
         reader.contests.into_iter().filter(|contest| contest.heat >= Heat::Argued).collect();
     let ledger = &mut reader.ledger;
     disputes.iter().for_each(|dispute| mark_disputed(ledger, dispute.sides));
+    sifting::sift(ledger, &reader.ties);
     series::assign(ledger, reader.turns);
     link_deadlines(ledger);
+    let topic = topic::of(reader.turns, &reader.vocabulary);
+    context::complete_subjects(ledger, topic.as_deref());
+    context::complete_quotes(ledger, reader.turns, &reader.ties);
+    // A subject completed on one side only would part the two.
+    disputes.iter().for_each(|dispute| mark_disputed(ledger, dispute.sides));
 
     let mut count = 0;
     let ids: Vec<Option<FactId>> = ledger
@@ -32,7 +38,10 @@ pub fn brief(mut reader: Reader) -> Brief {
 
     let mut questions: Vec<Question> =
         disputes.iter().map(|dispute| question(ledger, dispute, &ids)).collect();
-    let unanswered = reader.asks.iter().filter_map(|ask| Some((ask.turn.index, ask.left_open()?)));
+    let unanswered = reader
+        .asks
+        .iter()
+        .filter_map(|ask| Some((ask.turn.index, ask.left_open(reader.ties[ask.turn.index])?)));
     let mut open: Vec<_> = unanswered.chain(reader.postponed).collect();
     open.sort_by_key(|(turn, _)| *turn);
     let mut seen = std::collections::HashSet::new();
@@ -58,10 +67,7 @@ pub fn brief(mut reader: Reader) -> Brief {
             ..claim.fact
         })
     });
-    Brief {
-        topic: topic::of(reader.turns, &reader.vocabulary),
-        ..Brief::new(facts.collect(), questions)
-    }
+    Brief { topic, ..Brief::new(facts.collect(), questions) }
 }
 
 fn status(standing: Standing) -> Option<Status> {

@@ -55,6 +55,8 @@ impl<'a> Reader<'a> {
                 )
             });
             rename(first, &named.unwrap_or_else(|| Phrase::Choice.say(turn.language)));
+        } else if let Some(fuller) = fuller_name(turn, at, first) {
+            rename(first, &fuller);
         }
     }
 
@@ -80,7 +82,7 @@ impl<'a> Reader<'a> {
                     named == 2
                         || (fresh || named > 0)
                             && sides.iter().any(|side| side.opinion || side.doubted)
-                        || fresh && nearby.is_empty()
+                        || fresh && (named > 0 || nearby.is_empty())
                 }
                 _ => named > 0 || fresh || contest.heat == Heat::Argued,
             };
@@ -154,6 +156,21 @@ impl<'a> Reader<'a> {
             self.postponed.push((turn.index, question));
         }
     }
+}
+
+/// Whoever puts a matter off names it, and often better than its sides did: "the closure".
+fn fuller_name(turn: &Turn, at: usize, side: &Claim) -> Option<String> {
+    const STEM: usize = 4;
+    let subject = side.fact.subject.to_lowercase();
+    let stem: String = subject.chars().take(STEM).collect();
+    let near = turn.work().filter(|(other, _)| other.abs_diff(at) <= 1 && side.terms.len() <= 1);
+    let mut phrases = near.flat_map(|(_, clause)| {
+        let end = DEFERS.find(&clause.shape).map(|cue| cue.start());
+        let runs = clause.chunks(clause.whole()).into_iter();
+        runs.filter(move |run| end.is_none_or(|end| !run.contains(&end)))
+            .filter_map(|run| phrase::tidy(&clause.text[run]))
+    });
+    phrases.find(|name| name.len() > subject.len() && name.to_lowercase().contains(&stem))
 }
 
 /// 2 if the terms name the claim, 1 if they only share words with its message.

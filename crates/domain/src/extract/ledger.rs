@@ -49,6 +49,12 @@ pub struct Claim<'a> {
     pub one_of_two: bool,
     /// Someone has found fault with it, so a replacement is likely.
     pub doubted: bool,
+    /// The next speaker met it with a complaint or a question.
+    pub queried: bool,
+    /// Called wrong, or probably revised, and not confirmed since.
+    pub stale: bool,
+    /// Asked for, picked or announced as a change, so it is no passing remark.
+    pub called_for: bool,
     pub is_deadline: bool,
     /// The claim that a proposal would replace.
     pub rival: Option<ClaimId>,
@@ -74,6 +80,9 @@ impl<'a> Claim<'a> {
             one_of_two: false,
             only_floated: false,
             doubted: false,
+            queried: false,
+            stale: false,
+            called_for: false,
             is_deadline: false,
             rival: None,
             replaces: Vec::new(),
@@ -127,7 +136,7 @@ impl<'a> Ledger<'a> {
     /// Notes that a turn says the same again.
     pub fn confirm(&mut self, id: ClaimId, turn: &Turn, source: Source) {
         let claim = &mut self.claims[id];
-        claim.touched = turn.index;
+        (claim.touched, claim.stale) = (turn.index, false);
         let sources = &mut claim.fact.sources;
         if sources.len() < SOURCES_PER_FACT
             && sources.iter().all(|s| s.message_id != source.message_id)
@@ -144,6 +153,7 @@ impl<'a> Ledger<'a> {
         self[old].standing = Standing::Superseded;
         self[old].replaces.retain(|id| *id != new);
         (self[new].standing, self[new].only_floated) = (Standing::Held, false);
+        self[new].stale = false;
         if !self[new].replaces.contains(&old) {
             self[new].replaces.push(old);
         }

@@ -1,8 +1,9 @@
 //! Reading a chat into a brief by rules alone.
 //!
 //! Messages become [`turn`]s of [`clause`]s. The [`reader`] walks them once and enters claims in a
-//! [`ledger`], where later turns accept, reject, replace or contest them. [`closing`] turns what
-//! stands at the end into facts. Every look back is bounded, so time is linear in the chat.
+//! [`ledger`], where later turns accept, reject, replace or contest them. [`sifting`] drops
+//! what is stale or idle, and [`closing`] turns the rest into facts. Every look back is bounded, so
+//! time is linear in the chat.
 
 mod actions;
 mod asks;
@@ -11,6 +12,7 @@ mod choosing;
 mod clause;
 mod closing;
 mod contests;
+mod context;
 mod cue;
 mod deferrals;
 mod figures;
@@ -25,8 +27,10 @@ mod process;
 mod reader;
 mod reasons;
 mod series;
+mod sifting;
 mod small_talk;
 mod stance;
+mod ties;
 mod topic;
 mod turn;
 pub mod values;

@@ -14,6 +14,8 @@ cues! {
     RISK = r"(?:最大的|主要|有个|还有个)?(?:风险|隐患)(?:点?是|在于|[:：])?|我?(?:比较|有点|最)?担心的?是?|就怕|万一|恐怕|可能会?(?:延|来不及|赶不上|不够|缺|断|超|影响|被)|
         \b(?:(?:the |one |main |biggest |big |only )*(?:risk|concern|worry|blocker)(?: here)?(?: is that| is|:)|(?:i'm )?(?:worried|concerned|nervous)(?: about| that)?|at risk|
         (?:might|may|could) (?:slip|not|be late|delay|fail|run out|miss|break))\b";
+    /// Words of obligation that are as common in chatter.
+    EVERYDAY = r"都[要得]|一定要";
     EFFECT = r"影响|导致|造成|耽误|拖|.不[完了上住动]";
     NO_RISK = r"[没无不别][有啥用]?(?:风险|担心)|\b(?:no|not|don't) ";
     INTRODUCES = r"风险|隐患|担心|就怕|risk(?: here)?(?: is|:)|concern|worr|blocker|nervous";
@@ -49,6 +51,7 @@ impl<'a> Reader<'a> {
         let fact =
             Fact::new(kind, &capitalized(&subject), phrase::clipped(text), &capitalized(text));
         let mut claim = Claim::new(turn, fact, turn.quote(at, at));
+        claim.tentative = EVERYDAY.is_match(cue.as_str());
         let repeated = self
             .ledger
             .about(kind, &claim.terms)

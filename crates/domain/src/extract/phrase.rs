@@ -19,7 +19,7 @@ cues! {
     OPENS_ASIDE = r"^(?:and |so |but )?(?:with|without|after|at|for|including|plus) (?:the |that )?$";
     PRONOUN = r"^(?: in| out)? (?:it|it's|that|that's|we|we're|i)\b";
     /// A party that states a figure, and is not what the figure is about.
-    SPEAKER = r"^(?:vendors?|suppliers?|clients?|agency|landlord|sales|marketing|legal|management|hr|hq)
+    SPEAKER = r"^(?:施工队|队伍|供[货应]商|厂家|房东|甲方|物业)(?:那边)?(?:要 ?<figure>|<when>)|^(?:vendors?|suppliers?|clients?|agency|landlord|sales|marketing|legal|management|hr|hq)
         (?: (?:just|has|have|now))* (?:came|says?|said|wants?|quoted|offered|asked|thinks?|can|will|agreed|is \w+ with)\b";
     MODAL = r"^(?: (?:could|can|will|would|should|must|only|just|also|now|still|has to|needs to|is going to))+ $";
     REPORTED = r"(?:说|通知|回复|反馈|告诉我|\b(?:said|says|told me|confirmed|heard))[:：]?";
@@ -29,7 +29,7 @@ cues! {
         annuali[sz]ed|vat|tax|flat|even|apiece|team|news|good news|bad news|number|numbers|figure|point|starting point|idea|
         question|problem|issue|answer|people say|next|last|first|second|new|old|real|final|official|morning|afternoon|time being|
         sharp|worst case|best case|today's|bad|wrong|true|hard|firm|tight|high|low|early|late|long|big|small|free|days|weeks|case|standard|average|平均|\w{3,}[a-df-z]ed|\w{5,}ly|lots?|split|difference|catch|chance)$";
-    LEADING_SCRAP = r"^(?:(?:(?:new|final|actual|real|rough|latest|revised|confirmed|official|correct) )+|[\d.、]+[ .、]|时间上 ?)";
+    LEADING_SCRAP = r"^(?:(?:(?:new|final|actual|real|rough|latest|revised|confirmed|official|correct) )+|[\d.、]+[ .、]|时间上 ?|计划(?:于|在)?)";
     TRAILING_SCRAP = r"(?: (?:\w{3,}[a-df-z]ed|\w{4,}ly|due|first|next|last|starts?|opens?|closes?|ends?|begins?|arrives?|charges?|
         lasts?|holds?|fits?|seats|total)|之前|以后|['’]s|得|[就先再才都也还])$";
     OPENING_FILLER = r"^(?:(?:那么|那就|那|嗯+|哦+|啊|好的|对了|另外|还有|然后|所以|但是?|不过|而且|其实|反正|话说|就是|顺便|提醒下?|注意|我觉得|我看|

@@ -2,19 +2,29 @@
 
 use super::asks::Ask;
 use super::contests::Contest;
+use super::cue::cues;
 use super::ledger::{ClaimId, Ledger, Standing};
 use super::options::Shortlist;
 use super::stance::{self, RETRACTS, Stance};
+use super::ties::{self, Tie};
 use super::turn::Turn;
 use super::vocabulary::Vocabulary;
+use super::words::Terms;
 use crate::facts::{Kind, Question};
 
 /// How many turns a yes or a no reaches back.
 const REACTION_TURNS: usize = 4;
 
+cues! {
+    /// Turns a question on what was just said.
+    ABOUT_THAT = r"[这那]|算[了上进]|含|便宜|\b(?:that|it|those|include\w*|sure|did you|cheaper)\b";
+}
+
 pub struct Reader<'a> {
     pub turns: &'a [Turn<'a>],
     pub vocabulary: Vocabulary,
+    /// How each turn is tied to the work.
+    pub ties: Vec<Tie>,
     pub ledger: Ledger<'a>,
     pub asks: Vec<Ask<'a>>,
     pub contests: Vec<Contest>,
@@ -29,9 +39,11 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn read(turns: &'a [Turn<'a>]) -> Self {
+        let vocabulary = Vocabulary::of(turns);
         let mut reader = Self {
             turns,
-            vocabulary: Vocabulary::of(turns),
+            ties: ties::all(turns, &vocabulary),
+            vocabulary,
             ledger: Ledger::default(),
             asks: Vec::new(),
             contests: Vec::new(),
@@ -47,6 +59,7 @@ impl<'a> Reader<'a> {
     fn read_turn(&mut self, turn: &'a Turn<'a>) {
         self.stance = stance::of(turn);
         self.react(turn);
+        self.query(turn);
         self.follow_contests(turn);
         if turn.says(&RETRACTS) {
             self.retract(turn);
@@ -65,7 +78,7 @@ impl<'a> Reader<'a> {
                     || clause.shape.starts_with('\x02') && clause.shape.contains('前')
             }));
             self.read_figures(turn, at, action);
-            if assigned.is_none() && !self.read_pick(turn, at) {
+            if !self.read_pick(turn, at) && assigned.is_none() {
                 let has_figure = self.ledger.claims.len() > before;
                 if !self.read_choice(turn, at, has_figure) && !has_figure {
                     self.read_note(turn, at);
@@ -117,6 +130,28 @@ impl<'a> Reader<'a> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// A complaint or a question in reply unsettles a figure, and lends it words by which later
+    /// talk may come back to it.
+    fn query(&mut self, turn: &Turn) {
+        let puzzled = turn.message.text.starts_with(['?', '？'])
+            || turn.work().any(|(_, clause)| clause.asks && ABOUT_THAT.is_match(&clause.shape));
+        let objects = self.stance != Stance::Accepts && (puzzled || stance::finds_fault(turn));
+        if !objects || turn.work().any(|(_, clause)| clause.has_figures()) {
+            return;
+        }
+        let answered = turn.replies_to.or(turn.index.checked_sub(1));
+        let figures = self.ledger.recent().filter(|(_, claim)| {
+            Some(claim.touched) == answered
+                && claim.speaker != turn.speaker
+                && claim.measure.is_some()
+        });
+        for id in figures.map(|(id, _)| id).collect::<Vec<_>>() {
+            let claim = &mut self.ledger[id];
+            claim.queried = true;
+            claim.context = Terms::union([&claim.context, &turn.terms()]);
         }
     }
 

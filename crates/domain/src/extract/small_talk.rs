@@ -75,7 +75,7 @@ pub fn mark(turns: &mut [Turn]) {
     }
 }
 
-fn serious(clause: &Clause) -> bool {
+pub fn serious(clause: &Clause) -> bool {
     let large = |number: &str| number.parse().is_ok_and(|number: f64| number >= SERIOUS_MONEY);
     BUSINESS.is_match(&clause.shape)
         || clause.values.iter().any(|reading| {
@@ -85,6 +85,6 @@ fn serious(clause: &Clause) -> bool {
 }
 
 /// Holds a value that chatter seldom has, so it survives chatter next to it.
-fn weighty(clause: &Clause) -> bool {
+pub fn weighty(clause: &Clause) -> bool {
     clause.values.iter().any(|reading| matches!(reading.form, Form::Day | Form::Percent))
 }

@@ -2,6 +2,7 @@
 
 use super::clause::Clause;
 use super::cue::cues;
+use super::reasons::OBSTACLE;
 use super::turn::Turn;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,11 +21,11 @@ cues! {
         do it|go for it|go ahead|love (?:it|that)|(?:i )?like (?:it|that)|sounds (?:good|right|fine|great)|sgtm|lgtm|makes sense|works|
         that works|that's (?:fine|right|good)|let's do (?:it|that)|(?:i )?can live with|no objection|book it|lock it|ship it|i'm in|will do|on it)\b";
     pub REJECTS = r"^(?:那|这个?|那个)?(?:不|别|不了|不用了?|不要|没必要|算了|不是吧?|不对|no|nope|nah)[啊吧呀]?$|不行|不可以|不同意|不合适|不靠谱|不现实|不划算|
-        不考虑|不[做搞批]了?$|没戏|用不[了着]|不建议|反对|否了|免谈|别[想闹搞]|太[贵高多少低晚早赶紧远慢长短大小]|来不及|不够|做不到|接受不了|不能接受|
+        不考虑|不[做搞批投租买加请]了?$|没戏|用不[了着]|不建议|反对|否了|免谈|别[想闹搞]|太[贵高多少低晚早赶紧远慢长短大小]|来不及|不够|做不到|接受不了|不能接受|
         ^(?:no|nope|nah|absolutely not|hard no|not a chance|god no|please no)\b(?: way| thanks| chance|$)|\b(?:(?:way |far )?too (?:much|many|high|low|
         expensive|pricey|late|early|soon|tight|far|risky|long|short|small|big|few|slow|steep)|(?:won't|doesn't|wouldn't|not going to) (?:work|fly|cut it)|
         disagree|not (?:enough|happening|doing that|an option|worth|keen|a fan)|can't (?:afford|do that|justify)|rather not|bad idea|overkill|veto|no way|let's not)\b|^pass$|^not (?:on|with|this|now|at|in|for|a|if|really)\b";
-    CONCEDES = r"^(?:那|那就)?(?:行吧|好吧|也行|也对|也是|算了|认了?|服了)$|听你的?|听<who>|依你|你说[得的]对|<who>说[得的]对|有道理|我收回|我错了|说服|按你[说的]|我没意见了|不争了|
+    CONCEDES = r"^(?:那|那就)?(?:行吧|好吧|也行|也对|也是|算了|认了?|服了)$|听你的?|听<who>|依你|你说[得的]对|<who>说[得的]对|有道理|我收回|我错了|说服|按你[说的]|我没意见了|那没意见|不争了|
         \b(?:fair enough|fair point|good point|you're right|you win|you've convinced me|i'm (?:sold|convinced)|i stand corrected|i take (?:it|that) back|point taken|
         have it your way|i'll drop it|i concede|your way|ok(?:ay)? fine)\b|^(?:ok )?fair$";
     pub RETRACTS = r"当我没说|^那?算了|我收回|^\b(?:never ?mind|nvm|forget (?:it|that|i said)|scrap that|ignore me)\b";
@@ -39,12 +40,18 @@ cues! {
     pub RULES = r"那就|就按|就定|就这么|定了|拍板|敲定|最终|折中|各退|为准|^[按定]|^就|
         \b(?:go with|going with|final|decided|decision|settled|lock(?:ed|ing)?|it is$|then$|split the difference|meet (?:in the middle|at)|compromise|call it|approved)\b";
     pub SUGGESTS = r"^(?:那|我们|咱们?)*(?:要不|不如|干脆|或者|建议|我建议|我提议|可以考虑|能不能|能否|是不是可以)|怎么样|咋样|如何|行不行?$|行吗|可以吗|好不好|
-        \b(?:how about|what about|what if|why not|any chance|why don't we|should we|shall (?:we|i)|could we|can we|we could|could do|could go|maybe|perhaps|suggest|propose)\b";
+        \b(?:how about|what about|what if|why not|any chance|why don't we|should we|shall (?:we|i)|could we|can we|we could|could do|could go|maybe|perhaps|suggest|propose)\b|^could (?:get|try|add|ask|hire|use)\b";
     /// Marks a value as the speaker's own view or limit.
     pub OPINION = r"我(?:们|这边|个人)?(?:还是)?(?:觉得|认为|看|想|要|主张|倾向|建议|的意[思见])|至少|起码|撑死|不少了|最[多少低]|顶[多天]|只[能给够做批]|就够|够了|不能[超低少高]|封顶|上限|坚持|得要|总行|不能再|
         \b(?:i (?:still |really )?(?:think|want|say|reckon|prefer|vote|need)|i'd|i'm not keen|imo|my (?:vote|view|number)|at (?:least|most)|no (?:more|less) than|max|maximum|minimum|tops|
         can only|only (?:do|go|have|afford|covers?|allows?|stretch\w*)|should be|needs? to be|has to be|is (?:plenty|enough)|we need|cap)\b";
+    /// Any sign that something is amiss, far short of a no.
+    FAULT = r"[不没][^错问过少了]|[太贵悬]|^那天|这么[多高少久]|[高低多少早晚]了|\b(?:not|no|too|never|\w+n['’]t|cant|wont|dont|ouch|yikes|steep|stuck|a lot|full|that (?:day|week)|bad news|problem|but)\b";
     NOD = r"^(?:\[(?:ok|OK|Ok|赞|强|完成|好的|THUMBSUP|thumbsup|DONE|\+1)\]|👍|👌|✅|\+1)";
+}
+
+pub fn finds_fault(turn: &Turn) -> bool {
+    turn.says(&FAULT) || turn.says(&OBSTACLE)
 }
 
 pub fn of(turn: &Turn) -> Stance {

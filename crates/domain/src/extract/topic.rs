@@ -13,7 +13,7 @@ cues! {
     UNDERTAKING = r"方案|计划|项目|复盘|改版|活动|[展会节赛]$|上线|发布|申报|体系|筹备|搬迁|装修|改造|招[聘生]|培训|预算|开业|迁移|升级|
         \b(?:plan|planning|project|review|launch|migration|redesign|rollout|event|post-?mortem|retro|campaign|move|renovation|budget|offsite|audit|opening|release|festival|conference)\b";
     THE_MATTER_OF = r"^(?:的事|这件?事|那个事)";
-    MEETING_WORD = r"(?: ?(?:sync|update|thread|recap|kickoff)|通知|的事)$";
+    MEETING_WORD = r"(?: ?(?:sync|update|thread|recap|kickoff)|通知|的事.{0,3})$";
 }
 
 pub fn of(turns: &[Turn], vocabulary: &Vocabulary) -> Option<String> {

@@ -4,18 +4,35 @@ use std::collections::HashMap;
 
 use super::turn::Turn;
 
-pub struct Vocabulary(HashMap<u64, usize>);
+struct Usage {
+    turns: usize,
+    first: usize,
+    last: usize,
+}
+
+pub struct Vocabulary(HashMap<u64, Usage>);
 
 impl Vocabulary {
     pub fn of(turns: &[Turn]) -> Self {
-        let mut counts = HashMap::new();
+        let mut usages = HashMap::new();
         for turn in turns {
-            turn.terms().iter().for_each(|term| *counts.entry(term).or_default() += 1);
+            for term in turn.terms().iter() {
+                let at = turn.index;
+                let usage = usages.entry(term).or_insert(Usage { turns: 0, first: at, last: at });
+                (usage.turns, usage.last) = (usage.turns + 1, at);
+            }
         }
-        Self(counts)
+        Self(usages)
     }
 
     pub fn turns_with(&self, term: u64) -> usize {
-        self.0.get(&term).copied().unwrap_or(0)
+        self.0.get(&term).map_or(0, |usage| usage.turns)
+    }
+
+    /// Whether some turn more than `distance` from the one at `at` uses the term.
+    pub fn is_used_beyond(&self, term: u64, at: usize, distance: usize) -> bool {
+        self.0
+            .get(&term)
+            .is_some_and(|usage| usage.first + distance < at || usage.last > at + distance)
     }
 }

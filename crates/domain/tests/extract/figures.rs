@@ -117,3 +117,66 @@ fn a_time_of_day_falls_on_the_day_being_discussed() {
     let brief = read("甲> 昨晚下单挂了 | 乙> 21:54恢复");
     assert_eq!(brief.facts[0].normalized.as_deref(), Some("2026-10-11T21:54"));
 }
+
+#[test]
+fn a_figure_that_comes_out_of_trouble_revises_the_last_of_its_sort() {
+    check(&[
+        (
+            "甲> 3月20日开采 | 乙> 芽头根本没动 | 甲> 那等等，3月26日再上山",
+            "~开采日期=3月20日; 开采日期=3月26日",
+        ),
+        (
+            "Ann> lift pass is €290 | Bob> is that the group rate? | Ann> resort replied: €245",
+            "~Lift pass=€290; Lift pass=€245",
+        ),
+        ("甲> 场地费8000元 | 乙> 不含税 | 甲> 物料费5000元", "场地费=8000元; 物料费=5000元"),
+    ]);
+}
+
+#[test]
+fn a_figure_that_was_probably_revised_is_withheld() {
+    check(&[(
+        "Ann> labels will be around £1,500 | Bob> noted | Bob> invoice: £1,740",
+        "Invoice=£1,740",
+    )]);
+}
+
+#[test]
+fn a_retyped_figure_replaces_the_slip() {
+    check(&[
+        ("Ann> sponsor is $1,800 | Ann> *$18,000", "~Sponsor=$1,800; Sponsor=$18,000"),
+        ("甲> 方量3200方 | 乙> ？？ | 甲> 320方", "~方量=3200方; 方量=320方"),
+    ]);
+}
+
+#[test]
+fn a_price_falls_with_the_idea_that_it_was_quoted_for() {
+    check(&[("Ann> should we hire a band? they charge $2,100 | Bob> no", "")]);
+}
+
+#[test]
+fn ruling_out_one_of_two_picks_the_other() {
+    check(&[(
+        "甲> 租车问了两家，凛通950元，快驴780元，但是没记录仪 | 乙> 没记录仪的不考虑",
+        "凛通报价=950元; ~快驴报价=780元; 租车=凛通; ~租车=快驴",
+    )]);
+}
+
+#[test]
+fn a_change_takes_its_reason_from_the_message_before() {
+    let brief = read("甲> 开诊定4月10日 | 乙> 现场验收排不上 | 甲> 开诊改到4月24日");
+    let new = brief.facts.last().unwrap();
+    assert_eq!(new.reason.as_deref(), Some("现场验收排不上"));
+    assert_eq!(new.sources[1].message_id, "m2");
+}
+
+#[test]
+fn a_bare_value_is_quoted_with_the_words_beside_it() {
+    let brief = read("甲> 灯光音响，14000元");
+    assert_eq!(brief.facts[0].sources[0].quote, "灯光音响，14000元");
+}
+
+#[test]
+fn a_general_subject_says_whose_it_is() {
+    check(&[("Ann> autumn gala | Ann> target is £80,000", "Autumn gala target=£80,000")]);
+}

@@ -53,3 +53,20 @@ fn a_plan_for_the_day_is_no_process() {
     let brief = read("甲> 我先去银行，然后回公司，再去仓库，最后回家");
     assert!(brief.facts.iter().all(|fact| fact.flow.is_none()));
 }
+
+#[test]
+fn a_refusal_ends_its_way() {
+    let links =
+        links("甲> 收货流程：先过秤，再查检疫票，没问题就入冷库，有问题当场退回，最后库管签字");
+    assert!(links.contains(&"入冷库 -> 库管签字".to_owned()), "{links:?}");
+    assert!(links.iter().all(|link| !link.starts_with("当场退回")), "{links:?}");
+}
+
+#[test]
+fn one_clause_may_hold_two_ways() {
+    let links = links(
+        "Ann> loop is: screen, then engineers get a pairing exercise and everyone else does a case study, then panel",
+    );
+    assert!(links.contains(&"Case study -> Panel".to_owned()), "{links:?}");
+    assert!(links.contains(&"Pairing exercise -> Panel".to_owned()), "{links:?}");
+}

@@ -31,3 +31,12 @@ fn the_topic_comes_from_the_opening() {
     let topic = read("甲> 早 | 乙> 滨江店开业的事今天捋一下 | 甲> 开业定11月8号").topic;
     assert_eq!(topic.as_deref(), Some("滨江店开业"));
 }
+
+#[test]
+fn chatter_on_any_topic_is_known_by_its_lack_of_ties() {
+    check(&[
+        ("Ann> rent is $3,000 | Bob> my sister ran 26 miles", "Rent=$3,000"),
+        ("甲> 房租3万 | 乙> 我表弟结婚随了800块", "房租=3万"),
+    ]);
+    assert!(read("甲> 房租3万 | 乙> 谁把我的杨枝甘露喝了").questions.is_empty());
+}

@@ -51,9 +51,9 @@ cues! {
     FROM = r"(?:从|由|\bfrom) ?$";
     CHANGED_TO = r"^ ?(?:[改推挪延调换变移砍缩]|提前|顺延)|^ ?(?:->|→)";
     GROWS_TO = r"^ ?(?:[提涨升增降减压加做拉]\S{0,2}[到至]|(?:up |down )?to\b)";
-    pub TARGET = r"目标|指标|力争|冲[到刺]|希望.{0,6}到|\b(?:i'd like|target|goal|aim(?:ing)?|kpi|quota)\b";
+    pub TARGET = r"目标|指标|力争|要[做达]到|冲[到刺]|希望.{0,6}到|\b(?:i'd like|target|goal|aim(?:ing)?|kpi|quota)\b";
     pub PAST = r"去年|往年|前年|上[一个]?(?:次|届|期|回|季度?|月|年|批)|同期|现在这|现有|隔壁|周边|市面|市场价|别人|别的|别家|竞品|对手|同行|\b(?:last (?:year|time|quarter|month|season|round)|previous|(?:the old|current) (?:one|price|rate|supplier|vendor|\w+ (?:is|was))|competitors?|the other)\b";
-    ROUGH = r"粗|估|大概|大约|左右|差不多|初步|暂[定按]|先[按定]|争取|好像|听说|\b(?:about|around|roughly|approx|ish|estimate|ballpark|guess|maybe|pencil\w*|tentative\w*|starting point|so far)\b|~";
+    ROUGH = r"粗|估|开价|计划|预计|大概|大约|左右|差不多|初步|暂[定按]|先[按定]|争取|好像|听说|\b(?:about|around|roughly|approx|ish|estimate|ballpark|guess|maybe|pencil\w*|tentative\w*|starting point|so far)\b|~";
     DEADLINE_BEFORE = r"(?:最[晚迟]|截止[到是]?|\b(?:by|before|due|due on|no later than)(?: the)?) ?$";
     DEADLINE_AFTER = r"^ ?(?:[之以]?前|[之以]?内|截止|下班前|给[我你到]|交)";
     /// A step up or down from a value, which is no value of the subject.
@@ -63,9 +63,13 @@ cues! {
     DISMISSED = r"(?:\bpass|算了|不考虑|太贵了?|no thanks)$";
     PART_OF = r"^其中(.{2,24}?)的?(?:有|是|占|为|约)* ?$";
     PRONOUN = r"\b(?:it|them)\b";
+    TOLD_OF_PEOPLE = r"^(?:(?:and|so|but|ok|then) )*(?:i|we|they|he|she|you|it|that|let)(?:'s|'ll|'re|'ve|'d)?\b|
+        \b(?:can|replied|says|said|offered)\b|那就是? ?$|同意|答应";
+    /// Names where a figure comes from, and not what it is.
+    ACCORDING_TO = r"^[按照据][^ ]{2,4}(?:是|来|算|上)+ ?$";
     MOVES_IT = r" (?:it|them|that)(?: up| down| back)? (?:to|by|for|at) $";
     /// Word from outside, which usually revises something.
-    NEWS = r"来电|回[电函]|刚[说通回接]|批复|^then we|\bjust (?:called|rang|emailed|heard|got back)\b";
+    NEWS = r"来电|回[电函话复]|刚[说通回接看和跟问]|批复|松口|答应|^then we|\b(?:just (?:called|emailed|heard|in)|rang|replied|(?:got|heard) back|bad news|heads up)\b";
     HEARSAY = r"听说|据说|\b(?:rumou?r|supposedly|(?:that|it)(?:['’]d| would))\b";
     COMPARED_WITH = r"\b(?:vs|versus|compared (?:to|with)|against) ?$";
     /// "90 days is 27k" restates one value by another.
@@ -160,7 +164,7 @@ fn read<'a>(
         (None, left) => left,
     };
     // In "the printer put it up to $900", the printer is not what costs $900.
-    let left = left.filter(|_| !MOVES_IT.is_match(before));
+    let left = left.filter(|_| !MOVES_IT.is_match(before) && !ACCORDING_TO.is_match(before));
     // Between two values, a phrase belongs to the one that has none before it.
     let leads_next = reach.end < clause.text.len() && left.is_some();
     let right = phrase::first_span(clause, span.end..reach.end)
@@ -180,16 +184,13 @@ fn read<'a>(
         () => Role::Plain,
     };
     let typed = &clause.text[span.clone()];
-    let sentence_suggests = turn.clauses[..=at]
-        .iter()
-        .rev()
-        .enumerate()
-        .take_while(|(back, clause)| {
-            *back == 0
-                || *back == 1
-                    && (!clause.ends_sentence || left.is_none() && clause.values.is_empty())
-        })
-        .any(|(_, clause)| SUGGESTS.is_match(&clause.shape));
+    // What follows a suggestion in its message is part of the pitch.
+    let pitched = turn.clauses[..=at].iter().rev().take(3).enumerate().any(|(back, earlier)| {
+        let runs_on = back == 1 && !earlier.ends_sentence;
+        let unnamed = left.is_none() || TOLD_OF_PEOPLE.is_match(before);
+        SUGGESTS.is_match(&earlier.shape)
+            && (back == 0 || runs_on || unnamed && !earlier.has_figures())
+    });
     let tagged = turn.clauses.get(at + 1).is_some_and(|next| {
         !clause.ends_sentence
             && next.asks
@@ -207,11 +208,7 @@ fn read<'a>(
         left,
         right,
         terms: Terms::default(),
-        proposed: clause.asks
-            || one_of_two
-            || HEARSAY.is_match(before)
-            || sentence_suggests
-            || tagged,
+        proposed: clause.asks || one_of_two || HEARSAY.is_match(before) || pitched || tagged,
         one_of_two,
         refused: turn.clauses[at..].iter().take(2).any(|clause| DISMISSED.is_match(&clause.shape)),
         opinion: OPINION.is_match(&clause.shape),
@@ -268,6 +265,20 @@ impl<'a> Mention<'a> {
             }
             (left, right) => left.or(self.counted()).or(right).map(str::to_owned),
         }
+    }
+
+    /// A noun of its own clause is its subject. What follows "we" is a verb or its object,
+    /// and what comes before "can" or "says" is a party.
+    pub fn is_named(&self) -> bool {
+        let before = &self.clause().shape[..self.reading.value.span.start];
+        self.left.is_some() && !TOLD_OF_PEOPLE.is_match(before)
+    }
+
+    /// Its own clause says that it is wrong or will not do, and not merely what it once was.
+    pub fn is_blamed(&self) -> bool {
+        let (shape, span) = (&self.clause().shape, &self.reading.value.span);
+        OLD_AFTER.is_match(&shape[span.end..])
+            || self.withdrawn && !shape[..span.start].trim_end().ends_with("was")
     }
 
     pub fn is_past(&self) -> bool {

@@ -4,15 +4,17 @@ mod likeness;
 mod mention;
 mod naming;
 mod referent;
+mod revision;
 mod subject;
 
 use self::mention::{CHANGE, Mention};
-pub use self::naming::rename;
+pub use self::naming::{is_bare_attribute, rename, thing_of};
 use super::contests::Heat;
 use super::cue::cues;
 use super::ledger::{Claim, ClaimId, Standing};
 use super::reader::Reader;
 use super::stance::{DEFERS, INSISTS, REJECTS, RULES, Stance};
+use super::ties::Tie;
 use super::turn::Turn;
 use super::values::Form;
 use super::{phrase, reasons};
@@ -89,6 +91,8 @@ impl<'a> Reader<'a> {
         let contest = self.contest_of(id);
         let troubled = mention.is_troubled();
         self.ledger[id].doubted |= refused || troubled || !own && DOUBTS.is_match(shape);
+        self.ledger[id].stale |=
+            (refused || troubled) && contest.is_none() && !mention.proposed && mention.is_blamed();
         if troubled && self.ledger[id].standing == Standing::Held {
             return;
         }
@@ -145,6 +149,13 @@ impl<'a> Reader<'a> {
         let id = self.ledger.add(claim);
         let Some(rival) = rival.filter(|_| !mention.refused) else { return };
         reasons::attach(&mut self.ledger[id].fact, mention.turn, mention.at);
+        let since = self.ledger[rival].turn;
+        let before = self
+            .earlier(mention.turn, 1)
+            .find(|earlier| earlier.index > since && self.ties[earlier.index] > Tie::Chatter);
+        if let Some(before) = before {
+            reasons::borrow(&mut self.ledger[id].fact, before);
+        }
         if mention.proposed && self.ledger[rival].speaker == mention.turn.speaker {
             return;
         }

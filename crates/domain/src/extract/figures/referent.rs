@@ -46,7 +46,10 @@ impl<'a> Reader<'a> {
                     || mention.withdrawn
                     || troubled
                     || mention.measure.is_date() && age <= 1 && mention.left.is_none()
-                    || claim.standing == Standing::Proposed;
+                    || claim.standing == Standing::Proposed
+                    || claim.standing == Standing::Superseded
+                        && age <= RECENT_TURNS
+                        && !mention.is_named();
                 let distinctive =
                     matches!(mention.reading.form, Form::Money | Form::Scaled | Form::Day)
                         || age <= RECENT_TURNS
@@ -122,7 +125,7 @@ impl<'a> Reader<'a> {
         weighed.max().filter(|(evidence, ..)| *evidence >= ENOUGH).map(|(.., id)| id)
     }
 
-    fn can_replace(&self, mention: &Mention, id: ClaimId, old: &Measure) -> bool {
+    pub(super) fn can_replace(&self, mention: &Mention, id: ClaimId, old: &Measure) -> bool {
         let (claim, new) = (&self.ledger[id], &mention.measure);
         let just_refused = claim.standing == Standing::Rejected
             && mention.turn.index - claim.touched <= NEARBY_TURNS;
@@ -137,7 +140,10 @@ impl<'a> Reader<'a> {
         old.comparable(new)
             && !old.equals(new)
             && (new.omitted_scale(old).is_none() || echoes)
-            && (new.near(old, 20.0) || mention.terms == claim.terms && !claim.terms.is_empty())
+            && (new.near(old, 20.0)
+                || mention.terms == claim.terms
+                    && !claim.terms.is_empty()
+                    && (mention.changes || old.form == new.form))
             && (!mention.reading.slight || old.same_unit(new))
             && (claim.turn < mention.turn.index || corrects_itself)
             && (claim.is_live() || just_refused || self.contest_of(id).is_some())

@@ -1,23 +1,23 @@
 //! What a new value is about, when its own clause does not say.
 
-use super::mention::{Mention, PAST, TARGET};
+use super::mention::{CHANGE, Mention, PAST, TARGET};
 use super::naming::{self, TOTAL};
 use crate::extract::asks::Want;
 use crate::extract::clause::Clause;
 use crate::extract::cue::cues;
-use crate::extract::ledger::{Claim, ClaimId};
+use crate::extract::ledger::{Claim, ClaimId, Standing};
 use crate::extract::measure::Role;
 use crate::extract::phrase;
 use crate::extract::reader::Reader;
 use crate::extract::values::Form;
 use crate::extract::wording::Phrase;
 use crate::extract::words::Terms;
+use crate::facts::Kind;
 
 cues! {
     /// Makes 下周三 or "Friday" a date in the plan and not just talk.
     SCHEDULE = r"上线|发[布版货车]|截止|开[业幕工始学课展会售]|交[付货稿房]|验收|评审|提测|到[货场期]|出发|启动|[定排改推挪][在到]|彩排|进场|完工|签约|汇报|考试|培训|
         \b(?:launch\w*|deadline|ddl|due|live|ships?|release|kick-?off|starts?|opens?|closes?|deliver\w*|arrives?|review|demo|freeze|cutover|inspection|moved|pushed|scheduled|booked)\b";
-    AFTER_A_VERB = r"\b(?:we|they|can|only|we'll|they'll) [a-z]+ (?:on |at )?$";
     TODAY = r"^(?:[今昨]|today|tonight|this)";
     WHOLE_WEEK = r"(?:周|week)$";
     /// A verb that needs the thing before it: "arriving Oct 26".
@@ -32,6 +32,9 @@ impl<'a> Reader<'a> {
         mention: &Mention<'a>,
         former: Option<ClaimId>,
     ) -> Option<(Claim<'a>, Option<ClaimId>)> {
+        if self.read_constraint(mention) {
+            return None;
+        }
         let answerable = self.pending(mention.turn).filter(|(_, ask)| {
             let age = mention.turn.index - ask.turn.index;
             ask.takes(&mention.measure)
@@ -80,13 +83,15 @@ impl<'a> Reader<'a> {
             }
             (None, pointed) => naming::key(pointed.as_deref().unwrap_or_default()),
         };
-        let rival = former.or_else(|| self.rival(mention, said_of, want.is_some())).or_else(|| {
-            // "We start on the 17th" has only a verb for a subject, which says little.
-            let verb_only =
-                AFTER_A_VERB.is_match(&mention.clause().shape[..mention.reading.value.span.start]);
-            let bare = Mention { left: None, terms: Terms::default(), ..mention.clone() };
-            (verb_only && mention.changes).then(|| self.rival(&bare, Terms::default(), false))?
-        });
+        let asked_terms = naming::key(pointed.as_deref().unwrap_or_default());
+        let rival = former
+            .or_else(|| self.mistyped(mention))
+            .or_else(|| self.rival(mention, said_of, want.is_some()))
+            .or_else(|| {
+                let revised = self.revised(mention, &asked_terms)?;
+                self.ledger[revised.claim].stale |= !revised.sure && !mention.proposed;
+                revised.sure.then_some(revised.claim)
+            });
         if let Some(rival) = rival.filter(|rival| {
             !self.ledger[*rival].terms.is_empty()
                 || own.is_none() && !self.ledger[*rival].is_unnamed()
@@ -107,7 +112,11 @@ impl<'a> Reader<'a> {
                 let thing = self.last_subject(mention, true).filter(|_| follows).or_else(borrowed);
                 naming::qualified(mention, thing.as_deref(), &own)?
             }
-            Some(own) => own,
+            // A verb after "we" names less than the question or the clause before it.
+            Some(own) if !mention.is_named() && mention.left.is_some() && self.is_stray(&own) => {
+                pointed.clone().unwrap_or(own)
+            }
+            Some(own) => self.under_heading(mention, own),
             None if mention.measure.role == Role::Past => return None,
             None => borrowed()
                 .or_else(|| naming::implied(mention, want))
@@ -129,9 +138,31 @@ impl<'a> Reader<'a> {
         {
             claim.terms = Terms::default();
         }
+        claim.called_for = want.is_some_and(|want| want != Want::Other)
+            || CHANGE.is_match(&mention.clause().shape) && mention.is_named();
         claim.context =
             Terms::union([&claim.context, &Terms::of(&asked_about.unwrap_or_default())]);
         Some((claim, rival))
+    }
+
+    /// "Exams run until the 20th" dates nothing in the plan. It objects to the date just given.
+    fn read_constraint(&mut self, mention: &Mention) -> bool {
+        let (shape, span) = (&mention.clause().shape, &mention.reading.value.span);
+        let bounds = shape[..span.start].trim_end_matches("the ").ends_with("until ")
+            || shape[span.end..].starts_with('才')
+            || shape[..span.start].contains(" only ");
+        let known = self.ledger.recent().any(|(_, claim)| claim.terms.touches(&mention.terms));
+        if !bounds || !mention.measure.is_date() || !mention.is_named() || known {
+            return false;
+        }
+        let objected_to = self.ledger.recent().find(|(_, claim)| {
+            claim.is(Kind::Date, Standing::Held)
+                && claim.speaker != mention.turn.speaker
+                && mention.turn.index - claim.touched <= 2
+        });
+        let Some((id, _)) = objected_to else { return false };
+        (self.ledger[id].doubted, self.ledger[id].touched) = (true, mention.turn.index);
+        true
     }
 
     /// What the clauses before the value are about.
@@ -171,6 +202,25 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// A short subject is often the end of a phrase that the clause before began: 补偿券，无门槛.
+    fn under_heading(&self, mention: &Mention, own: String) -> String {
+        let before = mention.turn.clauses[..mention.at].last().filter(|before| {
+            !before.casual && !before.ends_sentence && phrase::is_only_a_phrase(before)
+        });
+        let short = !own.is_ascii() && own.chars().count() <= 3;
+        match before.and_then(phrase::heading) {
+            Some(heading)
+                if short
+                    && heading.chars().count() <= 6
+                    && !heading.contains(&own)
+                    && !self.is_stray(&heading) =>
+            {
+                heading + &own
+            }
+            _ => own,
+        }
+    }
+
     /// One word that no other message uses.
     fn is_stray(&self, phrase: &str) -> bool {
         let terms = Terms::of(phrase);
@@ -196,7 +246,8 @@ impl<'a> Reader<'a> {
                 && !old.is_date()
                 && !mention.measure.is_date()
         };
-        Some(naming::thing_of(&claim.fact.subject)).filter(|thing| fits && !thing.is_empty())
+        let thing = naming::thing_of(&claim.fact.subject);
+        Some(PAST.replace(&thing, "").trim().to_owned()).filter(|thing| fits && !thing.is_empty())
     }
 }
 
@@ -220,8 +271,11 @@ fn is_worth_reading(mention: &Mention, want: Option<Want>) -> bool {
         }
         form if mention.reading.slight => {
             let terse = mention.clause().terms.len() <= 2;
-            let stated =
-                TOTAL.is_match(shape) || mention.left.is_some() && terse && mention.right.is_none();
+            let stated = TOTAL.is_match(shape)
+                || mention.is_named()
+                    && terse
+                    && mention.right.is_none()
+                    && !shape.contains(['我', '这']);
             answers && terse
                 || number > Some(1.0) && (form == Form::Duration && stated || mention.opinion)
         }

@@ -124,11 +124,14 @@ impl Builder {
             .rev()
             .max_by_key(|(_, step)| (terms.shared(&Terms::of(&step.label)), shared_chars(step)));
         let named = target.filter(|(_, step)| terms.touches(&Terms::of(&step.label)));
+        let refuses = ["退回", "驳回", "打回"].iter().any(|word| label.contains(word));
         let repeats = REPEATS.is_match(&label.to_ascii_lowercase());
         let target = named.or(target.filter(|_| repeats)).map(|(at, _)| at);
         self.add(label, false);
         if let Some(target) = target {
             self.link_to(target);
+        } else if refuses {
+            self.exits.clear();
         }
     }
 

@@ -36,11 +36,14 @@ cues! {
     ENGLISH_CASE = r"^(?:and |but )?(?:(?<else>otherwise|if not|else|everyone else|anything else|the rest)\b|(?<yes>if so|if yes)\b|
         if (?:it|they) (?<verb>pass(?:es)?|match(?:es)?|fails?|works?|agrees?|accepts?|bounces?)\b|
         (?:if|when|unless) (?:it's |it is |it |they're |they |there's )?(?<if>.+?)(?: (?:then|we|they|you|it's|it (?:goes|gets|is|moves)|goes|go|send)\b|$))";
+    /// Two ways in one clause, with no "if".
+    SPLIT = r"^(?:then )?(?<some>[a-z ]{3,24}?) (?:gets?|do|does|go to|goes to) (?<theirs>.+) and (?:(?:every|any)(?:one|thing) else|the rest|others) (?<others>.+)";
     NEGATIVE = r"[不没未无]|失败|异常|有问题|\b(?:not|no|fails?|failed|rejected|skip|isn't|doesn't|don't)\b";
     BARE_ANSWER = r"^(?:是|有|要|能|不是|没有?|不要?|不能)$";
     RETURNS = r"退回|打回|驳回|返回|回到|重新|返工|重[做来测填提]|^回|\b(?:back|again|redo|resubmit\w*|retry|repeat|start over)\b";
     /// Finishing a step is no condition.
     DONE = r"完|好|后$";
+    PASSED = r"^(?:过|好|完|行)了$";
     REMARK = r"^(?:一般|大概|这样|就这|整个|全程|注意|别|不能|不要)|^(?:that's|simple|easy|takes|usually|no exceptions|a no)\b";
 }
 
@@ -51,6 +54,14 @@ pub fn read<'a>(parts: impl Iterator<Item = (&'a Clause<'a>, usize)>, speaker: &
         let rest = &clause.text[start..];
         let low = rest.to_ascii_lowercase();
         if clause.asks && !CHECK.is_match(&low) && !low.contains('哪') || REMARK.is_match(&low) {
+            continue;
+        }
+        if let Some(split) = SPLIT.captures(&low) {
+            let part = |name| split.name(name).map_or("", |part| &rest[part.range()]);
+            moves.push(Move::Case(Case { condition: part("some").to_owned(), negative: false }));
+            moves.extend(step(part("theirs"), speaker));
+            moves.push(Move::Case(Case { condition: String::new(), negative: true }));
+            moves.extend(step(part("others"), speaker));
             continue;
         }
         let after_step = !matches!(moves.last(), Some(Move::Case(_)));
@@ -65,6 +76,11 @@ pub fn read<'a>(parts: impl Iterator<Item = (&'a Clause<'a>, usize)>, speaker: &
             .map(|cut| cut.range())
             .filter(|cut| !inside_word(&low, cut.clone()));
         for cut in cuts.chain(std::iter::once(low.len()..low.len())) {
+            // The 过了 of 过了再… only says that the step before is over.
+            if cut.start < low.len() && PASSED.is_match(&low[from..cut.start]) {
+                from = cut.end;
+                continue;
+            }
             if let Some((case, end)) = case(&rest[from..cut.start], &low[from..cut.start]) {
                 moves.push(Move::Case(case));
                 from += end;
@@ -117,6 +133,7 @@ fn step(text: &str, speaker: &str) -> Option<Move> {
     let end = TAIL.find(&low[start..]).map_or(low.len(), |tail| start + tail.start());
     let label = text[start..end]
         .replace("我们", "")
+        .replace("到我这", "交我")
         .replace("我这", "我")
         .replace('我', speaker)
         .replace(['先', '你'], "");

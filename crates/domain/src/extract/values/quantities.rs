@@ -19,11 +19,11 @@ cues! {
         (?<currency>美元|美金|刀|欧元|英镑|日元|港币|元|块钱?|(?:dollars?|bucks|usd|euros?|eur|quid|gbp|rmb|cny|yuan)\b)|
         (?<duration>个?工作日|个半?月|个半?小时|个?星期|小时|分钟|毫秒|秒|天|周|年|晚|日|-?(?:(?:business |working )?days?|
         weeks?|wks?|months?|years?|yrs?|hours?|hrs?|h|minutes?|mins?|seconds?|secs?|ms|s|nights?)\b)|
-        (?<measure>个人|人次|人天|平方?米?|公里|公斤|千克|毫升|毫米|厘米|课时|[个人位名家台件只条本份张套箱单次场页辆间桌瓶
-        袋盒包吨斤克升米亩度倍期批款门节篇首支根棵株头户座席床层组队班轮例项笔杯把片卷柜票站岁字分星集道种类所架版拨艘栋㎡℃]|
+        (?<measure>个人|人次|人天|平方?米?|公里|公斤|千[瓦克米]|毫升|毫米|厘米|课时|[个人位名家台件只条本份张套箱单次场页辆间桌瓶
+        袋盒包吨斤克升米亩度倍期批款门节篇首支根棵株头户座席床层组队班轮例项笔杯把片卷柜票站岁字分星集道种类所架版拨艘栋方口处颗盆罐桶趟副双幅册匹捆束盏扇㎡℃]|
         (?:kg|g|km|cm|mm|ml|l|gb|tb|mb|kwh?|mw|x|sqm|sq ?ft|ft|lbs?|oz|qps|rps|pcs)\b))";
     /// Words that only begin like a unit.
-    NO_UNIT = r"^ ?(?:晚上|年级|日[常期]|周[一二三四五六日末]|分别|位置|台账|项目|期间|本来|只[能有是要]|包[含括邮]|成[本交功]|单价|场地|批准|套餐|天猫|支[付持出]|条件|道具|首[付发批期]|所以)";
+    NO_UNIT = r"^ ?(?:晚上|年级|日[常期]|周[一二三四五六日末]|分别|位置|台账|项目|期间|本来|只[能有是要]|包[含括邮]|成[本交功]|单价|场地|批准|套餐|天猫|支[付持出]|条件|道具|首[付发批期]|所以|方[案式便向面]|处理|口[径碑味]|双[方人十])";
     /// The 2 of 3块2.
     CENTS = r"^([1-9]|[二三四五六七八九])(?:(毛)|[^0-9个件斤]|$)";
     APIECE = r"^一[斤个件人位晚天年份张台套]";
@@ -60,7 +60,11 @@ fn quantity(text: &str, groups: &Captures) -> Option<Reading> {
     let group = |name| groups.name(name).map(|group| group.as_str());
     let mut span = groups.get(0)?.range();
     let (before, _) = around(text, &span);
-    let scale = group("scale").or(group("large")).map_or(1.0, numerals::scale);
+    let mut scale = group("scale").or(group("large")).map_or(1.0, numerals::scale);
+    // The 千 of 千瓦 belongs to the unit.
+    if group("scale") == Some("千") && text[span.end..].starts_with(['瓦', '克', '米']) {
+        (scale, span.end) = (1.0, span.end - '千'.len_utf8());
+    }
     let mut number = numerals::parse(group("digits").or(group("words"))?)? * scale;
     if scale > 1.0
         && let Some(tenths) = trailing_digit(&text[span.end..])
