@@ -30,10 +30,10 @@ cues! {
         \b(?:i(?: still| really| strongly)? (?:want|prefer|vote(?: for)?|say|favou?r|think (?:we should(?: use| go with| do)?|it's|it was|it should be))|
         i'd (?:still |much |really )?(?:go with|go for|rather(?: use| do| have| go with)?|prefer|say|keep|use|pick)|my vote(?: is|'s)(?: for)?|i'm (?:leaning(?: towards?)?|for)|
         (?:needs? to|should) (?:be|stay)|we should(?: use| go with| do)?)\b";
-    PROPOSAL = r"^(?:那|我们|咱们?)*(?:要不|不如|建议|提议|可以考虑|能不能)(?:要|干脆|就|我们|咱们?|直接|也|用|做|选|搞)*|[放用选在去](?<tail>[^ ]{2,12}(?:怎么样|咋样|如何|行不行?|行吗|可以吗))|
+    PROPOSAL = r"^(?:那|我们|咱们?)*(?:要不|不如|建议|提议|可以考虑|能不能)(?:要|干脆|就|我们|咱们?|直接|也|用|做|选|搞)*|[放用选在去](?<tail>[^ ]{2,}(?:怎么样|咋样|如何|行不行?|行吗|可以吗))|
         \b(?:how about|what about|what if we|why not|why don't we|should we|shall we|could we|we could|any chance of|i was thinking|thinking)(?: of| about| just)?(?: use| do| go with| try| buy| get| add| hire)?\b";
-    ASKED_CHOICE = r"(?:[放定选]在?|用)(?<tail>[^ 吗没了多几呢]{2,12})$";
-    INSTEAD = r"^那.{2,12}呢$";
+    ASKED_CHOICE = r"(?:[放定选]在?|用)(?<tail>[^ 吗没了多几呢]{2,})$";
+    INSTEAD = r"^那..+呢$";
     NO_CHOICE = r"^[^ ]?[了不没]|^(?:可以|可能|[能会挺很太还有])|^ ?(?:<when>|<figure>|<who>|[我你他这那它]|(?:that|this|it|you|i|we|not)\b)";
     THIS_TIME = r"^这[次期回版](?:应该|还是|得|要)*";
     pub WHICH = r"哪|什么|啥|还是|\b(?:which|where|what|or)\b";

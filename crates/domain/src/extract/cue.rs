@@ -14,7 +14,8 @@ macro_rules! cues {
 pub(super) use cues;
 
 /// ASCII classes compile far faster than Unicode ones, and an ASCII word boundary also falls
-/// between a Latin word and the Chinese around it.
+/// between a Latin word and the Chinese around it. A counted repeat such as `.{0,30}` is compiled
+/// once for each count, so patterns use one only where the bound matters.
 pub(super) fn compile(pattern: &str) -> Regex {
     let mut lines = pattern.lines();
     let first = lines.next().unwrap_or_default().to_owned();

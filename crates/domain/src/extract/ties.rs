@@ -15,7 +15,7 @@ cues! {
     /// The speaker's own life, an appeal to the room, or a joke.
     CHATTY = r"我们?家|我的|我[表堂小大老]?[哥姐弟妹爸妈舅姨叔侄]|我(?:朋友|同学|室友|对象|邻居)|昨[晚天]|今早|周末|刚才|谁[把的捡拿看见有知家想]|有没?有?人|你们|好[香看吃玩美困累]|死了|哈哈|hh|
         \b(?:my|mine|any(?:one|body)|some(?:one|body)|last night|this morning|weekend|just saw|lol|haha|omg|who (?:left|took|ate|has|else))\b|
-        \[[^\]-]{1,8}\]|[😀-🙄🤣🥲🥹🤦]";
+        \[[^\]-]+\]|[😀-🙄🤣🥲🥹🤦]";
     FIRST_PERSON = r"我[^们]|\b(?:i|i'm|i've|me)\b";
 }
 

@@ -61,7 +61,7 @@ cues! {
     DIFFERENCE_AFTER = r"^不[能去来]|^ (?:more|less|(?:over|under)(?:$| budget)|late|early|ago|cheaper|extra|short|behind)\b";
     OR = r"^ ?(?:or|或者?|还是)(?: the)? ?$";
     DISMISSED = r"(?:\bpass|算了|不考虑|太贵了?|no thanks)$";
-    PART_OF = r"^其中(.{2,24}?)的?(?:有|是|占|为|约)* ?$";
+    PART_OF = r"^其中(..+?)的?(?:有|是|占|为|约)* ?$";
     PRONOUN = r"\b(?:it|them)\b";
     TOLD_OF_PEOPLE = r"^(?:(?:and|so|but|ok|then) )*(?:i|we|they|he|she|you|it|that|let)(?:'s|'ll|'re|'ve|'d)?\b|
         \b(?:can|replied|says|said|offered)\b|那就是? ?$|同意|答应";

@@ -26,7 +26,7 @@ cues! {
     /// A plan for the day, which is no process.
     PERSONAL = r"^(?:那|好)?我(?:先|再|们先)|^(?:ok |so )?i(?:'ll| will)?\b";
     CONTINUES = r"^(?:然后|再|接着|之后|最后|如果|要是|不[过合通]|没[过有]|通过|合格|第[二三四五]步|\d[.、)]|(?:and )?(?:then|next|after|finally|if|otherwise|once)\b)";
-    INTRODUCTION = r"^[^:：]{0,60}[:：] ?|^.{0,30}(?:流程|步骤|链路|顺序)(?:就是|是)(?:这样的?)?|^.{0,40}\b(?:process|flow|loop|steps) (?:is|are|goes) ";
+    INTRODUCTION = r"^[^:：]*[:：] ?|^.*(?:流程|步骤|链路|顺序)(?:就是|是)(?:这样的?)?|^.*\b(?:process|flow|loop|steps) (?:is|are|goes) ";
     STAGE_WORD = r"(?:的|整个)?(?:流程|步骤|环节|顺序)$|(?:^| )(?:process|steps|procedure)$";
     SELF_NAMING = r"路线|链路|flow|loop|pipeline|runbook";
 }

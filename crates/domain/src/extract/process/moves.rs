@@ -37,7 +37,7 @@ cues! {
         if (?:it|they) (?<verb>pass(?:es)?|match(?:es)?|fails?|works?|agrees?|accepts?|bounces?)\b|
         (?:if|when|unless) (?:it's |it is |it |they're |they |there's )?(?<if>.+?)(?: (?:then|we|they|you|it's|it (?:goes|gets|is|moves)|goes|go|send)\b|$))";
     /// Two ways in one clause, with no "if".
-    SPLIT = r"^(?:then )?(?<some>[a-z ]{3,24}?) (?:gets?|do|does|go to|goes to) (?<theirs>.+) and (?:(?:every|any)(?:one|thing) else|the rest|others) (?<others>.+)";
+    SPLIT = r"^(?:then )?(?<some>[a-z ]+?) (?:gets?|do|does|go to|goes to) (?<theirs>.+) and (?:(?:every|any)(?:one|thing) else|the rest|others) (?<others>.+)";
     NEGATIVE = r"[不没未无]|失败|异常|有问题|\b(?:not|no|fails?|failed|rejected|skip|isn't|doesn't|don't)\b";
     BARE_ANSWER = r"^(?:是|有|要|能|不是|没有?|不要?|不能)$";
     RETURNS = r"退回|打回|驳回|返回|回到|重新|返工|重[做来测填提]|^回|\b(?:back|again|redo|resubmit\w*|retry|repeat|start over)\b";
