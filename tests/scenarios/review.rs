@@ -388,3 +388,14 @@ async fn a_long_chat_is_read_in_parts_and_the_late_correction_wins() {
     ]);
     assert_eq!(json!(facts), expected);
 }
+
+#[tokio::test]
+async fn a_draft_with_nothing_in_it_is_not_passed_off_as_the_models() {
+    let bot = TestBot::with_model().await;
+    bot.model().says("document", json!({"sections": [{"heading": "结论", "blocks": []}]}));
+    bot.model().says("deck", json!({"subtitle": "", "slides": []}));
+    let outcome = ask(&bot, &bot.launch(), "/pilot 写个方案和PPT").await;
+
+    assert_eq!(notices(&outcome), ["rules_wrote"]);
+    assert_eq!(outcome.manifest["mode"], "extractive");
+}

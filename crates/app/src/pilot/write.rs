@@ -23,12 +23,12 @@ impl Step<'_> {
             (Some(guard), Deliverable::Document) => {
                 let draft =
                     guard.ask(&self.task, &audience, prompts::document(&composer, &plan)?).await?;
-                draft.map(|draft| Draft::Document(composer.document_from(&draft)))
+                draft.and_then(|draft| composer.document_from(&draft)).map(Draft::Document)
             }
             (Some(guard), Deliverable::Deck) => {
                 let draft =
                     guard.ask(&self.task, &audience, prompts::deck(&composer, &plan)?).await?;
-                draft.map(|draft| Draft::Deck(composer.deck_from(&draft)))
+                draft.and_then(|draft| composer.deck_from(&draft)).map(Draft::Deck)
             }
             _ => None,
         };

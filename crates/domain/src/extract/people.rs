@@ -14,6 +14,13 @@ const TITLES: [&str; 16] = [
     "校长", "导", "叔",
 ];
 
+/// Departments and jobs that people put beside their name. In a message they name the work: 营销方案.
+const ROLES: [&str; 32] = [
+    "营销", "运营", "财务", "工程", "技术", "产品", "设计", "销售", "市场", "客服", "人事", "行政",
+    "采购", "法务", "研发", "测试", "策划", "发行", "美术", "物业", "仓库", "物流", "生产", "品控",
+    "商务", "公关", "前端", "后端", "培训", "项目", "电商", "后勤",
+];
+
 pub struct People<'a> {
     /// `None` where a nickname fits two members.
     by_alias: HashMap<String, Option<&'a str>>,
@@ -68,7 +75,8 @@ impl<'a> People<'a> {
 fn nicknames(name: &str) -> HashSet<String> {
     let mut aliases = HashSet::new();
     let parts = name.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
-    for (position, part) in parts.enumerate() {
+    let is_role = |part: &str| ROLES.contains(&part.trim_end_matches(['部', '组']));
+    for (position, part) in parts.filter(|part| !is_role(part)).enumerate() {
         let chars: Vec<char> = part.chars().collect();
         match chars[..] {
             [surname, .., last] if chars.len() <= 4 && chars.iter().all(|c| is_han(*c)) => {

@@ -47,8 +47,7 @@ pub fn sift(ledger: &mut Ledger, ties: &[Tie]) {
 /// Said in passing, and taken up by nobody.
 fn is_idle(claim: &Claim, tie: Tie) -> bool {
     let weakest_kept = match claim.fact.kind {
-        Kind::Process => Tie::Chatter,
-        Kind::Action => Tie::Anecdote,
+        Kind::Process | Kind::Action => Tie::Chatter,
         Kind::Requirement if claim.tentative => Tie::Work,
         _ if claim.is_deadline => Tie::Anecdote,
         _ => Tie::Apart,

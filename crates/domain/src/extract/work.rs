@@ -41,9 +41,9 @@ pub struct Commitment<'a> {
 }
 
 const ADVERBS: &str = "(?:[姐哥]|这边|那边|们组|们这边|自己|<when>|[之以]?[前内]|下班前|也|就|先|再|会|要|得|可以|能|还是|接着|继续|顺便|顺手|马上|尽快|一起|一并|
-    直接|回头|待会儿?|等下|晚点|稍后|这就|现在|抓紧|赶紧|帮忙|帮[我你他她]|给[你大][们家]?|麻烦|记得|务必|辛苦|请|都|统一|亲自|重新?|[上下]午|晚上| )*";
+    直接|回头|待会儿?|等下|晚点|稍后|这就|现在|抓紧|赶紧|帮忙|帮[我你他她]|给[你大][们家]?|麻烦|记得|务必|辛苦|请|都|统一|亲自|专心|重新?|[上下]午|晚上| )*";
 const VERBS: &str = "负责|牵头|跟进|对接|联系|整理|准备|安排|处理|落实|协调|统计|汇总|起草|更新|提交|确认|核对|核实|采购|通知|设计|制作|检查|排查|梳理|完成|
-    输出|申请|沟通|组织|测试|修改|补充|收集|评估|调研|培训|部署|配置|打印|预[订约定]|盘点|审核|录入|拍摄|剪辑|翻译|校对|搞定|主持|认领|把关|开发|优化|
+    输出|申请|沟通|组织|测试|修改|补充|收集|评估|调研|培训|部署|配置|打印|预[订约定]|盘点|审核|录入|拍摄|剪辑|翻译|校对|搞定|主持|认领|把关|开发|优化|下单|报销|联络|布置|验收|
     [做写弄搞出跟盯交发改排订买找拟画补加催约谈整办管包接拉建查修测跑拍剪印寄送带录配搭审签报理列备领换装抓顶开]|[一-龥]一下";
 const ENGLISH_VERBS: &str = "do|take|own|handle|cover|write|draft|send|book|call|email|order|update|prepare|prep|set|sort|chase|check|fix|build|make|get|
     put|pull|run|review|finish|organi[sz]e|arrange|schedule|confirm|contact|follow|look|create|file|submit|print|collect|ask|talk|reach|pick|draw|lead";
@@ -51,7 +51,7 @@ const ENGLISH_VERBS: &str = "do|take|own|handle|cover|write|draft|send|book|call
 cues! {
     CHINESE = format!(r"(?<actor><who> ?你?|我|你){ADVERBS}(?:(?<light>来|去){ADVERBS})?(?<verb>把|{VERBS})?");
     /// The speaker or a member is the object here, or the deed is done, doubted or only thought.
-    NOT_THE_ACTOR = r"[给找打问跟和等替帮让叫催发诉比对像是听按]$|[^需还]要$";
+    NOT_THE_ACTOR = r"[给找打问跟和等替帮让叫催发诉比对像听按]$|[^需还]要$|(?:^|[^还])是$";
     /// Words that only begin like a verb of work.
     NO_VERB = r"^(?:建议|发现|理解|出差|出门|补充|改天|办法|包括|接受|开[玩心始车会]|报个?名|[看想说问等]一下|跟[你您大]|带[娃孩])";
     NOT_A_PLEDGE = r"^(?:的|[^ ]?[了过](?:$|[^解一])|[我你他她]$|[他她]|不|错|觉|现|[^ ]?不[了到完动])|^[^就]{0,8}[^就行好来去]了$|已经|的时候|了吗|了没|怎么|为什么";
@@ -74,7 +74,7 @@ cues! {
     NO_DEED = r"^(?:be|see|think|say|live|try|admit|bet|know|need|miss|not|never|wait|stop|leave|let|come|join|believe|tell|only|hear|feel|imagine|
         guess|survive|pass|stay|agree|decide|shut|allow|accept|eat|cry|die|we|you|i|it|that|the|a|this|they|there|barely|hardly|understand|remember|explain|mean|drop|defer|settle|lose|raise|text|defend|spare|justify|afford)$";
     NO_JOB = r"^ (?:call|earlies|nights|lates|shift|duty|leave|holiday|vacation|my way|the (?:way|road|train|bus|fence)|mute|board|pto|a (?:call|train|flight|look)|that back|it back|your|site|it to|this to|that to)\b";
-    BELONGS = r"(?:(?: is|'s| are)? (?:(?<me>mine|on me|with me)|(?<you>yours|on you))|(?: (?:is|are) (?:on|with)| goes to| go to| stays with|:| ->| →) (?<actor><who>)|(?: is| are) (?<whose><who>)'s)(?: now| then| too)?(?: by <when>)?$";
+    BELONGS = r"(?:(?: is|'s| are)? (?:(?<me>mine|on me|with me|from me)|(?<you>yours|on you))|(?: (?:is|are) (?:on|with)| goes to| go to| stays with|:| ->| →) (?<actor><who>)|(?: is| are) (?<whose><who>)'s)(?: now| then| too)?(?: by <when>)?$";
     PRONOUN_OBJECT = r"^ (?:it|them|(?:that|this|those)(?: one| on| over|$))\b";
     /// Where the object of an English verb ends.
     OBJECT_END = r" (?:by|before|on|until|for|from|this|at|due)? ?<when>|\b(?:if|when|once|after|before|while|as soon|asap|the (?:week|day)|then|too|instead|though|tho|now|first|later|please|pls|off your|over from|for (?:you|me|us)|no problem)\b|<who>$|\(";

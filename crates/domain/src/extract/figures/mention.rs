@@ -40,7 +40,7 @@ pub struct Mention<'a> {
 }
 
 cues! {
-    pub CHANGE = r"改[到成为在]|改了|[推挪延调移][到至成]|推迟|延期|延后|顺延|提前[到至]|往[后前]|换[成到]|变成|[降涨加减砍压缩提增扩][到至成]|调整|更正|纠正|[说看记写算打报]错|
+    pub CHANGE = r"改[到成为在]|改了|[推挪延调移][到至成]|推迟|延期|延后|顺延|提前[到至]|往[后前]|换[成到]|(?:放宽|收紧|延长|缩短|提高|降低|增加|减少)[到至为]|变成|[降涨加减砍压缩提增扩][到至成]|调整|更正|纠正|[说看记写算打报]错|
         错了|不对|应该是|其实是|实际|最[新终后]|谈[到下]|重新?[算报核]|漏[了算]|又[加多少来]|那就|只剩|为准|最[快早]|新的?[价报]|不好意思|抱歉|应[为是]|跟着变|优惠|又[谈磨砍降涨问]|[涨降]了|确认了|
         \b(?:mov(?:e|ed|es|ing)|push(?:ed|es|ing)?|slip(?:ped|s|ping)?|bump(?:ed|ing)?|chang(?:e|ed|ing)|revised?|updated?|correction|actually|sorry|typo|
         misread|my bad|i meant?|scratch that|make (?:it|that)|now|instead|(?:up|down) to|dropp?(?:ed)?|cut|rais(?:e|ed)|resched\w+|postponed|delayed|

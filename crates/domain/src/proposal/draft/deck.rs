@@ -43,14 +43,16 @@ pub struct ItemDraft {
 }
 
 impl Composer<'_> {
-    pub fn deck_from(&self, draft: &DeckDraft) -> Deck {
+    /// `None` for a draft with nothing in it.
+    pub fn deck_from(&self, draft: &DeckDraft) -> Option<Deck> {
+        draft.slides.iter().find(|slide| slide.layout != Layout::Cover)?;
         let mut cover = self.cover();
         if !draft.subtitle.trim().is_empty() {
             cover.lead.head = self.bound(&draft.subtitle);
         }
         let body = draft.slides.iter().filter(|slide| slide.layout != Layout::Cover).enumerate();
         let body = body.flat_map(|(at, slide)| self.slides_from(&format!("s{}", at + 1), slide));
-        self.assemble(std::iter::once(cover).chain(body).collect())
+        Some(self.assemble(std::iter::once(cover).chain(body).collect()))
     }
 
     fn item_from(&self, draft: &ItemDraft) -> Item {

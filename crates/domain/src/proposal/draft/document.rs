@@ -42,7 +42,8 @@ pub enum BlockKind {
 }
 
 impl Composer<'_> {
-    pub fn document_from(&self, draft: &DocumentDraft) -> Document {
+    /// `None` for a draft with nothing in it.
+    pub fn document_from(&self, draft: &DocumentDraft) -> Option<Document> {
         let section = |(at, draft): (usize, &SectionDraft)| {
             let id = format!("d{}", at + 1);
             let bodies = draft.blocks.iter().filter_map(|block| self.body_from(block));
@@ -54,9 +55,10 @@ impl Composer<'_> {
         };
         let mut document =
             Document { sections: draft.sections.iter().enumerate().map(section).collect() };
+        document.blocks().next()?;
         self.place_diagrams(&mut document);
         self.supplement(&mut document);
-        document
+        Some(document)
     }
 
     pub(super) fn body_from(&self, draft: &BlockDraft) -> Option<Body> {
