@@ -45,7 +45,16 @@ impl Composer<'_> {
         if self.request.pages.is_some() || body.is_empty() {
             add_unshown(&mut body, self.body(Spacing::Full), room);
         }
+        let overflows = body.len() > room;
         self.trim(&mut body, room);
+        if overflows {
+            // Slides are being dropped anyway, so a long deck gives up a few more for its dividers.
+            let mut shorter = body.clone();
+            self.trim(&mut shorter, room.saturating_sub(section_openers(&body).len()));
+            if shorter.len() + section_openers(&shorter).len() == room {
+                body = shorter;
+            }
+        }
 
         let quoted = self.quoted(&cover, &body);
         let spare = pages.saturating_sub(1 + body.len());
@@ -54,8 +63,10 @@ impl Composer<'_> {
         } else {
             USUAL_SOURCE_SLIDES
         };
-        let sources = self.sources(quoted, spare.min(most));
-        let body = self.divided(body, spare - sources.len());
+        let dividers =
+            Some(section_openers(&body).len()).filter(|count| *count < spare).unwrap_or(0);
+        let sources = self.sources(quoted, (spare - dividers).min(most));
+        let body = if dividers > 0 { divided(&body) } else { body };
         Deck {
             theme: self.request.theme,
             slides: std::iter::once(cover).chain(body).chain(sources).collect(),
@@ -158,42 +169,6 @@ impl Composer<'_> {
         };
         evenly(&listed, each).into_iter().enumerate().map(page).collect()
     }
-
-    /// Puts a divider before each section of several slides, if the deck is long and has room.
-    fn divided(&self, body: Vec<Slide>, spare: usize) -> Vec<Slide> {
-        let runs: Vec<&[Slide]> = body.chunk_by(|a, b| a.section == b.section).collect();
-        let long: Vec<&Slide> = runs
-            .iter()
-            .filter(|run| run.len() >= 2 && !run[0].section.is_empty())
-            .map(|run| &run[0])
-            .collect();
-        if body.len() < DIVIDERS_FROM
-            || long.len() > spare
-            || !Layout::Section.capacity().contains(&long.len())
-        {
-            return body;
-        }
-        let contents: Vec<Item> = long
-            .iter()
-            .map(|first| Item { label: Text::words(&first.section), ..Item::default() })
-            .collect();
-        let divider = |first: &Slide| Slide {
-            lead: Item { head: first.title.clone(), ..Item::default() },
-            notes: first.title.clone(),
-            ..slide(
-                &format!("section-{}", first.id),
-                Layout::Section,
-                first.section.clone(),
-                Text::words(&first.section),
-                contents.clone(),
-            )
-        };
-        let with_divider = |slide: &Slide| {
-            let opens = long.iter().any(|first| first.id == slide.id);
-            opens.then(|| divider(slide)).into_iter().chain([slide.clone()])
-        };
-        body.iter().flat_map(with_divider).collect()
-    }
 }
 
 /// Adds each slide that shows a fact which only the cover or the summary shows so far.
@@ -220,4 +195,40 @@ fn add_unshown(body: &mut Vec<Slide>, candidates: impl IntoIterator<Item = Slide
             body.insert(if slide.layout == Layout::Decisions { body.len() } else { last }, slide);
         }
     }
+}
+
+/// The first slide of each section of several, if the deck is long enough for dividers.
+fn section_openers(body: &[Slide]) -> Vec<&Slide> {
+    let runs = body.chunk_by(|a, b| a.section == b.section);
+    let openers: Vec<_> = runs
+        .filter(|run| run.len() >= 2 && !run[0].section.is_empty())
+        .map(|run| &run[0])
+        .collect();
+    let worth_it =
+        body.len() >= DIVIDERS_FROM && Layout::Section.capacity().contains(&openers.len());
+    if worth_it { openers } else { Vec::new() }
+}
+
+fn divided(body: &[Slide]) -> Vec<Slide> {
+    let long = section_openers(body);
+    let contents: Vec<Item> = long
+        .iter()
+        .map(|first| Item { label: Text::words(&first.section), ..Item::default() })
+        .collect();
+    let divider = |first: &Slide| Slide {
+        lead: Item { head: first.title.clone(), ..Item::default() },
+        notes: first.title.clone(),
+        ..slide(
+            &format!("section-{}", first.id),
+            Layout::Section,
+            first.section.clone(),
+            Text::words(&first.section),
+            contents.clone(),
+        )
+    };
+    let with_divider = |slide: &Slide| {
+        let opens = long.iter().any(|first| first.id == slide.id);
+        opens.then(|| divider(slide)).into_iter().chain([slide.clone()])
+    };
+    body.iter().flat_map(with_divider).collect()
 }

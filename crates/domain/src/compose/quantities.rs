@@ -19,6 +19,9 @@ fn is_period(subject: &str) -> bool {
 
 impl<'a> Composer<'a> {
     pub(super) fn figures(&self, part: Part, facts: &[&Fact]) -> Slide {
+        let mut facts = facts.to_vec();
+        facts.sort_by_key(|fact| self.digest.baseline_of(fact).is_none());
+        let facts = &facts[..];
         let figure = |fact: &&Fact| {
             item(
                 fact,

@@ -72,9 +72,16 @@ impl<'a> Composer<'a> {
             .partition(|fact| self.was_weighed(fact));
         let mut worded =
             [decisions, self.digest.of_kind(Kind::Requirement), self.digest.of_kind(Kind::Risk)];
-        let strays =
+        let mut strays =
             gather_strays(&mut worded, summary.as_ref().filter(|_| spacing == Spacing::Full));
         let [decisions, requirements, risks] = &worded;
+        // One page of large figures makes its point; a run of them makes none.
+        let mut large = self.digest.figures();
+        let crowded = large.len() > LARGE_FIGURES + 1 && spacing == Spacing::Full;
+        let mut lesser = if crowded { large.split_off(LARGE_FIGURES) } else { Vec::new() };
+        if crowded && strays.len() == 1 {
+            strays.splice(..0, std::mem::take(&mut lesser));
+        }
 
         let mut slides: Vec<_> = summary.into_iter().collect();
         for part in parts(self.request.shape) {
@@ -98,22 +105,12 @@ impl<'a> Composer<'a> {
                         .weightiest(weighed.clone(), SLIDES)
                         .into_iter()
                         .filter_map(|fact| self.choice(fact));
-                    choices
-                        .chain(points(part, decisions))
-                        .chain(points(Part::Points, &strays))
-                        .collect()
+                    choices.chain(points(part, decisions)).collect()
                 }
                 Part::Requirements => points(part, requirements),
                 Part::Risks => points(part, risks),
                 Part::Figures => {
-                    // One page of large figures makes its point; a run of them makes none.
-                    let figures = self.digest.figures();
-                    let large = if figures.len() > LARGE_FIGURES + 1 && spacing == Spacing::Full {
-                        LARGE_FIGURES
-                    } else {
-                        figures.len()
-                    };
-                    let mut slides = pages(part, &figures[..large], Layout::Figures, Self::figures);
+                    let mut slides = pages(part, &large, Layout::Figures, Self::figures);
                     slides.extend(
                         self.digest
                             .series()
@@ -121,12 +118,12 @@ impl<'a> Composer<'a> {
                             .take(SLIDES)
                             .flat_map(|series| self.charts(series)),
                     );
-                    let rest = &figures[large..];
-                    slides.extend(if rest.len() > LARGE_FIGURES {
-                        points(part, rest)
+                    slides.extend(if lesser.len() > LARGE_FIGURES {
+                        points(part, &lesser)
                     } else {
-                        pages(part, rest, Layout::Figures, Self::figures)
+                        pages(part, &lesser, Layout::Figures, Self::figures)
                     });
+                    slides.extend(points(Part::Points, &strays));
                     slides
                 }
                 Part::Timeline => pages(part, &self.milestones(), Layout::Timeline, Self::dates),
@@ -275,16 +272,21 @@ impl<'a> Composer<'a> {
         drawn.collect()
     }
 
-    /// A decision that beat another option, for a reason that the chat gives.
+    /// A decision that beat another option, where the chat has something to say of each.
     fn was_weighed(&self, fact: &Fact) -> bool {
-        fact.reason.is_some()
-            && self.brief.former(fact).is_some_and(|former| former.value != fact.value)
+        let said_apart = |former: &Fact| {
+            former.sources.first().map(|source| &source.message_id)
+                != fact.sources.first().map(|source| &source.message_id)
+        };
+        self.brief.former(fact).is_some_and(|former| {
+            former.value != fact.value && (fact.reason.is_some() || said_apart(former))
+        })
     }
 
     fn choice(&self, fact: &Fact) -> Option<Slide> {
         let former = self.brief.former(fact)?;
         let options = [(fact, Word::Chosen), (former, Word::SetAside)].map(|(option, label)| {
-            item(option, self.word(label), Text::default(), self.text(&Phrase::SaidBy(option)))
+            item(option, self.word(label), Text::default(), Text::default())
         });
         let title =
             self.fitting(TITLE, &[Phrase::ChoseOver { fact, former }, Phrase::Stated(fact)]);

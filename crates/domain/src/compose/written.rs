@@ -13,6 +13,13 @@ pub fn formalize(brief: &mut Brief, language: Language) {
         };
         fact.display = written.filter(|written| *written != fact.value);
     }
+    for at in 0..brief.questions.len() {
+        let sides = brief.questions[at].facts.iter().filter_map(|id| brief.fact(id));
+        let text = sides.fold(brief.questions[at].text.clone(), |text, side| {
+            text.replacen(&side.value, side.shown(), 1)
+        });
+        brief.questions[at].text = text;
+    }
 }
 
 /// A reader next week cannot know which day 下周三 was.
