@@ -41,7 +41,7 @@ async fn a_recorded_run_passes_whole_in_four_calls() {
     assert_eq!(json!(summary), json!(["model", 20, 3, 1, []]));
     assert_eq!(manifest["review"]["rounds"], 1);
     let question = &bot.json(&request, "brief.json").await["questions"][0];
-    assert_eq!(question["text"], "推广预算按八十万还是55万执行？");
+    assert_eq!(question["text"], "推广预算按80万还是55万执行？");
     assert_eq!(question["decider"], "老板");
 
     let (document, deck) = (group.read("docx"), group.read("pptx"));
