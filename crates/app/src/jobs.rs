@@ -1,5 +1,7 @@
 //! Pending work, kept in its chat's partition in the order it arose.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use domain::chat::Incoming;
 use domain::stage::Cursor;
 use domain::task::Place;
@@ -39,8 +41,11 @@ pub fn chat_to_wake(key: &Key) -> Option<&str> {
     chat_of(key).filter(|_| key.sort.starts_with(PREFIX))
 }
 
-/// `name` is unique in the chat, and orders jobs of one millisecond.
+/// `name` is unique in the chat.
 pub fn enqueue(chat_id: &str, name: &str, work: Work, now: i64, due: i64) -> Write {
-    let key = Key::new(partition(chat_id), format!("{PREFIX}{now:013}#{name}"));
+    // Keeps the jobs that one process makes within a millisecond in their order.
+    static MADE: AtomicU64 = AtomicU64::new(0);
+    let order = MADE.fetch_add(1, Ordering::Relaxed);
+    let key = Key::new(partition(chat_id), format!("{PREFIX}{now:013}#{order:012}#{name}"));
     Item::new(key, &Job { work, failures: 0 }).due_at(due).put(Expect::Anything)
 }
