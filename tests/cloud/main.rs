@@ -124,16 +124,15 @@ async fn the_sweep_reports_a_stopped_execution(
 
     // As if the task had been silent for long enough.
     let table = aws::DynamoStore::new(aws::Account::new("test"), output("Table"));
-    let state = table.get(&Key::new(format!("task#{task}"), "state")).await.unwrap().unwrap();
+    let key = Key::new(format!("task#{task}"), "state");
     let sweeps = async {
         loop {
-            let _ = table
-                .commit(vec![
-                    Item::new(state.key.clone(), &state.value::<serde_json::Value>().unwrap())
-                        .due_at(100)
-                        .put(Expect::Version(state.version)),
-                ])
-                .await;
+            let state = table.get(&key).await.unwrap().unwrap();
+            if state.due.is_some() {
+                let expect = Expect::Version(state.version);
+                // Losing to the scheduled sweep is as good as winning.
+                let _ = table.commit(vec![state.due_at(100).put(expect)]).await;
+            }
             emulator.invoke("dispatch", json!({"detail-type": "Scheduled Event"})).await;
         }
     };
