@@ -142,11 +142,13 @@ impl Setup {
             };
             Arc::new(model::Client::new(settings).unwrap()) as Arc<dyn Model>
         });
+        let client = Arc::new(feishu::client::Client::new(chat).unwrap());
         let parts = Parts {
             ledger: ledger.clone(),
             database: self.database.clone(),
             blobs: self.blobs.clone(),
-            chat: Arc::new(feishu::client::Client::new(chat).unwrap()),
+            chat: client.clone(),
+            office: Some(client),
             renderer: Arc::new(FileRenderer),
             model,
             budget: self.budget,

@@ -5,7 +5,7 @@ use domain::content::{Deliverable, Format};
 use domain::language::Language;
 use domain::limits;
 use domain::stage::Stage;
-use domain::task::{Cause, Delivery, Notice, State};
+use domain::task::{Cause, Delivery, Notice, Obstacle, State};
 
 pub enum Say<'a> {
     Help,

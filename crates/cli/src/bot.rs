@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use app::Ledger;
 use app::guard::DataKey;
-use app::ports::{Blobs, Chat, SystemClock};
+use app::ports::{Blobs, Chat, Office, SystemClock};
 use domain::stage::STEP_PAUSE_SECONDS;
 use domain::task::Task;
 use local::{Machine, Parts, SqliteStore};
@@ -28,6 +28,7 @@ impl Bot {
         blobs: Arc<dyn Blobs>,
         key: DataKey,
         chat: Arc<dyn Chat>,
+        office: Option<Arc<dyn Office>>,
         model: &ModelArgs,
     ) -> Result<Self> {
         let ledger = Ledger { store: Arc::new(database.clone()), clock: Arc::new(SystemClock) };
@@ -36,6 +37,7 @@ impl Bot {
             database: database.clone(),
             blobs: blobs.clone(),
             chat,
+            office,
             renderer: Arc::new(local::FileRenderer),
             model: model.client()?,
             budget: model.budget()?,

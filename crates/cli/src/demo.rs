@@ -69,11 +69,13 @@ pub async fn play(args: Args) -> Result<()> {
     })?;
     let folder = DataFolder::open(&args.data)?;
     let mut stream = folder.store.stream();
+    let client = Arc::new(client);
     let bot = Bot::start(
         &folder.store,
         Arc::new(folder.blobs()),
         folder.key()?,
-        Arc::new(client),
+        client.clone(),
+        Some(client),
         &args.model,
     )
     .await?;

@@ -83,6 +83,7 @@ pub async fn make(args: Args) -> Result<()> {
         Arc::new(MemoryBlobs::default()),
         DataKey::random(),
         Arc::new(chat),
+        None,
         &args.model,
     )
     .await?;

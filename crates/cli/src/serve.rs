@@ -44,11 +44,13 @@ pub async fn serve(args: Args) -> Result<()> {
         None => folder.key()?,
     };
     tokio::spawn(progress::report_all(folder.store.stream()));
+    let client = Arc::new(Client::new(settings)?);
     let bot = Bot::start(
         &folder.store,
         Arc::new(folder.blobs()),
         key,
-        Arc::new(Client::new(settings)?),
+        client.clone(),
+        Some(client),
         &args.model,
     )
     .await?;

@@ -19,6 +19,7 @@ fn event(task: &Task, pick: usize, older: bool, stranger: bool) -> Event {
     let by = if stranger { "stranger" } else { "owner" }.to_owned();
     let delivery = Delivery {
         files: vec![],
+        links: vec![],
         messages: 1,
         facts: 1,
         corrections: 0,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use app::guard::{Budget, DataKey, Guard, Vault};
 use app::pilot::Steps;
-use app::ports::{Blobs, Chat, Item, Model, Renderer};
+use app::ports::{Blobs, Chat, Item, Model, Office, Renderer};
 use app::{Dispatcher, Ledger, Result, chat_to_wake};
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
@@ -23,6 +23,7 @@ pub struct Parts {
     pub database: SqliteStore,
     pub blobs: Arc<dyn Blobs>,
     pub chat: Arc<dyn Chat>,
+    pub office: Option<Arc<dyn Office>>,
     pub renderer: Arc<dyn Renderer>,
     pub model: Option<Arc<dyn Model>>,
     pub budget: Budget,
@@ -39,8 +40,18 @@ pub struct Machine {
 impl Machine {
     /// Goes on with whatever an earlier process left. No other may be using the store.
     pub async fn start(parts: Parts) -> Result<Self> {
-        let Parts { ledger, database, blobs, chat, renderer, model, budget, key, step_pause } =
-            parts;
+        let Parts {
+            ledger,
+            database,
+            blobs,
+            chat,
+            office,
+            renderer,
+            model,
+            budget,
+            key,
+            step_pause,
+        } = parts;
         let vault = Vault::new(ledger.store.clone(), key);
         let guard = model
             .map(|model| Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget));
@@ -48,6 +59,7 @@ impl Machine {
             ledger: ledger.clone(),
             blobs,
             chat: chat.clone(),
+            office,
             renderer,
             vault: vault.clone(),
             guard,

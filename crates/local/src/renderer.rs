@@ -3,6 +3,7 @@
 use app::ports::Renderer;
 use app::{Error, Result};
 use async_trait::async_trait;
+use domain::content::page::Page;
 use domain::content::{Content, Format, Misfit};
 use domain::facts::Brief;
 
@@ -21,6 +22,14 @@ impl Renderer for FileRenderer {
     ) -> Result<Vec<u8>> {
         blocking(move || render::render(format, &brief, &content, &files).map_err(Error::fatal))
             .await
+    }
+
+    async fn page(&self, brief: Brief, content: Content) -> Result<Page> {
+        blocking(move || Ok(render::page(&brief, &content))).await
+    }
+
+    async fn archive(&self, files: Vec<(String, Vec<u8>)>) -> Result<Vec<u8>> {
+        blocking(move || render::archive(files).map_err(Error::fatal)).await
     }
 
     fn misfits(&self, brief: &Brief, content: &Content) -> Vec<Misfit> {

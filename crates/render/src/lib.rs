@@ -4,6 +4,7 @@
 //! `pptx` writes a scene as native shapes, and `draw` paints it as SVG, PDF or PNG. The same input
 //! always gives the same bytes.
 
+mod archive;
 mod brief;
 mod diagram;
 mod document;
@@ -21,9 +22,11 @@ mod text;
 mod view;
 mod wording;
 
+use domain::content::page::Page;
 use domain::content::{Content, Format, Misfit};
 use domain::facts::Brief;
 
+pub use crate::archive::archive;
 use crate::document::Report;
 use crate::view::View;
 
@@ -66,6 +69,11 @@ pub fn render(
         Format::DiagramMermaid => diagram::mermaid(&view, diagrams()?).map(String::into_bytes),
         Format::Index => index::html(&view, files).map(String::into_bytes),
     }
+}
+
+/// The document and the diagrams, with the text, numbers and layout that the files have.
+pub fn page(brief: &Brief, content: &Content) -> Page {
+    document::page(&View::new(brief, content))
 }
 
 /// The text that slides had to cut. Shortened quotes and source lines are by design and not listed.

@@ -8,6 +8,7 @@ use app::ports::Renderer;
 use app::settings::Source;
 use aws::step::{Call, thrown};
 use aws::{Account, ENVIRONMENT, S3Blobs, Secret};
+use domain::content::page::Page;
 use domain::content::{Content, Format, Misfit};
 use domain::facts::Brief;
 use domain::stage::Cursor;
@@ -27,6 +28,14 @@ impl Renderer for InPlace {
         files: Vec<Format>,
     ) -> app::Result<Vec<u8>> {
         render::render(format, &brief, &content, &files).map_err(app::Error::fatal)
+    }
+
+    async fn page(&self, brief: Brief, content: Content) -> app::Result<Page> {
+        Ok(render::page(&brief, &content))
+    }
+
+    async fn archive(&self, files: Vec<(String, Vec<u8>)>) -> app::Result<Vec<u8>> {
+        render::archive(files).map_err(app::Error::fatal)
     }
 
     fn misfits(&self, brief: &Brief, content: &Content) -> Vec<Misfit> {
@@ -62,8 +71,16 @@ async fn main() -> Result<(), Error> {
     let budget = Budget::from_source(settings)?;
     let guard = model::Client::from_source(settings)?
         .map(|model| Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget));
-    let chat = Arc::new(Client::new(Settings::from_source(settings)?)?);
-    let steps = &Steps { ledger, blobs, chat, renderer: Arc::new(InPlace), vault, guard };
+    let client = Arc::new(Client::new(Settings::from_source(settings)?)?);
+    let steps = &Steps {
+        ledger,
+        blobs,
+        chat: client.clone(),
+        office: Some(client),
+        renderer: Arc::new(InPlace),
+        vault,
+        guard,
+    };
     lambda_runtime::run(service_fn(async |event: LambdaEvent<Call>| {
         answer(steps, event.payload).await
     }))

@@ -21,13 +21,15 @@ use domain::stage::{Cursor, Stage};
 use domain::task::{Event, Task};
 
 use crate::guard::{Guard, Question, Vault};
-use crate::ports::{Blobs, Chat, Renderer};
+use crate::ports::{Blobs, Chat, Office, Renderer};
 use crate::{Error, Ledger, Result};
 
 pub struct Steps {
     pub ledger: Ledger,
     pub blobs: Arc<dyn Blobs>,
     pub chat: Arc<dyn Chat>,
+    /// `None` where files are all that can be delivered.
+    pub office: Option<Arc<dyn Office>>,
     pub renderer: Arc<dyn Renderer>,
     pub vault: Vault,
     /// `None` when no model is set up.

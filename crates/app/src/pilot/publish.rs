@@ -51,6 +51,7 @@ impl Step<'_> {
         let brief = &result.brief;
         let delivery = Delivery {
             files: SENT.into_iter().filter(|format| formats.contains(format)).collect(),
+            links: Vec::new(),
             messages: pack.messages,
             facts: brief.facts.iter().filter(|fact| fact.status != Status::Superseded).count(),
             corrections: brief.current().filter(|fact| !fact.supersedes.is_empty()).count(),

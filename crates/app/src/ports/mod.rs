@@ -2,14 +2,17 @@
 
 mod chat;
 mod model;
+mod office;
 mod store;
 
 use async_trait::async_trait;
 pub use chat::{Chat, History, HistoryQuery, Outgoing};
+use domain::content::page::Page;
 use domain::content::{Content, Format, Misfit};
 use domain::facts::Brief;
 use domain::stage::{Cursor, Execution};
 pub use model::{Answer, Model, Prompt, Reply, Usage};
+pub use office::*;
 pub use store::{Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};
 
 use crate::Result;
@@ -39,6 +42,10 @@ pub trait Renderer: Send + Sync {
         content: Content,
         files: Vec<Format>,
     ) -> Result<Vec<u8>>;
+    /// The document and the diagrams, for [`Office`] to publish.
+    async fn page(&self, brief: Brief, content: Content) -> Result<Page>;
+    /// A zip. The same files always give the same bytes.
+    async fn archive(&self, files: Vec<(String, Vec<u8>)>) -> Result<Vec<u8>>;
     fn misfits(&self, brief: &Brief, content: &Content) -> Vec<Misfit>;
 }
 

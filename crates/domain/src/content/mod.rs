@@ -5,6 +5,7 @@ mod deck;
 mod diagram;
 mod document;
 mod format;
+pub mod page;
 mod text;
 
 pub use citations::{Citation, Citations};

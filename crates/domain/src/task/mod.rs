@@ -4,7 +4,7 @@ mod machine;
 mod outcome;
 
 pub use machine::{Effect, Event, Refusal, decide};
-pub use outcome::{Cause, Delivery, Failure, Notice};
+pub use outcome::{Cause, Delivery, Failure, Link, Notice, Obstacle};
 use serde::{Deserialize, Serialize};
 
 use crate::request::Request;
@@ -17,6 +17,9 @@ pub struct Task {
     /// The owner's open id.
     pub owner: String,
     pub place: Place,
+    /// Asked one-to-one, so what it makes is for its owner alone.
+    #[serde(default)]
+    pub private: bool,
     pub request: Request,
     pub revision: u32,
     pub attempt: u32,
@@ -78,6 +81,7 @@ impl Task {
             state: State::Assigned,
             owner,
             place,
+            private: false,
             request,
             revision: 1,
             attempt: 1,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::Format;
+use crate::content::{Deliverable, Format};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
@@ -36,11 +36,32 @@ pub enum Cause {
 pub struct Delivery {
     /// The files that the chat received.
     pub files: Vec<Format>,
+    /// What was published in Feishu. Each can be opened by those it was made for.
+    #[serde(default)]
+    pub links: Vec<Link>,
     pub messages: usize,
     pub facts: usize,
     pub corrections: usize,
     pub disputes: usize,
     pub notices: Vec<Notice>,
+}
+
+/// A document that holds only whiteboards is a [`Deliverable::Diagram`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Link {
+    pub deliverable: Deliverable,
+    pub url: String,
+}
+
+/// Why something could not be published in Feishu.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Obstacle {
+    /// The scope that the app lacks.
+    Scope(String),
+    /// What Feishu said, in short.
+    Answer(String),
+    TooSlow,
 }
 
 /// A fallback or a gap. Each is named on the card and in the manifest.
@@ -86,6 +107,23 @@ pub enum Notice {
     },
     /// The chat holds no process, so the diagram shows what it does hold.
     NoProcess,
+    /// Files were sent in place of the Feishu document.
+    DocumentNotMade {
+        obstacle: Obstacle,
+    },
+    /// The diagrams were sent as a picture as well.
+    BoardsNotDrawn {
+        boards: usize,
+        obstacle: Obstacle,
+    },
+    /// It was made, but nobody could be let in, so there is a file and no link.
+    NotGranted {
+        deliverable: Deliverable,
+        obstacle: Obstacle,
+    },
+    SlidesNotImported {
+        obstacle: Obstacle,
+    },
 }
 
 impl Notice {

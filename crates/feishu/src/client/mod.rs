@@ -1,6 +1,7 @@
 //! The API client, which serves the app's [`Chat`] port.
 
 mod history;
+mod office;
 mod scopes;
 mod transport;
 

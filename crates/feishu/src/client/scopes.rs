@@ -7,7 +7,7 @@ use super::Client;
 use crate::event::entries;
 
 /// Each with the broader scopes that also give it.
-pub const SCOPES: [(&str, &[&str]); 7] = [
+pub const SCOPES: [(&str, &[&str]); 17] = [
     ("im:message.p2p_msg:readonly", &["im:message.p2p_msg"]),
     ("im:message.group_at_msg:readonly", &["im:message.group_at_msg", "im:message.group_msg"]),
     ("im:message.group_msg", &[]),
@@ -15,6 +15,16 @@ pub const SCOPES: [(&str, &[&str]); 7] = [
     ("im:message:send_as_bot", &["im:message"]),
     ("im:resource", &["im:resource:upload"]),
     ("im:chat.members:read", &["im:chat", "im:chat:readonly"]),
+    ("im:chat:read", &["im:chat", "im:chat:readonly"]),
+    ("im:chat.members:bot_access", &["im:chat", "im:chat:readonly"]),
+    ("im:message.reactions:write_only", &["im:message"]),
+    ("cardkit:card:write", &[]),
+    ("docx:document", &[]),
+    ("board:whiteboard:node:create", &[]),
+    ("docs:permission.member:create", &["drive:drive"]),
+    ("drive:drive.metadata:readonly", &["drive:drive"]),
+    ("docs:document.media:upload", &["drive:drive"]),
+    ("docs:document:import", &["drive:drive"]),
 ];
 
 const GRANTED: i64 = 1;

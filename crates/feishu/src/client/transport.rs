@@ -18,11 +18,12 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 const THROTTLE_TRIES: u32 = 3;
 
 const BAD_TOKEN: [i64; 5] = [99_991_661, 99_991_663, 99_991_664, 99_991_665, 99_991_671];
-const THROTTLED: [i64; 2] = [99_991_400, 230_020];
+const THROTTLED: [i64; 5] = [99_991_400, 230_020, 1_061_045, 1_063_006, 2_890_006];
 const BAD_CREDENTIALS: [i64; 3] = [10_003, 10_014, 10_015];
 const MISSING_SCOPE: [i64; 3] = [99_991_672, 99_991_679, 230_027];
 const QUOTA_SPENT: i64 = 99_991_403;
-const STILL_SENDING: i64 = 230_049;
+/// A message that is still being sent, Drive's own faults, and access that is being changed.
+const BUSY: [i64; 4] = [230_049, 1_061_001, 1_061_006, 1_066_002];
 
 pub(super) struct Transport {
     http: reqwest::Client,
@@ -143,7 +144,7 @@ async fn send(request: RequestBuilder) -> std::result::Result<Value, Fault> {
         && (THROTTLED.contains(&code) || status == StatusCode::TOO_MANY_REQUESTS);
     let passing = throttled
         || code == 0
-        || code == STILL_SENDING
+        || BUSY.contains(&code)
         || status.is_server_error()
         || message.contains("card action is lock");
     let error = match code {

@@ -1,5 +1,6 @@
 //! Diagrams as pictures and as Mermaid.
 
+mod board;
 pub mod graph;
 mod mermaid;
 mod placement;
@@ -7,6 +8,7 @@ mod placement;
 use askama::Template;
 use domain::content::Diagram;
 
+pub use self::board::board;
 pub use self::mermaid::mermaid;
 use crate::RenderError;
 use crate::draw::Drawing;

@@ -1,6 +1,7 @@
 //! The document with its references resolved, which Markdown, Word, PDF and HTML each print.
 
 mod docx;
+mod page;
 mod pages;
 mod pdf;
 
@@ -9,6 +10,7 @@ use domain::content::{Body, Diagram, Text};
 use domain::facts::Status;
 
 pub use self::docx::docx;
+pub use self::page::{line, page};
 pub use self::pdf::pdf;
 use crate::palette::Color;
 use crate::text::{Piece, Rich, font};

@@ -1,0 +1,108 @@
+//! The document as it is published: references resolved, sources numbered and diagrams laid out.
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Page {
+    pub title: String,
+    pub entries: Vec<Entry>,
+}
+
+/// One top-level block.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Entry {
+    /// Unique in the page. It starts with the id of the section, block or diagram that it shows.
+    pub id: String,
+    pub element: Element,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Element {
+    Heading(Line),
+    Paragraph(Line),
+    /// Something that needs the reader's decision.
+    Callout(Line),
+    /// A fallback or a gap that readers should know of.
+    Aside(Line),
+    Bullet(Line),
+    /// Counted from 1 in each list.
+    Step(usize, Line),
+    Table(Table),
+    Board(Board),
+}
+
+/// Always words, never markup.
+pub type Line = Vec<Words>;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Words {
+    pub text: String,
+    pub bold: bool,
+    pub struck: bool,
+    pub tone: Tone,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Tone {
+    #[default]
+    Plain,
+    Muted,
+    Citation,
+    Disputed,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Table {
+    /// Each column's share of the page's width.
+    pub shares: Vec<f32>,
+    /// The first is the header. Each has a cell for every column.
+    pub rows: Vec<Vec<Line>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Board {
+    pub size: Point,
+    pub shapes: Vec<Shape>,
+    pub connectors: Vec<Connector>,
+}
+
+/// From the board's top left.
+pub type Point = (f32, f32);
+pub type Rgb = [u8; 3];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Shape {
+    pub outline: Outline,
+    pub origin: Point,
+    pub size: Point,
+    /// The label, then any details.
+    pub lines: Vec<Line>,
+    pub fill: Rgb,
+    pub border: Rgb,
+    pub ink: Rgb,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outline {
+    Rectangle,
+    Pill,
+    Decision,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Connector {
+    pub from: End,
+    pub to: End,
+    /// The corners between its ends.
+    pub bends: Vec<Point>,
+    pub label: String,
+    pub color: Rgb,
+    pub dashed: bool,
+    pub arrow: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct End {
+    /// A position among the board's shapes.
+    pub shape: usize,
+    /// A point on the shape's edge, as shares of its width and height.
+    pub at: Point,
+}

@@ -1,0 +1,79 @@
+//! A diagram as a whiteboard: the picture's own layout, with each line tied to its two shapes.
+
+use domain::content::page::{Board, Connector, End, Line, Outline, Shape};
+use domain::content::{Diagram, Node};
+
+use super::graph;
+use crate::document::line;
+use crate::palette::Color;
+use crate::scene::{self, Form, Panel, Point};
+use crate::text::{Rich, clean};
+use crate::view::{State, View};
+
+pub fn board(view: &View, diagram: &Diagram) -> Board {
+    let scene = graph::scene(view, diagram);
+    let (mut panels, mut paths) = (Vec::new(), Vec::new());
+    // A scene keeps the order of the nodes and of the links. Its labels come last.
+    for shape in &scene.shapes {
+        match shape {
+            scene::Shape::Panel(panel) => panels.push(panel),
+            scene::Shape::Connector(path) => paths.push(path),
+            scene::Shape::Table(_) | scene::Shape::Chart(_) => {}
+        }
+    }
+    let connectors = graph::links(diagram).into_iter().zip(paths).map(|(link, path)| {
+        let end = |shape: usize, point: Option<&Point>| {
+            let rect = panels[shape].rect;
+            let (x, y) = point.copied().unwrap_or(rect.center());
+            let share = |offset: f32, length: f32| (offset / length).clamp(0.0, 1.0);
+            End { shape, at: (share(x - rect.x, rect.w), share(y - rect.y, rect.h)) }
+        };
+        Connector {
+            from: end(link.from, path.points.first()),
+            to: end(link.to, path.points.last()),
+            bends: path.points.windows(3).filter(|run| turns(run)).map(|run| run[1]).collect(),
+            label: clean(link.label),
+            color: path.stroke.color.rgb(view.paper_theme()),
+            dashed: path.stroke.dashed,
+            arrow: path.arrow,
+        }
+    });
+    let shapes = diagram.nodes.iter().zip(&panels).map(|(node, panel)| shape(view, node, panel));
+    Board {
+        size: (scene.width, scene.height),
+        shapes: shapes.collect(),
+        connectors: connectors.collect(),
+    }
+}
+
+/// Whether the middle one of three points is off the line between the others.
+fn turns(run: &[Point]) -> bool {
+    let leg = |to: Point| (to.0 - run[0].0, to.1 - run[0].1);
+    let (first, whole) = (leg(run[1]), leg(run[2]));
+    (first.0 * whole.1 - first.1 * whole.0).abs() > 0.5 * whole.0.hypot(whole.1)
+}
+
+fn shape(view: &View, node: &Node, panel: &Panel) -> Shape {
+    let rgb = |color: Option<Color>| color.unwrap_or(Color::Ink).rgb(view.paper_theme());
+    let outline = match panel.form {
+        Form::Rectangle => Outline::Rectangle,
+        Form::Ellipse | Form::Pill => Outline::Pill,
+        Form::Decision => Outline::Decision,
+    };
+    let state = view.state(node.label.facts()).or(view.state(&node.facts)).filter(|state| {
+        outline == Outline::Rectangle && matches!(state, State::Disputed | State::Superseded)
+    });
+    let label = view.rich(&node.label).0.into_iter().map(|piece| piece.bold(true)).collect();
+    let word = state.map(|state| Rich::from(view.say_state(&state))).unwrap_or_default();
+    let texts = [label, view.rich(&node.detail), word];
+    let lines: Vec<Line> = texts.iter().filter(|text| !text.is_blank()).map(line).collect();
+    Shape {
+        outline,
+        origin: (panel.rect.x, panel.rect.y),
+        size: (panel.rect.w, panel.rect.h),
+        lines,
+        fill: rgb(panel.fill),
+        border: rgb(panel.stroke.map(|stroke| stroke.color)),
+        ink: rgb(panel.text.lines().flat_map(|line| &line.0).next().map(|run| run.color)),
+    }
+}
