@@ -6,6 +6,7 @@ pub mod content;
 pub mod extract;
 pub mod facts;
 pub mod guard;
+pub mod intent;
 pub mod language;
 pub mod limits;
 pub mod proposal;

@@ -1,0 +1,127 @@
+//! The word classes, and the lists in `words/` that fill them.
+//!
+//! In a list, a line such as `[artefact deck]` gives the classes of the words below it, and `_`
+//! joins the words of a phrase. A word that is listed twice has the classes of both places. The
+//! longest entry wins, so 地图 hides the 图 in it, and `[]` lists words that only hide others.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+/// A set of the classes below.
+pub(super) type Classes = u64;
+
+macro_rules! classes {
+    ($($(#[$doc:meta])* $name:ident)+) => {
+        const NAMES: &[&str] = &[$(stringify!($name)),+];
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Bit { $($name),+ }
+        $($(#[$doc])* pub(super) const $name: Classes = 1 << Bit::$name as u32;)+
+    };
+}
+
+classes! {
+    DOCUMENT DECK DIAGRAM
+    /// A noun that always means a deliverable: PPT, "flowchart".
+    ARTEFACT
+    /// A noun that has other senses too: 方案, 图, "plan".
+    LOOSE
+    /// A stand-in that needs a purpose to mean one: 东西, "something".
+    THING
+    /// Describes a deliverable without naming it: 书面, "boxes and arrows".
+    SHAPE
+    /// A verb that makes anything: 弄, "prepare".
+    MAKE
+    /// A verb that makes text or a drawing: 汇总, "write up".
+    COMPOSE
+    /// Need or request, before the verb: 得, "can someone".
+    WANT
+    /// The same after the verb: 吧, "would help".
+    URGE
+    /// Marks a noun as new: 一份, "a".
+    FRESH
+    /// Marks a noun as known to both: 那个, "the".
+    KNOWN
+    INTO HAVE
+    /// Not there yet: 还没, "haven't".
+    LACK
+    /// Nothing at all: 空手, "nothing to show".
+    EMPTY
+    /// What a lacking thing has not had: 动, "started".
+    START
+    /// Straight after a verb, makes it a report: 了, 过, 的.
+    ASPECT
+    /// Straight after a verb, says that it is finished: 完了.
+    FINISH
+    DONE NOT
+    /// Calls a thing off: 算了, "never mind".
+    DROP
+    LATER BUSY
+    /// The speaker takes it on: 我来, "I'll".
+    CLAIM
+    PAST HABIT JOKE IF
+    /// A party whose work is not the group's: 隔壁组, "their own".
+    OUTSIDER
+    US
+    /// What is done to a file that exists, or a part of one: 打印, "link".
+    HANDLE
+    /// Asks for information: 怎么, "where".
+    ASK
+    LEISURE
+    /// Work that yields no deliverable: 代码, "ticket".
+    CHORE
+    /// An event at which people present: 答辩, "pitch".
+    OCCASION
+    AUDIENCE
+    /// What an audience does with a deliverable: 看, "read".
+    USE
+    /// What a deliverable holds: 结论, "pros and cons".
+    MATTER
+    WORK
+    /// Points to the talk or to material: 刚才, "this thread".
+    SOURCE
+    TIME
+    /// Grammar that is no part of a topic.
+    FILLER
+    /// Opens a new clause: 但是, "but".
+    TURN
+    NUMBER LINK
+}
+
+pub(super) const FORM: Classes = DOCUMENT | DECK | DIAGRAM;
+pub(super) const NOUN: Classes = ARTEFACT | LOOSE;
+pub(super) const VERB: Classes = MAKE | COMPOSE;
+
+const LISTS: [&str; 3] = [
+    include_str!("words/deliverables.txt"),
+    include_str!("words/grammar.txt"),
+    include_str!("words/settings.txt"),
+];
+
+static WORDS: LazyLock<HashMap<String, Classes>> = LazyLock::new(|| {
+    let mut words = HashMap::new();
+    let mut classes = 0;
+    for line in LISTS.iter().flat_map(|list| list.lines()).filter(|line| !line.starts_with('#')) {
+        if let Some(names) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
+            classes = names.split_whitespace().map(named).fold(0, |all, class| all | class);
+            continue;
+        }
+        for word in line.split_whitespace().map(|word| word.replace('_', " ")) {
+            if word.contains("n't") {
+                *words.entry(word.replace('\'', "")).or_default() |= classes;
+            }
+            *words.entry(word).or_default() |= classes;
+        }
+    }
+    words
+});
+
+fn named(name: &str) -> Classes {
+    let bit = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
+    1 << bit.expect("the lists are constant and tested")
+}
+
+/// The classes of a lower-case word or phrase. An English plural has those of its singular.
+pub(super) fn classes_of(word: &str) -> Option<Classes> {
+    let singular = || word.strip_suffix('s').filter(|stem| stem.len() > 2);
+    WORDS.get(word).or_else(|| WORDS.get(singular()?)).copied()
+}

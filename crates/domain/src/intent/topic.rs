@@ -1,0 +1,85 @@
+//! What a wish is about, in the talk's own words.
+
+use std::collections::BTreeSet;
+
+use super::lexicon::*;
+use super::reading::{Clause, Line, Word};
+use crate::chat::Message;
+use crate::language::is_han;
+
+const SHORTEST_BEATS: usize = 2;
+const LONGEST_BEATS: usize = 14;
+const NAMING: Classes = WORK | MATTER | LEISURE | CHORE;
+
+fn is_content(word: &Word) -> bool {
+    word.classes == 0 || word.is(NAMING) && !word.is(VERB | SOURCE | FILLER)
+}
+
+/// The likeliest phrase in the lines, the last of which voices the wish in its clause `voiced`.
+pub(super) fn of(lines: &[Line], voiced: usize) -> Option<String> {
+    let mut best = None;
+    for (distance, line) in lines.iter().rev().enumerate() {
+        for (place, clause) in line.clauses.iter().enumerate() {
+            for (weight, phrase) in phrases(clause, &line.text) {
+                let nearness =
+                    usize::from(distance == 0) + usize::from((distance, place) == (0, voiced));
+                if best.is_none_or(|(most, _)| weight + nearness > most) {
+                    best = Some((weight + nearness, phrase));
+                }
+            }
+        }
+    }
+    best.map(|(_, phrase)| phrase.to_owned())
+}
+
+/// Runs of content words that name work or describe a deliverable, each with a weight.
+fn phrases<'a>(clause: &Clause, text: &'a str) -> Vec<(usize, &'a str)> {
+    let mut found = Vec::new();
+    let mut end = 0;
+    for run in clause.words.chunk_by(|a, b| is_content(a) == is_content(b)) {
+        end += run.len();
+        let describes = clause.is_at(end, NOUN | OCCASION) && !clause.has(NOT);
+        // Unknown words after the last known noun are mostly its predicate.
+        let head = run.iter().rposition(|word| word.is(WORK | MATTER));
+        let Some(last) = describes.then_some(run.len() - 1).or(head) else { continue };
+        let beats: usize = run[..=last].iter().map(|word| word.beats).sum();
+        if is_content(&run[0]) && (SHORTEST_BEATS..=LONGEST_BEATS).contains(&beats) {
+            let names_work = run.iter().any(|word| word.is(WORK));
+            let weight = 2 * usize::from(describes) + 2 * usize::from(names_work) + beats.min(4);
+            found.push((weight, &text[run[0].span.start..run[last].span.end]));
+        }
+    }
+    found
+}
+
+/// Whether two offers are about the same thing. Each side is an offer's topic, or its wish's whole
+/// text when it has none.
+pub fn same_topic(a: &str, b: &str) -> bool {
+    let (a, b) = (terms(a), terms(b));
+    let fewer = a.len().min(b.len());
+    if fewer == 0 {
+        // A wish that names no subject is taken to repeat the last one that named none.
+        return a.len() == b.len();
+    }
+    3 * a.intersection(&b).count() >= 2 * fewer
+}
+
+/// Latin words, and pairs of Han characters, of the words that carry the subject.
+fn terms(text: &str) -> BTreeSet<String> {
+    let (id, sender) = (String::new(), String::new());
+    let message = Message { id, sender, time: None, text: text.to_owned(), reply_to: None };
+    let line = Line::read(&message);
+    let mut terms = BTreeSet::new();
+    for clause in &line.clauses {
+        let runs = clause.words.chunk_by(|a, b| is_content(a) == is_content(b));
+        for run in runs.filter(|run| is_content(&run[0])) {
+            let phrase = line.text[run[0].span.start..run[run.len() - 1].span.end].to_lowercase();
+            let latin =
+                phrase.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
+            terms.extend(latin.map(|word| word.trim_end_matches('s').to_owned()));
+            let han: Vec<_> = phrase.chars().filter(|c| is_han(*c)).collect();
+            terms.extend(han.windows(2).map(String::from_iter));
+        }
+    }
+    terms
+}
