@@ -1,16 +1,21 @@
-//! What every API call passes first: the log, injected faults and the token.
+//! What every API call passes first: the log, the token, injected faults, the scope and the rate.
+
+use std::io::Write;
 
 use axum::Json;
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::StatusCode;
-use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
 use serde_json::json;
 
-use crate::Sandbox;
+use crate::api::{Answered, Call, Route};
+use crate::refusal::{Refusal, ensure, refusal};
+use crate::{Sandbox, Tenant};
 
 /// Makes the next calls of one kind fail.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Fault {
     /// Part of `METHOD path`.
     pub call: String,
@@ -18,65 +23,86 @@ pub struct Fault {
     pub status: u16,
     pub code: i64,
     /// The call takes effect all the same, as when only its answer is lost.
+    #[serde(default)]
     pub after_effect: bool,
 }
 
-pub(crate) struct Refusal {
-    status: StatusCode,
-    code: i64,
-    message: String,
-}
-
-/// Most errors of the IM API come with HTTP 400.
-pub(crate) fn refusal(code: i64, message: impl Into<String>) -> Refusal {
-    Refusal { status: StatusCode::BAD_REQUEST, code, message: message.into() }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let headers = [("x-tt-logid", "sandbox"), ("x-ogw-ratelimit-reset", "0")];
-        (self.status, headers, Json(json!({"code": self.code, "msg": self.message})))
-            .into_response()
-    }
-}
-
-pub(crate) async fn pass(State(sandbox): State<Sandbox>, request: Request, next: Next) -> Response {
-    let call = format!("{} {}", request.method(), request.uri().path());
-    let token = request
-        .headers()
-        .get("authorization")
-        .and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
-    let (fault, token_fault) = {
+pub(crate) async fn pass(sandbox: Sandbox, route: Option<Route>, request: Request) -> Response {
+    let call = Call::read(request).await;
+    let response = {
         let mut tenant = sandbox.tenant();
-        tenant.calls.push(call.clone());
-        let fault = tenant
-            .faults
-            .iter_mut()
-            .find(|fault| fault.times > 0 && call.contains(&fault.call))
-            .map(|fault| {
-                fault.times -= 1;
-                fault.clone()
-            });
-        let token_fault = match token {
-            _ if call.contains("/auth/") => None,
-            None => Some(refusal(99_991_661, "Missing access token for authorization")),
-            Some(token) => (!tenant.tokens.contains(token))
-                .then(|| refusal(99_991_663, "Invalid access token for authorization")),
-        };
-        (fault, token_fault)
-    };
-    let response = match (fault, token_fault) {
-        (_, Some(refusal)) => refusal.into_response(),
-        (Some(fault), None) => {
-            if fault.after_effect {
-                next.run(request).await;
-            }
-            let status =
-                StatusCode::from_u16(fault.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-            Refusal { status, ..refusal(fault.code, "injected fault") }.into_response()
+        match (tenant.record(&call), route) {
+            (Err(error), _) => refusal(-1, format!("cannot write the sandbox's log: {error}"))
+                .status(500)
+                .into_response(),
+            (_, None) => (StatusCode::NOT_FOUND, "404 page not found").into_response(),
+            (_, Some(route)) => tenant.answer(&route, &call).map(Json).into_response(),
         }
-        (None, None) => next.run(request).await,
     };
     sandbox.0.calls.send_replace(());
     response
+}
+
+impl Tenant {
+    fn record(&mut self, call: &Call) -> std::io::Result<()> {
+        self.calls.push(call.line());
+        let Some(log) = &self.log else { return Ok(()) };
+        let mut body = call.body.clone();
+        if let Some(secret) = body.get_mut("app_secret") {
+            *secret = json!("[secret]");
+        }
+        let entry = json!({"method": call.method, "path": format!("/open-apis{}", call.path), "query": call.query, "body": body});
+        // One write, so that the lines of several processes do not mix.
+        std::fs::File::options()
+            .create(true)
+            .append(true)
+            .open(log)?
+            .write_all(format!("{entry}\n").as_bytes())
+    }
+
+    fn answer(&mut self, route: &Route, call: &Call) -> Answered {
+        if !call.path.starts_with("/auth/") {
+            self.authenticate(call)?;
+        }
+        let line = call.line();
+        let Some(fault) =
+            self.faults.iter_mut().find(|fault| fault.times > 0 && line.contains(&fault.call))
+        else {
+            return self.perform(route, call);
+        };
+        fault.times -= 1;
+        let injected = refusal(fault.code, "injected fault").status(fault.status);
+        if fault.after_effect {
+            let _lost = self.perform(route, call);
+        }
+        Err(injected.header("x-ogw-ratelimit-reset", 0))
+    }
+
+    fn authenticate(&self, call: &Call) -> Result<(), Refusal> {
+        let token = call
+            .token
+            .as_ref()
+            .ok_or_else(|| refusal(99_991_661, "Missing access token for authorization"))?;
+        let expired = self.hidden.token_expiry.get(token).is_some_and(|end| *end <= self.now());
+        ensure(
+            self.tokens.contains(token) && !expired,
+            99_991_663,
+            "Invalid access token for authorization",
+        )
+    }
+
+    fn perform(&mut self, route: &Route, call: &Call) -> Answered {
+        if let Some(scope) = route.scope {
+            self.require(scope, 99_991_672)?;
+        }
+        for rate in route.rates {
+            self.throttle(&format!("{} {}", call.method, route.path), *rate)?;
+        }
+        ensure(
+            call.readable,
+            9499,
+            "Bad Request: the body is malformed, too large, or of another Content-Type",
+        )?;
+        (route.handle)(self, call)
+    }
 }

@@ -4,15 +4,24 @@
 
 mod api;
 mod card;
+mod chat;
+mod clicks;
 mod events;
 mod gateway;
+mod office;
+mod refusal;
+mod scope;
 mod tenant;
+mod throttle;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+pub use chat::{Chat, File, Message, Person};
 pub use events::{Answer, Sealed};
 pub use gateway::Fault;
-pub use tenant::{App, Chat, File, Message, Person, Tenant};
+pub use office::{Block, Board, Document, Sharing, Slides};
+pub use scope::SCOPES;
+pub use tenant::{App, Tenant};
 use tokio::sync::watch;
 
 #[derive(Clone)]
@@ -21,7 +30,7 @@ pub struct Sandbox(Arc<Inner>);
 struct Inner {
     tenant: Mutex<Tenant>,
     http: reqwest::Client,
-    /// Ticks after every API call.
+    /// Ticks after every API call and every answer to a click.
     calls: watch::Sender<()>,
 }
 

@@ -1,10 +1,16 @@
 //! The sandbox's state.
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::Fault;
+use crate::api::{Entity, Import};
+use crate::{Board, Chat, Document, Fault, File, Message, Person, Sharing, Slides};
+
+pub(crate) const MINUTE: i64 = 60_000;
+/// How long a card can be clicked and updated.
+pub(crate) const CARD_LIFE: i64 = 14 * 24 * 60 * MINUTE;
 
 #[derive(Debug, Clone)]
 pub struct App {
@@ -16,58 +22,68 @@ pub struct App {
     pub callback_url: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Person {
-    pub open_id: String,
-    pub name: String,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Chat {
-    pub private: bool,
-    pub members: Vec<Person>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Message {
-    pub id: String,
-    pub chat_id: String,
-    /// `None` is the bot.
-    pub sender: Option<Person>,
-    pub kind: String,
-    pub content: Value,
-    /// `@_user_1` is the first.
-    pub mentions: Vec<Person>,
-    /// Unix milliseconds.
-    pub time: i64,
-    pub parent_id: Option<String>,
-    pub thread_id: Option<String>,
-    pub recalled: bool,
-}
-
-#[derive(Debug, Clone)]
-pub struct File {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
-
 pub struct Tenant {
     pub app: App,
+    pub people: Vec<Person>,
     pub chats: HashMap<String, Chat>,
     /// In the order sent.
     pub messages: Vec<Message>,
+    /// The bot's reactions, as message id and emoji.
+    pub reactions: Vec<(String, String)>,
     pub files: HashMap<String, File>,
+    pub documents: Vec<Document>,
+    pub boards: Vec<Board>,
+    pub slides: Vec<Slides>,
+    /// By the token of a document or of slides.
+    pub sharing: HashMap<String, Sharing>,
+    /// What the URLs of documents and slides start with.
+    pub origin: String,
     pub tokens: HashSet<String>,
     /// The message that each idempotency key made.
     pub uuids: HashMap<String, String>,
     pub withheld_scopes: Vec<&'static str>,
+    pub rate_limits: bool,
+    /// Refuses a message that shows a phone number or an e-mail address.
+    pub leak_check: bool,
+    pub refuses_slides_import: bool,
+    /// Ignores `with_sender_name`, which the SDK has and the documentation lacks.
+    pub hides_sender_names: bool,
     pub faults: Vec<Fault>,
     /// Every call, as `METHOD path`.
     pub calls: Vec<String>,
+    /// The file that gets a line of JSON for each call.
+    pub log: Option<PathBuf>,
+    pub(crate) hidden: Hidden,
+}
+
+/// What Feishu remembers and no person sees.
+#[derive(Default)]
+pub(crate) struct Hidden {
+    pub advanced: i64,
+    pub token_expiry: HashMap<String, i64>,
+    /// When each of the bot's messages was sent, by the tenant's clock.
+    pub sent_at: HashMap<String, i64>,
+    pub edits: HashMap<String, usize>,
+    /// The message of each click that awaits its answer.
+    pub open_clicks: Vec<String>,
+    pub entities: HashMap<String, Entity>,
+    /// The `file_type` of each upload.
+    pub file_types: HashMap<String, String>,
+    pub medias: HashMap<String, File>,
+    pub imports: HashMap<String, Import>,
+    /// The first answer, by document or board and `client_token`.
+    pub answers: HashMap<(String, String), Value>,
+    /// Times of recent calls, by subject and length of the window.
+    pub windows: HashMap<(String, i64), Vec<i64>>,
 }
 
 pub(crate) fn new_id(prefix: &str) -> String {
     format!("{prefix}{}", hex::encode(rand::random::<[u8; 16]>()))
+}
+
+/// Tokens of documents and blocks have 27 characters.
+pub(crate) fn new_token(prefix: &str) -> String {
+    new_id(prefix)[..27].to_owned()
 }
 
 impl App {
@@ -84,81 +100,49 @@ impl App {
     }
 }
 
-impl Person {
-    pub fn named(name: &str) -> Self {
-        Self { open_id: new_id("ou_"), name: name.to_owned() }
-    }
-}
-
 impl Tenant {
     pub(crate) fn new(app: App) -> Self {
-        let (chats, files, uuids, tokens) = Default::default();
+        let log = std::env::var_os("LARKPILOT_SANDBOX_LOG").filter(|path| !path.is_empty());
         Self {
             app,
-            chats,
+            people: Vec::new(),
+            chats: HashMap::new(),
             messages: Vec::new(),
-            files,
-            tokens,
-            uuids,
+            reactions: Vec::new(),
+            files: HashMap::new(),
+            documents: Vec::new(),
+            boards: Vec::new(),
+            slides: Vec::new(),
+            sharing: HashMap::new(),
+            origin: "https://example.feishu.cn".into(),
+            tokens: HashSet::new(),
+            uuids: HashMap::new(),
             withheld_scopes: Vec::new(),
+            rate_limits: false,
+            leak_check: false,
+            refuses_slides_import: false,
+            hides_sender_names: false,
             faults: Vec::new(),
             calls: Vec::new(),
+            log: log.map(PathBuf::from),
+            hidden: Hidden::default(),
         }
     }
 
-    /// Opens a chat that the bot is in, and returns its id.
-    pub fn open_chat(&mut self, private: bool) -> String {
-        let id = new_id("oc_");
-        self.chats.insert(id.clone(), Chat { private, members: Vec::new() });
-        id
+    /// Unix milliseconds: the machine's clock, plus every `advance`.
+    pub fn now(&self) -> i64 {
+        std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64
+            + self.hidden.advanced
     }
 
-    /// The member of that name, who joins if need be.
-    pub fn member(&mut self, chat_id: &str, name: &str) -> Person {
-        let members = &mut self.chats.entry(chat_id.to_owned()).or_default().members;
-        members.iter().find(|member| member.name == name).cloned().unwrap_or_else(|| {
-            members.push(Person::named(name));
-            members[members.len() - 1].clone()
-        })
+    /// Ages tokens, idempotency keys, cards, streams and rate windows.
+    pub fn advance(&mut self, millis: i64) {
+        self.hidden.advanced += millis;
+        self.end_overdue_streams();
     }
 
-    /// A text message as the client would make it: `@Name` of a member or the bot is a mention.
-    /// It is not in the chat until it is pushed to `messages`.
-    pub fn typed(&mut self, chat_id: &str, sender: &str, text: &str, time: i64) -> Message {
-        let sender = self.member(chat_id, sender);
-        let (mut text, mut mentions) = (text.to_owned(), Vec::new());
-        for person in std::iter::once(&self.app.bot).chain(&self.chats[chat_id].members) {
-            let written = format!("@{}", person.name);
-            if text.contains(&written) {
-                mentions.push(person.clone());
-                text = text.replace(&written, &format!("@_user_{}", mentions.len()));
-            }
-        }
-        let content = json!({"text": text});
-        Message {
-            id: new_id("om_"),
-            chat_id: chat_id.to_owned(),
-            sender: Some(sender),
-            kind: "text".into(),
-            content,
-            mentions,
-            time,
-            ..Message::default()
-        }
-    }
-
-    pub fn message(&mut self, id: &str) -> Option<&mut Message> {
-        self.messages.iter_mut().find(|message| message.id == id)
-    }
-
-    pub fn sent_by_bot<'a>(&'a self, chat_id: &'a str) -> impl Iterator<Item = &'a Message> {
-        self.messages
-            .iter()
-            .filter(move |message| message.chat_id == chat_id && message.sender.is_none())
-    }
-
-    /// The key and the file that a file message carries.
-    pub fn attachment(&self, message: &Message) -> Option<(&String, &File)> {
-        self.files.get_key_value(message.content["file_key"].as_str()?)
+    /// Milliseconds since the bot sent this message.
+    pub(crate) fn age(&self, message_id: &str) -> i64 {
+        self.hidden.sent_at.get(message_id).map_or(0, |sent| self.now() - sent)
     }
 }

@@ -1,0 +1,151 @@
+//! The API's routes, each with its scope and its rate limits.
+
+mod app;
+mod blocks;
+mod board;
+mod call;
+mod cardkit;
+mod chats;
+mod convert;
+mod docx;
+mod drive;
+mod history;
+mod import;
+mod send;
+mod update;
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, Path, Request, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodFilter, get, on};
+pub(crate) use call::Call;
+pub(crate) use cardkit::Entity;
+pub(crate) use import::Import;
+use serde_json::{Value, json};
+
+use crate::refusal::Refusal;
+use crate::throttle::{Rate, TOO_MANY_CALLS};
+use crate::{Sandbox, Tenant, gateway, scope};
+
+pub(crate) type Answered = Result<Value, Refusal>;
+type Handler = fn(&mut Tenant, &Call) -> Answered;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Route {
+    pub path: &'static str,
+    pub scope: Option<&'static str>,
+    pub rates: &'static [Rate],
+    pub handle: Handler,
+}
+
+const MEGABYTE: usize = 1024 * 1024;
+const USUAL: &[Rate] = &[Rate::per_second(50), Rate::per_minute(1000)];
+const DOCX_EDIT: &[Rate] = &[Rate::per_second(3).refused_with(400, TOO_MANY_CALLS)];
+const DOCX_READ: &[Rate] = &[Rate::per_second(5).refused_with(400, TOO_MANY_CALLS)];
+const SLOW: &[Rate] = &[Rate::per_second(5)];
+const DRIVE: &[Rate] = &[Rate::per_minute(100)];
+
+#[rustfmt::skip]
+fn routes() -> Vec<(MethodFilter, Route)> {
+    use MethodFilter as M;
+    use scope::*;
+    let open = |method, path, handle: Handler| (method, Route { path, scope: None, rates: &[], handle });
+    let route = |method, path, scope, rates, handle: Handler| (method, Route { path, scope: Some(scope), rates, handle });
+    vec![
+        open(M::POST, "/auth/v3/tenant_access_token/internal", app::token),
+        open(M::GET, "/bot/v3/info", app::bot),
+        open(M::GET, "/application/v6/scopes", app::scopes),
+        route(M::GET, "/im/v1/messages", READ, USUAL, history::list),
+        route(M::GET, "/im/v1/messages/{id}", READ, USUAL, history::get),
+        route(M::POST, "/im/v1/messages", SEND, USUAL, send::send),
+        route(M::POST, "/im/v1/messages/{id}/reply", SEND, USUAL, send::reply),
+        route(M::POST, "/im/v1/files", UPLOAD, USUAL, send::upload),
+        route(M::PATCH, "/im/v1/messages/{id}", SEND, USUAL, update::patch),
+        route(M::PUT, "/im/v1/messages/{id}", SEND, USUAL, update::edit),
+        route(M::POST, "/im/v1/messages/{id}/reactions", REACT, USUAL, update::react),
+        route(M::GET, "/im/v1/chats", CHATS, USUAL, chats::list),
+        route(M::GET, "/im/v1/chats/{id}", CHATS, USUAL, chats::get),
+        route(M::GET, "/im/v1/chats/{id}/members", MEMBERS, USUAL, chats::members),
+        route(M::POST, "/cardkit/v1/cards", CARDKIT, USUAL, cardkit::create),
+        route(M::PUT, "/cardkit/v1/cards/{id}", CARDKIT, USUAL, cardkit::replace),
+        route(M::PATCH, "/cardkit/v1/cards/{id}/settings", CARDKIT, USUAL, cardkit::settings),
+        route(M::PUT, "/cardkit/v1/cards/{id}/elements/{part}/content", CARDKIT, USUAL, cardkit::stream),
+        route(M::POST, "/docx/v1/documents", DOCX, DOCX_EDIT, docx::create),
+        route(M::GET, "/docx/v1/documents/{id}", DOCX, DOCX_READ, docx::get),
+        route(M::GET, "/docx/v1/documents/{id}/raw_content", DOCX, DOCX_READ, docx::raw_content),
+        route(M::GET, "/docx/v1/documents/{id}/blocks", DOCX, DOCX_READ, docx::list),
+        route(M::POST, "/docx/v1/documents/{id}/blocks/{part}/children", DOCX, DOCX_EDIT, docx::add_children),
+        route(M::POST, "/docx/v1/documents/{id}/blocks/{part}/descendant", DOCX, DOCX_EDIT, docx::add_descendants),
+        route(M::DELETE, "/docx/v1/documents/{id}/blocks/{part}/children/batch_delete", DOCX, DOCX_EDIT, docx::delete),
+        route(M::POST, "/docx/v1/documents/blocks/convert", CONVERT, DOCX_READ, convert::convert),
+        route(M::POST, "/drive/v1/permissions/{id}/members", GRANT, DRIVE, drive::grant),
+        route(M::PATCH, "/drive/v2/permissions/{id}/public", LINK, DRIVE, drive::share_link),
+        route(M::POST, "/drive/v1/metas/batch_query", METAS, USUAL, drive::metas),
+        route(M::POST, "/drive/v1/medias/upload_all", MEDIA, SLOW, import::upload),
+        route(M::POST, "/drive/v1/import_tasks", IMPORT, DRIVE, import::start),
+        route(M::GET, "/drive/v1/import_tasks/{id}", IMPORT, DRIVE, import::poll),
+        route(M::POST, "/board/v1/whiteboards/{id}/nodes", DRAW, USUAL, board::draw),
+        route(M::POST, "/board/v1/whiteboards/{id}/nodes/plantuml", DRAW, SLOW, board::import),
+        route(M::GET, "/board/v1/whiteboards/{id}/nodes", READ_BOARD, USUAL, board::list),
+    ]
+}
+
+impl Sandbox {
+    /// The API under `/open-apis`, and under `/files` what the bot has sent, for a browser.
+    pub fn router(&self) -> Router {
+        let handler = |route| {
+            move |State(sandbox): State<Sandbox>, request: Request| {
+                gateway::pass(sandbox, route, request)
+            }
+        };
+        let api = routes()
+            .into_iter()
+            .fold(Router::new(), |api, (method, route)| {
+                api.route(route.path, on(method, handler(Some(route))))
+            })
+            .method_not_allowed_fallback(handler(None))
+            .fallback(handler(None))
+            .layer(DefaultBodyLimit::max(32 * MEGABYTE));
+        Router::new()
+            .nest("/open-apis", api)
+            .route("/files/{key}", get(download))
+            .with_state(self.clone())
+    }
+}
+
+fn data(data: Value) -> Answered {
+    Ok(json!({"code": 0, "msg": "success", "data": data}))
+}
+
+impl Tenant {
+    /// Does `work` once for each `client_token`. A repeat gets the first answer.
+    fn once(&mut self, call: &Call, work: impl FnOnce(&mut Self) -> Answered) -> Answered {
+        let key = call.param("client_token").map(|token| (call.id.clone(), token.to_owned()));
+        if let Some(first) = key.as_ref().and_then(|key| self.hidden.answers.get(key)) {
+            return Ok(first.clone());
+        }
+        let answer = work(self)?;
+        self.hidden.answers.extend(key.map(|key| (key, answer.clone())));
+        Ok(answer)
+    }
+}
+
+async fn download(State(sandbox): State<Sandbox>, Path(key): Path<String>) -> Response {
+    let Some(file) = sandbox.tenant().files.get(&key).cloned() else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let kind = match file.name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "application/octet-stream",
+    };
+    (
+        [
+            (header::CONTENT_TYPE, kind),
+            (header::CONTENT_SECURITY_POLICY, "sandbox allow-downloads"),
+        ],
+        file.bytes,
+    )
+        .into_response()
+}

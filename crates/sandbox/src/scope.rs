@@ -1,0 +1,65 @@
+//! The scopes that the sandbox checks.
+
+use crate::Tenant;
+use crate::refusal::{Refusal, refusal};
+
+pub(crate) const HEAR_PRIVATE: &str = "im:message.p2p_msg:readonly";
+pub(crate) const HEAR_MENTIONS: &str = "im:message.group_at_msg:readonly";
+pub(crate) const HEAR_GROUPS: &str = "im:message.group_msg";
+pub(crate) const READ: &str = "im:message:readonly";
+pub(crate) const SEND: &str = "im:message:send_as_bot";
+pub(crate) const UPLOAD: &str = "im:resource";
+pub(crate) const REACT: &str = "im:message.reactions:write_only";
+pub(crate) const CHATS: &str = "im:chat:read";
+pub(crate) const MEMBERS: &str = "im:chat.members:read";
+pub(crate) const BOT_ACCESS: &str = "im:chat.members:bot_access";
+pub(crate) const CARDKIT: &str = "cardkit:card:write";
+pub(crate) const DOCX: &str = "docx:document";
+pub(crate) const CONVERT: &str = "docx:document.block:convert";
+pub(crate) const GRANT: &str = "docs:permission.member:create";
+pub(crate) const LINK: &str = "docs:permission.setting:write_only";
+pub(crate) const METAS: &str = "drive:drive.metadata:readonly";
+pub(crate) const MEDIA: &str = "docs:document.media:upload";
+pub(crate) const IMPORT: &str = "docs:document:import";
+pub(crate) const DRAW: &str = "board:whiteboard:node:create";
+pub(crate) const READ_BOARD: &str = "board:whiteboard:node:read";
+
+/// The app has each of these unless it is in `Tenant::withheld_scopes`.
+pub const SCOPES: [&str; 20] = [
+    HEAR_PRIVATE,
+    HEAR_MENTIONS,
+    HEAR_GROUPS,
+    READ,
+    SEND,
+    UPLOAD,
+    REACT,
+    CHATS,
+    MEMBERS,
+    BOT_ACCESS,
+    CARDKIT,
+    DOCX,
+    CONVERT,
+    GRANT,
+    LINK,
+    METAS,
+    MEDIA,
+    IMPORT,
+    DRAW,
+    READ_BOARD,
+];
+
+impl Tenant {
+    pub(crate) fn grants(&self, scope: &str) -> bool {
+        !self.withheld_scopes.contains(&scope)
+    }
+
+    pub(crate) fn require(&self, scope: &str, code: i64) -> Result<(), Refusal> {
+        if self.grants(scope) {
+            return Ok(());
+        }
+        Err(refusal(
+            code,
+            format!("Access denied. One of the following scopes is required: [{scope}]"),
+        ))
+    }
+}
