@@ -3,7 +3,7 @@
 use domain::content::Deliverable;
 use domain::language::Language;
 use domain::review::{Finding, Gate};
-use domain::task::{Delivery, Notice, Task};
+use domain::task::{Delivery, Link, Notice, Task};
 use serde::Serialize;
 
 use super::artifacts::Final;
@@ -30,6 +30,7 @@ pub(super) struct Manifest<'a> {
     corrections: usize,
     disputes: usize,
     slides: Option<usize>,
+    links: &'a [Link],
     notices: Vec<Worded<'a>>,
     review: Review<'a>,
     files: Vec<FileEntry>,
@@ -110,6 +111,7 @@ impl<'a> Manifest<'a> {
             corrections: delivery.corrections,
             disputes: delivery.disputes,
             slides: edition.content.deck.as_ref().map(|deck| deck.slides.len()),
+            links: &delivery.links,
             notices: delivery.notices.iter().map(worded).collect(),
             review: Review { rounds: edition.reviews.len(), gates: Gate::ALL.map(gate).into() },
             files,

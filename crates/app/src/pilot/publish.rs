@@ -1,11 +1,15 @@
-//! Render and Publish: the files, and their way into the chat.
+//! Render and Publish: the files, and their way into the chat and the office suite.
 
-use domain::content::Format;
+mod native;
+mod receipts;
+
+use domain::content::{Deliverable, Format};
 use domain::facts::Status;
 use domain::language::excerpt;
 use domain::task::{Delivery, Event};
 use serde::Serialize;
 
+use self::native::{Outcome, Publisher};
 use super::Step;
 use super::artifacts::{BRIEF, CONTENT, Final, MANIFEST, Pack};
 use super::manifest::{FileEntry, Manifest};
@@ -15,10 +19,17 @@ use crate::ports::Outgoing;
 use crate::wording::{Say, say};
 use crate::{Error, Result};
 
-/// One file for each deliverable, and the overview. The other forms would crowd the chat.
-const SENT: [Format; 4] =
+/// Without an office suite: one file for each deliverable, and the overview.
+const PLAIN: [Format; 4] =
     [Format::DocumentDocx, Format::DeckPptx, Format::DiagramSvg, Format::Index];
 const NAME_CHARS: usize = 60;
+
+type Files = Vec<(&'static str, Vec<u8>)>;
+
+fn file(files: &Files, format: Format) -> Result<&[u8]> {
+    let found = files.iter().find(|(name, _)| *name == format.file_name());
+    found.map(|(_, bytes)| &bytes[..]).ok_or_else(|| Error::fatal("no such file"))
+}
 
 fn json(value: &impl Serialize) -> Result<Vec<u8>> {
     serde_json::to_vec_pretty(value).map_err(Error::fatal)
@@ -39,18 +50,20 @@ impl Step<'_> {
         let pack: Pack = self.artifacts.load(0).await?;
         check_audience(&pack.audience, task)?;
         let result: Final = self.artifacts.load(0).await?;
-        self.artifacts.save_file(BRIEF, json(&result.brief)?).await?;
-        self.artifacts.save_file(CONTENT, json(&result.edition.content)?).await?;
+        let (brief, content) = (&result.brief, &result.edition.content);
 
-        // Every file is read back before any is sent: done means that they exist.
-        let formats = task.request.formats();
-        let mut entries = Vec::new();
-        for name in formats.iter().map(|format| format.file_name()).chain([BRIEF, CONTENT]) {
-            entries.push(FileEntry::new(name, &self.artifacts.file(name).await?));
+        // Every file is read back before anything goes out: done means that they exist.
+        let mut files = Files::new();
+        for name in task.request.formats().into_iter().map(Format::file_name) {
+            files.push((name, self.artifacts.file(name).await?));
         }
-        let brief = &result.brief;
-        let delivery = Delivery {
-            files: SENT.into_iter().filter(|format| formats.contains(format)).collect(),
+        for (name, bytes) in [(BRIEF, json(brief)?), (CONTENT, json(content)?)] {
+            self.artifacts.save_file(name, bytes.clone()).await?;
+            files.push((name, bytes));
+        }
+
+        let mut delivery = Delivery {
+            files: Vec::new(),
             links: Vec::new(),
             messages: pack.messages,
             facts: brief.facts.iter().filter(|fact| fact.status != Status::Superseded).count(),
@@ -58,29 +71,54 @@ impl Step<'_> {
             disputes: brief.disputes().count(),
             notices: result.edition.notices.clone(),
         };
+        for Outcome { link, files, notice } in self.outcomes(&result, &files).await? {
+            delivery.links.extend(link);
+            delivery.files.extend(files);
+            delivery.notices.extend(notice);
+        }
+        for &format in &delivery.files {
+            self.send(format, &content.title, file(&files, format)?).await?;
+        }
+
         let model = match &self.ports.guard {
             Some(guard) => Some((guard.model_name(), Spent::by_task(ledger, &task.id).await?)),
             None => None,
         };
+        let entries = files.iter().map(|(name, bytes)| FileEntry::new(name, bytes)).collect();
         self.artifacts
             .save_file(MANIFEST, json(&Manifest::new(task, &result, &delivery, model, entries))?)
             .await?;
-
-        let outbox = Outbox { store: &*ledger.store, chat: &*self.ports.chat };
-        for &format in &delivery.files {
-            let entry = format.file_name();
-            ledger.running(&task.execution()).await?;
-            let bytes = self.artifacts.file(entry).await?;
-            // Named by content: a retry sends again only a file that came out differently.
-            let receipt = format!("r{}#{entry}#{}", task.revision, crate::hash::short(&bytes));
-            let suffix = say(task.request.language, &Say::FileSuffix(format));
-            let name = format!(
-                "{}{suffix}.{}",
-                excerpt(&result.edition.content.title, NAME_CHARS),
-                format.extension()
-            );
-            outbox.send(task, &receipt, Outgoing::File { name, bytes }).await?;
-        }
         self.commit(Event::Delivered { execution: task.execution(), delivery }).await
+    }
+
+    /// Publishes what the office suite takes, and says which files the chat needs besides.
+    async fn outcomes(&self, result: &Final, files: &Files) -> Result<Vec<Outcome>> {
+        let request = &self.task.request;
+        let Some(office) = self.ports.office.as_deref() else {
+            let formats = request.formats();
+            let files = PLAIN.into_iter().filter(|format| formats.contains(format)).collect();
+            return Ok(vec![Outcome { files, ..Outcome::default() }]);
+        };
+        let publisher = Publisher { office, ledger: &self.ports.ledger, task: &self.task };
+        let content = &result.edition.content;
+        let mut outcomes = Vec::new();
+        if request.deliverables.iter().any(|deliverable| *deliverable != Deliverable::Deck) {
+            let page = self.ports.renderer.page(result.brief.clone(), content.clone()).await?;
+            outcomes.push(publisher.document(page).await?);
+        }
+        if request.deliverables.contains(&Deliverable::Deck) {
+            outcomes.push(publisher.deck(result, file(files, Format::DeckPptx)?).await?);
+        }
+        Ok(outcomes)
+    }
+
+    async fn send(&self, format: Format, title: &str, bytes: &[u8]) -> Result<()> {
+        let (task, ledger) = (&self.task, &self.ports.ledger);
+        ledger.running(&task.execution()).await?;
+        let suffix = say(task.request.language, &Say::FileSuffix(format));
+        let name = format!("{}{suffix}.{}", excerpt(title, NAME_CHARS), format.extension());
+        let receipt = format!("r{}#{}", task.revision, format.file_name());
+        let outbox = Outbox { store: &*ledger.store, chat: &*self.ports.chat };
+        outbox.send(task, &receipt, Outgoing::File { name, bytes: bytes.to_vec() }).await
     }
 }

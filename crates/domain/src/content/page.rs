@@ -1,20 +1,25 @@
 //! The document as it is published: references resolved, sources numbered and diagrams laid out.
 
-#[derive(Debug, Clone, PartialEq)]
+use serde::Serialize;
+
+/// The id of the entry that says where the page came from.
+pub const BYLINE: &str = "byline";
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Page {
     pub title: String,
     pub entries: Vec<Entry>,
 }
 
 /// One top-level block.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Entry {
     /// Unique in the page. It starts with the id of the section, block or diagram that it shows.
     pub id: String,
     pub element: Element,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub enum Element {
     Heading(Line),
     Paragraph(Line),
@@ -23,8 +28,7 @@ pub enum Element {
     /// A fallback or a gap that readers should know of.
     Aside(Line),
     Bullet(Line),
-    /// Counted from 1 in each list.
-    Step(usize, Line),
+    Step(Line),
     Table(Table),
     Board(Board),
 }
@@ -32,7 +36,7 @@ pub enum Element {
 /// Always words, never markup.
 pub type Line = Vec<Words>;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Words {
     pub text: String,
     pub bold: bool,
@@ -40,7 +44,7 @@ pub struct Words {
     pub tone: Tone,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub enum Tone {
     #[default]
     Plain,
@@ -49,7 +53,7 @@ pub enum Tone {
     Disputed,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Table {
     /// Each column's share of the page's width.
     pub shares: Vec<f32>,
@@ -57,9 +61,8 @@ pub struct Table {
     pub rows: Vec<Vec<Line>>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Board {
-    pub size: Point,
     pub shapes: Vec<Shape>,
     pub connectors: Vec<Connector>,
 }
@@ -68,7 +71,7 @@ pub struct Board {
 pub type Point = (f32, f32);
 pub type Rgb = [u8; 3];
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Shape {
     pub outline: Outline,
     pub origin: Point,
@@ -80,26 +83,26 @@ pub struct Shape {
     pub ink: Rgb,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Outline {
     Rectangle,
     Pill,
     Decision,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Connector {
     pub from: End,
     pub to: End,
-    /// The corners between its ends.
-    pub bends: Vec<Point>,
+    /// Otherwise it runs round corners.
+    pub straight: bool,
     pub label: String,
     pub color: Rgb,
     pub dashed: bool,
     pub arrow: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct End {
     /// A position among the board's shapes.
     pub shape: usize,

@@ -31,7 +31,7 @@ pub fn board(view: &View, diagram: &Diagram) -> Board {
         Connector {
             from: end(link.from, path.points.first()),
             to: end(link.to, path.points.last()),
-            bends: path.points.windows(3).filter(|run| turns(run)).map(|run| run[1]).collect(),
+            straight: link.from != link.to && !path.points.windows(3).any(turns),
             label: clean(link.label),
             color: path.stroke.color.rgb(view.paper_theme()),
             dashed: path.stroke.dashed,
@@ -39,11 +39,7 @@ pub fn board(view: &View, diagram: &Diagram) -> Board {
         }
     });
     let shapes = diagram.nodes.iter().zip(&panels).map(|(node, panel)| shape(view, node, panel));
-    Board {
-        size: (scene.width, scene.height),
-        shapes: shapes.collect(),
-        connectors: connectors.collect(),
-    }
+    Board { shapes: shapes.collect(), connectors: connectors.collect() }
 }
 
 /// Whether the middle one of three points is off the line between the others.

@@ -1,6 +1,6 @@
 //! The document as a page for an office suite to build from its own blocks.
 
-use domain::content::page::{self, Element, Entry, Line, Page, Tone, Words};
+use domain::content::page::{self, BYLINE, Element, Entry, Line, Page, Tone, Words};
 use domain::content::{Body, Diagram};
 
 use super::{Part, Passage, TEXT_WIDTH, Table, part};
@@ -12,7 +12,7 @@ use crate::wording::Label;
 
 /// Diagrams that no block places stand before the sources, so a page needs no document.
 pub fn page(view: &View) -> Page {
-    let mut entries = vec![entry("byline", Element::Paragraph(toned(view.byline(), Tone::Muted)))];
+    let mut entries = vec![entry(BYLINE, Element::Paragraph(toned(view.byline(), Tone::Muted)))];
     let asides = view.notices().into_iter().map(|text| Element::Aside(toned(text, Tone::Plain)));
     entries.extend(numbered("notice", asides));
 
@@ -62,11 +62,8 @@ fn shown(view: &View, id: &str, part: &Part) -> Vec<Entry> {
         Part::Paragraph(passage) => vec![entry(id, Element::Paragraph(cited(passage)))],
         Part::Callout(passage) => vec![entry(id, Element::Callout(cited(passage)))],
         Part::List { ordered, items } => {
-            let item = |(text, number)| match ordered {
-                true => Element::Step(number, text),
-                false => Element::Bullet(text),
-            };
-            numbered(id, items.iter().map(cited).zip(1..).map(item))
+            let item = if *ordered { Element::Step } else { Element::Bullet };
+            numbered(id, items.iter().map(cited).map(item))
         }
         Part::Table(rows) => vec![entry(id, Element::Table(table(rows)))],
         Part::Figure { diagram, .. } if diagram.nodes.is_empty() => Vec::new(),
