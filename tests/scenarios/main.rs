@@ -7,6 +7,7 @@ mod durability;
 mod feishu_faults;
 mod guard;
 mod model_run;
+mod publishing;
 mod review;
 mod stored_formats;
 mod stores;
