@@ -1,0 +1,106 @@
+// What the sandbox's page routes send and take.
+
+import type { Block, BoardNode } from "./document/schema";
+
+/** Where the sandbox is mounted. This script is `<root>/page/app.js`. */
+export const ROOT: URL = new URL("..", import.meta.url);
+
+export interface Person {
+  id: string;
+  name: string;
+}
+
+export interface Message {
+  id: string;
+  sender: Person;
+  fromBot: boolean;
+  kind: string;
+  content: unknown;
+  mentions: Person[];
+  time: number;
+  parent: string | null;
+  thread: string | null;
+  recalled: boolean;
+  reactions: { emoji: string; by: string }[];
+  file: { key: string; name: string; size: number } | null;
+  forwarded: Message[];
+}
+
+export interface Chat {
+  id: string;
+  name: string;
+  private: boolean;
+  members: Person[];
+  messages: Message[];
+}
+
+/** The tenant as one person sees it. */
+export interface View {
+  version: string;
+  origin: string;
+  me: Person;
+  bot: Person;
+  people: Person[];
+  chats: Chat[];
+}
+
+export interface Toast {
+  type?: string;
+  content: string;
+  i18n?: Record<string, string>;
+}
+
+/** The `action` of a `card.action.trigger`. */
+export interface Action {
+  tag: string;
+  name?: string;
+  value?: unknown;
+  option?: string;
+  input_value?: string;
+  form_value?: Record<string, string | string[]>;
+}
+
+export type Act =
+  | { act: "say"; chat: string; text: string; parent?: string; in_thread: boolean }
+  | { act: "recall"; message: string }
+  | { act: "react"; message: string; emoji: string }
+  | { act: "forward"; messages: string[] }
+  | { act: "click"; message: string; action: Action };
+
+export interface Outcome {
+  toast?: Toast | null;
+  redrawn?: boolean;
+}
+
+export type Opened = { me: Person; people: Person[] } & (
+  | { kind: "document"; title: string; blocks: Block[]; boards: Record<string, BoardNode[]> }
+  | { kind: "slides"; title: string; size: number }
+  | { kind: "denied" }
+  | { kind: "missing" }
+);
+
+export function address(path: string, query: Record<string, string> = {}): string {
+  const url = new URL(`page/${path}`, ROOT);
+  url.search = new URLSearchParams(query).toString();
+  return url.href;
+}
+
+async function call<T>(url: string, init: RequestInit): Promise<T> {
+  const response = await fetch(url, init);
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/** Answers once the view differs from the version `seen`. */
+export function look(as: string, seen: string, signal: AbortSignal): Promise<View> {
+  return call(address("view", { as, seen }), { signal });
+}
+
+export function perform(as: string, act: Act): Promise<Outcome> {
+  const headers = { "Content-Type": "application/json" };
+  return call(address("act", { as }), { method: "POST", headers, body: JSON.stringify(act) });
+}
+
+export function open(as: string, token: string, signal: AbortSignal): Promise<Opened> {
+  return call(address(`open/${token}`, { as }), { signal });
+}

@@ -1,0 +1,29 @@
+import { type ComponentChildren, createContext, type VNode } from "preact";
+import { useContext } from "preact/hooks";
+import { ROOT } from "../api";
+
+/** Who follows links, and the address that the sandbox's own links start with. */
+export const Reader = createContext<{ name: string; origin: string } | null>(null);
+
+interface Props {
+  to: string;
+  class?: string;
+  onClick?: () => void;
+  children: ComponentChildren;
+}
+
+/** A link to a web address. Any other kind of address leaves plain text. */
+export function Link({ to, children, ...rest }: Props): VNode {
+  const reader = useContext(Reader);
+  if (!/^https?:\/\//i.test(to) || !URL.canParse(to)) return <span>{children}</span>;
+  let url = new URL(to);
+  if (reader && to.startsWith(`${reader.origin}/`)) {
+    url = new URL(ROOT.href + to.slice(reader.origin.length + 1));
+    url.searchParams.set("as", reader.name);
+  }
+  return (
+    <a href={url.href} target="_blank" rel="noreferrer" {...rest}>
+      {children}
+    </a>
+  );
+}
