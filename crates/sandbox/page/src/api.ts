@@ -21,7 +21,7 @@ export interface Message {
   parent: string | null;
   thread: string | null;
   recalled: boolean;
-  reactions: { emoji: string; by: string }[];
+  reactions: string[];
   file: { key: string; name: string; size: number } | null;
   forwarded: Message[];
 }
@@ -46,26 +46,20 @@ export interface View {
 
 export interface Toast {
   type?: string;
-  content: string;
+  content?: string;
   i18n?: Record<string, string>;
 }
 
-/** The `action` of a `card.action.trigger`. */
-export interface Action {
-  tag: string;
-  name?: string;
-  value?: unknown;
-  option?: string;
-  input_value?: string;
-  form_value?: Record<string, string | string[]>;
-}
+/** A button with what its form holds, or the `action` of a control outside a form. */
+export type Gesture =
+  | { act: "press"; button: object; values: Record<string, string> }
+  | { act: "change"; action: object };
 
 export type Act =
   | { act: "say"; chat: string; text: string; parent?: string; in_thread: boolean }
   | { act: "recall"; message: string }
-  | { act: "react"; message: string; emoji: string }
   | { act: "forward"; messages: string[] }
-  | { act: "click"; message: string; action: Action };
+  | (Gesture & { message: string });
 
 export interface Outcome {
   toast?: Toast | null;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Action, Outcome, Person } from "../api";
+import type { Gesture, Outcome, Person } from "../api";
 import { CardContext, type CardState } from "./context";
 import { CardText, Elements } from "./Elements";
 import { type CardJson, hue, spacing } from "./schema";
@@ -9,10 +9,10 @@ interface Props {
   card: CardJson;
   people: Person[];
   members: Person[];
-  onAction: (action: Action) => Promise<Outcome | undefined>;
+  onGesture: (gesture: Gesture) => Promise<Outcome | undefined>;
 }
 
-export function Card({ card: { config, header, body }, people, members, onAction }: Props): VNode {
+export function Card({ card: { config, header, body }, people, members, onGesture }: Props): VNode {
   const [entered, setEntered] = useState<Record<string, string>>({});
   const [busy, setBusy] = useState(false);
   const state: CardState = {
@@ -21,11 +21,11 @@ export function Card({ card: { config, header, body }, people, members, onAction
     entered,
     busy,
     enter: (name, value) => setEntered((before) => ({ ...before, [name]: value })),
-    trigger: async (action) => {
+    trigger: async (gesture) => {
       setBusy(true);
-      const outcome = await onAction(action);
+      const outcome = await onGesture(gesture);
       setBusy(false);
-      if (action.form_value && outcome?.redrawn) setEntered({});
+      if (outcome?.redrawn) setEntered({});
     },
   };
   return (

@@ -1,5 +1,5 @@
 import { createContext } from "preact";
-import type { Action, Person } from "../api";
+import type { Gesture, Person } from "../api";
 
 /** What a card's components need from the card around them. */
 export interface CardState {
@@ -10,7 +10,7 @@ export interface CardState {
   entered: Record<string, string>;
   enter: (name: string, value: string) => void;
   busy: boolean;
-  trigger: (action: Action) => void;
+  trigger: (gesture: Gesture) => void;
 }
 
 export const CardContext = createContext<CardState>({

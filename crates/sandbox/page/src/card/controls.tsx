@@ -1,14 +1,15 @@
 import type { ComponentChildren, TargetedEvent, TargetedSubmitEvent, VNode } from "preact";
 import { useContext } from "preact/hooks";
-import type { Action } from "../api";
+import type { Gesture } from "../api";
 import { words } from "../strings";
 import { Icon } from "../ui/Icon";
 import { Link } from "../ui/Link";
 import { CardContext, InForm } from "./context";
 import { type Element, spacing } from "./schema";
 
-function actionOf({ tag, name, behaviors }: Element): Action {
-  return { tag, name, value: behaviors?.find(({ type }) => type === "callback")?.value };
+function changed({ tag, name, behaviors }: Element, entry: object): Gesture {
+  const value = behaviors?.find(({ type }) => type === "callback")?.value;
+  return { act: "change", action: { tag, name, value, ...entry } };
 }
 
 function descendants(element: Element): Element[] {
@@ -21,12 +22,15 @@ export function Form({ form, children }: { form: Element; children: ComponentChi
   const submit = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const pressed = event.submitter?.dataset.name;
-    const button = descendants(form).find(({ tag, name }) => tag === "button" && name === pressed);
+    const controls = descendants(form);
+    const button = controls.find(({ tag, name }) => tag === "button" && name === pressed);
     const values: Record<string, string> = {};
     new FormData(event.currentTarget).forEach((value, name) => {
-      if (value !== "") values[name] = String(value);
+      // An empty picker submits nothing.
+      const typed = controls.some((control) => control.name === name && control.tag === "input");
+      if (typed || value !== "") values[name] = String(value);
     });
-    if (button) trigger({ ...actionOf(button), form_value: values });
+    if (button) trigger({ act: "press", button, values });
   };
   return (
     <form class="stack" style={{ gap: spacing(form.vertical_spacing) }} onSubmit={submit}>
@@ -41,9 +45,8 @@ export function Button({ button }: { button: Element }): VNode {
   const classes = look.filter(Boolean).join(" ");
   const submits = button.form_action_type === "submit";
   const url = button.behaviors?.find(({ type }) => type === "open_url")?.default_url;
-  const action = actionOf(button);
   const callBack = (): void => {
-    if (!submits && action.value !== undefined) trigger(action);
+    if (!submits) trigger({ act: "press", button, values: {} });
   };
   if (url && !button.disabled) {
     return (
@@ -89,7 +92,7 @@ export function Input({ input }: { input: Element }): VNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    if (!inForm) trigger({ ...actionOf(input), input_value: field.value });
+    if (!inForm) trigger(changed(input, { input_value: field.value }));
   };
   return (
     <div class="field">
@@ -127,7 +130,7 @@ export function Select({ select }: { select: Element }): VNode {
         disabled={select.disabled}
         onChange={({ currentTarget: { value } }) => {
           enter(name, value);
-          if (!inForm && value) trigger({ ...actionOf(select), option: value });
+          if (!inForm && value) trigger(changed(select, { option: value }));
         }}
       >
         <option value="">{placeholder}</option>

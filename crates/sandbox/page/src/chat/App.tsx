@@ -36,13 +36,15 @@ export function App(): VNode {
   const chat = view?.chats.find(({ id }) => id === chosenChat) ?? view?.chats[0];
   if (!view || !chat) return status;
 
+  // The view lags a moment behind the picker.
+  const actor = view.people.find((person) => person.name === name) ?? view.me;
   const enter = (id: string | undefined): void => {
     setChosenChat(id);
     setListShown(false);
   };
   const act = async (what: Act): Promise<Outcome | undefined> => {
     try {
-      const outcome = await perform(name || view.me.name, what);
+      const outcome = await perform(actor.name, what);
       setToast(outcome.toast);
       if (what.act === "forward") enter(view.chats.find((other) => other.private)?.id);
       return outcome;
@@ -65,7 +67,7 @@ export function App(): VNode {
             </div>
             <PersonPicker
               label={words.speakingAs}
-              me={view.me}
+              me={actor}
               people={view.people}
               onPick={choose}
             />

@@ -66,10 +66,16 @@ function styled(text: string, message: Message): ComponentChild[] {
 }
 
 /** The body of any message but a card. */
-export function Content({ message }: { message: Message }): VNode {
+export function Content({ message, reader }: { message: Message; reader: string }): VNode {
   const { file, kind } = message;
   if (file)
-    return <FileTile name={file.name} size={file.size} href={address(`file/${file.key}`)} />;
+    return (
+      <FileTile
+        name={file.name}
+        size={file.size}
+        href={address(`file/${file.key}`, { as: reader })}
+      />
+    );
   if (kind === "text") return <p class="bubble plain">{styled(textOf(message), message)}</p>;
   if (kind === "post") return <RichText message={message} />;
   if (kind !== "merge_forward") return <p class="bubble">{words.notDrawn(kind)}</p>;

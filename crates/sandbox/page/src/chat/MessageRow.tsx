@@ -53,15 +53,14 @@ export function MessageRow({ message, scene }: { message: Message; scene: Scene 
             card={message.content as CardJson}
             people={[view.bot, ...view.people]}
             members={chat.members}
-            onAction={(action) => act({ act: "click", message: id, action })}
+            onGesture={(gesture) => act({ ...gesture, message: id })}
           />
         ) : (
-          <Content message={message} />
+          <Content message={message} reader={view.me.name} />
         )}
-        {[...new Set(message.reactions.map((reaction) => reaction.emoji))].map((kind) => (
+        {message.reactions.map((kind) => (
           <span key={kind} class="reaction">
-            {emoji(kind) ?? kind}{" "}
-            {message.reactions.flatMap((one) => (one.emoji === kind ? one.by : [])).join(", ")}
+            {emoji(kind) ?? kind} {view.bot.name}
           </span>
         ))}
       </div>
@@ -77,11 +76,6 @@ function Actions({ message, scene }: { message: Message; scene: Scene }): VNode 
   return (
     <div class="actions" data-shown={shown}>
       <IconButton icon="more" label={words.actions} onClick={() => setShown(!shown)} />
-      <IconButton
-        icon="like"
-        label={words.like}
-        onClick={() => act({ act: "react", message: id, emoji: "THUMBSUP" })}
-      />
       {!message.thread && (
         <IconButton
           icon="reply"

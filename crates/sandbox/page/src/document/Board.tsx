@@ -1,7 +1,7 @@
-import type { VNode } from "preact";
+import type { CSSProperties, VNode } from "preact";
 import { words } from "../strings";
-import { boxOf, midpoint, route } from "./route";
-import type { BoardNode } from "./schema";
+import { type Box, boxOf, midpoint, route } from "./route";
+import type { BoardNode, Lettering, Paragraph } from "./schema";
 
 const MARGIN = 32;
 /** Below this the text is too small, and the board scrolls instead. */
@@ -52,6 +52,7 @@ export function Board({ nodes }: { nodes: BoardNode[] }): VNode {
           <g key={node.id}>
             <polyline
               points={points.map(({ x, y }) => `${x},${y}`).join(" ")}
+              style={{ stroke: colour(node.style?.border_color) }}
               data-border={node.style?.border_style}
               marker-end={node.connector?.end.arrow_style === "none" ? undefined : "url(#arrow)"}
             />
@@ -63,9 +64,31 @@ export function Board({ nodes }: { nodes: BoardNode[] }): VNode {
   );
 }
 
+function font(lettering: Lettering = {}): CSSProperties {
+  return {
+    fontSize: `${lettering.font_size ?? 14}px`,
+    fontWeight: lettering.font_weight === "bold" ? 700 : 400,
+    color: colour(lettering.text_color),
+    textDecoration: lettering.line_through ? "line-through" : undefined,
+  };
+}
+
+function paragraph({ elements }: Paragraph): VNode {
+  const run = ({ text_element: words }: Paragraph["elements"][number]): VNode => (
+    <span style={font(words?.text_style)}>{words?.text}</span>
+  );
+  return <p>{elements.map(run)}</p>;
+}
+
+/** An outline with a point at each side. Points half the width long make a diamond. */
+function pointed({ x, y, width, height }: Box, point: number): string {
+  const [flat, half] = [width - 2 * point, height / 2];
+  return `M${x} ${y + half}l${point} ${-half}h${flat}l${point} ${half} ${-point} ${half}h${-flat}z`;
+}
+
 function Shape({ node }: { node: BoardNode }): VNode {
   const box = boxOf(node);
-  const { x, y, width, height } = box;
+  const { width, height } = box;
   const { text, style, composite_shape: shape } = node;
   const paint = {
     class: "shape",
@@ -73,22 +96,16 @@ function Shape({ node }: { node: BoardNode }): VNode {
     style: { fill: colour(style?.fill_color), stroke: colour(style?.border_color) },
   };
   const radius = { round_rect: 8, round_rect2: height / 2, ellipse: width }[shape?.type ?? ""];
-  const [across, down] = [width / 2, height / 2];
-  const diamond = `M${x} ${y + down}l${across} ${-down} ${across} ${down} ${-across} ${down}z`;
-  const font = {
-    fontSize: `${text?.font_size ?? 14}px`,
-    fontWeight: text?.font_weight === "bold" ? 700 : 400,
-    color: colour(text?.text_color),
-  };
+  const point = { diamond: width / 2, hexagon: height / 4 }[shape?.type.split("_").at(-1) ?? ""];
   return (
     <g>
-      {shape?.type.endsWith("diamond") ? (
-        <path d={diamond} {...paint} />
+      {point ? (
+        <path d={pointed(box, point)} {...paint} />
       ) : (
         node.type !== "text_shape" && <rect {...box} rx={radius} {...paint} />
       )}
       <foreignObject {...box}>
-        <div style={font}>{text?.text}</div>
+        <div style={font(text)}>{text?.rich_text?.paragraphs.map(paragraph) ?? text?.text}</div>
       </foreignObject>
     </g>
   );

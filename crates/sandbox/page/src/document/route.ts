@@ -32,7 +32,8 @@ function anchor(end: End, box: Box, other: Box): [Point, Point] {
     ? { x: to.x < from.x ? -1 : 1, y: 0 }
     : { x: 0, y: to.y < from.y ? -1 : 1 };
   const out = SIDES[end.attached_object?.snap_to ?? "auto"] ?? facing;
-  return [{ x: from.x + (out.x * box.width) / 2, y: from.y + (out.y * box.height) / 2 }, out];
+  const at = end.attached_object?.position ?? { x: (1 + out.x) / 2, y: (1 + out.y) / 2 };
+  return [{ x: box.x + at.x * box.width, y: box.y + at.y * box.height }, out];
 }
 
 function between(a: number, outOfA: number, b: number, outOfB: number): number {

@@ -43,13 +43,24 @@ export interface End {
   arrow_style?: string;
 }
 
+export interface Lettering {
+  font_size?: number;
+  font_weight?: string;
+  text_color?: string;
+  line_through?: boolean;
+}
+
+export interface Paragraph {
+  elements: { text_element?: { text: string; text_style?: Lettering } }[];
+}
+
 export interface BoardNode extends Partial<Point> {
   id: string;
   type: string;
   width?: number;
   height?: number;
   composite_shape?: { type: string };
-  text?: { text: string; font_size?: number; font_weight?: string; text_color?: string };
+  text?: Lettering & { text: string; rich_text?: { paragraphs: Paragraph[] } };
   style?: { fill_color?: string; border_color?: string; border_style?: string };
   connector?: { start: End; end: End; shape?: string; captions?: { data?: { text: string }[] } };
 }
