@@ -50,7 +50,9 @@ fn run(command: &mut Command) -> Result<(), Box<dyn Error>> {
         format!("{program} did not start ({cause}). Install Node.js 20 or later.")
     })?;
     if !output.status.success() {
-        return Err(format!("{program} failed.\n{}", String::from_utf8_lossy(&output.stderr)).into());
+        return Err(
+            format!("{program} failed.\n{}", String::from_utf8_lossy(&output.stderr)).into()
+        );
     }
     Ok(())
 }

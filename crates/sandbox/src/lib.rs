@@ -9,6 +9,7 @@ mod clicks;
 mod events;
 mod gateway;
 mod office;
+mod page;
 mod refusal;
 mod scope;
 mod tenant;
@@ -20,6 +21,7 @@ pub use chat::{Chat, File, Message, Person};
 pub use events::{Answer, Sealed};
 pub use gateway::Fault;
 pub use office::{Block, Board, Document, Sharing, Slides};
+pub use page::CHAT_PATH;
 pub use scope::SCOPES;
 pub use tenant::{App, Tenant};
 use tokio::sync::watch;
@@ -30,7 +32,7 @@ pub struct Sandbox(Arc<Inner>);
 struct Inner {
     tenant: Mutex<Tenant>,
     http: reqwest::Client,
-    /// Ticks after every API call and every answer to a click.
+    /// Ticks after every API call, every answer to a click and all that is done on the page.
     calls: watch::Sender<()>,
 }
 

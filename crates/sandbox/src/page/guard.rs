@@ -49,7 +49,8 @@ pub(super) async fn own_host(
 pub(super) async fn same_origin(request: Request, next: Next) -> Result<Response, Refused> {
     let own = sent(&request, "host").map(|host| format!("http://{host}"));
     if sent(&request, "origin").is_some_and(|origin| Some(origin) != own.as_deref())
-        || sent(&request, "sec-fetch-site").is_some_and(|site| !["same-origin", "none"].contains(&site))
+        || sent(&request, "sec-fetch-site")
+            .is_some_and(|site| !["same-origin", "none"].contains(&site))
     {
         return Err(refused(StatusCode::FORBIDDEN, "only the sandbox's own page may ask this"));
     }
