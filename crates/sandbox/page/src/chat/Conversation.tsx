@@ -1,29 +1,12 @@
 import { Fragment, type RefObject, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Message } from "../api";
 import { day, words } from "../strings";
 import { Icon } from "../ui/Icon";
 import { Composer, type Reply } from "./Composer";
 import { MessageRow, type Scene } from "./MessageRow";
+import { type Topic, topics } from "./topics";
 
 const NEAR_END_PX = 80;
-
-interface Topic {
-  root: Message;
-  replies: Message[];
-}
-
-/** The chat in order, with each thread's replies under its first message. */
-function topics(messages: Message[]): Topic[] {
-  const byThread = new Map<string, Topic>();
-  for (const message of messages) {
-    const key = message.thread ?? message.id;
-    const topic = byThread.get(key);
-    if (topic) topic.replies.push(message);
-    else byThread.set(key, { root: message, replies: [] });
-  }
-  return [...byThread.values()];
-}
 
 /** Keeps the end in sight as the content grows, unless the reader has scrolled away. */
 function useFollowEnd(): RefObject<HTMLDivElement | null> {
@@ -66,11 +49,11 @@ export function Conversation({ view, chat, act }: Pick<Scene, "view" | "chat" | 
         <div class="messages" role="log" data-selecting={selected.length > 0}>
           {chat.messages.length === 0 && <p class="notice">{words.empty}</p>}
           {topics(chat.messages).map(({ root, replies }, at, all) => (
-            <Fragment key={root.id}>
-              {day(root.time) !== day(all[at - 1]?.root.time ?? 0) && (
-                <p class="notice">{day(root.time)}</p>
+            <Fragment key={root.message.id}>
+              {day(root.message.time) !== day(all[at - 1]?.root.message.time ?? 0) && (
+                <p class="notice">{day(root.message.time)}</p>
               )}
-              <MessageRow message={root} scene={scene} />
+              <MessageRow {...root} scene={scene} />
               {replies.length > 0 && <Thread root={root} replies={replies} scene={scene} />}
             </Fragment>
           ))}
@@ -101,12 +84,13 @@ export function Conversation({ view, chat, act }: Pick<Scene, "view" | "chat" | 
 function Thread({ root, replies, scene }: Topic & { scene: Scene }): VNode {
   return (
     <div class="thread">
-      {replies.map((message) => (
-        <MessageRow key={message.id} message={message} scene={scene} />
+      {replies.map((turn) => (
+        <MessageRow key={turn.message.id} {...turn} scene={scene} />
       ))}
-      <button type="button" onClick={() => scene.reply({ to: root, inThread: true })}>
+      <button type="button" onClick={() => scene.reply({ to: root.message, inThread: true })}>
         <Icon name="thread" />
-        {words.replies(replies.length)} · {words.replyInThread}
+        {words.replies(replies.reduce((count, { files }) => count + 1 + files.length, 0))} ·{" "}
+        {words.replyInThread}
       </button>
     </div>
   );

@@ -9,6 +9,7 @@ import { emoji } from "../ui/emoji";
 import { IconButton } from "../ui/Icon";
 import type { Reply } from "./Composer";
 import { Content, preview } from "./Content";
+import type { Turn } from "./topics";
 
 /** The conversation that a message is drawn in. */
 export interface Scene {
@@ -20,7 +21,7 @@ export interface Scene {
   toggle: (id: string) => void;
 }
 
-export function MessageRow({ message, scene }: { message: Message; scene: Scene }): VNode {
+export function MessageRow({ message, files, scene }: Turn & { scene: Scene }): VNode {
   const { view, chat, act, selected, toggle } = scene;
   const { id, sender } = message;
   if (message.recalled) return <p class="notice">{preview(message)}</p>;
@@ -57,6 +58,13 @@ export function MessageRow({ message, scene }: { message: Message; scene: Scene 
           />
         ) : (
           <Content message={message} reader={view.me.name} />
+        )}
+        {files.length > 0 && (
+          <div class="files">
+            {files.map((file) => (
+              <Content key={file.id} message={file} reader={view.me.name} />
+            ))}
+          </div>
         )}
         {message.reactions.map((kind) => (
           <span key={kind} class="reaction">

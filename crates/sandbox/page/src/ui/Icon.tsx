@@ -10,7 +10,7 @@ const PATHS = {
   group:
     "M13 8a4 4 0 1 1-8 0 4 4 0 0 1 8 0M2 21a7 6 0 0 1 14 0M17 4.5a4 4 0 0 1 0 7m2 4.5a6 6 0 0 1 3 5",
   lock: "M5 11h14v10H5zm3 0V7a4 4 0 0 1 8 0v4",
-  more: "M4.5 12h1m6 0h1m6 0h1",
+  more: "M4 12a1 1 0 1 0 0-.1m7 .1a1 1 0 1 0 0-.1m7 .1a1 1 0 1 0 0-.1",
   recall: "M4 4v6h6M4.5 10A8 8 0 1 1 5 16",
   reply: "m9 5-6 6 6 6m-6-6h11a7 7 0 0 1 7 7v1",
   thread: "M4 4h16v13H9l-5 4zm4 5h8m-8 4h5",
@@ -20,7 +20,7 @@ export type IconName = keyof typeof PATHS;
 
 export function Icon({ name }: { name: IconName }): VNode {
   return (
-    <svg class={`icon ${name}`} viewBox="0 0 24 24" aria-hidden="true">
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
       <path d={PATHS[name]} />
     </svg>
   );
