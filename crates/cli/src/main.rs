@@ -9,6 +9,7 @@ mod doctor;
 mod explain;
 mod progress;
 mod run;
+mod sandbox;
 mod serve;
 mod settings;
 
@@ -49,6 +50,9 @@ enum Command {
     Serve(serve::Args),
     /// Check the Feishu app, the model and the callback URL, and say how to fix each
     Doctor(doctor::Args),
+    /// Run an offline Feishu
+    #[command(subcommand)]
+    Sandbox(sandbox::Command),
     /// Show how a rule judges each line of JSON on standard input
     #[command(subcommand)]
     Explain(explain::Topic),
@@ -89,6 +93,7 @@ fn start() -> Result<()> {
             Command::Run(args) => run::make(args).await,
             Command::Serve(args) => serve::serve(args).await,
             Command::Doctor(args) => doctor::examine(args).await,
+            Command::Sandbox(command) => sandbox::run(command).await,
             Command::Explain(topic) => explain::answer(topic),
         }
     });

@@ -72,7 +72,10 @@ impl Sandbox {
         card: &Message,
         mut action: Value,
     ) -> reqwest::Result<Answer> {
-        action["timezone"] = json!("Asia/Shanghai");
+        let Some(fields) = action.as_object_mut() else {
+            return Ok(stopped("an action is an object".into()));
+        };
+        fields.insert("timezone".into(), json!("Asia/Shanghai"));
         let event = json!({
             "operator": {"open_id": person.open_id, "tenant_key": TENANT_KEY}, "token": new_id("c-"),
             "host": "im_message", "action": action,

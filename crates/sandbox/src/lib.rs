@@ -12,6 +12,7 @@ mod office;
 mod page;
 mod refusal;
 mod scope;
+mod state;
 mod tenant;
 mod throttle;
 

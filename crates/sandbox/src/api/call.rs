@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use axum::RequestExt;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Query, RawPathParams, Request};
 use axum::http::header::{AUTHORIZATION, CONTENT_TYPE};
-use axum::{Json, RequestExt};
 use serde_json::{Value, json};
 
 use crate::refusal::{Refusal, invalid, valid};
@@ -46,16 +46,22 @@ impl Call {
                 .map(str::to_owned),
             ..Self::default()
         };
-        let is_form =
-            header(CONTENT_TYPE).is_some_and(|kind| kind.starts_with("multipart/form-data"));
-        call.readable = if is_form {
-            call.read_form(request).await.is_some()
-        } else if call.method == "GET" {
-            Bytes::from_request(request, &()).await.is_ok()
-        } else {
-            Json::from_request(request, &()).await.map(|Json(body)| call.body = body).is_ok()
-        };
+        call.readable = match header(CONTENT_TYPE) {
+            Some(kind) if kind.starts_with("multipart/form-data") => call.read_form(request).await,
+            Some(kind) if !kind.starts_with("application/json") => None,
+            // The official Python SDK asks for its token with no Content-Type.
+            _ => call.read_json(request).await,
+        }
+        .is_some();
         call
+    }
+
+    async fn read_json(&mut self, request: Request) -> Option<()> {
+        let bytes = Bytes::from_request(request, &()).await.ok()?;
+        if !bytes.is_empty() {
+            self.body = serde_json::from_slice(&bytes).ok()?;
+        }
+        Some(())
     }
 
     async fn read_form(&mut self, request: Request) -> Option<()> {
