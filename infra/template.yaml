@@ -175,6 +175,7 @@ Resources:
           LARKPILOT_SECRET_VERSION: !Ref SecretVersion
           LARKPILOT_PREPARE: !Ref Prepare
           LARKPILOT_PRODUCE: !Ref Produce
+          LARKPILOT_ASSIST: !Ref Assist
       Events:
         Jobs:
           Type: DynamoDB
@@ -232,11 +233,13 @@ Resources:
                 Resource:
                   - !Ref Prepare
                   - !Ref Produce
+                  - !Ref Assist
               - Effect: Allow
                 Action: ["states:DescribeExecution"]
                 Resource:
                   - !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${Prepare.Name}:*
                   - !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${Produce.Name}:*
+                  - !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${Assist.Name}:*
               # Lambda itself uses these, to read the stream and to report what it gave up on.
               - Effect: Allow
                 Action: ["dynamodb:DescribeStream", "dynamodb:GetRecords", "dynamodb:GetShardIterator", "dynamodb:ListStreams"]
@@ -378,6 +381,15 @@ Resources:
     Properties:
       Name: !Sub ${AWS::StackName}-produce
       DefinitionUri: {Bucket: !Ref CodeBucket, Key: !Sub "${CodePrefix}/produce.asl.json"}
+      DefinitionSubstitutions: {StepFunction: !GetAtt Step.Arn}
+      Role: !GetAtt WorkflowRole.Arn
+
+  Assist:
+    Type: AWS::Serverless::StateMachine
+    Condition: IsRunning
+    Properties:
+      Name: !Sub ${AWS::StackName}-assist
+      DefinitionUri: {Bucket: !Ref CodeBucket, Key: !Sub "${CodePrefix}/assist.asl.json"}
       DefinitionSubstitutions: {StepFunction: !GetAtt Step.Arn}
       Role: !GetAtt WorkflowRole.Arn
 
@@ -597,6 +609,22 @@ Resources:
       Namespace: AWS/States
       MetricName: ExecutionsFailed
       Dimensions: [{Name: StateMachineArn, Value: !Ref Produce}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      Threshold: 0
+      ComparisonOperator: GreaterThanThreshold
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  AssistAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: IsRunning
+    Properties:
+      AlarmDescription: Checking a wish or archiving a task failed.
+      Namespace: AWS/States
+      MetricName: ExecutionsFailed
+      Dimensions: [{Name: StateMachineArn, Value: !Ref Assist}]
       Statistic: Sum
       Period: 300
       EvaluationPeriods: 1

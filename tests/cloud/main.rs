@@ -6,7 +6,7 @@ use app::ports::{Expect, Item, Key, Store, Write};
 use emulator::{Emulator, output, setting};
 use sandbox::{App, Sandbox};
 use serde_json::json;
-use support::{Group, LAUNCH, ScriptedModel, conformance, conversations, eventually};
+use support::{Group, LAUNCH, ScriptedModel, colleague, conformance, conversations, eventually};
 
 #[tokio::test]
 #[ignore = "needs the emulator; run tests/cloud/run"]
@@ -59,6 +59,11 @@ async fn conversations_go_as_on_one_machine() {
         conversations::rich_text_in_a_thread_is_answered_in_that_thread(&sandbox),
         conversations::a_send_whose_answer_is_lost_is_not_doubled(&sandbox),
         conversations::a_wrong_model_key_fails_the_task_and_the_owner_can_retry(&sandbox, &model),
+        colleague::a_wish_is_offered_assigned_accepted_and_archived(&sandbox, &model),
+        colleague::a_dispute_is_put_to_the_owner_and_settled(&sandbox),
+        colleague::a_paused_task_resumes_where_it_stopped(&sandbox, &model),
+        colleague::a_private_request_picks_a_group_and_stays_private(&sandbox),
+        colleague::of_two_clicks_exactly_one_wins(&sandbox, 5),
         a_killed_step_delivers_once(&emulator, &sandbox, &model),
         steps_that_all_run_twice_deliver_once(&emulator, &sandbox, &model),
         the_sweep_reports_a_stopped_execution(&emulator, &sandbox, &model),
@@ -74,6 +79,7 @@ async fn held_request(sandbox: &Sandbox, model: &ScriptedModel) -> (Group, Strin
     model.knows_the_launch();
     model.holds(Some("deck"));
     let request = group.say("李娜", "/pilot 做个PPT").await;
+    group.go_on().await;
     model.asked("deck").await;
     (group, app::task_id(&request.id))
 }
@@ -88,7 +94,7 @@ async fn a_killed_step_delivers_once(
     model.holds(None);
 
     group.delivered().await;
-    assert_eq!(group.received().await, ["green", "pptx", "html"]);
+    assert_eq!(group.received().await, ["green", "pptx"]);
     assert_eq!(model.calls(), ["deck", "deck", "read", "review"]);
 }
 
@@ -107,7 +113,7 @@ async fn steps_that_all_run_twice_deliver_once(
         assert_eq!(emulator.ended(execution).await, "SUCCEEDED");
     }
     group.delivered().await;
-    assert_eq!(group.received().await, ["green", "pptx", "html"]);
+    assert_eq!(group.received().await, ["green", "pptx"]);
 }
 
 async fn the_sweep_reports_a_stopped_execution(
@@ -148,14 +154,14 @@ async fn twenty_thousand_messages_are_delivered(sandbox: &Sandbox) {
     group.earlier(&LAUNCH);
     group.earlier(&vec![("赵磊", "好的"); domain::limits::MESSAGES - LAUNCH.len() - 2]);
     group.say("李娜", "/pilot 画个图").await;
-    let delivered = sandbox.wait_for(|tenant| {
+    let planned = sandbox.wait_for(|tenant| {
         tenant
             .sent_by_bot(&group.id)
             .find(|card| card.colour().is_some_and(|colour| colour != "blue"))
-            .cloned()
+            .map(drop)
     });
-    let card = tokio::time::timeout(std::time::Duration::from_mins(10), delivered).await.unwrap();
-    assert!(card.shown().contains("19998 条消息"), "{}", card.shown());
+    tokio::time::timeout(std::time::Duration::from_mins(10), planned).await.unwrap();
+    assert!(group.delivered().await.contains("19998 条消息"));
 }
 
 async fn calls_are_counted_for_the_cost(emulator: &Emulator, sandbox: &Sandbox) {
@@ -196,6 +202,6 @@ async fn calls_are_counted_for_the_cost(emulator: &Emulator, sandbox: &Sandbox) 
         transitions += count("StateEntered") + 2;
         steps += count("TaskStateEntered");
     }
-    // At most one wake-up for each job: the message, four cards and two starts.
-    emulator.mark("task", json!({"transitions": transitions, "invocations": {"callback": 1, "dispatch": 7, "step": steps}}));
+    // At most one wake-up for each job: the message, its reaction, nine cards and two starts.
+    emulator.mark("task", json!({"transitions": transitions, "invocations": {"callback": 2, "dispatch": 13, "step": steps}}));
 }

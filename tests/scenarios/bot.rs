@@ -8,12 +8,12 @@ use app::guard::{Budget, DataKey};
 use app::ports::{Blobs, Clock, Item, Key, Model, Store, SystemClock, Write};
 use app::{Error, Ledger, Result};
 use async_trait::async_trait;
-use domain::task::Cause;
+use domain::task::{Cause, Task};
 use feishu::callback::Verifier;
 use local::{FileRenderer, Machine, MemoryBlobs, Parts, SqliteStore};
 use sandbox::{App, Sandbox};
 use serde_json::Value;
-use support::{Group, LAUNCH, ScriptedModel};
+use support::{AGREED, Group, LAUNCH, ScriptedModel};
 use tokio::sync::Notify;
 
 pub struct Setup {
@@ -23,6 +23,8 @@ pub struct Setup {
     pub database: SqliteStore,
     pub blobs: Arc<dyn Blobs>,
     pub key: DataKey,
+    pub streaming: bool,
+    pub pause: Duration,
 }
 
 pub struct TestBot {
@@ -31,6 +33,7 @@ pub struct TestBot {
     pub store: Arc<FrailStore>,
     pub clock: Arc<JumpingClock>,
     pub ledger: Ledger,
+    pub origin: String,
     _machine: Machine,
 }
 
@@ -97,6 +100,8 @@ impl Default for Setup {
             database: SqliteStore::in_memory().unwrap(),
             blobs: Arc::new(MemoryBlobs::default()),
             key: DataKey::random(),
+            streaming: false,
+            pause: Duration::ZERO,
         }
     }
 }
@@ -153,7 +158,8 @@ impl Setup {
             model,
             budget: self.budget,
             key: self.key.clone(),
-            step_pause: Duration::ZERO,
+            streaming: self.streaming,
+            step_pause: self.pause,
         };
         let verifier = Verifier {
             app_id: app.id,
@@ -169,6 +175,7 @@ impl Setup {
             store,
             clock,
             ledger,
+            origin,
         }
     }
 }
@@ -202,6 +209,45 @@ impl TestBot {
         let group = self.group();
         group.earlier(&LAUNCH);
         group
+    }
+
+    /// A group that has had the talk in [`AGREED`].
+    pub fn agreed(&self) -> Group {
+        let group = self.group();
+        group.earlier(&AGREED);
+        group
+    }
+
+    pub async fn task(&self, request: &sandbox::Message) -> Task {
+        self.ledger.task(&app::task_id(&request.id)).await.unwrap().unwrap()
+    }
+
+    /// Waits until no job and no execution is left.
+    pub async fn settled(&self, group: &Group) {
+        let busy = async |partition: &str, prefix| {
+            !self.store.list(partition, prefix, 1).await.unwrap().is_empty()
+        };
+        let jobs = format!("chat#{}", group.id);
+        support::eventually("quiet", async {
+            // A job starts an execution and an execution leaves a job, so look at both twice.
+            while busy(&jobs, "job#").await
+                || busy("executions", "").await
+                || busy(&jobs, "job#").await
+            {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+        })
+        .await;
+    }
+
+    pub fn calls(&self, part: &str) -> usize {
+        self.sandbox.tenant().calls.iter().filter(|call| call.contains(part)).count()
+    }
+
+    pub fn fail(&self, call: &str, times: usize, code: i64) {
+        let fault =
+            sandbox::Fault { call: call.into(), times, status: 400, code, after_effect: false };
+        self.sandbox.tenant().faults.push(fault);
     }
 
     /// Every file of the task that this message opened.

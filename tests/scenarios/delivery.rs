@@ -2,21 +2,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use sandbox::Message;
 use serde_json::json;
-use support::{Group, conversations};
+use support::conversations;
 
 use crate::bot::TestBot;
 
 #[tokio::test]
 async fn a_request_brings_a_card_and_cited_files() {
     conversations::a_request_brings_a_card_and_cited_files(&TestBot::start().await.sandbox).await;
-}
-
-#[tokio::test]
-async fn rich_text_in_a_thread_is_answered_in_that_thread() {
-    conversations::rich_text_in_a_thread_is_answered_in_that_thread(
-        &TestBot::start().await.sandbox,
-    )
-    .await;
 }
 
 #[tokio::test]
@@ -36,11 +28,7 @@ async fn with_no_model_the_card_the_manifest_and_the_files_say_so() {
     let request = group.say("李娜", "@LarkPilot 写个方案和PPT").await;
 
     assert!(group.delivered().await.contains("未配置模型"));
-    assert!(
-        ["docx", "pptx", "html"]
-            .iter()
-            .all(|extension| group.read(extension).contains("未使用模型"))
-    );
+    assert!([group.document(), group.read("pptx")].iter().all(|text| text.contains("未使用模型")));
     let manifest = bot.json(&request, "manifest.json").await;
     assert_eq!(
         (&manifest["mode"], &manifest["notices"][0]["code"]),
@@ -92,21 +80,14 @@ async fn history_is_read_across_pages_and_threads_within_the_window() {
 }
 
 #[tokio::test]
-async fn in_private_a_greeting_gets_help_and_pasted_notes_get_a_document() {
+async fn in_private_a_greeting_gets_a_line_and_pasted_notes_get_a_document() {
     let bot = TestBot::start().await;
-    let id = bot.sandbox.tenant().open_chat(true);
-    let chat = Group { id, ..bot.group() };
-    chat.say("Maren", "hello").await;
-    assert!(
-        chat.bot_message("the help", |_| true)
-            .await
-            .shown()
-            .starts_with("I turn this group's talk")
-    );
+    let chat = bot.group().private("Maren");
+    assert!(chat.ask("Maren", "hello").await.shown().starts_with("Hello! Tell me"));
 
     chat.say("Maren", "Write this up as minutes\nThe budget is $40k\nLaunch is on Nov 25").await;
     assert!(chat.delivered().await.starts_with("Delivered"));
-    assert!(chat.read("docx").contains("$40k"));
+    assert!(chat.document().contains("$40k"));
 }
 
 #[tokio::test]
@@ -126,6 +107,7 @@ async fn a_cancelled_task_sends_nothing_more() {
     let group = bot.launch();
     bot.model().holds(Some("deck"));
     let request = group.say("李娜", "@LarkPilot 做个PPT").await;
+    group.go_on().await;
     bot.model().asked("deck").await;
 
     let card = group.transcript().await.remove(0);
@@ -177,7 +159,7 @@ async fn a_second_request_in_a_thread_of_requests_reads_the_chat_and_the_pasted_
         .await;
 
     group.delivered().await;
-    assert!(group.read("docx").contains("11月22日") && group.read("docx").contains("3万"));
+    assert!(group.document().contains("11月22日") && group.document().contains("3万"));
 }
 
 #[tokio::test]

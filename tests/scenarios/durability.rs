@@ -21,7 +21,8 @@ async fn a_chat_whose_jobs_keep_failing_blocks_no_other() {
 async fn a_crash_before_any_write_ends_in_one_delivery() {
     for commits in 1.. {
         let bot = TestBot::start().await;
-        let group = bot.launch();
+        let group = bot.group();
+        group.earlier(&support::AGREED);
         bot.store.commits_left.store(commits, SeqCst);
         group.say("李娜", "/pilot 画个图").await;
         let crashed = tokio::select! {
@@ -31,7 +32,7 @@ async fn a_crash_before_any_write_ends_in_one_delivery() {
 
         let _bot = bot.restarted().await;
         group.delivered().await;
-        assert_eq!(group.received().await, ["green", "svg", "html"], "after {commits} commits");
+        assert_eq!(group.received().await, ["green", "doc"], "after {commits} commits");
         if !crashed {
             assert!(commits > 20);
             return;
@@ -49,6 +50,7 @@ async fn a_restart_pays_for_no_model_reply_twice() {
     let answered = |item: Item| {
         item.body.contains(r#""purpose":"document""#) && item.body.contains("answered")
     };
+    group.go_on().await;
     while !answered(written.recv().await.unwrap()) {}
     bot.model().asked("deck").await;
 

@@ -2,12 +2,20 @@
 
 mod bot;
 mod callback;
+mod commands;
 mod delivery;
 mod durability;
 mod feishu_faults;
+mod field_reports;
 mod guard;
+mod messages;
 mod model_run;
+mod offers;
+mod owners;
+mod plans;
+mod private;
 mod publishing;
 mod review;
 mod stored_formats;
 mod stores;
+mod streaming;

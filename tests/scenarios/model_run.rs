@@ -44,7 +44,7 @@ async fn a_recorded_run_passes_whole_in_four_calls() {
     assert_eq!(question["text"], "推广预算按80万还是55万执行？");
     assert_eq!(question["decider"], "老板");
 
-    let (document, deck) = (group.read("docx"), group.read("pptx"));
+    let (document, deck) = (group.document(), group.read("pptx"));
     assert!(document.contains("会员体系定于11月23日上线，首批覆盖杭州24家门店"));
     assert!(deck.contains("推广预算80万还是55万，请老板拍板") && deck.contains("是老储值用户？"));
     for absent in expected["absent"].as_array().unwrap().iter().map(text) {

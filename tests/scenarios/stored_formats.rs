@@ -61,9 +61,9 @@ async fn a_task_stored_midway_by_any_format_version_is_delivered() {
         let (bot, group, _) = open(&folder, ScriptedModel::start().await).await;
 
         // Its card is in a sandbox that is long gone, so the outcome comes as text.
-        group.bot_message("the outcome", |message| message.shown().starts_with("已交付")).await;
+        group.bot_message("the outcome", |message| message.shown().contains("已交付")).await;
         assert!(
-            group.read("pptx").contains("修好的标题") && group.read("docx").contains("由陈晨牵头")
+            group.read("pptx").contains("修好的标题") && group.document().contains("由陈晨牵头")
         );
         assert!(bot.model().calls().is_empty());
 
@@ -97,8 +97,9 @@ async fn write_the_fixture_of_this_format() {
     model.says("repair", json!({"passages": [{"id": "s1", "slide": ScriptedModel::launch_deck("修好的标题")["slides"][0]}]}));
     let folder = DataFolder::open(&path).unwrap();
     let mut written = folder.store.stream();
-    let (bot, _, request) = open(&folder, model).await;
+    let (bot, group, request) = open(&folder, model).await;
     bot.sandbox.deliver(&request).await.unwrap();
+    group.go_on().await;
 
     let at_render = |item: Item| item.key.partition == "executions" && item.body.contains("Render");
     while !at_render(written.recv().await.unwrap()) {}

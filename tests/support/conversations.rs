@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use sandbox::{Fault, Message, Sandbox};
 use serde_json::json;
 
-use crate::{Group, LAUNCH, ScriptedModel};
+use crate::{Group, LAUNCH, ScriptedModel, toast};
 
 pub async fn a_request_brings_a_card_and_cited_files(sandbox: &Sandbox) {
     let group = Group::new(sandbox);
@@ -20,10 +20,11 @@ pub async fn a_request_brings_a_card_and_cited_files(sandbox: &Sandbox) {
             && card.contains("1 处分歧"),
         "{card}"
     );
-    assert_eq!(group.received().await, ["green", "docx", "pptx", "svg", "html"]);
-    assert!(!group.read("html").contains("deck.pptx"), "a link to a file that is not beside it");
-    assert_eq!(group.files()[1].name, "会员上线（终稿）.pptx");
-    for text in ["docx", "pptx", "html"].map(|extension| group.read(extension)) {
+    assert_eq!(group.received().await, ["green", "pptx", "doc"]);
+    assert_eq!(group.files()[0].name, "会员上线（终稿）.pptx");
+    assert!(card.contains(&group.documents()[0].url) && card.contains("埋点方案"), "{card}");
+    group.call_to("李娜", "做好了").await;
+    for text in [group.document(), group.read("pptx")] {
         for shown in ["11月22日", "80万", "60万", "陈晨"] {
             assert!(text.contains(shown), "{shown} is missing");
         }
@@ -42,7 +43,7 @@ pub async fn a_message_delivered_many_times_makes_one_task(sandbox: &Sandbox) {
     }
     group.delivered().await;
     assert_eq!(sandbox.deliver(&request).await.unwrap().status, 200);
-    assert_eq!(group.received().await, ["green", "pptx", "html"]);
+    assert_eq!(group.received().await, ["green", "pptx"]);
 }
 
 pub async fn rich_text_in_a_thread_is_answered_in_that_thread(sandbox: &Sandbox) {
@@ -72,7 +73,7 @@ pub async fn rich_text_in_a_thread_is_answered_in_that_thread(sandbox: &Sandbox)
 
     group.delivered().await;
     assert!(group.transcript().await.iter().all(|message| message.thread_id == thread_id));
-    assert!(group.read("pptx").contains("11月22日") && !group.read("html").contains("年会"));
+    assert!(group.read("pptx").contains("11月22日") && !group.read("pptx").contains("年会"));
 }
 
 pub async fn a_send_whose_answer_is_lost_is_not_doubled(sandbox: &Sandbox) {
@@ -89,7 +90,7 @@ pub async fn a_send_whose_answer_is_lost_is_not_doubled(sandbox: &Sandbox) {
     group.send(request).await;
 
     group.delivered().await;
-    assert_eq!(group.received().await, ["green", "pptx", "html"]);
+    assert_eq!(group.received().await, ["green", "pptx"]);
 }
 
 pub async fn a_chat_whose_jobs_keep_failing_blocks_no_other(sandbox: &Sandbox) {
@@ -135,15 +136,10 @@ pub async fn a_wrong_model_key_fails_the_task_and_the_owner_can_retry(
     assert_eq!(group.received().await, ["red"]);
 
     model.refuses(None);
-    let (owner, stranger) = (group.member("李娜"), group.member("赵磊"));
-    let refused = sandbox.click(&stranger, &card, "重试").await.unwrap();
-    assert_eq!(refused.body["toast"]["content"], "只有提出这项任务的人可以操作。");
-    let clicks = join_all([(); 2].map(|()| sandbox.click(&owner, &card, "重试"))).await;
-    assert_eq!(
-        clicks.iter().filter(|answer| answer.as_ref().unwrap().body.get("card").is_some()).count(),
-        1
-    );
+    assert!(toast(&group.click("赵磊", &card, "重试").await).starts_with("只有负责人李娜可以操作"));
+    let clicks = join_all([(); 2].map(|()| group.click("李娜", &card, "重试"))).await;
+    assert_eq!(clicks.iter().filter(|answer| answer.body.get("card").is_some()).count(), 1);
 
     group.delivered().await;
-    assert_eq!(group.received().await, ["green", "pptx", "html"]);
+    assert_eq!(group.received().await, ["green", "pptx"]);
 }

@@ -1,11 +1,12 @@
 //! What the tests of every back end share.
 
+pub mod colleague;
 pub mod conformance;
 pub mod conversations;
 mod group;
 mod scripted_model;
 
-pub use group::{Group, LAUNCH, text_of};
+pub use group::{AGREED, Group, LAUNCH, text_of, toast};
 pub use scripted_model::ScriptedModel;
 
 /// Serves routes on a free loopback port, and returns their origin.

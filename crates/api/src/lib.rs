@@ -48,10 +48,13 @@ async fn callback(
     let answer = match callback {
         Callback::Challenge(challenge) => Ok(Json(json!({"challenge": challenge})).into_response()),
         Callback::Message(message) => ledger.accept(message).await.map(|()| nothing()),
-        Callback::Click { operator, click } => ledger
-            .click(operator, click)
+        Callback::Click { operator, click, fields } => ledger
+            .click(operator, click, &fields)
             .await
             .map(|answer| Json(ClickJson::from(&answer)).into_response()),
+        Callback::Happened { chat_id, event_id, happening } => {
+            ledger.note(&chat_id, &event_id, happening).await.map(|()| nothing())
+        }
         Callback::Other => Ok(nothing()),
     };
     // Feishu delivers an event again after any answer but 200.

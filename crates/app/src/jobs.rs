@@ -2,11 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use domain::chat::Incoming;
+use domain::chat::{Happening, Incoming};
 use domain::stage::Cursor;
 use domain::task::Place;
 use serde::{Deserialize, Serialize};
 
+use crate::card::Card;
 use crate::ports::{Expect, Item, Key, Write};
 
 const CHAT: &str = "chat#";
@@ -23,8 +24,28 @@ pub struct Job {
 #[serde(rename_all = "snake_case")]
 pub enum Work {
     Read(Incoming),
-    Reply { place: Place, text: String },
-    ShowCard { task: String },
+    Reply {
+        place: Place,
+        text: String,
+    },
+    /// A card that belongs to no task.
+    Show {
+        place: Place,
+        card: Card,
+    },
+    React {
+        message_id: String,
+    },
+    Note {
+        chat_id: String,
+        happening: Happening,
+    },
+    LearnAdmins {
+        chat_id: String,
+    },
+    ShowCard {
+        task: String,
+    },
     Start(Cursor),
 }
 

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use domain::chat::Incoming;
+use domain::chat::{Happening, Incoming};
+use domain::content::Deliverable;
+use domain::request::Request;
 use domain::stage::Execution;
 use domain::task::{Effect, Event, Failure, Refusal, Task, decide};
 use serde::{Deserialize, Serialize};
 
-use crate::card::{self, Card, Click, Op};
 use crate::jobs::{self, Work};
 use crate::ports::{Clock, DAY, Expect, Item, Key, MINUTE, SECOND, Store, Write};
 use crate::records::{load, until_unraced};
-use crate::wording::{Say, say};
-use crate::{Error, Result, hash};
+use crate::{Error, Result, hash, index};
 
 const TASK: &str = "task#";
 const EVENT: &str = "event#";
@@ -22,6 +22,8 @@ const REMEMBER_MESSAGES: i64 = 2 * DAY;
 pub(crate) const CHECK_AFTER: i64 = 5 * MINUTE;
 /// Feishu undoes a card update that overtakes the answer to a click.
 const CLICK_SETTLES: i64 = SECOND;
+
+type Decided<T> = std::result::Result<T, Refusal>;
 
 #[derive(Clone)]
 pub struct Ledger {
@@ -36,12 +38,6 @@ pub struct LogEntry {
     pub number: u64,
     pub at: i64,
     pub event: Event,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum ClickAnswer {
-    Changed(Card),
-    Refused(String),
 }
 
 /// A message can only ever make this one task, however late it is delivered again.
@@ -70,17 +66,39 @@ impl LogEntry {
 }
 
 impl Ledger {
-    /// Stores a message and the job to read it, unless it came before.
+    /// Stores a message and the job to read it, unless it or its recall came before.
     pub async fn accept(&self, message: Incoming) -> Result<()> {
-        let now = self.clock.now();
         let place = message.place.clone();
         tracing::info!(message_id = place.message_id, chat_id = place.chat_id, "message");
-        let seen = Item::new(Key::new(format!("seen#{}", place.message_id), "message"), &());
-        let writes = vec![
-            seen.expiring(now + REMEMBER_MESSAGES).put(Expect::Absent),
-            jobs::enqueue(&place.chat_id, &place.message_id, Work::Read(message), now, now),
-        ];
-        match self.store.commit(writes).await {
+        self.enqueue_once(&place.chat_id, &place.message_id, Work::Read(message), None).await
+    }
+
+    pub async fn note(&self, chat_id: &str, event_id: &str, happening: Happening) -> Result<()> {
+        // A recall can overtake its message, which must then not be read.
+        let bars = match &happening {
+            Happening::Recalled { message_id } => Some(self.seen(message_id).put(Expect::Anything)),
+            _ => None,
+        };
+        let work = Work::Note { chat_id: chat_id.to_owned(), happening };
+        self.enqueue_once(chat_id, event_id, work, bars).await
+    }
+
+    fn seen(&self, id: &str) -> Item {
+        Item::new(Key::new(format!("seen#{id}"), "message"), &())
+            .expiring(self.clock.now() + REMEMBER_MESSAGES)
+    }
+
+    async fn enqueue_once(
+        &self,
+        chat_id: &str,
+        id: &str,
+        work: Work,
+        also: Option<Write>,
+    ) -> Result<()> {
+        let now = self.clock.now();
+        let writes =
+            [self.seen(id).put(Expect::Absent), jobs::enqueue(chat_id, id, work, now, now)];
+        match self.store.commit(writes.into_iter().chain(also).collect()).await {
             Err(Error::Conflict) => Ok(()),
             stored => stored,
         }
@@ -101,6 +119,11 @@ impl Ledger {
         Ok(load(&*self.store, &task_key(id)).await?.0)
     }
 
+    pub async fn log(&self, id: &str) -> Result<Vec<LogEntry>> {
+        let entries = self.store.list(&task_key(id).partition, EVENT, usize::MAX).await?;
+        entries.iter().map(Item::value).collect()
+    }
+
     /// The task, as long as this execution is the one that runs it.
     pub(crate) async fn running(&self, execution: &Execution) -> Result<Task> {
         self.task(&execution.task)
@@ -112,14 +135,26 @@ impl Ledger {
     /// The task as it then stands, and why the event changed nothing if it did not.
     pub(crate) async fn apply(&self, id: &str, event: &Event) -> Result<(Task, Option<Refusal>)> {
         until_unraced(|| async {
-            let (task, expect) = load::<Task>(&*self.store, &task_key(id)).await?;
-            let task = task.ok_or(Error::Stale)?;
-            match self.change(&task, event, expect) {
-                Ok((next, writes)) => self.store.commit(writes).await.map(|()| (next, None)),
-                Err(refusal) => Ok((task, Some(refusal))),
+            match self.decision(id, event).await? {
+                (next, Ok(writes)) => self.store.commit(writes).await.map(|()| (next, None)),
+                (task, Err(refusal)) => Ok((task, Some(refusal))),
             }
         })
         .await
+    }
+
+    /// The task as the event would leave it, and the writes that the caller must commit for that.
+    pub(crate) async fn decision(
+        &self,
+        id: &str,
+        event: &Event,
+    ) -> Result<(Task, Decided<Vec<Write>>)> {
+        let (task, expect) = load::<Task>(&*self.store, &task_key(id)).await?;
+        let task = task.ok_or(Error::Stale)?;
+        Ok(match self.change(&task, event, expect) {
+            Ok((next, writes)) => (next, Ok(writes)),
+            Err(refusal) => (task, Err(refusal)),
+        })
     }
 
     pub async fn fail(&self, execution: &Execution, failure: Failure) -> Result<()> {
@@ -128,31 +163,7 @@ impl Ledger {
         self.apply(&execution.task, &event).await.map(drop)
     }
 
-    pub async fn click(&self, by: String, click: Option<Click>) -> Result<ClickAnswer> {
-        let gone = || ClickAnswer::Refused(say(Default::default(), &Say::CardOutdated));
-        let Some(Click { op, task, attempt }) = click else { return Ok(gone()) };
-        let event = match op {
-            Op::Retry => Event::Retried { by, attempt },
-            Op::Cancel => Event::Cancelled { by, attempt },
-        };
-        Ok(match self.apply(&task, &event).await {
-            Ok((task, None)) => ClickAnswer::Changed(card::of_task(&task)),
-            Ok((task, Some(refusal))) => {
-                let why =
-                    if refusal == Refusal::NotOwner { Say::OnlyOwner } else { Say::CardOutdated };
-                ClickAnswer::Refused(say(task.request.language, &why))
-            }
-            Err(Error::Stale) => gone(),
-            Err(error) => return Err(error),
-        })
-    }
-
-    fn change(
-        &self,
-        task: &Task,
-        event: &Event,
-        expect: Expect,
-    ) -> std::result::Result<(Task, Vec<Write>), Refusal> {
+    fn change(&self, task: &Task, event: &Event, expect: Expect) -> Decided<(Task, Vec<Write>)> {
         let now = self.clock.now();
         let (next, effects) = decide(task, event, now)?;
         let entry =
@@ -163,16 +174,38 @@ impl Ledger {
             Item::new(task_item(&next.id, format!("{EVENT}{:08}", entry.number)), &entry)
                 .put(Expect::Absent),
         ];
-        let clicked = matches!(event, Event::Retried { .. } | Event::Cancelled { .. });
+        writes.extend(index::entries(task, &next));
+        let clicked = matches!(event, Event::Acted { turn: Some(_), .. });
         let due = if clicked { now + CLICK_SETTLES } else { now };
+        // The click's answer is the new card, and the end of the run will draw it again anyway.
+        let drawn = clicked && !next.streams && next.state.is_running() && next.team == task.team;
         for (position, effect) in effects.into_iter().enumerate() {
             let work = match effect {
+                Effect::ShowCard if drawn => continue,
                 Effect::ShowCard => Work::ShowCard { task: next.id.clone() },
+                Effect::LearnAdmins => Work::LearnAdmins { chat_id: next.place.chat_id.clone() },
                 Effect::Start(cursor) => Work::Start(cursor),
+                Effect::OpenDeck { owner } => {
+                    let deck = deck_from(&next, owner);
+                    writes.extend(self.change(&deck, &Event::Started, Expect::Absent)?.1);
+                    continue;
+                }
             };
             let name = format!("{}#{:08}#{position}", next.id, next.events);
             writes.push(jobs::enqueue(&next.place.chat_id, &name, work, now, due));
         }
         Ok((next, writes))
     }
+}
+
+fn deck_from(task: &Task, owner: String) -> Task {
+    let request = Request {
+        text: String::new(),
+        deliverables: vec![Deliverable::Deck],
+        ..task.request.clone()
+    };
+    let id = task_id(&format!("{}#deck", task.id));
+    // The window of talk is counted back from the asking, should it be read again.
+    let asked_at = task.asked_at + 1;
+    Task::new(id, owner, task.place.clone(), request, asked_at).following(task)
 }

@@ -3,21 +3,27 @@
 //! [`Ledger`] is all that the callback needs. [`Dispatcher`] drains the jobs that it leaves, and
 //! [`pilot::Steps`] does the work of each workflow stage.
 
+mod acts;
 pub mod card;
 mod dispatch;
 mod error;
 pub mod guard;
 mod hash;
+mod index;
 mod jobs;
 mod ledger;
 mod outbox;
 pub mod pilot;
 pub mod ports;
 pub mod records;
+mod room;
+mod roster;
 pub mod settings;
 pub mod wording;
 
+pub use acts::ClickAnswer;
 pub use dispatch::Dispatcher;
 pub use error::{Error, Result};
+pub use index::Listing;
 pub use jobs::chat_to_wake;
-pub use ledger::{ClickAnswer, Ledger, LogEntry, task_id};
+pub use ledger::{Ledger, LogEntry, task_id};

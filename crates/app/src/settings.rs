@@ -40,6 +40,14 @@ impl Source<'_> {
         self.optional(name).map(|text| web(text).ok_or_else(wrong)).transpose()
     }
 
+    pub fn streaming(self) -> Result<bool> {
+        match self.optional("LARKPILOT_STREAMING").map(|value| value.to_lowercase()).as_deref() {
+            None | Some("on" | "true" | "1") => Ok(true),
+            Some("off" | "false" | "0") => Ok(false),
+            Some(_) => Err(Error::fatal("LARKPILOT_STREAMING (--streaming) must be on or off")),
+        }
+    }
+
     pub fn utc_offset(self) -> Result<Offset> {
         let text = self.optional("LARKPILOT_UTC_OFFSET").unwrap_or_else(|| "+08:00".to_owned());
         let offset =

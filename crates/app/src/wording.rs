@@ -1,54 +1,181 @@
 //! What the bot says. The words are in `templates/bot`.
 
 use askama::Template;
+use domain::command::{Row, Verb};
 use domain::content::{Deliverable, Format};
 use domain::language::Language;
 use domain::limits;
-use domain::stage::Stage;
-use domain::task::{Cause, Delivery, Notice, Obstacle, State};
+use domain::review::Gate;
+use domain::stage::{Role, Stage, Workflow};
+use domain::task::{
+    Cause, Delivery, Dispute, Gap, GateResult, NextStep, Notice, Obstacle, Offer, Preview, Refusal,
+    Side, State, Task,
+};
 
+use crate::card::Op;
+
+/// Gives `$phrases` a method `words`, from one template for each language.
+macro_rules! worded {
+    ($phrases:ident, $chinese:literal, $english:literal) => {
+        impl $phrases<'_> {
+            pub fn words(&self, language: Language) -> String {
+                #[derive(Template)]
+                #[template(path = $chinese)]
+                struct Chinese<'a> {
+                    say: &'a $phrases<'a>,
+                }
+                #[derive(Template)]
+                #[template(path = $english)]
+                struct English<'a> {
+                    say: &'a $phrases<'a>,
+                }
+                let words = match language {
+                    Language::Zh => Chinese { say: self }.to_string(),
+                    Language::En => English { say: self }.to_string(),
+                };
+                words.trim().to_owned()
+            }
+        }
+    };
+}
+
+/// About the work and its result, for cards, files and the terminal alike.
 pub enum Say<'a> {
-    Help,
-    TooManyRequests,
-    RequestRefused,
-    State(State),
     Stage(Stage),
-    Asked(&'a str),
-    Making(&'a [Deliverable]),
     Findings(&'a Delivery),
     File(Format),
     /// What a file's name adds to the title.
     FileSuffix(Format),
     Notice(&'a Notice),
     Cause(Cause),
-    Retry,
-    Cancel,
-    OnlyOwner,
-    CardOutdated,
     /// `model` names the model that wrote, if one did.
     Byline {
         messages: usize,
         period: Option<&'a str>,
         model: Option<&'a str>,
     },
+    /// A settled dispute as a fact's text, and as the quote that stands behind it.
+    Settled {
+        subject: &'a str,
+        value: &'a str,
+    },
+    Ruled {
+        subject: &'a str,
+        value: &'a str,
+    },
+    /// The name of someone who is in no member list.
+    Owner,
 }
 
-#[derive(Template)]
-#[template(path = "bot/zh.txt")]
-struct Chinese<'a> {
-    say: &'a Say<'a>,
+/// The words on a task's card.
+pub enum Label<'a> {
+    Title(&'a Task),
+    Op(Op, &'a Task),
+    Deliverable(Deliverable),
+    Open(Deliverable),
+    Offer(&'a Task),
+    Details,
+    OfferDetails(&'a Offer),
+    OffSwitch,
+    IgnoredTopic,
+    NeedsMore(&'a Task),
+    Gap(&'a Gap),
+    Choose,
+    AllThree,
+    ThisChat,
+    TopicHint,
+    MaterialHint,
+    Planned(&'a Preview),
+    Context(&'a Preview, &'a Task),
+    Dispute(&'a Dispute),
+    Positions(&'a Dispute),
+    Side(&'a Side),
+    SideHint,
+    LeaveOpen,
+    ValueHint,
+    MoreDisputes(usize),
+    Outline,
+    AmendOutline,
+    OutlineHint,
+    Making(&'a [Deliverable]),
+    Role(Role),
+    Paused,
+    Sent(&'a [String]),
+    NextSteps,
+    Steps(&'a [NextStep]),
+    Earlier,
+    More(&'a Task),
+    AdditionHint(&'a Task),
+    PersonHint,
+    WholeTask,
+    Owns(Option<Deliverable>),
+    IsAsked(Option<Deliverable>),
+    Claims,
+    CallOwner(&'a Task),
+    CallAssignee(Option<Deliverable>),
+    CallConsent,
+    Footer { task: &'a Task, asked: Option<&'a str>, seconds: Option<i64> },
 }
 
-#[derive(Template)]
-#[template(path = "bot/en.txt")]
-struct English<'a> {
-    say: &'a Say<'a>,
+/// Answers to commands and clicks.
+pub enum Reply<'a> {
+    Introduction,
+    HelpTitle,
+    /// A row of the help, with its example.
+    Command(&'a Row, &'a str),
+    MoreCommands,
+    HowToAddress,
+    WelcomeTitle,
+    Welcome {
+        private: bool,
+    },
+    MissingScopes(&'a [&'a str]),
+    Greeting,
+    Thanked,
+    NotUnderstood,
+    Voice,
+    Attachment,
+    TooManyRequests,
+    RequestRefused,
+    TasksTitle,
+    TaskLine {
+        name: &'a str,
+        state: &'a str,
+    },
+    TasksNote {
+        private: bool,
+        none: bool,
+    },
+    NoTask,
+    /// `state` is the card's title.
+    Status {
+        task: &'a Task,
+        name: &'a str,
+        state: &'a str,
+        stage: Option<&'a str>,
+    },
+    QualityTitle,
+    Gate(&'a GateResult),
+    NotReviewed,
+    Done(Verb),
+    /// `owner` is their name, where it is known.
+    Refused {
+        why: Refusal,
+        owner: Option<&'a str>,
+    },
+    /// What to do when only the text of a card could be sent.
+    WithoutButtons,
+    ArchiveSummary {
+        name: &'a str,
+        findings: &'a str,
+        files: usize,
+    },
 }
+
+worded!(Say, "bot/zh.txt", "bot/en.txt");
+worded!(Label, "bot/card.zh.txt", "bot/card.en.txt");
+worded!(Reply, "bot/reply.zh.txt", "bot/reply.en.txt");
 
 pub fn say(language: Language, say: &Say) -> String {
-    let words = match language {
-        Language::Zh => Chinese { say }.to_string(),
-        Language::En => English { say }.to_string(),
-    };
-    words.trim().to_owned()
+    say.words(language)
 }

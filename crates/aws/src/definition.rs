@@ -72,5 +72,10 @@ pub fn of(workflow: Workflow) -> Value {
     states["Whose fault"] = json!({"Type": "Choice", "Choices": [{"Variable": "$.error.Error", "StringEquals": REJECTED, "Next": "Done"}], "Default": "Failed"});
     states["Failed"] = json!({"Type": "Fail", "Error": "TaskFailed"});
     states["Done"] = json!({"Type": "Succeed"});
-    json!({"Comment": "Generated from the stage table; see crates/aws/tests/definitions.rs.", "StartAt": workflow.first(), "States": states})
+    let mut first = json!(workflow.first());
+    if workflow == Workflow::Assist {
+        states["Wait"] = json!({"Type": "Wait", "SecondsPath": "$.cursor.wait", "Next": first});
+        first = json!("Wait");
+    }
+    json!({"Comment": "Generated from the stage table; see crates/aws/tests/definitions.rs.", "StartAt": first, "States": states})
 }

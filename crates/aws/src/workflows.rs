@@ -1,6 +1,7 @@
 //! Workflows as Step Functions executions.
 
 use app::ports::Workflows;
+use app::settings::Source;
 use app::{Error, Result};
 use async_trait::async_trait;
 use aws_sdk_sfn::Client;
@@ -12,21 +13,22 @@ use crate::{Account, outage};
 
 pub struct StepFunctions {
     client: Client,
-    /// The ARNs of the two state machines.
-    prepare: String,
-    produce: String,
+    /// The state machines' ARNs, in the order of [`Workflow::ALL`].
+    machines: Vec<String>,
 }
 
 impl StepFunctions {
-    pub async fn new(account: &Account, prepare: String, produce: String) -> Self {
-        Self { client: Client::new(account.config().await), prepare, produce }
+    /// Reads each ARN from `LARKPILOT_PREPARE` and the like.
+    pub async fn new(account: &Account, settings: Source<'_>) -> Result<Self> {
+        let arn = |workflow: Workflow| {
+            settings.required(&format!("LARKPILOT_{}", workflow.name().to_uppercase()))
+        };
+        let machines = Workflow::ALL.into_iter().map(arn).collect::<Result<_>>()?;
+        Ok(Self { client: Client::new(account.config().await), machines })
     }
 
     fn machine(&self, execution: &Execution) -> &str {
-        match execution.workflow {
-            Workflow::Prepare => &self.prepare,
-            Workflow::Produce => &self.produce,
-        }
+        &self.machines[execution.workflow as usize]
     }
 }
 

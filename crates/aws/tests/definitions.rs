@@ -9,7 +9,7 @@ use serde_json::json;
 
 #[test]
 fn the_state_machines_are_not_stale() {
-    for workflow in [Workflow::Prepare, Workflow::Produce] {
+    for workflow in Workflow::ALL {
         let file =
             format!("{}/../../infra/{}.asl.json", env!("CARGO_MANIFEST_DIR"), workflow.name());
         let generated = format!("{:#}\n", definition::of(workflow));

@@ -30,6 +30,7 @@ impl Bot {
         chat: Arc<dyn Chat>,
         office: Option<Arc<dyn Office>>,
         model: &ModelArgs,
+        streaming: bool,
     ) -> Result<Self> {
         let ledger = Ledger { store: Arc::new(database.clone()), clock: Arc::new(SystemClock) };
         let parts = Parts {
@@ -42,6 +43,7 @@ impl Bot {
             model: model.client()?,
             budget: model.budget()?,
             key,
+            streaming,
             step_pause: Duration::from_secs(STEP_PAUSE_SECONDS),
         };
         Ok(Self { _machine: Machine::start(parts).await?, ledger, blobs })

@@ -77,6 +77,7 @@ pub async fn play(args: Args) -> Result<()> {
         client.clone(),
         Some(client),
         &args.model,
+        true,
     )
     .await?;
     let verifier = Verifier {
@@ -90,6 +91,21 @@ pub async fn play(args: Args) -> Result<()> {
     let chat_id = sandbox.tenant().open_chat(false);
     let request_id = talk(&sandbox, &chat_id).await?;
     let task = progress::follow(&bot.ledger, &mut stream, &app::task_id(&request_id)).await?;
+    let task = if task.state == domain::task::State::WaitingForUser {
+        let asking = sandbox.wait_for(|tenant| {
+            tenant.sent_by_bot(&chat_id).find(|message| message.colour() == Some("orange")).cloned()
+        });
+        let card = asking.await;
+        let owner =
+            sandbox.tenant().message(&request_id).and_then(|request| request.sender.clone());
+        note!("Asked    the card puts a dispute to the owner, who leaves it open");
+        sandbox
+            .submit(&owner.context("the request has no sender")?, &card, "继续生成", &[])
+            .await?;
+        progress::follow(&bot.ledger, &mut stream, &task.id).await?
+    } else {
+        task
+    };
     let delivered = sandbox.wait_for(|tenant| {
         tenant.sent_by_bot(&chat_id).find(|message| message.colour() == Some("green")).cloned()
     });

@@ -12,6 +12,7 @@ mod run;
 mod sandbox;
 mod serve;
 mod settings;
+mod task;
 
 use std::process::ExitCode;
 
@@ -48,6 +49,8 @@ enum Command {
     Run(run::Args),
     /// Be the bot of a Feishu or Lark app, on this machine
     Serve(serve::Args),
+    /// List and steer the tasks in a data folder
+    Task(task::Args),
     /// Check the Feishu app, the model and the callback URL, and say how to fix each
     Doctor(doctor::Args),
     /// Run an offline Feishu
@@ -92,6 +95,7 @@ fn start() -> Result<()> {
             Command::Demo(args) => demo::play(args).await,
             Command::Run(args) => run::make(args).await,
             Command::Serve(args) => serve::serve(args).await,
+            Command::Task(args) => task::operate(args).await,
             Command::Doctor(args) => doctor::examine(args).await,
             Command::Sandbox(command) => sandbox::run(command).await,
             Command::Explain(topic) => explain::answer(topic),

@@ -20,7 +20,7 @@ pub fn explained(failure: &Failure) -> String {
     if failure.detail.is_empty() { cause } else { format!("{cause} ({})", failure.detail) }
 }
 
-fn line(event: &Event) -> Option<String> {
+pub fn line(event: &Event) -> Option<String> {
     Some(match event {
         Event::Reached { stage, .. } => {
             format!("{:<8} {}", format!("{stage:?}"), english(&Say::Stage(*stage)))
@@ -29,8 +29,15 @@ fn line(event: &Event) -> Option<String> {
             format!("Done     {}", english(&Say::Findings(delivery)))
         }
         Event::Failed { failure, .. } => format!("Failed   {}", explained(failure)),
-        Event::Retried { .. } => "Retried".to_owned(),
-        Event::Cancelled { .. } => "Cancelled".to_owned(),
+        Event::Acted { by, act, .. } => {
+            let name = format!("{act:?}");
+            format!("{:<8} by {}", name.split(['(', ' ']).next().unwrap_or_default(), by.id)
+        }
+        Event::Considered { suggestion: Some(_), .. } => "Offered".to_owned(),
+        Event::Considered { .. } => "Silent   the wish did not pass its check".to_owned(),
+        Event::Blocked { .. } => "Blocked  the chat cannot be read".to_owned(),
+        Event::Archived { .. } => "Archived".to_owned(),
+        Event::Recalled => "Recalled".to_owned(),
         Event::Started | Event::Planned { .. } => return None,
     })
 }
@@ -52,7 +59,7 @@ pub async fn report_all(mut stream: Receiver<Item>) {
     }
 }
 
-/// Reports one task until it ends, and returns it if it was delivered.
+/// Reports one task until it ends or waits for its owner, and returns it unless it came to nothing.
 pub async fn follow(ledger: &Ledger, stream: &mut Receiver<Item>, id: &str) -> Result<Task> {
     loop {
         // The state decides, since the stream may skip. It is read whenever the stream is idle.
@@ -74,7 +81,9 @@ pub async fn follow(ledger: &Ledger, stream: &mut Receiver<Item>, id: &str) -> R
         match ledger.task(id).await? {
             Some(Task { failure: Some(failure), .. }) => bail!(explained(&failure)),
             Some(Task { state: State::Cancelled, .. }) => bail!("the task was cancelled"),
-            Some(task) if task.state == State::Delivered => return Ok(task),
+            Some(task) if matches!(task.state, State::Delivered | State::WaitingForUser) => {
+                return Ok(task);
+            }
             _ => {}
         }
     }

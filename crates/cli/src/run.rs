@@ -56,7 +56,7 @@ impl Chat for ChatFile {
     }
 
     async fn history(&self, _: &HistoryQuery<'_>) -> app::Result<History> {
-        Ok(History { messages: self.0.clone(), unread: 0 })
+        Ok(History { messages: self.0.clone(), ..History::default() })
     }
 
     async fn reply(&self, _: &Place, _: Outgoing, key: &str) -> app::Result<String> {
@@ -85,6 +85,7 @@ pub async fn make(args: Args) -> Result<()> {
         Arc::new(chat),
         None,
         &args.model,
+        false,
     )
     .await?;
     // Before any tokens are spent on files that could not be written.
@@ -93,6 +94,7 @@ pub async fn make(args: Args) -> Result<()> {
     let now = bot.ledger.clock.now();
     let place = Place { chat_id: "file".into(), message_id: format!("run-{now}"), thread_id: None };
     let task = Task::new(app::task_id(&place.message_id), String::new(), place, request, now);
+    let task = Task { unattended: true, ..task };
     bot.ledger.open(&task).await?;
     let ended = progress::follow(&bot.ledger, &mut stream, &task.id).await;
 

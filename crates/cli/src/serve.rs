@@ -52,6 +52,7 @@ pub async fn serve(args: Args) -> Result<()> {
         client.clone(),
         Some(client),
         &args.model,
+        Source(&given).streaming()?,
     )
     .await?;
 

@@ -61,6 +61,8 @@ flags!(FeishuArgs, "Feishu" {
     encrypt_key: "FEISHU_ENCRYPT_KEY" as "KEY",
     /// For Lark, https://open.larksuite.com [default: https://open.feishu.cn]
     base_url: "FEISHU_BASE_URL" as "URL",
+    /// Whether cards follow the work role by role; off spends fewer API calls [default: on]
+    streaming: "LARKPILOT_STREAMING" as "on|off",
 });
 
 flags!(ZoneArgs, "Time" {

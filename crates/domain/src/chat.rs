@@ -30,6 +30,49 @@ pub struct Incoming {
     pub text: String,
     /// Whom it mentions, less those known to be people.
     pub possible_bots: Vec<Mentioned>,
+    /// The open ids of everyone it mentions, in order.
+    #[serde(default)]
+    pub mentions: Vec<String>,
+    #[serde(default)]
+    pub kind: Kind,
+    /// The message that it quotes or, in a thread, the thread's first.
+    #[serde(default)]
+    pub parent_id: Option<String>,
+    /// It mentions everyone.
+    #[serde(default)]
+    pub broadcast: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// Typed by its sender.
+    #[default]
+    Words,
+    /// A vote, a to-do, an event or the like. It has words, but they are never a command.
+    Shared,
+    /// Several messages forwarded as one, which must be fetched.
+    Forward,
+    Voice,
+    /// A picture, a video or a file.
+    Attachment,
+    /// A sticker, a system notice, or a type that is new to us.
+    Other,
+}
+
+/// Something that happened in a chat, other than a message.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Happening {
+    Recalled {
+        message_id: String,
+    },
+    BotAdded {
+        chat_name: String,
+    },
+    BotRemoved,
+    /// Someone opened their private chat with the bot for the first time.
+    FirstVisit,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! LarkPilot's pure rules. Nothing here does I/O or reads a clock.
 
 pub mod chat;
+pub mod command;
 pub mod compose;
 pub mod content;
 pub mod extract;
@@ -12,5 +13,6 @@ pub mod limits;
 pub mod proposal;
 pub mod request;
 pub mod review;
+mod ruling;
 pub mod stage;
 pub mod task;

@@ -10,3 +10,6 @@ pub const REVIEW_ROUNDS: u32 = 3;
 pub const REQUESTS_PER_MINUTE: u32 = 60;
 /// Characters in a fact's value.
 pub const VALUE_CHARS: usize = 40;
+/// Additions to one task, and the characters in each.
+pub const ADDITIONS: usize = 20;
+pub const ADDITION_CHARS: usize = 5000;

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 pub enum Workflow {
     Prepare,
     Produce,
+    /// One small job, perhaps after a wait: checking a wish, or archiving.
+    Assist,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +21,17 @@ pub enum Stage {
     Repair,
     Render,
     Publish,
+    Assist,
+}
+
+/// Who is at work, as the card tells it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Researcher,
+    Planner,
+    Writer,
+    Reviewer,
+    Publisher,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,7 +54,7 @@ pub struct Row {
     pub next: Next,
 }
 
-pub const TABLE: [Row; 8] = {
+pub const TABLE: [Row; 9] = {
     use Next::{Choose, End, Go};
     use Stage::{Extract, Gather, Plan, Publish, Render, Repair, Review, Write};
     use Workflow::{Prepare, Produce};
@@ -57,6 +70,7 @@ pub const TABLE: [Row; 8] = {
         row(Repair, Produce, None, Go(Review)),
         row(Render, Produce, Some(3), Go(Publish)),
         row(Publish, Produce, None, End),
+        row(Stage::Assist, Workflow::Assist, None, End),
     ]
 };
 
@@ -83,9 +97,14 @@ pub struct Cursor {
     /// Repairs made so far.
     pub round: u32,
     pub repair: bool,
+    /// Seconds that `assist` waits before its job.
+    #[serde(default)]
+    pub wait: u32,
 }
 
 impl Workflow {
+    pub const ALL: [Self; 3] = [Self::Prepare, Self::Produce, Self::Assist];
+
     pub fn rows(self) -> impl Iterator<Item = &'static Row> {
         TABLE.iter().filter(move |row| row.workflow == self)
     }
@@ -98,11 +117,27 @@ impl Workflow {
         match self {
             Self::Prepare => "prepare",
             Self::Produce => "produce",
+            Self::Assist => "assist",
         }
     }
 }
 
+impl Role {
+    pub const ALL: [Self; 5] =
+        [Self::Researcher, Self::Planner, Self::Writer, Self::Reviewer, Self::Publisher];
+}
+
 impl Stage {
+    pub fn role(self) -> Role {
+        match self {
+            Self::Gather | Self::Extract => Role::Researcher,
+            Self::Plan => Role::Planner,
+            Self::Write => Role::Writer,
+            Self::Review | Self::Repair => Role::Reviewer,
+            Self::Render | Self::Publish | Self::Assist => Role::Publisher,
+        }
+    }
+
     pub fn row(self) -> &'static Row {
         TABLE.iter().find(|row| row.stage == self).expect("every stage has a row")
     }
@@ -124,6 +159,6 @@ impl Execution {
 
 impl Cursor {
     pub fn new(execution: Execution, branches: usize) -> Self {
-        Self { execution, branches: (0..branches).collect(), round: 0, repair: false }
+        Self { execution, branches: (0..branches).collect(), round: 0, repair: false, wait: 0 }
     }
 }

@@ -1,7 +1,7 @@
 use larkpilot_domain::content::Deliverable::{Deck, Diagram, Document};
 use larkpilot_domain::content::Theme;
 use larkpilot_domain::language::Language;
-use larkpilot_domain::request::{Command, Request, Shape, Window};
+use larkpilot_domain::request::{Request, Shape, Window};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -89,19 +89,6 @@ fn pages_shape_theme_window_and_language_are_read() {
     assert_eq!(Request::parse("summarize today's talk").window, Some(Window::Today));
     assert_eq!(Request::parse("做个 review 用的 slides").language, Language::Zh);
     assert_eq!(Request::parse("做个英文版PPT").language, Language::En);
-}
-
-#[test]
-fn a_group_message_needs_a_slash_or_a_mention() {
-    assert_eq!(Command::parse("做个PPT", false), None);
-    assert_eq!(Command::parse("/deploy now", false), None);
-    assert_eq!(Command::parse("你好", true), Some(Command::Help));
-    assert_eq!(Command::parse("谢谢，PPT不错", true), Some(Command::Help));
-    for (text, addressed) in
-        [("做个PPT", true), ("/pilot 做个PPT", false), ("／PILOT：做个PPT", false)]
-    {
-        assert_eq!(Command::parse(text, addressed), Some(Command::Make(Request::parse("做个PPT"))));
-    }
 }
 
 proptest! {

@@ -1,12 +1,12 @@
 //! Proving that a callback comes from Feishu, and for this app.
 
-use app::card::Click;
+use app::card::{Click, Fields};
 use app::settings::Source;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use cbc::cipher::block_padding::Pkcs7;
 use cbc::cipher::{BlockModeDecrypt, BlockModeEncrypt, KeyIvInit};
-use domain::chat::Incoming;
+use domain::chat::{Happening, Incoming};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
@@ -29,6 +29,12 @@ pub enum Callback {
     Click {
         operator: String,
         click: Option<Click>,
+        fields: Fields,
+    },
+    Happened {
+        chat_id: String,
+        event_id: String,
+        happening: Happening,
     },
     /// Authentic, and nothing that the bot acts on.
     Other,

@@ -1,26 +1,42 @@
 //! Cards as JSON 2.0. Feishu refuses unknown properties, so only these types are ever sent.
 
 use app::ClickAnswer;
-use app::card::{Card, Click, Op, Part, Tone};
+use app::card::{Button, Card, Choice, Click, Does, Part, Tone};
 use serde::Serialize;
+
+/// The element that progress is streamed into.
+pub const PROGRESS: &str = "progress";
+const INPUT_CHARS: u32 = 1000;
 
 #[derive(Debug, Serialize)]
 pub struct CardJson<'a> {
     schema: &'static str,
-    config: Config,
+    config: Config<'a>,
     header: Header<'a>,
     body: Body<'a>,
 }
 
 #[derive(Debug, Serialize)]
-struct Config {
+struct Config<'a> {
     /// Without it a card cannot be updated for everyone.
     update_multi: bool,
+    /// A forwarded copy would show its facts and buttons to another chat.
+    enable_forward: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    streaming_mode: bool,
+    summary: Summary<'a>,
+}
+
+#[derive(Debug, Serialize)]
+struct Summary<'a> {
+    content: &'a str,
 }
 
 #[derive(Debug, Serialize)]
 struct Header<'a> {
     title: PlainText<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    subtitle: Option<PlainText<'a>>,
     template: &'static str,
 }
 
@@ -40,35 +56,166 @@ struct PlainText<'a> {
 }
 
 #[derive(Debug, Serialize)]
-#[serde(tag = "tag", rename_all = "lowercase")]
+#[serde(tag = "tag", rename_all = "snake_case")]
 enum Element<'a> {
-    Div { text: PlainText<'a> },
-    Markdown { content: String },
+    Div {
+        text: PlainText<'a>,
+    },
+    Markdown {
+        content: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        element_id: Option<&'static str>,
+    },
     Hr,
-    Button { text: PlainText<'a>, r#type: &'static str, behaviors: [Behavior<'a>; 1] },
+    ColumnSet {
+        flex_mode: &'static str,
+        columns: Vec<Element<'a>>,
+    },
+    Column {
+        width: &'static str,
+        elements: Vec<Element<'a>>,
+    },
+    Button {
+        text: PlainText<'a>,
+        r#type: &'static str,
+        #[serde(flatten)]
+        action: Action<'a>,
+    },
+    Form {
+        name: String,
+        elements: Vec<Element<'a>>,
+    },
+    CollapsiblePanel {
+        expanded: bool,
+        header: PanelHeader<'a>,
+        elements: Vec<Element<'a>>,
+    },
+    Input {
+        name: &'a str,
+        placeholder: PlainText<'a>,
+        default_value: &'a str,
+        input_type: &'static str,
+        max_length: u32,
+        width: &'static str,
+    },
+    SelectStatic {
+        name: &'a str,
+        placeholder: PlainText<'a>,
+        width: &'static str,
+        options: Vec<OptionJson<'a>>,
+    },
+    SelectPerson {
+        name: &'a str,
+        placeholder: PlainText<'a>,
+        width: &'static str,
+    },
 }
 
 #[derive(Debug, Serialize)]
-#[serde(tag = "type", rename = "callback")]
-struct Behavior<'a> {
-    value: &'a Click,
+struct PanelHeader<'a> {
+    title: PlainText<'a>,
+    icon: Icon,
+    icon_position: &'static str,
+    icon_expanded_angle: i32,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "tag", rename = "standard_icon")]
+struct Icon {
+    token: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+struct OptionJson<'a> {
+    text: PlainText<'a>,
+    value: &'a str,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+enum Action<'a> {
+    Alone { behaviors: [Behavior<'a>; 1] },
+    Submit { name: String, form_action_type: &'static str },
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Behavior<'a> {
+    Callback { value: &'a Click },
+    OpenUrl { default_url: &'a str },
 }
 
 /// The body of the answer to a click.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ClickJson<'a> {
-    Card { r#type: &'static str, data: CardJson<'a> },
+    Card { r#type: &'static str, data: Box<CardJson<'a>> },
     Toast { r#type: &'static str, content: &'a str },
+}
+
+/// A form's button sends no value, so its name carries the click.
+fn submit_name(click: &Click) -> String {
+    format!("{:?}_{}_{}", click.op, click.task, click.turn).to_lowercase()
+}
+
+pub(crate) fn click_named(name: &str) -> Option<Click> {
+    let (op, rest) = name.split_once('_')?;
+    let (task, turn) = rest.rsplit_once('_')?;
+    let op = serde_json::from_value(op.into()).ok()?;
+    Some(Click { op, task: task.to_owned(), turn: turn.parse().ok()?, streaming: false })
+}
+
+/// Text that stays text in a markdown element.
+pub fn escaped(text: &str) -> String {
+    let escape = |c: char| match c {
+        '*' | '~' | '>' | '<' | '[' | ']' | '(' | ')' | '#' | ':' | '_' | '`' | '&' | '\\'
+        | '|' | '!' => {
+            format!("&#{};", c as u32)
+        }
+        _ => c.to_string(),
+    };
+    text.chars().map(escape).collect()
+}
+
+/// An open id, less anything that could close the tag around it. `all` would ping everyone.
+pub fn person(open_id: &str) -> Option<&str> {
+    let plain = open_id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    (plain && open_id.starts_with("ou_")).then_some(open_id)
 }
 
 fn plain(content: &str) -> PlainText<'_> {
     PlainText { content, text_size: None, text_color: None }
 }
 
-fn element(part: &Part) -> Element<'_> {
+fn markdown(content: String) -> Element<'static> {
+    Element::Markdown { content, element_id: None }
+}
+
+fn button(button: &Button, in_form: bool) -> Element<'_> {
+    let action = match &button.does {
+        Does::Open(url) => Action::Alone { behaviors: [Behavior::OpenUrl { default_url: url }] },
+        Does::Click(click) if in_form => {
+            Action::Submit { name: submit_name(click), form_action_type: "submit" }
+        }
+        Does::Click(click) => Action::Alone { behaviors: [Behavior::Callback { value: click }] },
+    };
+    let r#type = if button.primary { "primary" } else { "default" };
+    let elements = vec![Element::Button { text: plain(&button.label), r#type, action }];
+    Element::Column { width: "auto", elements }
+}
+
+fn option(choice: &Choice) -> OptionJson<'_> {
+    OptionJson { text: plain(&choice.label), value: &choice.value }
+}
+
+fn elements(parts: &[Part], in_form: bool) -> Vec<Element<'_>> {
+    parts.iter().enumerate().map(|(at, part)| element(at, part, in_form)).collect()
+}
+
+fn element(at: usize, part: &Part, in_form: bool) -> Element<'_> {
     match part {
         Part::Text(text) => Element::Div { text: plain(text) },
+        Part::Heading(text) => markdown(format!("**{}**", escaped(text))),
         Part::Note(text) => Element::Div {
             text: PlainText {
                 text_size: Some("notation"),
@@ -76,17 +223,48 @@ fn element(part: &Part) -> Element<'_> {
                 ..plain(text)
             },
         },
-        Part::Mention { open_id } => {
-            let id: String =
-                open_id.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect();
-            Element::Markdown { content: format!("<at id={id}></at>") }
+        Part::Mention { open_id, text } => {
+            let mention = person(open_id).map(|id| format!("<at id={id}></at> "));
+            markdown(mention.unwrap_or_default() + &escaped(text))
+        }
+        Part::Progress(text) => {
+            Element::Markdown { content: escaped(text), element_id: Some(PROGRESS) }
         }
         Part::Rule => Element::Hr,
-        Part::Button { label, click } => Element::Button {
-            text: plain(label),
-            r#type: if click.op == Op::Retry { "primary" } else { "default" },
-            behaviors: [Behavior { value: click }],
+        Part::Buttons(buttons) => Element::ColumnSet {
+            flex_mode: "flow",
+            columns: buttons.iter().map(|each| button(each, in_form)).collect(),
         },
+        Part::Form(parts) => {
+            Element::Form { name: format!("form{at}"), elements: elements(parts, true) }
+        }
+        Part::Panel { title, parts } => Element::CollapsiblePanel {
+            expanded: false,
+            header: PanelHeader {
+                title: plain(title),
+                icon: Icon { token: "down-small-ccm_outlined" },
+                icon_position: "follow_text",
+                icon_expanded_angle: -180,
+            },
+            elements: elements(parts, in_form),
+        },
+        Part::Input { name, hint, value, lines } => Element::Input {
+            name,
+            placeholder: plain(hint),
+            default_value: value,
+            input_type: if *lines { "multiline_text" } else { "text" },
+            max_length: INPUT_CHARS,
+            width: "fill",
+        },
+        Part::Select { name, hint, options } => Element::SelectStatic {
+            name,
+            placeholder: plain(hint),
+            width: "fill",
+            options: options.iter().map(option).collect(),
+        },
+        Part::Person { name, hint } => {
+            Element::SelectPerson { name, placeholder: plain(hint), width: "fill" }
+        }
     }
 }
 
@@ -94,15 +272,27 @@ impl<'a> From<&'a Card> for CardJson<'a> {
     fn from(card: &'a Card) -> Self {
         let template = match card.tone {
             Tone::Working => "blue",
+            Tone::Offering => "turquoise",
+            Tone::Asking => "orange",
             Tone::Done => "green",
             Tone::Failed => "red",
             Tone::Quiet => "grey",
+            Tone::Plain => "indigo",
         };
         Self {
             schema: "2.0",
-            config: Config { update_multi: true },
-            header: Header { title: plain(&card.title), template },
-            body: Body { elements: card.parts.iter().map(element).collect() },
+            config: Config {
+                update_multi: true,
+                enable_forward: false,
+                streaming_mode: card.streaming,
+                summary: Summary { content: &card.title },
+            },
+            header: Header {
+                title: plain(&card.title),
+                subtitle: card.subtitle.as_deref().map(plain),
+                template,
+            },
+            body: Body { elements: elements(&card.parts, false) },
         }
     }
 }
@@ -110,7 +300,8 @@ impl<'a> From<&'a Card> for CardJson<'a> {
 impl<'a> From<&'a ClickAnswer> for ClickJson<'a> {
     fn from(answer: &'a ClickAnswer) -> Self {
         match answer {
-            ClickAnswer::Changed(card) => Self::Card { r#type: "raw", data: card.into() },
+            ClickAnswer::Changed(card) => Self::Card { r#type: "raw", data: Box::new(card.into()) },
+            ClickAnswer::Noted(what) => Self::Toast { r#type: "success", content: what },
             ClickAnswer::Refused(why) => Self::Toast { r#type: "warning", content: why },
         }
     }

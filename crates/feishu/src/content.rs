@@ -1,6 +1,6 @@
 //! Message bodies as plain text.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Mention {
@@ -12,13 +12,26 @@ pub struct Mention {
 
 const EVERYONE: &str = "@_all";
 
-/// The words of a text or rich-text message, with mentions as `@Name`. `None` for other types and
+/// The words of a message, with mentions as `@Name`. `None` for a type that has none, and
 /// for a body that is empty or no JSON, as a recalled message's is.
 pub fn read(message_type: &str, content: &str, mentions: &[Mention]) -> Option<String> {
     let body: Value = serde_json::from_str(content).ok()?;
     let text = match message_type {
         "text" => body["text"].as_str()?.to_owned(),
         "post" => post(&body)?,
+        "todo" => post(&body["summary"])?,
+        "interactive" => post(&json!({"title": body["title"], "content": body["elements"]}))?,
+        "share_calendar_event" | "calendar" | "general_calendar" => {
+            body["summary"].as_str()?.to_owned()
+        }
+        "video_chat" => body["topic"].as_str()?.to_owned(),
+        "location" => body["name"].as_str()?.to_owned(),
+        // The options are put as a question, since none of them has been decided.
+        "vote" => {
+            let options: Vec<_> =
+                body["options"].as_array()?.iter().filter_map(Value::as_str).collect();
+            format!("{} ({})?", body["topic"].as_str()?, options.join(" / "))
+        }
         _ => return None,
     };
     let text = name_mentions(text.trim(), mentions);
@@ -81,8 +94,6 @@ fn name_mentions(text: &str, mentions: &[Mention]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     fn mention(key: &str, name: &str) -> Mention {

@@ -9,6 +9,8 @@ use app::{Error, Result};
 use crate::blobs::write_once;
 use crate::{FolderBlobs, SqliteStore};
 
+const DATABASE: &str = "larkpilot.db";
+
 /// Open for one process at a time, which lets a restart take over every lease and execution.
 pub struct DataFolder {
     path: PathBuf,
@@ -28,9 +30,20 @@ impl DataFolder {
             TryLockError::WouldBlock => unusable(&"another LarkPilot is using it"),
             TryLockError::Error(error) => unusable(&error),
         })?;
-        let store =
-            SqliteStore::open(&path.join("larkpilot.db")).map_err(|error| unusable(&error))?;
+        let store = SqliteStore::open(&path.join(DATABASE)).map_err(|error| unusable(&error))?;
         Ok(Self { path: path.to_owned(), store, _lock: lock })
+    }
+
+    /// The store alone, without the lock, for a process that runs no jobs.
+    pub fn visit(path: &Path) -> Result<SqliteStore> {
+        let file = path.join(DATABASE);
+        if !file.is_file() {
+            return Err(Error::fatal(format!(
+                "{} holds no LarkPilot data; name the folder with --data",
+                path.display()
+            )));
+        }
+        SqliteStore::open(&file)
     }
 
     pub fn blobs(&self) -> FolderBlobs {

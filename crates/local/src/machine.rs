@@ -28,7 +28,8 @@ pub struct Parts {
     pub model: Option<Arc<dyn Model>>,
     pub budget: Budget,
     pub key: DataKey,
-    /// The first pause before a step is tried again.
+    pub streaming: bool,
+    /// The first pause before a step is tried again. A workflow's waits keep the same pace.
     pub step_pause: Duration,
 }
 
@@ -50,6 +51,7 @@ impl Machine {
             model,
             budget,
             key,
+            streaming,
             step_pause,
         } = parts;
         let vault = Vault::new(ledger.store.clone(), key);
@@ -70,6 +72,7 @@ impl Machine {
             chat,
             workflows: Arc::new(runner.clone()),
             vault,
+            streaming,
             sole_process: Some(format!("{:x}", rand::random::<u64>())),
         });
 

@@ -9,7 +9,7 @@ use app::pilot::Steps;
 use app::ports::{Expect, Item, Key, Workflows, Write};
 use app::{Error, Result};
 use async_trait::async_trait;
-use domain::stage::{Cursor, Execution, STEP_TRIES, Stage};
+use domain::stage::{Cursor, Execution, STEP_PAUSE_SECONDS, STEP_TRIES, Stage};
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 
@@ -72,6 +72,7 @@ impl Runner {
     }
 
     async fn walk(&self, mut at: Checkpoint) -> Result<()> {
+        tokio::time::sleep(self.pause * at.cursor.wait / STEP_PAUSE_SECONDS as u32).await;
         loop {
             let step = |branch| {
                 let (stage, cursor) = (at.stage, &at.cursor);

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use app::ports::{Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};
 use app::{Error, Result};
 use async_trait::async_trait;
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use tokio::sync::broadcast;
 
 use crate::{blocking, storage_fault};
@@ -103,7 +103,8 @@ fn find(connection: &Connection, key: &Key) -> rusqlite::Result<Option<Item>> {
 
 /// Whether every expectation held.
 fn apply(connection: &mut Connection, writes: &[Write]) -> rusqlite::Result<bool> {
-    let transaction = connection.transaction()?;
+    // The console writes from another process, so the lock is taken before anything is read.
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for write in writes {
         let (Write::Put(_, expect) | Write::Delete(_, expect)) = write;
         let holds = match expect {

@@ -19,12 +19,11 @@ async fn main() -> Result<(), Error> {
     let secret = Secret::load(&account).await?;
     let settings = Source(&|name| secret.get(name));
     let ledger = account.ledger()?;
-    let (prepare, produce) =
-        (ENVIRONMENT.required("LARKPILOT_PREPARE")?, ENVIRONMENT.required("LARKPILOT_PRODUCE")?);
     let dispatcher = &Dispatcher {
         vault: Vault::new(ledger.store.clone(), settings.required("LARKPILOT_DATA_KEY")?.parse()?),
         chat: Arc::new(Client::new(Settings::from_source(settings)?)?),
-        workflows: Arc::new(StepFunctions::new(&account, prepare, produce).await),
+        workflows: Arc::new(StepFunctions::new(&account, ENVIRONMENT).await?),
+        streaming: settings.streaming()?,
         ledger,
         sole_process: None,
     };

@@ -1,6 +1,10 @@
 //! The table is the queue: a wake-up drains one chat's jobs in order, under a lease.
 
+mod commands;
+mod happenings;
+mod overhear;
 mod read;
+mod request;
 mod sweep;
 
 use std::sync::Arc;
@@ -25,6 +29,8 @@ pub struct Dispatcher {
     pub chat: Arc<dyn Chat>,
     pub workflows: Arc<dyn Workflows>,
     pub vault: Vault,
+    /// New tasks' cards follow the work role by role, which costs more calls.
+    pub streaming: bool,
     /// A name for this process, given only if no other can be using the store. A lease under any
     /// other name is then a dead process's, and need not be waited for.
     pub sole_process: Option<String>,
@@ -71,8 +77,13 @@ impl Dispatcher {
                 Err(error) => self.after_failure(&item, error).await?,
             };
             let renewed = self.new_lease(chat_id);
-            writes.push(renewed.clone().put(Expect::Version(lease.version)));
-            self.ledger.store.commit(writes).await?;
+            let renewal = renewed.clone().put(Expect::Version(lease.version));
+            writes.push(renewal.clone());
+            match self.ledger.store.commit(writes).await {
+                // A step or a click changed the task meanwhile. If the lease holds, do the job again.
+                Err(Error::Conflict) => self.ledger.store.commit(vec![renewal]).await?,
+                committed => committed?,
+            }
             *lease = renewed;
         }
         Ok(())
@@ -105,22 +116,41 @@ impl Dispatcher {
 
     /// Does a job, and returns what must be committed together with its removal.
     async fn perform(&self, item: &Item) -> Result<Vec<Write>> {
+        let (key, now) = (format!("job-{}", hash::short(&item.key.sort)), self.ledger.clock.now());
         match item.value::<Job>()?.work {
             Work::Read(message) => return self.read(&message).await,
+            Work::Note { chat_id, happening } => return self.note(&chat_id, happening, &key).await,
             Work::Reply { place, text } => {
-                let key = format!("reply-{}", hash::short(&place.message_id));
-                self.chat.reply(&place, Outgoing::Text(text), &key).await?;
+                return Ok(vec![
+                    self.outbox().answer(&place, Outgoing::Text(text), &key, now).await?,
+                ]);
             }
-            Work::ShowCard { task } => {
-                if let Some(task) = self.ledger.task(&task).await? {
-                    Outbox { store: &*self.ledger.store, chat: &*self.chat }
-                        .show_card(&task)
-                        .await?;
-                }
+            Work::Show { place, card } => {
+                return Ok(vec![self.outbox().answer_by_card(&place, card, &key, now).await?]);
             }
+            // A courtesy, which must not hold up the card.
+            Work::React { message_id } => self.chat.react(&message_id).await.unwrap_or_default(),
+            Work::LearnAdmins { chat_id } => {
+                self.ledger.learn_admins(&*self.chat, &chat_id).await?
+            }
+            Work::ShowCard { task } => self.show_card(&task).await?,
             Work::Start(cursor) => self.workflows.start(&cursor).await?,
         }
         Ok(Vec::new())
+    }
+
+    fn outbox(&self) -> Outbox<'_> {
+        Outbox { store: &*self.ledger.store, chat: &*self.chat }
+    }
+
+    async fn show_card(&self, id: &str) -> Result<()> {
+        let Some(task) = self.ledger.task(id).await? else { return Ok(()) };
+        let chat_id = &task.place.chat_id;
+        // A refused click names the owner. Without the name it still says who can, so this may fail.
+        if !task.private && !self.ledger.roster(chat_id).await?.names.contains_key(&task.owner) {
+            self.ledger.fresh_roster(&*self.chat, chat_id).await.unwrap_or_default();
+        }
+        self.outbox().show_card(&task).await
     }
 
     async fn after_failure(&self, item: &Item, error: Error) -> Result<Vec<Write>> {

@@ -1,58 +1,86 @@
-//! Reading a message: ordinary talk, a call for help, or a request that opens a task.
+//! Reading a message: is it for the bot, and if so, what does it ask?
 
-use domain::chat::Incoming;
+use domain::chat::{Incoming, Kind};
+use domain::command::{Command, Verb};
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
-use domain::request::{Command, Request};
 use domain::task::Task;
 
 use super::Dispatcher;
+use crate::Result;
+use crate::card::Card;
 use crate::jobs::{self, Work};
 use crate::ports::{Item, Key, MINUTE, Write};
 use crate::records::load;
-use crate::wording::{Say, say};
-use crate::{Result, task_id};
+use crate::wording::Reply;
+
+/// A message to the bot, and what is known around it.
+pub(super) struct Turn<'a> {
+    pub bot: &'a Dispatcher,
+    pub message: &'a Incoming,
+    pub verb: Verb,
+    /// The command's words, masked.
+    pub text: String,
+    pub language: Language,
+    /// The task whose card or file the message replies to.
+    pub answers: Option<Task>,
+    /// The person's message that it quotes.
+    pub quotes: Option<String>,
+    /// The first person whom it mentions.
+    pub assignee: Option<String>,
+}
 
 impl Dispatcher {
     pub(super) async fn read(&self, message: &Incoming) -> Result<Vec<Write>> {
-        let (text, mentioned) = self.without_bot_mention(message).await?;
-        let Some(command) = Command::parse(&text, mentioned || message.private) else {
-            return Ok(Vec::new());
+        let (text, bot_id) = self.without_bot_mention(message).await?;
+        let parent = match &message.parent_id {
+            Some(id) => self.outbox().was_sent(id).await?,
+            None => None,
         };
-        let place = &message.place;
-        let now = self.ledger.clock.now();
-        let reply = |what: &Say| {
-            let words = text
-                .strip_prefix('/')
-                .map_or(&*text, |rest| rest.trim_start_matches(|c: char| c.is_ascii_alphabetic()));
-            let work = Work::Reply { place: place.clone(), text: say(Language::of(words), what) };
-            vec![jobs::enqueue(
-                &place.chat_id,
-                &format!("{}#reply", place.message_id),
-                work,
-                now,
-                now,
-            )]
+        let named = bot_id.is_some() || message.private;
+        let command = match message.kind {
+            Kind::Words => Command::parse(&text, named)
+                .or_else(|| parent.as_ref().and_then(|_| Command::in_reply(&text))),
+            Kind::Forward | Kind::Voice | Kind::Attachment if message.private => {
+                Some(Command { verb: Verb::Unknown, text: "", language: None })
+            }
+            _ => None,
+        };
+        let Some(Command { verb, text, language }) = command else {
+            return self.overhear(message).await;
         };
 
-        let (count, counted) = self.count_request(&message.sender_id, now).await?;
-        let mut writes = match command {
+        let mut text = text.to_owned();
+        self.vault.mask(&message.place.chat_id, vec![&mut text]).await?;
+        let answers = match parent.as_ref().and_then(Option::as_ref) {
+            Some(task) => self.ledger.task(task).await?,
+            None => None,
+        };
+        let language = match language {
+            Some(language) => language,
+            None => self.usual_language(&message.place.chat_id).await?,
+        };
+        // In a thread the parent is only its first message, which is read with the rest.
+        let quoted = parent.is_none() && message.place.thread_id.is_none();
+        let quotes = message.parent_id.clone().filter(|_| quoted);
+        let assignee = message.mentions.iter().find(|id| Some(*id) != bot_id.as_ref()).cloned();
+        let turn = Turn { bot: self, message, verb, text, language, answers, quotes, assignee };
+
+        let (count, counted) = self.count_request(&message.sender_id).await?;
+        let mut writes = match count {
             // Saying so once is enough; answering a flood would join it.
             _ if count > REQUESTS_PER_MINUTE + 1 => Vec::new(),
-            _ if count > REQUESTS_PER_MINUTE => reply(&Say::TooManyRequests),
-            Command::Help => reply(&Say::Help),
-            Command::Make(request) if screen(&request.text).verdict == Verdict::Block => {
-                reply(&Say::RequestRefused)
-            }
-            Command::Make(request) => self.open_task(message, request.text).await?,
+            _ if count > REQUESTS_PER_MINUTE => turn.reply(&Reply::TooManyRequests),
+            _ if screen(&turn.text).verdict == Verdict::Block => turn.reply(&Reply::RequestRefused),
+            _ => turn.obey().await?,
         };
         writes.push(counted);
         Ok(writes)
     }
 
     /// The bot is known by its id. Its name can change, and a person can share it.
-    async fn without_bot_mention(&self, message: &Incoming) -> Result<(String, bool)> {
+    async fn without_bot_mention(&self, message: &Incoming) -> Result<(String, Option<String>)> {
         if !message.possible_bots.is_empty() {
             let bot_id = self.chat.bot_id().await?;
             if let Some(bot) =
@@ -60,34 +88,53 @@ impl Dispatcher {
             {
                 return Ok((
                     message.text.replacen(&format!("@{}", bot.name), "", 1).trim().to_owned(),
-                    true,
+                    Some(bot_id),
                 ));
             }
         }
-        Ok((message.text.clone(), false))
+        Ok((message.text.clone(), None))
     }
 
-    async fn count_request(&self, person: &str, now: i64) -> Result<(u32, Write)> {
+    /// For a message with no words to judge by: that of the latest talk, or else of the latest task.
+    async fn usual_language(&self, chat_id: &str) -> Result<Language> {
+        let talk: String =
+            self.ledger.recent(chat_id).await?.0.into_iter().map(|heard| heard.text).collect();
+        if !talk.is_empty() {
+            return Ok(Language::of(&talk));
+        }
+        let latest = self.ledger.tasks(crate::Listing::Chat(chat_id), (1, 1), |_| true).await?;
+        Ok(latest.first().map(|task| task.request.language).unwrap_or_default())
+    }
+
+    async fn count_request(&self, person: &str) -> Result<(u32, Write)> {
+        let now = self.ledger.clock.now();
         let key = Key::new(format!("rate#{person}"), (now / MINUTE).to_string());
         let (before, expect) = load::<u32>(&*self.ledger.store, &key).await?;
         let count = before.unwrap_or(0) + 1;
         Ok((count, Item::new(key, &count).expiring(now + 2 * MINUTE).put(expect)))
     }
+}
 
-    async fn open_task(&self, message: &Incoming, mut request: String) -> Result<Vec<Write>> {
-        let id = task_id(&message.place.message_id);
-        if self.ledger.task(&id).await?.is_some() {
-            return Ok(Vec::new());
-        }
-        self.vault.mask(&message.place.chat_id, vec![&mut request]).await?;
-        let request = Request::parse(&request);
-        tracing::info!(task = id, message_id = message.place.message_id, "task opened");
-        self.ledger.opening(&Task::new(
-            id,
-            message.sender_id.clone(),
-            message.place.clone(),
-            request,
-            message.sent_at,
-        ))
+impl Turn<'_> {
+    pub fn chat_id(&self) -> &str {
+        &self.message.place.chat_id
+    }
+
+    pub fn job(&self, name: &str, work: Work) -> Write {
+        let now = self.bot.ledger.clock.now();
+        let name = format!("{}#{name}", self.message.place.message_id);
+        jobs::enqueue(self.chat_id(), &name, work, now, now)
+    }
+
+    pub fn reply(&self, what: &Reply) -> Vec<Write> {
+        self.say(what.words(self.language))
+    }
+
+    pub fn say(&self, text: String) -> Vec<Write> {
+        vec![self.job("reply", Work::Reply { place: self.message.place.clone(), text })]
+    }
+
+    pub fn show(&self, card: Card) -> Vec<Write> {
+        vec![self.job("reply", Work::Show { place: self.message.place.clone(), card })]
     }
 }

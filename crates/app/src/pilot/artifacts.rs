@@ -6,7 +6,7 @@ use domain::content::{Content, Deck, Diagram, Document, Format};
 use domain::facts::Brief;
 use domain::guard::Audience;
 use domain::review::Finding;
-use domain::task::{Notice, Task};
+use domain::task::{Basis, Notice, Task};
 use jiff::civil::Date;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,13 @@ pub(super) struct Pack {
     pub notices: Vec<Notice>,
 }
 
+impl Pack {
+    pub fn days(&self) -> Option<String> {
+        let (first, last) = self.period?;
+        Some(if first == last { first.to_string() } else { format!("{first} – {last}") })
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Chunk(pub Vec<Message>);
 
@@ -46,6 +53,9 @@ pub(super) struct Part {
 pub(super) struct Planned {
     pub brief: Brief,
     pub plan: Plan,
+    /// No model gave an outline, so it follows from the brief.
+    #[serde(default)]
+    pub usual_outline: bool,
     pub notices: Vec<Notice>,
 }
 
@@ -114,10 +124,11 @@ pub(super) struct Artifacts<'a> {
 
 impl<'a> Artifacts<'a> {
     pub fn new(blobs: &'a dyn Blobs, task: &Task) -> Self {
-        Self {
-            blobs,
-            prefix: format!("{}r{}-a{}/", task_prefix(&task.id), task.revision, task.attempt),
-        }
+        Self::at(blobs, &task.basis())
+    }
+
+    pub fn at(blobs: &'a dyn Blobs, Basis { task, revision, attempt }: &Basis) -> Self {
+        Self { blobs, prefix: format!("{}r{revision}-a{attempt}/", task_prefix(task)) }
     }
 
     fn path<T: Artifact>(&self, number: usize) -> String {

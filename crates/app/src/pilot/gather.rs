@@ -3,12 +3,13 @@
 use domain::chat::Message;
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
-use domain::task::Notice;
+use domain::task::{Basis, Cause, Event, Gap, Notice, Place};
 
 use super::Step;
-use super::artifacts::{Chunk, Pack};
-use crate::Result;
-use crate::ports::HistoryQuery;
+use super::artifacts::{Artifacts, Chunk, Pack, Planned};
+use crate::ports::{History, HistoryQuery};
+use crate::wording::Say;
+use crate::{Error, Result};
 
 /// What one model call reads. The limit is the reply, which quotes much of it.
 const CHUNK_MESSAGES: usize = 200;
@@ -19,20 +20,71 @@ const OVERLAP: usize = 8;
 impl Step<'_> {
     /// Returns the number of chunks.
     pub(super) async fn gather(&self) -> Result<usize> {
-        Ok(self.artifacts.once(0, self.pack()).await?.chunks)
+        match &self.task.sources.inherited {
+            Some(basis) => self.inherit(basis).await.map(|()| 0),
+            None => Ok(self.artifacts.once(0, self.pack()).await?.chunks),
+        }
+    }
+
+    /// Copied, so that this task stays whole whatever becomes of the other.
+    async fn inherit(&self, basis: &Basis) -> Result<()> {
+        let earlier = Artifacts::at(&*self.ports.blobs, basis);
+        self.artifacts.save(0, &earlier.load::<Planned>(0).await?).await?;
+        self.artifacts.save(0, &earlier.load::<Pack>(0).await?).await
+    }
+
+    async fn history(&self) -> Result<History> {
+        let (task, chat) = (&self.task, &*self.ports.chat);
+        let own = self.ports.ledger.fresh_roster(chat, &task.place.chat_id).await?.names;
+        let (place, names) = match &task.sources.group {
+            Some(group) => {
+                // Asked afresh: someone who has left the group may no longer read it through the bot.
+                let members = chat.members(&group.id).await?;
+                if !members.contains_key(&task.owner) {
+                    return Err(Error::rejected(Cause::WrongAudience, ""));
+                }
+                (
+                    Place { chat_id: group.id.clone(), message_id: String::new(), thread_id: None },
+                    members,
+                )
+            }
+            None => (task.place.clone(), own),
+        };
+        let query = HistoryQuery {
+            place: &place,
+            private: task.private && task.sources.group.is_none(),
+            window: task.request.window,
+            asked_at: task.asked_at,
+            until: task.sources.until.unwrap_or(task.asked_at),
+            quoted: &task.sources.quoted,
+            names: &names,
+        };
+        let mut history = chat.history(&query).await?;
+        for (at, addition) in task.sources.additions.iter().enumerate() {
+            let unnamed = || Say::Owner.words(task.request.language);
+            history.messages.push(Message {
+                id: format!("addition-{}", at + 1),
+                sender: names.get(&addition.by).cloned().unwrap_or_else(unnamed),
+                time: chat.wall_clock(addition.at),
+                text: addition.text.clone(),
+                reply_to: None,
+            });
+        }
+        Ok(history)
     }
 
     async fn pack(&self) -> Result<Pack> {
         let task = &self.task;
-        let until = if task.attempt > 1 { self.ports.ledger.clock.now() } else { task.asked_at };
-        let query = HistoryQuery {
-            place: &task.place,
-            window: task.request.window,
-            asked_at: task.asked_at,
-            until,
-        };
-        let history = self.ports.chat.history(&query).await?;
+        let history = self.history().await?;
         let mut messages = history.messages;
+        if let Some(scope) = history.lacks.clone().filter(|_| messages.is_empty()) {
+            self.commit(Event::Blocked { execution: task.execution(), gap: Gap::Scope(scope) })
+                .await?;
+            return Err(Error::Stale);
+        }
+        if messages.is_empty() && history.unfetched > 0 {
+            return Err(Error::rejected(Cause::Unfetched, ""));
+        }
         let texts =
             messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
         self.ports.vault.mask(&task.place.chat_id, texts.collect()).await?;
@@ -44,6 +96,8 @@ impl Step<'_> {
             (messages.len() < gathered)
                 .then(|| Notice::Withheld { messages: gathered - messages.len() }),
             (history.unread > 0).then_some(Notice::Unread { messages: history.unread }),
+            (history.unfetched > 0).then_some(Notice::Unfetched { messages: history.unfetched }),
+            history.lacks.map(|scope| Notice::Unheard { scope }),
         ];
         let days = || messages.iter().filter_map(|message| Some(message.time?.date()));
         // Rules read any length in one pass, and see more that way.

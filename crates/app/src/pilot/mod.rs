@@ -1,6 +1,8 @@
 //! Pilot: from a group's talk to deliverables, one stage a step.
 
 mod artifacts;
+mod assist;
+mod decisions;
 mod extract;
 mod gather;
 mod manifest;
@@ -8,6 +10,7 @@ mod plan;
 mod prompts;
 mod publish;
 mod review;
+mod summary;
 mod write;
 
 use std::sync::Arc;
@@ -71,6 +74,7 @@ impl Steps {
             }
             Stage::Render => step.render(branch).await?,
             Stage::Publish => step.publish().await?,
+            Stage::Assist => step.assist().await?,
         }
         Ok(cursor)
     }

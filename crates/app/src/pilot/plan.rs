@@ -12,11 +12,17 @@ use crate::{Error, Result};
 impl Step<'_> {
     pub(super) async fn plan(&self) -> Result<()> {
         let pack: Pack = self.artifacts.load(0).await?;
+        self.artifacts.once(0, self.join_parts(&pack)).await?;
+        let preview = self.preview(&pack).await?;
+        self.commit(Event::Planned { execution: self.task.execution(), preview }).await
+    }
+
+    async fn join_parts(&self, pack: &Pack) -> Result<Planned> {
         let mut parts: Vec<Part> = Vec::new();
         for number in 0..pack.chunks {
             parts.push(self.artifacts.load(number).await?);
         }
-        let mut notices = pack.notices;
+        let mut notices = pack.notices.clone();
         let fell_back = parts.iter().filter(|part| part.fell_back).count();
         let dropped = parts.iter().map(|part| part.dropped).sum();
         notices.extend((fell_back > 0).then_some(Notice::RulesRead { parts: fell_back }));
@@ -39,8 +45,8 @@ impl Step<'_> {
             }
         }
         formalize(&mut brief, self.task.request.language);
+        let usual_outline = outline.is_empty();
         let plan = Composer::new(&brief, &self.task.request).plan(outline);
-        self.artifacts.save(0, &Planned { brief, plan, notices }).await?;
-        self.commit(Event::Planned { execution: self.task.execution() }).await
+        Ok(Planned { brief, plan, usual_outline, notices })
     }
 }

@@ -14,6 +14,7 @@ use domain::proposal::draft::{DeckDraft, DocumentDraft, Rewrites};
 use domain::proposal::merge::Merging;
 use domain::request::{Request, Shape};
 use domain::review::{Finding, Opinion, Passage};
+use domain::task::Assessment;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
@@ -31,6 +32,7 @@ enum Purpose {
         whole: bool,
     },
     Merge,
+    Intent,
     Document(Shape),
     /// The slides wanted between the cover and the sources.
     Deck {
@@ -116,6 +118,16 @@ pub(super) fn read(
     };
     let records = messages.iter().enumerate().map(message).chain(hints.facts.iter().map(hint));
     question::<Reading>("read", Purpose::Read { whole }, request, records.collect())
+}
+
+pub(super) fn intent(request: &Request, messages: &[Message]) -> Result<Question> {
+    let record = |(at, message): (usize, &Message)| json!({"message": alias(at), "sender": message.sender, "text": message.text});
+    question::<Assessment>(
+        "intent",
+        Purpose::Intent,
+        request,
+        messages.iter().enumerate().map(record).collect(),
+    )
 }
 
 fn fact_record(fact: &Fact) -> Value {

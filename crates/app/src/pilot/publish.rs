@@ -65,6 +65,8 @@ impl Step<'_> {
         let mut delivery = Delivery {
             files: Vec::new(),
             links: Vec::new(),
+            next_steps: super::summary::next_steps(brief),
+            gates: super::summary::gates(&result),
             messages: pack.messages,
             facts: brief.facts.iter().filter(|fact| fact.status != Status::Superseded).count(),
             corrections: brief.current().filter(|fact| !fact.supersedes.is_empty()).count(),

@@ -35,7 +35,7 @@ impl Edition {
 impl Step<'_> {
     /// Returns whether to repair.
     pub(super) async fn review(&self, round: u32) -> Result<bool> {
-        let planned: Planned = self.artifacts.load(0).await?;
+        let planned = self.planned().await?;
         let pack: Pack = self.artifacts.load(0).await?;
         let composer = Composer::new(&planned.brief, &self.task.request);
         let examine = async {
@@ -53,7 +53,7 @@ impl Step<'_> {
     }
 
     pub(super) async fn repair(&self, round: u32) -> Result<()> {
-        let Planned { brief, .. } = self.artifacts.load(0).await?;
+        let Planned { brief, .. } = self.planned().await?;
         let Pack { audience, .. } = self.artifacts.load(0).await?;
         let Reviewed { mut edition, .. } = self.artifacts.load(round as usize).await?;
         let composer = Composer::new(&brief, &self.task.request);
@@ -169,9 +169,7 @@ impl Step<'_> {
         );
 
         let language = self.task.request.language;
-        let period = pack.period.map(|(first, last)| {
-            if first == last { first.to_string() } else { format!("{first} – {last}") }
-        });
+        let period = pack.days();
         let rules_read_all = edition.notices.contains(&Notice::RulesRead { parts: pack.chunks });
         let model = self
             .ports
@@ -186,10 +184,7 @@ impl Step<'_> {
         let for_readers = edition.notices.iter().filter(|notice| notice.concerns_readers());
         edition.content.notices =
             for_readers.map(|notice| say(language, &Say::Notice(notice))).collect();
-        Final {
-            brief: composer.brief.clone(),
-            open: review::check(composer, &edition.content, &misfits),
-            edition,
-        }
+        let open = review::check(composer, &edition.content, &misfits);
+        Final { brief, open, edition }
     }
 }

@@ -16,7 +16,7 @@ impl Step<'_> {
             .deliverables
             .get(branch)
             .ok_or_else(|| Error::fatal("no such deliverable"))?;
-        let Planned { brief, plan, .. } = self.artifacts.load(0).await?;
+        let Planned { brief, plan, .. } = self.planned().await?;
         let Pack { audience, .. } = self.artifacts.load(0).await?;
         let composer = Composer::new(&brief, &self.task.request);
         let drafted = match (&self.ports.guard, deliverable) {
@@ -34,10 +34,18 @@ impl Step<'_> {
         };
         let by_model = drafted.is_some();
         let fallback = self.ports.guard.is_some().then_some(Notice::RulesWrote);
+        let amendment = self.task.decisions.outline.as_ref();
         let (draft, notice) = match (drafted, deliverable) {
             (Some(draft), _) => (draft, None),
-            (None, Deliverable::Document) => (Draft::Document(composer.document()), fallback),
-            (None, Deliverable::Deck) => (Draft::Deck(composer.deck()), fallback),
+            (None, Deliverable::Document) => {
+                let amended =
+                    amendment.map(|amendment| composer.amended_document(&plan, amendment));
+                (Draft::Document(amended.unwrap_or_else(|| composer.document())), fallback)
+            }
+            (None, Deliverable::Deck) => {
+                let amended = amendment.map(|_| composer.amended_deck(&plan));
+                (Draft::Deck(amended.unwrap_or_else(|| composer.deck())), fallback)
+            }
             // A process's steps are already in the brief, so drawing it needs no model.
             (None, Deliverable::Diagram) => {
                 let (diagrams, notice) = composer.diagrams();

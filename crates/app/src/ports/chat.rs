@@ -1,39 +1,72 @@
 //! The chat platform.
 
+use std::collections::BTreeMap;
+
 use async_trait::async_trait;
 use domain::chat::Message;
 use domain::request::Window;
-use domain::task::Place;
+use domain::task::{Cause, Group, Place};
+use jiff::civil::DateTime;
 
-use crate::Result;
 use crate::card::Card;
+use crate::{Error, Result};
 
 #[derive(Debug, Clone)]
 pub struct HistoryQuery<'a> {
+    /// The chat to read and, if the request was made there, its message and thread.
     pub place: &'a Place,
+    /// The chat is with the bot alone, so a request there has no mention to tell it by.
+    pub private: bool,
     /// With none, the thread that was asked in, or else the default window.
     pub window: Option<Window>,
     /// Unix milliseconds. The window is counted back from here.
     pub asked_at: i64,
     /// The end of the talk, which for a retry is later than the asking.
     pub until: i64,
+    /// Read wherever they are. With no window, forwards among them are all that is read.
+    pub quoted: &'a [String],
+    /// Names already known, by open id.
+    pub names: &'a BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct History {
-    /// People's messages, oldest first, thread replies among them.
+    /// People's messages, oldest first, with thread replies and the contents of forwards.
     pub messages: Vec<Message>,
     /// How many more had no words to read.
     pub unread: usize,
+    /// Forwarded or quoted messages that could not be fetched.
+    pub unfetched: usize,
+    /// The scope for lack of which the chat's own talk is missing.
+    pub lacks: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Outgoing {
     Text(String),
+    /// Text that notifies these people.
+    Call {
+        people: Vec<String>,
+        text: String,
+    },
     Card(Card),
-    File { name: String, bytes: Vec<u8> },
+    /// A card made by [`Chat::create_card`].
+    Entity(String),
+    File {
+        name: String,
+        bytes: Vec<u8>,
+    },
 }
 
+#[derive(Debug, Clone, Copy)]
+pub enum CardChange<'a> {
+    /// The whole progress text so far.
+    Stream(&'a str),
+    EndStream,
+    Replace(&'a Card),
+}
+
+/// The defaults suit a chat that is only a file: it has no people, and its cards do not stream.
 #[async_trait]
 pub trait Chat: Send + Sync {
     async fn bot_id(&self) -> Result<String>;
@@ -46,4 +79,42 @@ pub trait Chat: Send + Sync {
     async fn reply(&self, place: &Place, message: Outgoing, key: &str) -> Result<String>;
 
     async fn update_card(&self, message_id: &str, card: &Card) -> Result<()>;
+
+    /// A card that can stream. Returns its id.
+    async fn create_card(&self, _card: &Card) -> Result<String> {
+        Err(Error::rejected(Cause::FeishuRefused, "cards cannot stream here"))
+    }
+
+    /// A change whose `sequence` is no higher than an earlier one's is skipped.
+    async fn change_card(&self, _id: &str, _sequence: u64, _change: CardChange<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Shows that a message is being worked on.
+    async fn react(&self, _message_id: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// Names by open id.
+    async fn members(&self, _chat_id: &str) -> Result<BTreeMap<String, String>> {
+        Ok(BTreeMap::new())
+    }
+
+    async fn admins(&self, _chat_id: &str) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// The bot's groups, the most lately active first.
+    async fn groups(&self, _limit: usize) -> Result<Vec<Group>> {
+        Ok(Vec::new())
+    }
+
+    async fn missing_scopes(&self) -> Result<Vec<&'static str>> {
+        Ok(Vec::new())
+    }
+
+    /// Unix milliseconds on the groups' wall clock.
+    fn wall_clock(&self, _at: i64) -> Option<DateTime> {
+        None
+    }
 }

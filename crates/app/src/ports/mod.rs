@@ -6,7 +6,7 @@ mod office;
 mod store;
 
 use async_trait::async_trait;
-pub use chat::{Chat, History, HistoryQuery, Outgoing};
+pub use chat::{CardChange, Chat, History, HistoryQuery, Outgoing};
 use domain::content::page::Page;
 use domain::content::{Content, Format, Misfit};
 use domain::facts::Brief;

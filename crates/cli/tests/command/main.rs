@@ -3,6 +3,7 @@
 mod doctor;
 mod run;
 mod serve;
+mod task;
 
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::process::Stdio;
 
-use domain::stage::TABLE;
+use domain::stage::{TABLE, Workflow};
 use sandbox::{App, Sandbox};
 use support::{Group, LAUNCH, ScriptedModel, eventually};
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -54,19 +54,24 @@ async fn after_kill_9_at_any_stage_a_restart_delivers_once() {
     // An invented figure takes the task through Repair too.
     model.says("deck", ScriptedModel::launch_deck("收入将达370万"));
 
-    for stage in TABLE.map(|row| format!("{:?}", row.stage)) {
+    let stages = TABLE.iter().filter(|row| row.workflow != Workflow::Assist);
+    for row in stages {
+        let stage = format!("{:?}", row.stage);
         let folder = tempfile::tempdir().unwrap();
         let mut first = start(folder.path(), &sandbox, &feishu, &model).await;
         let group = Group::new(&sandbox);
         group.earlier(&LAUNCH);
         group.say("李娜", "/pilot 做个PPT").await;
+        if row.workflow == Workflow::Produce {
+            group.go_on().await;
+        }
         let mut progress = BufReader::new(first.stderr.take().unwrap()).lines();
         while !eventually(&stage, progress.next_line()).await.unwrap().unwrap().contains(&stage) {}
         first.kill().await.unwrap();
 
         let _second = start(folder.path(), &sandbox, &feishu, &model).await;
         group.delivered().await;
-        assert_eq!(group.received().await, ["green", "pptx", "html"], "killed at {stage}");
+        assert_eq!(group.received().await, ["green", "pptx"], "killed at {stage}");
     }
 }
 

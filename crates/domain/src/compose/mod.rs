@@ -5,6 +5,7 @@ mod assemble;
 mod diagram;
 mod digest;
 mod document;
+mod outline;
 mod overview;
 mod phrase;
 mod quantities;
@@ -13,6 +14,7 @@ mod written;
 
 pub use digest::Digest;
 pub(crate) use document::step_list;
+pub use outline::Heading;
 pub(crate) use phrase::{Part, Phrase, Word};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -298,3 +298,9 @@ pub fn mask(text: &str) -> String {
         found.class.placeholder(*numbers.entry(found.canonical.clone()).or_insert(next))
     })
 }
+
+/// For where a chat's numbering is out of reach. The placeholders carry no number, so that they
+/// cannot be taken for the chat's own.
+pub fn redact(text: &str) -> String {
+    replace(text, &find(text), |found| format!("[{}]", found.class.name()))
+}

@@ -1,6 +1,5 @@
 //! What a person asked for, read from their words.
 
-mod command;
 mod forms;
 mod pages;
 mod title;
@@ -8,7 +7,6 @@ mod window;
 
 use std::sync::LazyLock;
 
-pub use command::Command;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 pub use window::Window;
@@ -46,7 +44,7 @@ pub enum Shape {
 }
 
 /// What follows is no part of the request, which bounds the time to read it.
-const ASK_CHARS: usize = 1000;
+pub(crate) const ASK_CHARS: usize = 1000;
 /// A further line up to this long, with no colon, may still be a wish: 8页, "dark theme".
 const WISH_CHARS: usize = 20;
 
@@ -93,7 +91,9 @@ impl Request {
         }
         Self {
             text: text.to_owned(),
-            language: language(&plain),
+            // PPT is as Chinese a word as any.
+            language: language_named_in(&plain)
+                .unwrap_or_else(|| Language::of(&plain.replace("ppt", ""))),
             pages: pages::named_in(&plain).filter(|_| deliverables.contains(&Deliverable::Deck)),
             deliverables,
             extensions: Vec::new(),
@@ -103,6 +103,16 @@ impl Request {
             window: Window::named_in(&plain),
             title: title::named_in(text),
         }
+    }
+
+    /// Takes in what a later message wishes of the result: its length, theme or language.
+    pub fn amend(&mut self, later: &str) {
+        let plain = folded(&excerpt(later, ASK_CHARS));
+        if self.deliverables.contains(&Deliverable::Deck) {
+            self.pages = pages::named_in(&plain).or(self.pages);
+        }
+        self.theme = first_match(&*THEMES, &plain).unwrap_or(self.theme);
+        self.language = language_named_in(&plain).unwrap_or(self.language);
     }
 
     /// The files to make.
@@ -118,10 +128,22 @@ impl Request {
     }
 }
 
+/// The deliverables that the words name, with no default.
+pub fn deliverables_in(text: &str) -> Vec<Deliverable> {
+    forms::named(&folded(&excerpt(text, ASK_CHARS)))
+}
+
+pub(crate) fn wants_work(plain: &str) -> bool {
+    static ASKS_FOR_WORK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("整理|总结|汇总|梳理|归纳|summari[sz]e|write (?:this |it )?up").expect("valid")
+    });
+    !forms::named(plain).is_empty() || ASKS_FOR_WORK.is_match(plain)
+}
+
 /// A message to the bot as what it asks, and the material pasted under that.
 pub fn split(message: &str) -> (&str, &str) {
     let ends = message.match_indices('\n').map(|(at, _)| at).take_while(|at| *at <= ASK_CHARS * 3);
-    let asks = |end: &usize| command::wants_work(&folded(&message[..*end]));
+    let asks = |end: &usize| wants_work(&folded(&message[..*end]));
     match ends.take(10).find(asks) {
         Some(end) => (&message[..end], &message[end + 1..]),
         None => (message, ""),
@@ -136,13 +158,9 @@ fn first_match<T: Copy>(table: &[(Regex, T)], plain: &str) -> Option<T> {
     table.iter().find(|(pattern, _)| named(pattern)).map(|(_, value)| *value)
 }
 
-fn language(plain: &str) -> Language {
-    if ["用英文", "英文版", "英文的", "in english"].iter().any(|cue| plain.contains(cue)) {
-        Language::En
-    } else if ["用中文", "中文版", "in chinese"].iter().any(|cue| plain.contains(cue)) {
-        Language::Zh
-    } else {
-        // PPT is as Chinese a word as any.
-        Language::of(&plain.replace("ppt", ""))
-    }
+fn language_named_in(plain: &str) -> Option<Language> {
+    let named = |cues: &[&str]| cues.iter().any(|cue| plain.contains(cue));
+    let english = named(&["用英文", "英文版", "英文的", "成英文", "in english"]);
+    let chinese = named(&["用中文", "中文版", "成中文", "in chinese"]);
+    english.then_some(Language::En).or(chinese.then_some(Language::Zh))
 }

@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Delivery, Failure, State, Task};
+use super::{Act, Actor, Delivery, Failure, Gap, Offer, Preview, State, Suggestion, Task};
 use crate::stage::{Cursor, Execution, Stage, Workflow};
+
+/// How long a wish is left to settle, so that one check covers the talk that follows it.
+const SETTLE_SECONDS: u32 = 12;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -13,105 +16,218 @@ pub enum Event {
         execution: Execution,
         stage: Stage,
     },
+    /// The check of a wish has ended, with a suggestion or in silence.
+    Considered {
+        execution: Execution,
+        suggestion: Option<Suggestion>,
+    },
+    Blocked {
+        execution: Execution,
+        gap: Gap,
+    },
     Planned {
         execution: Execution,
+        #[serde(default)]
+        preview: Preview,
     },
     Delivered {
         execution: Execution,
         delivery: Delivery,
     },
+    Archived {
+        execution: Execution,
+    },
     Failed {
         execution: Execution,
         failure: Failure,
     },
-    /// A click names the attempt whose card it was on, so a repeat of it changes nothing.
-    Retried {
-        by: String,
-        attempt: u32,
+    /// A click names the turn of the card that it was on, so of two on one card only one counts.
+    Acted {
+        by: Actor,
+        turn: Option<u32>,
+        act: Act,
     },
-    Cancelled {
-        by: String,
-        attempt: u32,
-    },
+    /// The message that opened the task was recalled.
+    Recalled,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Effect {
+    /// Find out who the group's admins are, since one of them may now consent.
+    LearnAdmins,
     ShowCard,
     Start(Cursor),
+    OpenDeck {
+        owner: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("{self:?}")]
 pub enum Refusal {
-    #[error("the task has moved on")]
+    /// It was meant for an earlier card or execution.
     Stale,
-    #[error("only the owner may do that")]
+    /// It makes no sense in this state.
+    NotNow,
     NotOwner,
+    NotAssignee,
+    NeedsConsent,
+    AlreadyTheirs,
+    AlreadyClaimed,
+    NoSuchPart,
+    Unanswered,
+    ValueTooLong,
+    TooManyAdditions,
 }
 
 pub fn decide(task: &Task, event: &Event, now: i64) -> Result<(Task, Vec<Effect>), Refusal> {
-    admit(task, event)?;
     let mut next = Task { updated_at: now, events: task.events + 1, ..task.clone() };
-    let mut start = None;
-    match event {
-        Event::Started => {
-            next.state = State::Planning;
-            start = Some(0);
+    next.apply(event, now)?;
+    if next.state != task.state {
+        if !task.state.moves().contains(&next.state) {
+            return Err(Refusal::NotNow);
         }
-        Event::Reached { stage, .. } => {
-            next.stage = Some(*stage);
-            if *stage == Stage::Review {
-                next.state = State::Reviewing;
-            }
+        next.acknowledged = false;
+        if next.state.is_working() && !task.state.is_working() {
+            next.started_at = now;
         }
-        Event::Planned { .. } => {
-            next.state = State::Generating;
-            next.workflow = Workflow::Produce;
-            start = Some(task.request.deliverables.len());
-        }
-        Event::Delivered { delivery, .. } => {
-            next.state = State::Delivered;
-            next.delivery = Some(delivery.clone());
-        }
-        Event::Failed { failure, .. } => {
-            next.state = State::Failed;
-            next.failure = Some(failure.clone());
-        }
-        Event::Retried { .. } => {
-            next.state = State::Planning;
-            next.attempt += 1;
-            next.workflow = Workflow::Prepare;
-            (next.stage, next.failure) = (None, None);
-            start = Some(0);
-        }
-        Event::Cancelled { .. } => next.state = State::Cancelled,
     }
-
-    let moved = next.state != task.state;
-    let legal =
-        if moved { task.state.moves().contains(&next.state) } else { next.stage != task.stage };
-    if !legal {
-        return Err(Refusal::Stale);
-    }
-    let card = moved.then_some(Effect::ShowCard);
-    let start = start.map(|branches| Effect::Start(Cursor::new(next.execution(), branches)));
-    Ok((next, card.into_iter().chain(start).collect()))
+    let effects = effects(task, &next, event);
+    Ok((next, effects))
 }
 
-fn admit(task: &Task, event: &Event) -> Result<(), Refusal> {
-    let current = match event {
-        Event::Started => task.state == State::Assigned,
-        Event::Reached { execution, stage } => {
-            task.is_run_by(execution) && stage.row().workflow == task.workflow
-        }
-        Event::Planned { execution }
-        | Event::Delivered { execution, .. }
-        | Event::Failed { execution, .. } => task.is_run_by(execution),
-        Event::Retried { by, .. } | Event::Cancelled { by, .. } if *by != task.owner => {
-            return Err(Refusal::NotOwner);
-        }
-        Event::Retried { attempt, .. } => task.state == State::Failed && *attempt == task.attempt,
-        Event::Cancelled { attempt, .. } => *attempt == task.attempt,
+fn effects(before: &Task, after: &Task, event: &Event) -> Vec<Effect> {
+    let role = |task: &Task| task.stage.map(Stage::role);
+    let shows = match event {
+        Event::Reached { .. } => after.streams && role(before) != role(after),
+        Event::Acted { act, .. } => *act != Act::Acknowledge,
+        _ => true,
     };
-    if current { Ok(()) } else { Err(Refusal::Stale) }
+    let starts =
+        after.state.is_running() && (before.events == 0 || !before.is_run_by(&after.execution()));
+    let start = starts.then(|| {
+        let branches =
+            if after.workflow == Workflow::Produce { after.request.deliverables.len() } else { 0 };
+        let wait = if after.state == State::Noticed { SETTLE_SECONDS } else { 0 };
+        Effect::Start(Cursor { wait, ..Cursor::new(after.execution(), branches) })
+    });
+    let deck = match event {
+        Event::Acted { by, act: Act::MakeDeck, .. } => {
+            Some(Effect::OpenDeck { owner: by.id.clone() })
+        }
+        _ => None,
+    };
+    let claimed = after.team.claimant.is_some() && before.team.claimant.is_none();
+    [
+        claimed.then_some(Effect::LearnAdmins),
+        (shows && after.is_visible()).then_some(Effect::ShowCard),
+        start,
+        deck,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+impl Event {
+    fn execution(&self) -> Option<&Execution> {
+        match self {
+            Self::Reached { execution, .. }
+            | Self::Considered { execution, .. }
+            | Self::Blocked { execution, .. }
+            | Self::Planned { execution, .. }
+            | Self::Delivered { execution, .. }
+            | Self::Archived { execution }
+            | Self::Failed { execution, .. } => Some(execution),
+            Self::Started | Self::Acted { .. } | Self::Recalled => None,
+        }
+    }
+}
+
+impl Task {
+    fn apply(&mut self, event: &Event, now: i64) -> Result<(), Refusal> {
+        use State::*;
+        if event.execution().is_some_and(|execution| !self.is_run_by(execution)) {
+            return Err(Refusal::Stale);
+        }
+        match (event, self.state) {
+            (Event::Started, _) if self.events > 1 => return Err(Refusal::Stale),
+            (Event::Started, Noticed) => {}
+            (Event::Started, _) => {
+                self.state = if self.gaps.is_empty() { Planning } else { ContextPending }
+            }
+            (Event::Reached { stage, .. }, _)
+                if stage.row().workflow == self.workflow && self.stage != Some(*stage) =>
+            {
+                self.stage = Some(*stage);
+                if *stage == Stage::Review {
+                    self.state = Reviewing;
+                }
+            }
+            (Event::Considered { suggestion: Some(suggestion), .. }, Noticed) => {
+                self.suggest(suggestion.clone(), now)
+            }
+            // Silence is the default, also when the check itself fails.
+            (Event::Considered { .. } | Event::Failed { .. }, Noticed) => {
+                self.request.text.clear();
+                self.state = Ignored;
+            }
+            (Event::Blocked { gap, .. }, Planning) => {
+                (self.state, self.gaps) = (ContextPending, vec![gap.clone()])
+            }
+            (Event::Planned { preview, .. }, Planning) => {
+                if !self.unattended && (self.stops_at_plan || !preview.disputes.is_empty()) {
+                    self.state = WaitingForUser;
+                } else {
+                    (self.state, self.workflow) = (Generating, Workflow::Produce);
+                }
+                self.preview = Some(preview.clone());
+            }
+            (Event::Delivered { delivery, .. }, Reviewing) => {
+                (self.state, self.delivery) = (Delivered, Some(delivery.clone()));
+                self.delivered_at = Some(now);
+            }
+            (Event::Archived { .. }, Archiving) => self.state = Archived,
+            (Event::Failed { failure, .. }, _) => {
+                (self.state, self.failure) = (Failed, Some(failure.clone()))
+            }
+            (Event::Acted { by, turn, act }, _) => {
+                if turn.is_some_and(|turn| turn != self.turn) {
+                    return Err(Refusal::Stale);
+                }
+                self.undergo(by, act, now)?;
+                self.turn += u32::from(*act != Act::Acknowledge);
+            }
+            (Event::Recalled, state) if !self.recalled => {
+                self.recalled = true;
+                self.request.text.clear();
+                self.state = match state {
+                    Noticed => Ignored,
+                    _ if state.moves().contains(&Cancelled) && self.delivered_at.is_none() => {
+                        Cancelled
+                    }
+                    _ => state,
+                };
+                // These were taken from its words too.
+                if self.state == Cancelled {
+                    (self.request.title, self.preview) = (None, None);
+                    self.offer
+                        .iter_mut()
+                        .for_each(|offer| *offer = Offer { at: offer.at, ..Offer::default() });
+                }
+            }
+            _ => return Err(Refusal::Stale),
+        }
+        Ok(())
+    }
+
+    fn suggest(&mut self, suggestion: Suggestion, now: i64) {
+        let Suggestion { owner, deliverables, offer, gaps } = suggestion;
+        if !deliverables.is_empty() {
+            self.request.deliverables = deliverables;
+        }
+        self.state = if gaps.is_empty() { State::Suggested } else { State::ContextPending };
+        (self.owner, self.offer, self.gaps) = (owner, Some(Offer { at: now, ..offer }), gaps);
+        (self.workflow, self.stage) = (Workflow::Prepare, None);
+    }
 }

@@ -1,12 +1,26 @@
 //! A task: one request for deliverables, from the asking to the delivery.
 
+mod act;
+mod context;
 mod machine;
 mod outcome;
+mod ownership;
+mod state;
+mod suggestion;
 
+pub use act::Act;
+pub use context::{
+    Addition, Amendment, Answers, Basis, Choice, Decisions, Dispute, Gap, Group, Offer, Preview,
+    Ruling, Side, Sources,
+};
 pub use machine::{Effect, Event, Refusal, decide};
-pub use outcome::{Cause, Delivery, Failure, Link, Notice, Obstacle};
+pub use outcome::{Cause, Delivery, Failure, GateResult, Link, NextStep, Notice, Obstacle};
+pub use ownership::{Actor, Charge, Standing, Team};
 use serde::{Deserialize, Serialize};
+pub use state::State;
+pub use suggestion::{Assessment, Suggestion};
 
+use crate::content::Deliverable;
 use crate::request::Request;
 use crate::stage::{Execution, Stage, Workflow};
 
@@ -17,9 +31,6 @@ pub struct Task {
     /// The owner's open id.
     pub owner: String,
     pub place: Place,
-    /// Asked one-to-one, so what it makes is for its owner alone.
-    #[serde(default)]
-    pub private: bool,
     pub request: Request,
     pub revision: u32,
     pub attempt: u32,
@@ -33,45 +44,62 @@ pub struct Task {
     pub updated_at: i64,
     /// The length of its event log.
     pub events: u64,
+    /// Asked one-to-one, so only the owner may see the result.
+    #[serde(default)]
+    pub private: bool,
+    /// Nobody is there to be asked, so a dispute is shown as open.
+    #[serde(default)]
+    pub unattended: bool,
+    /// The owner sees the outline before anything is written.
+    #[serde(default)]
+    pub stops_at_plan: bool,
+    /// Its card follows the work role by role.
+    #[serde(default)]
+    pub streams: bool,
+    /// How many times people have acted on it.
+    #[serde(default)]
+    pub turn: u32,
+    /// The earlier attempt whose work this one goes on with.
+    #[serde(default)]
+    pub resumes: Option<u32>,
+    #[serde(default)]
+    pub offer: Option<Offer>,
+    /// For an offer: someone has said yes.
+    #[serde(default)]
+    pub confirmed: bool,
+    #[serde(default)]
+    pub gaps: Vec<Gap>,
+    #[serde(default)]
+    pub sources: Sources,
+    #[serde(default)]
+    pub preview: Option<Preview>,
+    #[serde(default)]
+    pub decisions: Decisions,
+    #[serde(default)]
+    pub team: Team,
+    /// When the work last began or went on.
+    #[serde(default)]
+    pub started_at: i64,
+    #[serde(default)]
+    pub delivered_at: Option<i64>,
+    /// Another task has been opened to make a deck from this one.
+    #[serde(default)]
+    pub has_deck: bool,
+    /// Its request was recalled, and the words are gone.
+    #[serde(default)]
+    pub recalled: bool,
+    /// The operator has seen it in its present state.
+    #[serde(default)]
+    pub acknowledged: bool,
 }
 
 /// Where something was asked, and so where the answer goes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub chat_id: String,
+    /// Empty where there is nothing to answer, as for a welcome.
     pub message_id: String,
     pub thread_id: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum State {
-    Assigned,
-    Planning,
-    Generating,
-    Reviewing,
-    Delivered,
-    Failed,
-    Cancelled,
-}
-
-impl State {
-    /// The legal moves.
-    pub fn moves(self) -> &'static [Self] {
-        use State::{Assigned, Cancelled, Delivered, Failed, Generating, Planning, Reviewing};
-        match self {
-            Assigned => &[Planning, Failed, Cancelled],
-            Planning => &[Generating, Failed, Cancelled],
-            Generating => &[Reviewing, Failed, Cancelled],
-            Reviewing => &[Delivered, Failed, Cancelled],
-            Failed => &[Planning, Cancelled],
-            Delivered | Cancelled => &[],
-        }
-    }
-
-    pub fn is_running(self) -> bool {
-        matches!(self, Self::Planning | Self::Generating | Self::Reviewing)
-    }
 }
 
 impl Task {
@@ -81,7 +109,6 @@ impl Task {
             state: State::Assigned,
             owner,
             place,
-            private: false,
             request,
             revision: 1,
             attempt: 1,
@@ -92,7 +119,42 @@ impl Task {
             asked_at,
             updated_at: asked_at,
             events: 0,
+            private: false,
+            unattended: false,
+            stops_at_plan: false,
+            streams: false,
+            turn: 0,
+            resumes: None,
+            offer: None,
+            confirmed: false,
+            gaps: Vec::new(),
+            sources: Sources::default(),
+            preview: None,
+            decisions: Decisions::default(),
+            team: Team::default(),
+            started_at: asked_at,
+            delivered_at: None,
+            has_deck: false,
+            recalled: false,
+            acknowledged: false,
         }
+    }
+
+    /// The same as a wish that was overheard and is yet to be checked.
+    #[must_use]
+    pub fn overheard(self) -> Self {
+        Self { state: State::Noticed, workflow: Workflow::Assist, ..self }
+    }
+
+    /// The same, but starting from the brief of a delivered task, with its owner's rulings.
+    #[must_use]
+    pub fn following(mut self, earlier: &Self) -> Self {
+        self.sources = Sources { inherited: Some(earlier.basis()), ..earlier.sources.clone() };
+        (self.private, self.streams) = (earlier.private, earlier.streams);
+        self.decisions = earlier.decisions.clone();
+        self.request.window = earlier.request.window;
+        self.request.title = self.request.title.or_else(|| earlier.request.title.clone());
+        self
     }
 
     pub fn execution(&self) -> Execution {
@@ -104,7 +166,33 @@ impl Task {
         }
     }
 
+    pub fn basis(&self) -> Basis {
+        let attempt = self.resumes.unwrap_or(self.attempt);
+        Basis { task: self.id.clone(), revision: self.revision, attempt }
+    }
+
     pub fn is_run_by(&self, execution: &Execution) -> bool {
         self.state.is_running() && self.execution() == *execution
+    }
+
+    /// Whether it has a card. A wish that failed its check never gets one.
+    pub fn is_visible(&self) -> bool {
+        self.offer.is_some() || !matches!(self.state, State::Noticed | State::Ignored)
+    }
+
+    /// An offer that nobody has said yes to.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.offer.is_some() && !self.confirmed
+    }
+
+    pub fn can_make_deck(&self) -> bool {
+        !self.has_deck && !self.request.deliverables.contains(&Deliverable::Deck)
+    }
+
+    /// The plan's title, or before that the best name there is.
+    pub fn name(&self) -> &str {
+        let planned = self.preview.as_ref().map(|preview| &preview.title);
+        let topic = self.offer.as_ref().and_then(|offer| offer.topic.as_ref());
+        planned.or(self.request.title.as_ref()).or(topic).unwrap_or(&self.request.text)
     }
 }

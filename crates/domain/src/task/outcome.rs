@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Deliverable, Format};
+use crate::review::Gate;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
@@ -16,6 +17,8 @@ pub struct Failure {
 pub enum Cause {
     NoFacts,
     TooManyMessages,
+    /// The forward that was all the material could not be fetched.
+    Unfetched,
     WrongAudience,
     ModelKey,
     ModelQuota,
@@ -32,7 +35,7 @@ pub enum Cause {
     Internal,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Delivery {
     /// The files that the chat received.
     pub files: Vec<Format>,
@@ -44,6 +47,27 @@ pub struct Delivery {
     pub corrections: usize,
     pub disputes: usize,
     pub notices: Vec<Notice>,
+    #[serde(default)]
+    pub next_steps: Vec<NextStep>,
+    #[serde(default)]
+    pub gates: Vec<GateResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NextStep {
+    pub work: String,
+    pub owner: Option<String>,
+    pub due: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GateResult {
+    pub gate: Gate,
+    pub passed: bool,
+    /// In all rounds.
+    pub found: usize,
+    /// The first findings that still stand, each after the id of its block or slide.
+    pub open: Vec<String>,
 }
 
 /// A document that holds only whiteboards is a [`Deliverable::Diagram`].
@@ -84,6 +108,18 @@ pub enum Notice {
     /// Messages with no words to read, such as pictures and files.
     Unread {
         messages: usize,
+    },
+    /// Forwarded or quoted messages that Feishu would not give.
+    Unfetched {
+        messages: usize,
+    },
+    /// For lack of this scope, only what was handed to the bot was read.
+    Unheard {
+        scope: String,
+    },
+    /// Headings that the owner added, and no fact speaks of.
+    EmptySections {
+        headings: Vec<String>,
     },
     /// Claims of the model that their messages did not support.
     ClaimsDropped {
@@ -135,6 +171,8 @@ impl Notice {
                 | Self::RulesWrote
                 | Self::ReviewIncomplete
                 | Self::Unread { .. }
+                | Self::Unfetched { .. }
+                | Self::Unheard { .. }
         )
     }
 }

@@ -1,48 +1,113 @@
-//! A chat's history: every page, the replies in its threads, and the senders' names.
+//! Fetching a chat's history: every page, the replies in its threads, and what its forwards hold.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use app::ports::{Chat, History, HistoryQuery};
+use app::ports::{History, HistoryQuery};
 use app::{Error, Result};
-use domain::chat::Message;
 use domain::limits::MESSAGES;
-use domain::request::{self, Command};
 use domain::task::Cause;
 use jiff::Timestamp;
 use reqwest::Method;
 use serde_json::Value;
 
 use super::Client;
-use crate::content;
-use crate::event::{entries, mention, text};
+use crate::event::{entries, text};
 
-fn sent_at(item: &Value) -> i64 {
+const HEARS_GROUPS: &str = "im:message.group_msg";
+/// The code with which a listing is refused for lack of it.
+const CANNOT_LIST: &str = "230027";
+
+pub(super) fn sent_at(item: &Value) -> i64 {
     item["create_time"].as_str().and_then(|time| time.parse().ok()).unwrap_or_default()
+}
+
+fn is_forward(item: &Value) -> bool {
+    item["msg_type"] == "merge_forward" && item["deleted"] != true
 }
 
 impl Client {
     pub(super) async fn read_history(&self, query: &HistoryQuery<'_>) -> Result<History> {
+        let mut history = History::default();
+        let mut given = Vec::new();
+        for id in query.quoted {
+            given.extend(self.fetch(id, &mut history).await?);
+        }
+        // A quotation that cannot be read may have been the forward that was meant.
+        if (given.iter().any(is_forward) || history.unfetched > 0) && query.window.is_none() {
+            return self.transcribe(query, given, history).await;
+        }
+        match self.listed(query, &given, &history).await {
+            Err(Error::Rejected(failure))
+                if failure.detail.starts_with(CANNOT_LIST)
+                    || failure.detail.contains(HEARS_GROUPS) =>
+            {
+                // The request itself may have material pasted under it.
+                if !query.place.message_id.is_empty() {
+                    given.extend(
+                        self.fetch(&query.place.message_id, &mut History::default()).await?,
+                    );
+                }
+                history.lacks = Some(HEARS_GROUPS.to_owned());
+                self.transcribe(query, given, history).await
+            }
+            listed => listed,
+        }
+    }
+
+    async fn listed(
+        &self,
+        query: &HistoryQuery<'_>,
+        given: &[Value],
+        so_far: &History,
+    ) -> Result<History> {
         if let (Some(thread), None) = (&query.place.thread_id, query.window) {
-            let history = self.talk(query, self.thread(thread, 0).await?).await?;
+            let history =
+                self.expanded(query, self.thread(thread, 0).await?, given, so_far).await?;
             // A thread that holds nothing but requests was opened for them, and means the chat.
             if !history.messages.is_empty() {
                 return Ok(history);
             }
         }
-        self.talk(query, self.chat(query).await?).await
+        self.expanded(query, self.chat(query).await?, given, so_far).await
     }
 
-    async fn talk(&self, query: &HistoryQuery<'_>, mut items: Vec<Value>) -> Result<History> {
-        items.sort_by_key(sent_at);
-        let mut seen = HashSet::new();
-        items.retain(|item| {
-            let by_person = item["sender"]["sender_type"] == "user" && item["msg_type"] != "system";
-            by_person
-                && item["deleted"] != true
-                && sent_at(item) <= query.until
-                && seen.insert(text(&item["message_id"]))
-        });
-        self.as_history(query, &items).await
+    async fn expanded(
+        &self,
+        query: &HistoryQuery<'_>,
+        mut items: Vec<Value>,
+        given: &[Value],
+        so_far: &History,
+    ) -> Result<History> {
+        let mut history = so_far.clone();
+        items.retain(|item| sent_at(item) <= query.until);
+        let forwards = items
+            .iter()
+            .filter(|item| is_forward(item))
+            .filter_map(|item| text(&item["message_id"]));
+        let forwards: BTreeSet<_> = forwards.filter(|id| !query.quoted.contains(id)).collect();
+        items.extend_from_slice(given);
+        for id in forwards {
+            items.extend(self.fetch(&id, &mut history).await?);
+            if items.len() > MESSAGES {
+                return Err(Error::rejected(Cause::TooManyMessages, ""));
+            }
+        }
+        self.transcribe(query, items, history).await
+    }
+
+    /// A message and, if it is a forward, all that it holds at any depth.
+    async fn fetch(&self, id: &str, history: &mut History) -> Result<Vec<Value>> {
+        // A forward's senders may be in no chat of ours.
+        let named = |request: reqwest::RequestBuilder| request.query(&[("with_sender_name", true)]);
+        let answer = self.transport.call(Method::GET, &["im", "v1", "messages", id], named).await;
+        let items: Vec<Value> = match answer.map_err(Error::from) {
+            Ok(answer) => entries(&answer["data"]["items"]).cloned().collect(),
+            Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuRefused => Vec::new(),
+            Err(error) => return Err(error),
+        };
+        let empty = items.iter().all(|item| is_forward(item) || item["deleted"] == true);
+        history.unfetched += usize::from(empty);
+        Ok(items)
     }
 
     async fn chat(&self, query: &HistoryQuery<'_>) -> Result<Vec<Value>> {
@@ -84,92 +149,5 @@ impl Client {
     async fn thread(&self, id: &str, gathered: usize) -> Result<Vec<Value>> {
         let filter = [("container_id_type", "thread"), ("container_id", id), ("page_size", "50")];
         self.pages(&["im", "v1", "messages"], &filter, MESSAGES.saturating_sub(gathered)).await
-    }
-
-    async fn pages(
-        &self,
-        path: &[&str],
-        filter: &[(&str, &str)],
-        most: usize,
-    ) -> Result<Vec<Value>> {
-        let mut items = Vec::new();
-        let mut token: Option<String> = None;
-        loop {
-            let page = |request: reqwest::RequestBuilder| {
-                request.query(filter).query(&[("page_token", &token)])
-            };
-            let answer = self.transport.call(Method::GET, path, page).await?;
-            items.extend(entries(&answer["data"]["items"]).cloned());
-            if items.len() > most {
-                return Err(Error::rejected(Cause::TooManyMessages, ""));
-            }
-            match text(&answer["data"]["page_token"]).filter(|_| answer["data"]["has_more"] == true)
-            {
-                None => return Ok(items),
-                next if next == token => {
-                    return Err(Error::transient(
-                        Cause::FeishuUnavailable,
-                        "a listing repeats its page",
-                    ));
-                }
-                next => token = next,
-            }
-        }
-    }
-
-    async fn as_history(&self, query: &HistoryQuery<'_>, items: &[Value]) -> Result<History> {
-        let bot_id = self.bot_id().await?;
-        let members = self
-            .pages(
-                &["im", "v1", "chats", &query.place.chat_id, "members"],
-                &[("page_size", "100")],
-                usize::MAX,
-            )
-            .await?;
-        // Someone who has left is no member, but a mention may still name them.
-        let mentioned = items
-            .iter()
-            .flat_map(|item| entries(&item["mentions"]))
-            .map(mention)
-            .map(|named| (named.open_id, named.name));
-        let members = members
-            .iter()
-            .filter_map(|member| Some((text(&member["member_id"])?, text(&member["name"])?)));
-        let names: HashMap<String, String> = mentioned.chain(members).collect();
-
-        let mut history = History::default();
-        for item in items {
-            let field = |value: &Value| text(value).unwrap_or_default();
-            let mentions: Vec<_> = entries(&item["mentions"]).map(mention).collect();
-            let Some(words) = content::read(
-                &field(&item["msg_type"]),
-                &field(&item["body"]["content"]),
-                &mentions,
-            ) else {
-                history.unread += usize::from(item["msg_type"] != "sticker");
-                continue;
-            };
-            let id = field(&item["message_id"]);
-            let to_bot = id == query.place.message_id
-                || mentions.iter().any(|mention| mention.open_id == bot_id)
-                || Command::parse(&words, false).is_some();
-            // A request is no talk, though material may be pasted under it.
-            let words = if to_bot { request::split(&words).1.trim().to_owned() } else { words };
-            if words.is_empty() {
-                continue;
-            }
-            let sender = field(&item["sender"]["id"]);
-            history.messages.push(Message {
-                id,
-                sender: names.get(&sender).cloned().unwrap_or(sender),
-                time: Timestamp::from_millisecond(sent_at(item))
-                    .ok()
-                    .map(|time| self.utc_offset.to_datetime(time)),
-                text: words,
-                // Inside a thread the parent is always the root, which says nothing of what is answered.
-                reply_to: text(&item["parent_id"]).filter(|_| text(&item["thread_id"]).is_none()),
-            });
-        }
-        Ok(history)
     }
 }

@@ -1,16 +1,23 @@
 //! The API client, which serves the app's [`Chat`] port.
 
+mod cards;
+mod chats;
 mod history;
 mod office;
 mod scopes;
+mod transcript;
 mod transport;
 
+use std::collections::BTreeMap;
+
 use app::card::Card;
-use app::ports::{Chat, History, HistoryQuery, Outgoing};
+use app::ports::{CardChange, Chat, History, HistoryQuery, Outgoing};
 use app::settings::Source;
 use app::{Error, Result};
 use async_trait::async_trait;
-use domain::task::{Cause, Place};
+use domain::task::{Cause, Group, Place};
+use jiff::Timestamp;
+use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use reqwest::multipart::{Form, Part};
 use reqwest::{Method, Url};
@@ -19,7 +26,7 @@ use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 use transport::{Fault, Transport};
 
-use crate::card::CardJson;
+use crate::card::{CardJson, person};
 use crate::event::text;
 
 const FEISHU: &str = "https://open.feishu.cn";
@@ -59,6 +66,14 @@ fn required(value: &Value, what: &str) -> Result<String> {
     text(value).ok_or_else(|| {
         Error::transient(Cause::FeishuUnavailable, format!("the answer has no {what}"))
     })
+}
+
+fn text_content(people: &[String], words: &str) -> String {
+    let mentions =
+        people.iter().filter_map(|id| person(id)).map(|id| format!("<at user_id=\"{id}\"></at> "));
+    // In the words, `<at …>` would mention someone and `[…](…)` hide a link.
+    let text = mentions.chain([words.replace('<', "＜").replace("](", "] (")]).collect::<String>();
+    json!({"text": text}).to_string()
 }
 
 fn card_content(card: &Card) -> Result<String> {
@@ -116,9 +131,10 @@ impl Chat for Client {
 
     async fn reply(&self, place: &Place, message: Outgoing, key: &str) -> Result<String> {
         let (kind, content) = match message {
-            // In a text message `<at …>` would mention someone.
-            Outgoing::Text(words) => {
-                ("text", json!({"text": words.replace('<', "＜")}).to_string())
+            Outgoing::Text(words) => ("text", text_content(&[], &words)),
+            Outgoing::Call { people, text } => ("text", text_content(&people, &text)),
+            Outgoing::Entity(id) => {
+                ("interactive", json!({"type": "card", "data": {"card_id": id}}).to_string())
             }
             Outgoing::Card(card) => ("interactive", card_content(&card)?),
             Outgoing::File { name, bytes } => {
@@ -127,18 +143,53 @@ impl Chat for Client {
         };
         let mut body = json!({"msg_type": kind, "content": content, "uuid": key});
         let path = ["im", "v1", "messages", &place.message_id, "reply"];
-        let answer =
+        if !place.message_id.is_empty() {
             match self.transport.call(Method::POST, &path, |request| request.json(&body)).await {
-                Err(Fault { code: TARGET_RECALLED, .. }) => {
-                    body["receive_id"] = json!(place.chat_id);
-                    let to_chat = |request: reqwest::RequestBuilder| {
-                        request.query(&[("receive_id_type", "chat_id")]).json(&body)
-                    };
-                    self.transport.call(Method::POST, &path[..3], to_chat).await
-                }
-                answer => answer,
-            };
-        required(&answer?["data"]["message_id"], "message id")
+                Err(Fault { code: TARGET_RECALLED, .. }) => {}
+                answer => return required(&answer?["data"]["message_id"], "message id"),
+            }
+        }
+        body["receive_id"] = json!(place.chat_id);
+        let to_chat = |request: reqwest::RequestBuilder| {
+            request.query(&[("receive_id_type", "chat_id")]).json(&body)
+        };
+        let answer = self.transport.call(Method::POST, &path[..3], to_chat).await?;
+        required(&answer["data"]["message_id"], "message id")
+    }
+
+    async fn create_card(&self, card: &Card) -> Result<String> {
+        self.create_entity(card).await
+    }
+
+    async fn change_card(&self, id: &str, sequence: u64, change: CardChange<'_>) -> Result<()> {
+        self.change_entity(id, sequence, change).await
+    }
+
+    async fn react(&self, message_id: &str) -> Result<()> {
+        let body = json!({"reaction_type": {"emoji_type": "OnIt"}});
+        let path = ["im", "v1", "messages", message_id, "reactions"];
+        self.transport.call(Method::POST, &path, |request| request.json(&body)).await?;
+        Ok(())
+    }
+
+    async fn members(&self, chat_id: &str) -> Result<BTreeMap<String, String>> {
+        self.list_members(chat_id).await
+    }
+
+    async fn admins(&self, chat_id: &str) -> Result<Vec<String>> {
+        self.list_admins(chat_id).await
+    }
+
+    async fn groups(&self, limit: usize) -> Result<Vec<Group>> {
+        self.list_groups(limit).await
+    }
+
+    async fn missing_scopes(&self) -> Result<Vec<&'static str>> {
+        self.ungranted_scopes().await
+    }
+
+    fn wall_clock(&self, at: i64) -> Option<DateTime> {
+        Timestamp::from_millisecond(at).ok().map(|time| self.utc_offset.to_datetime(time))
     }
 
     async fn update_card(&self, message_id: &str, card: &Card) -> Result<()> {

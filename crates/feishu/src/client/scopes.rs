@@ -30,7 +30,7 @@ pub const SCOPES: [(&str, &[&str]); 17] = [
 const GRANTED: i64 = 1;
 
 impl Client {
-    pub async fn missing_scopes(&self) -> Result<Vec<&'static str>> {
+    pub(super) async fn ungranted_scopes(&self) -> Result<Vec<&'static str>> {
         let answer = self
             .transport
             .call(Method::GET, &["application", "v6", "scopes"], |request| request)

@@ -22,8 +22,8 @@ const THROTTLED: [i64; 5] = [99_991_400, 230_020, 1_061_045, 1_063_006, 2_890_00
 const BAD_CREDENTIALS: [i64; 3] = [10_003, 10_014, 10_015];
 const MISSING_SCOPE: [i64; 3] = [99_991_672, 99_991_679, 230_027];
 const QUOTA_SPENT: i64 = 99_991_403;
-/// A message that is still being sent, Drive's own faults, and access that is being changed.
-const BUSY: [i64; 4] = [230_049, 1_061_001, 1_061_006, 1_066_002];
+/// A message still being sent, a card being clicked, Drive's own faults, and access being changed.
+const BUSY: [i64; 5] = [230_049, 200_810, 1_061_001, 1_061_006, 1_066_002];
 
 pub(super) struct Transport {
     http: reqwest::Client,

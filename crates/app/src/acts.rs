@@ -1,0 +1,83 @@
+//! People's acts on a task: a click, which is decided in the callback, and the operator's console.
+
+use domain::language::Language;
+use domain::task::{Act, Actor, Event, Refusal, Standing, Task};
+
+use crate::card::{self, Card, Click, Fields};
+use crate::wording::Reply;
+use crate::{Error, Ledger, Result};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ClickAnswer {
+    Changed(Card),
+    /// It took effect, and the card will follow.
+    Noted(String),
+    Refused(String),
+}
+
+impl Ledger {
+    pub async fn click(
+        &self,
+        by: String,
+        click: Option<Click>,
+        fields: &Fields,
+    ) -> Result<ClickAnswer> {
+        let task = match &click {
+            Some(click) => self.task(&click.task).await?,
+            None => None,
+        };
+        let (Some(click), Some(task)) = (click, task) else {
+            let gone = Reply::Refused { why: Refusal::Stale, owner: None };
+            return Ok(ClickAnswer::Refused(gone.words(Language::default())));
+        };
+        let language = task.request.language;
+        if fields.instruct_the_bot() {
+            return Ok(ClickAnswer::Refused(Reply::RequestRefused.words(language)));
+        }
+        let Some(act) = click.op.act(fields) else {
+            return self
+                .explain(&task, Refusal::Unanswered, language)
+                .await
+                .map(ClickAnswer::Refused);
+        };
+        let by = self.actor(&task, by).await?;
+        let event = Event::Acted { by, turn: Some(click.turn), act };
+        Ok(match self.apply(&task.id, &event).await? {
+            (task, Some(why)) => ClickAnswer::Refused(self.explain(&task, why, language).await?),
+            (task, None) => {
+                let card = card::of_task(&task, false);
+                if click.streaming {
+                    ClickAnswer::Noted(card.title)
+                } else {
+                    ClickAnswer::Changed(card)
+                }
+            }
+        })
+    }
+
+    /// Acts as the operator, who may do whatever an owner may. A refusal comes back in English.
+    pub async fn operate(&self, id: &str, act: Act) -> Result<Task> {
+        match self.apply(id, &Event::Acted { by: Actor::operator(), turn: None, act }).await? {
+            (task, None) => Ok(task),
+            (task, Some(why)) => Err(Error::fatal(self.explain(&task, why, Language::En).await?)),
+        }
+    }
+
+    pub(crate) async fn actor(&self, task: &Task, id: String) -> Result<Actor> {
+        // Being an admin matters only to a claim, which is also when the list is read.
+        let is_admin =
+            task.team.claimant.is_some() && self.admins(&task.place.chat_id).await?.contains(&id);
+        Ok(Actor { id, standing: if is_admin { Standing::Admin } else { Standing::Member } })
+    }
+
+    pub(crate) async fn explain(
+        &self,
+        task: &Task,
+        why: Refusal,
+        language: Language,
+    ) -> Result<String> {
+        let roster = self.roster(&task.place.chat_id).await?;
+        let owner = roster.names.get(&task.owner).map(String::as_str);
+        Ok(Reply::Refused { why, owner }.words(language))
+    }
+}

@@ -1,0 +1,133 @@
+//! A click, and the act that it stands for.
+
+use std::collections::BTreeMap;
+
+use domain::content::Deliverable;
+use domain::guard::injection::{Verdict, screen};
+use domain::guard::personal;
+use domain::language::excerpt;
+use domain::limits::{ADDITION_CHARS, VALUE_CHARS};
+use domain::task::{Act, Answers, Charge, Choice};
+use serde::{Deserialize, Serialize};
+
+pub(super) const FORM: &str = "form";
+pub(super) const TOPIC: &str = "topic";
+pub(super) const MATERIAL: &str = "material";
+pub(super) const GROUP: &str = "group";
+pub(super) const OUTLINE: &str = "outline";
+pub(super) const ADDITION: &str = "addition";
+pub(super) const PERSON: &str = "person";
+pub(super) const PART: &str = "part";
+pub(super) const ALL: &str = "all";
+/// How many disputes one card asks about.
+pub(crate) const DISPUTES: usize = 5;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Click {
+    pub op: Op,
+    pub task: String,
+    /// The task's turn when the card was drawn.
+    pub turn: u32,
+    /// The card was streaming, so the click's answer cannot redraw it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub streaming: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Op {
+    Confirm,
+    Proceed,
+    Add,
+    Assign,
+    Accept,
+    Decline,
+    Claim,
+    Allow,
+    Deny,
+    Pause,
+    Resume,
+    Cancel,
+    Ignore,
+    Archive,
+    Deck,
+}
+
+/// What a form held, by the names of its controls.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Fields(pub BTreeMap<String, String>);
+
+pub(super) fn side_field(dispute: usize) -> String {
+    format!("side{}", dispute + 1)
+}
+
+pub(super) fn value_field(dispute: usize) -> String {
+    format!("value{}", dispute + 1)
+}
+
+pub(super) fn value_of(deliverable: Deliverable) -> String {
+    format!("{deliverable:?}").to_lowercase()
+}
+
+impl Fields {
+    fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    /// The callback has no key to the vault.
+    fn typed(&self, name: &str) -> Option<String> {
+        Some(personal::redact(&excerpt(self.get(name)?, ADDITION_CHARS)))
+    }
+
+    fn deliverables(&self, name: &str) -> Vec<Deliverable> {
+        let chosen = |deliverable: &Deliverable| {
+            self.get(name).is_some_and(|value| value == ALL || value == value_of(*deliverable))
+        };
+        Deliverable::ALL.into_iter().filter(chosen).collect()
+    }
+
+    fn choice(&self, dispute: usize) -> Choice {
+        let side = self.get(&side_field(dispute)).and_then(|side| side.parse().ok());
+        let typed = self.typed(&value_field(dispute)).map(Choice::Typed);
+        typed.or(side.map(Choice::Side)).unwrap_or(Choice::Open)
+    }
+
+    pub(crate) fn instruct_the_bot(&self) -> bool {
+        self.0.values().any(|text| screen(&excerpt(text, ADDITION_CHARS)).verdict == Verdict::Block)
+    }
+}
+
+impl Op {
+    /// `None` where the form lacks what the act needs.
+    pub(crate) fn act(self, fields: &Fields) -> Option<Act> {
+        Some(match self {
+            Self::Confirm => Act::Confirm(Answers {
+                deliverables: fields.deliverables(FORM),
+                topic: fields.typed(TOPIC).map(|topic| excerpt(&topic, VALUE_CHARS)),
+                material: fields.typed(MATERIAL),
+                chat: fields.get(GROUP).map(str::to_owned),
+                ..Answers::default()
+            }),
+            Self::Proceed => Act::Proceed {
+                choices: (0..DISPUTES).map(|dispute| fields.choice(dispute)).collect(),
+                outline: fields.typed(OUTLINE),
+            },
+            Self::Add => Act::Add(fields.typed(ADDITION)?),
+            Self::Assign => Act::Assign(Charge {
+                person: fields.get(PERSON)?.to_owned(),
+                part: <[_; 1]>::try_from(fields.deliverables(PART)).ok().map(|[part]| part),
+            }),
+            Self::Accept => Act::Accept,
+            Self::Decline => Act::Decline,
+            Self::Claim => Act::Claim,
+            Self::Allow => Act::Allow,
+            Self::Deny => Act::Deny,
+            Self::Pause => Act::Pause,
+            Self::Resume => Act::Resume,
+            Self::Cancel => Act::Cancel,
+            Self::Ignore => Act::Ignore,
+            Self::Archive => Act::Archive,
+            Self::Deck => Act::MakeDeck,
+        })
+    }
+}

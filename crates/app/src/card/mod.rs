@@ -1,0 +1,139 @@
+//! What cards show. The chat adapter turns them into the platform's JSON.
+
+mod click;
+mod questions;
+pub(crate) mod replies;
+mod task;
+mod team;
+
+pub(crate) use click::DISPUTES;
+pub use click::{Click, Fields, Op};
+use serde::{Deserialize, Serialize};
+pub(crate) use task::{call_out, of_task};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    pub tone: Tone,
+    pub title: String,
+    pub subtitle: Option<String>,
+    pub parts: Vec<Part>,
+    /// Its [`Part::Progress`] will be streamed.
+    pub streaming: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    Working,
+    Offering,
+    /// It waits for a person.
+    Asking,
+    Done,
+    Failed,
+    Quiet,
+    Plain,
+}
+
+/// Every string is shown as it is, never as markup.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Part {
+    Text(String),
+    Heading(String),
+    Note(String),
+    /// Words that follow a person's name.
+    Mention {
+        open_id: String,
+        text: String,
+    },
+    Progress(String),
+    Rule,
+    Buttons(Vec<Button>),
+    /// A click in it carries the values of its controls. It cannot be inside anything else.
+    Form(Vec<Part>),
+    /// Folded until someone opens it.
+    Panel {
+        title: String,
+        parts: Vec<Part>,
+    },
+    Input {
+        name: String,
+        hint: String,
+        value: String,
+        lines: bool,
+    },
+    Select {
+        name: String,
+        hint: String,
+        options: Vec<Choice>,
+    },
+    Person {
+        name: String,
+        hint: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub label: String,
+    pub value: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Button {
+    pub label: String,
+    pub primary: bool,
+    pub does: Does,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Does {
+    Click(Click),
+    Open(String),
+}
+
+impl Button {
+    fn primary(self) -> Self {
+        Self { primary: true, ..self }
+    }
+}
+
+impl Part {
+    fn lines(&self) -> Vec<String> {
+        match self {
+            Self::Text(text) | Self::Heading(text) | Self::Note(text) | Self::Progress(text) => {
+                vec![text.clone()]
+            }
+            Self::Mention { text, .. } => vec![text.clone()],
+            Self::Form(parts) => parts.iter().flat_map(Self::lines).collect(),
+            Self::Buttons(buttons) => {
+                let link = |button: &Button| match &button.does {
+                    Does::Open(url) => Some(format!("{} {url}", button.label)),
+                    Does::Click(_) => None,
+                };
+                buttons.iter().filter_map(link).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Card {
+    fn plain(title: String, parts: Vec<Part>) -> Self {
+        Self { tone: Tone::Plain, title, subtitle: None, parts, streaming: false }
+    }
+
+    /// For a chat that refuses the card itself.
+    pub fn as_text(&self) -> String {
+        let head = std::iter::once(&self.title).chain(&self.subtitle).cloned();
+        head.chain(self.parts.iter().flat_map(Part::lines)).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The text to stream, and the rest of the card.
+    pub(crate) fn without_progress(&self) -> (Option<String>, Self) {
+        let mut frame = self.clone();
+        let text = frame.parts.iter_mut().find_map(|part| match part {
+            Part::Progress(text) => Some(std::mem::take(text)),
+            _ => None,
+        });
+        (text, frame)
+    }
+}

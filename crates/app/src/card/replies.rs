@@ -1,0 +1,62 @@
+//! Cards that belong to no task: the help, the welcome, the task list and the review's findings.
+
+use domain::command::{Row, TABLE, Verb};
+use domain::language::{Language, excerpt};
+use domain::task::{Delivery, Task};
+
+use super::{Button, Card, Does, Part};
+use crate::wording::{Label, Reply, Say, say};
+
+const NAME_CHARS: usize = 30;
+
+pub(crate) fn help(language: Language) -> Card {
+    let line = |row: &Row| Reply::Command(row, row.examples[language as usize]).words(language);
+    let (first, rest) =
+        TABLE.split_at(TABLE.iter().position(|row| row.verb == Verb::Add).unwrap_or(0));
+    let lines = |rows: &[Row]| Part::Text(rows.iter().map(line).collect::<Vec<_>>().join("\n"));
+    let parts = vec![
+        Part::Text(Reply::Introduction.words(language)),
+        lines(first),
+        Part::Panel { title: Reply::MoreCommands.words(language), parts: vec![lines(rest)] },
+        Part::Note(Reply::HowToAddress.words(language)),
+    ];
+    Card::plain(Reply::HelpTitle.words(language), parts)
+}
+
+pub(crate) fn welcome(language: Language, private: bool, missing: &[&str]) -> Card {
+    let mut parts = vec![
+        Part::Text(Reply::Introduction.words(language)),
+        Part::Text(Reply::Welcome { private }.words(language)),
+    ];
+    parts.extend(
+        (!missing.is_empty()).then(|| Part::Note(Reply::MissingScopes(missing).words(language))),
+    );
+    Card::plain(Reply::WelcomeTitle.words(language), parts)
+}
+
+pub(crate) fn tasks(language: Language, tasks: &[Task], private: bool) -> Card {
+    let mut parts = Vec::new();
+    for task in tasks {
+        let (name, state) = (excerpt(task.name(), NAME_CHARS), Label::Title(task).words(language));
+        parts.push(Part::Text(Reply::TaskLine { name: &name, state: &state }.words(language)));
+        let links = task.delivery.iter().flat_map(|delivery| &delivery.links).map(|link| Button {
+            label: Label::Open(link.deliverable).words(language),
+            primary: false,
+            does: Does::Open(link.url.clone()),
+        });
+        let links: Vec<_> = links.collect();
+        parts.extend((!links.is_empty()).then_some(Part::Buttons(links)));
+    }
+    parts.push(Part::Note(Reply::TasksNote { private, none: tasks.is_empty() }.words(language)));
+    Card::plain(Reply::TasksTitle.words(language), parts)
+}
+
+pub(crate) fn quality(language: Language, task: &Task, delivery: &Delivery) -> Card {
+    let gates = delivery.gates.iter().map(|gate| Reply::Gate(gate).words(language));
+    let mut parts = vec![Part::Text(gates.collect::<Vec<_>>().join("\n"))];
+    parts.extend(
+        delivery.notices.iter().map(|notice| Part::Note(say(language, &Say::Notice(notice)))),
+    );
+    let subtitle = Some(excerpt(task.name(), NAME_CHARS));
+    Card { subtitle, ..Card::plain(Reply::QualityTitle.words(language), parts) }
+}

@@ -1,0 +1,219 @@
+//! A task's one card, in each state.
+
+use domain::content::Format;
+use domain::language::excerpt;
+use domain::stage::{Role, Stage, Workflow};
+use domain::task::{Delivery, Link, State, Task};
+
+use super::{Button, Card, Click, Does, Op, Part, Tone};
+use crate::wording::{Label, Say, say};
+
+/// Characters of a request or an error that a card repeats.
+const EXCERPT: usize = 200;
+const SUBTITLE: usize = 40;
+
+pub(super) struct Sketch<'a> {
+    pub task: &'a Task,
+    streaming: bool,
+}
+
+/// `may_stream` is false where this drawing cannot be streamed to.
+pub(crate) fn of_task(task: &Task, may_stream: bool) -> Card {
+    let streaming = may_stream && task.streams && task.state.is_working();
+    let sketch = Sketch { task, streaming };
+    let (tone, mut parts) = match (task.state, &task.delivery) {
+        (State::Suggested | State::Assigned, _) => (Tone::Offering, sketch.offer()),
+        (State::ContextPending, _) => (Tone::Asking, sketch.questions()),
+        (State::WaitingForUser, _) => (Tone::Asking, sketch.plan()),
+        (State::Delivered | State::Archiving | State::Archived, Some(delivery)) => {
+            (Tone::Done, sketch.delivered(delivery))
+        }
+        (State::Failed, _) => (Tone::Failed, sketch.failed()),
+        (State::Paused, _) => (Tone::Quiet, sketch.paused()),
+        (State::Ignored, _) => (Tone::Quiet, vec![sketch.note(&Label::IgnoredTopic)]),
+        (State::Cancelled, _) => (Tone::Quiet, Vec::new()),
+        _ => (Tone::Working, sketch.working()),
+    };
+    if let Some(earlier) = task.delivery.as_ref().filter(|_| tone != Tone::Done) {
+        parts.extend(
+            sketch
+                .links(earlier)
+                .map(|links| [sketch.note(&Label::Earlier), links])
+                .into_iter()
+                .flatten(),
+        );
+    }
+    if !task.state.is_final() {
+        parts.extend(sketch.team());
+    }
+    parts.extend(sketch.footer());
+    let named = task.name() != task.request.text;
+    Card {
+        tone,
+        title: sketch.label(&Label::Title(task)),
+        subtitle: named.then(|| excerpt(task.name(), SUBTITLE)),
+        parts,
+        streaming,
+    }
+}
+
+/// A short message beside the card, since redrawing a card notifies nobody.
+pub(crate) struct Call {
+    /// The same for as long as the reason is.
+    pub occasion: String,
+    pub people: Vec<String>,
+    pub text: String,
+}
+
+pub(crate) fn call_out(task: &Task) -> Vec<Call> {
+    let words = |label: &Label| label.words(task.request.language);
+    let mut calls = Vec::new();
+    if matches!(
+        task.state,
+        State::ContextPending | State::WaitingForUser | State::Delivered | State::Failed
+    ) {
+        let parts = task.team.parts.iter().filter(|_| task.state == State::Delivered);
+        let mut people = vec![task.owner.clone()];
+        people.extend(parts.map(|charge| charge.person.clone()));
+        people.sort();
+        people.dedup();
+        let occasion = format!("{:?} {} {}", task.state, task.revision, task.attempt);
+        calls.push(Call { occasion, people, text: words(&Label::CallOwner(task)) });
+    }
+    for charge in task.team.asked.iter().filter(|_| !task.state.is_final()) {
+        let occasion = format!("asked {} {:?}", charge.person, charge.part);
+        let text = words(&Label::CallAssignee(charge.part));
+        calls.push(Call { occasion, people: vec![charge.person.clone()], text });
+    }
+    if let Some(claimant) = task.team.claimant.as_ref().filter(|_| !task.state.is_final()) {
+        let (occasion, people) = (format!("claimed {claimant}"), vec![task.owner.clone()]);
+        calls.push(Call { occasion, people, text: words(&Label::CallConsent) });
+    }
+    calls
+}
+
+impl Sketch<'_> {
+    pub fn label(&self, label: &Label) -> String {
+        label.words(self.task.request.language)
+    }
+
+    fn say(&self, what: &Say) -> String {
+        say(self.task.request.language, what)
+    }
+
+    pub fn note(&self, label: &Label) -> Part {
+        Part::Note(self.label(label))
+    }
+
+    pub fn heading(&self, label: &Label) -> Part {
+        Part::Heading(self.label(label))
+    }
+
+    pub fn to_owner(&self, text: String) -> Part {
+        Part::Mention { open_id: self.task.owner.clone(), text }
+    }
+
+    pub fn button(&self, op: Op) -> Button {
+        let Self { task, streaming } = *self;
+        let click = Click { op, task: task.id.clone(), turn: task.turn, streaming };
+        Button { label: self.label(&Label::Op(op, task)), primary: false, does: Does::Click(click) }
+    }
+
+    /// The first is the one that is expected.
+    pub fn buttons(&self, ops: &[Op]) -> Part {
+        let button = |(at, op): (usize, &Op)| Button { primary: at == 0, ..self.button(*op) };
+        Part::Buttons(ops.iter().enumerate().map(button).collect())
+    }
+
+    fn offer(&self) -> Vec<Part> {
+        let mut parts = vec![
+            self.to_owner(self.label(&Label::Offer(self.task))),
+            self.buttons(&[Op::Confirm, Op::Ignore]),
+        ];
+        parts.extend(self.details());
+        parts
+    }
+
+    pub fn details(&self) -> Option<Part> {
+        let offer = self.task.offer.as_ref().filter(|_| self.task.is_unconfirmed())?;
+        let parts =
+            vec![Part::Text(self.label(&Label::OfferDetails(offer))), self.note(&Label::OffSwitch)];
+        Some(Part::Panel { title: self.label(&Label::Details), parts })
+    }
+
+    fn working(&self) -> Vec<Part> {
+        let task = self.task;
+        let mut parts = vec![Part::Text(self.label(&Label::Making(&task.request.deliverables)))];
+        if task.streams {
+            let reached = task.stage.filter(|stage| stage.row().workflow == task.workflow);
+            let now = reached.map_or(task.workflow.first().role(), Stage::role);
+            // Each text begins with the last, which is what lets Feishu animate it.
+            let lines = Role::ALL.into_iter().filter(|role| *role <= now);
+            let lines: Vec<_> = lines.map(|role| self.label(&Label::Role(role))).collect();
+            parts.push(Part::Progress(lines.join(" ✓\n")));
+        }
+        parts.push(Part::Buttons(vec![self.button(Op::Pause), self.button(Op::Cancel)]));
+        parts
+    }
+
+    fn paused(&self) -> Vec<Part> {
+        vec![Part::Text(self.label(&Label::Paused)), self.buttons(&[Op::Resume, Op::Cancel])]
+    }
+
+    fn failed(&self) -> Vec<Part> {
+        let mut parts = Vec::new();
+        if let Some(failure) = &self.task.failure {
+            parts.push(self.to_owner(self.say(&Say::Cause(failure.cause))));
+            let detail = excerpt(&failure.detail, EXCERPT);
+            parts.extend((!detail.is_empty()).then_some(Part::Note(detail)));
+        }
+        let archiving = self.task.workflow == Workflow::Assist;
+        parts.push(self.buttons(if archiving { &[Op::Resume] } else { &[Op::Resume, Op::Cancel] }));
+        parts
+    }
+
+    fn links(&self, delivery: &Delivery) -> Option<Part> {
+        let link = |link: &Link| Button {
+            label: self.label(&Label::Open(link.deliverable)),
+            primary: false,
+            does: Does::Open(link.url.clone()),
+        };
+        let links: Vec<_> = delivery.links.iter().map(link).map(Button::primary).collect();
+        (!links.is_empty()).then_some(Part::Buttons(links))
+    }
+
+    fn delivered(&self, delivery: &Delivery) -> Vec<Part> {
+        let task = self.task;
+        let mut parts = vec![self.to_owner(self.say(&Say::Findings(delivery)))];
+        parts.extend(self.links(delivery));
+        if !delivery.files.is_empty() {
+            let file = |format: &Format| self.say(&Say::File(*format));
+            let files: Vec<_> = delivery.files.iter().map(file).collect();
+            parts.push(Part::Text(self.label(&Label::Sent(&files))));
+        }
+        if !delivery.next_steps.is_empty() {
+            parts.push(self.heading(&Label::NextSteps));
+            parts.push(Part::Text(self.label(&Label::Steps(&delivery.next_steps))));
+        }
+        parts.push(Part::Rule);
+        let notices = delivery.notices.iter().map(|notice| self.say(&Say::Notice(notice)));
+        parts.extend(notices.map(Part::Note));
+        let deck =
+            task.can_make_deck().then_some(Op::Deck).filter(|_| task.state != State::Archiving);
+        let ops = deck.into_iter().chain((task.state == State::Delivered).then_some(Op::Archive));
+        let buttons: Vec<_> = ops.map(|op| self.button(op)).collect();
+        parts.extend((!buttons.is_empty()).then_some(Part::Buttons(buttons)));
+        parts
+    }
+
+    fn footer(&self) -> Option<Part> {
+        let task = self.task;
+        let asked = excerpt(&task.request.text, EXCERPT);
+        // An offer was asked for by nobody, and does not quote those it overheard.
+        let asked = Some(asked.as_str()).filter(|asked| !asked.is_empty() && task.offer.is_none());
+        let took = task.delivered_at.map(|at| at - task.started_at).filter(|took| *took >= 0);
+        let footer =
+            self.label(&Label::Footer { task, asked, seconds: took.map(|took| took / 1000 + 1) });
+        (!footer.is_empty()).then_some(Part::Note(footer))
+    }
+}

@@ -1,0 +1,49 @@
+//! Recalls, and the bot's coming and going.
+
+use domain::chat::Happening;
+use domain::language::Language;
+use domain::task::{Event, Place};
+
+use super::Dispatcher;
+use crate::card::replies;
+use crate::ports::Write;
+use crate::room::Recent;
+use crate::{Error, Result, task_id};
+
+impl Dispatcher {
+    /// `key` keeps a repeated welcome from being sent.
+    pub(super) async fn note(
+        &self,
+        chat_id: &str,
+        happening: Happening,
+        key: &str,
+    ) -> Result<Vec<Write>> {
+        let card = match happening {
+            Happening::Recalled { message_id } => return self.forget(chat_id, &message_id).await,
+            Happening::BotRemoved => return Ok(vec![Recent::forgotten(chat_id)]),
+            Happening::FirstVisit => replies::welcome(Language::default(), true, &[]),
+            Happening::BotAdded { chat_name } => {
+                let missing = match self.chat.missing_scopes().await {
+                    Err(error) if !error.is_passing() => Vec::new(),
+                    missing => missing?,
+                };
+                replies::welcome(Language::of(&chat_name), false, &missing)
+            }
+        };
+        let place =
+            Place { chat_id: chat_id.to_owned(), message_id: String::new(), thread_id: None };
+        Ok(vec![self.outbox().answer_by_card(&place, card, key, self.ledger.clock.now()).await?])
+    }
+
+    async fn forget(&self, chat_id: &str, message_id: &str) -> Result<Vec<Write>> {
+        let mut writes = match self.ledger.decision(&task_id(message_id), &Event::Recalled).await {
+            Err(Error::Stale) => Vec::new(),
+            decision => decision?.1.unwrap_or_default(),
+        };
+        let mut recent = self.ledger.recent(chat_id).await?;
+        if recent.0.extract_if(.., |heard| heard.id == message_id).count() > 0 {
+            writes.push(recent.saved(chat_id, self.ledger.clock.now()));
+        }
+        Ok(writes)
+    }
+}

@@ -1,0 +1,134 @@
+//! Opening a task for a request, and working out which talk it means.
+
+use domain::chat::Kind;
+use domain::command::Verb;
+use domain::language::folded;
+use domain::request::{self, Request};
+use domain::task::{Act, Answers, Cause, Gap, Group, State, Task};
+
+use super::read::Turn;
+use crate::jobs::Work;
+use crate::ports::Write;
+use crate::room::Recent;
+use crate::{Error, Result, task_id};
+
+/// How many of the bot's groups a private request looks through. Each may cost a call.
+const GROUPS: usize = 30;
+const LISTS_GROUPS: &str = "im:chat:read";
+/// Less than this under a request is a wish about the result, and no material.
+const MATERIAL_CHARS: usize = 20;
+
+impl Turn<'_> {
+    pub async fn request(&self) -> Result<Vec<Write>> {
+        let (message, ledger) = (self.message, &self.bot.ledger);
+        let id = task_id(&message.place.message_id);
+        if ledger.task(&id).await?.is_some() {
+            return Ok(Vec::new());
+        }
+        let wordless = self.text.is_empty();
+        let mut request = Request::parse(&self.text);
+        if wordless {
+            request.language = self.language;
+        }
+        let forward = (message.kind == Kind::Forward).then(|| message.place.message_id.clone());
+        let quoted: Vec<_> = forward.into_iter().chain(self.quotes.clone()).collect();
+        if let Some(answered) = self.answer_pending(&request, &quoted).await? {
+            return Ok(answered);
+        }
+
+        let mut task = Task::new(
+            id,
+            message.sender_id.clone(),
+            message.place.clone(),
+            request,
+            message.sent_at,
+        );
+        let delivered = |task: &&Task| matches!(task.state, State::Delivered | State::Archived);
+        let pasted = request::split(&self.text).1.trim().chars().count() > MATERIAL_CHARS;
+        match self.answers.as_ref().filter(delivered) {
+            Some(earlier) if task.request.window.is_none() && !pasted => {
+                task = task.following(earlier)
+            }
+            _ if message.private && quoted.is_empty() && !pasted => {
+                self.choose_group(&mut task).await?
+            }
+            _ => task.sources.quoted = quoted,
+        }
+        if wordless && self.verb != Verb::Plan {
+            task.gaps.push(Gap::Form);
+        }
+        task.private = message.private;
+        task.streams = self.bot.streaming;
+        task.stops_at_plan =
+            self.verb == Verb::Plan || ledger.room(self.chat_id()).await?.approves_outlines;
+        tracing::info!(task = task.id, message_id = message.place.message_id, "task opened");
+
+        let reaction =
+            self.job("react", Work::React { message_id: message.place.message_id.clone() });
+        // Whatever wish the last messages held has now been put to the bot.
+        let mut writes = vec![reaction, Recent::forgotten(self.chat_id())];
+        writes.extend(ledger.opening(&task)?);
+        Ok(writes)
+    }
+
+    /// A request after a forward says what to make of it, and a forward gives a deaf task its talk.
+    async fn answer_pending(
+        &self,
+        request: &Request,
+        quoted: &[String],
+    ) -> Result<Option<Vec<Write>>> {
+        let pending = match (quoted.is_empty(), self.verb) {
+            (_, Verb::Plan) => None,
+            (true, _) => self.pending(|gap| *gap == Gap::Form).await?,
+            (false, _) => self.pending(|gap| matches!(gap, Gap::Scope(_) | Gap::Group(_))).await?,
+        };
+        let Some(task) = pending else { return Ok(None) };
+        let request = Some(Box::new(request.clone())).filter(|request| !request.text.is_empty());
+        let answers = Answers {
+            deliverables: request
+                .as_ref()
+                .map(|request| request.deliverables.clone())
+                .unwrap_or_default(),
+            chat: Some(self.chat_id().to_owned()),
+            quoted: quoted.to_vec(),
+            request,
+            ..Answers::default()
+        };
+        self.act(&task, Act::Confirm(answers), Verb::Go).await.map(Some)
+    }
+
+    async fn choose_group(&self, task: &mut Task) -> Result<()> {
+        let groups = match self.groups_of_sender().await {
+            Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuScope => {
+                task.gaps.push(Gap::Scope(LISTS_GROUPS.to_owned()));
+                return Ok(());
+            }
+            groups => groups?,
+        };
+        let words = folded(&self.text);
+        let is_named =
+            |group: &&Group| group.name.chars().count() > 2 && words.contains(&folded(&group.name));
+        let named: Vec<_> = groups.iter().filter(is_named).collect();
+        match named[..] {
+            [group] => task.sources.group = Some(group.clone()),
+            _ if groups.is_empty() => {}
+            _ => task.gaps.push(Gap::Group(groups)),
+        }
+        Ok(())
+    }
+
+    async fn groups_of_sender(&self) -> Result<Vec<Group>> {
+        let chat = &*self.bot.chat;
+        let mut theirs = Vec::new();
+        for group in chat.groups(GROUPS).await? {
+            match self.bot.ledger.fresh_roster(chat, &group.id).await {
+                Ok(roster) if roster.names.contains_key(&self.message.sender_id) => {
+                    theirs.push(group)
+                }
+                Err(error) if error.is_passing() => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(theirs)
+    }
+}

@@ -1,0 +1,68 @@
+//! Lists of tasks, newest first: a person's, a chat's, and all.
+
+use domain::task::Task;
+
+use crate::ports::{Expect, Item, Key, Write};
+use crate::{Ledger, Result, jobs};
+
+const ENTRY: &str = "task#";
+/// Later than any time, in milliseconds. Listings only ascend, so entries count down from it.
+const END_OF_TIME: i64 = 9_999_999_999_999;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Listing<'a> {
+    All,
+    Chat(&'a str),
+    /// It may hold tasks that the person has since handed on.
+    Person(&'a str),
+}
+
+impl Listing<'_> {
+    fn partition(self) -> String {
+        match self {
+            Self::All => "tasks".to_owned(),
+            Self::Chat(id) => jobs::partition(id),
+            Self::Person(id) => format!("person#{id}"),
+        }
+    }
+}
+
+/// The entries that a change adds.
+pub(crate) fn entries(before: &Task, after: &Task) -> Vec<Write> {
+    if !after.is_visible() {
+        return Vec::new();
+    }
+    let is_new = before.events == 0 || !before.is_visible();
+    let mut people: Vec<_> = after
+        .people()
+        .filter(|person| is_new || before.people().all(|old| old != *person))
+        .collect();
+    people.sort();
+    people.dedup();
+    let general =
+        [Listing::All, Listing::Chat(&after.place.chat_id)].into_iter().filter(|_| is_new);
+    let sort = format!("{ENTRY}{:013}#{}", END_OF_TIME - after.asked_at, after.id);
+    let entry = |listing: Listing| {
+        Item::new(Key::new(listing.partition(), &sort), &after.id).put(Expect::Anything)
+    };
+    general.chain(people.into_iter().map(|person| Listing::Person(person))).map(entry).collect()
+}
+
+impl Ledger {
+    /// The first `limit` that are `wanted`, of the newest `within`.
+    pub async fn tasks(
+        &self,
+        listing: Listing<'_>,
+        (limit, within): (usize, usize),
+        wanted: impl Fn(&Task) -> bool,
+    ) -> Result<Vec<Task>> {
+        let mut tasks = Vec::new();
+        for entry in self.store.list(&listing.partition(), ENTRY, within).await? {
+            if tasks.len() == limit {
+                break;
+            }
+            tasks.extend(self.task(&entry.value::<String>()?).await?.filter(&wanted));
+        }
+        Ok(tasks)
+    }
+}

@@ -1,0 +1,180 @@
+//! Keeping a task's one card up to date. Only the chat's drain does this.
+
+use domain::task::{Place, Task};
+use serde::{Deserialize, Serialize};
+
+use super::{Outbox, is_refusal, sent};
+use crate::card::{self, Card};
+use crate::ledger::task_item;
+use crate::ports::{CardChange, Expect, Item, Outgoing, Write};
+use crate::records::{encode, load};
+use crate::wording::Reply;
+use crate::{Result, hash};
+
+#[derive(Serialize, Deserialize)]
+struct CardRecord {
+    place: Place,
+    /// `None` while the first send is under way.
+    message_id: Option<String>,
+    /// A hash of what the message shows.
+    shown: String,
+    /// A card that can stream is an object of its own, and is changed only through that.
+    #[serde(default)]
+    entity: Option<Entity>,
+    /// What people have already been told of.
+    #[serde(default)]
+    called: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entity {
+    id: String,
+    /// While it streams: a hash of all but the streamed text.
+    frame: Option<String>,
+    /// Feishu has ended the stream, as it does after ten minutes.
+    expired: bool,
+}
+
+fn digest(card: &Card) -> String {
+    hash::short(encode(card))
+}
+
+fn frame(card: &Card) -> Option<String> {
+    card.streaming.then(|| digest(&card.without_progress().1))
+}
+
+fn saved(task: &Task, record: &CardRecord) -> Write {
+    Item::new(task_item(&task.id, "card"), record).put(Expect::Anything)
+}
+
+impl CardRecord {
+    fn drawing(&self, task: &Task) -> Card {
+        card::of_task(task, self.entity.as_ref().is_some_and(|entity| !entity.expired))
+    }
+}
+
+impl Outbox<'_> {
+    pub async fn show_card(&self, task: &Task) -> Result<()> {
+        let mut record = match load(self.store, &task_item(&task.id, "card")).await?.0 {
+            Some(record) => record,
+            None => self.prepare(task).await?,
+        };
+        match self.write_card(task, &mut record).await {
+            // Progress can go unseen. An outcome or a question cannot.
+            Err(error) if is_refusal(&error) && !task.state.is_running() => {
+                let hint = Reply::WithoutButtons.words(task.request.language);
+                let text = format!("{}\n{hint}", card::of_task(task, false).as_text());
+                let people = vec![task.owner.clone()];
+                self.send(
+                    task,
+                    &format!("outcome-{}", task.events),
+                    Outgoing::Call { people, text },
+                )
+                .await
+            }
+            Ok(()) => self.call_out(task, &mut record).await,
+            failed => failed,
+        }
+    }
+
+    /// Saved before the send: after a crash, the repeated send keeps this content and not a newer one.
+    async fn prepare(&self, task: &Task) -> Result<CardRecord> {
+        let mut record = CardRecord {
+            place: task.place.clone(),
+            message_id: None,
+            shown: String::new(),
+            entity: None,
+            // A new message notifies those whom it mentions.
+            called: card::call_out(task).into_iter().map(|call| call.occasion).collect(),
+        };
+        if task.streams {
+            let card = card::of_task(task, true);
+            record.entity = match self.chat.create_card(&card).await {
+                Err(error) if is_refusal(&error) => None,
+                id => Some(Entity { id: id?, frame: frame(&card), expired: false }),
+            };
+        }
+        record.shown = digest(&record.drawing(task));
+        self.store.commit(vec![saved(task, &record)]).await?;
+        Ok(record)
+    }
+
+    async fn write_card(&self, task: &Task, record: &mut CardRecord) -> Result<()> {
+        let message_id = match record.message_id.clone() {
+            Some(id) => id,
+            None => self.send_card(task, record).await?,
+        };
+        let card = record.drawing(task);
+        if record.shown == digest(&card) {
+            return Ok(());
+        }
+        match &mut record.entity {
+            Some(entity) => self.redraw(task, entity, card).await?,
+            None => self.chat.update_card(&message_id, &card).await?,
+        }
+        record.shown = digest(&record.drawing(task));
+        self.store.commit(vec![saved(task, record)]).await
+    }
+
+    async fn send_card(&self, task: &Task, record: &mut CardRecord) -> Result<String> {
+        let mut id = None;
+        if let Some(entity) = &record.entity {
+            let message = Outgoing::Entity(entity.id.clone());
+            match self.chat.reply(&record.place, message, &format!("{}-entity", task.id)).await {
+                Err(error) if is_refusal(&error) => record.entity = None,
+                sent => id = Some(sent?),
+            }
+        }
+        let id = match id {
+            Some(id) => id,
+            None => {
+                let message = Outgoing::Card(record.drawing(task));
+                self.chat.reply(&record.place, message, &format!("{}-card", task.id)).await?
+            }
+        };
+        record.message_id = Some(id.clone());
+        self.store
+            .commit(vec![saved(task, record), sent(&id, Some(task), task.updated_at)])
+            .await?;
+        Ok(id)
+    }
+
+    async fn redraw(&self, task: &Task, entity: &mut Entity, mut card: Card) -> Result<()> {
+        // Feishu wants rising numbers. The log's length gives them, and a repeat the same ones.
+        let change = async |id: &str, step: u64, change: CardChange<'_>| {
+            self.chat.change_card(id, task.events * 4 + step, change).await
+        };
+        if let Some(text) =
+            card.without_progress().0.filter(|_| card.streaming && entity.frame == frame(&card))
+        {
+            match change(&entity.id, 1, CardChange::Stream(&text)).await {
+                Err(error) if is_refusal(&error) => entity.expired = true,
+                streamed => return streamed,
+            }
+            card = card::of_task(task, false);
+        }
+        if entity.frame.is_some() && !card.streaming {
+            match change(&entity.id, 2, CardChange::EndStream).await {
+                Err(error) if !is_refusal(&error) => return Err(error),
+                _ => {}
+            }
+        }
+        change(&entity.id, 3, CardChange::Replace(&card)).await?;
+        entity.frame = frame(&card);
+        Ok(())
+    }
+
+    async fn call_out(&self, task: &Task, record: &mut CardRecord) -> Result<()> {
+        let calls = card::call_out(task);
+        let occasions: Vec<_> = calls.iter().map(|call| call.occasion.clone()).collect();
+        if occasions == record.called {
+            return Ok(());
+        }
+        for call in calls.into_iter().filter(|call| !record.called.contains(&call.occasion)) {
+            let message = Outgoing::Call { people: call.people, text: call.text };
+            self.send(task, &format!("call#{}#{}", task.turn, call.occasion), message).await?;
+        }
+        record.called = occasions;
+        self.store.commit(vec![saved(task, record)]).await
+    }
+}

@@ -1,0 +1,65 @@
+//! Assist: the small jobs that need a model or the files, and so cannot run in dispatch.
+
+use domain::guard::Audience;
+use domain::intent;
+use domain::language::excerpt;
+use domain::task::{Assessment, Event, State, Suggestion};
+
+use super::{Step, delivered_files, prompts};
+use crate::outbox::Outbox;
+use crate::ports::Outgoing;
+use crate::room::as_messages;
+use crate::wording::{Reply, Say};
+use crate::{Error, Result};
+
+const NAME_CHARS: usize = 60;
+
+impl Step<'_> {
+    pub(super) async fn assist(&self) -> Result<()> {
+        let execution = self.task.execution();
+        if self.task.state == State::Noticed {
+            let suggestion = self.consider().await?;
+            self.commit(Event::Considered { execution, suggestion }).await
+        } else {
+            self.archive().await?;
+            self.commit(Event::Archived { execution }).await
+        }
+    }
+
+    /// Judges the talk as it stands now, which may have withdrawn the wish.
+    async fn consider(&self) -> Result<Option<Suggestion>> {
+        let place = &self.task.place;
+        let recent = self.ports.ledger.recent(&place.chat_id).await?;
+        let talk = recent.within(place.thread_id.as_ref());
+        let messages = as_messages(&talk);
+        let Some(wish) = intent::judge(&messages).wish else { return Ok(None) };
+        let mut assessment: Option<Assessment> = None;
+        if let Some(guard) = &self.ports.guard {
+            let question = prompts::intent(&self.task.request, &messages)?;
+            let audience = Audience::Chat(place.chat_id.clone());
+            assessment = guard.ask(&self.task, &audience, question).await?;
+            if assessment.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Suggestion::new(talk[wish.message].sender_id.clone(), wish, assessment))
+    }
+
+    async fn archive(&self) -> Result<()> {
+        let (task, language) = (&self.task, self.task.request.language);
+        let delivery =
+            task.delivery.as_ref().ok_or_else(|| Error::fatal("nothing was delivered"))?;
+        let files = delivered_files(&*self.ports.blobs, task).await?;
+        let name = excerpt(task.name(), NAME_CHARS);
+        let findings = Say::Findings(delivery).words(language);
+        let summary =
+            Reply::ArchiveSummary { name: &name, findings: &findings, files: files.len() }
+                .words(language);
+        let files = files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect();
+        let bytes = self.ports.renderer.archive(files).await?;
+
+        let outbox = Outbox { store: &*self.ports.ledger.store, chat: &*self.ports.chat };
+        outbox.send(task, "archive", Outgoing::File { name: format!("{name}.zip"), bytes }).await?;
+        outbox.send(task, "archive-summary", Outgoing::Text(summary)).await
+    }
+}

@@ -1,0 +1,115 @@
+//! The plan as the owner is shown it, and as their decisions then change it.
+
+use domain::compose::{Composer, formalize};
+use domain::facts::{Brief, Fact, Kind, Question, Source, Status};
+use domain::language::excerpt;
+use domain::task::{Dispute, Notice, Preview, Side};
+
+use super::Step;
+use super::artifacts::{Pack, Planned};
+use crate::Result;
+use crate::card::DISPUTES;
+use crate::wording::Say;
+
+const QUOTE_CHARS: usize = 80;
+const SIDES: usize = 5;
+/// With their numbers they must fit one input of a card, which holds 1,000 characters.
+const HEADINGS: usize = 16;
+const HEADING_CHARS: usize = 50;
+
+impl Step<'_> {
+    /// What every stage after Plan works from.
+    pub(super) async fn planned(&self) -> Result<Planned> {
+        let mut planned = self.settled().await?;
+        if let Some(amendment) = &self.task.decisions.outline {
+            let headings = amendment.apply(&mut planned.brief, &mut planned.plan);
+            planned
+                .notices
+                .extend((!headings.is_empty()).then_some(Notice::EmptySections { headings }));
+        }
+        Ok(planned)
+    }
+
+    async fn settled(&self) -> Result<Planned> {
+        let mut planned: Planned = self.artifacts.load(0).await?;
+        let (task, language) = (&self.task, self.task.request.language);
+        let rulings = &task.decisions.rulings;
+        if rulings.iter().all(|ruling| ruling.value.is_none()) {
+            return Ok(planned);
+        }
+        let names = self.ports.ledger.roster(&task.place.chat_id).await?.names;
+        for (at, ruling) in rulings.iter().enumerate() {
+            let (subject, value) = (&*ruling.subject, ruling.value.as_deref().unwrap_or_default());
+            let source = Source {
+                message_id: format!("ruling-{}", at + 1),
+                quote: Say::Ruled { subject, value }.words(language),
+                sender: names
+                    .get(&ruling.by)
+                    .cloned()
+                    .unwrap_or_else(|| Say::Owner.words(language)),
+                time: self.ports.chat.wall_clock(ruling.at),
+            };
+            let statement = Say::Settled { subject, value }.words(language);
+            let Some((winner, sides)) = planned.brief.settle(ruling, &statement, source) else {
+                continue;
+            };
+            for topic in &mut planned.plan.outline {
+                let held = topic.facts.iter().any(|id| sides.contains(id));
+                topic
+                    .facts
+                    .extend((held && !topic.facts.contains(&winner)).then(|| winner.clone()));
+            }
+        }
+        formalize(&mut planned.brief, language);
+        if planned.usual_outline {
+            planned.plan.outline =
+                Composer::new(&planned.brief, &task.request).plan(Vec::new()).outline;
+        }
+        Ok(planned)
+    }
+
+    pub(super) async fn preview(&self, pack: &Pack) -> Result<Preview> {
+        let Planned { brief, plan, .. } = self.planned().await?;
+        let rulings = &self.task.decisions.rulings;
+        let open = brief
+            .disputes()
+            .filter(|dispute| !rulings.iter().any(|ruling| brief.is_ruled_by(dispute, ruling)));
+        let mut disputes: Vec<_> = open.filter_map(|question| dispute(&brief, question)).collect();
+        let more_disputes = disputes.split_off(disputes.len().min(DISPUTES)).len();
+        let loose = |fact: &&Fact| {
+            fact.kind == Kind::Action && (fact.owner.is_none() || fact.due.is_none())
+        };
+        let unread = pack.notices.iter().find_map(|notice| match notice {
+            Notice::Unread { messages } => Some(*messages),
+            _ => None,
+        });
+        let headings = plan.outline.into_iter().map(|topic| topic.heading);
+        Ok(Preview {
+            title: plan.title,
+            messages: pack.messages,
+            facts: brief.facts.iter().filter(|fact| fact.status != Status::Superseded).count(),
+            period: pack.days(),
+            unread: unread.unwrap_or_default(),
+            loose_actions: brief.current().filter(loose).count(),
+            outline: headings
+                .filter(|heading| heading.chars().count() <= HEADING_CHARS)
+                .take(HEADINGS)
+                .collect(),
+            disputes,
+            more_disputes,
+        })
+    }
+}
+
+fn dispute(brief: &Brief, question: &Question) -> Option<Dispute> {
+    let sides = brief.sides(question);
+    let side = |fact: &&Fact| Side {
+        value: fact.shown().to_owned(),
+        speaker: fact.speaker().to_owned(),
+        quote: excerpt(fact.sources.first().map_or("", |source| &source.quote), QUOTE_CHARS),
+    };
+    Some(Dispute {
+        subject: sides.first()?.subject.clone(),
+        sides: sides.iter().take(SIDES).map(side).collect(),
+    })
+}

@@ -1,0 +1,158 @@
+//! `larkpilot task`: the operator's console. It works beside a running bot, which takes up its changes.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use app::ports::SystemClock;
+use app::wording::Label;
+use app::{Ledger, Listing};
+use domain::guard::injection::{Verdict, screen};
+use domain::guard::personal;
+use domain::language::{Language, excerpt};
+use domain::limits::ADDITION_CHARS;
+use domain::task::{Act, State, Task};
+use jiff::Timestamp;
+use local::DataFolder;
+use serde_json::json;
+
+use crate::progress;
+
+/// How many of the newest tasks a filter looks through.
+const SEARCHED: usize = 10_000;
+const NAME_CHARS: usize = 40;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The bot's data folder
+    #[arg(long, global = true, value_name = "DIR", default_value = ".larkpilot/data")]
+    data: PathBuf,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List tasks, newest first
+    List {
+        /// Only those that have failed or wait for someone, and are not acknowledged
+        #[arg(long)]
+        attention: bool,
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        limit: usize,
+    },
+    /// Show a task and its log
+    Show { id: String },
+    /// Add material. A task that has started reads everything again
+    Append { id: String, text: String },
+    /// Pause a running task
+    Interrupt {
+        id: String,
+        /// End it for good instead
+        #[arg(long)]
+        cancel: bool,
+    },
+    /// Go on with a failed or paused task
+    Retry { id: String },
+    /// Mark a task as seen, until its state next changes
+    Ack { id: String },
+}
+
+fn needs_attention(task: &Task) -> bool {
+    let stuck = matches!(
+        task.state,
+        State::Failed | State::Paused | State::WaitingForUser | State::ContextPending
+    );
+    stuck && !task.acknowledged && !task.is_unconfirmed()
+}
+
+fn time(at: i64) -> String {
+    Timestamp::from_millisecond(at).map(|at| format!("{at:.0}")).unwrap_or_default()
+}
+
+/// People's words must not move the cursor or recolour the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+fn line(task: &Task) -> String {
+    let state = json!(task.state);
+    let mark = if needs_attention(task) { '!' } else { ' ' };
+    let name = printable(&excerpt(task.name(), NAME_CHARS));
+    format!(
+        "{} {mark} {:<16} {}  {name}",
+        task.id,
+        state.as_str().unwrap_or_default(),
+        time(task.asked_at)
+    )
+}
+
+pub async fn operate(args: Args) -> Result<()> {
+    let ledger =
+        Ledger { store: Arc::new(DataFolder::visit(&args.data)?), clock: Arc::new(SystemClock) };
+    let find = async |id: &str| {
+        ledger
+            .task(id)
+            .await?
+            .with_context(|| format!("no task {id}; `larkpilot task list` shows the ids"))
+    };
+    let (id, act) = match args.action {
+        Action::List { attention, limit } => {
+            let wanted = |task: &Task| !attention || needs_attention(task);
+            let tasks = ledger.tasks(Listing::All, (limit, SEARCHED), wanted).await?;
+            if args.json {
+                show!("{:#}", json!(tasks));
+            } else if tasks.is_empty() {
+                note!("No tasks.");
+            } else {
+                tasks.iter().for_each(|task| show!("{}", line(task)));
+            }
+            return Ok(());
+        }
+        Action::Show { id } => return describe(&ledger, &find(&id).await?, args.json).await,
+        Action::Append { id, text } => (id, Act::Add(material(&text)?)),
+        Action::Interrupt { id, cancel } => (id, if cancel { Act::Cancel } else { Act::Pause }),
+        Action::Retry { id } => (id, Act::Resume),
+        Action::Ack { id } => (id, Act::Acknowledge),
+    };
+    let before = find(&id).await?;
+    let task = match act {
+        Act::Acknowledge if before.acknowledged => before,
+        act => ledger.operate(&id, act).await.with_context(|| line(&before))?,
+    };
+    show!("{}", if args.json { format!("{:#}", json!(task)) } else { line(&task) });
+    Ok(())
+}
+
+fn material(text: &str) -> Result<String> {
+    ensure!(
+        text.chars().count() <= ADDITION_CHARS,
+        "the text is over the limit of {ADDITION_CHARS} characters"
+    );
+    ensure!(screen(text).verdict != Verdict::Block, "the text tries to rewrite the bot's rules");
+    Ok(personal::redact(text))
+}
+
+async fn describe(ledger: &Ledger, task: &Task, as_json: bool) -> Result<()> {
+    let log = ledger.log(&task.id).await?;
+    if as_json {
+        show!("{:#}", json!({"task": task, "log": log}));
+        return Ok(());
+    }
+    show!("{}", line(task));
+    show!("State    {}", Label::Title(task).words(Language::En));
+    show!("Request  {}", printable(&task.request.text));
+    show!("Owner    {} in {}", task.owner, task.place.chat_id);
+    for link in task.delivery.iter().flat_map(|delivery| &delivery.links) {
+        show!("Link     {}", printable(&link.url));
+    }
+    for entry in log {
+        if let Some(line) = progress::line(&entry.event) {
+            show!("  {} {}", time(entry.at), printable(&line));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,215 @@
+//! The one table of commands. It feeds the parser, `/help`, and a test that the docs are complete.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::language::{Language, excerpt, folded, narrow};
+use crate::request::{self, ASK_CHARS};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verb {
+    Pilot,
+    Plan,
+    Status,
+    Tasks,
+    Quality,
+    Add,
+    Go,
+    Pause,
+    Retry,
+    Cancel,
+    Archive,
+    Assign,
+    Accept,
+    Decline,
+    TakeOver,
+    Ignore,
+    OffersOff,
+    OffersOn,
+    ApprovalOn,
+    ApprovalOff,
+    Help,
+    Greet,
+    Thank,
+    /// Addressed to the bot, and none of the above.
+    Unknown,
+}
+
+pub struct Row {
+    pub verb: Verb,
+    /// The first is the one that the help shows.
+    pub slashes: &'static [&'static str],
+    /// The same in plain words, as the help shows it in Chinese and in English.
+    pub examples: [&'static str; 2],
+    /// Matches folded words with courtesies and closing marks removed.
+    words: &'static str,
+}
+
+const fn row(
+    verb: Verb,
+    slashes: &'static [&'static str],
+    examples: [&'static str; 2],
+    words: &'static str,
+) -> Row {
+    Row { verb, slashes, examples, words }
+}
+
+/// The first row that matches wins, and a request for work is tried last.
+#[rustfmt::skip]
+pub const TABLE: [Row; 21] = [
+    row(Verb::Pilot, &["pilot"], ["把今天的讨论整理成方案", "Write up today's talk as a plan"], ""),
+    row(Verb::Plan, &["plan"], ["先出个PPT的提纲", "Outline a deck first"],
+        "先.{0,8}(?:提纲|大纲)|(?:提纲|大纲).{0,6}(?:确认|看看|过目|先)|^(?:just |only )?outline |outline.{0,30}first|first.{0,20}outline"),
+    row(Verb::Status, &["status", "progress"], ["进度怎么样了", "How is it going?"],
+        r"^(?:我的|任务|现在|目前|查看|看看|看下|查下|查一下|什么)*进[度展](?:怎么样|怎样|如何|咋样|到哪儿?|呢)?了?$|^[^,]{0,10}(?:[做写弄画搞生成]+[好完]了[吗没]有?|到哪(?:一?步|儿)?了|还要多久|(?:做|写|弄)得怎么样了?)$|^(?:ppt|文档|方案|图|纪要)?(?:好了[吗没]有?|怎么样了)$|^(?:what(?:'s| is) the |any )?(?:status|progress|updates?|eta)(?: update)?$|^how(?:'s| is) (?:it|the [a-z]+|my [a-z]+) (?:going|coming)(?: along)?$|^(?:is (?:it|the [a-z]+|my [a-z]+)|are (?:you|the slides)) (?:done|ready|finished)(?: yet)?$"),
+    row(Verb::Tasks, &["tasks"], ["我的任务", "My tasks"],
+        "^(?:查看|看看|看下|列出)?(?:我的任务(?:列表|有哪些)?|任务列表|我有哪些任务)$|^(?:(?:list|show)(?: me)? |what are )?(?:my )?(?:tasks|task list)$"),
+    row(Verb::Quality, &["quality"], ["质量报告", "Quality report"],
+        "^(?:查看|看看|看下)?(?:质量|质检|审核|核对)(?:报告|结果|情况|怎么样|如何)?$|^(?:show )?(?:the )?(?:quality(?: report| check)?|review (?:findings|results?))$"),
+    row(Verb::Add, &["add"], ["补充：预算改为70万", "Add: the budget is now 70k"],
+        "^(?:补充(?:材料|资料|一下|一点|一条)?|追加|add(?: material)?|append) ?[:,\n]"),
+    row(Verb::Go, &["go", "resume", "confirm"], ["继续", "Go on"],
+        "^(?:继续|恢复|确认|开始)(?:任务|生成|做)?$|^就这样$|^(?:go(?: on| ahead)?|continue|resume|confirm|start|proceed)(?: it| the task)?$"),
+    row(Verb::Pause, &["pause"], ["暂停", "Pause"],
+        "^先?(?:暂停|停一下|停下|等一下|等等)(?:任务|一下)?$|^(?:pause|hold on|wait)(?: it| the task)?$"),
+    row(Verb::Retry, &["retry"], ["重试", "Retry"], "^(?:重试|再试)(?:一次|一下|试)?$|^(?:retry|try again)$"),
+    row(Verb::Cancel, &["cancel"], ["取消", "Cancel"],
+        "^(?:取消|停止|终止)(?:这个)?(?:任务)?$|^(?:算了,?)?(?:不用做|别做|不做)了$|^(?:cancel|stop|abort)(?: it| that| (?:the|this) task)?$"),
+    row(Verb::Archive, &["archive"], ["归档", "Archive"], "^(?:打包)?归档(?:任务|一下)?$|^archive(?: it| (?:the|this) task)?$"),
+    row(Verb::Assign, &["assign"], ["把PPT交给 @某人", "Assign the deck to @someone"],
+        "^(?:把?(?:这个)?(?:任务|ppt|文档|图|流程图|画布|白板|演示文稿|方案)?)(?:指派|分配|转交|交|转|派)给? ?@|^(?:assign|hand|give|reassign)(?: it| this| (?:the|this) [a-z]+)?(?: over)?(?: to)? @"),
+    row(Verb::Accept, &["accept"], ["接受", "Accept"], "^我?(?:接受|同意)(?:任务|指派|接手)?$|^(?:i )?(?:accept|agree|allow)(?: it)?$"),
+    row(Verb::Decline, &["decline"], ["拒绝", "Decline"], "^我?(?:拒绝|不同意|不接)(?:任务|指派|接手)?$|^(?:i )?(?:decline|refuse|deny)(?: it)?$"),
+    row(Verb::TakeOver, &["takeover"], ["我来接手", "I'll take over"],
+        "^(?:我来|我要|申请)(?:接手|负责|接管)(?:这个任务)?$|^接手$|^(?:i'll |i will |let me )?take (?:it |this )?over$"),
+    row(Verb::Ignore, &["ignore"], ["忽略这个话题", "Ignore this topic"], "^忽略(?:这个)?(?:话题|建议)?$|^ignore(?: it| this)?(?: topic| offer)?$"),
+    row(Verb::OffersOff, &["offers off"], ["关闭主动建议", "Turn offers off"],
+        "^(?:关闭|关掉|停止|不要|别)再?(?:主动)?(?:建议|提议|推荐)了?$|^(?:不要|别)再?主动.{0,4}$|^(?:turn |switch )?(?:(?:offer|suggestion)s off|off (?:offer|suggestion)s)$|^(?:stop|disable|no more) (?:offer|suggest)(?:s|ing|ions)$"),
+    row(Verb::OffersOn, &["offers on"], ["开启主动建议", "Turn offers on"],
+        "^(?:开启|打开|恢复)(?:主动)?(?:建议|提议|推荐)$|^(?:turn |switch )?(?:(?:offer|suggestion)s on|on (?:offer|suggestion)s)$|^enable (?:offer|suggestion)s$"),
+    row(Verb::ApprovalOn, &["approval on"], ["开启提纲确认", "Turn outline approval on"],
+        "^(?:开启|打开)[提大]纲(?:确认|审批)$|^(?:turn )?(?:(?:outline )?approval on|on outline approval)$"),
+    row(Verb::ApprovalOff, &["approval off"], ["关闭提纲确认", "Turn outline approval off"],
+        "^(?:关闭|关掉)[提大]纲(?:确认|审批)$|^(?:turn )?(?:(?:outline )?approval off|off outline approval)$"),
+    row(Verb::Help, &["help"], ["帮助", "Help"],
+        "^(?:帮助|菜单|命令|使用说明|怎么用|你?(?:都|还)?[能会](?:做|干)(?:什么|啥)|你是谁)?$|^(?:help|commands|what can you do|who are you|how do i use you)$"),
+];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Command<'a> {
+    pub verb: Verb,
+    /// What the person wrote, less a slash command or a lead-in such as 补充：.
+    pub text: &'a str,
+    /// `None` for a bare slash command, which is the same in every language.
+    pub language: Option<Language>,
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("valid")
+}
+
+static WORDS: LazyLock<Vec<(Verb, Regex)>> = LazyLock::new(|| {
+    let rows = TABLE.iter().filter(|row| !row.words.is_empty());
+    let mut words: Vec<_> = rows.map(|row| (row.verb, pattern(row.words))).collect();
+    // Its words can stand anywhere in a request, so it yields to the commands that are whole.
+    words.sort_by_key(|(verb, _)| *verb == Verb::Plan);
+    words
+});
+static COURTESIES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "^(?:请问?|麻烦你?|帮我|那|好的?,|ok,|please |pls |[ ,])+|(?:吧|啊|呀|哈|谢谢|please|thanks|[ ,.?!~。])+$",
+    )
+});
+static GREETING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "^(?:你好|您好|嗨|哈[喽啰]|在吗|在不在|早|早安|(?:早上|上午|下午|晚上)好|hi|hello|hey|good (?:morning|afternoon|evening))(?: there)?$",
+    )
+});
+static THANKS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("^(?:谢|多谢|感谢|辛苦|收到|好的|ok|thank|thx|great|nice)|不错|很好|收到了")
+});
+/// Questions about a deliverable name it too.
+static ASKS_AFTER: LazyLock<Regex> =
+    LazyLock::new(|| pattern("^(?:where|is |did )|好了[吗没]|在哪|怎么样了"));
+static ASKS_AGAIN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("再|帮我|请|麻烦|[做写画出]一?[个份]|整理|please|can you|could you|make")
+});
+
+fn after_chars(text: &str, chars: usize) -> &str {
+    let rest = text.char_indices().nth(chars).map_or("", |(at, _)| &text[at..]);
+    rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, ':' | '：'))
+}
+
+impl<'a> Command<'a> {
+    /// `text` is without the bot's mention. A message that is not `addressed` to the bot, by a
+    /// mention, a reply or in private, needs a slash. `None` is ordinary talk.
+    pub fn parse(text: &'a str, addressed: bool) -> Option<Self> {
+        let text = text.trim();
+        if text.starts_with(['/', '／']) {
+            // Another bot in the group may own a command that we do not know.
+            let unknown = Self { verb: Verb::Unknown, text, language: None };
+            return Self::slashed(after_chars(text, 1)).or(addressed.then_some(unknown));
+        }
+        addressed.then(|| Self::worded(text))
+    }
+
+    /// A reply to one of the bot's messages is often meant for the people around it, so only a clear
+    /// command counts.
+    pub fn in_reply(text: &'a str) -> Option<Self> {
+        static ORDERS: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                "^(?:请|麻烦|帮我|再|据此|please |can you |could you |now |also )*(?:把[^,]{0,20}成|[做写画出]一?[个份下成]|整理|生成|转成|make|draw|write|turn|create)",
+            )
+        });
+        let command = Self::parse(text, true)?;
+        let clear = match command.verb {
+            Verb::Pilot | Verb::Plan => ORDERS.is_match(&folded(&excerpt(command.text, ASK_CHARS))),
+            verb => !matches!(verb, Verb::Greet | Verb::Thank | Verb::Unknown),
+        };
+        clear.then_some(command)
+    }
+
+    fn new(verb: Verb, text: &'a str) -> Self {
+        let language = (!text.is_empty()).then(|| Language::of(&folded(text).replace("ppt", "")));
+        Self { verb, text, language }
+    }
+
+    fn slashed(text: &'a str) -> Option<Self> {
+        let start: String = text.chars().take(20).map(|c| narrow(c).to_ascii_lowercase()).collect();
+        let begins = |slash: &&&str| {
+            start.strip_prefix(**slash).is_some_and(|rest| {
+                !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "/_-".contains(c))
+            })
+        };
+        let (row, slash) =
+            TABLE.iter().find_map(|row| Some((row, row.slashes.iter().find(begins)?)))?;
+        let text = after_chars(text, slash.len());
+        let verb = if row.verb == Verb::Pilot && text.is_empty() { Verb::Help } else { row.verb };
+        Some(Self::new(verb, text))
+    }
+
+    fn worded(text: &'a str) -> Self {
+        let plain = folded(&excerpt(request::split(text).0, ASK_CHARS)).replace('’', "'");
+        let bare = COURTESIES.replace_all(&plain, "");
+        let only_thanks = bare.is_empty() && THANKS.is_match(&plain);
+        let listed = WORDS.iter().find(|(_, words)| words.is_match(&bare)).filter(|_| !only_thanks);
+        let comments = !ASKS_AGAIN.is_match(&plain);
+        let verb = match listed {
+            Some((Verb::Add, _)) => {
+                let lead_in =
+                    text.find([':', '：', ',', '，', '\n']).map_or(text, |at| &text[at..]);
+                return Self { text: after_chars(lead_in, 1), ..Self::new(Verb::Add, text) };
+            }
+            Some((verb, _)) => *verb,
+            None if GREETING.is_match(&bare) => Verb::Greet,
+            None if comments && THANKS.is_match(&plain) => Verb::Thank,
+            None if request::wants_work(&plain) && comments && ASKS_AFTER.is_match(&plain) => {
+                Verb::Status
+            }
+            None if request::wants_work(&plain) => Verb::Pilot,
+            None => Verb::Unknown,
+        };
+        Self::new(verb, text)
+    }
+}

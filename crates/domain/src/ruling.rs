@@ -1,0 +1,61 @@
+//! Putting the owner's rulings on disputes into the brief.
+
+use crate::extract::values;
+use crate::facts::{Brief, Fact, FactId, Question, Source, Status};
+use crate::task::Ruling;
+
+impl Brief {
+    pub fn sides<'a>(&'a self, dispute: &'a Question) -> Vec<&'a Fact> {
+        dispute.facts.iter().filter_map(|id| self.fact(id)).collect()
+    }
+
+    pub fn is_ruled_by(&self, dispute: &Question, ruling: &Ruling) -> bool {
+        let sides = self.sides(dispute);
+        let values: Vec<&str> = sides.iter().map(|side| side.shown()).collect();
+        sides.first().is_some_and(|first| ruling.is_about(&first.subject, &values))
+    }
+
+    /// Makes the ruled value current and the other sides its history. `source` is the ruling as it
+    /// is cited, and `statement` the fact's text. Returns the fact that now stands, and the sides.
+    pub fn settle(
+        &mut self,
+        ruling: &Ruling,
+        statement: &str,
+        source: Source,
+    ) -> Option<(FactId, Vec<FactId>)> {
+        let value = ruling.value.as_deref()?;
+        let at = self.questions.iter().position(|dispute| self.is_ruled_by(dispute, ruling))?;
+        let dispute = self.questions.remove(at);
+        let sides = self.sides(&dispute);
+        let chosen = sides.iter().find(|side| side.shown() == value).map(|side| side.id.clone());
+        let winner = chosen.unwrap_or_else(|| Fact::id_at(self.facts.len()));
+        if self.fact(&winner).is_none() {
+            let typed = typed(sides[0], value, &source);
+            self.facts.push(Fact { id: winner.clone(), ..typed });
+        }
+        for fact in &mut self.facts {
+            if fact.id == winner {
+                (fact.status, fact.text) = (Status::Current, statement.to_owned());
+                fact.supersedes.extend(dispute.facts.iter().filter(|id| **id != winner).cloned());
+                fact.sources.push(source.clone());
+            } else if dispute.facts.contains(&fact.id) {
+                fact.status = Status::Superseded;
+            }
+            if fact.due.as_ref().is_some_and(|due| dispute.facts.contains(due)) {
+                fact.due = Some(winner.clone());
+            }
+        }
+        Some((winner, dispute.facts))
+    }
+}
+
+fn typed(side: &Fact, value: &str, source: &Source) -> Fact {
+    let read = values::scan(value, source.time).into_iter().next();
+    let (normalized, unit) = read.map_or((None, None), |read| (read.normalized, read.unit));
+    Fact {
+        unit: unit.or_else(|| side.unit.clone().filter(|_| normalized.is_some())),
+        normalized,
+        series: side.series.clone(),
+        ..Fact::new(side.kind, &side.subject, value, "")
+    }
+}

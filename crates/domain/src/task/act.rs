@@ -1,0 +1,231 @@
+//! What people can do to a task, by click, by command or at the console.
+
+use serde::{Deserialize, Serialize};
+
+use super::context::{Addition, Amendment, Answers, Choice, Gap, Ruling};
+use super::{Actor, Charge, Refusal, State, Task};
+use crate::compose::Heading;
+use crate::limits::{ADDITIONS, VALUE_CHARS};
+use crate::request::Request;
+use crate::stage::{Stage, Workflow};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Act {
+    /// Starts an offer, or answers the questions of one that could not start.
+    Confirm(Answers),
+    /// Goes on from the plan. A dispute with no choice stays open.
+    Proceed {
+        choices: Vec<Choice>,
+        outline: Option<String>,
+    },
+    /// More material. A task that has started reads everything again.
+    Add(String),
+    Assign(Charge),
+    Accept,
+    Decline,
+    Claim,
+    Allow,
+    Deny,
+    Pause,
+    /// Goes on after a pause or a failure.
+    Resume,
+    Cancel,
+    Ignore,
+    Archive,
+    /// Opens a task that makes a deck from this one's brief.
+    MakeDeck,
+    /// The operator has seen how it stands.
+    Acknowledge,
+}
+
+impl Act {
+    fn is_allowed(&self, task: &Task, actor: &Actor) -> bool {
+        match self {
+            // An offer interrupts everyone, and the others have rules of their own.
+            Self::Ignore | Self::Accept | Self::Decline => true,
+            Self::Claim | Self::Allow | Self::Deny => true,
+            Self::Add(_) | Self::MakeDeck => task.is_owned_by(actor) || task.owns_a_part(&actor.id),
+            _ => task.is_owned_by(actor),
+        }
+    }
+}
+
+impl Task {
+    pub(super) fn undergo(&mut self, actor: &Actor, act: &Act, now: i64) -> Result<(), Refusal> {
+        use State::*;
+        if !act.is_allowed(self, actor) {
+            return Err(Refusal::NotOwner);
+        }
+        let changes_hands = !self.private && !self.state.is_final();
+        match (act, self.state) {
+            (_, Noticed) => return Err(Refusal::NotNow),
+            (Act::Acknowledge, _) if !self.acknowledged => self.acknowledged = true,
+            (Act::Confirm(answers), Suggested | Assigned | ContextPending) => {
+                self.fill_gaps(actor, answers, now)?;
+                self.read_anew(now);
+            }
+            (Act::Proceed { choices, outline }, WaitingForUser) => {
+                self.take_decisions(actor, choices, outline.as_deref(), now)?;
+                (self.state, self.workflow) = (Generating, Workflow::Produce);
+            }
+            // An offer never starts work.
+            (Act::Add(text), Suggested | Assigned) => self.add(actor, text, now)?,
+            (Act::Add(text), ContextPending) => {
+                self.add(actor, text, now)?;
+                self.gaps.retain(|gap| !matches!(gap, Gap::Material | Gap::Scope(_)));
+                if self.gaps.is_empty() && !self.is_unconfirmed() {
+                    self.read_anew(now);
+                }
+            }
+            (Act::Add(text), state) if !state.is_final() && self.workflow != Workflow::Assist => {
+                self.add(actor, text, now)?;
+                // Whatever was already published stays as it is, under its own revision.
+                self.revision += u32::from(self.stage == Some(Stage::Publish));
+                self.read_anew(now);
+            }
+            (Act::Assign(charge), _) if changes_hands => {
+                self.assign(charge)?;
+                self.follow_assignment();
+            }
+            (Act::Accept | Act::Decline, state) if changes_hands => {
+                let owner = self.owner.clone();
+                self.answer_assignment(&actor.id, *act == Act::Accept)?;
+                if state == Assigned && self.owner != owner {
+                    self.read_anew(now);
+                }
+                self.follow_assignment();
+            }
+            (Act::Claim, _) if changes_hands => self.claim(&actor.id)?,
+            (Act::Allow | Act::Deny, _) if changes_hands => {
+                self.answer_claim(actor, *act == Act::Allow)?;
+                self.follow_assignment();
+            }
+            (Act::Pause, state) if state.is_working() => self.state = Paused,
+            // What stopped the reading may have been the talk itself, so that is read again.
+            (Act::Resume, Failed) if self.workflow == Workflow::Prepare => self.read_anew(now),
+            (Act::Resume, Paused | Failed) => self.go_on(self.workflow),
+            (Act::Cancel, _) if self.workflow != Workflow::Assist && !self.state.is_final() => {
+                self.state = Cancelled
+            }
+            (Act::Ignore, state) if self.is_unconfirmed() && !state.is_final() => {
+                self.state = Ignored
+            }
+            (Act::Archive, Delivered) => self.go_on(Workflow::Assist),
+            (Act::MakeDeck, Delivered | Archived) if self.can_make_deck() => self.has_deck = true,
+            _ => return Err(Refusal::NotNow),
+        }
+        Ok(())
+    }
+
+    /// An offer is Assigned for as long as someone has been asked to take the whole of it.
+    fn follow_assignment(&mut self) {
+        if matches!(self.state, State::Suggested | State::Assigned) {
+            let pending = self.team.asked.iter().any(|charge| charge.part.is_none());
+            self.state = if pending { State::Assigned } else { State::Suggested };
+        }
+    }
+
+    fn read_anew(&mut self, now: i64) {
+        self.go_on(Workflow::Prepare);
+        self.sources.until = Some(now.max(self.asked_at));
+        self.gaps.clear();
+        (self.resumes, self.preview) = (None, None);
+        self.confirmed = true;
+    }
+
+    /// A new attempt that finds what the last one left.
+    fn go_on(&mut self, workflow: Workflow) {
+        self.resumes = Some(self.basis().attempt);
+        self.attempt += 1;
+        self.workflow = workflow;
+        (self.stage, self.failure) = (None, None);
+        self.state = match workflow {
+            Workflow::Prepare => State::Planning,
+            Workflow::Produce => State::Generating,
+            Workflow::Assist => State::Archiving,
+        };
+    }
+
+    fn add(&mut self, actor: &Actor, text: &str, now: i64) -> Result<(), Refusal> {
+        if text.trim().is_empty() {
+            return Err(Refusal::Unanswered);
+        }
+        if self.sources.additions.len() >= ADDITIONS {
+            return Err(Refusal::TooManyAdditions);
+        }
+        self.request.amend(text);
+        self.sources.inherited = None;
+        self.sources.additions.push(Addition { by: actor.id.clone(), at: now, text: text.into() });
+        Ok(())
+    }
+
+    fn fill_gaps(&mut self, actor: &Actor, answers: &Answers, now: i64) -> Result<(), Refusal> {
+        for gap in &self.gaps {
+            match (gap, &answers.chat) {
+                (Gap::Form, _) if answers.deliverables.is_empty() => {
+                    return Err(Refusal::Unanswered);
+                }
+                (Gap::Group(_), Some(chat)) if *chat == self.place.chat_id => {}
+                (Gap::Group(groups), chat) => {
+                    let chosen = groups.iter().find(|group| Some(&group.id) == chat.as_ref());
+                    self.sources.group = Some(chosen.ok_or(Refusal::Unanswered)?.clone());
+                }
+                _ => {}
+            }
+        }
+        if let Some(request) = &answers.request {
+            self.request = Request::clone(request);
+        }
+        self.sources.quoted.extend_from_slice(&answers.quoted);
+        if !answers.deliverables.is_empty() {
+            self.request.deliverables.clone_from(&answers.deliverables);
+            let wanted = |charge: &Charge| {
+                charge.part.is_none_or(|part| answers.deliverables.contains(&part))
+            };
+            self.team.parts.retain(wanted);
+            self.team.asked.retain(wanted);
+        }
+        self.request.title = answers.topic.clone().or(self.request.title.take());
+        answers.material.as_ref().map_or(Ok(()), |text| self.add(actor, text, now))
+    }
+
+    fn take_decisions(
+        &mut self,
+        actor: &Actor,
+        choices: &[Choice],
+        outline: Option<&str>,
+        now: i64,
+    ) -> Result<(), Refusal> {
+        let preview = self.preview.as_ref().ok_or(Refusal::NotNow)?;
+        for (at, dispute) in preview.disputes.iter().enumerate() {
+            let value = match choices.get(at).unwrap_or(&Choice::Open) {
+                Choice::Open => None,
+                Choice::Side(side) => {
+                    Some(&dispute.sides.get(*side).ok_or(Refusal::Unanswered)?.value)
+                }
+                Choice::Typed(value) if value.chars().count() > VALUE_CHARS => {
+                    return Err(Refusal::ValueTooLong);
+                }
+                Choice::Typed(value) => Some(value),
+            };
+            self.decisions.rulings.push(Ruling {
+                subject: dispute.subject.clone(),
+                sides: dispute.sides.iter().map(|side| side.value.clone()).collect(),
+                value: value.cloned(),
+                by: actor.id.clone(),
+                at: now,
+            });
+        }
+        if let Some(typed) = outline {
+            let kept = Heading::read(typed, &preview.outline);
+            if kept.is_empty() {
+                return Err(Refusal::Unanswered);
+            }
+            let same = kept.iter().map(|heading| &heading.text).eq(&preview.outline);
+            self.decisions.outline =
+                (!same).then(|| Amendment { shown: preview.outline.clone(), kept });
+        }
+        Ok(())
+    }
+}

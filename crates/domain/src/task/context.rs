@@ -1,0 +1,161 @@
+//! What a task is made from, what it still lacks, and what its owner has decided.
+
+use serde::{Deserialize, Serialize};
+
+use crate::compose::Heading;
+use crate::content::Deliverable;
+use crate::request::Request;
+
+/// Where the facts come from, beyond the talk in the task's own chat.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sources {
+    /// For a private request: the group whose talk is meant.
+    pub group: Option<Group>,
+    /// Messages that the request points at. Forwarded ones take the place of the chat's talk.
+    pub quoted: Vec<String>,
+    pub additions: Vec<Addition>,
+    /// The end of the talk in Unix milliseconds, where that is later than the asking.
+    pub until: Option<i64>,
+    /// The finished attempt of another task whose brief this one starts from.
+    pub inherited: Option<Basis>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Group {
+    pub id: String,
+    pub name: String,
+}
+
+/// Material typed on the card or added by command, already masked.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Addition {
+    pub by: String,
+    pub at: i64,
+    pub text: String,
+}
+
+/// The attempt under whose name a task's brief and drafts are kept.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Basis {
+    pub task: String,
+    pub revision: u32,
+    pub attempt: u32,
+}
+
+/// Something that must be known before work can start.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gap {
+    Form,
+    Topic,
+    Material,
+    /// Which of these groups a private request means.
+    Group(Vec<Group>),
+    /// The app lacks this scope, so the talk must be forwarded or pasted.
+    Scope(String),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Answers {
+    /// A later message that says it all, in place of the first.
+    pub request: Option<Box<Request>>,
+    pub quoted: Vec<String>,
+    pub deliverables: Vec<Deliverable>,
+    pub topic: Option<String>,
+    pub material: Option<String>,
+    /// A chat's id. The task's own means no group.
+    pub chat: Option<String>,
+}
+
+/// Why the bot spoke up unasked.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Offer {
+    pub topic: Option<String>,
+    pub goal: Option<String>,
+    pub materials: Vec<String>,
+    pub next_step: Option<String>,
+    /// The model's, in percent. `None` when rules alone decided.
+    pub confidence: Option<u8>,
+    /// When it was made, in Unix milliseconds.
+    pub at: i64,
+}
+
+/// The plan as the owner sees it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preview {
+    pub title: String,
+    pub messages: usize,
+    pub facts: usize,
+    /// Days, as `2026-10-12 – 2026-10-13`.
+    pub period: Option<String>,
+    pub unread: usize,
+    /// Work in the brief with no owner or no date.
+    pub loose_actions: usize,
+    pub outline: Vec<String>,
+    /// The first few that the owner has not ruled on.
+    pub disputes: Vec<Dispute>,
+    pub more_disputes: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Dispute {
+    pub subject: String,
+    pub sides: Vec<Side>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Side {
+    pub value: String,
+    pub speaker: String,
+    pub quote: String,
+}
+
+/// The owner's word on a dispute. It names the dispute by what it says, so it outlives a new reading.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub subject: String,
+    pub sides: Vec<String>,
+    /// `None` leaves it marked as open.
+    pub value: Option<String>,
+    pub by: String,
+    pub at: i64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Decisions {
+    pub rulings: Vec<Ruling>,
+    pub outline: Option<Amendment>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Amendment {
+    /// The headings that the owner was shown. One of them that is not kept is dropped.
+    pub shown: Vec<String>,
+    pub kept: Vec<Heading>,
+}
+
+/// What the owner chose for one dispute of the preview.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    Open,
+    Side(usize),
+    Typed(String),
+}
+
+impl Ruling {
+    /// A new reading may word the subject differently, but not the values that people typed.
+    pub fn is_about(&self, subject: &str, values: &[&str]) -> bool {
+        let known = values.iter().filter(|value| self.sides.iter().any(|side| side == *value));
+        match known.count() {
+            shared if shared < values.len() => false,
+            1 => self.subject == subject,
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Where a task can stand, and the one table of its legal moves.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    /// The rules heard a wish, which is being checked. Nobody sees it yet.
+    Noticed,
+    Suggested,
+    /// It has an owner and has not started: just asked for, or an offer waiting for its assignee.
+    Assigned,
+    /// Too little is known to start.
+    ContextPending,
+    Planning,
+    /// Planned, with a dispute or the outline before the owner.
+    WaitingForUser,
+    Generating,
+    Reviewing,
+    Delivered,
+    Archiving,
+    Archived,
+    Paused,
+    Failed,
+    Ignored,
+    Cancelled,
+}
+
+impl State {
+    pub fn moves(self) -> &'static [Self] {
+        use State::*;
+        match self {
+            Noticed => &[Suggested, ContextPending, Ignored],
+            Suggested => &[Assigned, Planning, Ignored, Cancelled],
+            Assigned => &[Suggested, ContextPending, Planning, Ignored, Cancelled],
+            ContextPending => &[Planning, Ignored, Cancelled],
+            Planning => &[ContextPending, WaitingForUser, Generating, Paused, Failed, Cancelled],
+            WaitingForUser => &[Planning, Generating, Cancelled],
+            Generating => &[Planning, Reviewing, Paused, Failed, Cancelled],
+            Reviewing => &[Planning, Delivered, Paused, Failed, Cancelled],
+            Delivered => &[Planning, Archiving],
+            Archiving => &[Archived, Failed],
+            Paused => &[Planning, Generating, Cancelled],
+            Failed => &[Planning, Generating, Archiving, Cancelled],
+            Archived | Ignored | Cancelled => &[],
+        }
+    }
+
+    /// An execution is under way.
+    pub fn is_running(self) -> bool {
+        self.is_working() || matches!(self, Self::Noticed | Self::Archiving)
+    }
+
+    /// The deliverables are being made.
+    pub fn is_working(self) -> bool {
+        matches!(self, Self::Planning | Self::Generating | Self::Reviewing)
+    }
+
+    pub fn is_final(self) -> bool {
+        self.moves().is_empty()
+    }
+}

@@ -1,0 +1,74 @@
+//! Chats and the people in them.
+
+use std::collections::BTreeMap;
+
+use app::{Error, Result};
+use domain::task::{Cause, Group};
+use reqwest::Method;
+use serde_json::Value;
+
+use super::Client;
+use crate::event::{entries, text};
+
+impl Client {
+    /// Every page of a listing, refused as soon as it passes `most` items.
+    pub(super) async fn pages(
+        &self,
+        path: &[&str],
+        filter: &[(&str, &str)],
+        most: usize,
+    ) -> Result<Vec<Value>> {
+        let mut items = Vec::new();
+        let mut token: Option<String> = None;
+        loop {
+            let page = |request: reqwest::RequestBuilder| {
+                request.query(filter).query(&[("page_token", &token)])
+            };
+            let answer = self.transport.call(Method::GET, path, page).await?;
+            items.extend(entries(&answer["data"]["items"]).cloned());
+            if items.len() > most {
+                return Err(Error::rejected(Cause::TooManyMessages, ""));
+            }
+            match text(&answer["data"]["page_token"]).filter(|_| answer["data"]["has_more"] == true)
+            {
+                None => return Ok(items),
+                next if next == token => {
+                    return Err(Error::transient(
+                        Cause::FeishuUnavailable,
+                        "a listing repeats its page",
+                    ));
+                }
+                next => token = next,
+            }
+        }
+    }
+
+    pub(super) async fn list_members(&self, chat_id: &str) -> Result<BTreeMap<String, String>> {
+        let path = ["im", "v1", "chats", chat_id, "members"];
+        let members = self.pages(&path, &[("page_size", "100")], usize::MAX).await?;
+        let named = |member: &Value| Some((text(&member["member_id"])?, text(&member["name"])?));
+        Ok(members.iter().filter_map(named).collect())
+    }
+
+    pub(super) async fn list_admins(&self, chat_id: &str) -> Result<Vec<String>> {
+        let answer = self
+            .transport
+            .call(Method::GET, &["im", "v1", "chats", chat_id], |request| request)
+            .await?;
+        let managers = entries(&answer["data"]["user_manager_id_list"]);
+        Ok(managers.chain([&answer["data"]["owner_id"]]).filter_map(text).collect())
+    }
+
+    pub(super) async fn list_groups(&self, limit: usize) -> Result<Vec<Group>> {
+        let filter = [("sort_type", "ByActiveTimeDesc"), ("page_size", &limit.to_string())];
+        let answer = self
+            .transport
+            .call(Method::GET, &["im", "v1", "chats"], |request| request.query(&filter))
+            .await?;
+        let group = |item: &Value| {
+            let id = text(&item["chat_id"])?;
+            Some(Group { name: text(&item["name"]).unwrap_or_else(|| id.clone()), id })
+        };
+        Ok(entries(&answer["data"]["items"]).filter_map(group).collect())
+    }
+}

@@ -1,0 +1,122 @@
+//! Fetched items as people's talk: in order, with names, and without what was said to the bot.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use app::Result;
+use app::ports::{Chat, History, HistoryQuery};
+use domain::chat::{Kind, Message};
+use domain::command::{Command, Verb};
+use domain::request;
+use serde_json::Value;
+
+use super::Client;
+use super::history::sent_at;
+use crate::content;
+use crate::event::{entries, kind_of, mention, text};
+
+/// Chats whose members are looked up to name the senders of one task's messages.
+const CHATS_ASKED: usize = 4;
+
+fn field(value: &Value) -> String {
+    text(value).unwrap_or_default()
+}
+
+/// What a message to the bot adds to the talk: only material, never the command.
+fn material_in(words: &str, mention: Option<&str>) -> String {
+    let words =
+        mention.map_or_else(|| words.to_owned(), |name| words.replacen(&format!("@{name}"), "", 1));
+    match Command::parse(&words, true) {
+        Some(Command { verb: Verb::Pilot | Verb::Plan, text, .. }) => {
+            request::split(text).1.trim().to_owned()
+        }
+        Some(Command { verb: Verb::Unknown, text, language: Some(_) }) => text.to_owned(),
+        _ => String::new(),
+    }
+}
+
+impl Client {
+    pub(super) async fn transcribe(
+        &self,
+        query: &HistoryQuery<'_>,
+        mut items: Vec<Value>,
+        mut history: History,
+    ) -> Result<History> {
+        let by_bot: HashSet<_> = items
+            .iter()
+            .filter(|item| item["sender"]["sender_type"] == "app")
+            .filter_map(|item| text(&item["message_id"]))
+            .collect();
+        // A forwarded message keeps its own time, and so its place among corrections.
+        items.sort_by_key(sent_at);
+        let mut seen = HashSet::new();
+        items.retain(|item| {
+            item["sender"]["sender_type"] == "user"
+                && item["deleted"] != true
+                && seen.insert(text(&item["message_id"]))
+        });
+        let names = self.names(query, &items).await?;
+        let bot_id = self.bot_id().await?;
+
+        for item in &items {
+            let mentions: Vec<_> = entries(&item["mentions"]).map(mention).collect();
+            let message_type = field(&item["msg_type"]);
+            let Some(words) =
+                content::read(&message_type, &field(&item["body"]["content"]), &mentions)
+            else {
+                history.unread +=
+                    usize::from(matches!(kind_of(&message_type), Kind::Attachment | Kind::Voice));
+                continue;
+            };
+            let (id, parent) = (field(&item["message_id"]), text(&item["parent_id"]));
+            let bot = mentions.iter().find(|mention| mention.open_id == bot_id);
+            let forwarded = text(&item["upper_message_id"]).is_some();
+            let to_bot = bot.is_some()
+                || Command::parse(&words, false).is_some()
+                || (query.private && !forwarded && kind_of(&message_type) == Kind::Words)
+                || (parent.as_ref().is_some_and(|parent| by_bot.contains(parent))
+                    && Command::in_reply(&words).is_some());
+            let words =
+                if to_bot { material_in(&words, bot.map(|bot| bot.name.as_str())) } else { words };
+            if words.is_empty() {
+                continue;
+            }
+            let sender = field(&item["sender"]["id"]);
+            history.messages.push(Message {
+                id,
+                sender: names.get(&sender).cloned().unwrap_or(sender),
+                time: self.wall_clock(sent_at(item)),
+                text: words,
+                // Inside a thread the parent is always the root, which says nothing of what is answered.
+                reply_to: parent.filter(|_| text(&item["thread_id"]).is_none()),
+            });
+        }
+        Ok(history)
+    }
+
+    /// Someone who has left is no member, but a mention may still name them. A forwarded message may
+    /// come from another chat that the bot is in.
+    async fn names(
+        &self,
+        query: &HistoryQuery<'_>,
+        items: &[Value],
+    ) -> Result<BTreeMap<String, String>> {
+        let mentioned = items.iter().flat_map(|item| entries(&item["mentions"])).map(mention);
+        let mut names: BTreeMap<_, _> =
+            mentioned.map(|named| (named.open_id, named.name)).collect();
+        let own = |item: &Value| {
+            Some((text(&item["sender"]["id"])?, text(&item["sender"]["sender_name"])?))
+        };
+        names.extend(items.iter().filter_map(own).chain(query.names.clone()));
+
+        let unnamed =
+            items.iter().filter(|item| !names.contains_key(&field(&item["sender"]["id"])));
+        let chats: BTreeSet<_> = unnamed.filter_map(|item| text(&item["chat_id"])).collect();
+        for chat_id in chats.into_iter().take(CHATS_ASKED) {
+            match self.list_members(&chat_id).await {
+                Err(error) if error.is_passing() => return Err(error),
+                members => names.extend(members.unwrap_or_default()),
+            }
+        }
+        Ok(names)
+    }
+}
