@@ -23,8 +23,10 @@ classes! {
     DOCUMENT DECK DIAGRAM
     /// A noun that always means a deliverable: PPT, "flowchart".
     ARTEFACT
-    /// A noun that has other senses too: 方案, 图, "plan".
+    /// A noun that means one only in talk about work: 图, "plan".
     LOOSE
+    /// A loose noun that means one unless the talk is about leisure: 方案.
+    FORMAL
     /// A stand-in that needs a purpose to mean one: 东西, "something".
     THING
     /// Describes a deliverable without naming it: 书面, "boxes and arrows".
@@ -33,10 +35,19 @@ classes! {
     MAKE
     /// A verb that makes text or a drawing: 汇总, "write up".
     COMPOSE
-    /// Need or request, before the verb: 得, "can someone".
+    GERUND
+    /// A need, which can take a noun: 得, "need".
     WANT
-    /// The same after the verb: 吧, "would help".
+    /// A request, which takes a verb: 麻烦, "can someone".
+    BID
+    /// In a question, makes it a request: 能, "could".
+    MODAL
+    /// A noun that is a verb before an object or a particle: 总结, "document".
+    VERBAL
+    /// A request, after the verb: 吧, "would help".
     URGE
+    /// Straight after a verb, makes it an imperative: 一下, 出来.
+    SOFTENER
     /// Marks a noun as new: 一份, "a".
     FRESH
     /// Marks a noun as known to both: 那个, "the".
@@ -53,12 +64,25 @@ classes! {
     /// Straight after a verb, says that it is finished: 完了.
     FINISH
     DONE NOT
+    /// Negates only the very next word: 不, "no".
+    UN
     /// Calls a thing off: 算了, "never mind".
     DROP
-    LATER BUSY
-    /// The speaker takes it on: 我来, "I'll".
-    CLAIM
-    PAST HABIT JOKE IF
+    /// Speech in place of writing: 口头.
+    ORAL
+    LATER
+    /// Someone is at it, or takes it on: 正在, "I'll".
+    BUSY
+    /// Straight before a verb, the same: 在, 会, 我.
+    DOER
+    /// Long ago: 以前, "used to".
+    PAST
+    /// Another time, or every time, which a true request may mention too: 昨天, 天天.
+    HABIT
+    JOKE
+    /// Laughter or complaint, which a true request may come with: 哈哈, "ugh".
+    GRIPE
+    IF
     /// A party whose work is not the group's: 隔壁组, "their own".
     OUTSIDER
     US
@@ -69,32 +93,43 @@ classes! {
     LEISURE
     /// Work that yields no deliverable: 代码, "ticket".
     CHORE
-    /// An event at which people present: 答辩, "pitch".
+    /// An event that calls for a deliverable: 答辩, "pitch".
     OCCASION
     AUDIENCE
     /// What an audience does with a deliverable: 看, "read".
     USE
+    /// A trouble that a deliverable would end: 说不清, "confusing".
+    PUZZLE
     /// What a deliverable holds: 结论, "pros and cons".
     MATTER
     WORK
     /// Points to the talk or to material: 刚才, "this thread".
     SOURCE
     TIME
+    /// Leads to a topic: 关于, "about".
+    ABOUT
     /// Grammar that is no part of a topic.
     FILLER
     /// Opens a new clause: 但是, "but".
     TURN
+    /// Has its other classes only as the end of a compound: the 会 of 招商会, the 总 of 王总.
+    SUFFIX
+    /// After a number, the size of a deliverable: 页, "pages".
+    PAGE
     NUMBER LINK
 }
 
 pub(super) const FORM: Classes = DOCUMENT | DECK | DIAGRAM;
 pub(super) const NOUN: Classes = ARTEFACT | LOOSE;
 pub(super) const VERB: Classes = MAKE | COMPOSE;
+pub(super) const OBJECT: Classes = NOUN | THING | SHAPE;
+pub(super) const SERIOUS: Classes = MATTER | AUDIENCE | OCCASION | WORK | SOURCE | PUZZLE;
 
-const LISTS: [&str; 3] = [
+const LISTS: [&str; 4] = [
     include_str!("words/deliverables.txt"),
     include_str!("words/grammar.txt"),
-    include_str!("words/settings.txt"),
+    include_str!("words/work.txt"),
+    include_str!("words/elsewhere.txt"),
 ];
 
 static WORDS: LazyLock<HashMap<String, Classes>> = LazyLock::new(|| {
@@ -120,8 +155,9 @@ fn named(name: &str) -> Classes {
     1 << bit.expect("the lists are constant and tested")
 }
 
-/// The classes of a lower-case word or phrase. An English plural has those of its singular.
+/// The classes of a lower-case word or phrase. An English plural or possessive has those of its stem.
 pub(super) fn classes_of(word: &str) -> Option<Classes> {
-    let singular = || word.strip_suffix('s').filter(|stem| stem.len() > 2);
+    let singular =
+        || word.strip_suffix("'s").or(word.strip_suffix('s')).filter(|stem| stem.len() > 2);
     WORDS.get(word).or_else(|| WORDS.get(singular()?)).copied()
 }

@@ -4,9 +4,13 @@
 //! Words are looked up in a lexicon of classes, and the rules are about those classes. No pattern
 //! is compiled, since this runs on every message, also straight after a cold start.
 
+mod doubt;
 mod ending;
+mod implying;
 mod lexicon;
 mod reading;
+mod senses;
+mod setting;
 mod topic;
 mod voicing;
 
@@ -16,12 +20,14 @@ use crate::chat::Message;
 use crate::content::Deliverable;
 use lexicon::*;
 use reading::{Clause, Line};
-use voicing::Setting;
+use setting::Setting;
 
 /// How many of the last messages are read.
 pub const WINDOW: usize = 15;
 /// How many earlier messages a wish may lean on for its object or its occasion.
 const REACH: usize = 3;
+/// How many later messages may say what it is for.
+const REPLIES: usize = 2;
 /// So many clauses that bear on work are material, whether or not anyone points to them.
 const CLAUSES_OF_MATERIAL: usize = 6;
 
@@ -59,9 +65,10 @@ pub fn judge(messages: &[Message]) -> Judgement {
     let mut silence = "no deliverable is wanted";
     for (at, line) in lines.iter().enumerate() {
         let earlier = &lines[at.saturating_sub(REACH)..at];
+        let later = &lines[at + 1..lines.len().min(at + 1 + REPLIES)];
         for (place, clause) in line.clauses.iter().enumerate() {
-            let setting = Setting { clause, place, line, earlier };
-            match setting.wish() {
+            let setting = Setting { clause, place, line, earlier, later };
+            match voicing::of(&setting).map(|reason| doubt::of(&setting).map_or(Ok(reason), Err)) {
                 Some(Ok(reason)) => {
                     alive.push(Voiced { line: at, clause: place, forms: setting.forms(), reason });
                     continue;

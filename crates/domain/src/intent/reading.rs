@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::lexicon::*;
+use super::senses;
 use crate::chat::Message;
 use crate::language::{is_han, narrow};
 
@@ -78,10 +79,19 @@ impl Clause {
         self.pairs(first, second, gap).next().is_some()
     }
 
-    /// How much of it is about things that the lexicon does not know, or that are no deliverable.
-    pub fn foreign_beats(&self) -> usize {
+    /// How much of these words is unknown to the lexicon, or about things that are no deliverable.
+    pub fn foreign_in(&self, places: Range<usize>) -> usize {
         let foreign = |word: &&Word| word.classes == 0 || word.is(LEISURE | CHORE);
-        self.words.iter().filter(foreign).map(|word| word.beats).sum()
+        self.words[places].iter().filter(foreign).map(|word| word.beats).sum()
+    }
+
+    pub fn foreign_beats(&self) -> usize {
+        self.foreign_in(self.after(0))
+    }
+
+    /// The places from this one to the end.
+    pub fn after(&self, at: usize) -> Range<usize> {
+        at.min(self.words.len())..self.words.len()
     }
 }
 
@@ -100,18 +110,17 @@ impl<'a> Line<'a> {
             rest = &rest[count..];
             let (before, word) = (&lower[..span.start], &lower[span.clone()]);
             let is_stop = word.starts_with([',', '.', ';', '!', '?', '。', '…', '~', '\n', '—']);
-            let is_pause = word.starts_with(is_han)
-                && before.strip_suffix(' ').is_some_and(|before| before.ends_with(is_han));
+            let is_pause = word.starts_with(is_han) && ends_in_pause(before);
             open.is_question |= matches!(word, "?" | "吗" | "么");
             if (is_stop || is_pause || classes & TURN != 0) && !open.words.is_empty() {
                 clauses.push(std::mem::take(&mut open));
             }
             if !is_stop {
-                open.classes |= classes;
                 open.words.push(Word { span, classes, beats });
             }
         }
         clauses.extend((!open.words.is_empty()).then_some(open));
+        clauses.iter_mut().for_each(senses::settle);
         let classes = clauses.iter().fold(0, |all, clause| all | clause.classes);
         Self { sender: &message.sender, text, clauses, classes }
     }
@@ -119,6 +128,12 @@ impl<'a> Line<'a> {
     pub fn has(&self, any: Classes) -> bool {
         self.classes & any != 0
     }
+}
+
+/// Chinese chat uses a space as a comma, unless it sets off a Latin word on both sides.
+fn ends_in_pause(text: &str) -> bool {
+    let Some(text) = text.strip_suffix(' ') else { return false };
+    text.trim_end_matches(|c: char| c.is_ascii_alphabetic()).ends_with(is_han)
 }
 
 fn both_ends(text: &str) -> String {

@@ -12,7 +12,8 @@ const LONGEST_BEATS: usize = 14;
 const NAMING: Classes = WORK | MATTER | LEISURE | CHORE;
 
 fn is_content(word: &Word) -> bool {
-    word.classes == 0 || word.is(NAMING) && !word.is(VERB | SOURCE | FILLER)
+    word.classes == 0
+        || word.is(NAMING) && !word.is(VERB | SOURCE | FILLER) && (word.is(WORK) || !word.is(NOUN))
 }
 
 /// The likeliest phrase in the lines, the last of which voices the wish in its clause `voiced`.
@@ -38,9 +39,12 @@ fn phrases<'a>(clause: &Clause, text: &'a str) -> Vec<(usize, &'a str)> {
     let mut end = 0;
     for run in clause.words.chunk_by(|a, b| is_content(a) == is_content(b)) {
         end += run.len();
-        let describes = clause.is_at(end, NOUN | OCCASION) && !clause.has(NOT);
+        let lead = clause.words[..end - run.len()].iter().rfind(|word| !word.is(KNOWN | US));
+        let describes = !clause.has(NOT)
+            && (clause.is_at(end, NOUN | OCCASION)
+                || clause.has(NOUN) && lead.is_some_and(|word| word.is(ABOUT)));
         // Unknown words after the last known noun are mostly its predicate.
-        let head = run.iter().rposition(|word| word.is(WORK | MATTER));
+        let head = run.iter().rposition(|word| word.is(WORK | MATTER)).filter(|at| *at > 0);
         let Some(last) = describes.then_some(run.len() - 1).or(head) else { continue };
         let beats: usize = run[..=last].iter().map(|word| word.beats).sum();
         if is_content(&run[0]) && (SHORTEST_BEATS..=LONGEST_BEATS).contains(&beats) {

@@ -1,181 +1,126 @@
-//! The constructions that voice a wish, and what keeps one from being meant.
+//! The constructions that voice a wish.
 
+use super::implying;
 use super::lexicon::*;
-use super::reading::{Clause, Line};
+use super::setting::Setting;
 
 /// Beats between a verb and its object, which leave room for a description of the object.
 const OBJECT_GAP: usize = 16;
-const SERIOUS: Classes = MATTER | AUDIENCE | OCCASION | WORK | SOURCE;
 
-/// A clause with the talk that leads up to it.
-pub(super) struct Setting<'a> {
-    pub clause: &'a Clause,
-    /// The clause's index in its line.
-    pub place: usize,
-    pub line: &'a Line<'a>,
-    pub earlier: &'a [Line<'a>],
+/// How the clause voices a wish, if it does.
+pub(super) fn of(setting: &Setting) -> Option<&'static str> {
+    Some(match () {
+        () if lacks(setting) => "a deliverable is due and not begun",
+        () if makes(setting) => "someone asks for a deliverable to be made",
+        () if needs(setting) => "a deliverable is needed",
+        () if goes_ahead(setting) => "a deliverable that was named gets the go-ahead",
+        () if implying::holds(setting) => "what is asked for implies a deliverable",
+        () => return None,
+    })
 }
 
-impl Setting<'_> {
-    /// How the clause voices a wish, or why it only looks like one.
-    pub fn wish(&self) -> Option<Result<&'static str, &'static str>> {
-        let reason = match () {
-            () if self.lacks() => "a deliverable is due and not begun",
-            () if self.makes() => "someone asks for a deliverable to be made",
-            () if self.needs() => "a deliverable is needed",
-            () if self.composes() => "someone wants it written up or drawn",
-            () if self.goes_ahead() => "a deliverable that was named gets the go-ahead",
-            () => return None,
-        };
-        Some(self.doubt().map_or(Ok(reason), Err))
-    }
+/// 得弄个PPT, 把片子攒出来, "can someone put together a deck".
+fn makes(setting: &Setting) -> bool {
+    let clause = setting.clause;
+    let after = clause.pairs(VERB, NOUN | SHAPE, OBJECT_GAP).filter(|(verb, noun)| {
+        let is_new = clause.classes_in(*verb..*noun) & (FRESH | INTO) != 0;
+        let is_other = clause.is_at(noun - 1, CHORE) && clause.is_at(*noun, LOOSE);
+        !clause.is_at(noun + 1, CHORE)
+            && !is_other
+            && (is_new || clause.classes_in(verb + 1..*noun) & (HANDLE | CHORE) == 0)
+    });
+    let fronted = clause.pairs(NOUN, VERB, 8).filter(|(noun, verb)| {
+        clause.classes_in(clause.after(*noun)) & (CHORE | LEISURE) == 0
+            && clause.classes_in(noun + 1..*verb) & HANDLE == 0
+            && clause.foreign_in(clause.after(*verb)) <= 3
+    });
+    after
+        .chain(fronted.map(|(noun, verb)| (verb, noun)))
+        .any(|(verb, noun)| setting.is_deliverable(noun) && setting.is_asked(verb))
+}
 
-    /// The forms that are meant: by a noun, else by a verb, else by the talk around.
-    pub fn forms(&self) -> Classes {
-        let clause = self.clause;
-        let start = clause.places(INTO).last().filter(|_| clause.follows(INTO, FORM, OBJECT_GAP));
-        // In 复盘PPT and "a deck about the plan", one noun only says what the other is about.
-        let heads = clause.places(NOUN | SHAPE).filter(|at| {
-            *at >= start.unwrap_or(0)
-                && !clause.is_at(at + 1, NOUN)
-                && !(clause.has(ARTEFACT)
-                    && clause.is_at(*at, LOOSE)
-                    && !clause.is_at(*at, DIAGRAM)
-                    && clause.classes_in(at.saturating_sub(2)..*at) & (FRESH | VERB) == 0)
+/// 缺张图, 他要书面的, "a one-pager would help".
+fn needs(setting: &Setting) -> bool {
+    let clause = setting.clause;
+    let wanted = clause.pairs(WANT, NOUN | SHAPE, OBJECT_GAP).any(|(want, noun)| {
+        let between = clause.classes_in(want..noun);
+        let is_new = between & FRESH != 0 || clause.is_at(noun, SHAPE | FRESH);
+        let is_last = clause.words[noun + 1..].iter().all(|word| word.is(FILLER | ASPECT));
+        let is_plain = clause.words[want + 1..noun].iter().all(|word| word.is(HAVE | WANT));
+        let is_demanded = is_last
+            && (clause.classes_in(0..want) & AUDIENCE != 0
+                || clause.words[want].beats > 1 && clause.is_at(noun, ARTEFACT | FORMAL)
+                || setting.line.has(TIME));
+        let is_bare = between & (HANDLE | KNOWN) == 0
+            && !clause.is_at(want + 1, ASPECT)
+            && (is_plain || is_demanded);
+        let is_part = clause.is_at(noun + 1, HANDLE | CHORE) && !is_new;
+        let is_event = clause.is_at(noun, OCCASION) && !is_new;
+        (is_new || is_bare)
+            && !(is_part || is_event)
+            && between & (CHORE | LEISURE) == 0
+            && clause.classes_in(noun.saturating_sub(1)..noun) & KNOWN == 0
+            && setting.is_deliverable(noun)
+    });
+    let welcome = clause.pairs(FRESH | HAVE, NOUN | SHAPE, 8).any(|(_, noun)| {
+        let is_hoped = clause.words.iter().any(|word| word.is(URGE) && word.is(WANT));
+        let is_begged = (clause.has(BID)
+            || clause.is_question && clause.has(MODAL) && !clause.has(ASK))
+            && clause.is_at(noun, ARTEFACT)
+            && clause.follows(FRESH, ARTEFACT, 2);
+        (is_hoped || is_begged && !clause.has(HANDLE | KNOWN)) && setting.is_deliverable(noun)
+    });
+    wanted || welcome
+}
+
+/// 纪要还没人写, "we pitch on Friday and have nothing to show".
+fn lacks(setting: &Setting) -> bool {
+    let clause = setting.clause;
+    if clause.has(CHORE | LEISURE) || !clause.has(LACK | EMPTY) {
+        return false;
+    }
+    let is_bare = clause.foreign_beats() <= 2 && !clause.has(WORK | NUMBER);
+    let is_named = clause.places(NOUN | SHAPE).any(|at| setting.is_deliverable(at));
+    let is_due = setting.near(ARTEFACT | FORMAL | OCCASION) || setting.call() >= 3;
+    let is_unbegun = clause.has(EMPTY)
+        || clause.words.iter().any(|word| word.is(LACK) && word.is(START))
+        || clause
+            .pairs(LACK, VERB | START | SHAPE, 4)
+            .any(|(_, verb)| !clause.is_at(verb + 1, FINISH));
+    let is_unwritten = clause.follows(LACK, COMPOSE, 4) && setting.near(SERIOUS)
+        || clause.follows(LACK, SHAPE, 4) && setting.near(SERIOUS)
+        || clause.has(OCCASION) && clause.follows(LACK, VERB, 2);
+    let trails = |lack: usize| clause.words[lack + 1..].iter().all(|word| word.is(FILLER));
+    let is_absent = clause.places(LACK).any(trails)
+        || clause.pairs(LACK, NOUN | SHAPE, 4).any(|(lack, noun)| {
+            clause.classes_in(lack..noun) & (HANDLE | USE | KNOWN) == 0
+                && clause.foreign_in(clause.after(lack)) == 0
+                && !clause.is_at(noun, OCCASION)
         });
-        let named = heads.fold(0, |all, at| all | clause.words[at].classes);
-        let open = self.line.clauses.iter().filter(|clause| !clause.has(NOT));
-        let in_line = open.fold(0, |all, clause| all | clause.classes);
-        let before = self.earlier.iter().rev().filter(|line| !line.has(NOT));
-        [named, clause.classes, in_line]
-            .into_iter()
-            .chain(before.map(|line| line.classes))
-            .map(|classes| classes & FORM)
-            .find(|forms| *forms != 0)
-            .unwrap_or(0)
-    }
+    // A bare 还没 answers the question before it.
+    let answers = setting.preceding().next().is_some_and(|question| {
+        (question.has(HAVE | VERB) || question.has(NOUN) && question.foreign_beats() == 0)
+            && !question.has(HANDLE | CHORE)
+            && question.foreign_beats() <= 4
+    });
+    let is_wanted = setting.call() >= 3 || setting.near(WANT) && setting.near(SERIOUS);
+    is_unbegun
+        && (is_named
+            || is_bare && is_due
+            || is_unwritten
+            || setting.near(OCCASION) && clause.has(EMPTY))
+        || is_absent && is_named && is_wanted && !clause.has(HANDLE)
+        || is_absent && clause.foreign_beats() == 0 && answers && is_due && is_wanted
+}
 
-    fn near(&self, any: Classes) -> bool {
-        self.line.has(any) || self.earlier.iter().any(|line| line.has(any))
-    }
-
-    /// Whether the word at this place stands for a deliverable here.
-    fn is_deliverable(&self, at: usize) -> bool {
-        let (clause, line) = (self.clause, self.line);
-        let has_purpose = line.has(USE | MATTER | OCCASION | SOURCE | SHAPE);
-        clause.is_at(at, ARTEFACT | SHAPE)
-            || clause.is_at(at, LOOSE) && (line.has(SERIOUS) || !self.near(LEISURE))
-            || clause.is_at(at, THING)
-                && !line.has(LEISURE | CHORE)
-                && (has_purpose && self.near(SERIOUS) || line.has(AUDIENCE) && clause.has(VERB))
-    }
-
-    /// Whether the verb at this place is asked for, and not reported.
-    fn is_asked(&self, verb: usize) -> bool {
-        let clause = self.clause;
-        let before = clause.classes_in(0..verb);
-        let opens = clause.words[..verb].iter().all(|word| word.is(FILLER | TIME | SOURCE | US));
-        let is_bounded = clause.is_at(verb + 1, FRESH | INTO | NUMBER) || clause.has(INTO);
-        !clause.is_at(verb + 1, ASPECT | FINISH)
-            && (before & WANT != 0
-                || clause.has(URGE)
-                || is_bounded
-                || opens && self.line.has(WANT | URGE | AUDIENCE | SOURCE))
-    }
-
-    /// 得弄个PPT, 把片子攒出来, "can someone put together a deck".
-    fn makes(&self) -> bool {
-        let clause = self.clause;
-        let objects = NOUN | THING | SHAPE;
-        let after = clause.pairs(VERB, objects, OBJECT_GAP).filter(|(verb, noun)| {
-            clause.classes_in(verb + 1..*noun) & (HANDLE | CHORE) == 0
-                && !clause.is_at(noun + 1, CHORE)
-        });
-        let fronted = clause.pairs(NOUN, VERB, 8).filter(|(noun, verb)| {
-            clause.classes_in(noun + 1..clause.words.len()) & CHORE == 0
-                && clause.classes_in(noun + 1..*verb) & HANDLE == 0
-        });
-        after
-            .chain(fronted.map(|(noun, verb)| (verb, noun)))
-            .any(|(verb, noun)| self.is_deliverable(noun) && self.is_asked(verb))
-    }
-
-    /// 缺张图, 他要书面的, "a one-pager would help".
-    fn needs(&self) -> bool {
-        let clause = self.clause;
-        let objects = NOUN | THING | SHAPE;
-        let wanted = clause.pairs(WANT, objects, OBJECT_GAP).any(|(want, noun)| {
-            let between = clause.classes_in(want + 1..noun);
-            let is_new = between & FRESH != 0 || clause.is_at(noun, SHAPE | FRESH);
-            between & (HANDLE | CHORE) == 0
-                && !clause.is_at(noun + 1, HANDLE | CHORE)
-                && (is_new || noun == want + 1 && !clause.is_at(noun, THING))
-                && self.is_deliverable(noun)
-        });
-        let welcome = clause.pairs(FRESH, objects, 8).any(|(_, noun)| {
-            self.is_deliverable(noun) && clause.has(URGE) && !clause.has(HANDLE | CHORE | KNOWN)
-        });
-        wanted || welcome
-    }
-
-    /// 纪要还没人写, "we pitch on Friday and have nothing to show".
-    fn lacks(&self) -> bool {
-        let clause = self.clause;
-        let is_bare = clause.foreign_beats() <= 2;
-        let is_due = self.near(NOUN | OCCASION | SHAPE) || self.near(AUDIENCE) && self.near(MATTER);
-        let unbegun = clause
-            .pairs(LACK, VERB | START, 5)
-            .any(|(_, verb)| !clause.is_at(verb + 1, FINISH | HANDLE));
-        let named = clause.places(NOUN).any(|at| self.is_deliverable(at));
-        let absent = clause.follows(LACK, NOUN, 4) || clause.follows(NOUN, LACK, 2) && is_bare;
-        !clause.has(CHORE)
-            && (unbegun && (named || is_bare && is_due)
-                || absent && named && !clause.has(HANDLE | USE | FINISH) && self.near(SERIOUS)
-                || clause.has(EMPTY) && (named || self.near(OCCASION)))
-    }
-
-    /// 把结论汇总一下, 能画出来就好了, "can someone write this up".
-    fn composes(&self) -> bool {
-        let (clause, line) = (self.clause, self.line);
-        let has_content = line.has(MATTER | SOURCE | AUDIENCE | OCCASION)
-            || clause.foreign_beats() <= 2 && self.near(MATTER | SOURCE | OCCASION);
-        has_content
-            && !clause.has(CHORE | LEISURE)
-            && clause.places(COMPOSE).any(|verb| self.is_asked(verb))
-    }
-
-    /// 那就写呗, after 没有prd不排期.
-    fn goes_ahead(&self) -> bool {
-        let clause = self.clause;
-        let mut before = self.earlier.iter().rev().take(2);
-        clause.foreign_beats() == 0
-            && clause.has(URGE | WANT)
-            && !clause.has(HANDLE | THING)
-            && clause.places(VERB).any(|verb| self.is_asked(verb))
-            && (self.line.has(NOUN) || before.any(|line| line.has(NOUN) && !line.has(LEISURE)))
-    }
-
-    fn doubt(&self) -> Option<&'static str> {
-        let (clause, line) = (self.clause, self.line);
-        let pivot = clause.places(VERB).next().or(clause.places(NOUN | THING | SHAPE).next());
-        let lead = clause.classes_in(0..pivot.unwrap_or(clause.words.len()));
-        let so_far = line.clauses[..self.place].iter().fold(lead, |all, one| all | one.classes);
-        let is_request = clause.has(URGE | INTO) || clause.has(WANT) && clause.has(FRESH);
-        let is_private = clause.has(LEISURE) || line.has(LEISURE) && !clause.has(ARTEFACT);
-        Some(match () {
-            () if line.has(JOKE) => "it is a joke",
-            () if lead & NOT != 0 || clause.has(DROP) => "it is turned down",
-            () if clause.has(LATER) => "it is put off",
-            () if lead & DONE != 0 || clause.follows(VERB, FINISH, 0) => "it is done",
-            () if lead & (BUSY | CLAIM) != 0 => "someone is making it",
-            () if lead & IF != 0 && !clause.has(URGE) => "it is hypothetical",
-            () if lead & HABIT != 0 || so_far & PAST != 0 && !is_request => {
-                "it is about the past or a habit"
-            }
-            () if lead & OUTSIDER != 0 && !clause.has(US) => "it is someone else's work",
-            () if lead & ASK != 0 => "it asks for information",
-            () if is_private && !line.has(AUDIENCE | OCCASION | WORK) => "it is not about work",
-            () => return None,
+/// 那就写呗, after 没有prd不排期.
+fn goes_ahead(setting: &Setting) -> bool {
+    let clause = setting.clause;
+    clause.foreign_beats() <= 1
+        && (clause.has(URGE | WANT | BID) || clause.follows(VERB, FRESH | SOFTENER, 0))
+        && clause.places(VERB).any(|verb| setting.is_asked(verb) && !clause.is_at(verb + 1, HANDLE))
+        && !clause.has(LEISURE | CHORE)
+        && setting.preceding().take(4).any(|other| {
+            other.has(ARTEFACT | FORMAL | SHAPE) && !other.has(LEISURE | NOT | DONE | BUSY)
         })
-    }
 }

@@ -1,0 +1,47 @@
+//! Words whose classes depend on their neighbours.
+
+use super::lexicon::*;
+use super::reading::Clause;
+
+pub(super) fn settle(clause: &mut Clause) {
+    for at in 0..clause.words.len() {
+        let classes = sense(clause, at);
+        clause.words[at].classes = classes;
+        clause.classes |= classes;
+    }
+}
+
+fn sense(clause: &Clause, at: usize) -> Classes {
+    let word = &clause.words[at];
+    let before = clause.classes_in(at.saturating_sub(1)..at);
+    let next_is = |any: Classes| clause.is_at(at + 1, any);
+    let is_requested = before & (BID | WANT) != 0;
+    let acts = || {
+        let next = clause.after(at + 1).find(|next| !clause.is_at(*next, TIME));
+        next.is_some_and(|next| clause.is_at(next, VERB))
+    };
+    let ends_compound = at > 0 && (before == 0 || before & (WORK | MATTER | AUDIENCE) != 0)
+        || before & FRESH != 0 && word.is(NOUN);
+    let takes_object = next_is(SOFTENER | INTO | KNOWN | ASK | US) && before & (FRESH | KNOWN) == 0;
+    match () {
+        () if word.is(UN | LACK) && next_is(VERB | NOUN) && is_negated_again(clause, at) => WANT,
+        () if word.is(UN) && (next_is(VERB | WANT | NOUN) || at + 1 == clause.words.len()) => {
+            word.classes | NOT
+        }
+        () if word.is(DOER) && !is_requested && acts() => BUSY | FILLER,
+        () if word.is(SUFFIX) && !ends_compound => word.classes & FILLER,
+        () if word.is(GERUND) && !is_requested => word.classes & !VERB | BUSY,
+        () if word.is(VERBAL) && takes_object => word.classes & FORM | COMPOSE,
+        () if word.is(PAGE) && before & NUMBER != 0 => word.classes | SHAPE | FRESH,
+        // 画得真好 holds no need.
+        () if word.is(ASPECT) && before & VERB != 0 => word.classes & !WANT,
+        () => word.classes,
+    }
+}
+
+/// Two negations make a need: 不写个东西推不动, 没有prd不排期.
+fn is_negated_again(clause: &Clause, at: usize) -> bool {
+    clause.after(at + 2).any(|next| {
+        clause.is_at(next, PUZZLE) || clause.is_at(next, UN) && !clause.is_at(next + 1, VERB)
+    })
+}
