@@ -27,18 +27,19 @@ pub(super) fn holds(setting: &Setting) -> bool {
 fn pressing(setting: &Setting) -> Option<usize> {
     let clause = setting.clause;
     let asked = clause.places(VERB).find(|verb| setting.is_asked(*verb));
-    let lacking = clause.places(LACK).find(|at| clause.foreign_in(clause.after(*at)) <= 1);
+    let lacking = clause.places(LACK).find(|at| {
+        clause.foreign_in(clause.after(*at)) <= 1 && !clause.is_at(at + 1, MATTER | HANDLE)
+    });
+    let wanting = clause
+        .places(WANT | EMPTY)
+        .find(|at| !clause.is_at(at + 1, HANDLE) || clause.is_at(at + 1, USE));
     let is_proposed = (clause.has(URGE) || clause.is_question && clause.has(MODAL))
         && is_new(clause)
         && !clause.has(HANDLE)
         || clause.follows(SHAPE, SOFTENER, 3)
         || clause.follows(COMPOSE, SHAPE, 1);
     let proposed = clause.places(OBJECT).next().filter(|_| is_proposed);
-    asked
-        .or(clause.places(WANT | EMPTY).next())
-        .or(lacking)
-        .or(proposed)
-        .or(clause.places(BID).next())
+    asked.or(wanting).or(lacking).or(proposed).or(clause.places(BID).next())
 }
 
 fn is_new(clause: &Clause) -> bool {

@@ -46,6 +46,9 @@ fn phrases<'a>(clause: &Clause, text: &'a str) -> Vec<(usize, &'a str)> {
         // Unknown words after the last known noun are mostly its predicate.
         let head = run.iter().rposition(|word| word.is(WORK | MATTER)).filter(|at| *at > 0);
         let Some(last) = describes.then_some(run.len() - 1).or(head) else { continue };
+        // A lone unknown character before a known word is mostly a measure word or a verb.
+        let is_stray = last > 0 && run[0].classes == 0 && run[0].beats == 1 && run[1].classes != 0;
+        let (run, last) = if is_stray { (&run[1..], last - 1) } else { (run, last) };
         let beats: usize = run[..=last].iter().map(|word| word.beats).sum();
         if is_content(&run[0]) && (SHORTEST_BEATS..=LONGEST_BEATS).contains(&beats) {
             let names_work = run.iter().any(|word| word.is(WORK));

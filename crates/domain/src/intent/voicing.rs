@@ -34,9 +34,16 @@ fn makes(setting: &Setting) -> bool {
             && clause.classes_in(noun + 1..*verb) & HANDLE == 0
             && clause.foreign_in(clause.after(*verb)) <= 3
     });
-    after
-        .chain(fronted.map(|(noun, verb)| (verb, noun)))
-        .any(|(verb, noun)| setting.is_deliverable(noun) && setting.is_asked(verb))
+    // Whatever the verb, 成 and "into" say that something is made: 存成文档.
+    let converts = clause.pairs(INTO, ARTEFACT, 2).any(|(into, noun)| {
+        into > 0
+            && clause.classes_in(into..clause.words.len().min(noun + 2)) & ASPECT == 0
+            && (clause.has(BID | WANT | URGE) || setting.line.has(SOURCE))
+    });
+    converts
+        || after
+            .chain(fronted.map(|(noun, verb)| (verb, noun)))
+            .any(|(verb, noun)| setting.is_deliverable(noun) && setting.is_asked(verb))
 }
 
 /// 缺张图, 他要书面的, "a one-pager would help".
