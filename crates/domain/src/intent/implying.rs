@@ -18,6 +18,11 @@ pub(super) fn holds(setting: &Setting) -> bool {
     if is_other_work || is_idle || handles_a_file(setting) {
         return false;
     }
+    // 画个笑脸吧 has an object of its own, which the talk around cannot turn into work.
+    let has_own_object = clause.foreign_in(clause.after(head)) >= 2;
+    if has_own_object && !line.has(SERIOUS | NOUN | SHAPE | USE) && setting.call() < 4 {
+        return false;
+    }
     let said = said(setting, head);
     let is_plain = clause.has(ARTEFACT | FORMAL) && clause.is_at(head, WANT);
     said > 0 && said + setting.call() >= ENOUGH && (is_plain || setting.near(SERIOUS))
