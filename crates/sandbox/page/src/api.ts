@@ -56,6 +56,7 @@ export type Gesture =
   | { act: "change"; action: object };
 
 export type Act =
+  | { act: "enter" }
   | { act: "say"; chat: string; text: string; parent?: string; in_thread: boolean }
   | { act: "recall"; message: string }
   | { act: "forward"; messages: string[] }

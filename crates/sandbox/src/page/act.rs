@@ -17,6 +17,8 @@ const MOST_FORWARDED: usize = 100;
 #[derive(Deserialize)]
 #[serde(tag = "act", rename_all = "snake_case")]
 pub(super) enum Act {
+    /// Opens the person's chat with the bot.
+    Enter,
     Say(Words),
     Recall {
         message: String,
@@ -53,6 +55,10 @@ pub(super) async fn perform(
 ) -> Result<Json<Value>, Refused> {
     let me = who.among(&sandbox.tenant())?;
     let answer = match act {
+        Act::Enter => {
+            let chat_id = sandbox.tenant().private_chat(&me);
+            sandbox.enter_private(&chat_id, &me).await
+        }
         Act::Say(words) => {
             let message = said(&mut sandbox.tenant(), &me, words)?;
             sandbox.send(&message).await

@@ -1,5 +1,5 @@
 import { Fragment, type RefObject, type VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { day, words } from "../strings";
 import { Icon } from "../ui/Icon";
 import { Composer, type Reply } from "./Composer";
@@ -30,6 +30,9 @@ export function Conversation({ view, chat, act }: Pick<Scene, "view" | "chat" | 
   const [reply, setReply] = useState<Reply>();
   const [selected, setSelected] = useState<string[]>([]);
   const scroller = useFollowEnd();
+  useEffect(() => {
+    if (chat.private) void act({ act: "enter" });
+  }, [chat.id]);
   const toggle = (id: string): void =>
     setSelected(selected.includes(id) ? selected.filter((one) => one !== id) : [...selected, id]);
   const scene: Scene = { view, chat, act, reply: setReply, selected, toggle };
