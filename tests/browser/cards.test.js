@@ -45,14 +45,23 @@ async function showing(t, elements) {
 
 test("Markdown is drawn, with Feishu's tags and no others", async (t) => {
   const { page } = await showing(t, ({ me }) => [
-    markdown(`**bold** ~~gone~~ <font color='red'>red</font> <at id=${me.id}></at> :DONE:\n- one\n- two`),
+    markdown(
+      `**bold** ~~gone~~ <font color='red'>red</font> <at id=${me.id}></at> :DONE:\n- one\n- two`,
+    ),
     markdown("&#60;at id=all&#62; &#42;star&#42; <u>under</u> <img src=x>"),
-    markdown(`[web](${demo.origin}/health) [mail](mailto:a@b.test) <link url='data:,x'>data</link>`),
+    markdown(
+      `[web](${demo.origin}/health) [mail](mailto:a@b.test) <link url='data:,x'>data</link>`,
+    ),
     { tag: "div", text: plain("**first**\nsecond") },
   ]);
   const texts = (selector) => page.locator(`.card ${selector}`).allInnerTexts();
   assert.deepEqual(await texts(":is(strong, s, [data-hue=red], .mention, li)"), [
-    "bold", "gone", "red", "@简晓岚", "one", "two",
+    "bold",
+    "gone",
+    "red",
+    "@简晓岚",
+    "one",
+    "two",
   ]);
   assert.equal((await texts(".markdown"))[1], "<at id=all> *star* <u>under</u> <img src=x>");
   assert.deepEqual(await texts("a"), ["web"]);
@@ -65,7 +74,12 @@ test("a redraw keeps what was typed, the focus and an opened panel", async (t) =
     { tag: "input", name: "note", placeholder: plain("Note") },
     { tag: "select_person", name: "who", placeholder: plain("Who") },
   ];
-  const panel = { tag: "collapsible_panel", expanded: false, header: { title: plain("More") }, elements: fields };
+  const panel = {
+    tag: "collapsible_panel",
+    expanded: false,
+    header: { title: plain("More") },
+    elements: fields,
+  };
   const form = { tag: "form", name: "form", elements: [panel] };
   const { page, redraw } = await showing(t, () => [form]);
   await page.getByText("More").click();

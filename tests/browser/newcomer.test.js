@@ -19,7 +19,8 @@ after(async () => {
   await demo?.stop();
 });
 
-const cards = (page, title) => page.locator(".card", { has: page.locator("h3", { hasText: title }) });
+const cards = (page, title) =>
+  page.locator(".card", { has: page.locator("h3", { hasText: title }) });
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 const overflows = (page) =>
   page.evaluate(() =>
@@ -123,7 +124,8 @@ test("the composer mentions, waits for an input method, and breaks lines", async
 
 test("a thread, a recall, and a forward to the bot", async (t) => {
   const page = await visit(t, browser, demo.url);
-  const message = (text) => page.locator(".message", { has: page.locator(".bubble", { hasText: text }) });
+  const message = (text) =>
+    page.locator(".message", { has: page.locator(".bubble", { hasText: text }) });
   await say(page, "海报谁来看一眼");
   await button(message("海报谁来看一眼"), "在话题中回复").click();
   await say(page, "发错了");

@@ -14,9 +14,17 @@ function ask(path, as, { headers, body } = {}) {
   const url = new URL(`${path}?as=${encodeURIComponent(as)}`, demo.url);
   const method = body ? "POST" : "GET";
   return new Promise((resolve, reject) => {
-    request(url, { method, agent: false, headers: { "content-type": "application/json", ...headers } })
+    request(url, {
+      method,
+      agent: false,
+      headers: { "content-type": "application/json", ...headers },
+    })
       .on("response", async (response) =>
-        resolve({ status: response.statusCode, headers: response.headers, text: await text(response) }),
+        resolve({
+          status: response.statusCode,
+          headers: response.headers,
+          text: await text(response),
+        }),
       )
       .on("error", reject)
       .end(body && JSON.stringify(body));

@@ -5,10 +5,12 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const BINARY = fileURLToPath(new URL("../../target/debug/larkpilot", import.meta.url));
+const HOUR = 3_600_000;
 const QUIET = ["quic", "gpu", "background-networking", "component-update", "sync"];
 
 export const DESKTOP = { viewport: { width: 1280, height: 860 } };
@@ -16,6 +18,9 @@ export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, ha
 
 /** Starts `larkpilot demo` with no setting, and gives the address that its output ends with. */
 export async function startDemo() {
+  // The tests ask for today's talk, so they must not run across the demo's midnight.
+  const untilMidnight = 24 * HOUR - ((Date.now() + 8 * HOUR) % (24 * HOUR));
+  if (untilMidnight < HOUR / 20) await setTimeout(untilMidnight + 1000);
   const folder = await mkdtemp(join(tmpdir(), "larkpilot-"));
   const child = spawn(BINARY, ["demo", "--listen", "127.0.0.1:0"], { cwd: folder, env: {} });
   const closed = once(child, "close");

@@ -126,7 +126,7 @@ function Table({ block: { payload, children: cells } }: { block: Block }): VNode
   );
   return (
     <div class="wide">
-      <table style={{ minWidth: `${columns * 110}px` }}>
+      <table style={{ minWidth: `${columns * 84}px` }}>
         <tbody>
           {rows.map((row, at) => (
             <tr key={row[0]?.id}>
