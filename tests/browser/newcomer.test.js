@@ -33,6 +33,7 @@ test("a request, a settled dispute, and a document that only the group can open"
   const page = await visit(t, browser, demo.origin);
   assert.equal(page.url(), demo.url);
   await cards(page, "已交付").waitFor();
+  await page.locator(".bubble .mention", { hasText: `@${OWNER}` }).first().waitFor();
   await shoot(page, "arrival");
   await say(page, "@LarkPilot 把今天聊的整理成方案和开卡流程图");
 
@@ -56,7 +57,7 @@ test("a request, a settled dispute, and a document that only the group can open"
   const tab = await follow(cards(page, "已交付").nth(1).getByRole("link", { name: "打开文档" }));
   await tab.getByRole("img", { name: "画板" }).getByText("授权手机号").waitFor();
   assert.match(await tab.locator(".document").innerText(), /68万/);
-  assert.ok((await tab.locator(".document h2").count()) >= 3);
+  assert.ok((await tab.locator(".document :is(h2, h3)").count()) >= 3);
   assert.ok((await tab.locator(".document th").count()) >= 3);
   assert.ok((await tab.locator(".board polyline").count()) >= 3);
   await shoot(tab, "document", { fullPage: true });

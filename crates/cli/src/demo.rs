@@ -15,7 +15,7 @@ use domain::task::State;
 use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
 use local::DataFolder;
-use sandbox::{App, CHAT_PATH, Message, Sandbox};
+use sandbox::{App, CHAT_PATH, Message, Person, Sandbox};
 
 use crate::bot::{Bot, listen};
 use crate::progress;
@@ -48,6 +48,7 @@ pub async fn play(args: Args) -> Result<()> {
     let origin = format!("http://{}", listener.local_addr()?);
     let app = App::new(format!("{origin}{}", api::CALLBACK_PATH));
     let sandbox = Sandbox::new(app.clone())?;
+    sandbox.tenant().origin = format!("{origin}{SANDBOX_PATH}");
     let client = Client::new(Settings {
         base_url: format!("{origin}{SANDBOX_PATH}").parse()?,
         app_id: app.id.clone(),
@@ -91,8 +92,7 @@ pub async fn play(args: Args) -> Result<()> {
     let card = card_in(&sandbox, &request.chat_id, "green").await?;
 
     show!("\nThe group received this card:");
-    let mention = format!("<at id={}></at>", owner.open_id);
-    for line in card.shown().replace(&mention, &format!("@{}", owner.name)).lines() {
+    for line in prose(card, owner).lines() {
         show!("  │ {line}");
     }
     show!("\nand these files:");
@@ -120,4 +120,13 @@ async fn card_in(sandbox: &Sandbox, chat_id: &str, colour: &str) -> Result<Messa
     tokio::time::timeout(Duration::from_secs(30), card)
         .await
         .context("the task's card never arrived")
+}
+
+/// A card's words without its buttons and forms, which a terminal cannot offer.
+fn prose(mut card: Message, owner: &Person) -> String {
+    if let Some(elements) = card.content["body"]["elements"].as_array_mut() {
+        elements.retain(|element| element["tag"] == "div" || element["tag"] == "markdown");
+    }
+    let mention = format!("<at id={}></at>", owner.open_id);
+    card.shown().replace(&mention, &format!("@{}", owner.name)).replace("**", "")
 }

@@ -71,12 +71,16 @@ fn message(tenant: &Tenant, message: &Message) -> Value {
     let file = tenant
         .attachment(message)
         .map(|(key, file)| json!({"key": key, "name": file.name, "size": file.bytes.len()}));
+    // The bot mentions by id, and the client supplies the name.
+    let text = message.content["text"].as_str().unwrap_or_default();
+    let by_id = tenant.people.iter().filter(|each| text.contains(&each.open_id));
+    let mentions: Value = message.mentions.iter().chain(by_id).map(person).collect();
     json!({
         "id": message.id, "kind": message.kind, "time": message.time,
         "sender": person(message.sender.as_ref().unwrap_or(&tenant.app.bot)),
         "fromBot": message.sender.is_none(),
         "content": (!message.recalled).then_some(&message.content), "recalled": message.recalled,
-        "mentions": people(&message.mentions), "file": file,
+        "mentions": mentions, "file": file,
         "parent": message.parent_id, "thread": message.thread_id,
         "reactions": reactions.map(|(_, emoji)| emoji.as_str()).collect::<Value>(),
         "forwarded": message.children.iter().map(|each| self::message(tenant, each)).collect::<Value>(),

@@ -27,7 +27,8 @@ function mentioned(piece: string, message: Message): string | undefined {
   if (piece === "@_all") return words.everyone;
   const key = /^@_user_(\d+)$/.exec(piece)?.[1];
   if (key) return message.mentions[Number(key) - 1]?.name;
-  return message.fromBot ? /^<at user_id="[^"]*">([^<]*)<\/at>$/.exec(piece)?.[1] : undefined;
+  const id = message.fromBot && /^<at user_id="([^"]*)">/.exec(piece)?.[1];
+  return id === "all" ? words.everyone : message.mentions.find((one) => one.id === id)?.name;
 }
 
 /** One line that stands for the message, in the chat list and in quotes. */

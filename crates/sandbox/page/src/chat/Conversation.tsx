@@ -92,7 +92,7 @@ function Thread({ root, replies, scene }: Topic & { scene: Scene }): VNode {
       ))}
       <button type="button" onClick={() => scene.reply({ to: root.message, inThread: true })}>
         <Icon name="thread" />
-        {words.replies(replies.reduce((count, { files }) => count + 1 + files.length, 0))} ·{" "}
+        {words.replies(replies.reduce((count, { rest }) => count + 1 + rest.length, 0))} ·{" "}
         {words.replyInThread}
       </button>
     </div>

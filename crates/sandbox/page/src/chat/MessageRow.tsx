@@ -21,7 +21,7 @@ export interface Scene {
   toggle: (id: string) => void;
 }
 
-export function MessageRow({ message, files, scene }: Turn & { scene: Scene }): VNode {
+export function MessageRow({ message, rest, scene }: Turn & { scene: Scene }): VNode {
   const { view, chat, act, selected, toggle } = scene;
   const { id, sender } = message;
   if (message.recalled) return <p class="notice">{preview(message)}</p>;
@@ -59,16 +59,16 @@ export function MessageRow({ message, files, scene }: Turn & { scene: Scene }): 
         ) : (
           <Content message={message} reader={view.me.name} />
         )}
-        {files.length > 0 && (
-          <div class="files">
-            {files.map((file) => (
-              <Content key={file.id} message={file} reader={view.me.name} />
+        {rest.length > 0 && (
+          <div class="rest">
+            {rest.map((next) => (
+              <Content key={next.id} message={next} reader={view.me.name} />
             ))}
           </div>
         )}
         {message.reactions.map((kind) => (
           <span key={kind} class="reaction">
-            {emoji(kind) ?? kind} {view.bot.name}
+            <b>{words.reactions[kind] ?? emoji(kind) ?? kind}</b> {view.bot.name}
           </span>
         ))}
       </div>

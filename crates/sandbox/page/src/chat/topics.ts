@@ -2,10 +2,10 @@
 
 import type { Message } from "../api";
 
-/** A message, with the files that the bot sent straight after it in the same reply. */
+/** A message, with the files and lines that the bot sent straight after it in the same reply. */
 export interface Turn {
   message: Message;
-  files: Message[];
+  rest: Message[];
 }
 
 export interface Topic {
@@ -14,8 +14,8 @@ export interface Topic {
 }
 
 function belongsTo({ message: before }: Turn, message: Message): boolean {
-  const sameReply = message.parent === before.parent && message.thread === before.thread;
-  return Boolean(message.file) && message.fromBot && before.fromBot && sameReply;
+  const sameReply = message.parent !== null && message.parent === before.parent;
+  return message.kind !== "interactive" && message.fromBot && before.fromBot && sameReply;
 }
 
 /** The chat in order, with each thread's replies under its first message. */
@@ -24,10 +24,10 @@ export function topics(messages: Message[]): Topic[] {
   let last: Turn | undefined;
   for (const message of messages) {
     if (last && belongsTo(last, message)) {
-      last.files.push(message);
+      last.rest.push(message);
       continue;
     }
-    last = { message, files: [] };
+    last = { message, rest: [] };
     const key = message.thread ?? message.id;
     const topic = byThread.get(key);
     if (topic) topic.replies.push(last);
