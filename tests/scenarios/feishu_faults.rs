@@ -47,23 +47,18 @@ async fn a_missing_scope_is_named_and_never_reported_as_done() {
 async fn report_14_a_spent_quota_is_not_tried_again() {
     let bot = TestBot::start().await;
     let group = bot.launch();
-    bot.sandbox.tenant().faults.push(fault(
-        "GET /open-apis/im/v1/messages",
-        usize::MAX,
-        429,
-        99_991_403,
-    ));
+    bot.sandbox.tenant().faults.push(fault("GET /im/v1/messages", usize::MAX, 429, 99_991_403));
     group.say("李娜", "/pilot 画个图").await;
 
     assert!(group.outcome().await.shown().contains("额度已用完"));
-    assert_eq!(bot.calls("GET /open-apis/im/v1/messages"), 1);
+    assert_eq!(bot.calls("GET /im/v1/messages"), 1);
 }
 
 #[tokio::test]
 async fn report_11_a_refused_card_gives_way_to_text_and_commands() {
     let bot = TestBot::start().await;
     let group = bot.launch();
-    bot.sandbox.tenant().faults.push(fault("PATCH /open-apis/im", usize::MAX, 400, 230_099));
+    bot.sandbox.tenant().faults.push(fault("PATCH /im", usize::MAX, 400, 230_099));
     group.say("李娜", "/pilot 写个方案").await;
 
     assert!(group.call_to("李娜", "/go").await.shown().contains("80万"));

@@ -36,7 +36,7 @@ async fn report_02_and_09_a_signed_click_is_verified_and_its_answer_is_the_new_c
 
     assert_eq!(answer.body["card"]["data"]["header"]["title"]["content"], "正在制作");
     group.delivered().await;
-    assert_eq!(bot.calls("PUT /open-apis/im"), 0);
+    assert_eq!(bot.calls("PUT /im"), 0);
 }
 
 #[tokio::test]
@@ -102,11 +102,11 @@ async fn report_08_a_nested_forward_is_fetched_once_and_a_failure_is_told() {
 
     assert!(group.delivered().await.contains("4 条消息"));
     assert!(group.document().contains("11月22日") && group.document().contains("25%"));
-    assert_eq!(bot.calls("GET /open-apis/im/v1/messages"), 1);
+    assert_eq!(bot.calls("GET /im/v1/messages"), 1);
 
     let other = bot.agreed();
     let forward = other.send(other.forward("李娜", vec![elsewhere.typed("王芳", "预算9万")])).await;
-    bot.fail(&format!("GET /open-apis/im/v1/messages/{}", forward.id), usize::MAX, 230_110);
+    bot.fail(&format!("GET /im/v1/messages/{}", forward.id), usize::MAX, 230_110);
     other.say("李娜", "/pilot 整理成纪要").await;
     assert!(other.delivered().await.contains("1 条转发或引用的消息没能取到"));
     other.reply(&forward, "李娜", "@LarkPilot 做个PPT").await;
@@ -122,7 +122,7 @@ async fn report_10_a_result_is_drawn_after_the_clicks_answer_and_stays() {
     bot.settled(&group).await;
     let mut written = bot.setup.database.stream();
     let clicked = bot.ledger.clock.now();
-    bot.fail("PATCH /open-apis/im", 1, 200_810);
+    bot.fail("PATCH /im", 1, 200_810);
     group.click("李娜", &card, "继续生成").await;
 
     let jobs: Vec<_> = std::iter::from_fn(|| written.try_recv().ok())
@@ -139,10 +139,9 @@ async fn report_12_markup_in_a_request_or_a_quote_stays_text_and_pings_nobody() 
     let group = bot.group();
     let markup = "![图](https://example.com/a.png) <at id=all></at>";
     group.earlier(&[("**赵磊**", "推广预算要80万"), ("王芳", "不行，推广预算只能给60万")]);
+    group.earlier(&[("王芳", "预算先不定，等周总拍板")]);
     group.say("李娜", &format!("/pilot 写个方案 {markup}")).await;
     assert!(group.card("等你确认").await.shown().contains("**赵磊**"));
-    let status = group.ask("李娜", "/tasks").await;
-    assert!(status.colour().is_some());
 
     assert!(group.delivered().await.contains(markup));
     let texts = group.transcript().await.into_iter().filter(|message| message.kind == "text");

@@ -53,6 +53,17 @@ async fn in_a_topic_group_a_new_topic_means_all_the_others() {
 
     group.delivered().await;
     assert!(group.read("pptx").contains("11月22日"));
+    let in_topic = |text| Message {
+        thread_id: request.thread_id.clone(),
+        parent_id: Some(request.id.clone()),
+        ..group.typed("李娜", text)
+    };
+    group.send(in_topic("收到")).await;
+    group.send(in_topic("/add 场地费用是3万元")).await;
+    assert!(
+        group.card("第 2 版").await.shown().contains("1 处更正"),
+        "the other topics are still read"
+    );
     assert!(request.thread_id.is_some());
     assert!(
         bot.sandbox.tenant().sent_by_bot(&group.id).all(|sent| sent.thread_id == request.thread_id)

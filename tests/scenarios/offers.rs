@@ -151,3 +151,29 @@ async fn recalling_the_wish_withdraws_the_offer() {
     let kept = bot.store.list(&format!("chat#{}", group.id), "recent", 1).await.unwrap();
     assert!(!kept[0].body.contains("会员项目"));
 }
+
+#[tokio::test]
+async fn the_owner_can_say_yes_and_other_replies_to_the_card_are_left_alone() {
+    let bot = TestBot::start().await;
+    let group = bot.agreed();
+    let wish = group.say("李娜", WISH).await;
+    let offer = group.card("需要我来整理吗").await;
+    for text in ["好的", "同意", "哈哈哈", "？", "整理得真快", "makes sense, the doc looks fine"]
+    {
+        group.reply(&offer, "赵磊", text).await;
+    }
+    assert_eq!(group.received().await, ["turquoise"]);
+
+    group.reply(&offer, "李娜", "好的").await;
+    group.delivered().await;
+    assert_eq!(bot.task(&wish).await.turn, 1);
+}
+
+#[tokio::test]
+async fn work_that_was_just_asked_for_is_not_offered() {
+    let bot = TestBot::start().await;
+    let group = bot.agreed();
+    group.say("赵磊", "@LarkPilot 做个会员项目的PPT").await;
+    group.say("李娜", WISH).await;
+    assert_eq!(offers(&bot, &group).await, 1);
+}

@@ -130,7 +130,7 @@ async fn a_deck_from_a_document_reuses_its_brief_and_ruling() {
     group.say("李娜", "/pilot 写个方案").await;
     group.submit("李娜", &group.card("等你确认").await, "继续生成", &[("value1", "70万")]).await;
     let card = group.card("已交付").await;
-    let listings = bot.calls("GET /open-apis/im/v1/messages");
+    let listings = bot.calls("GET /im/v1/messages");
     group.click("李娜", &card, "据此做 PPT").await;
     group.card("打开幻灯片").await;
     assert!(group.read("pptx").contains("70万"));
@@ -139,5 +139,62 @@ async fn a_deck_from_a_document_reuses_its_brief_and_ruling() {
     group.reply(&card, "王芳", "再画个流程图").await;
     group.card("打开画板").await;
     assert_eq!(group.received().await, ["green", "green", "pptx", "green", "doc", "doc"]);
-    assert_eq!(bot.calls("GET /open-apis/im/v1/messages"), listings);
+    assert_eq!(bot.calls("GET /im/v1/messages"), listings);
+}
+
+#[tokio::test]
+async fn a_section_that_was_cut_stays_out_of_every_later_version() {
+    let bot = TestBot::start().await;
+    let group = bot.agreed();
+    let request = group.say("李娜", "/plan 写个方案").await;
+    let card = group.card("提纲已拟好").await;
+    let shown = bot.task(&request).await.preview.unwrap().outline;
+    let outlines =
+        [format!("1. 开头\n3. 日程\n{}", shown[3]), format!("1. 开头\n2. 排期\n{}", shown[3])];
+    group.submit("李娜", &card, "继续生成", &[("outline", &outlines[0])]).await;
+
+    for values in [&[][..], &[("outline", &*outlines[1])]] {
+        group
+            .submit(
+                "李娜",
+                &group.card("已交付").await,
+                "生成新的一版",
+                &[("addition", "上线日期改到12月1日")],
+            )
+            .await;
+        group.submit("李娜", &group.card("提纲已拟好").await, "继续生成", values).await;
+    }
+    group.card("第 3 版").await;
+    assert_eq!(group.documents()[2].headings(), ["开头", "排期", &shown[3], "来源"]);
+    assert!(group.documents().iter().all(|document| !document.text().contains("25%")));
+}
+
+#[tokio::test]
+async fn cancelling_a_new_version_leaves_the_delivered_one() {
+    let bot = TestBot::start().await;
+    let group = bot.agreed();
+    group.say("李娜", "/plan 写个方案").await;
+    group.delivered().await;
+    group.ask("李娜", "/add 场地费用是3万元").await;
+    group.click("李娜", &group.card("等你确认").await, "取消").await;
+
+    group.click("李娜", &group.card("已交付").await, "归档").await;
+    group.card("已归档").await;
+    let archived = group.read("zip");
+    assert!(archived.contains("11月22日") && !archived.contains("3万"));
+}
+
+#[tokio::test]
+async fn a_correction_made_to_the_bot_counts_for_later_tasks_too() {
+    let bot = TestBot::start().await;
+    let group = bot.agreed();
+    group.say("陈晨", "@LarkPilot 上线日期改到12月1日，出个文档").await;
+    assert!(group.delivered().await.contains("5 条消息"));
+    assert!(group.document().contains("12月1日"));
+    group.ask("陈晨", "@LarkPilot 补充：场地费用是3万元").await;
+    assert!(group.card("第 2 版").await.shown().contains("6 条消息"));
+
+    group.say("李娜", "/pilot 做个PPT").await;
+    group.card("打开幻灯片").await;
+    assert!(group.read("pptx").contains("3万"));
 }

@@ -24,7 +24,7 @@ async fn a_group_that_is_named_needs_no_picker_unless_the_asker_is_not_in_it() {
 
     let outsider = group.private("路人");
     outsider.say("路人", "把会员项目群的讨论整理成纪要").await;
-    assert!(outsider.outcome().await.shown().contains("没有找到"));
+    assert_eq!(outsider.card("没有找到你我都在的群").await.options("group").len(), 1);
 }
 
 #[tokio::test]
@@ -50,12 +50,17 @@ async fn a_forward_is_asked_about_and_the_next_message_answers() {
     private.earlier(&[("李娜", "年会预算定了9万")]);
     private.send(private.forward("李娜", talk)).await;
     private.card("要做成什么").await;
+    private.send(private.forward("李娜", vec![group.typed("王芳", "场地费用是3万元")])).await;
     private.say("李娜", "整理成《上线纪要》").await;
 
     private.delivered().await;
     let document = private.documents().remove(0);
     assert_eq!(document.title, "上线纪要");
-    assert!(document.text().contains("陈晨") && !document.text().contains("年会"));
+    assert!(
+        document.text().contains("陈晨")
+            && document.text().contains("3万")
+            && !document.text().contains("年会")
+    );
 }
 
 #[tokio::test]

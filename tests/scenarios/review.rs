@@ -80,7 +80,7 @@ async fn a_writer_that_keeps_erring_gets_nothing_false_into_a_file() {
         assert!(outcome.card.contains("2 处内容没有通过核对"), "{error}: {}", outcome.card);
         assert_eq!(outcome.manifest["review"]["rounds"], 3);
         assert!(
-            ["docx", "pptx"].iter().all(|file| group.read(file).contains("25%")),
+            [group.document(), group.read("pptx")].iter().all(|text| text.contains("25%")),
             "the facts of what was removed come back"
         );
     }

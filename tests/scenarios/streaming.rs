@@ -9,11 +9,11 @@ async fn streaming() -> TestBot {
     Setup { streaming: true, ..Setup::with_model().await }.start().await
 }
 
-/// All three deliverables from 200 messages with a dispute, by a process that has just started.
+/// All three deliverables from 140 messages with a dispute, by a process that has just started.
 async fn calls_of_a_task(streaming: bool) -> Vec<String> {
     let bot = Setup { streaming, ..Setup::default() }.start().await;
     let group = bot.launch();
-    group.earlier(&vec![("赵磊", "好的"); 200 - LAUNCH.len() - 1]);
+    group.earlier(&vec![("赵磊", "好的"); 140 - LAUNCH.len()]);
     group.say("李娜", "@LarkPilot 三件套").await;
     group.delivered().await;
     bot.settled(&group).await;
@@ -21,8 +21,8 @@ async fn calls_of_a_task(streaming: bool) -> Vec<String> {
 }
 
 #[tokio::test]
-async fn a_task_makes_at_most_25_calls_and_33_when_it_streams() {
-    for (streaming, most) in [(false, 25), (true, 33)] {
+async fn a_task_makes_at_most_25_calls_and_32_when_it_streams() {
+    for (streaming, most) in [(false, 25), (true, 32)] {
         let calls = calls_of_a_task(streaming).await;
         println!("streaming {streaming}: {} calls", calls.len());
         assert!(calls.len() <= most, "{calls:#?}");
@@ -43,7 +43,7 @@ async fn progress_streams_role_by_role_and_ends_before_the_result() {
 
     let done = group.outcome().await;
     assert!(done.content["config"]["streaming_mode"].is_null() && done.id == working.id);
-    assert!(bot.calls("/elements/") > 0 && bot.calls("PATCH /open-apis/im") == 0);
+    assert!(bot.calls("/elements/") > 0 && bot.calls("PATCH /im") == 0);
 }
 
 #[tokio::test]

@@ -2,14 +2,12 @@
 //! Only the chat's drain writes these.
 
 use domain::chat::Message;
+use domain::intent;
 use serde::{Deserialize, Serialize};
 
 use crate::ports::{DAY, Expect, Item, Key, Write};
 use crate::records::load;
 use crate::{Ledger, Result, jobs};
-
-const RECENT: usize = 15;
-const OFFERS: usize = 30;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -49,11 +47,6 @@ impl Ledger {
 }
 
 impl Room {
-    pub fn note_offer(&mut self, task: &str) {
-        self.offers.insert(0, task.to_owned());
-        self.offers.truncate(OFFERS);
-    }
-
     pub fn saved(&self, chat_id: &str) -> Write {
         Item::new(key(chat_id, "room"), self).put(Expect::Anything)
     }
@@ -66,7 +59,7 @@ impl Recent {
         self.0.insert(at, heard);
         let latest = self.0.last().map_or(0, |last| last.at);
         self.0.retain(|heard| latest - heard.at < DAY);
-        self.0.drain(..self.0.len().saturating_sub(RECENT));
+        self.0.drain(..self.0.len().saturating_sub(intent::WINDOW));
     }
 
     /// One thread's talk, or the chat's own.

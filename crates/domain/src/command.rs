@@ -30,6 +30,8 @@ pub enum Verb {
     ApprovalOn,
     ApprovalOff,
     Help,
+    /// Agreement and no more, which may answer an offer.
+    Yes,
     Greet,
     Thank,
     /// Addressed to the bot, and none of the above.
@@ -42,7 +44,8 @@ pub struct Row {
     pub slashes: &'static [&'static str],
     /// The same in plain words, as the help shows it in Chinese and in English.
     pub examples: [&'static str; 2],
-    /// Matches folded words with courtesies and closing marks removed.
+    /// Matches folded words with courtesies and closing marks removed. `<it>` is the task or a
+    /// deliverable, by any name.
     words: &'static str,
 }
 
@@ -62,7 +65,7 @@ pub const TABLE: [Row; 21] = [
     row(Verb::Plan, &["plan"], ["先出个PPT的提纲", "Outline a deck first"],
         "先.{0,8}(?:提纲|大纲)|(?:提纲|大纲).{0,6}(?:确认|看看|过目|先)|^(?:just |only )?outline |outline.{0,30}first|first.{0,20}outline"),
     row(Verb::Status, &["status", "progress"], ["进度怎么样了", "How is it going?"],
-        r"^(?:我的|任务|现在|目前|查看|看看|看下|查下|查一下|什么)*进[度展](?:怎么样|怎样|如何|咋样|到哪儿?|呢)?了?$|^[^,]{0,10}(?:[做写弄画搞生成]+[好完]了[吗没]有?|到哪(?:一?步|儿)?了|还要多久|(?:做|写|弄)得怎么样了?)$|^(?:ppt|文档|方案|图|纪要)?(?:好了[吗没]有?|怎么样了)$|^(?:what(?:'s| is) the |any )?(?:status|progress|updates?|eta)(?: update)?$|^how(?:'s| is) (?:it|the [a-z]+|my [a-z]+) (?:going|coming)(?: along)?$|^(?:is (?:it|the [a-z]+|my [a-z]+)|are (?:you|the slides)) (?:done|ready|finished)(?: yet)?$"),
+        r"^(?:我的|现在|目前|查看|看看|看下|查下|查一下|什么|<it>的?)*进[度展](?:怎么样|怎样|如何|咋样|到哪儿?|呢)?了?$|^[^,]{0,10}(?:[做写弄画搞生成]+[好完]了[吗没]有?|到哪(?:一?步|儿)?了|还要多久|(?:做|写|弄)得怎么样了?)$|^<it>?(?:好了[吗没]有?|怎么样了)$|^(?:what(?:'s| is) the |any )?(?:status|progress|updates?|eta)(?: update| o[fn]<it>)?$|^how(?:'s| is| are)<it> (?:going|coming)(?: along)?$|^(?:is|are)(?: you|<it>) (?:done|ready|finished)(?: yet)?$"),
     row(Verb::Tasks, &["tasks"], ["我的任务", "My tasks"],
         "^(?:查看|看看|看下|列出)?(?:我的任务(?:列表|有哪些)?|任务列表|我有哪些任务)$|^(?:(?:list|show)(?: me)? |what are )?(?:my )?(?:tasks|task list)$"),
     row(Verb::Quality, &["quality"], ["质量报告", "Quality report"],
@@ -70,15 +73,17 @@ pub const TABLE: [Row; 21] = [
     row(Verb::Add, &["add"], ["补充：预算改为70万", "Add: the budget is now 70k"],
         "^(?:补充(?:材料|资料|一下|一点|一条)?|追加|add(?: material)?|append) ?[:,\n]"),
     row(Verb::Go, &["go", "resume", "confirm"], ["继续", "Go on"],
-        "^(?:继续|恢复|确认|开始)(?:任务|生成|做)?$|^就这样$|^(?:go(?: on| ahead)?|continue|resume|confirm|start|proceed)(?: it| the task)?$"),
+        r"^(?:继续|恢复|确认|开始)(?:生成|做|写|整理)?<it>?$|^就这样$|^[提大]纲(?:没问题|可以)?,?(?:确认|通过|没问题|可以|继续)$|^(?:go(?: on| ahead)?|continue|resume|confirm|start|proceed)<it>?$"),
     row(Verb::Pause, &["pause"], ["暂停", "Pause"],
-        "^先?(?:暂停|停一下|停下|等一下|等等)(?:任务|一下)?$|^(?:pause|hold on|wait)(?: it| the task)?$"),
-    row(Verb::Retry, &["retry"], ["重试", "Retry"], "^(?:重试|再试)(?:一次|一下|试)?$|^(?:retry|try again)$"),
+        r"^先?<it>?先?(?:暂停|停一下|停下)(?:一下)?<it>?$|^pause<it>?$"),
+    row(Verb::Retry, &["retry"], ["重试", "Retry"],
+        r"^(?:重试|再试)(?:一次|一下|试)?<it>?$|^(?:retry<it>?|try again)$"),
     row(Verb::Cancel, &["cancel"], ["取消", "Cancel"],
-        "^(?:取消|停止|终止)(?:这个)?(?:任务)?$|^(?:算了,?)?(?:不用做|别做|不做)了$|^(?:cancel|stop|abort)(?: it| that| (?:the|this) task)?$"),
-    row(Verb::Archive, &["archive"], ["归档", "Archive"], "^(?:打包)?归档(?:任务|一下)?$|^archive(?: it| (?:the|this) task)?$"),
+        r"^(?:取消|停止|终止)<it>?$|^(?:算了,?)?<it>?(?:不用做|别做|不做|取消)了?$|^(?:cancel|stop|abort)<it>?$"),
+    row(Verb::Archive, &["archive"], ["归档", "Archive"],
+        r"^把?<it>?(?:打包)?归档(?:一下)?<it>?$|^archive<it>?$"),
     row(Verb::Assign, &["assign"], ["把PPT交给 @某人", "Assign the deck to @someone"],
-        "^(?:把?(?:这个)?(?:任务|ppt|文档|图|流程图|画布|白板|演示文稿|方案)?)(?:指派|分配|转交|交|转|派)给? ?@|^(?:assign|hand|give|reassign)(?: it| this| (?:the|this) [a-z]+)?(?: over)?(?: to)? @"),
+        r"^把?<it>?(?:指派|分配|转交|交|转|派)给? ?@|^(?:assign|hand|give|reassign)<it>?(?: over)?(?: to)? @"),
     row(Verb::Accept, &["accept"], ["接受", "Accept"], "^我?(?:接受|同意)(?:任务|指派|接手)?$|^(?:i )?(?:accept|agree|allow)(?: it)?$"),
     row(Verb::Decline, &["decline"], ["拒绝", "Decline"], "^我?(?:拒绝|不同意|不接)(?:任务|指派|接手)?$|^(?:i )?(?:decline|refuse|deny)(?: it)?$"),
     row(Verb::TakeOver, &["takeover"], ["我来接手", "I'll take over"],
@@ -105,13 +110,16 @@ pub struct Command<'a> {
     pub language: Option<Language>,
 }
 
+const IT: &str = "(?: ?(?:这个|这份|那个|刚才的)?(?:任务|ppt|文档|方案|纪要|报告|流程图|图|画布|白板|演示文稿|幻灯片)| it| that| this| (?:the|this|my) [a-z]+)";
+
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("valid")
 }
 
 static WORDS: LazyLock<Vec<(Verb, Regex)>> = LazyLock::new(|| {
     let rows = TABLE.iter().filter(|row| !row.words.is_empty());
-    let mut words: Vec<_> = rows.map(|row| (row.verb, pattern(row.words))).collect();
+    let mut words: Vec<_> =
+        rows.map(|row| (row.verb, pattern(&row.words.replace("<it>", IT)))).collect();
     // Its words can stand anywhere in a request, so it yields to the commands that are whole.
     words.sort_by_key(|(verb, _)| *verb == Verb::Plan);
     words
@@ -126,15 +134,23 @@ static GREETING: LazyLock<Regex> = LazyLock::new(|| {
         "^(?:你好|您好|嗨|哈[喽啰]|在吗|在不在|早|早安|(?:早上|上午|下午|晚上)好|hi|hello|hey|good (?:morning|afternoon|evening))(?: there)?$",
     )
 });
+static YES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("^(?:好[的啊呀]?|可以|行|要|需要|嗯+|ok(?:ay)?|yes|yeah|yep|sure|do it)$")
+});
 static THANKS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("^(?:谢|多谢|感谢|辛苦|收到|好的|ok|thank|thx|great|nice)|不错|很好|收到了")
+    pattern(
+        r"^(?:谢|多谢|感谢|辛苦|收到|thank|thx|(?:great|nice)(?-u:\b))|不错|很好|收到了|looks? (?:good|fine|great)",
+    )
 });
+/// 整理得不错 has a verb of making, and asks for nothing.
+static REMARK: LazyLock<Regex> =
+    LazyLock::new(|| pattern("(?:整理|总结|生成|[做写画])[得的](?:不|很|真|挺|好|太|蛮|还|有点)"));
 /// Questions about a deliverable name it too.
-static ASKS_AFTER: LazyLock<Regex> =
-    LazyLock::new(|| pattern("^(?:where|is |did )|好了[吗没]|在哪|怎么样了"));
-static ASKS_AGAIN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("再|帮我|请|麻烦|[做写画出]一?[个份]|整理|please|can you|could you|make")
+static ASKS_AFTER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("^(?:where|is |did )|好了[吗没]|在哪|怎么样|打不开|can't open|cannot open")
 });
+static MAKING: LazyLock<Regex> = LazyLock::new(|| pattern(MAKE));
+const MAKE: &str = r"[做写画转变弄]成|[做写画出来] ?(?:一?[个份下]|ppt|文档|方案|纪要|流程图)|整理|总结|汇总|梳理|归纳|生成|(?-u:\b)(?:make|draw|write|turn (?:this|it|that)|create|summari[sz]e)(?-u:\b)";
 
 fn after_chars(text: &str, chars: usize) -> &str {
     let rest = text.char_indices().nth(chars).map_or("", |(at, _)| &text[at..]);
@@ -158,9 +174,9 @@ impl<'a> Command<'a> {
     /// command counts.
     pub fn in_reply(text: &'a str) -> Option<Self> {
         static ORDERS: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                "^(?:请|麻烦|帮我|再|据此|please |can you |could you |now |also )*(?:把[^,]{0,20}成|[做写画出]一?[个份下成]|整理|生成|转成|make|draw|write|turn|create)",
-            )
+            pattern(&format!(
+                "^(?:请|麻烦|帮我|再|据此|把[^,]{{0,20}}|please |can you |could you |now |also )*(?:{MAKE})"
+            ))
         });
         let command = Self::parse(text, true)?;
         let clear = match command.verb {
@@ -192,10 +208,12 @@ impl<'a> Command<'a> {
     fn worded(text: &'a str) -> Self {
         let plain = folded(&excerpt(request::split(text).0, ASK_CHARS)).replace('’', "'");
         let bare = COURTESIES.replace_all(&plain, "");
-        let only_thanks = bare.is_empty() && THANKS.is_match(&plain);
-        let listed = WORDS.iter().find(|(_, words)| words.is_match(&bare)).filter(|_| !only_thanks);
-        let comments = !ASKS_AGAIN.is_match(&plain);
-        let verb = match listed {
+        // Marks and laughter are no call for help, though a bare mention is.
+        let listed = WORDS.iter().find(|(_, words)| words.is_match(&bare));
+        let remarks = REMARK.is_match(&plain);
+        let asking = REMARK.replace_all(&plain, "");
+        let comments = !MAKING.is_match(&asking);
+        let verb = match listed.filter(|_| !bare.is_empty() || plain.is_empty()) {
             Some((Verb::Add, _)) => {
                 let lead_in =
                     text.find([':', '：', ',', '，', '\n']).map_or(text, |at| &text[at..]);
@@ -203,11 +221,12 @@ impl<'a> Command<'a> {
             }
             Some((verb, _)) => *verb,
             None if GREETING.is_match(&bare) => Verb::Greet,
-            None if comments && THANKS.is_match(&plain) => Verb::Thank,
-            None if request::wants_work(&plain) && comments && ASKS_AFTER.is_match(&plain) => {
+            None if YES.is_match(&bare) => Verb::Yes,
+            None if comments && (remarks || THANKS.is_match(&plain)) => Verb::Thank,
+            None if request::wants_work(&asking) && comments && ASKS_AFTER.is_match(&plain) => {
                 Verb::Status
             }
-            None if request::wants_work(&plain) => Verb::Pilot,
+            None if request::wants_work(&asking) => Verb::Pilot,
             None => Verb::Unknown,
         };
         Self::new(verb, text)

@@ -62,6 +62,7 @@ fn event(task: &Task, pick: Pick) -> Event {
         deliverables: Vec::new(),
         offer: Offer::default(),
         gaps: vec![Gap::Form; pick.other / 2],
+        voiced: None,
     };
     match pick.event {
         0..34 => {
@@ -104,7 +105,8 @@ fn check(before: &Task, event: &Event, after: &Task, effects: &[Effect]) {
         "{after:?}"
     );
 
-    let parts: HashSet<_> = after.team.parts.iter().map(|charge| charge.part.unwrap() as u8).collect();
+    let parts: HashSet<_> =
+        after.team.parts.iter().map(|charge| charge.part.unwrap() as u8).collect();
     assert_eq!(parts.len(), after.team.parts.len(), "one owner for each part");
     let Event::Acted { by, act, .. } = event else { return assert_eq!(after.owner, before.owner) };
     if after.owner != before.owner {

@@ -61,6 +61,8 @@ pub(crate) fn of_task(task: &Task, may_stream: bool) -> Card {
 pub(crate) struct Call {
     /// The same for as long as the reason is.
     pub occasion: String,
+    /// The same occasion can come again, as when someone who declined is asked once more.
+    pub recurs: bool,
     pub people: Vec<String>,
     pub text: String,
 }
@@ -77,17 +79,18 @@ pub(crate) fn call_out(task: &Task) -> Vec<Call> {
         people.extend(parts.map(|charge| charge.person.clone()));
         people.sort();
         people.dedup();
-        let occasion = format!("{:?} {} {}", task.state, task.revision, task.attempt);
-        calls.push(Call { occasion, people, text: words(&Label::CallOwner(task)) });
+        let attempt = if task.state == State::Delivered { 0 } else { task.attempt };
+        let occasion = format!("{:?} {} {attempt}", task.state, task.revision);
+        calls.push(Call { occasion, recurs: false, people, text: words(&Label::CallOwner(task)) });
     }
     for charge in task.team.asked.iter().filter(|_| !task.state.is_final()) {
         let occasion = format!("asked {} {:?}", charge.person, charge.part);
         let text = words(&Label::CallAssignee(charge.part));
-        calls.push(Call { occasion, people: vec![charge.person.clone()], text });
+        calls.push(Call { occasion, recurs: true, people: vec![charge.person.clone()], text });
     }
     if let Some(claimant) = task.team.claimant.as_ref().filter(|_| !task.state.is_final()) {
         let (occasion, people) = (format!("claimed {claimant}"), vec![task.owner.clone()]);
-        calls.push(Call { occasion, people, text: words(&Label::CallConsent) });
+        calls.push(Call { occasion, recurs: true, people, text: words(&Label::CallConsent) });
     }
     calls
 }

@@ -5,7 +5,7 @@ use domain::command::Verb;
 use domain::language::excerpt;
 use domain::limits::ADDITION_CHARS;
 use domain::request::deliverables_in;
-use domain::task::{Act, Answers, Charge, Event, Gap, Refusal, State, Task};
+use domain::task::{Act, Answers, Charge, Event, Gap, Refusal, State, Task, Team};
 
 use super::read::Turn;
 use crate::card::replies;
@@ -28,6 +28,10 @@ impl Turn<'_> {
             Verb::Help => Ok(self.show(replies::help(self.language))),
             Verb::Greet => Ok(self.reply(&Reply::Greeting)),
             Verb::Thank => Ok(self.reply(&Reply::Thanked)),
+            Verb::Yes => match self.target().await?.filter(|task| self.suits(task)) {
+                Some(offer) => self.act(&offer, Act::Confirm(Answers::default()), Verb::Go).await,
+                None => Ok(Vec::new()),
+            },
             Verb::Unknown => self.other_words().await,
             Verb::Tasks => self.list().await,
             Verb::OffersOff => self.set(|room| room.offers_off = true).await,
@@ -35,6 +39,7 @@ impl Turn<'_> {
             Verb::ApprovalOn => self.set(|room| room.approves_outlines = true).await,
             Verb::ApprovalOff => self.set(|room| room.approves_outlines = false).await,
             _ => match self.target().await? {
+                None if self.aside => Ok(Vec::new()),
                 None => Ok(self.reply(&Reply::NoTask)),
                 Some(task) => self.about(&task).await,
             },
@@ -124,6 +129,7 @@ impl Turn<'_> {
         match self.verb {
             Verb::Status => !task.is_unconfirmed(),
             Verb::Quality => task.delivery.is_some(),
+            Verb::Yes => state == State::Suggested && task.owner == self.message.sender_id,
             Verb::Pause => state.is_working(),
             Verb::Retry => state == State::Failed,
             Verb::Archive => state == State::Delivered,
@@ -162,6 +168,9 @@ impl Turn<'_> {
                 Some(charge) => Act::Assign(charge),
                 None => return self.refuse(task, Refusal::Unanswered).await,
             },
+            (Verb::Accept, State::Suggested) if task.team == Team::default() => {
+                Act::Confirm(Answers::default())
+            }
             (Verb::Accept, _) if assigned => Act::Accept,
             (Verb::Accept, _) => Act::Allow,
             (Verb::Decline, _) if assigned => Act::Decline,
@@ -192,6 +201,9 @@ impl Turn<'_> {
         if let Some(failure) = task.failure.as_ref().filter(|_| task.state == State::Failed) {
             text = format!("{text}\n{}", Say::Cause(failure.cause).words(self.language));
         }
+        for link in task.delivery.iter().flat_map(|delivery| &delivery.links) {
+            text = format!("{text}\n{}", link.url);
+        }
         self.say(text)
     }
 
@@ -206,6 +218,9 @@ impl Turn<'_> {
     }
 
     async fn refuse(&self, task: &Task, why: Refusal) -> Result<Vec<Write>> {
+        if self.aside {
+            return Ok(Vec::new());
+        }
         Ok(self.say(self.bot.ledger.explain(task, why, self.language).await?))
     }
 }

@@ -36,13 +36,18 @@ impl Dispatcher {
     }
 
     async fn forget(&self, chat_id: &str, message_id: &str) -> Result<Vec<Write>> {
-        let mut writes = match self.ledger.decision(&task_id(message_id), &Event::Recalled).await {
-            Err(Error::Stale) => Vec::new(),
-            decision => decision?.1.unwrap_or_default(),
-        };
+        let (mut writes, mut task) = (Vec::new(), task_id(message_id));
         let mut recent = self.ledger.recent(chat_id).await?;
         if recent.0.extract_if(.., |heard| heard.id == message_id).count() > 0 {
             writes.push(recent.saved(chat_id, self.ledger.clock.now()));
+            // An offer may answer a later message than the one that it is named after.
+            let offers = self.live_offers(&self.ledger.room(chat_id).await?).await?;
+            let answering = offers.into_iter().find(|offer| offer.place.message_id == message_id);
+            task = answering.map_or(task, |offer| offer.id);
+        }
+        match self.ledger.decision(&task, &Event::Recalled).await {
+            Err(Error::Stale) => {}
+            decision => writes.extend(decision?.1.unwrap_or_default()),
         }
         Ok(writes)
     }

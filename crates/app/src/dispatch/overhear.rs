@@ -10,9 +10,12 @@ use domain::task::{Place, State, Task};
 use super::Dispatcher;
 use crate::ports::{DAY, MINUTE, Write};
 use crate::room::{Heard, Room, as_messages};
-use crate::{Result, task_id};
+use crate::{Listing, Result, task_id};
 
 const HEARD_CHARS: usize = 300;
+/// How many earlier offers, and how many requests, a wish is held against.
+const OFFERS: usize = 30;
+const ASKED: usize = 3;
 const COOLDOWN: i64 = 60 * MINUTE;
 const IGNORED_FOR: i64 = 30 * DAY;
 
@@ -44,46 +47,58 @@ impl Dispatcher {
         let Some(wish) = intent::judge(&as_messages(&talk)).wish else { return Ok(writes) };
         let voiced = talk[wish.message];
         let id = task_id(&voiced.id);
-        if self.ledger.task(&id).await?.is_some() || self.holds_back(&room, &wish, voiced).await? {
+        if self.ledger.task(&id).await?.is_some() {
+            return Ok(writes);
+        }
+        let offers = self.live_offers(&room).await?;
+        let lately = |task: &Task| {
+            task.offer.is_none() && !task.state.is_final() && now - task.updated_at < COOLDOWN
+        };
+        let asked = self.ledger.tasks(Listing::Chat(chat_id), (ASKED, ASKED), lately).await?;
+        if offers.iter().chain(&asked).any(|earlier| covers(earlier, &wish, voiced)) {
             return Ok(writes);
         }
         let place = Place { message_id: voiced.id.clone(), ..message.place.clone() };
-        // In a wish, 今天 is more likely a deadline than the talk that is meant.
-        let request = Request { window: None, ..Request::parse(&voiced.text) };
+        let request = Request::overheard(&voiced.text);
         let task = Task {
             streams: self.streaming,
             stops_at_plan: room.approves_outlines,
             ..Task::new(id, voiced.sender_id.clone(), place, request, message.sent_at).overheard()
         };
-        room.note_offer(&task.id);
+        room.offers =
+            [&task].into_iter().chain(&offers).take(OFFERS).map(|task| task.id.clone()).collect();
         writes.push(room.saved(chat_id));
         writes.extend(self.ledger.opening(&task)?);
         Ok(writes)
     }
 
-    /// Whether a check is already under way, or the topic was lately offered or ignored.
-    async fn holds_back(&self, room: &Room, wish: &Wish, voiced: &Heard) -> Result<bool> {
+    /// Those being checked, lately made, or ignored.
+    pub(super) async fn live_offers(&self, room: &Room) -> Result<Vec<Task>> {
         let now = self.ledger.clock.now();
+        let is_live = |task: &Task| match (&task.offer, task.state) {
+            (None, state) => state == State::Noticed,
+            (Some(_), State::Ignored) => now - task.updated_at < IGNORED_FOR,
+            (Some(offer), _) => now - offer.at < COOLDOWN,
+        };
+        let mut offers = Vec::new();
         for id in &room.offers {
-            let Some(earlier) = self.ledger.task(id).await? else { continue };
-            let Some(offer) = &earlier.offer else {
-                if earlier.state == State::Noticed && earlier.place.thread_id == voiced.thread_id {
-                    return Ok(true);
-                }
-                continue;
-            };
-            let ignored = earlier.state == State::Ignored && now - earlier.updated_at < IGNORED_FOR;
-            let cooling = now - offer.at < COOLDOWN;
-            let text = &earlier.request.text;
-            let same = intent::same_topic(
-                offer.topic.as_ref().unwrap_or(text),
-                wish.topic.as_ref().unwrap_or(&voiced.text),
-            );
-            // A wish that names no topic is most likely still about the last one.
-            if (ignored && same) || (cooling && (same || wish.topic.is_none())) {
-                return Ok(true);
-            }
+            offers.extend(self.ledger.task(id).await?.filter(is_live));
         }
-        Ok(false)
+        Ok(offers)
     }
+}
+
+/// Whether an earlier task leaves nothing to offer for this wish.
+fn covers(earlier: &Task, wish: &Wish, voiced: &Heard) -> bool {
+    if earlier.state == State::Noticed {
+        return earlier.place.thread_id == voiced.thread_id;
+    }
+    let topic = earlier.offer.as_ref().and_then(|offer| offer.topic.as_ref());
+    let same = intent::same_topic(
+        topic.unwrap_or(&earlier.request.text),
+        wish.topic.as_ref().unwrap_or(&voiced.text),
+    );
+    // A wish that names no topic is most likely still about the last one.
+    let follows = wish.topic.is_none() && earlier.state != State::Ignored;
+    same || follows || earlier.place.message_id == voiced.id
 }

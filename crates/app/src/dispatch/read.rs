@@ -20,6 +20,8 @@ pub(super) struct Turn<'a> {
     pub bot: &'a Dispatcher,
     pub message: &'a Incoming,
     pub verb: Verb,
+    /// It only replies to the bot, and may be meant for the people around it.
+    pub aside: bool,
     /// The command's words, masked.
     pub text: String,
     pub language: Language,
@@ -51,6 +53,7 @@ impl Dispatcher {
             return self.overhear(message).await;
         };
 
+        let aside = !named && !message.text.starts_with(['/', '／']);
         let mut text = text.to_owned();
         self.vault.mask(&message.place.chat_id, vec![&mut text]).await?;
         let answers = match parent.as_ref().and_then(Option::as_ref) {
@@ -65,7 +68,8 @@ impl Dispatcher {
         let quoted = parent.is_none() && message.place.thread_id.is_none();
         let quotes = message.parent_id.clone().filter(|_| quoted);
         let assignee = message.mentions.iter().find(|id| Some(*id) != bot_id.as_ref()).cloned();
-        let turn = Turn { bot: self, message, verb, text, language, answers, quotes, assignee };
+        let turn =
+            Turn { bot: self, message, verb, aside, text, language, answers, quotes, assignee };
 
         let (count, counted) = self.count_request(&message.sender_id).await?;
         let mut writes = match count {

@@ -4,17 +4,18 @@ use domain::chat::Kind;
 use domain::command::Verb;
 use domain::language::folded;
 use domain::request::{self, Request};
-use domain::task::{Act, Answers, Cause, Gap, Group, State, Task};
+use domain::task::{Act, Answers, Gap, Group, State, Task};
 
 use super::read::Turn;
 use crate::jobs::Work;
-use crate::ports::Write;
+use crate::ports::{MINUTE, Write};
 use crate::room::Recent;
-use crate::{Error, Result, task_id};
+use crate::{Result, task_id};
 
 /// How many of the bot's groups a private request looks through. Each may cost a call.
 const GROUPS: usize = 30;
-const LISTS_GROUPS: &str = "im:chat:read";
+/// A forward and the words about it come within this of each other.
+const ONE_SITTING: i64 = 30 * MINUTE;
 /// Less than this under a request is a wish about the result, and no material.
 const MATERIAL_CHARS: usize = 20;
 
@@ -77,10 +78,17 @@ impl Turn<'_> {
         request: &Request,
         quoted: &[String],
     ) -> Result<Option<Vec<Write>>> {
-        let pending = match (quoted.is_empty(), self.verb) {
-            (_, Verb::Plan) => None,
-            (true, _) => self.pending(|gap| *gap == Gap::Form).await?,
-            (false, _) => self.pending(|gap| matches!(gap, Gap::Scope(_) | Gap::Group(_))).await?,
+        if self.verb == Verb::Plan {
+            return Ok(None);
+        }
+        let lately = |task: &Task| self.message.sent_at - task.asked_at < ONE_SITTING;
+        let forwarded = self.pending(|gap| *gap == Gap::Form).await?.filter(lately);
+        let pending = match (quoted, forwarded) {
+            ([forward], Some(task)) if self.message.kind == Kind::Forward => {
+                return self.act(&task, Act::Attach(forward.clone()), Verb::Add).await.map(Some);
+            }
+            ([], forwarded) => forwarded.filter(|_| request.window.is_none()),
+            _ => self.pending(|gap| matches!(gap, Gap::Scope(_) | Gap::Group(_))).await?,
         };
         let Some(task) = pending else { return Ok(None) };
         let request = Some(Box::new(request.clone())).filter(|request| !request.text.is_empty());
@@ -98,36 +106,34 @@ impl Turn<'_> {
     }
 
     async fn choose_group(&self, task: &mut Task) -> Result<()> {
-        let groups = match self.groups_of_sender().await {
-            Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuScope => {
-                task.gaps.push(Gap::Scope(LISTS_GROUPS.to_owned()));
-                return Ok(());
-            }
+        let groups = match self.bot.chat.groups(GROUPS).await {
+            Err(error) if !error.is_passing() => Vec::new(),
             groups => groups?,
         };
         let words = folded(&self.text);
         let is_named =
             |group: &&Group| group.name.chars().count() > 2 && words.contains(&folded(&group.name));
-        let named: Vec<_> = groups.iter().filter(is_named).collect();
-        match named[..] {
-            [group] => task.sources.group = Some(group.clone()),
-            _ if groups.is_empty() => {}
-            _ => task.gaps.push(Gap::Group(groups)),
+        let named = self.of_sender(groups.iter().filter(is_named).cloned().collect()).await?;
+        match <[Group; 1]>::try_from(named) {
+            Ok([group]) => task.sources.group = Some(group),
+            Err(_) => task.gaps.push(Gap::Group(self.of_sender(groups).await?)),
         }
         Ok(())
     }
 
-    async fn groups_of_sender(&self) -> Result<Vec<Group>> {
-        let chat = &*self.bot.chat;
+    /// An old list of members will do to offer a group, since Gather asks again before it reads.
+    async fn of_sender(&self, groups: Vec<Group>) -> Result<Vec<Group>> {
+        let (ledger, sender) = (&self.bot.ledger, &self.message.sender_id);
         let mut theirs = Vec::new();
-        for group in chat.groups(GROUPS).await? {
-            match self.bot.ledger.fresh_roster(chat, &group.id).await {
-                Ok(roster) if roster.names.contains_key(&self.message.sender_id) => {
-                    theirs.push(group)
-                }
-                Err(error) if error.is_passing() => return Err(error),
-                _ => {}
+        for group in groups {
+            let mut roster = ledger.roster(&group.id).await?;
+            if !roster.names.contains_key(sender) {
+                roster = match ledger.fresh_roster(&*self.bot.chat, &group.id).await {
+                    Err(error) if !error.is_passing() => continue,
+                    roster => roster?,
+                };
             }
+            theirs.extend(roster.names.contains_key(sender).then_some(group));
         }
         Ok(theirs)
     }

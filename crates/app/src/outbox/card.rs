@@ -172,7 +172,8 @@ impl Outbox<'_> {
         }
         for call in calls.into_iter().filter(|call| !record.called.contains(&call.occasion)) {
             let message = Outgoing::Call { people: call.people, text: call.text };
-            self.send(task, &format!("call#{}#{}", task.turn, call.occasion), message).await?;
+            let turn = if call.recurs { task.turn } else { 0 };
+            self.send(task, &format!("call#{turn}#{}", call.occasion), message).await?;
         }
         record.called = occasions;
         self.store.commit(vec![saved(task, record)]).await

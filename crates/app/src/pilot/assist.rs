@@ -3,6 +3,7 @@
 use domain::guard::Audience;
 use domain::intent;
 use domain::language::excerpt;
+use domain::request::Request;
 use domain::task::{Assessment, Event, State, Suggestion};
 
 use super::{Step, delivered_files, prompts};
@@ -42,7 +43,11 @@ impl Step<'_> {
                 return Ok(None);
             }
         }
-        Ok(Suggestion::new(talk[wish.message].sender_id.clone(), wish, assessment))
+        let heard = talk[wish.message];
+        let voiced = (heard.id != place.message_id)
+            .then(|| (heard.id.clone(), Box::new(Request::overheard(&heard.text))));
+        let suggestion = Suggestion::new(heard.sender_id.clone(), wish, assessment);
+        Ok(suggestion.map(|suggestion| Suggestion { voiced, ..suggestion }))
     }
 
     async fn archive(&self) -> Result<()> {

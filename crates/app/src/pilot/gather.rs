@@ -89,6 +89,13 @@ impl Step<'_> {
             messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
         self.ports.vault.mask(&task.place.chat_id, texts.collect()).await?;
 
+        // An addition by command is in the talk already.
+        let additions = messages.split_off(messages.len() - task.sources.additions.len());
+        for addition in additions {
+            if messages.iter().all(|message| message.text != addition.text) {
+                messages.push(addition);
+            }
+        }
         let gathered = messages.len();
         messages.retain(|message| screen(&message.text).verdict != Verdict::Block);
         let notices = [

@@ -3,7 +3,7 @@
 use domain::content::Deliverable;
 use domain::language::Language;
 use domain::review::{Finding, Gate};
-use domain::task::{Delivery, Link, Notice, Task};
+use domain::task::{self, Delivery, Link, Notice, Task};
 use serde::Serialize;
 
 use super::artifacts::Final;
@@ -87,13 +87,10 @@ impl<'a> Manifest<'a> {
         files: Vec<FileEntry>,
     ) -> Self {
         let (request, edition) = (&task.request, &result.edition);
-        let gate = |gate| {
-            let open: Vec<_> = result.open.iter().filter(|finding| finding.gate == gate).collect();
-            let errored =
-                gate == Gate::Factual && edition.notices.contains(&Notice::ReviewIncomplete);
-            let found =
-                edition.reviews.iter().flatten().filter(|finding| finding.gate == gate).count();
-            GateResult { gate, passed: open.is_empty() && !errored, found, open }
+        let gate = |outcome: &task::GateResult| {
+            let task::GateResult { gate, passed, found, .. } = *outcome;
+            let open = result.open.iter().filter(|finding| finding.gate == gate).collect();
+            GateResult { gate, passed, found, open }
         };
         let worded = |notice| Worded { notice, text: say(request.language, &Say::Notice(notice)) };
         Self {
@@ -113,7 +110,10 @@ impl<'a> Manifest<'a> {
             slides: edition.content.deck.as_ref().map(|deck| deck.slides.len()),
             links: &delivery.links,
             notices: delivery.notices.iter().map(worded).collect(),
-            review: Review { rounds: edition.reviews.len(), gates: Gate::ALL.map(gate).into() },
+            review: Review {
+                rounds: edition.reviews.len(),
+                gates: delivery.gates.iter().map(gate).collect(),
+            },
             files,
         }
     }

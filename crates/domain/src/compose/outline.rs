@@ -61,6 +61,18 @@ impl Heading {
 }
 
 impl Amendment {
+    /// One amendment that does this and then `later`, which was made to this one's result.
+    #[must_use]
+    pub fn then(mut self, mut later: Self) -> Self {
+        for heading in &mut later.kept {
+            heading.was =
+                heading.was.as_deref().and_then(|was| self.former(was)).map(str::to_owned);
+        }
+        later.shown.retain(|heading| self.kept.iter().all(|kept| kept.text != *heading));
+        self.shown.extend(later.shown);
+        Self { shown: self.shown, kept: later.kept }
+    }
+
     fn drops(&self, heading: &str) -> bool {
         self.shown.iter().any(|shown| shown == heading)
             && self.kept.iter().all(|kept| kept.was.as_deref() != Some(heading))

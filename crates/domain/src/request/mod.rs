@@ -105,6 +105,11 @@ impl Request {
         }
     }
 
+    /// In a wish, 今天 is more likely a deadline than the talk that is meant.
+    pub fn overheard(wish: &str) -> Self {
+        Self { window: None, ..Self::parse(wish) }
+    }
+
     /// Takes in what a later message wishes of the result: its length, theme or language.
     pub fn amend(&mut self, later: &str) {
         let plain = folded(&excerpt(later, ASK_CHARS));
@@ -131,6 +136,22 @@ impl Request {
 /// The deliverables that the words name, with no default.
 pub fn deliverables_in(text: &str) -> Vec<Deliverable> {
     forms::named(&folded(&excerpt(text, ASK_CHARS)))
+}
+
+/// What a request adds to the talk: a correction made in passing, and what is pasted under it.
+pub fn material_in(message: &str) -> String {
+    static CORRECTS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("改[到为成]|定[了在为]|推迟到|提前到|moved to|changed to|is now").expect("valid")
+    });
+    let (ask, pasted) = split(message);
+    let corrects = |clause: &&str| {
+        let plain = folded(clause);
+        CORRECTS.is_match(&plain) && !wants_work(&plain) && pages::named_in(&plain).is_none()
+    };
+    let clauses = ask.split(['，', '；', '。', ';']).flat_map(|part| part.split(", "));
+    let lines =
+        clauses.filter(corrects).chain([pasted]).map(str::trim).filter(|line| !line.is_empty());
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn wants_work(plain: &str) -> bool {

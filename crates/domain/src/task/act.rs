@@ -7,7 +7,7 @@ use super::{Actor, Charge, Refusal, State, Task};
 use crate::compose::Heading;
 use crate::limits::{ADDITIONS, VALUE_CHARS};
 use crate::request::Request;
-use crate::stage::{Stage, Workflow};
+use crate::stage::Workflow;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,6 +21,8 @@ pub enum Act {
     },
     /// More material. A task that has started reads everything again.
     Add(String),
+    /// One more forwarded message, for a task that has yet to start.
+    Attach(String),
     Assign(Charge),
     Accept,
     Decline,
@@ -78,10 +80,18 @@ impl Task {
                     self.read_anew(now);
                 }
             }
+            (Act::Attach(message_id), ContextPending)
+                if !self.sources.quoted.contains(message_id) =>
+            {
+                self.sources.quoted.push(message_id.clone())
+            }
             (Act::Add(text), state) if !state.is_final() && self.workflow != Workflow::Assist => {
+                if state == Delivered {
+                    self.last_delivered = Some(Box::new(self.clone()));
+                }
                 self.add(actor, text, now)?;
                 // Whatever was already published stays as it is, under its own revision.
-                self.revision += u32::from(self.stage == Some(Stage::Publish));
+                self.revision = self.published + 1;
                 self.read_anew(now);
             }
             (Act::Assign(charge), _) if changes_hands => {
@@ -106,7 +116,10 @@ impl Task {
             (Act::Resume, Failed) if self.workflow == Workflow::Prepare => self.read_anew(now),
             (Act::Resume, Paused | Failed) => self.go_on(self.workflow),
             (Act::Cancel, _) if self.workflow != Workflow::Assist && !self.state.is_final() => {
-                self.state = Cancelled
+                match self.last_delivered.take() {
+                    Some(delivered) => self.go_back_to(*delivered),
+                    None => self.state = Cancelled,
+                }
             }
             (Act::Ignore, state) if self.is_unconfirmed() && !state.is_final() => {
                 self.state = Ignored
@@ -124,6 +137,16 @@ impl Task {
             let pending = self.team.asked.iter().any(|charge| charge.part.is_none());
             self.state = if pending { State::Assigned } else { State::Suggested };
         }
+    }
+
+    /// Giving up a new version leaves the delivered one as it was.
+    fn go_back_to(&mut self, delivered: Self) {
+        (self.state, self.workflow) = (State::Delivered, Workflow::Produce);
+        (self.revision, self.resumes) = (delivered.revision, Some(delivered.basis().attempt));
+        (self.request, self.sources) = (delivered.request, delivered.sources);
+        (self.preview, self.decisions) = (delivered.preview, delivered.decisions);
+        (self.started_at, self.failure) = (delivered.started_at, None);
+        self.gaps.clear();
     }
 
     fn read_anew(&mut self, now: i64) {
@@ -222,9 +245,13 @@ impl Task {
             if kept.is_empty() {
                 return Err(Refusal::Unanswered);
             }
-            let same = kept.iter().map(|heading| &heading.text).eq(&preview.outline);
-            self.decisions.outline =
-                (!same).then(|| Amendment { shown: preview.outline.clone(), kept });
+            if !kept.iter().map(|heading| &heading.text).eq(&preview.outline) {
+                let latest = Amendment { shown: preview.outline.clone(), kept };
+                self.decisions.outline = Some(match self.decisions.outline.take() {
+                    Some(earlier) => earlier.then(latest),
+                    None => latest,
+                });
+            }
         }
         Ok(())
     }

@@ -160,8 +160,10 @@ impl Task {
                 if stage.row().workflow == self.workflow && self.stage != Some(*stage) =>
             {
                 self.stage = Some(*stage);
-                if *stage == Stage::Review {
-                    self.state = Reviewing;
+                match stage {
+                    Stage::Review => self.state = Reviewing,
+                    Stage::Publish => self.published = self.revision,
+                    _ => {}
                 }
             }
             (Event::Considered { suggestion: Some(suggestion), .. }, Noticed) => {
@@ -185,7 +187,7 @@ impl Task {
             }
             (Event::Delivered { delivery, .. }, Reviewing) => {
                 (self.state, self.delivery) = (Delivered, Some(delivery.clone()));
-                self.delivered_at = Some(now);
+                (self.delivered_at, self.last_delivered) = (Some(now), None);
             }
             (Event::Archived { .. }, Archiving) => self.state = Archived,
             (Event::Failed { failure, .. }, _) => {
@@ -201,6 +203,7 @@ impl Task {
             (Event::Recalled, state) if !self.recalled => {
                 self.recalled = true;
                 self.request.text.clear();
+                self.last_delivered.iter_mut().for_each(|delivered| delivered.request.text.clear());
                 self.state = match state {
                     Noticed => Ignored,
                     _ if state.moves().contains(&Cancelled) && self.delivered_at.is_none() => {
@@ -222,7 +225,10 @@ impl Task {
     }
 
     fn suggest(&mut self, suggestion: Suggestion, now: i64) {
-        let Suggestion { owner, deliverables, offer, gaps } = suggestion;
+        let Suggestion { owner, deliverables, offer, gaps, voiced } = suggestion;
+        if let Some((message_id, request)) = voiced {
+            (self.place.message_id, self.request) = (message_id, *request);
+        }
         if !deliverables.is_empty() {
             self.request.deliverables = deliverables;
         }

@@ -82,6 +82,12 @@ pub struct Task {
     pub started_at: i64,
     #[serde(default)]
     pub delivered_at: Option<i64>,
+    /// The last revision that reached Publish, and so may have left something in the chat.
+    #[serde(default)]
+    pub published: u32,
+    /// While a new version is being made: the task as it was delivered.
+    #[serde(default)]
+    pub last_delivered: Option<Box<Task>>,
     /// Another task has been opened to make a deck from this one.
     #[serde(default)]
     pub has_deck: bool,
@@ -134,6 +140,8 @@ impl Task {
             team: Team::default(),
             started_at: asked_at,
             delivered_at: None,
+            published: 0,
+            last_delivered: None,
             has_deck: false,
             recalled: false,
             acknowledged: false,

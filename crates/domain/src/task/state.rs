@@ -27,21 +27,24 @@ pub enum State {
 }
 
 impl State {
+    /// Only Reviewing delivers. The other ways to Delivered are the cancelling of a new version.
     pub fn moves(self) -> &'static [Self] {
         use State::*;
         match self {
             Noticed => &[Suggested, ContextPending, Ignored],
             Suggested => &[Assigned, Planning, Ignored, Cancelled],
             Assigned => &[Suggested, ContextPending, Planning, Ignored, Cancelled],
-            ContextPending => &[Planning, Ignored, Cancelled],
-            Planning => &[ContextPending, WaitingForUser, Generating, Paused, Failed, Cancelled],
-            WaitingForUser => &[Planning, Generating, Cancelled],
-            Generating => &[Planning, Reviewing, Paused, Failed, Cancelled],
+            ContextPending => &[Planning, Ignored, Delivered, Cancelled],
+            Planning => {
+                &[ContextPending, WaitingForUser, Generating, Delivered, Paused, Failed, Cancelled]
+            }
+            WaitingForUser => &[Planning, Generating, Delivered, Cancelled],
+            Generating => &[Planning, Reviewing, Delivered, Paused, Failed, Cancelled],
             Reviewing => &[Planning, Delivered, Paused, Failed, Cancelled],
             Delivered => &[Planning, Archiving],
             Archiving => &[Archived, Failed],
-            Paused => &[Planning, Generating, Cancelled],
-            Failed => &[Planning, Generating, Archiving, Cancelled],
+            Paused => &[Planning, Generating, Delivered, Cancelled],
+            Failed => &[Planning, Generating, Delivered, Archiving, Cancelled],
             Archived | Ignored | Cancelled => &[],
         }
     }

@@ -8,6 +8,7 @@ use crate::content::Deliverable;
 use crate::intent::Wish;
 use crate::language::excerpt;
 use crate::limits::VALUE_CHARS;
+use crate::request::Request;
 
 /// Below this the bot asks what is wanted instead of offering it.
 const SURE: f32 = 0.55;
@@ -36,6 +37,8 @@ pub struct Suggestion {
     pub offer: Offer,
     /// At most two.
     pub gaps: Vec<Gap>,
+    /// The wish's message and words, if a later one has taken the place of the first.
+    pub voiced: Option<(String, Box<Request>)>,
 }
 
 fn line(text: Option<String>, chars: usize) -> Option<String> {
@@ -79,6 +82,7 @@ impl Suggestion {
             deliverables,
             offer,
             gaps: gaps.into_iter().flatten().take(2).collect(),
+            voiced: None,
         })
     }
 }

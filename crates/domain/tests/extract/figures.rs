@@ -180,3 +180,13 @@ fn a_bare_value_is_quoted_with_the_words_beside_it() {
 fn a_general_subject_says_whose_it_is() {
     check(&[("Ann> autumn gala | Ann> target is £80,000", "Autumn gala target=£80,000")]);
 }
+
+#[test]
+fn disputes_over_two_budgets_stay_two() {
+    let brief = read(
+        "甲> 推广预算要15万 | 乙> 不行，推广预算只能给14万 | 甲> 场地预算要17万 | 乙> 不行，场地预算只能给16万",
+    );
+    let subjects: Vec<_> =
+        brief.disputes().map(|dispute| &brief.sides(dispute)[0].subject).collect();
+    assert_eq!(subjects, ["推广预算", "场地预算"]);
+}

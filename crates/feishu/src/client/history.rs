@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use app::ports::{History, HistoryQuery};
+use app::ports::{Chat, History, HistoryQuery};
 use app::{Error, Result};
 use domain::limits::MESSAGES;
 use domain::task::Cause;
@@ -64,7 +64,9 @@ impl Client {
             let history =
                 self.expanded(query, self.thread(thread, 0).await?, given, so_far).await?;
             // A thread that holds nothing but requests was opened for them, and means the chat.
-            if !history.messages.is_empty() {
+            // What was said there since changes nothing about that.
+            let asked = self.wall_clock(query.asked_at);
+            if history.messages.iter().any(|message| message.time <= asked) {
                 return Ok(history);
             }
         }

@@ -26,10 +26,10 @@ fn material_in(words: &str, mention: Option<&str>) -> String {
     let words =
         mention.map_or_else(|| words.to_owned(), |name| words.replacen(&format!("@{name}"), "", 1));
     match Command::parse(&words, true) {
-        Some(Command { verb: Verb::Pilot | Verb::Plan, text, .. }) => {
-            request::split(text).1.trim().to_owned()
+        Some(Command { verb: Verb::Pilot | Verb::Plan, text, .. }) => request::material_in(text),
+        Some(Command { verb: Verb::Add | Verb::Unknown, text, language: Some(_) }) => {
+            text.to_owned()
         }
-        Some(Command { verb: Verb::Unknown, text, language: Some(_) }) => text.to_owned(),
         _ => String::new(),
     }
 }

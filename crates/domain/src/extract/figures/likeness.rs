@@ -67,6 +67,8 @@ pub fn by_words(mention: &Mention, setting: &Setting, claim: &Claim) -> i32 {
             6
         }
         () if old.within(subject) => 3,
+        // 场地预算 is no answer to 推广预算, however close the two come in the talk.
+        () if subject.touches(old) && !subject.resembles(old) && setting.change < 3 => -12,
         // Design freeze and code freeze are two things, unless something is said to change.
         () if subject.touches(old) && setting.change > 0 => 2 + subject.shared(old).min(3) as i32,
         () if subject.touches(old) => {

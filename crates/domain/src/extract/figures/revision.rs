@@ -70,7 +70,11 @@ impl<'a> Reader<'a> {
             let named = words.touches(&claim.terms);
             let alluded_to = words.touches(&claim.context);
             let listed = !named && self.is_listed(id);
-            if listed && pressure < 2 {
+            // 场地预算 shares a word with 推广预算, and is another thing unless it is said to change.
+            let sibling = mention.is_named()
+                && subject.touches(&claim.terms)
+                && !subject.resembles(&claim.terms);
+            if (listed || sibling) && pressure < 2 {
                 return None;
             }
             let recounts = old.form == Form::Count && age <= NEARBY_TURNS
