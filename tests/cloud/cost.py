@@ -23,7 +23,7 @@ GB_SECONDS = {"callback": 0.5 * 0.1, "dispatch": 0.25 * 0.5, "step": 1.0 * 1.0}
 # A step is billed while it waits for the model.
 MODEL_CALLS, MODEL_SECONDS = 4, 30
 SWEEPS_A_MONTH, SWEEP_GB_SECONDS = 30 * 24 * 60, 0.25 * 0.1
-SECRET_AND_ALARMS = 0.40 + 4 * 0.10
+SECRET_AND_ALARMS = 0.40 + 5 * 0.10
 
 
 def counted(calls, name):

@@ -246,6 +246,7 @@ async fn report_d11_many_tables_go_to_the_document_and_many_disputes_fit_the_car
             ("赵磊", &format!("{subject}预算要{base}万")),
             ("王芳", &format!("不行，{subject}预算只能给{}万", base - 1)),
         ]);
+        group.earlier(&[("李娜", "先不定，等周总拍板")]);
     }
     for (series, unit) in [
         ("销售额", "万"),

@@ -157,7 +157,7 @@ async fn a_section_that_was_cut_stays_out_of_every_later_version() {
         group
             .submit(
                 "李娜",
-                &group.card("已交付").await,
+                &group.card("据此做").await,
                 "生成新的一版",
                 &[("addition", "上线日期改到12月1日")],
             )

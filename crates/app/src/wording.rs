@@ -101,6 +101,7 @@ pub enum Label<'a> {
     Role(Role),
     Paused,
     Sent(&'a [String]),
+    BoardInside,
     NextSteps,
     Steps(&'a [NextStep]),
     Earlier,

@@ -7,7 +7,7 @@ use app::ports::Item;
 use app::wording::{Say, say};
 use app::{Ledger, LogEntry};
 use domain::language::Language;
-use domain::task::{Event, Failure, State, Task};
+use domain::task::{Event, Failure, Standing, State, Task};
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 
@@ -31,7 +31,8 @@ pub fn line(event: &Event) -> Option<String> {
         Event::Failed { failure, .. } => format!("Failed   {}", explained(failure)),
         Event::Acted { by, act, .. } => {
             let name = format!("{act:?}");
-            format!("{:<8} by {}", name.split(['(', ' ']).next().unwrap_or_default(), by.id)
+            let who = if by.standing == Standing::Operator { "by operator" } else { "in the chat" };
+            format!("{:<8} {who}", name.split(['(', ' ']).next().unwrap_or_default())
         }
         Event::Considered { suggestion: Some(_), .. } => "Offered".to_owned(),
         Event::Considered { .. } => "Silent   the wish did not pass its check".to_owned(),

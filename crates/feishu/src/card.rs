@@ -95,6 +95,8 @@ enum Element<'a> {
         placeholder: PlainText<'a>,
         default_value: &'a str,
         input_type: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rows: Option<usize>,
         max_length: u32,
         width: &'static str,
     },
@@ -199,7 +201,7 @@ fn button(button: &Button, in_form: bool) -> Element<'_> {
         }
         Does::Click(click) => Action::Alone { behaviors: [Behavior::Callback { value: click }] },
     };
-    let r#type = if button.primary { "primary" } else { "default" };
+    let r#type = if button.primary { "primary_filled" } else { "default" };
     let elements = vec![Element::Button { text: plain(&button.label), r#type, action }];
     Element::Column { width: "auto", elements }
 }
@@ -230,6 +232,12 @@ fn element(at: usize, part: &Part, in_form: bool) -> Element<'_> {
         Part::Progress(text) => {
             Element::Markdown { content: escaped(text), element_id: Some(PROGRESS) }
         }
+        Part::Entries(entries) => {
+            let line = |(term, text): &(String, String)| {
+                format!("**{}** {}", escaped(term), escaped(text))
+            };
+            markdown(entries.iter().map(line).collect::<Vec<_>>().join("\n"))
+        }
         Part::Rule => Element::Hr,
         Part::Buttons(buttons) => Element::ColumnSet {
             flex_mode: "flow",
@@ -253,6 +261,7 @@ fn element(at: usize, part: &Part, in_form: bool) -> Element<'_> {
             placeholder: plain(hint),
             default_value: value,
             input_type: if *lines { "multiline_text" } else { "text" },
+            rows: lines.then(|| (value.lines().count() + 1).max(3)),
             max_length: INPUT_CHARS,
             width: "fill",
         },

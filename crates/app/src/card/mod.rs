@@ -45,6 +45,8 @@ pub enum Part {
         text: String,
     },
     Progress(String),
+    /// Lines that each begin with a term in bold.
+    Entries(Vec<(String, String)>),
     Rule,
     Buttons(Vec<Button>),
     /// A click in it carries the values of its controls. It cannot be inside anything else.
@@ -103,6 +105,9 @@ impl Part {
                 vec![text.clone()]
             }
             Self::Mention { text, .. } => vec![text.clone()],
+            Self::Entries(entries) => {
+                entries.iter().map(|(term, text)| format!("{term} {text}")).collect()
+            }
             Self::Form(parts) => parts.iter().flat_map(Self::lines).collect(),
             Self::Buttons(buttons) => {
                 let link = |button: &Button| match &button.does {

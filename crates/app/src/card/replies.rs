@@ -10,10 +10,13 @@ use crate::wording::{Label, Reply, Say, say};
 const NAME_CHARS: usize = 30;
 
 pub(crate) fn help(language: Language) -> Card {
-    let line = |row: &Row| Reply::Command(row, row.examples[language as usize]).words(language);
+    let line = |row: &Row| {
+        let text = Reply::Command(row, row.examples[language as usize]).words(language);
+        (format!("/{}", row.slashes[0]), text)
+    };
     let (first, rest) =
         TABLE.split_at(TABLE.iter().position(|row| row.verb == Verb::Add).unwrap_or(0));
-    let lines = |rows: &[Row]| Part::Text(rows.iter().map(line).collect::<Vec<_>>().join("\n"));
+    let lines = |rows: &[Row]| Part::Entries(rows.iter().map(line).collect());
     let parts = vec![
         Part::Text(Reply::Introduction.words(language)),
         lines(first),

@@ -1,6 +1,6 @@
 //! A task's one card, in each state.
 
-use domain::content::Format;
+use domain::content::{Deliverable, Format};
 use domain::language::excerpt;
 use domain::stage::{Role, Stage, Workflow};
 use domain::task::{Delivery, Link, State, Task};
@@ -189,6 +189,11 @@ impl Sketch<'_> {
         let task = self.task;
         let mut parts = vec![self.to_owner(self.say(&Say::Findings(delivery)))];
         parts.extend(self.links(delivery));
+        let drawn = task.request.deliverables.contains(&Deliverable::Diagram)
+            && !delivery.files.contains(&Format::DiagramSvg);
+        if drawn && delivery.links.iter().any(|link| link.deliverable == Deliverable::Document) {
+            parts.push(self.note(&Label::BoardInside));
+        }
         if !delivery.files.is_empty() {
             let file = |format: &Format| self.say(&Say::File(*format));
             let files: Vec<_> = delivery.files.iter().map(file).collect();

@@ -3,7 +3,7 @@
 use domain::guard::Audience;
 use domain::intent;
 use domain::language::excerpt;
-use domain::request::Request;
+use domain::request::{Request, deliverables_in};
 use domain::task::{Assessment, Event, State, Suggestion};
 
 use super::{Step, delivered_files, prompts};
@@ -33,7 +33,7 @@ impl Step<'_> {
         let recent = self.ports.ledger.recent(&place.chat_id).await?;
         let talk = recent.within(place.thread_id.as_ref());
         let messages = as_messages(&talk);
-        let Some(wish) = intent::judge(&messages).wish else { return Ok(None) };
+        let Some(mut wish) = intent::judge(&messages).wish else { return Ok(None) };
         let mut assessment: Option<Assessment> = None;
         if let Some(guard) = &self.ports.guard {
             let question = prompts::intent(&self.task.request, &messages)?;
@@ -44,6 +44,11 @@ impl Step<'_> {
             }
         }
         let heard = talk[wish.message];
+        // What the wish names outright comes before what it only implies.
+        let named = deliverables_in(&heard.text);
+        if !named.is_empty() && named.iter().all(|form| wish.deliverables.contains(form)) {
+            wish.deliverables = named;
+        }
         let voiced = (heard.id != place.message_id)
             .then(|| (heard.id.clone(), Box::new(Request::overheard(&heard.text))));
         let suggestion = Suggestion::new(heard.sender_id.clone(), wish, assessment);

@@ -184,7 +184,8 @@ fn a_general_subject_says_whose_it_is() {
 #[test]
 fn disputes_over_two_budgets_stay_two() {
     let brief = read(
-        "甲> 推广预算要15万 | 乙> 不行，推广预算只能给14万 | 甲> 场地预算要17万 | 乙> 不行，场地预算只能给16万",
+        "甲> 推广预算要15万 | 乙> 不行，推广预算只能给14万 | 丙> 先不定，等周总拍板 | \
+         甲> 场地预算要17万 | 乙> 不行，场地预算只能给16万 | 丙> 先不定，等周总拍板",
     );
     let subjects: Vec<_> =
         brief.disputes().map(|dispute| &brief.sides(dispute)[0].subject).collect();
