@@ -30,8 +30,7 @@ const overflows = (page) =>
   );
 
 test("a request, a settled dispute, and a document that only the group can open", async (t) => {
-  const page = await visit(t, browser, demo.origin);
-  assert.equal(page.url(), demo.url);
+  const page = await visit(t, browser, demo.url);
   await cards(page, "已交付").waitFor();
   await page.locator(".bubble .mention", { hasText: `@${OWNER}` }).first().waitFor();
   await shoot(page, "arrival");

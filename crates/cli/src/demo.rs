@@ -9,8 +9,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use axum::response::Redirect;
-use axum::routing::get;
 use domain::task::State;
 use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
@@ -18,8 +16,8 @@ use local::DataFolder;
 use sandbox::{App, CHAT_PATH, Message, Person, Sandbox};
 
 use crate::bot::{Bot, listen};
-use crate::progress;
 use crate::settings::ModelArgs;
+use crate::{assets, progress};
 
 const SANDBOX_PATH: &str = "/sandbox";
 const PORT: u16 = 8787;
@@ -76,7 +74,7 @@ pub async fn play(args: Args) -> Result<()> {
     let page = format!("{SANDBOX_PATH}{CHAT_PATH}");
     let routes = api::router(verifier, bot.ledger.clone())
         .nest(SANDBOX_PATH, sandbox.router().merge(sandbox.page()))
-        .route("/", get(Redirect::temporary(&page)));
+        .merge(assets::routes());
     tokio::spawn(axum::serve(listener, routes).into_future());
 
     let request = sample::play(&sandbox).await?;

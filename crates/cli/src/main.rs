@@ -3,6 +3,7 @@
 #[macro_use]
 mod terminal;
 
+mod assets;
 mod bot;
 mod demo;
 mod doctor;

@@ -11,8 +11,8 @@ use feishu::client::{Client, Settings};
 use local::DataFolder;
 
 use crate::bot::{Bot, listen};
-use crate::progress;
 use crate::settings::{FeishuArgs, ModelArgs, ZoneArgs};
+use crate::{assets, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,7 +58,7 @@ pub async fn serve(args: Args) -> Result<()> {
 
     show!("Listening on http://{}{}", listener.local_addr()?, api::CALLBACK_PATH);
     let stop = async { tokio::signal::ctrl_c().await.unwrap_or_default() };
-    Ok(axum::serve(listener, api::router(verifier, bot.ledger.clone()))
+    Ok(axum::serve(listener, api::router(verifier, bot.ledger.clone()).merge(assets::routes()))
         .with_graceful_shutdown(stop)
         .await?)
 }

@@ -1,0 +1,69 @@
+import type { Block, Version } from "../types";
+import { Text } from "./Citations";
+import { Diagram } from "./Pictures";
+
+function Table({ block }: { block: Block }) {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {block.header.map((name, at) => (
+            <th key={at} scope="col">
+              {name}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {block.rows.map((row, at) => (
+          <tr key={at}>
+            {row.map((cell, column) => (
+              <td key={column}>
+                <Text passage={cell} />
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Part({ block, version }: { block: Block; version: Version }) {
+  const each = (Tag: "h2" | "p" | "li") =>
+    block.passages.map((passage, at) => (
+      <Tag key={at}>
+        <Text passage={passage} />
+      </Tag>
+    ));
+  switch (block.kind) {
+    case "heading":
+      return <>{each("h2")}</>;
+    case "paragraph":
+      return <>{each("p")}</>;
+    case "callout":
+      return <div class="callout">{each("p")}</div>;
+    case "bullets":
+      return <ul>{each("li")}</ul>;
+    case "steps":
+      return <ol>{each("li")}</ol>;
+    case "table":
+      return <Table block={block} />;
+    case "diagram": {
+      const diagram = version.diagrams.find(({ id }) => id === block.diagram);
+      return diagram ? <Diagram diagram={diagram} /> : null;
+    }
+  }
+}
+
+export function Document({ version }: { version: Version }) {
+  return (
+    <article class="prose" lang={version.language}>
+      <p class="meta">{version.byline}</p>
+      <h1>{version.title}</h1>
+      {version.blocks.map((block) => (
+        <Part key={block.id} block={block} version={version} />
+      ))}
+    </article>
+  );
+}

@@ -1,0 +1,60 @@
+import { moment, t } from "../language";
+import { href, type TaskRoute } from "../route";
+import type { TaskView, Version } from "../types";
+import type { Resource } from "../ui/hooks";
+import { Pending } from "../ui/parts";
+
+export function Downloads({
+  route,
+  task,
+  version,
+}: {
+  route: TaskRoute;
+  task: TaskView;
+  version: Resource<Version>;
+}) {
+  const latest = task.versions.at(-1)?.number;
+  const links = task.links.filter(({ url }) => /^https?:\/\//.test(url));
+  return (
+    <div class="stack">
+      <div class="row versions">
+        {task.versions.toReversed().map(({ number, at }) => (
+          <a
+            key={number}
+            class="button"
+            aria-current={number === version.data?.number}
+            href={href({ ...route, version: number === latest ? undefined : number })}
+          >
+            {t.version(number)} <span class="meta">{moment(at)}</span>
+          </a>
+        ))}
+      </div>
+      {version.data ? (
+        <ul class="card rows files">
+          {version.data.files.map(({ name, url }) => (
+            <li key={url}>
+              <a href={url} download>
+                <span class="grow">{name}</span>
+                <span aria-hidden="true">↓</span>
+              </a>
+            </li>
+          ))}
+        </ul>
+      ) : (
+        <Pending of={version} />
+      )}
+      {links.length > 0 && (
+        <>
+          <h3>{t.inFeishu}</h3>
+          <div class="row controls">
+            {links.map(({ deliverable, url }) => (
+              <a key={deliverable + url} class="button" href={url} target="_blank" rel="noreferrer">
+                {t.deliverables[deliverable]} ↗
+              </a>
+            ))}
+          </div>
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+import { useRef, useState } from "preact/hooks";
+import { send, taskPath } from "../api";
+import { moment, t } from "../language";
+import { href } from "../route";
+import type { TaskView } from "../types";
+import { useAction } from "../ui/hooks";
+import { Problem } from "../ui/parts";
+
+function Address({ label, url }: { label: string; url: string }) {
+  const [outcome, setOutcome] = useState<"copy" | "copied" | "copyYourself">("copy");
+  const input = useRef<HTMLInputElement>(null);
+  const address = new URL(url, location.origin).href;
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(address);
+      setOutcome("copied");
+    } catch {
+      input.current?.select();
+      setOutcome("copyYourself");
+    }
+  };
+  return (
+    <div class="row">
+      <input ref={input} class="grow" type="text" readOnly aria-label={label} value={address} />
+      <button type="button" class="button" aria-live="polite" onClick={copy}>
+        {t[outcome]}
+      </button>
+    </div>
+  );
+}
+
+export function Share({ task, onChange }: { task: TaskView; onChange: (task: TaskView) => void }) {
+  const [days, setDays] = useState(7);
+  const { busy, problem, run } = useAction();
+  const change = (method: "POST" | "DELETE", body?: object) =>
+    run(() => send<TaskView>(method, `${taskPath(task.id)}/share`, body).then(onChange));
+  return (
+    <>
+      <section class="card stack">
+        <h3>{t.memberLink}</h3>
+        <p class="meta">{t.memberLinkMore}</p>
+        <Address label={t.memberLink} url={`/${href({ id: task.id })}`} />
+      </section>
+      <section class="card stack">
+        <h3>{t.publicLink}</h3>
+        <p class="meta">{task.may_share || task.share ? t.publicLinkMore : t.ownerShares}</p>
+        {task.share && (
+          <>
+            <Address key={task.share.url} label={t.publicLink} url={task.share.url} />
+            <div class="row spread">
+              <span class="meta">{t.expires(moment(task.share.expires_at))}</span>
+              <button type="button" class="button" disabled={busy} onClick={() => change("DELETE")}>
+                {t.revoke}
+              </button>
+            </div>
+          </>
+        )}
+        {!task.share && task.may_share && (
+          <div class="row spread">
+            <label class="row meta">
+              {t.validFor}
+              <select value={days} onChange={(event) => setDays(Number(event.currentTarget.value))}>
+                {[1, 7, 30].map((count) => (
+                  <option key={count} value={count}>
+                    {t.days(count)}
+                  </option>
+                ))}
+              </select>
+            </label>
+            <button
+              type="button"
+              class="button primary"
+              disabled={busy}
+              onClick={() => change("POST", { days })}
+            >
+              {t.makeLink}
+            </button>
+          </div>
+        )}
+        <Problem text={problem} />
+      </section>
+    </>
+  );
+}

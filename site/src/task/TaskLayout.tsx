@@ -1,0 +1,190 @@
+import { useState } from "preact/hooks";
+import type { Details } from "../api";
+import { t } from "../language";
+import { href, TABS, type Tab, type TaskRoute } from "../route";
+import type { ActName, Facts, LogLine, TaskView, Version } from "../types";
+import { Composer } from "../ui/Composer";
+import { Controls } from "../ui/Controls";
+import { Header } from "../ui/Header";
+import { type Resource, useNarrowerThan } from "../ui/hooks";
+import { Empty, Pending, Problem, Sheet, StateTag, StatusTag } from "../ui/parts";
+import { Brief } from "./Brief";
+import { Document } from "./Document";
+import { Downloads } from "./Downloads";
+import { FactsPanel } from "./FactsPanel";
+import { Canvas, Deck } from "./Pictures";
+import { Stages } from "./Progress";
+import { Share } from "./Share";
+
+interface Props {
+  route: TaskRoute;
+  task: TaskView;
+  log: LogLine[];
+  facts?: Facts;
+  version: Resource<Version>;
+  /** The number of the version in view, unless it is the latest. */
+  older?: number;
+  problem: string;
+  onAct: (name: ActName, details?: Details) => Promise<void>;
+  onChange: (task: TaskView) => void;
+}
+
+const TAB_OF = { document: "document", deck: "deck", diagram: "canvas" } as const;
+
+function tabOf({ route, task }: Props): Tab {
+  if (route.view) return route.view === "rehearse" ? "deck" : route.view;
+  const made = task.versions.length ? task.deliverables.map((each): Tab => TAB_OF[each]) : [];
+  return TABS.find((tab) => made.includes(tab)) ?? "brief";
+}
+
+function View(props: Props) {
+  const { route, task, log, facts, version } = props;
+  const tab = tabOf(props);
+  if (tab === "brief") return <Brief task={task} facts={facts} log={log} />;
+  if (!task.versions.length) return <Empty>{t.notYet}</Empty>;
+  if (!version.data) return <Pending of={version} />;
+  const { blocks, slides, diagrams } = version.data;
+  if (!{ document: blocks, deck: slides, canvas: diagrams }[tab].length)
+    return <Empty>{t.notMade[tab]}</Empty>;
+  if (tab === "document") return <Document version={version.data} />;
+  return tab === "deck" ? (
+    <Deck version={version.data} route={route} />
+  ) : (
+    <Canvas version={version.data} />
+  );
+}
+
+function Status({ route, task, version, older, problem, onAct }: Props) {
+  const notices = older ? (version.data?.notices ?? []) : task.notices;
+  return (
+    <div class="status">
+      <div class="row spread">
+        <p class="row meta" role="status">
+          <StateTag state={task.state} />
+          {task.owner}
+          {version.data && ` · ${t.version(version.data.number)}`}
+        </p>
+        <Controls acts={task.acts} onAct={onAct} />
+      </div>
+      <Problem text={problem} />
+      <Problem text={task.failure ?? ""} />
+      {task.state === "waiting_for_user" && <p class="note">{t.waiting}</p>}
+      {older && (
+        <p class="note">
+          {t.olderVersion(older)} <a href={href({ ...route, version: undefined })}>{t.toLatest}</a>
+        </p>
+      )}
+      {notices.map((notice) => (
+        <p key={notice} class="meta">
+          {notice}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function FactsBar({ facts, onOpen }: { facts: Facts; onOpen: () => void }) {
+  const subjects = facts.disputes.map((dispute) => dispute.subject).join(" · ");
+  return (
+    <button
+      type="button"
+      class="facts-bar"
+      data-disputed={facts.disputes.length > 0}
+      onClick={onOpen}
+    >
+      {subjects && <StatusTag status="disputed" />}
+      <b>{subjects || t.factCount(facts.facts.length)}</b>
+      <span>{t.seeFacts} ›</span>
+    </button>
+  );
+}
+
+export function TaskLayout(props: Props) {
+  const { route, task, log, facts, version, older, onAct } = props;
+  const [sheet, setSheet] = useState<"facts" | "share" | "downloads" | null>(null);
+  const narrow = useNarrowerThan(1150);
+  const close = () => setSheet(null);
+  const delivered = task.versions.length > 0;
+  const ruling =
+    task.acts.includes("rule") && !older
+      ? {
+          effect: task.state === "waiting_for_user" ? t.rulingWaits : t.rulingRevises,
+          rule: (fact: string, text: string) => onAct("rule", { fact, text }),
+        }
+      : undefined;
+  const panel = <FactsPanel facts={facts} ruling={ruling} />;
+  const over = ["archived", "cancelled", "ignored"].includes(task.state);
+  const [mayAdd, setMayAdd] = useState(false);
+  if (!mayAdd && task.acts.includes("add")) setMayAdd(true);
+  return (
+    <>
+      <Header title={task.title}>
+        <button type="button" class="button" onClick={() => setSheet("share")}>
+          {t.share}
+        </button>
+        {delivered && (
+          <button type="button" class="button" onClick={() => setSheet("downloads")}>
+            {narrow ? t.download : t.versions}
+          </button>
+        )}
+      </Header>
+      <nav class="bar" aria-label={t.views}>
+        <div class="tabs">
+          {TABS.map((view) => (
+            <a
+              key={view}
+              href={href({ ...route, view })}
+              aria-current={view === tabOf(props) ? "page" : undefined}
+            >
+              {t.tabs[view]}
+            </a>
+          ))}
+        </div>
+        <Stages task={task} log={log} />
+      </nav>
+      <div class="task">
+        <main>
+          <div class="column">
+            <Status {...props} />
+            <View {...props} />
+          </div>
+          <div class="pinned">
+            {narrow && facts && <FactsBar facts={facts} onOpen={() => setSheet("facts")} />}
+            {mayAdd && !over && (
+              <Composer
+                label={t.addLabel}
+                hint={delivered ? t.addRevises : t.addRereads}
+                held={!task.acts.includes("add")}
+                onSend={(text) => onAct("add", { text })}
+              />
+            )}
+          </div>
+        </main>
+        {!narrow && (
+          <aside aria-label={t.facts}>
+            <div class="row spread">
+              <h2>{t.facts}</h2>
+              <span class="meta">{t.factsShared}</span>
+            </div>
+            {panel}
+          </aside>
+        )}
+      </div>
+      {sheet === "facts" && narrow && (
+        <Sheet title={t.facts} onClose={close}>
+          {panel}
+        </Sheet>
+      )}
+      {sheet === "share" && (
+        <Sheet title={t.share} onClose={close}>
+          <Share task={task} onChange={props.onChange} />
+        </Sheet>
+      )}
+      {sheet === "downloads" && (
+        <Sheet title={t.versions} onClose={close}>
+          <Downloads route={route} task={task} version={version} />
+        </Sheet>
+      )}
+    </>
+  );
+}

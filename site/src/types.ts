@@ -1,0 +1,162 @@
+// What the API sends. Times are Unix milliseconds.
+
+export interface Me {
+  id: string;
+  name: string;
+  csrf: string;
+}
+
+export interface Group {
+  id: string;
+  name: string;
+}
+
+export interface Workbench {
+  tasks: TaskSummary[];
+  figures: Figures;
+}
+
+export interface Figures {
+  today: number;
+  success_rate: number | null;
+  states: { state: State; count: number }[];
+  days: { day: string; asked: number; delivered: number }[];
+}
+
+export type State =
+  | "suggested"
+  | "assigned"
+  | "context_pending"
+  | "planning"
+  | "waiting_for_user"
+  | "generating"
+  | "reviewing"
+  | "delivered"
+  | "archiving"
+  | "archived"
+  | "paused"
+  | "failed"
+  | "ignored"
+  | "cancelled";
+
+export type Deliverable = "document" | "deck" | "diagram";
+
+export type Role = "researcher" | "planner" | "writer" | "reviewer" | "publisher";
+
+export type ActName =
+  | "confirm"
+  | "proceed"
+  | "add"
+  | "rule"
+  | "pause"
+  | "resume"
+  | "cancel"
+  | "archive"
+  | "acknowledge";
+
+export interface TaskSummary {
+  id: string;
+  title: string;
+  state: State;
+  owner: string;
+  deliverables: Deliverable[];
+  asked_at: number;
+  updated_at: number;
+  needs_attention: boolean;
+  turn: number;
+  acts: ActName[];
+}
+
+export interface TaskView extends TaskSummary {
+  request: string;
+  role: Role | null;
+  failure: string | null;
+  notices: string[];
+  events: number;
+  links: { deliverable: Deliverable; url: string }[];
+  versions: { number: number; at: number }[];
+  share: { url: string; expires_at: number } | null;
+  may_share: boolean;
+}
+
+export interface LogLine {
+  number: number;
+  at: number;
+  kind:
+    | "started"
+    | "reached"
+    | "considered"
+    | "blocked"
+    | "planned"
+    | "delivered"
+    | "archived"
+    | "failed"
+    | "acted"
+    | "recalled";
+  role: Role | null;
+  stage: string | null;
+  act: string | null;
+  by: string | null;
+}
+
+export interface Facts {
+  facts: Fact[];
+  disputes: { subject: string; facts: string[]; decider: string | null }[];
+  questions: string[];
+}
+
+export interface Fact {
+  id: string;
+  kind: "date" | "amount" | "metric" | "decision" | "requirement" | "action" | "risk" | "process";
+  subject: string;
+  value: string;
+  text: string;
+  status: "current" | "superseded" | "disputed";
+  supersedes: string[];
+  owner: string | null;
+  sources: Source[];
+}
+
+export interface Source {
+  number: number | null;
+  sender: string;
+  time: string;
+  quote: string;
+}
+
+export interface Version extends Facts {
+  number: number;
+  title: string;
+  byline: string;
+  language: "zh" | "en";
+  notices: string[];
+  blocks: Block[];
+  slides: Slide[];
+  diagrams: { id: string; title: string; picture: string }[];
+  citations: (Source & { number: number; status: Fact["status"]; facts: string[] })[];
+  rehearsal: { question: string; answer: Passage }[];
+  files: { name: string; url: string }[];
+}
+
+export interface Block {
+  id: string;
+  kind: "heading" | "paragraph" | "callout" | "bullets" | "steps" | "table" | "diagram";
+  passages: Passage[];
+  header: string[];
+  rows: Passage[][];
+  diagram: string | null;
+}
+
+export interface Passage {
+  spans: { text: string; fact: string | null; style: "plain" | "value" | "disputed" | "struck" }[];
+  cites: number[];
+}
+
+export interface Slide {
+  id: string;
+  title: string;
+  notes: string;
+  seconds: number;
+  picture: string;
+  cites: number[];
+}
