@@ -44,12 +44,20 @@ export function startBrowser() {
   return chromium.launch({ executablePath: process.env.CHROMIUM, args });
 }
 
-/** A page whose test fails on any console error, and on any request to another origin. */
-export async function visit(test, browser, url, options = {}) {
+/**
+ * A page whose test fails on any console error, and on any request to another origin.
+ * Chromium logs every refused request as an error; `refusals` matches those that are expected.
+ */
+export async function visit(test, browser, url, { refusals, ...options } = {}) {
   const context = await browser.newContext({ ...DESKTOP, locale: "zh-CN", ...options });
   context.setDefaultTimeout(60_000);
   const problems = [];
-  context.on("console", (entry) => entry.type() === "error" && problems.push(entry.text()));
+  context.on("console", (entry) => {
+    const status = /status of (\d+)/.exec(entry.text())?.[1];
+    const refusal = status && `${status} ${entry.location().url}`;
+    if (entry.type() !== "error" || (refusal && refusals?.test(refusal))) return;
+    problems.push(refusal ?? entry.text());
+  });
   context.on("weberror", (event) => problems.push(event.error().stack));
   await context.route(
     ({ origin }) => origin !== new URL(url).origin,

@@ -186,7 +186,7 @@ export const zh = {
   keys: "← → 翻页，T 计时，也可以左右滑动",
   likelyQuestions: "可能被问到",
   newTask: "新任务",
-  newTaskHint: "例如：把今天的讨论整理成方案和 PPT",
+  newTaskHint: "把今天的讨论整理成方案和 PPT",
   newTaskMore: "整理所选群的讨论，任务卡片会发到群里。",
   group: "群",
   noGroups: "先把 LarkPilot 加进你的一个群，就能从这里发起任务。",

@@ -9,13 +9,13 @@ const FILTERS = ["all", "current", "superseded", "disputed"] as const;
 
 function Entry({ fact, ruling }: { fact: Fact; ruling?: Ruling }) {
   const [editing, setEditing] = useState(false);
+  const subject =
+    fact.subject && fact.subject !== wording(fact) ? fact.subject : t.kinds[fact.kind];
   const Value = fact.status === "superseded" ? "s" : "b";
   return (
     <div class="fact">
       <div class="row">
-        <span class="meta grow">
-          {[fact.subject || t.kinds[fact.kind], fact.owner].filter(Boolean).join(" · ")}
-        </span>
+        <span class="meta grow">{[subject, fact.owner].filter(Boolean).join(" · ")}</span>
         {ruling && fact.status === "current" && !editing && (
           <button
             type="button"

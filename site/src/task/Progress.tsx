@@ -1,12 +1,12 @@
 import { moment, t } from "../language";
 import type { LogLine, Role, TaskView } from "../types";
-import { isRunning } from "./live";
+import { isDelivered, isRunning } from "./live";
 
 const ROLES: Role[] = ["researcher", "planner", "writer", "reviewer", "publisher"];
 
 /** How many roles have finished their part. */
 function finished(task: TaskView, log: LogLine[]): number {
-  if (["delivered", "archiving", "archived"].includes(task.state)) return ROLES.length;
+  if (isDelivered(task.state)) return ROLES.length;
   if (task.state === "waiting_for_user") return ROLES.indexOf("writer");
   const role = task.role ?? log.findLast((line) => line.role)?.role;
   return role ? ROLES.indexOf(role) : 0;

@@ -6,7 +6,7 @@ import { Header } from "../ui/Header";
 import { useResource, useTitle } from "../ui/hooks";
 import { Pending } from "../ui/parts";
 import { Citations } from "./Citations";
-import { useLiveTask } from "./live";
+import { isDelivered, useLiveTask } from "./live";
 import { Rehearsal } from "./Rehearsal";
 import { TaskLayout } from "./TaskLayout";
 
@@ -22,7 +22,7 @@ export function TaskPage({ route }: { route: TaskRoute }) {
   const version = { ...loaded, data: loaded.data?.number === number ? loaded.data : undefined };
 
   // The brief runs ahead of the versions only while the next one is being made.
-  const settled = task?.state === "delivered" || number !== latest;
+  const settled = (task && isDelivered(task.state)) || number !== latest;
   const planned = task?.state === "waiting_for_user" || log.some((line) => line.kind === "planned");
   const ahead = planned && !settled && task?.state !== "planning";
   const brief = useResource<Facts>(ahead ? `${path}/brief` : null);
@@ -47,7 +47,7 @@ export function TaskPage({ route }: { route: TaskRoute }) {
       </Citations>
     );
   }
-  const facts = settled ? (loaded.data ?? brief.data) : (brief.data ?? loaded.data);
+  const facts = ahead ? (brief.data ?? loaded.data) : (loaded.data ?? brief.data);
   const onAct = (name: ActName, details?: Details) =>
     act(task, name, details).then(resource.replace, (error: unknown) => {
       resource.reload();

@@ -11,6 +11,8 @@ const STREAM_TRIES = 3;
 const BURST = 80;
 
 export const isRunning = (state: State): boolean => RUNNING.includes(state);
+export const isDelivered = (state: State): boolean =>
+  ["delivered", "archiving", "archived"].includes(state);
 
 /** A task and its log, kept up to date: by a stream while it runs in view, else by polling. */
 export function useLiveTask(id: string): { task: Resource<TaskView>; log: LogLine[] } {
