@@ -18,7 +18,9 @@ pub(super) fn of(setting: &Setting) -> Option<&'static str> {
         last.is_some_and(|at| clause.foreign_in(at..pivot) <= 4)
     };
     let is_private = clause.has(LEISURE) || line.has(LEISURE) && !clause.has(ARTEFACT);
-    let is_work = line.has(AUDIENCE | OCCASION | WORK);
+    // A bakery's or a vet's work is told in the words of leisure.
+    let is_work = line.has(AUDIENCE | OCCASION | WORK)
+        || clause.has(COMPOSE) && clause.has(ARTEFACT | MATTER) && is_plea;
     Some(match () {
         () if line.has(JOKE)
             || line.has(GRIPE)

@@ -23,6 +23,9 @@ fn sense(clause: &Clause, at: usize) -> Classes {
     let ends_compound = at > 0 && (before == 0 || before & (WORK | MATTER | AUDIENCE) != 0)
         || before & FRESH != 0 && word.is(NOUN);
     let takes_object = next_is(SOFTENER | INTO | KNOWN | ASK | US) && before & (FRESH | KNOWN) == 0;
+    let is_need_possible = || {
+        clause.classes_in(clause.after(at + 1)) & (VERB | HAVE | FRESH | BID | OBJECT | USE) != 0
+    };
     match () {
         () if word.is(UN | LACK) && next_is(VERB | NOUN) && is_negated_again(clause, at) => WANT,
         () if word.is(UN) && (next_is(VERB | WANT | NOUN) || at + 1 == clause.words.len()) => {
@@ -33,10 +36,24 @@ fn sense(clause: &Clause, at: usize) -> Classes {
         () if word.is(GERUND) && !is_requested => word.classes & !VERB | BUSY,
         () if word.is(VERBAL) && takes_object => word.classes & FORM | COMPOSE,
         () if word.is(PAGE) && before & NUMBER != 0 => word.classes | SHAPE | FRESH,
+        // 摆个鱼骨: whatever comes before a measure word and a deliverable is a verb of making.
+        () if word.classes == 0 && word.beats == 1 && introduces_a_noun(clause, at + 1) => MAKE,
+        // 吹得没边 holds no need, since nothing follows that could be needed.
+        () if word.is(ASPECT) && at > 0 && before == 0 && !is_need_possible() => {
+            word.classes & !WANT
+        }
         // 画得真好 holds no need.
         () if word.is(ASPECT) && before & VERB != 0 => word.classes & !WANT,
         () => word.classes,
     }
+}
+
+fn introduces_a_noun(clause: &Clause, at: usize) -> bool {
+    let is_measure = clause.words.get(at).is_some_and(|word| word.is(FRESH) && word.beats == 1);
+    is_measure
+        && clause.is_at(at + 1, NOUN)
+        && !clause.is_at(at + 1, OCCASION | SUFFIX)
+        && clause.words[at + 2..].iter().all(|word| word.is(FILLER | URGE | AUDIENCE | USE | NOUN))
 }
 
 /// Two negations make a need: 不写个东西推不动, 没有prd不排期.

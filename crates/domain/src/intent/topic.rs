@@ -7,7 +7,8 @@ use super::reading::{Clause, Line, Word};
 use crate::chat::Message;
 use crate::language::is_han;
 
-const SHORTEST_BEATS: usize = 2;
+/// A shorter phrase, such as 年终, qualifies a subject and is none.
+const SHORTEST_BEATS: usize = 4;
 const LONGEST_BEATS: usize = 14;
 const NAMING: Classes = WORK | MATTER | LEISURE | CHORE;
 
@@ -21,6 +22,10 @@ pub(super) fn of(lines: &[Line], voiced: usize) -> Option<String> {
     let mut best = None;
     for (distance, line) in lines.iter().rev().enumerate() {
         for (place, clause) in line.clauses.iter().enumerate() {
+            // What follows the wish in its message says how it should be, and not what about.
+            if distance == 0 && place > voiced {
+                break;
+            }
             for (weight, phrase) in phrases(clause, &line.text) {
                 let nearness =
                     usize::from(distance == 0) + usize::from((distance, place) == (0, voiced));
@@ -50,9 +55,15 @@ fn phrases<'a>(clause: &Clause, text: &'a str) -> Vec<(usize, &'a str)> {
         let is_stray = last > 0 && run[0].classes == 0 && run[0].beats == 1 && run[1].classes != 0;
         let (run, last) = if is_stray { (&run[1..], last - 1) } else { (run, last) };
         let beats: usize = run[..=last].iter().map(|word| word.beats).sum();
-        if is_content(&run[0]) && (SHORTEST_BEATS..=LONGEST_BEATS).contains(&beats) {
-            let names_work = run.iter().any(|word| word.is(WORK));
-            let weight = 2 * usize::from(describes) + 2 * usize::from(names_work) + beats.min(4);
+        let names_work = run.iter().any(|word| word.is(WORK));
+        // What comes before an occasion is mostly who attends it: 养老院家属会.
+        let is_host = clause.is_at(end, OCCASION) && !clause.is_at(end, NOUN) && !names_work;
+        // A phrase that starts after one of these has lost its first character or word.
+        let start = end - run.len();
+        let is_cut = start > 0 && clause.is_at(start - 1, HANDLE | UN | SUFFIX | NUMBER);
+        let is_subject = is_content(&run[0]) && !is_host && !is_cut;
+        if is_subject && (SHORTEST_BEATS..=LONGEST_BEATS).contains(&beats) {
+            let weight = 2 * usize::from(describes) + 2 * usize::from(names_work);
             found.push((weight, &text[run[0].span.start..run[last].span.end]));
         }
     }

@@ -14,6 +14,7 @@ pub(super) fn of(setting: &Setting) -> Option<&'static str> {
         () if makes(setting) => "someone asks for a deliverable to be made",
         () if needs(setting) => "a deliverable is needed",
         () if goes_ahead(setting) => "a deliverable that was named gets the go-ahead",
+        () if elides(setting) => "a piece of writing is asked for by its measure word",
         () if implying::holds(setting) => "what is asked for implies a deliverable",
         () => return None,
     })
@@ -44,6 +45,20 @@ fn makes(setting: &Setting) -> bool {
         || after
             .chain(fronted.map(|(noun, verb)| (verb, noun)))
             .any(|(verb, noun)| setting.is_deliverable(noun) && setting.is_asked(verb))
+}
+
+/// 拢成一篇, 写一份能公示的: the measure word stands for the noun.
+fn elides(setting: &Setting) -> bool {
+    let clause = setting.clause;
+    clause.pairs(VERB, THING, 2).any(|(verb, measure)| {
+        let rest = &clause.words[measure + 1..];
+        let has_no_noun = clause.foreign_in(clause.after(measure)) == 0
+            || rest.last().is_some_and(|word| word.is(ASPECT));
+        clause.is_at(measure, FRESH)
+            && has_no_noun
+            && clause.classes_in(verb..measure) & COMPOSE != 0
+            && setting.is_asked(verb)
+    })
 }
 
 /// 缺张图, 他要书面的, "a one-pager would help".
