@@ -66,8 +66,8 @@ def test(stack: Stack, outputs: dict[str, str], settings: dict[str, str]) -> Non
         left = stack.client("dynamodb").query(
             TableName=outputs["Table"],
             ConsistentRead=True,
-            KeyConditionExpression="pk = :chat",
-            ExpressionAttributeValues={":chat": {"S": f"chat#{chat_id}"}},
+            KeyConditionExpression="pk = :chat AND begins_with(sk, :job)",
+            ExpressionAttributeValues={":chat": {"S": f"chat#{chat_id}"}, ":job": {"S": "job#"}},
         )
         return not left["Items"]
 

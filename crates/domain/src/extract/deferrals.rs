@@ -87,7 +87,10 @@ impl<'a> Reader<'a> {
                 _ => named > 0 || fresh || contest.heat == Heat::Argued,
             };
             let opinions = sides.iter().filter(|side| side.opinion).count();
-            let heated = usize::from(contest.heat >= Heat::Argued);
+            // One that was already put off is put off again only by name.
+            let heated = usize::from(
+                contest.heat == Heat::Argued || contest.heat == Heat::Deferred && named > 0,
+            );
             fits.then_some((2 * named + opinions + heated, at))
         });
         let known = weighed.max();
