@@ -19,6 +19,10 @@ Parameters:
     AllowedValues: [function-url, api-gateway]
     Default: function-url
     Description: AWS China has no function URLs, so it needs api-gateway, which also leaves out CloudFront
+  SiteUrl:
+    Type: String
+    Default: ""
+    Description: The output of that name. It is known only after a first deployment, and the functions need it
   Running:
     Type: String
     AllowedValues: ["yes", "no"]
@@ -176,6 +180,7 @@ Resources:
           LARKPILOT_PREPARE: !Ref Prepare
           LARKPILOT_PRODUCE: !Ref Produce
           LARKPILOT_ASSIST: !Ref Assist
+          LARKPILOT_SITE_URL: !Ref SiteUrl
       Events:
         Jobs:
           Type: DynamoDB
@@ -314,8 +319,15 @@ Resources:
       CodeUri: {Bucket: !Ref CodeBucket, Key: !Sub "${CodePrefix}/web.zip"}
       Role: !GetAtt WebRole.Arn
       LoggingConfig: {LogGroup: !Ref WebLogs}
-      MemorySize: 128
-      Timeout: 10
+      MemorySize: 512
+      Timeout: 28
+      Environment:
+        Variables:
+          LARKPILOT_TABLE: !Ref Table
+          LARKPILOT_BUCKET: !Ref Files
+          LARKPILOT_SECRET: !Ref SecretArn
+          LARKPILOT_SECRET_VERSION: !Ref SecretVersion
+          LARKPILOT_SITE_URL: !Ref SiteUrl
 
   WebLogs:
     Type: AWS::Logs::LogGroup
@@ -340,6 +352,18 @@ Resources:
               - Effect: Allow
                 Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
                 Resource: !GetAtt WebLogs.Arn
+              - Effect: Allow
+                Action: ["secretsmanager:GetSecretValue"]
+                Resource: !Ref SecretArn
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:DeleteItem", "dynamodb:Query"]
+                Resource: !GetAtt Table.Arn
+              - Effect: Allow
+                Action: ["s3:GetObject"]
+                Resource: !Sub ${Files.Arn}/tasks/*
+              - Effect: Allow
+                Action: ["s3:ListBucket"]
+                Resource: !GetAtt Files.Arn
 
   WebUrl:
     Type: AWS::Lambda::Url
@@ -518,6 +542,22 @@ Resources:
               StringEquals:
                 AWS:SourceArn: !Sub arn:${AWS::Partition}:cloudfront::${AWS::AccountId}:distribution/${Distribution}
 
+  SiteHeaders:
+    Type: AWS::CloudFront::ResponseHeadersPolicy
+    Condition: UsesUrls
+    Metadata:
+      cfn-lint: {config: {ignore_checks: [E3006]}}
+    Properties:
+      ResponseHeadersPolicyConfig:
+        Name: !Sub ${AWS::StackName}-${AWS::Region}
+        SecurityHeadersConfig:
+          ContentSecurityPolicy:
+            ContentSecurityPolicy: "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+            Override: true
+          ContentTypeOptions: {Override: true}
+          ReferrerPolicy: {ReferrerPolicy: no-referrer, Override: true}
+          StrictTransportSecurity: {AccessControlMaxAgeSec: 31536000, Override: true}
+
   Distribution:
     Type: AWS::CloudFront::Distribution
     Condition: UsesUrls
@@ -530,12 +570,36 @@ Resources:
             DomainName: !GetAtt Site.RegionalDomainName
             OriginAccessControlId: !Ref SiteAccess
             S3OriginConfig: {OriginAccessIdentity: ""}
+          - Id: web
+            DomainName: !Select [2, !Split ["/", !GetAtt WebUrl.FunctionUrl]]
+            CustomOriginConfig: {OriginProtocolPolicy: https-only}
+        # AWS's managed CachingDisabled and AllViewerExceptHostHeader.
+        CacheBehaviors:
+          - PathPattern: /api/*
+            TargetOriginId: web
+            ViewerProtocolPolicy: redirect-to-https
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
+            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
+          - PathPattern: /auth/*
+            TargetOriginId: web
+            ViewerProtocolPolicy: redirect-to-https
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
+            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
+          - PathPattern: /s/*
+            TargetOriginId: web
+            ViewerProtocolPolicy: redirect-to-https
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
+            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
         DefaultCacheBehavior:
           TargetOriginId: site
           ViewerProtocolPolicy: redirect-to-https
-          # AWS's managed CachingOptimized and SecurityHeadersPolicy.
+          Compress: true
+          # AWS's managed CachingOptimized.
           CachePolicyId: 658327ea-f89d-4fab-a63d-7e88639e58f6
-          ResponseHeadersPolicyId: 67f7725c-6f97-4210-82d7-5512b31e9d03
+          ResponseHeadersPolicyId: !Ref SiteHeaders
 
   # --- When things fail ---
 

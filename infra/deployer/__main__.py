@@ -28,6 +28,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--front", choices=["function-url", "api-gateway"], help="default: api-gateway in China only")
     parser.add_argument("--alarm-email", help="where alarms go; an empty value turns that off")
     parser.add_argument("--binaries", type=Path, help="a folder with the four functions, instead of building them")
+    parser.add_argument("--site", type=Path, help="a folder with the built site, instead of building it")
     parser.add_argument("--delete-data", action="store_true", help="with remove: also delete every task, for good")
     args = parser.parse_args()
     if args.delete_data and args.action != "remove":
@@ -53,10 +54,14 @@ def deploy(stack: Stack, args: argparse.Namespace) -> None:
         parameters["AlarmEmail"] = args.alarm_email
     if front != "function-url":
         removal.empty_site(stack)
-    stack.apply(parameters, (code.INFRA / "template.yaml").read_text())
+    template = (code.INFRA / "template.yaml").read_text()
+    stack.apply(parameters, template)
     outputs = stack.outputs()
+    # CloudFront points at the functions, so they can learn its address only once it exists.
+    if (site_url := outputs.get("SiteUrl", "")) != parameters.get("SiteUrl", ""):
+        stack.apply(parameters | {"SiteUrl": site_url}, template)
     if "Site" in outputs:
-        code.upload_site(stack, outputs["Site"])
+        code.upload_site(stack, outputs["Site"], args.site or code.build_site())
     smoke.test(stack, outputs, settings)
     if "SiteUrl" in outputs:
         print(f"Site: {outputs['SiteUrl']}")

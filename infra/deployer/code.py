@@ -59,9 +59,18 @@ def upload(stack: Stack, files: dict[str, bytes]) -> str:
     return prefix
 
 
-def upload_site(stack: Stack, site_bucket: str) -> None:
-    site = INFRA.parent / "site"
-    for path in filter(Path.is_file, site.rglob("*")):
+def build_site() -> Path:
+    progress("Building the site")
+    source = INFRA.parent / "site"
+    for command in (["npm", "ci", "--prefer-offline"], ["npm", "run", "build"]):
+        if subprocess.run(command, cwd=source).returncode:
+            raise Stopped("the site did not build")
+    return source / "dist"
+
+
+def upload_site(stack: Stack, site_bucket: str, site: Path) -> None:
+    # The page goes last, so that it never names a script that is not there yet.
+    for path in sorted(filter(Path.is_file, site.rglob("*")), key=lambda path: path.suffix == ".html"):
         stack.client("s3").put_object(
             Bucket=site_bucket,
             Key=path.relative_to(site).as_posix(),

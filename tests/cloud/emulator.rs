@@ -5,7 +5,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use axum::body::Bytes;
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, Method, Uri};
 use serde_json::{Value, json};
 
 #[derive(Clone)]
@@ -28,26 +28,24 @@ impl Emulator {
         let origin = setting("AWS_ENDPOINT_URL");
         assert!(origin.starts_with("http://127.0.0.1:"));
         Self {
-            http: reqwest::Client::builder().no_proxy().build().unwrap(),
+            http: reqwest::Client::builder()
+                .no_proxy()
+                .redirect(reqwest::redirect::Policy::none())
+                .build()
+                .unwrap(),
             origin,
             stack: setting("STACK"),
         }
     }
 
     /// The function URL's host looks like AWS's own, so a relay on loopback stands in front of it.
-    pub async fn callback_url(&self) -> String {
-        let (emulator, url) = (self.clone(), reqwest::Url::parse(&output("CallbackUrl")).unwrap());
-        let relay = async move |mut headers: HeaderMap, body: Bytes| {
+    pub async fn relay_to(&self, output_name: &str) -> String {
+        let (emulator, url) = (self.clone(), reqwest::Url::parse(&output(output_name)).unwrap());
+        let relay = async move |method: Method, uri: Uri, mut headers: HeaderMap, body: Bytes| {
             headers.insert("host", url.authority().parse().unwrap());
-            let response = emulator
-                .http
-                .post(format!("{}{}", emulator.origin, url.path()))
-                .headers(headers)
-                .body(body)
-                .send()
-                .await
-                .unwrap();
-            (response.status(), response.bytes().await.unwrap())
+            let request = emulator.http.request(method, format!("{}{uri}", emulator.origin));
+            let response = request.headers(headers).body(body).send().await.unwrap();
+            (response.status(), response.headers().clone(), response.bytes().await.unwrap())
         };
         support::serve(axum::Router::new().fallback(relay)).await
     }

@@ -39,12 +39,14 @@ async fn conversations_go_as_on_one_machine() {
         secret,
         verification_token,
         encrypt_key,
-        ..App::new(emulator.callback_url().await)
+        ..App::new(emulator.relay_to("CallbackUrl").await + api::CALLBACK_PATH)
     })
     .unwrap();
     support::serve_on(setting("SANDBOX_PORT").parse().unwrap(), sandbox.router()).await;
     let model = ScriptedModel::start_on(setting("MODEL_PORT").parse().unwrap()).await;
     model.knows_the_launch();
+
+    let web = emulator.relay_to("HealthUrl").await;
 
     macro_rules! hold {
         ($($conversation:expr),* $(,)?) => {$(
@@ -55,6 +57,7 @@ async fn conversations_go_as_on_one_machine() {
     hold!(
         conversations::a_request_brings_a_card_and_cited_files(&sandbox),
         calls_are_counted_for_the_cost(&emulator, &sandbox),
+        support::site::a_task_is_started_followed_settled_and_shared(&sandbox, &web),
         conversations::a_message_delivered_many_times_makes_one_task(&sandbox),
         conversations::rich_text_in_a_thread_is_answered_in_that_thread(&sandbox),
         conversations::a_send_whose_answer_is_lost_is_not_doubled(&sandbox),

@@ -19,6 +19,7 @@ PLATFORM = {
     "dispatch": {"sqs:SendMessage"}
     | {f"dynamodb:{action}" for action in ("DescribeStream", "GetRecords", "GetShardIterator", "ListStreams")},
     "step": {"s3:ListBucket"},
+    "web": {"s3:ListBucket"},
 }
 LOGGING = {"logs:CreateLogStream", "logs:PutLogEvents"}
 

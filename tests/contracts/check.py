@@ -12,7 +12,7 @@ import python_sdk
 from contract import Contract, Request
 
 # Documented by Feishu, and in neither SDK.
-UNCOVERED = {"GET /open-apis/bot/v3/info"}
+UNCOVERED = {"GET /open-apis/bot/v3/info", "POST /open-apis/authen/v2/oauth/token"}
 
 
 def findings(contracts: list[Contract], request: Request) -> list[str]:

@@ -4,8 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
-use app::guard::{Budget, DataKey};
+use api::site::Pace;
+use app::guard::{Budget, DataKey, Vault};
 use app::ports::{Blobs, Clock, Item, Key, Model, Store, SystemClock, Write};
+use app::settings::TaskDefaults;
+use app::site::Site;
 use app::{Error, Ledger, Result};
 use async_trait::async_trait;
 use domain::task::{Cause, Task};
@@ -148,6 +151,16 @@ impl Setup {
             Arc::new(model::Client::new(settings).unwrap()) as Arc<dyn Model>
         });
         let client = Arc::new(feishu::client::Client::new(chat).unwrap());
+        let defaults = TaskDefaults { streaming: self.streaming, site: Some(support::SITE.into()) };
+        let site = Site {
+            ledger: ledger.clone(),
+            blobs: self.blobs.clone(),
+            chat: client.clone(),
+            identity: client.clone(),
+            vault: Vault::new(ledger.store.clone(), self.key.clone()),
+            defaults: defaults.clone(),
+            origin: support::SITE.into(),
+        };
         let parts = Parts {
             ledger: ledger.clone(),
             database: self.database.clone(),
@@ -158,7 +171,7 @@ impl Setup {
             model,
             budget: self.budget,
             key: self.key.clone(),
-            streaming: self.streaming,
+            defaults: defaults.clone(),
             step_pause: self.pause,
         };
         let verifier = Verifier {
@@ -166,7 +179,12 @@ impl Setup {
             verification_token: app.verification_token,
             encrypt_key: Some(app.encrypt_key),
         };
-        let origin = support::serve(api::router(verifier, ledger.clone())).await;
+        let origin = support::serve(api::site::router(
+            site,
+            Pace::ONE_MACHINE,
+            api::router(verifier, ledger.clone()),
+        ))
+        .await;
         sandbox.tenant().app.callback_url = format!("{origin}{}", api::CALLBACK_PATH);
         TestBot {
             _machine: Machine::start(parts).await.unwrap(),

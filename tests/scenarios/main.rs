@@ -16,6 +16,7 @@ mod plans;
 mod private;
 mod publishing;
 mod review;
+mod site;
 mod stored_formats;
 mod stores;
 mod streaming;

@@ -1,11 +1,14 @@
 //! What the tests of every back end share.
 
+mod browser;
 pub mod colleague;
 pub mod conformance;
 pub mod conversations;
 mod group;
 mod scripted_model;
+pub mod site;
 
+pub use browser::{Browser, SITE};
 pub use group::{AGREED, Group, LAUNCH, text_of, toast};
 pub use scripted_model::ScriptedModel;
 

@@ -1,5 +1,8 @@
 //! The HTTP routes, shared by the functions and by `serve`.
 
+#[cfg(feature = "site")]
+pub mod site;
+
 use std::sync::Arc;
 
 use app::Ledger;

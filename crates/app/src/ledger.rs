@@ -53,6 +53,10 @@ pub(crate) fn task_key(task: &str) -> Key {
     task_item(task, "state")
 }
 
+fn event_key(task: &str, number: u64) -> Key {
+    task_item(task, format!("{EVENT}{number:08}"))
+}
+
 pub(crate) fn task_of(key: &Key) -> Option<&str> {
     key.partition.strip_prefix(TASK)
 }
@@ -124,6 +128,21 @@ impl Ledger {
         entries.iter().map(Item::value).collect()
     }
 
+    /// Cheap when there is nothing new, so a stream can ask often.
+    pub async fn log_after(&self, id: &str, after: u64) -> Result<Vec<LogEntry>> {
+        let mut entries = Vec::new();
+        if after == 0 {
+            return self.log(id).await;
+        }
+        while let (Some(entry), _) =
+            load(&*self.store, &event_key(id, after.saturating_add(entries.len() as u64 + 1)))
+                .await?
+        {
+            entries.push(entry);
+        }
+        Ok(entries)
+    }
+
     /// The task, as long as this execution is the one that runs it.
     pub(crate) async fn running(&self, execution: &Execution) -> Result<Task> {
         self.task(&execution.task)
@@ -157,6 +176,15 @@ impl Ledger {
         })
     }
 
+    /// This request's number in the person's minute, and the write that counts it.
+    pub(crate) async fn count_request(&self, person: &str) -> Result<(u32, Write)> {
+        let now = self.clock.now();
+        let key = Key::new(format!("rate#{person}"), (now / MINUTE).to_string());
+        let (before, expect) = load::<u32>(&*self.store, &key).await?;
+        let count = before.unwrap_or(0) + 1;
+        Ok((count, Item::new(key, &count).expiring(now + 2 * MINUTE).put(expect)))
+    }
+
     pub async fn fail(&self, execution: &Execution, failure: Failure) -> Result<()> {
         tracing::warn!(task = execution.task, cause = ?failure.cause, "task failed");
         let event = Event::Failed { execution: execution.clone(), failure };
@@ -171,8 +199,7 @@ impl Ledger {
         let check = next.state.is_running().then_some(now + CHECK_AFTER);
         let mut writes = vec![
             Item::new(task_key(&next.id), &next).due_at(check).put(expect),
-            Item::new(task_item(&next.id, format!("{EVENT}{:08}", entry.number)), &entry)
-                .put(Expect::Absent),
+            Item::new(event_key(&next.id, entry.number), &entry).put(Expect::Absent),
         ];
         writes.extend(index::entries(task, &next));
         let clicked = matches!(event, Event::Acted { turn: Some(_), .. });

@@ -19,6 +19,7 @@ pub mod records;
 mod room;
 mod roster;
 pub mod settings;
+pub mod site;
 pub mod wording;
 
 pub use acts::ClickAnswer;

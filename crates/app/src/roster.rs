@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use domain::task::Group;
 use serde::{Deserialize, Serialize};
 
 use crate::ports::{Chat, DAY, Expect, Item, Key, MINUTE};
 use crate::records::load;
-use crate::{Ledger, Result, jobs};
+use crate::{Error, Ledger, Result, jobs};
 
+/// Each may cost a call to learn who is in it.
+const GROUPS: usize = 30;
 const FRESH: i64 = 10 * MINUTE;
 /// A card can be clicked for 14 days.
 const KEPT: i64 = 15 * DAY;
@@ -29,13 +32,53 @@ impl Ledger {
     }
 
     pub(crate) async fn fresh_roster(&self, chat: &dyn Chat, chat_id: &str) -> Result<Roster> {
+        self.roster_within(chat, chat_id, FRESH).await
+    }
+
+    /// For someone who is expected there, and may have only just joined.
+    pub(crate) async fn look_for(
+        &self,
+        chat: &dyn Chat,
+        chat_id: &str,
+        person: &str,
+        age: i64,
+    ) -> Result<()> {
+        if !self.roster(chat_id).await?.names.contains_key(person) {
+            // Without them the caller still has an answer, so a failure here is none of its own.
+            self.roster_within(chat, chat_id, age).await.unwrap_or_default();
+        }
+        Ok(())
+    }
+
+    async fn roster_within(&self, chat: &dyn Chat, chat_id: &str, age: i64) -> Result<Roster> {
         let (known, now) = (self.roster(chat_id).await?, self.clock.now());
-        if now - known.read_at < FRESH {
+        if now - known.read_at < age {
             return Ok(known);
         }
         let roster = Roster { names: chat.members(chat_id).await?, read_at: now };
         self.keep(Item::new(key(chat_id, "roster"), &roster)).await?;
         Ok(roster)
+    }
+
+    /// As of at most ten minutes ago. Nobody is a member of a chat that Feishu will not list.
+    pub(crate) async fn is_member(
+        &self,
+        chat: &dyn Chat,
+        chat_id: &str,
+        person: &str,
+    ) -> Result<bool> {
+        match self.fresh_roster(chat, chat_id).await {
+            Err(Error::Rejected(_)) => Ok(false),
+            roster => Ok(roster?.names.contains_key(person)),
+        }
+    }
+
+    /// The bot's most active groups, or none if Feishu will not say.
+    pub(crate) async fn groups(&self, chat: &dyn Chat) -> Result<Vec<Group>> {
+        match chat.groups(GROUPS).await {
+            Err(Error::Rejected(_)) => Ok(Vec::new()),
+            groups => groups,
+        }
     }
 
     pub(crate) async fn admins(&self, chat_id: &str) -> Result<Vec<String>> {

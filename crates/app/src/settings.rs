@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use domain::task::Task;
 use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::Offset;
 use url::Url;
@@ -12,6 +13,42 @@ use crate::{Error, Result};
 /// Errors name the setting and never its value, which may be secret.
 #[derive(Clone, Copy)]
 pub struct Source<'a>(pub &'a (dyn Fn(&str) -> Option<String> + Sync));
+
+/// What every new task is given.
+#[derive(Debug, Clone, Default)]
+pub struct TaskDefaults {
+    /// Its card follows the work role by role, which costs more calls.
+    pub streaming: bool,
+    /// The site's public address, for the card to link to.
+    pub site: Option<String>,
+}
+
+impl TaskDefaults {
+    pub fn from_source(source: Source) -> Result<Self> {
+        let streaming = match source
+            .optional("LARKPILOT_STREAMING")
+            .map(|value| value.to_lowercase())
+            .as_deref()
+        {
+            None | Some("on" | "true" | "1") => true,
+            Some("off" | "false" | "0") => false,
+            Some(_) => {
+                return Err(Error::fatal("LARKPILOT_STREAMING (--streaming) must be on or off"));
+            }
+        };
+        let site = source.web_address("LARKPILOT_SITE_URL")?;
+        if site.as_ref().is_some_and(|site| site.path() != "/") {
+            return Err(Error::fatal(
+                "LARKPILOT_SITE_URL (--site-url) must have no path, as in https://pilot.example.com",
+            ));
+        }
+        Ok(Self { streaming, site: site.map(|site| site.origin().ascii_serialization()) })
+    }
+
+    pub(crate) fn on(&self, task: Task) -> Task {
+        Task { streams: self.streaming, site: self.site.clone(), ..task }
+    }
+}
 
 impl Source<'_> {
     /// A setting left blank is not set.
@@ -38,14 +75,6 @@ impl Source<'_> {
         let wrong =
             || Error::fatal(format!("{name} must be a URL that starts with https:// or http://"));
         self.optional(name).map(|text| web(text).ok_or_else(wrong)).transpose()
-    }
-
-    pub fn streaming(self) -> Result<bool> {
-        match self.optional("LARKPILOT_STREAMING").map(|value| value.to_lowercase()).as_deref() {
-            None | Some("on" | "true" | "1") => Ok(true),
-            Some("off" | "false" | "0") => Ok(false),
-            Some(_) => Err(Error::fatal("LARKPILOT_STREAMING (--streaming) must be on or off")),
-        }
     }
 
     pub fn utc_offset(self) -> Result<Offset> {

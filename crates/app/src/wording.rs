@@ -101,6 +101,7 @@ pub enum Label<'a> {
     Role(Role),
     Paused,
     Sent(&'a [String]),
+    OnTheSite,
     BoardInside,
     NextSteps,
     Steps(&'a [NextStep]),

@@ -7,10 +7,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use app::Ledger;
-use app::guard::DataKey;
+use app::guard::{DataKey, Vault};
 use app::ports::{Blobs, Chat, Office, SystemClock};
+use app::settings::TaskDefaults;
+use app::site::Site;
 use domain::stage::STEP_PAUSE_SECONDS;
 use domain::task::Task;
+use feishu::client::Client;
 use local::{Machine, Parts, SqliteStore};
 use tokio::net::TcpListener;
 
@@ -19,6 +22,8 @@ use crate::settings::ModelArgs;
 pub struct Bot {
     pub ledger: Ledger,
     blobs: Arc<dyn Blobs>,
+    key: DataKey,
+    defaults: TaskDefaults,
     _machine: Machine,
 }
 
@@ -30,7 +35,7 @@ impl Bot {
         chat: Arc<dyn Chat>,
         office: Option<Arc<dyn Office>>,
         model: &ModelArgs,
-        streaming: bool,
+        defaults: TaskDefaults,
     ) -> Result<Self> {
         let ledger = Ledger { store: Arc::new(database.clone()), clock: Arc::new(SystemClock) };
         let parts = Parts {
@@ -42,11 +47,24 @@ impl Bot {
             renderer: Arc::new(local::FileRenderer),
             model: model.client()?,
             budget: model.budget()?,
-            key,
-            streaming,
+            key: key.clone(),
+            defaults: defaults.clone(),
             step_pause: Duration::from_secs(STEP_PAUSE_SECONDS),
         };
-        Ok(Self { _machine: Machine::start(parts).await?, ledger, blobs })
+        Ok(Self { _machine: Machine::start(parts).await?, ledger, blobs, key, defaults })
+    }
+
+    /// With no public address set, the site is at `own`.
+    pub fn site(&self, client: Arc<Client>, own: &str) -> Site {
+        Site {
+            ledger: self.ledger.clone(),
+            blobs: self.blobs.clone(),
+            chat: client.clone(),
+            identity: client,
+            vault: Vault::new(self.ledger.store.clone(), self.key.clone()),
+            origin: self.defaults.site.clone().unwrap_or_else(|| own.to_owned()),
+            defaults: self.defaults.clone(),
+        }
     }
 
     /// Writes a delivered task's files into a folder, and lists them on standard output.

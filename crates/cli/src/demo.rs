@@ -9,6 +9,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use api::site::Pace;
+use app::settings::TaskDefaults;
 use domain::task::State;
 use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
@@ -47,6 +49,7 @@ pub async fn play(args: Args) -> Result<()> {
     let app = App::new(format!("{origin}{}", api::CALLBACK_PATH));
     let sandbox = Sandbox::new(app.clone())?;
     sandbox.tenant().origin = format!("{origin}{SANDBOX_PATH}");
+    sandbox.tenant().login_redirects.push(format!("{origin}/auth/callback"));
     let client = Client::new(Settings {
         base_url: format!("{origin}{SANDBOX_PATH}").parse()?,
         app_id: app.id.clone(),
@@ -61,9 +64,9 @@ pub async fn play(args: Args) -> Result<()> {
         Arc::new(folder.blobs()),
         folder.key()?,
         client.clone(),
-        Some(client),
+        Some(client.clone()),
         &args.model,
-        true,
+        TaskDefaults { streaming: true, site: Some(origin.clone()) },
     )
     .await?;
     let verifier = Verifier {
@@ -74,7 +77,11 @@ pub async fn play(args: Args) -> Result<()> {
     let page = format!("{SANDBOX_PATH}{CHAT_PATH}");
     let routes = api::router(verifier, bot.ledger.clone())
         .nest(SANDBOX_PATH, sandbox.router().merge(sandbox.page()))
-        .merge(assets::routes());
+        .merge(api::site::router(
+            bot.site(client.clone(), &origin),
+            Pace::ONE_MACHINE,
+            assets::routes(),
+        ));
     tokio::spawn(axum::serve(listener, routes).into_future());
 
     let request = sample::play(&sandbox).await?;
@@ -104,6 +111,11 @@ pub async fn play(args: Args) -> Result<()> {
     show!("\nEvery form of them is saved here; start with index.html:");
     bot.export(&task, &args.data.join("out")).await?;
     if !args.once {
+        let site = bot.site(client, &origin);
+        site.share(&task, 1).await?;
+        let link = site.share_of(&task).await?.context("the link has gone")?;
+        show!("\nThe result, as a public page:\n  {}", link.url);
+        show!("\nThe site, where you can log in as anyone in the chat:\n  {origin}/");
         show!("\nJoin the chat in a browser. Ctrl-C stops it.\n  {origin}{page}");
         tokio::signal::ctrl_c().await?;
     }

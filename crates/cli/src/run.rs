@@ -85,7 +85,7 @@ pub async fn make(args: Args) -> Result<()> {
         Arc::new(chat),
         None,
         &args.model,
-        false,
+        Default::default(),
     )
     .await?;
     // Before any tokens are spent on files that could not be written.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use app::settings::Source;
+use api::site::Pace;
+use app::settings::{Source, TaskDefaults};
 use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
 use local::DataFolder;
@@ -50,15 +51,19 @@ pub async fn serve(args: Args) -> Result<()> {
         Arc::new(folder.blobs()),
         key,
         client.clone(),
-        Some(client),
+        Some(client.clone()),
         &args.model,
-        Source(&given).streaming()?,
+        TaskDefaults::from_source(Source(&given))?,
     )
     .await?;
 
-    show!("Listening on http://{}{}", listener.local_addr()?, api::CALLBACK_PATH);
-    let stop = async { tokio::signal::ctrl_c().await.unwrap_or_default() };
-    Ok(axum::serve(listener, api::router(verifier, bot.ledger.clone()).merge(assets::routes()))
-        .with_graceful_shutdown(stop)
-        .await?)
+    let own = format!("http://{}", listener.local_addr()?);
+    show!("Listening on {own}{}", api::CALLBACK_PATH);
+    let site = api::site::router(bot.site(client, &own), Pace::ONE_MACHINE, assets::routes());
+    let serving = axum::serve(listener, api::router(verifier, bot.ledger.clone()).merge(site));
+    // Open streams are not waited for. Whatever was answered is stored, and the rest comes again.
+    tokio::select! {
+        served = serving.into_future() => Ok(served?),
+        stopped = tokio::signal::ctrl_c() => Ok(stopped?),
+    }
 }

@@ -63,6 +63,8 @@ flags!(FeishuArgs, "Feishu" {
     base_url: "FEISHU_BASE_URL" as "URL",
     /// Whether cards follow the work role by role; off spends fewer API calls [default: on]
     streaming: "LARKPILOT_STREAMING" as "on|off",
+    /// The site's public address, for the login and for the cards' links
+    site_url: "LARKPILOT_SITE_URL" as "URL",
 });
 
 flags!(ZoneArgs, "Time" {

@@ -11,7 +11,7 @@ use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal;
 use domain::language::{Language, excerpt};
 use domain::limits::ADDITION_CHARS;
-use domain::task::{Act, State, Task};
+use domain::task::{Act, Task};
 use jiff::Timestamp;
 use local::DataFolder;
 use serde_json::json;
@@ -61,14 +61,6 @@ enum Action {
     Ack { id: String },
 }
 
-fn needs_attention(task: &Task) -> bool {
-    let stuck = matches!(
-        task.state,
-        State::Failed | State::Paused | State::WaitingForUser | State::ContextPending
-    );
-    stuck && !task.acknowledged && !task.is_unconfirmed()
-}
-
 fn time(at: i64) -> String {
     Timestamp::from_millisecond(at).map(|at| format!("{at:.0}")).unwrap_or_default()
 }
@@ -80,7 +72,7 @@ fn printable(text: &str) -> String {
 
 fn line(task: &Task) -> String {
     let state = json!(task.state);
-    let mark = if needs_attention(task) { '!' } else { ' ' };
+    let mark = if task.needs_attention() { '!' } else { ' ' };
     let name = printable(&excerpt(task.name(), NAME_CHARS));
     format!(
         "{} {mark} {:<16} {}  {name}",
@@ -101,7 +93,7 @@ pub async fn operate(args: Args) -> Result<()> {
     };
     let (id, act) = match args.action {
         Action::List { attention, limit } => {
-            let wanted = |task: &Task| !attention || needs_attention(task);
+            let wanted = |task: &Task| !attention || task.needs_attention();
             let tasks = ledger.tasks(Listing::All, (limit, SEARCHED), wanted).await?;
             if args.json {
                 show!("{:#}", json!(tasks));

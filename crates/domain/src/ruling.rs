@@ -1,7 +1,7 @@
-//! Putting the owner's rulings on disputes into the brief.
+//! Putting the owner's rulings into the brief.
 
 use crate::extract::values;
-use crate::facts::{Brief, Fact, FactId, Question, Source, Status};
+use crate::facts::{Brief, Fact, FactId, Kind, Question, Source, Status};
 use crate::task::Ruling;
 
 impl Brief {
@@ -15,6 +15,18 @@ impl Brief {
         sides.first().is_some_and(|first| ruling.is_about(&first.subject, &values))
     }
 
+    /// The subject and the sides by which a ruling would name this fact's dispute, or the fact itself.
+    pub fn up_for_ruling(&self, id: &str) -> Option<(String, Vec<String>)> {
+        let fact = self.fact(id)?;
+        let has_value =
+            fact.status == Status::Current && !matches!(fact.kind, Kind::Action | Kind::Process);
+        let sides = match self.disputes().find(|dispute| dispute.facts.contains(&fact.id)) {
+            Some(dispute) => self.sides(dispute),
+            None => has_value.then(|| vec![fact])?,
+        };
+        Some((sides[0].subject.clone(), sides.iter().map(|side| side.shown().to_owned()).collect()))
+    }
+
     /// Makes the ruled value current and the other sides its history. `source` is the ruling as it
     /// is cited, and `statement` the fact's text. Returns the fact that now stands, and the sides.
     pub fn settle(
@@ -24,8 +36,16 @@ impl Brief {
         source: Source,
     ) -> Option<(FactId, Vec<FactId>)> {
         let value = ruling.value.as_deref()?;
-        let at = self.questions.iter().position(|dispute| self.is_ruled_by(dispute, ruling))?;
-        let dispute = self.questions.remove(at);
+        let at = self.questions.iter().position(|dispute| self.is_ruled_by(dispute, ruling));
+        let dispute = match at {
+            Some(at) => self.questions.remove(at),
+            None => {
+                let corrected =
+                    |fact: &&Fact| fact.subject == ruling.subject && ruling.sides == [fact.shown()];
+                let facts = vec![self.current().find(corrected)?.id.clone()];
+                Question { text: String::new(), facts, decider: None, sources: Vec::new() }
+            }
+        };
         let sides = self.sides(&dispute);
         let chosen = sides.iter().find(|side| side.shown() == value).map(|side| side.id.clone());
         let winner = chosen.unwrap_or_else(|| Fact::id_at(self.facts.len()));

@@ -25,7 +25,8 @@ pub enum Stage {
 }
 
 /// Who is at work, as the card tells it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Role {
     Researcher,
     Planner,

@@ -49,7 +49,8 @@ fn act(pick: Pick) -> Act {
         Act::Archive,
         Act::MakeDeck,
         Act::Acknowledge,
-    ][pick.event % 17]
+        Act::Rule { subject: "x".into(), sides: vec!["1".into(); 2], value: "2".into() },
+    ][pick.event % 18]
         .clone()
 }
 

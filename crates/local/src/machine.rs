@@ -6,6 +6,7 @@ use std::time::Duration;
 use app::guard::{Budget, DataKey, Guard, Vault};
 use app::pilot::Steps;
 use app::ports::{Blobs, Chat, Item, Model, Office, Renderer};
+use app::settings::TaskDefaults;
 use app::{Dispatcher, Ledger, Result, chat_to_wake};
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
@@ -28,7 +29,7 @@ pub struct Parts {
     pub model: Option<Arc<dyn Model>>,
     pub budget: Budget,
     pub key: DataKey,
-    pub streaming: bool,
+    pub defaults: TaskDefaults,
     /// The first pause before a step is tried again. A workflow's waits keep the same pace.
     pub step_pause: Duration,
 }
@@ -51,7 +52,7 @@ impl Machine {
             model,
             budget,
             key,
-            streaming,
+            defaults,
             step_pause,
         } = parts;
         let vault = Vault::new(ledger.store.clone(), key);
@@ -72,7 +73,7 @@ impl Machine {
             chat,
             workflows: Arc::new(runner.clone()),
             vault,
-            streaming,
+            defaults,
             sole_process: Some(format!("{:x}", rand::random::<u64>())),
         });
 

@@ -1,13 +1,14 @@
 //! One page with everything on it. It loads nothing and runs no script.
 
 use askama::Template;
-use domain::content::{Diagram, Format, Theme};
+use domain::content::{Diagram, Format, Slide, Theme};
 use domain::facts::{Fact, Status};
 
 use crate::document::{Part, Report};
 use crate::draw::Drawing;
 use crate::draw::svg::Svg;
 use crate::palette::Color;
+use crate::scene::Scene;
 use crate::text::clean;
 use crate::view::{Reference, State, View, who_and_when};
 use crate::wording::Label;
@@ -17,6 +18,7 @@ use crate::{RenderError, diagram, slides};
 #[template(path = "render/index.html")]
 struct Index<'a> {
     view: &'a View<'a>,
+    public: bool,
     downloads: Vec<&'static str>,
     parts: Vec<Part<'a>>,
     slides: Vec<(Svg<'a>, Vec<String>)>,
@@ -24,38 +26,40 @@ struct Index<'a> {
 }
 
 pub fn html(view: &View, files: &[Format]) -> Result<String, RenderError> {
-    let slides = view
-        .content
-        .deck
-        .iter()
-        .flat_map(|deck| deck.slides.iter().zip(slides::scenes(view, deck)));
-    let slides = slides.map(|(slide, scene)| {
-        let (drawing, title) = (Drawing::of(&scene), view.plain(&slide.title));
-        (
-            Svg { drawing, theme: view.theme, title, locale: view.locale() },
-            slides::notes(view, slide),
-        )
-    });
-    let index = Index {
-        view,
-        downloads: files
-            .iter()
-            .filter(|file| **file != Format::Index)
-            .map(|file| file.file_name())
-            .collect(),
-        parts: Report::new(view).map(|report| report.parts).unwrap_or_default(),
-        slides: slides.collect(),
-        references: view.references(),
-    };
-    Ok(index.render()?)
+    let downloads =
+        files.iter().filter(|file| **file != Format::Index).map(|file| file.file_name());
+    Ok(Index { downloads: downloads.collect(), ..Index::new(view) }.render()?)
 }
 
-impl Index<'_> {
-    fn picture(&self, diagram: &Diagram) -> Svg<'_> {
-        let view = self.view;
-        let (drawing, title) =
-            (diagram::drawing(view, diagram), diagram::description(view, diagram));
-        Svg { drawing, theme: view.paper_theme(), title, locale: view.locale() }
+/// Without citations, sources, notes or the list of facts.
+pub fn public_html(view: &View) -> Result<String, RenderError> {
+    Ok(Index { public: true, references: Vec::new(), ..Index::new(view) }.render()?)
+}
+
+pub fn slide_svg<'a>(view: &View, slide: &Slide, scene: &Scene) -> Svg<'a> {
+    let (drawing, title) = (Drawing::of(scene), view.plain(&slide.title));
+    Svg { drawing, theme: view.theme, title, locale: view.locale() }
+}
+
+pub fn diagram_svg<'a>(view: &View, diagram: &Diagram) -> Svg<'a> {
+    let (drawing, title) = (diagram::drawing(view, diagram), diagram::description(view, diagram));
+    Svg { drawing, theme: view.paper_theme(), title, locale: view.locale() }
+}
+
+impl<'a> Index<'a> {
+    fn new(view: &'a View<'a>) -> Self {
+        let decks = view.content.deck.iter();
+        let slides = decks.flat_map(|deck| deck.slides.iter().zip(slides::scenes(view, deck)));
+        Self {
+            view,
+            public: false,
+            downloads: Vec::new(),
+            parts: Report::new(view).map(|report| report.parts).unwrap_or_default(),
+            slides: slides
+                .map(|(slide, scene)| (slide_svg(view, slide, &scene), slides::notes(view, slide)))
+                .collect(),
+            references: view.references(),
+        }
     }
 
     /// The diagrams that the document does not already show.

@@ -20,6 +20,7 @@ mod slides;
 mod tests;
 mod text;
 mod view;
+mod web;
 mod wording;
 
 use domain::content::page::Page;
@@ -29,6 +30,7 @@ use domain::facts::Brief;
 pub use crate::archive::archive;
 use crate::document::Report;
 use crate::view::View;
+pub use crate::web::{diagram_picture, public_page, slide_picture};
 
 #[derive(Debug, thiserror::Error)]
 pub enum RenderError {

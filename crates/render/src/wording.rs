@@ -18,6 +18,8 @@ pub enum Label<'a> {
     /// A source line that lists only the first sources.
     ShortSourceLine(&'a str),
     Quoted(&'a str),
+    /// In place of a quote, on a public page.
+    Withheld,
     Missing,
     Or,
     Comma,

@@ -48,8 +48,8 @@ impl Tenant {
         self.calls.push(call.line());
         let Some(log) = &self.log else { return Ok(()) };
         let mut body = call.body.clone();
-        if let Some(secret) = body.get_mut("app_secret") {
-            *secret = json!("[secret]");
+        for field in ["app_secret", "client_secret", "refresh_token"] {
+            body.get_mut(field).into_iter().for_each(|secret| *secret = json!("[secret]"));
         }
         let entry = json!({"method": call.method, "path": format!("/open-apis{}", call.path), "query": call.query, "body": body});
         // One write, so that the lines of several processes do not mix.
@@ -61,7 +61,7 @@ impl Tenant {
     }
 
     fn answer(&mut self, route: &Route, call: &Call) -> Answered {
-        if !call.path.starts_with("/auth/") {
+        if !call.path.starts_with("/auth") {
             self.authenticate(call)?;
         }
         let line = call.line();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::api::{Entity, Import};
+use crate::api::{Code, Entity, Import};
 use crate::{Board, Chat, Document, Fault, File, Message, Person, Sharing, Slides};
 
 pub(crate) const MINUTE: i64 = 60_000;
@@ -48,6 +48,10 @@ pub struct Tenant {
     pub refuses_slides_import: bool,
     /// Ignores `with_sender_name`, which the SDK has and the documentation lacks.
     pub hides_sender_names: bool,
+    /// The redirect URLs entered in the app's console.
+    pub login_redirects: Vec<String>,
+    /// Those that are neither used nor revoked.
+    pub refresh_tokens: HashMap<String, Person>,
     pub faults: Vec<Fault>,
     /// Every call, as `METHOD path`.
     pub calls: Vec<String>,
@@ -60,6 +64,8 @@ pub struct Tenant {
 #[derive(Default)]
 pub(crate) struct Hidden {
     pub advanced: i64,
+    pub login_codes: HashMap<String, Code>,
+    pub user_tokens: HashMap<String, (Person, i64)>,
     pub token_expiry: HashMap<String, i64>,
     /// When each of the bot's messages was sent, by the tenant's clock.
     pub sent_at: HashMap<String, i64>,
@@ -122,6 +128,8 @@ impl Tenant {
             leak_check: false,
             refuses_slides_import: false,
             hides_sender_names: false,
+            login_redirects: Vec::new(),
+            refresh_tokens: HashMap::new(),
             faults: Vec::new(),
             calls: Vec::new(),
             log: log.map(PathBuf::from),

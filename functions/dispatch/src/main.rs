@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use app::Dispatcher;
 use app::guard::Vault;
-use app::settings::Source;
+use app::settings::{Source, TaskDefaults};
 use aws::{Account, ENVIRONMENT, Secret, StepFunctions};
 use feishu::client::{Client, Settings};
 use lambda_runtime::{Error, LambdaEvent, service_fn};
@@ -17,13 +17,13 @@ async fn main() -> Result<(), Error> {
     aws::start_logging();
     let account = Account::new("dispatch");
     let secret = Secret::load(&account).await?;
-    let settings = Source(&|name| secret.get(name));
+    let settings = Source(&|name| secret.get(name).or_else(|| ENVIRONMENT.optional(name)));
     let ledger = account.ledger()?;
     let dispatcher = &Dispatcher {
         vault: Vault::new(ledger.store.clone(), settings.required("LARKPILOT_DATA_KEY")?.parse()?),
         chat: Arc::new(Client::new(Settings::from_source(settings)?)?),
         workflows: Arc::new(StepFunctions::new(&account, ENVIRONMENT).await?),
-        streaming: settings.streaming()?,
+        defaults: TaskDefaults::from_source(settings)?,
         ledger,
         sole_process: None,
     };

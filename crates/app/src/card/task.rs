@@ -2,7 +2,7 @@
 
 use domain::content::{Deliverable, Format};
 use domain::language::excerpt;
-use domain::stage::{Role, Stage, Workflow};
+use domain::stage::{Role, Workflow};
 use domain::task::{Delivery, Link, State, Task};
 
 use super::{Button, Card, Click, Does, Op, Part, Tone};
@@ -147,16 +147,20 @@ impl Sketch<'_> {
     fn working(&self) -> Vec<Part> {
         let task = self.task;
         let mut parts = vec![Part::Text(self.label(&Label::Making(&task.request.deliverables)))];
-        if task.streams {
-            let reached = task.stage.filter(|stage| stage.row().workflow == task.workflow);
-            let now = reached.map_or(task.workflow.first().role(), Stage::role);
+        if let Some(now) = task.role().filter(|_| task.streams) {
             // Each text begins with the last, which is what lets Feishu animate it.
             let lines = Role::ALL.into_iter().filter(|role| *role <= now);
             let lines: Vec<_> = lines.map(|role| self.label(&Label::Role(role))).collect();
             parts.push(Part::Progress(lines.join(" ✓\n")));
         }
-        parts.push(Part::Buttons(vec![self.button(Op::Pause), self.button(Op::Cancel)]));
+        let buttons = [self.button(Op::Pause), self.button(Op::Cancel)];
+        parts.push(Part::Buttons(buttons.into_iter().chain(self.page()).collect()));
         parts
+    }
+
+    fn page(&self) -> Option<Button> {
+        let url = format!("{}/#/t/{}", self.task.site.as_ref()?, self.task.id);
+        Some(Button { label: self.label(&Label::OnTheSite), primary: false, does: Does::Open(url) })
     }
 
     fn paused(&self) -> Vec<Part> {
@@ -209,7 +213,8 @@ impl Sketch<'_> {
         let deck =
             task.can_make_deck().then_some(Op::Deck).filter(|_| task.state != State::Archiving);
         let ops = deck.into_iter().chain((task.state == State::Delivered).then_some(Op::Archive));
-        let buttons: Vec<_> = ops.map(|op| self.button(op)).collect();
+        let buttons: Vec<_> =
+            self.page().into_iter().chain(ops.map(|op| self.button(op))).collect();
         parts.extend((!buttons.is_empty()).then_some(Part::Buttons(buttons)));
         parts
     }
@@ -219,7 +224,11 @@ impl Sketch<'_> {
         let asked = excerpt(&task.request.text, EXCERPT);
         // An offer was asked for by nobody, and does not quote those it overheard.
         let asked = Some(asked.as_str()).filter(|asked| !asked.is_empty() && task.offer.is_none());
-        let took = task.delivered_at.map(|at| at - task.started_at).filter(|took| *took >= 0);
+        let took = task
+            .versions
+            .last()
+            .map(|version| version.at - task.started_at)
+            .filter(|took| *took >= 0);
         let footer =
             self.label(&Label::Footer { task, asked, seconds: took.map(|took| took / 1000 + 1) });
         (!footer.is_empty()).then_some(Part::Note(footer))

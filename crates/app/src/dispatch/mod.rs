@@ -15,6 +15,7 @@ use crate::guard::Vault;
 use crate::jobs::{self, Job, Work};
 use crate::outbox::Outbox;
 use crate::ports::{Chat, DAY, Expect, Item, Key, MINUTE, Outgoing, SECOND, Workflows, Write};
+use crate::settings::TaskDefaults;
 use crate::{Error, Ledger, Result, hash};
 
 const LEASE: &str = "lease";
@@ -29,8 +30,7 @@ pub struct Dispatcher {
     pub chat: Arc<dyn Chat>,
     pub workflows: Arc<dyn Workflows>,
     pub vault: Vault,
-    /// New tasks' cards follow the work role by role, which costs more calls.
-    pub streaming: bool,
+    pub defaults: TaskDefaults,
     /// A name for this process, given only if no other can be using the store. A lease under any
     /// other name is then a dead process's, and need not be waited for.
     pub sole_process: Option<String>,
@@ -145,10 +145,9 @@ impl Dispatcher {
 
     async fn show_card(&self, id: &str) -> Result<()> {
         let Some(task) = self.ledger.task(id).await? else { return Ok(()) };
-        let chat_id = &task.place.chat_id;
-        // A refused click names the owner. Without the name it still says who can, so this may fail.
-        if !task.private && !self.ledger.roster(chat_id).await?.names.contains_key(&task.owner) {
-            self.ledger.fresh_roster(&*self.chat, chat_id).await.unwrap_or_default();
+        // A refused click names the owner.
+        if !task.private {
+            self.ledger.look_for(&*self.chat, &task.place.chat_id, &task.owner, 0).await?;
         }
         self.outbox().show_card(&task).await
     }

@@ -61,9 +61,15 @@ impl Dispatcher {
         let place = Place { message_id: voiced.id.clone(), ..message.place.clone() };
         let request = Request::overheard(&voiced.text);
         let task = Task {
-            streams: self.streaming,
             stops_at_plan: room.approves_outlines,
-            ..Task::new(id, voiced.sender_id.clone(), place, request, message.sent_at).overheard()
+            ..self.defaults.on(Task::new(
+                id,
+                voiced.sender_id.clone(),
+                place,
+                request,
+                message.sent_at,
+            )
+            .overheard())
         };
         room.offers =
             [&task].into_iter().chain(&offers).take(OFFERS).map(|task| task.id.clone()).collect();

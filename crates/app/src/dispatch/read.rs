@@ -11,8 +11,7 @@ use super::Dispatcher;
 use crate::Result;
 use crate::card::Card;
 use crate::jobs::{self, Work};
-use crate::ports::{Item, Key, MINUTE, Write};
-use crate::records::load;
+use crate::ports::Write;
 use crate::wording::Reply;
 
 /// A message to the bot, and what is known around it.
@@ -71,7 +70,7 @@ impl Dispatcher {
         let turn =
             Turn { bot: self, message, verb, aside, text, language, answers, quotes, assignee };
 
-        let (count, counted) = self.count_request(&message.sender_id).await?;
+        let (count, counted) = self.ledger.count_request(&message.sender_id).await?;
         let mut writes = match count {
             // Saying so once is enough; answering a flood would join it.
             _ if count > REQUESTS_PER_MINUTE + 1 => Vec::new(),
@@ -108,14 +107,6 @@ impl Dispatcher {
         }
         let latest = self.ledger.tasks(crate::Listing::Chat(chat_id), (1, 1), |_| true).await?;
         Ok(latest.first().map(|task| task.request.language).unwrap_or_default())
-    }
-
-    async fn count_request(&self, person: &str) -> Result<(u32, Write)> {
-        let now = self.ledger.clock.now();
-        let key = Key::new(format!("rate#{person}"), (now / MINUTE).to_string());
-        let (before, expect) = load::<u32>(&*self.ledger.store, &key).await?;
-        let count = before.unwrap_or(0) + 1;
-        Ok((count, Item::new(key, &count).expiring(now + 2 * MINUTE).put(expect)))
     }
 }
 

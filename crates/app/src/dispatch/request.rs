@@ -12,8 +12,6 @@ use crate::ports::{MINUTE, Write};
 use crate::room::Recent;
 use crate::{Result, task_id};
 
-/// How many of the bot's groups a private request looks through. Each may cost a call.
-const GROUPS: usize = 30;
 /// A forward and the words about it come within this of each other.
 const ONE_SITTING: i64 = 30 * MINUTE;
 /// Less than this under a request is a wish about the result, and no material.
@@ -59,7 +57,7 @@ impl Turn<'_> {
             task.gaps.push(Gap::Form);
         }
         task.private = message.private;
-        task.streams = self.bot.streaming;
+        task = self.bot.defaults.on(task);
         task.stops_at_plan =
             self.verb == Verb::Plan || ledger.room(self.chat_id()).await?.approves_outlines;
         tracing::info!(task = task.id, message_id = message.place.message_id, "task opened");
@@ -106,10 +104,7 @@ impl Turn<'_> {
     }
 
     async fn choose_group(&self, task: &mut Task) -> Result<()> {
-        let groups = match self.bot.chat.groups(GROUPS).await {
-            Err(error) if !error.is_passing() => Vec::new(),
-            groups => groups?,
-        };
+        let groups = self.bot.ledger.groups(&*self.bot.chat).await?;
         let words = folded(&self.text);
         let is_named =
             |group: &&Group| group.name.chars().count() > 2 && words.contains(&folded(&group.name));

@@ -13,7 +13,7 @@ use domain::request::Request;
 use domain::review::Opinion;
 use domain::task::{Cause, Place, Task};
 use serde::de::DeserializeOwned;
-pub use vault::{DataKey, Vault};
+pub use vault::{DataKey, Sealed, Vault};
 
 use crate::pilot::task_prefix;
 use crate::ports::{Answer, Blobs, Model, Prompt, Usage};

@@ -32,6 +32,13 @@ pub struct Vault {
 #[derive(Serialize, Deserialize)]
 struct Entry {
     placeholder: String,
+    #[serde(flatten)]
+    value: Sealed,
+}
+
+/// Encrypted, and bound to the chat, person or task that it belongs to.
+#[derive(Serialize, Deserialize)]
+pub struct Sealed {
     nonce: [u8; 12],
     sealed: String,
 }
@@ -97,17 +104,26 @@ impl Vault {
     /// The value behind a placeholder, without its spelling.
     pub async fn reveal(&self, chat_id: &str, placeholder: &str) -> Result<Option<String>> {
         let entries = self.entries(chat_id).await?;
-        let Some(entry) = entries.values().find(|entry| entry.placeholder == placeholder) else {
-            return Ok(None);
-        };
-        let sealed = BASE64_STANDARD.decode(&entry.sealed).map_err(Error::fatal)?;
+        let entry = entries.values().find(|entry| entry.placeholder == placeholder);
+        entry.map(|entry| self.open(chat_id, &entry.value)).transpose()
+    }
+
+    pub(crate) fn seal(&self, owner: &str, value: &str) -> Result<Sealed> {
+        let nonce: [u8; 12] = rand::random();
+        let payload = Payload { msg: value.as_bytes(), aad: owner.as_bytes() };
+        let sealed = self.key.cipher().encrypt(&nonce.into(), payload).map_err(Error::fatal)?;
+        Ok(Sealed { nonce, sealed: BASE64_STANDARD.encode(sealed) })
+    }
+
+    pub(crate) fn open(&self, owner: &str, value: &Sealed) -> Result<String> {
+        let sealed = BASE64_STANDARD.decode(&value.sealed).map_err(Error::fatal)?;
         let opened = self
             .key
             .cipher()
-            .decrypt(&entry.nonce.into(), Payload { msg: &sealed, aad: chat_id.as_bytes() });
+            .decrypt(&value.nonce.into(), Payload { msg: &sealed, aad: owner.as_bytes() });
         let bytes = opened
             .map_err(|_| Error::fatal("the data key is not the one that sealed this value"))?;
-        String::from_utf8(bytes).map(Some).map_err(Error::fatal)
+        String::from_utf8(bytes).map_err(Error::fatal)
     }
 
     /// Keyed, because a plain hash of a phone number is undone by trying them all.
@@ -143,8 +159,10 @@ impl Vault {
                 }
                 let count = counts.entry(found.class.name().to_owned()).or_default();
                 *count += 1;
-                let entry =
-                    self.seal(chat_id, found.class.placeholder(*count), &found.canonical)?;
+                let entry = Entry {
+                    placeholder: found.class.placeholder(*count),
+                    value: self.seal(chat_id, &found.canonical)?,
+                };
                 writes.push(
                     Item::new(Key::new(partition(chat_id), &sort), &entry).put(Expect::Absent),
                 );
@@ -158,12 +176,5 @@ impl Vault {
             }
         }
         Ok(known)
-    }
-
-    fn seal(&self, chat_id: &str, placeholder: String, value: &str) -> Result<Entry> {
-        let nonce: [u8; 12] = rand::random();
-        let payload = Payload { msg: value.as_bytes(), aad: chat_id.as_bytes() };
-        let sealed = self.key.cipher().encrypt(&nonce.into(), payload).map_err(Error::fatal)?;
-        Ok(Entry { placeholder, nonce, sealed: BASE64_STANDARD.encode(sealed) })
     }
 }

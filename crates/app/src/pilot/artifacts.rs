@@ -172,6 +172,10 @@ impl<'a> Artifacts<'a> {
     }
 }
 
+pub(super) fn file_names(task: &Task) -> impl Iterator<Item = &'static str> + use<> {
+    task.request.formats().into_iter().map(Format::file_name).chain([BRIEF, CONTENT, MANIFEST])
+}
+
 /// Every file of a delivered task, by name.
 pub async fn delivered_files(
     blobs: &dyn Blobs,
@@ -179,9 +183,7 @@ pub async fn delivered_files(
 ) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let artifacts = Artifacts::new(blobs, task);
     let mut files = Vec::new();
-    for name in
-        task.request.formats().into_iter().map(Format::file_name).chain([BRIEF, CONTENT, MANIFEST])
-    {
+    for name in file_names(task) {
         files.push((name, artifacts.file(name).await?));
     }
     Ok(files)

@@ -5,8 +5,8 @@ use domain::facts::{Brief, Fact, Kind, Question, Source, Status};
 use domain::language::excerpt;
 use domain::task::{Dispute, Notice, Preview, Side};
 
-use super::Step;
 use super::artifacts::{Pack, Planned};
+use super::{Shelf, Step, Steps};
 use crate::Result;
 use crate::card::DISPUTES;
 use crate::wording::Say;
@@ -17,10 +17,9 @@ const SIDES: usize = 5;
 const HEADINGS: usize = 16;
 const HEADING_CHARS: usize = 50;
 
-impl Step<'_> {
-    /// What every stage after Plan works from.
-    pub(super) async fn planned(&self) -> Result<Planned> {
-        let mut planned = self.settled().await?;
+impl Shelf<'_> {
+    pub(super) async fn decided(&self, planned: Planned) -> Result<Planned> {
+        let mut planned = self.settled(planned).await?;
         if let Some(amendment) = &self.task.decisions.outline {
             let headings = amendment.apply(&mut planned.brief, &mut planned.plan);
             planned
@@ -30,14 +29,13 @@ impl Step<'_> {
         Ok(planned)
     }
 
-    async fn settled(&self) -> Result<Planned> {
-        let mut planned: Planned = self.artifacts.load(0).await?;
+    async fn settled(&self, mut planned: Planned) -> Result<Planned> {
         let (task, language) = (&self.task, self.task.request.language);
         let rulings = &task.decisions.rulings;
         if rulings.iter().all(|ruling| ruling.value.is_none()) {
             return Ok(planned);
         }
-        let names = self.ports.ledger.roster(&task.place.chat_id).await?.names;
+        let names = self.ledger.roster(&task.place.chat_id).await?.names;
         for (at, ruling) in rulings.iter().enumerate() {
             let (subject, value) = (&*ruling.subject, ruling.value.as_deref().unwrap_or_default());
             let source = Source {
@@ -47,7 +45,7 @@ impl Step<'_> {
                     .get(&ruling.by)
                     .cloned()
                     .unwrap_or_else(|| Say::Owner.words(language)),
-                time: self.ports.chat.wall_clock(ruling.at),
+                time: self.chat.wall_clock(ruling.at),
             };
             let statement = Say::Settled { subject, value }.words(language);
             let Some((winner, sides)) = planned.brief.settle(ruling, &statement, source) else {
@@ -66,6 +64,15 @@ impl Step<'_> {
                 Composer::new(&planned.brief, &task.request).plan(Vec::new()).outline;
         }
         Ok(planned)
+    }
+}
+
+impl Step<'_> {
+    /// What every stage after Plan works from.
+    pub(super) async fn planned(&self) -> Result<Planned> {
+        let Steps { ledger, blobs, chat, .. } = self.ports;
+        let shelf = Shelf { ledger, blobs: &**blobs, chat: &**chat, task: &self.task };
+        shelf.decided(self.artifacts.load(0).await?).await
     }
 
     pub(super) async fn preview(&self, pack: &Pack) -> Result<Preview> {

@@ -10,6 +10,7 @@ mod plan;
 mod prompts;
 mod publish;
 mod review;
+mod shelf;
 mod summary;
 mod write;
 
@@ -22,6 +23,7 @@ use domain::facts::Brief;
 use domain::request::Request;
 use domain::stage::{Cursor, Stage};
 use domain::task::{Event, Task};
+pub use shelf::Shelf;
 
 use crate::guard::{Guard, Question, Vault};
 use crate::ports::{Blobs, Chat, Office, Renderer};

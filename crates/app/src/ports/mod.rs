@@ -1,6 +1,7 @@
 //! The doors to the outside world.
 
 mod chat;
+mod identity;
 mod model;
 mod office;
 mod store;
@@ -11,6 +12,7 @@ use domain::content::page::Page;
 use domain::content::{Content, Format, Misfit};
 use domain::facts::Brief;
 use domain::stage::{Cursor, Execution};
+pub use identity::{Grant, Identity};
 pub use model::{Answer, Model, Prompt, Reply, Usage};
 pub use office::*;
 pub use store::{Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};

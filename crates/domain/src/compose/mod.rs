@@ -9,6 +9,7 @@ mod outline;
 mod overview;
 mod phrase;
 mod quantities;
+mod rehearsal;
 mod slides;
 mod written;
 

@@ -105,6 +105,11 @@ pub(crate) enum Phrase<'a> {
         branches: usize,
     },
     WhenDue(&'a Fact),
+    /// Questions from an audience.
+    AskOpen(&'a Fact),
+    AskChange(&'a Fact),
+    AskRisks,
+    AskWho(&'a Fact),
 }
 
 #[derive(Template)]

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Text;
-use crate::facts::FactId;
+use crate::facts::{Brief, FactId};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Deck {
@@ -112,6 +112,16 @@ impl Item {
 }
 
 impl Slide {
+    /// How long its notes take to say, at four Chinese characters or 14 letters a second, with time
+    /// to look at each item. In steps of five.
+    pub fn seconds(&self, brief: &Brief) -> u32 {
+        let said = self.title.plain(brief) + &self.notes.plain(brief);
+        let speaking: f32 =
+            said.chars().map(|c| if c.is_ascii() { 1.0 / 14.0 } else { 0.25 }).sum();
+        let looking = if self.layout == Layout::Sources { 0 } else { 5 * self.items.len() };
+        ((speaking + looking as f32) / 5.0).ceil().max(1.0) as u32 * 5
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = &Item> {
         std::iter::once(&self.lead).chain(&self.items)
     }

@@ -23,6 +23,12 @@ pub enum Act {
     Add(String),
     /// One more forwarded message, for a task that has yet to start.
     Attach(String),
+    /// Settles the dispute with these sides or, with one side, corrects that fact.
+    Rule {
+        subject: String,
+        sides: Vec<String>,
+        value: String,
+    },
     Assign(Charge),
     Accept,
     Decline,
@@ -94,6 +100,10 @@ impl Task {
                 self.revision = self.published + 1;
                 self.read_anew(now);
             }
+            (Act::Rule { subject, sides, value }, WaitingForUser | Delivered) => {
+                let (subject, sides, value) = (subject.clone(), sides.clone(), Some(value.clone()));
+                self.rule(Ruling { subject, sides, value, by: actor.id.clone(), at: now })?
+            }
             (Act::Assign(charge), _) if changes_hands => {
                 self.assign(charge)?;
                 self.follow_assignment();
@@ -137,6 +147,31 @@ impl Task {
             let pending = self.team.asked.iter().any(|charge| charge.part.is_none());
             self.state = if pending { State::Assigned } else { State::Suggested };
         }
+    }
+
+    /// After a delivery it makes a new version from the same brief, and reads nothing again.
+    fn rule(&mut self, ruling: Ruling) -> Result<(), Refusal> {
+        match ruling.value.as_deref().unwrap_or_default() {
+            value if value.chars().count() > VALUE_CHARS => return Err(Refusal::ValueTooLong),
+            value if value.is_empty() || ruling.sides == [value] => {
+                return Err(Refusal::Unanswered);
+            }
+            _ => {}
+        }
+        if self.state == State::Delivered {
+            self.last_delivered = Some(Box::new(self.clone()));
+            self.sources.inherited = Some(self.basis());
+            self.revision = self.published + 1;
+            self.read_anew(ruling.at);
+        }
+        if let Some(preview) = &mut self.preview {
+            preview.disputes.retain(|dispute| {
+                let values: Vec<_> = dispute.sides.iter().map(|side| side.value.as_str()).collect();
+                !ruling.is_about(&dispute.subject, &values)
+            });
+        }
+        self.decisions.rulings.push(ruling);
+        Ok(())
     }
 
     /// Giving up a new version leaves the delivered one as it was.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Actor, Delivery, Failure, Gap, Offer, Preview, State, Suggestion, Task};
+use super::{Act, Actor, Delivery, Failure, Gap, Offer, Preview, State, Suggestion, Task, Version};
 use crate::stage::{Cursor, Execution, Stage, Workflow};
 
 /// How long a wish is left to settle, so that one check covers the talk that follows it.
@@ -77,6 +77,8 @@ pub enum Refusal {
     NoSuchPart,
     Unanswered,
     ValueTooLong,
+    /// A ruling named no dispute, and no current fact that has a value to correct.
+    NotAValue,
     TooManyAdditions,
 }
 
@@ -187,7 +189,12 @@ impl Task {
             }
             (Event::Delivered { delivery, .. }, Reviewing) => {
                 (self.state, self.delivery) = (Delivered, Some(delivery.clone()));
-                (self.delivered_at, self.last_delivered) = (Some(now), None);
+                self.last_delivered = None;
+                self.versions.push(Version {
+                    revision: self.revision,
+                    attempt: self.basis().attempt,
+                    at: now,
+                });
             }
             (Event::Archived { .. }, Archiving) => self.state = Archived,
             (Event::Failed { failure, .. }, _) => {
@@ -206,7 +213,7 @@ impl Task {
                 self.last_delivered.iter_mut().for_each(|delivered| delivered.request.text.clear());
                 self.state = match state {
                     Noticed => Ignored,
-                    _ if state.moves().contains(&Cancelled) && self.delivered_at.is_none() => {
+                    _ if state.moves().contains(&Cancelled) && self.versions.is_empty() => {
                         Cancelled
                     }
                     _ => state,

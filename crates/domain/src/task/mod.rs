@@ -22,7 +22,7 @@ pub use suggestion::{Assessment, Suggestion};
 
 use crate::content::Deliverable;
 use crate::request::Request;
-use crate::stage::{Execution, Stage, Workflow};
+use crate::stage::{Execution, Role, Stage, Workflow};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Task {
@@ -80,14 +80,18 @@ pub struct Task {
     /// When the work last began or went on.
     #[serde(default)]
     pub started_at: i64,
-    #[serde(default)]
-    pub delivered_at: Option<i64>,
     /// The last revision that reached Publish, and so may have left something in the chat.
     #[serde(default)]
     pub published: u32,
     /// While a new version is being made: the task as it was delivered.
     #[serde(default)]
     pub last_delivered: Option<Box<Task>>,
+    /// Oldest first.
+    #[serde(default)]
+    pub versions: Vec<Version>,
+    /// The site on which it can be seen.
+    #[serde(default)]
+    pub site: Option<String>,
     /// Another task has been opened to make a deck from this one.
     #[serde(default)]
     pub has_deck: bool,
@@ -97,6 +101,14 @@ pub struct Task {
     /// The operator has seen it in its present state.
     #[serde(default)]
     pub acknowledged: bool,
+}
+
+/// A delivered revision, and the attempt whose blobs hold it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version {
+    pub revision: u32,
+    pub attempt: u32,
+    pub at: i64,
 }
 
 /// Where something was asked, and so where the answer goes.
@@ -139,9 +151,10 @@ impl Task {
             decisions: Decisions::default(),
             team: Team::default(),
             started_at: asked_at,
-            delivered_at: None,
             published: 0,
             last_delivered: None,
+            versions: Vec::new(),
+            site: None,
             has_deck: false,
             recalled: false,
             acknowledged: false,
@@ -159,6 +172,7 @@ impl Task {
     pub fn following(mut self, earlier: &Self) -> Self {
         self.sources = Sources { inherited: Some(earlier.basis()), ..earlier.sources.clone() };
         (self.private, self.streams) = (earlier.private, earlier.streams);
+        self.site = earlier.site.clone();
         self.decisions = earlier.decisions.clone();
         self.request.window = earlier.request.window;
         self.request.title = self.request.title.or_else(|| earlier.request.title.clone());
@@ -191,6 +205,20 @@ impl Task {
     /// An offer that nobody has said yes to.
     pub fn is_unconfirmed(&self) -> bool {
         self.offer.is_some() && !self.confirmed
+    }
+
+    /// It has failed, is paused or waits for someone, and has not been acknowledged since.
+    pub fn needs_attention(&self) -> bool {
+        use State::{ContextPending, Failed, Paused, WaitingForUser};
+        matches!(self.state, Failed | Paused | WaitingForUser | ContextPending)
+            && !self.acknowledged
+            && !self.is_unconfirmed()
+    }
+
+    /// Who is at work on it.
+    pub fn role(&self) -> Option<Role> {
+        let reached = self.stage.filter(|stage| stage.row().workflow == self.workflow);
+        self.state.is_working().then(|| reached.unwrap_or(self.workflow.first()).role())
     }
 
     pub fn can_make_deck(&self) -> bool {

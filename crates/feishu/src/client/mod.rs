@@ -3,6 +3,7 @@
 mod cards;
 mod chats;
 mod history;
+mod login;
 mod office;
 mod scopes;
 mod transcript;

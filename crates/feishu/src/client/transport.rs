@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use app::{Error, Result};
 use domain::language::excerpt;
 use domain::task::Cause;
-use reqwest::{Method, RequestBuilder, StatusCode};
+use reqwest::{Method, RequestBuilder, StatusCode, Url};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
@@ -27,7 +27,7 @@ const BUSY: [i64; 5] = [230_049, 200_810, 1_061_001, 1_061_006, 1_066_002];
 
 pub(super) struct Transport {
     http: reqwest::Client,
-    settings: Settings,
+    pub settings: Settings,
     token: Mutex<Option<(String, Instant)>>,
 }
 
@@ -88,12 +88,26 @@ impl Transport {
         }
     }
 
-    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+    /// Without the app's token, and never repeated: a login code or a refresh token works once.
+    pub async fn call_once(
+        &self,
+        method: Method,
+        path: &[&str],
+        fill: impl FnOnce(RequestBuilder) -> RequestBuilder,
+    ) -> Result<Value> {
+        Ok(send(fill(self.request(method, path))).await?)
+    }
+
+    pub fn url(&self, path: &[&str]) -> Url {
         let mut url = self.settings.base_url.clone();
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.pop_if_empty().push("open-apis").extend(path);
         }
-        self.http.request(method, url)
+        url
+    }
+
+    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        self.http.request(method, self.url(path))
     }
 
     async fn token(&self, refused: Option<&str>) -> std::result::Result<String, Fault> {

@@ -11,6 +11,7 @@ mod docx;
 mod drive;
 mod history;
 mod import;
+mod login;
 mod send;
 mod update;
 
@@ -22,6 +23,7 @@ use axum::routing::{MethodFilter, get, on};
 pub(crate) use call::Call;
 pub(crate) use cardkit::Entity;
 pub(crate) use import::Import;
+pub(crate) use login::Code;
 use serde_json::{Value, json};
 
 use crate::refusal::Refusal;
@@ -54,6 +56,8 @@ fn routes() -> Vec<(MethodFilter, Route)> {
     let route = |method, path, scope, rates, handle: Handler| (method, Route { path, scope: Some(scope), rates, handle });
     vec![
         open(M::POST, "/auth/v3/tenant_access_token/internal", app::token),
+        open(M::POST, "/authen/v2/oauth/token", login::token),
+        open(M::GET, "/authen/v1/user_info", login::user_info),
         open(M::GET, "/bot/v3/info", app::bot),
         open(M::GET, "/application/v6/scopes", app::scopes),
         route(M::GET, "/im/v1/messages", READ, USUAL, history::list),
@@ -104,6 +108,7 @@ impl Sandbox {
             .fold(Router::new(), |api, (method, route)| {
                 api.route(route.path, on(method, handler(Some(route))))
             })
+            .route("/authen/v1/authorize", get(login::authorize))
             .method_not_allowed_fallback(handler(None))
             .fallback(handler(None))
             .layer(DefaultBodyLimit::max(32 * MEGABYTE));

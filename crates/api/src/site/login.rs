@@ -1,0 +1,130 @@
+//! The login, its cookies, and the check that every other route begins with.
+
+use app::ports::SECOND;
+use app::site::{SESSION_LASTS, Visitor};
+use axum::Json;
+use axum::extract::{FromRequestParts, Query, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderName, StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+use utoipa::{IntoParams, ToSchema};
+
+use super::Shared;
+use super::problem::{DeadEnd, Outcome, Problem};
+
+pub const SESSION: &str = "larkpilot_session";
+/// Ties a login's end to the browser that began it.
+const STATE: &str = "larkpilot_state";
+const STATE_SECONDS: i64 = 600;
+const NEXT_BYTES: usize = 500;
+
+/// Someone who is logged in and, for a write, has proved that our own page sent it.
+pub struct Caller {
+    pub visitor: Visitor,
+    token: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Me {
+    id: String,
+    name: String,
+    csrf: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Begin {
+    /// A path on this site to come back to.
+    next: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Finish {
+    code: Option<String>,
+    state: Option<String>,
+}
+
+fn cookie(headers: &HeaderMap, name: &str) -> Option<String> {
+    let lines = headers.get_all(header::COOKIE).into_iter().filter_map(|line| line.to_str().ok());
+    let found = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == name);
+    found.map(|cookie| cookie.value().to_owned())
+}
+
+fn csrf(token: &str) -> String {
+    hex::encode(Sha256::digest(format!("csrf {token}")))
+}
+
+impl Shared {
+    fn set_cookie(&self, name: &str, value: &str, seconds: i64) -> [(HeaderName, String); 1] {
+        let cookie = Cookie::build((name, value))
+            .path("/")
+            .http_only(true)
+            .same_site(SameSite::Lax)
+            .secure(self.site.origin.starts_with("https:"))
+            .max_age(Duration::seconds(seconds));
+        [(header::SET_COOKIE, cookie.to_string())]
+    }
+}
+
+impl FromRequestParts<Shared> for Caller {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, shared: &Shared) -> Outcome<Self> {
+        let logged_out = || Problem::new(StatusCode::UNAUTHORIZED, "log in first");
+        let token = cookie(&parts.headers, SESSION).ok_or_else(logged_out)?;
+        let visitor = shared.site.visitor(&token).await?.ok_or_else(logged_out)?;
+        let proof = parts.headers.get("x-csrf-token").map_or(&[][..], |value| value.as_bytes());
+        if !parts.method.is_safe() && !bool::from(proof.ct_eq(csrf(&token).as_bytes())) {
+            return Err(Problem::new(StatusCode::FORBIDDEN, "X-CSRF-Token is missing or wrong"));
+        }
+        Ok(Self { visitor, token })
+    }
+}
+
+/// Sends the browser to Feishu.
+#[utoipa::path(get, path = "/auth/login", params(Begin), security(()), responses((status = 303)))]
+pub async fn begin(State(shared): State<Shared>, Query(asked): Query<Begin>) -> Outcome<Response> {
+    // It goes after our own origin, so once it begins with a slash it cannot lead elsewhere.
+    let is_path = |next: &String| {
+        next.starts_with('/')
+            && next.len() <= NEXT_BYTES
+            && next.bytes().all(|b| b.is_ascii_graphic())
+    };
+    let next = asked.next.filter(is_path).unwrap_or_else(|| "/".to_owned());
+    let (url, state) = shared.site.begin_login(next).await?;
+    Ok((shared.set_cookie(STATE, &state, STATE_SECONDS), Redirect::to(&url)).into_response())
+}
+
+/// Where Feishu sends the browser back.
+#[utoipa::path(get, path = "/auth/callback", params(Finish), security(()), responses((status = 303), (status = 400)))]
+pub async fn finish(
+    State(shared): State<Shared>,
+    headers: HeaderMap,
+    Query(back): Query<Finish>,
+) -> Outcome<Response> {
+    let state = back.state.filter(|state| Some(state) == cookie(&headers, STATE).as_ref());
+    let finished = match state.zip(back.code) {
+        Some((state, code)) => shared.site.finish_login(&state, &code).await?,
+        None => None,
+    };
+    let Some((token, next)) = finished else { return Ok(DeadEnd::Login.into_response()) };
+    let onward = Redirect::to(&format!("{}{next}", shared.site.origin));
+    Ok((shared.set_cookie(SESSION, &token, SESSION_LASTS / SECOND), onward).into_response())
+}
+
+#[utoipa::path(post, path = "/auth/logout", responses((status = 204)))]
+pub async fn log_out(State(shared): State<Shared>, caller: Caller) -> Outcome<Response> {
+    shared.site.log_out(&caller.token).await?;
+    Ok((StatusCode::NO_CONTENT, shared.set_cookie(SESSION, "", 0)).into_response())
+}
+
+#[utoipa::path(get, path = "/api/me", responses((status = 200, body = Me), (status = 401, body = Problem)))]
+pub async fn me(Caller { visitor, token }: Caller) -> Json<Me> {
+    Json(Me { id: visitor.id, name: visitor.name, csrf: csrf(&token) })
+}

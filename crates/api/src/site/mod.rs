@@ -1,0 +1,95 @@
+//! The site's routes. `docs/openapi.json` is generated from them.
+
+mod content;
+mod events;
+mod login;
+mod problem;
+mod share;
+mod tasks;
+mod versions;
+mod workbench;
+
+use std::sync::Arc;
+
+use app::site::Site;
+use axum::extract::DefaultBodyLimit;
+use axum::http::{HeaderValue, header};
+use axum::response::Response;
+use axum::{Router, middleware};
+pub use events::Pace;
+use utoipa::OpenApi;
+use utoipa::openapi::security::{ApiKey, ApiKeyValue, SecurityScheme};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+const BODY_BYTES: usize = 64 * 1024;
+const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'";
+/// For a picture or a page that is whole in itself, and may run and load nothing.
+const INERT: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox";
+
+#[derive(Clone)]
+struct Shared {
+    site: Arc<Site>,
+    pace: Pace,
+}
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "LarkPilot",
+        description = "The session is a cookie from /auth/login. Every POST and DELETE also needs the header X-CSRF-Token, from /api/me. Times are Unix milliseconds. A task that the caller may not see is 404."
+    ),
+    security(("session" = [])),
+    components(schemas(problem::Problem))
+)]
+struct Description;
+
+fn described() -> OpenApiRouter<Shared> {
+    OpenApiRouter::with_openapi(Description::openapi())
+        .routes(routes!(login::begin))
+        .routes(routes!(login::finish))
+        .routes(routes!(login::log_out))
+        .routes(routes!(login::me))
+        .routes(routes!(workbench::groups))
+        .routes(routes!(workbench::list, workbench::start))
+        .routes(routes!(tasks::show))
+        .routes(routes!(tasks::act))
+        .routes(routes!(events::stream))
+        .routes(routes!(events::log))
+        .routes(routes!(versions::brief))
+        .routes(routes!(versions::version))
+        .routes(routes!(versions::picture))
+        .routes(routes!(versions::file))
+        .routes(routes!(share::make, share::revoke))
+        .routes(routes!(share::page))
+}
+
+pub fn openapi() -> serde_json::Result<String> {
+    let mut description = described().into_openapi();
+    let cookie = SecurityScheme::ApiKey(ApiKey::Cookie(ApiKeyValue::new(login::SESSION)));
+    description.components.get_or_insert_default().add_security_scheme("session", cookie);
+    description.to_pretty_json()
+}
+
+/// `assets` are the static site's routes, where this process serves those too.
+pub fn router(site: Site, pace: Pace, assets: Router) -> Router {
+    Router::from(described())
+        .layer(DefaultBodyLimit::max(BODY_BYTES))
+        .with_state(Shared { site: Arc::new(site), pace })
+        .merge(assets)
+        .layer(middleware::map_response(harden))
+}
+
+/// A route that sets one of these itself keeps its own.
+async fn harden(mut response: Response) -> Response {
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}

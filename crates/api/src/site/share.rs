@@ -1,0 +1,82 @@
+//! Public view links, and the page behind one.
+
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::{HeaderName, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use domain::task::Task;
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::login::Caller;
+use super::problem::{DeadEnd, Outcome, Problem};
+use super::tasks::TaskView;
+use super::{INERT, Shared};
+
+const MOST_DAYS: u32 = 30;
+
+#[derive(Deserialize, ToSchema)]
+pub struct Sharing {
+    #[schema(minimum = 1, maximum = 30)]
+    days: u32,
+}
+
+async fn own_task(shared: &Shared, caller: &Caller, id: &str) -> Outcome<Task> {
+    let task = shared.task(caller, id).await?;
+    if task.owner != caller.visitor.id || task.versions.is_empty() {
+        return Err(Problem::new(
+            StatusCode::FORBIDDEN,
+            "only the owner of a delivered task can share it",
+        ));
+    }
+    Ok(task)
+}
+
+/// A new link, which ends the last.
+#[utoipa::path(post, path = "/api/tasks/{id}/share", params(("id" = String, Path)), request_body = Sharing, responses((status = 200, body = TaskView), (status = 403, body = Problem)))]
+pub async fn make(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Path(id): Path<String>,
+    Json(asked): Json<Sharing>,
+) -> Outcome<Json<TaskView>> {
+    let task = own_task(&shared, &caller, &id).await?;
+    if !(1..=MOST_DAYS).contains(&asked.days) {
+        return Err(Problem::new(
+            StatusCode::BAD_REQUEST,
+            format!("days must be from 1 to {MOST_DAYS}"),
+        ));
+    }
+    shared.site.share(&task, asked.days).await?;
+    shared.view(&caller, &task).await
+}
+
+#[utoipa::path(delete, path = "/api/tasks/{id}/share", params(("id" = String, Path)), responses((status = 200, body = TaskView), (status = 403, body = Problem)))]
+pub async fn revoke(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Path(id): Path<String>,
+) -> Outcome<Json<TaskView>> {
+    let task = own_task(&shared, &caller, &id).await?;
+    shared.site.revoke(&task).await?;
+    shared.view(&caller, &task).await
+}
+
+/// The latest version, without the chat's quotes. It needs no login and no script.
+#[utoipa::path(get, path = "/s/{token}", params(("token" = String, Path)), security(()), responses((status = 200, content_type = "text/html", body = String), (status = 404)))]
+pub async fn page(State(shared): State<Shared>, Path(token): Path<String>) -> Outcome<Response> {
+    let Some(task) = shared.site.shared_task(&token).await? else {
+        return Ok(DeadEnd::Link.into_response());
+    };
+    let latest = task.versions.last().map_or(0, |version| version.revision);
+    let Some((brief, content)) = shared.site.shelf(&task).version(latest).await? else {
+        return Ok(DeadEnd::Link.into_response());
+    };
+    let drawn = tokio::task::spawn_blocking(move || render::public_page(brief, content)).await;
+    let page = drawn.map_err(app::Error::fatal)?.map_err(app::Error::fatal)?;
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, INERT),
+        (HeaderName::from_static("x-robots-tag"), "noindex"),
+    ];
+    Ok((headers, Html(page)).into_response())
+}

@@ -1,0 +1,172 @@
+//! What a person can see and do on the site. A task is reached only through [`Site::task`], which
+//! checks that they are in its chat.
+
+mod sessions;
+mod shares;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use domain::guard::injection::{Verdict, screen};
+use domain::language::Language;
+use domain::limits::REQUESTS_PER_MINUTE;
+use domain::request::Request;
+use domain::task::{Act, Actor, Event, Group, Place, Refusal, Task};
+pub use sessions::{SESSION_LASTS, Visitor};
+pub use shares::Share;
+
+use crate::guard::Vault;
+use crate::pilot::Shelf;
+use crate::ports::{Blobs, Chat, Identity, MINUTE};
+use crate::records::until_unraced;
+use crate::settings::TaskDefaults;
+use crate::wording::Reply;
+use crate::{Ledger, Listing, Result, task_id};
+
+/// The workbench holds a person's own newest tasks, and those of their groups among everyone's newest.
+const OWN: usize = 100;
+const EVERYONES: usize = 200;
+
+/// What was asked for, or why not in the person's own words.
+pub type Answer<T> = std::result::Result<T, String>;
+
+pub struct Site {
+    pub ledger: Ledger,
+    pub blobs: Arc<dyn Blobs>,
+    pub chat: Arc<dyn Chat>,
+    pub identity: Arc<dyn Identity>,
+    pub vault: Vault,
+    pub defaults: TaskDefaults,
+    /// Its public address, with no slash at the end.
+    pub origin: String,
+}
+
+fn random_token() -> String {
+    hex::encode(rand::random::<[u8; 24]>())
+}
+
+impl Site {
+    /// `None` both when there is no such task and when it is not theirs to see.
+    pub async fn task(&self, visitor: &Visitor, id: &str) -> Result<Option<Task>> {
+        let Some(task) = self.ledger.task(id).await?.filter(Task::is_visible) else {
+            return Ok(None);
+        };
+        if !task.private {
+            self.ledger.look_for(&*self.chat, &task.place.chat_id, &visitor.id, MINUTE).await?;
+        }
+        Ok(self.admits(visitor, &task).await?.then_some(task))
+    }
+
+    async fn admits(&self, visitor: &Visitor, task: &Task) -> Result<bool> {
+        if task.private {
+            return Ok(task.owner == visitor.id);
+        }
+        self.ledger.is_member(&*self.chat, &task.place.chat_id, &visitor.id).await
+    }
+
+    /// Newest first.
+    pub async fn tasks(&self, visitor: &Visitor) -> Result<Vec<Task>> {
+        let mut tasks =
+            self.ledger.tasks(Listing::Person(&visitor.id), (OWN, OWN), |_| true).await?;
+        tasks.extend(self.ledger.tasks(Listing::All, (EVERYONES, EVERYONES), |_| true).await?);
+        tasks.sort_by(|a, b| (b.asked_at, &b.id).cmp(&(a.asked_at, &a.id)));
+        tasks.dedup_by(|a, b| a.id == b.id);
+        let (mut admitted, mut theirs) = (HashMap::new(), Vec::new());
+        for task in tasks {
+            let admits = match admitted.get(&task.place.chat_id) {
+                Some(known) => *known,
+                None => self.admits(visitor, &task).await?,
+            };
+            admitted.insert(task.place.chat_id.clone(), admits);
+            theirs.extend(admits.then_some(task));
+        }
+        Ok(theirs)
+    }
+
+    pub async fn groups(&self, visitor: &Visitor) -> Result<Vec<Group>> {
+        let mut theirs = Vec::new();
+        for group in self.ledger.groups(&*self.chat).await? {
+            let is_member = self.ledger.is_member(&*self.chat, &group.id, &visitor.id).await?;
+            theirs.extend(is_member.then_some(group));
+        }
+        Ok(theirs)
+    }
+
+    /// The names in a task's chat, by open id.
+    pub async fn names(&self, task: &Task) -> Result<BTreeMap<String, String>> {
+        Ok(self.ledger.roster(&task.place.chat_id).await?.names)
+    }
+
+    pub fn shelf<'a>(&'a self, task: &'a Task) -> Shelf<'a> {
+        Shelf { ledger: &self.ledger, blobs: &*self.blobs, chat: &*self.chat, task }
+    }
+
+    /// Opens a task on a group's talk. `None` if the visitor is not in that group.
+    pub async fn start(
+        &self,
+        visitor: &Visitor,
+        group: &str,
+        text: &str,
+    ) -> Result<Option<Answer<Task>>> {
+        if !self.ledger.is_member(&*self.chat, group, &visitor.id).await? {
+            return Ok(None);
+        }
+        let text = match self.cleared(visitor, group, text, Language::of(text)).await? {
+            Ok(text) => text,
+            Err(why) => return Ok(Some(Err(why))),
+        };
+        let place = Place { chat_id: group.to_owned(), message_id: String::new(), thread_id: None };
+        let (id, now) = (task_id(&random_token()), self.ledger.clock.now());
+        let task = Task {
+            stops_at_plan: self.ledger.room(group).await?.approves_outlines,
+            ..self.defaults.on(Task::new(id, visitor.id.clone(), place, Request::parse(&text), now))
+        };
+        self.ledger.open(&task).await?;
+        Ok(self.ledger.task(&task.id).await?.map(Ok))
+    }
+
+    /// Typed words, counted against the person's rate, screened and masked.
+    pub async fn cleared(
+        &self,
+        visitor: &Visitor,
+        chat_id: &str,
+        text: &str,
+        language: Language,
+    ) -> Result<Answer<String>> {
+        let count = until_unraced(|| async {
+            let (count, counted) = self.ledger.count_request(&visitor.id).await?;
+            self.ledger.store.commit(vec![counted]).await.map(|()| count)
+        });
+        let mut text = text.trim().to_owned();
+        let refusal = match count.await? {
+            count if count > REQUESTS_PER_MINUTE => Reply::TooManyRequests,
+            _ if text.is_empty() => Reply::Refused { why: Refusal::Unanswered, owner: None },
+            _ if screen(&text).verdict == Verdict::Block => Reply::RequestRefused,
+            _ => return self.vault.mask(chat_id, vec![&mut text]).await.map(|()| Ok(text)),
+        };
+        Ok(Err(refusal.words(language)))
+    }
+
+    /// `turn` is the task's as the page showed it. Unlike a click, this redraws no card by itself.
+    pub async fn act(
+        &self,
+        visitor: &Visitor,
+        task: &Task,
+        turn: u32,
+        act: Act,
+    ) -> Result<Answer<Task>> {
+        let counts = u32::from(act != Act::Acknowledge);
+        let event = Event::Acted { by: Actor::member(&visitor.id), turn: None, act };
+        let why = until_unraced(|| async {
+            match self.ledger.decision(&task.id, &event).await? {
+                (next, Ok(_)) if next.turn - counts != turn => Ok(Err(Refusal::Stale)),
+                (next, Ok(writes)) => self.ledger.store.commit(writes).await.map(|()| Ok(next)),
+                (_, Err(why)) => Ok(Err(why)),
+            }
+        });
+        match why.await? {
+            Ok(next) => Ok(Ok(next)),
+            Err(why) => self.ledger.explain(task, why, task.request.language).await.map(Err),
+        }
+    }
+}

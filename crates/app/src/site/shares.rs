@@ -1,0 +1,63 @@
+//! Public view links: one for a task at a time, unguessable, expiring and revocable.
+
+use domain::task::Task;
+
+use super::{Site, random_token};
+use crate::guard::Sealed;
+use crate::ledger::task_item;
+use crate::ports::{DAY, Expect, Item, Key, Write};
+use crate::{Result, hash};
+
+pub struct Share {
+    pub url: String,
+    pub expires_at: i64,
+}
+
+fn link_key(token: &str) -> Key {
+    Key::new(format!("share#{}", hash::sha256(token)), "share")
+}
+
+impl Site {
+    pub async fn share(&self, task: &Task, days: u32) -> Result<()> {
+        let (token, until) = (random_token(), self.ledger.clock.now() + i64::from(days) * DAY);
+        let items = [
+            Item::new(link_key(&token), &task.id),
+            Item::new(task_item(&task.id, "share"), &self.vault.seal(&task.id, &token)?),
+        ];
+        self.ledger
+            .store
+            .commit(items.map(|item| item.expiring(until).put(Expect::Anything)).into())
+            .await
+    }
+
+    pub async fn revoke(&self, task: &Task) -> Result<()> {
+        self.ledger
+            .store
+            .commit(vec![Write::Delete(task_item(&task.id, "share"), Expect::Anything)])
+            .await
+    }
+
+    pub async fn share_of(&self, task: &Task) -> Result<Option<Share>> {
+        let link =
+            |(token, expires_at)| Share { url: format!("{}/s/{token}", self.origin), expires_at };
+        Ok(self.live_token(&task.id).await?.map(link))
+    }
+
+    /// A link holds only while its task still names it, so a new one ends the last.
+    pub async fn shared_task(&self, token: &str) -> Result<Option<Task>> {
+        let Some(link) = self.unexpired(&link_key(token)).await? else { return Ok(None) };
+        let id: String = link.value()?;
+        match self.live_token(&id).await? {
+            Some((live, _)) if live == token => self.ledger.task(&id).await,
+            _ => Ok(None),
+        }
+    }
+
+    async fn live_token(&self, task: &str) -> Result<Option<(String, i64)>> {
+        let Some(item) = self.unexpired(&task_item(task, "share")).await? else { return Ok(None) };
+        Ok(Some((
+            self.vault.open(task, &item.value::<Sealed>()?)?,
+            item.expires.unwrap_or_default(),
+        )))
+    }
+}

@@ -1,0 +1,77 @@
+//! OAuth with PKCE, for the site's login.
+
+use app::Result;
+use app::ports::{Grant, Identity};
+use async_trait::async_trait;
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use reqwest::Method;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{Client, required};
+use crate::event::text;
+
+/// Without it there is no refresh token.
+const SCOPE: &str = "offline_access";
+
+impl Client {
+    async fn grant(&self, mut body: Value) -> Result<Grant> {
+        let settings = &self.transport.settings;
+        (body["client_id"], body["client_secret"]) =
+            (json!(settings.app_id), json!(settings.app_secret));
+        let path = ["authen", "v2", "oauth", "token"];
+        let answer =
+            self.transport.call_once(Method::POST, &path, |request| request.json(&body)).await?;
+        Ok(Grant {
+            access_token: required(&answer["access_token"], "access token")?,
+            seconds: answer["expires_in"].as_i64().unwrap_or_default(),
+            refresh_token: text(&answer["refresh_token"]),
+        })
+    }
+}
+
+#[async_trait]
+impl Identity for Client {
+    fn login_url(&self, back_to: &str, state: &str, verifier: &str) -> String {
+        let mut url = self.transport.url(&["authen", "v1", "authorize"]);
+        let login_host = match url.host_str() {
+            Some("open.feishu.cn") => Some("accounts.feishu.cn"),
+            Some("open.larksuite.com") => Some("accounts.larksuite.com"),
+            _ => None,
+        };
+        if login_host.is_some() {
+            url.set_host(login_host).expect("a valid host");
+        }
+        url.query_pairs_mut().extend_pairs([
+            ("client_id", self.transport.settings.app_id.as_str()),
+            ("response_type", "code"),
+            ("redirect_uri", back_to),
+            ("scope", SCOPE),
+            ("state", state),
+            ("code_challenge", &BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(verifier))),
+            ("code_challenge_method", "S256"),
+        ]);
+        url.into()
+    }
+
+    async fn redeem(&self, code: &str, back_to: &str, verifier: &str) -> Result<Grant> {
+        self.grant(json!({"grant_type": "authorization_code", "code": code, "redirect_uri": back_to, "code_verifier": verifier})).await
+    }
+
+    async fn refresh(&self, refresh_token: &str) -> Result<Grant> {
+        self.grant(json!({"grant_type": "refresh_token", "refresh_token": refresh_token})).await
+    }
+
+    async fn person(&self, access_token: &str) -> Result<(String, String)> {
+        let path = ["authen", "v1", "user_info"];
+        let answer = self
+            .transport
+            .call_once(Method::GET, &path, |request| request.bearer_auth(access_token))
+            .await?;
+        Ok((
+            required(&answer["data"]["open_id"], "open id")?,
+            text(&answer["data"]["name"]).unwrap_or_default(),
+        ))
+    }
+}

@@ -1,0 +1,34 @@
+//! Pictures and pages for the site.
+
+use domain::content::{Content, Layout};
+use domain::facts::Brief;
+
+use crate::view::View;
+use crate::wording::Label;
+use crate::{RenderError, index, slides};
+
+/// `None` if there is no such slide.
+pub fn slide_picture(brief: &Brief, content: &Content, at: usize) -> Option<String> {
+    let (view, deck) = (View::new(brief, content), content.deck.as_ref()?);
+    let (slide, scenes) = (deck.slides.get(at)?, slides::scenes(&view, deck));
+    Some(index::slide_svg(&view, slide, scenes.get(at)?).to_string())
+}
+
+pub fn diagram_picture(brief: &Brief, content: &Content, at: usize) -> Option<String> {
+    Some(index::diagram_svg(&View::new(brief, content), content.diagrams.get(at)?).to_string())
+}
+
+/// The deliverables alone, for people outside the chat. The quotes are taken out of the brief itself,
+/// so no layout can show one.
+pub fn public_page(mut brief: Brief, mut content: Content) -> Result<String, RenderError> {
+    let withheld = Label::Withheld.words(content.language);
+    let facts = brief.facts.iter_mut().flat_map(|fact| &mut fact.sources);
+    for source in facts.chain(brief.questions.iter_mut().flat_map(|question| &mut question.sources))
+    {
+        source.quote.clone_from(&withheld);
+    }
+    if let Some(deck) = &mut content.deck {
+        deck.slides.retain(|slide| slide.layout != Layout::Sources);
+    }
+    index::public_html(&View::new(&brief, &content))
+}
