@@ -84,13 +84,12 @@ impl<'a> Reader<'a> {
                             && sides.iter().any(|side| side.opinion || side.doubted)
                         || fresh && (named > 0 || nearby.is_empty())
                 }
+                // With a newer argument in the air, this one is put off again only by name.
+                Heat::Deferred if at + 1 < self.contests.len() => nearby.touches(&sides[0].terms),
                 _ => named > 0 || fresh || contest.heat == Heat::Argued,
             };
             let opinions = sides.iter().filter(|side| side.opinion).count();
-            // One that was already put off is put off again only by name.
-            let heated = usize::from(
-                contest.heat == Heat::Argued || contest.heat == Heat::Deferred && named > 0,
-            );
+            let heated = usize::from(contest.heat >= Heat::Argued);
             fits.then_some((2 * named + opinions + heated, at))
         });
         let known = weighed.max();
