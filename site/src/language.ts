@@ -26,7 +26,7 @@ const two = (number: number): string => String(number).padStart(2, "0");
 
 export function moment(at: number): string {
   const date = new Date(at);
-  return `${two(date.getMonth() + 1)}-${two(date.getDate())} ${two(date.getHours())}:${two(date.getMinutes())}`;
+  return `${two(date.getMonth() + 1)}-${two(date.getDate())}\u00a0${two(date.getHours())}:${two(date.getMinutes())}`;
 }
 
 export const clock = (seconds: number): string =>

@@ -82,7 +82,12 @@ function Popover({
     </span>
   );
   return (
-    <span ref={box} class="popover" role="note" aria-label={t.source(citation.number)}>
+    <span
+      ref={box}
+      class="popover"
+      role="note"
+      aria-label={t.source(citation.number ?? citation.sender)}
+    >
       <span class="row">
         <span class="avatar" aria-hidden="true">
           {[...citation.sender][0]}
@@ -110,13 +115,13 @@ function Chips({ citations, facts }: { citations: Citation[]; facts?: Facts }) {
           key={at}
           type="button"
           class={`chip ${citation.status}`}
-          aria-label={t.source(citation.number)}
+          aria-label={t.source(citation.number ?? citation.sender)}
           aria-expanded={mine?.at === at}
           onClick={(event) =>
             setOpen(mine?.at === at ? null : { owner, at, chip: event.currentTarget })
           }
         >
-          {citation.number ?? t.source(null)}
+          {citation.number ?? citation.sender}
         </button>
       ))}
       {mine && shown && (
@@ -141,6 +146,8 @@ export function Sources({ fact }: { fact: Fact }) {
   return <Chips citations={citations} facts={useContext(Context).facts} />;
 }
 
+/** A value up to this long, such as a date or an amount, is never broken across lines. */
+const SHORT_VALUE = 8;
 const TAGS = { plain: "span", value: "b", disputed: "mark", struck: "s" } as const;
 
 export function Text({ passage }: { passage: Passage }) {
@@ -148,7 +155,14 @@ export function Text({ passage }: { passage: Passage }) {
     <>
       {passage.spans.map(({ text, style }, at) => {
         const Tag = TAGS[style];
-        return <Tag key={at}>{text}</Tag>;
+        return (
+          <Tag
+            key={at}
+            class={style !== "plain" && text.length <= SHORT_VALUE ? "whole" : undefined}
+          >
+            {text}
+          </Tag>
+        );
       })}
       <Cites numbers={passage.cites} />
     </>

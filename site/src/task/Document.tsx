@@ -1,6 +1,14 @@
-import type { Block, Version } from "../types";
+import type { Block, Passage, Version } from "../types";
 import { Text } from "./Citations";
 import { Diagram } from "./Pictures";
+
+/** A row cites each message once, in the last cell that rests on it. */
+function citedOnce(row: Passage[]): Passage[] {
+  return row.map((cell, at) => {
+    const later = row.slice(at + 1).flatMap(({ cites }) => cites);
+    return { ...cell, cites: cell.cites.filter((number) => !later.includes(number)) };
+  });
+}
 
 function Table({ block }: { block: Block }) {
   return (
@@ -17,7 +25,7 @@ function Table({ block }: { block: Block }) {
       <tbody>
         {block.rows.map((row, at) => (
           <tr key={at}>
-            {row.map((cell, column) => (
+            {citedOnce(row).map((cell, column) => (
               <td key={column}>
                 <Text passage={cell} />
               </td>

@@ -4,6 +4,23 @@ import type { TaskView, Version } from "../types";
 import type { Resource } from "../ui/hooks";
 import { Pending } from "../ui/parts";
 
+const isEveryday = ({ name }: { name: string }): boolean => /\.(docx|pptx|pdf|svg)$/.test(name);
+
+function Files({ files }: { files: Version["files"] }) {
+  return (
+    <ul class="card rows files">
+      {files.map(({ name, url }) => (
+        <li key={url}>
+          <a href={url} download>
+            <span class="grow">{name}</span>
+            <span aria-hidden="true">↓</span>
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function Downloads({
   route,
   task,
@@ -30,16 +47,13 @@ export function Downloads({
         ))}
       </div>
       {version.data ? (
-        <ul class="card rows files">
-          {version.data.files.map(({ name, url }) => (
-            <li key={url}>
-              <a href={url} download>
-                <span class="grow">{name}</span>
-                <span aria-hidden="true">↓</span>
-              </a>
-            </li>
-          ))}
-        </ul>
+        <>
+          <Files files={version.data.files.filter(isEveryday)} />
+          <details>
+            <summary class="meta">{t.moreFiles}</summary>
+            <Files files={version.data.files.filter((file) => !isEveryday(file))} />
+          </details>
+        </>
       ) : (
         <Pending of={version} />
       )}
