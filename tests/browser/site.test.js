@@ -214,7 +214,8 @@ test("a public link reads without JavaScript until it is revoked", async (t) => 
   const url = await page.evaluate(() => navigator.clipboard.readText());
   assert.match(url, /\/s\/\S{20,}$/);
 
-  await audit(await visit(t, browser, url, PHONE), "public");
+  // The page's policy stops every script, axe included.
+  await audit(await visit(t, browser, url, { ...PHONE, bypassCSP: true }), "public");
   const options = { javaScriptEnabled: false, refusals: /^404 .*\/s\// };
   const reader = await visit(t, browser, url, options);
   assert.match(await reader.locator("body").innerText(), /会员上线方案[^]*1200元/);
