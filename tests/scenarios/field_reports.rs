@@ -1,5 +1,5 @@
-//! Faults that other Feishu bots have had, by the number that `docs/field-reports.md` gives them.
-//! The rest are beside their subjects, under names that begin `report_`.
+//! Faults that people who run other Feishu bots have reported. The rest are beside their subjects,
+//! also under names that begin `report_`.
 
 use std::sync::atomic::Ordering::SeqCst;
 
