@@ -33,6 +33,7 @@ async fn a_typed_value_stands_in_every_file_and_cites_the_ruling() {
             (&"700000".into(), &"李娜".into())
         );
         assert!(facts.iter().all(|fact| fact["status"] != "disputed"));
+        assert_eq!(ruled["supersedes"], serde_json::json!([]), "neither side was ever agreed");
     }
 }
 

@@ -27,7 +27,7 @@ impl Brief {
         Some((sides[0].subject.clone(), sides.iter().map(|side| side.shown().to_owned()).collect()))
     }
 
-    /// Makes the ruled value current and the other sides its history. `source` is the ruling as it
+    /// Makes the ruled value current and retires the other sides. `source` is the ruling as it
     /// is cited, and `statement` the fact's text. Returns the fact that now stands, and the sides.
     pub fn settle(
         &mut self,
@@ -56,7 +56,10 @@ impl Brief {
         for fact in &mut self.facts {
             if fact.id == winner {
                 (fact.status, fact.text) = (Status::Current, statement.to_owned());
-                fact.supersedes.extend(dispute.facts.iter().filter(|id| **id != winner).cloned());
+                // A side of a dispute was never agreed, so nothing may say that it once was.
+                if at.is_none() {
+                    fact.supersedes.clone_from(&dispute.facts);
+                }
                 fact.sources.push(source.clone());
             } else if dispute.facts.contains(&fact.id) {
                 fact.status = Status::Superseded;

@@ -33,7 +33,15 @@ pub fn html(view: &View, files: &[Format]) -> Result<String, RenderError> {
 
 /// Without citations, sources, notes or the list of facts.
 pub fn public_html(view: &View) -> Result<String, RenderError> {
-    Ok(Index { public: true, references: Vec::new(), ..Index::new(view) }.render()?)
+    let mut index = Index { public: true, references: Vec::new(), ..Index::new(view) };
+    for part in &mut index.parts {
+        if let Part::Table(table) = part
+            && table.header.pop_if(|last| *last == view.say(Label::Sources)).is_some()
+        {
+            table.rows.iter_mut().for_each(|row| row.truncate(table.header.len()));
+        }
+    }
+    Ok(index.render()?)
 }
 
 pub fn slide_svg<'a>(view: &View, slide: &Slide, scene: &Scene) -> Svg<'a> {
