@@ -27,8 +27,10 @@ impl TestBot {
 
 #[tokio::test]
 async fn a_task_is_started_followed_settled_and_shared() {
-    let bot = TestBot::start().await;
-    support::site::a_task_is_started_followed_settled_and_shared(&bot.sandbox, &bot.origin).await;
+    for bot in [TestBot::start().await, TestBot::with_model().await] {
+        support::site::a_task_is_started_followed_settled_and_shared(&bot.sandbox, &bot.origin)
+            .await;
+    }
 }
 
 #[tokio::test]
@@ -164,6 +166,7 @@ async fn a_fact_corrected_in_place_makes_a_version_and_the_first_stays_whole() {
     let (group, task) = bot.delivered("/pilot 写个方案和PPT").await;
     let owner = bot.browser("李娜").await;
     let first = owner.json(&format!("{task}/versions/1")).await;
+    let early = owner.post(&format!("{task}/share"), json!({"days": 1})).await.1;
     let listings = bot.calls("GET /im/v1/messages");
     let rule = async |turn: u32, old: &str, new: &str| {
         let act =
@@ -176,6 +179,8 @@ async fn a_fact_corrected_in_place_makes_a_version_and_the_first_stays_whole() {
     assert_eq!(rule(2, "80万", "70万").await, 200);
     group.card("第 3 版").await;
 
+    let shared = owner.get(early["share"]["url"].as_str().unwrap()).await.text().await.unwrap();
+    assert!(shared.contains("25%") && !shared.contains("70万"), "a link stays on its version");
     let third = owner.json(&format!("{task}/versions/3")).await;
     assert_eq!(fact(&third, "<b>30%</b>")["supersedes"], json!([fact(&first, "25%")["id"]]));
     assert!(group.document().contains("<b>30%</b>") && group.document().contains("70万"));

@@ -52,7 +52,8 @@ pub async fn a_task_is_started_followed_settled_and_shared(sandbox: &Sandbox, or
         owner.post(&format!("{task}/share"), json!({"days": 1})).await.1["share"]["url"].clone();
     let (link, anyone) = (link.as_str().unwrap(), Browser::new(origin));
     let page = anyone.get(link).await.bytes().await.unwrap();
-    assert!(text_of(&page).contains("11月22日") && !text_of(&page).contains("只能给"));
+    let page = text_of(&page);
+    assert!(page.contains("11月22日") && !page.contains("只能给"), "{page}");
     owner.send(owner.request(Method::DELETE, &format!("{task}/share"))).await;
     assert_eq!(anyone.get(link).await.status(), 404);
 

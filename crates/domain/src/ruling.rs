@@ -4,6 +4,17 @@ use crate::extract::values;
 use crate::facts::{Brief, Fact, FactId, Kind, Question, Source, Status};
 use crate::task::Ruling;
 
+impl Source {
+    /// What stands for the id of a ruling, which is no message.
+    pub const RULING: &str = "ruling-";
+}
+
+impl Fact {
+    pub fn is_ruled(&self) -> bool {
+        self.sources.iter().any(|source| source.message_id.starts_with(Source::RULING))
+    }
+}
+
 impl Brief {
     pub fn sides<'a>(&'a self, dispute: &'a Question) -> Vec<&'a Fact> {
         dispute.facts.iter().filter_map(|id| self.fact(id)).collect()

@@ -62,14 +62,13 @@ pub async fn revoke(
     shared.view(&caller, &task).await
 }
 
-/// The latest version, without the chat's quotes. It needs no login and no script.
+/// The version that was shared, without the chat's quotes. It needs no login and no script.
 #[utoipa::path(get, path = "/s/{token}", params(("token" = String, Path)), security(()), responses((status = 200, content_type = "text/html", body = String), (status = 404)))]
 pub async fn page(State(shared): State<Shared>, Path(token): Path<String>) -> Outcome<Response> {
-    let Some(task) = shared.site.shared_task(&token).await? else {
+    let Some((task, shared_version)) = shared.site.shared_task(&token).await? else {
         return Ok(DeadEnd::Link.into_response());
     };
-    let latest = task.versions.last().map_or(0, |version| version.revision);
-    let Some((brief, content)) = shared.site.shelf(&task).version(latest).await? else {
+    let Some((brief, content)) = shared.site.shelf(&task).version(shared_version).await? else {
         return Ok(DeadEnd::Link.into_response());
     };
     let drawn = tokio::task::spawn_blocking(move || render::public_page(brief, content)).await;

@@ -39,7 +39,7 @@ impl Shelf<'_> {
         for (at, ruling) in rulings.iter().enumerate() {
             let (subject, value) = (&*ruling.subject, ruling.value.as_deref().unwrap_or_default());
             let source = Source {
-                message_id: format!("ruling-{}", at + 1),
+                message_id: format!("{}{}", Source::RULING, at + 1),
                 quote: Say::Ruled { subject, value }.words(language),
                 sender: names
                     .get(&ruling.by)

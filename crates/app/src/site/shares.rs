@@ -18,10 +18,14 @@ fn link_key(token: &str) -> Key {
 }
 
 impl Site {
+    /// The link shows the latest version as of now. A later one may hold talk that the owner has not seen.
     pub async fn share(&self, task: &Task, days: u32) -> Result<()> {
         let (token, until) = (random_token(), self.ledger.clock.now() + i64::from(days) * DAY);
         let items = [
-            Item::new(link_key(&token), &task.id),
+            Item::new(
+                link_key(&token),
+                &(&task.id, task.versions.last().map_or(0, |last| last.revision)),
+            ),
             Item::new(task_item(&task.id, "share"), &self.vault.seal(&task.id, &token)?),
         ];
         self.ledger
@@ -44,11 +48,13 @@ impl Site {
     }
 
     /// A link holds only while its task still names it, so a new one ends the last.
-    pub async fn shared_task(&self, token: &str) -> Result<Option<Task>> {
+    pub async fn shared_task(&self, token: &str) -> Result<Option<(Task, u32)>> {
         let Some(link) = self.unexpired(&link_key(token)).await? else { return Ok(None) };
-        let id: String = link.value()?;
+        let (id, version): (String, u32) = link.value()?;
         match self.live_token(&id).await? {
-            Some((live, _)) if live == token => self.ledger.task(&id).await,
+            Some((live, _)) if live == token => {
+                Ok(self.ledger.task(&id).await?.map(|task| (task, version)))
+            }
             _ => Ok(None),
         }
     }

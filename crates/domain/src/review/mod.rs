@@ -105,7 +105,8 @@ pub fn without_doubted_wording(brief: &Brief, content: &Content, findings: &[Fin
     let passages = Passage::all(content);
     let ids: HashSet<_> = passages.iter().filter(doubted).flat_map(Passage::facts).collect();
     let mut brief = brief.clone();
-    for fact in brief.facts.iter_mut().filter(|fact| ids.contains(&fact.id)) {
+    // A ruling is worded by code, and its side's quote would read as if still in dispute.
+    for fact in brief.facts.iter_mut().filter(|fact| ids.contains(&fact.id) && !fact.is_ruled()) {
         fact.text = fact.sources.first().map_or_else(String::new, |source| source.quote.clone());
         fact.reason = None;
     }
