@@ -10,6 +10,7 @@ pub mod guard;
 pub mod intent;
 pub mod language;
 pub mod limits;
+pub mod material;
 pub mod proposal;
 pub mod request;
 pub mod review;
