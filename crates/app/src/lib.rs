@@ -6,6 +6,7 @@
 mod acts;
 pub mod card;
 mod dispatch;
+pub mod edits;
 mod error;
 pub mod guard;
 mod hash;

@@ -13,3 +13,6 @@ pub const VALUE_CHARS: usize = 40;
 /// Additions to one task, and the characters in each.
 pub const ADDITIONS: usize = 20;
 pub const ADDITION_CHARS: usize = 5000;
+/// One update from a browser, and the whole live copy.
+pub const EDIT_BYTES: usize = 512 * 1024;
+pub const LIVE_BYTES: usize = 4 * 1024 * 1024;

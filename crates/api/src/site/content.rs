@@ -28,6 +28,7 @@ struct Fact {
     status: Status,
     supersedes: Vec<String>,
     owner: Option<String>,
+    reason: Option<String>,
     sources: Vec<Source>,
 }
 
@@ -152,6 +153,7 @@ impl Facts {
             status: fact.status,
             supersedes: fact.supersedes.clone(),
             owner: fact.owner.clone(),
+            reason: fact.reason.clone(),
             sources,
         };
         let facts = brief.facts.iter().map(|each| {

@@ -58,7 +58,14 @@ pub struct LogLine {
 #[into_params(parameter_in = Query)]
 pub struct After {
     /// The number of the last entry that the caller has.
-    after: Option<u64>,
+    pub after: Option<u64>,
+}
+
+impl After {
+    pub fn resumed(&self, headers: &HeaderMap) -> u64 {
+        let last = headers.get("last-event-id").and_then(|last| last.to_str().ok()?.parse().ok());
+        last.or(self.after).unwrap_or_default()
+    }
 }
 
 impl LogLine {
@@ -108,9 +115,8 @@ pub async fn stream(
     Query(asked): Query<After>,
 ) -> Outcome<Response> {
     let names = shared.site.names(&shared.task(&caller, &id).await?).await?;
-    let resumed = headers.get("last-event-id").and_then(|last| last.to_str().ok()?.parse().ok());
     let (pace, end) = (shared.pace, Instant::now() + shared.pace.lasts);
-    let batches = stream::unfold(resumed.or(asked.after).unwrap_or_default(), move |after| {
+    let batches = stream::unfold(asked.resumed(&headers), move |after| {
         let (ledger, id) = (shared.site.ledger.clone(), id.clone());
         async move {
             while Instant::now() < end {

@@ -2,6 +2,7 @@
 
 mod content;
 mod events;
+mod live;
 mod login;
 mod problem;
 mod share;
@@ -19,7 +20,7 @@ use axum::{Router, middleware};
 pub use events::Pace;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, SecurityScheme};
-use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
 const BODY_BYTES: usize = 64 * 1024;
@@ -57,6 +58,9 @@ fn described() -> OpenApiRouter<Shared> {
         .routes(routes!(tasks::act))
         .routes(routes!(events::stream))
         .routes(routes!(events::log))
+        .routes(routes!(live::read, live::edit).layer(DefaultBodyLimit::max(live::EDIT_BODY_BYTES)))
+        .routes(routes!(live::follow))
+        .routes(routes!(live::appear))
         .routes(routes!(versions::brief))
         .routes(routes!(versions::version))
         .routes(routes!(versions::picture))

@@ -4,6 +4,9 @@ use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use domain::content::{Content, Format};
+use domain::facts::Brief;
+use domain::task::Task;
 
 use super::content::{Facts, Version};
 use super::login::Caller;
@@ -12,6 +15,32 @@ use super::{INERT, Shared};
 
 /// A version never changes, but the right to see it can.
 const BRIEFLY: &str = "private, max-age=600";
+/// In place of a version's number: the latest, with people's edits.
+const LIVE: &str = "live";
+
+impl Shared {
+    async fn made(&self, task: &Task, number: &str) -> Outcome<(Brief, Content)> {
+        let shelf = self.site.shelf(task);
+        let made = match number.parse() {
+            Ok(number) => shelf.version(number).await?,
+            Err(_) if number == LIVE => shelf.edited().await?,
+            Err(_) => None,
+        };
+        made.ok_or_else(Problem::not_found)
+    }
+
+    /// The live copy's files are made when they are asked for.
+    async fn edited_file(&self, task: &Task, name: &str) -> Outcome<Option<Vec<u8>>> {
+        let named = |format: &Format| format.file_name() == name;
+        let Some(format) = task.request.formats().into_iter().find(named) else { return Ok(None) };
+        let (brief, content) = self.made(task, LIVE).await?;
+        let render = move || render::render(format, &brief, &content, &[]);
+        match tokio::task::spawn_blocking(render).await.map_err(app::Error::fatal)? {
+            Err(render::RenderError::Absent(_)) => Ok(None),
+            bytes => Ok(Some(bytes.map_err(app::Error::fatal)?)),
+        }
+    }
+}
 
 /// The latest brief, with the owner's rulings. 404 until the task is planned.
 #[utoipa::path(get, path = "/api/tasks/{id}/brief", params(("id" = String, Path)), responses((status = 200, body = Facts), (status = 404, body = Problem)))]
@@ -25,31 +54,37 @@ pub async fn brief(
     Ok(Json(Facts::new(&brief, None)))
 }
 
-#[utoipa::path(get, path = "/api/tasks/{id}/versions/{number}", params(("id" = String, Path), ("number" = u32, Path)), responses((status = 200, body = Version), (status = 404, body = Problem)))]
+/// `number` is a version's, or `live` for the latest with people's edits. So too for its pictures and files.
+#[utoipa::path(get, path = "/api/tasks/{id}/versions/{number}", params(("id" = String, Path), ("number" = String, Path)), responses((status = 200, body = Version), (status = 404, body = Problem)))]
 pub async fn version(
     State(shared): State<Shared>,
     caller: Caller,
-    Path((id, number)): Path<(String, u32)>,
+    Path((id, number)): Path<(String, String)>,
 ) -> Outcome<Json<Version>> {
     let task = shared.task(&caller, &id).await?;
-    let shelf = shared.site.shelf(&task);
-    let made = shelf.version(number).await?.ok_or_else(Problem::not_found)?;
+    let made = shared.made(&task, &number).await?;
     let path = format!("/api/tasks/{id}/versions/{number}");
-    Ok(Json(Version::new(number, &made, &task.request, &path, shelf.file_names())))
+    let (number, files) = match number.parse() {
+        Ok(number) => (number, shared.site.shelf(&task).file_names()),
+        Err(_) => (
+            task.versions.last().map_or(0, |latest| latest.revision),
+            task.request.formats().into_iter().map(Format::file_name).collect(),
+        ),
+    };
+    Ok(Json(Version::new(number, &made, &task.request, &path, files)))
 }
 
 /// `kind` is slide or diagram, and `position` counts from 1.
 #[utoipa::path(get, path = "/api/tasks/{id}/versions/{number}/pictures/{kind}/{position}",
-    params(("id" = String, Path), ("number" = u32, Path), ("kind" = String, Path), ("position" = usize, Path)),
+    params(("id" = String, Path), ("number" = String, Path), ("kind" = String, Path), ("position" = usize, Path)),
     responses((status = 200, content_type = "image/svg+xml", body = String)))]
 pub async fn picture(
     State(shared): State<Shared>,
     caller: Caller,
-    Path((id, number, kind, position)): Path<(String, u32, String, usize)>,
+    Path((id, number, kind, position)): Path<(String, String, String, usize)>,
 ) -> Outcome<Response> {
     let task = shared.task(&caller, &id).await?;
-    let (brief, content) =
-        shared.site.shelf(&task).version(number).await?.ok_or_else(Problem::not_found)?;
+    let (brief, content) = shared.made(&task, &number).await?;
     let draw = move || match (kind.as_str(), position.checked_sub(1)?) {
         ("slide", at) => render::slide_picture(&brief, &content, at),
         ("diagram", at) => render::diagram_picture(&brief, &content, at),
@@ -62,22 +97,26 @@ pub async fn picture(
     let headers = [
         (header::CONTENT_TYPE, "image/svg+xml"),
         (header::CONTENT_SECURITY_POLICY, INERT),
-        (header::CACHE_CONTROL, BRIEFLY),
+        (header::CACHE_CONTROL, if number == LIVE { "no-store" } else { BRIEFLY }),
     ];
     Ok((headers, svg).into_response())
 }
 
 #[utoipa::path(get, path = "/api/tasks/{id}/versions/{number}/files/{name}",
-    params(("id" = String, Path), ("number" = u32, Path), ("name" = String, Path)),
+    params(("id" = String, Path), ("number" = String, Path), ("name" = String, Path)),
     responses((status = 200, content_type = "application/octet-stream"), (status = 404, body = Problem)))]
 pub async fn file(
     State(shared): State<Shared>,
     caller: Caller,
-    Path((id, number, name)): Path<(String, u32, String)>,
+    Path((id, number, name)): Path<(String, String, String)>,
 ) -> Outcome<Response> {
     let task = shared.task(&caller, &id).await?;
-    let bytes =
-        shared.site.shelf(&task).file(number, &name).await?.ok_or_else(Problem::not_found)?;
+    let bytes = match number.parse() {
+        Ok(number) => shared.site.shelf(&task).file(number, &name).await?,
+        Err(_) if number == LIVE => shared.edited_file(&task, &name).await?,
+        Err(_) => None,
+    };
+    let bytes = bytes.ok_or_else(Problem::not_found)?;
     // The name is one of our own, or there would be no bytes.
     Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))], bytes)
         .into_response())

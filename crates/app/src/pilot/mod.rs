@@ -5,6 +5,7 @@ mod assist;
 mod decisions;
 mod extract;
 mod gather;
+mod live_copy;
 mod manifest;
 mod plan;
 mod prompts;

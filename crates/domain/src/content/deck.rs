@@ -130,6 +130,12 @@ impl Slide {
         [&self.title, &self.notes].into_iter().chain(self.parts().flat_map(Item::texts))
     }
 
+    pub fn texts_mut(&mut self) -> Vec<&mut Text> {
+        let parts = std::iter::once(&mut self.lead).chain(&mut self.items);
+        let parts = parts.flat_map(|item| [&mut item.label, &mut item.head, &mut item.detail]);
+        [&mut self.title, &mut self.notes].into_iter().chain(parts).collect()
+    }
+
     pub fn facts(&self) -> impl Iterator<Item = &FactId> {
         self.parts().flat_map(|item| &item.facts).chain(self.texts().flat_map(Text::facts))
     }

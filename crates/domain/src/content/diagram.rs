@@ -49,6 +49,12 @@ pub struct Edge {
     pub label: Option<String>,
 }
 
+impl Node {
+    pub fn texts(&self) -> [&Text; 2] {
+        [&self.label, &self.detail]
+    }
+}
+
 impl Diagram {
     pub fn of_flow(id: String, process: &Fact, flow: &Flow) -> Self {
         let node_id = |position: usize| format!("{id}n{}", position + 1);

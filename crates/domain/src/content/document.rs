@@ -40,7 +40,36 @@ pub enum Body {
     Diagram(String),
 }
 
+impl Section {
+    /// The id of what stands before the first heading.
+    pub const OPENING: &str = "opening";
+
+    pub fn opening(blocks: Vec<Block>) -> Self {
+        Self { id: Self::OPENING.into(), heading: Text::default(), blocks }
+    }
+}
+
 impl Body {
+    pub fn texts_mut(&mut self) -> Vec<&mut Text> {
+        match self {
+            Self::Paragraph(text) | Self::Callout(text) => vec![text],
+            Self::Bullets(items) | Self::Steps(items) => items.iter_mut().collect(),
+            Self::Table { rows, .. } => rows.iter_mut().flatten().collect(),
+            Self::Diagram(_) => Vec::new(),
+        }
+    }
+
+    /// Drops the items and rows that fail `keep`, and says whether anything is left.
+    pub fn retain(&mut self, keep: impl Fn(&[Text]) -> bool) -> bool {
+        match self {
+            Self::Paragraph(text) | Self::Callout(text) => return keep(std::slice::from_ref(text)),
+            Self::Bullets(items) | Self::Steps(items) => items.retain(|item| keep(std::slice::from_ref(item))),
+            Self::Table { rows, .. } => rows.retain(|row| keep(row)),
+            Self::Diagram(_) => return true,
+        }
+        !self.texts().is_empty()
+    }
+
     pub fn texts(&self) -> Vec<&Text> {
         match self {
             Self::Paragraph(text) | Self::Callout(text) => vec![text],

@@ -36,6 +36,40 @@ pub struct Content {
 }
 
 impl Content {
+    pub fn texts_mut(&mut self) -> Vec<&mut Text> {
+        let mut texts = Vec::new();
+        for section in self.document.iter_mut().flat_map(|document| &mut document.sections) {
+            texts.push(&mut section.heading);
+            texts.extend(section.blocks.iter_mut().flat_map(|block| block.body.texts_mut()));
+        }
+        texts.extend(self.deck.iter_mut().flat_map(|deck| &mut deck.slides).flat_map(Slide::texts_mut));
+        for diagram in &mut self.diagrams {
+            texts.push(&mut diagram.title);
+            texts.extend(diagram.nodes.iter_mut().flat_map(|node| [&mut node.label, &mut node.detail]));
+        }
+        texts
+    }
+
+    /// In the form that the live copy reads in, so that the two compare.
+    #[must_use]
+    pub fn joined(mut self) -> Self {
+        self.texts_mut().into_iter().for_each(|text| *text = text.joined());
+        self
+    }
+
+    /// Without the empty lines and rows that people leave while they type.
+    #[must_use]
+    pub fn tidied(mut self) -> Self {
+        if let Some(document) = &mut self.document {
+            for section in &mut document.sections {
+                let says_something = |texts: &[Text]| texts.iter().any(|text| !text.markup().trim().is_empty());
+                section.blocks.retain_mut(|block| block.body.retain(says_something));
+            }
+            document.sections.retain(|section| !section.blocks.is_empty() || !section.heading.is_empty());
+        }
+        self
+    }
+
     /// Every fact that a deliverable shows or cites, with repeats.
     pub fn facts(&self) -> impl Iterator<Item = &FactId> {
         let document = self.document.iter().flat_map(Document::facts);

@@ -91,6 +91,33 @@ impl Text {
         self
     }
 
+    /// With neighbouring words as one run, which is how an editor holds them.
+    #[must_use]
+    pub fn joined(&self) -> Self {
+        let mut runs = Vec::new();
+        for run in &self.0 {
+            match (runs.last_mut(), run) {
+                (_, Run::Words(more)) if more.is_empty() => {}
+                (Some(Run::Words(words)), Run::Words(more)) => words.push_str(more),
+                _ => runs.push(run.clone()),
+            }
+        }
+        Self(runs)
+    }
+
+    /// What a person made of this text's plain words. A value that they left is still a reference.
+    #[must_use]
+    pub fn retyped(&self, mut words: &str, brief: &Brief) -> Self {
+        let mut text = Self::default();
+        for span in self.spans(brief).filter(|span| !span.text.is_empty()) {
+            if let (Some((fact, show)), Some((before, after))) = (span.fact, words.split_once(span.text)) {
+                text = text.then(Self::words(before)).then(Self::of(fact, show));
+                words = after;
+            }
+        }
+        text.then(Self::words(words))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -215,6 +215,11 @@ impl Task {
             && !self.is_unconfirmed()
     }
 
+    /// Whether its live copy takes edits.
+    pub fn is_editable(&self) -> bool {
+        !self.versions.is_empty() && !matches!(self.state, State::Archiving | State::Archived)
+    }
+
     /// Who is at work on it.
     pub fn role(&self) -> Option<Role> {
         let reached = self.stage.filter(|stage| stage.row().workflow == self.workflow);

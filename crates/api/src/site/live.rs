@@ -1,0 +1,189 @@
+//! Editing together: the edit log, its stream, and who is present.
+
+use app::edits::{Present, Refused, Update};
+use app::site::Site;
+use axum::Json;
+use axum::extract::rejection::JsonRejection;
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::sse::{self, Sse};
+use axum::response::{IntoResponse, Response};
+use domain::limits::EDIT_BYTES;
+use domain::task::Task;
+use futures_util::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::time::{Instant, sleep};
+use utoipa::ToSchema;
+
+use super::Shared;
+use super::events::After;
+use super::login::Caller;
+use super::problem::{Outcome, Problem};
+
+/// An update in base64, and the JSON around it.
+pub const EDIT_BODY_BYTES: usize = EDIT_BYTES / 3 * 4 + 1024;
+const STATE_BYTES: usize = 2048;
+
+#[derive(Serialize, ToSchema)]
+pub struct Edits {
+    /// The length of the edit log.
+    number: u64,
+    /// Yjs updates (v1) in base64. They may overlap what the caller has.
+    updates: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct LiveCopy {
+    #[serde(flatten)]
+    edits: Edits,
+    present: Vec<Viewer>,
+    editable: bool,
+}
+
+#[derive(PartialEq, Serialize, ToSchema)]
+struct Viewer {
+    client: u64,
+    name: String,
+    state: Value,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Edit {
+    /// A Yjs update (v1) in base64, of at most 512 KiB.
+    update: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Saved {
+    number: u64,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Appearing {
+    /// The browser's Yjs client id.
+    client: u64,
+    /// The editor's awareness, of at most 2 KiB. Null leaves.
+    #[serde(default)]
+    state: Value,
+}
+
+impl From<app::edits::Updates> for Edits {
+    fn from(read: app::edits::Updates) -> Self {
+        Self { number: read.number, updates: read.updates.into_iter().map(|update| update.0).collect() }
+    }
+}
+
+impl From<Refused> for Problem {
+    fn from(why: Refused) -> Self {
+        let status = match why {
+            Refused::Malformed => StatusCode::BAD_REQUEST,
+            Refused::UpdateTooLarge | Refused::Full => StatusCode::PAYLOAD_TOO_LARGE,
+            Refused::Ahead => StatusCode::CONFLICT,
+        };
+        Self::new(status, why.to_string())
+    }
+}
+
+async fn viewers(site: &Site, task: &Task) -> app::Result<Vec<Viewer>> {
+    let viewer = |Present { client, name, state, .. }| Viewer { client, name, state };
+    Ok(site.shelf(task).edits().present().await?.into_iter().map(viewer).collect())
+}
+
+async fn opened(site: &Site, task: &Task, after: u64) -> Outcome<Edits> {
+    let lay_out = |brief, content| async move { Ok(render::page(&brief, &content)) };
+    Ok(site.shelf(task).opened(after, lay_out).await?.ok_or_else(Problem::not_found)?.into())
+}
+
+/// The live copy's updates after the given one. 404 before the first delivery.
+#[utoipa::path(get, path = "/api/tasks/{id}/live", params(("id" = String, Path), After), responses((status = 200, body = LiveCopy), (status = 404, body = Problem)))]
+pub async fn read(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Path(id): Path<String>,
+    Query(asked): Query<After>,
+) -> Outcome<Json<LiveCopy>> {
+    let task = shared.task(&caller, &id).await?;
+    Ok(Json(LiveCopy {
+        edits: opened(&shared.site, &task, asked.after.unwrap_or_default()).await?,
+        present: viewers(&shared.site, &task).await?,
+        editable: task.is_editable(),
+    }))
+}
+
+/// Adds an update. A repeat is harmless, and a refused one changes nothing.
+#[utoipa::path(post, path = "/api/tasks/{id}/live", params(("id" = String, Path)), request_body = Edit,
+    responses((status = 200, body = Saved), (status = 400, body = Problem), (status = 409, body = Problem), (status = 413, body = Problem)))]
+pub async fn edit(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Path(id): Path<String>,
+    edit: Result<Json<Edit>, JsonRejection>,
+) -> Outcome<Json<Saved>> {
+    let task = shared.task(&caller, &id).await?;
+    let Json(edit) = edit.map_err(|rejection| match rejection.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => Refused::UpdateTooLarge,
+        _ => Refused::Malformed,
+    })?;
+    opened(&shared.site, &task, u64::MAX).await?;
+    if !task.is_editable() {
+        return Err(Problem::refused("the task is archived, and can no longer be edited".into()));
+    }
+    let number = shared.site.shelf(&task).edits().append(&Update(edit.update)).await??;
+    Ok(Json(Saved { number }))
+}
+
+/// Shows the caller to the other editors for 30 seconds.
+#[utoipa::path(post, path = "/api/tasks/{id}/presence", params(("id" = String, Path)), request_body = Appearing, responses((status = 204), (status = 413, body = Problem)))]
+pub async fn appear(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Path(id): Path<String>,
+    Json(Appearing { client, state }): Json<Appearing>,
+) -> Outcome<StatusCode> {
+    let task = shared.task(&caller, &id).await?;
+    if state.to_string().len() > STATE_BYTES {
+        return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "the state is larger than 2 KiB"));
+    }
+    let (person, name, at) = (caller.visitor.id, caller.visitor.name, shared.site.ledger.clock.now());
+    shared.site.shelf(&task).edits().appear(&Present { client, person, name, state, at }).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// An `edits` event has the log's length as its id. A `present` event lists everyone who is there. The stream ends within 25 seconds, and Last-Event-ID resumes it.
+#[utoipa::path(get, path = "/api/tasks/{id}/live/events", params(("id" = String, Path), After), responses((status = 200, content_type = "text/event-stream", body = Edits)))]
+pub async fn follow(
+    State(shared): State<Shared>,
+    caller: Caller,
+    headers: HeaderMap,
+    Path(id): Path<String>,
+    Query(asked): Query<After>,
+) -> Outcome<Response> {
+    let task = shared.task(&caller, &id).await?;
+    opened(&shared.site, &task, u64::MAX).await?;
+    let (pace, end) = (shared.pace, Instant::now() + shared.pace.lasts);
+    // A buffered answer ends at its first event, which must not be the list that the page already has.
+    let known = if pace.buffered { Some(viewers(&shared.site, &task).await?) } else { None };
+    let start = (asked.resumed(&headers), known, shared.site, task);
+    let batches = stream::unfold(start, move |(after, known, site, task)| async move {
+        while Instant::now() < end {
+            let edits = Edits::from(site.shelf(&task).edits().after(after).await.ok()?);
+            let present = viewers(&site, &task).await.ok()?;
+            let mut events = Vec::new();
+            if !edits.updates.is_empty() {
+                events.push(sse::Event::default().event("edits").id(edits.number.to_string()).json_data(&edits));
+            }
+            if known.as_ref() != Some(&present) {
+                events.push(sse::Event::default().event("present").json_data(&present));
+            }
+            if !events.is_empty() {
+                return Some((events, (edits.number, Some(present), site, task)));
+            }
+            sleep(pace.look_every).await;
+        }
+        None
+    });
+    let events = batches.take(if pace.buffered { 1 } else { usize::MAX }).flat_map(stream::iter);
+    let opening = sse::Event::default().retry(std::time::Duration::from_millis(300));
+    Ok(Sse::new(stream::iter([Ok(opening)]).chain(events)).into_response())
+}
