@@ -5,6 +5,7 @@ mod callback;
 mod commands;
 mod delivery;
 mod durability;
+mod editing;
 mod feishu_faults;
 mod field_reports;
 mod guard;

@@ -12,7 +12,7 @@ use support::{Browser, Group, SITE};
 use crate::bot::TestBot;
 
 impl TestBot {
-    async fn browser(&self, name: &str) -> Browser {
+    pub async fn browser(&self, name: &str) -> Browser {
         Browser::logged_in(&self.origin, &self.sandbox, name).await
     }
 
@@ -109,7 +109,9 @@ async fn every_described_route_of_a_task_needs_a_login_membership_and_for_a_writ
         for method in methods.as_object().unwrap().keys() {
             let method: Method = method.to_uppercase().parse().unwrap();
             let status = async |browser: &Browser| {
-                let body = json!({"act": "acknowledge", "turn": 1, "days": 1});
+                let body = json!({
+                    "act": "acknowledge", "turn": 1, "days": 1, "update": "AAA=", "client": 1
+                });
                 browser
                     .send(browser.request(method.clone(), &path).json(&body))
                     .await
@@ -121,11 +123,12 @@ async fn every_described_route_of_a_task_needs_a_login_membership_and_for_a_writ
             for browser in [&anyone, &outsider, &leaver, &forger, &owner] {
                 seen.push(status(browser).await);
             }
-            assert_eq!(seen, [401, 404, 404, forged, 200], "{method} {path}");
+            let allowed = if path.ends_with("presence") { 204 } else { 200 };
+            assert_eq!(seen, [401, 404, 404, forged, allowed], "{method} {path}");
             tried += 1;
         }
     }
-    assert_eq!(tried, 10);
+    assert!(tried >= 14);
     assert_eq!(
         outsider.post("/api/tasks", json!({"group": group.id, "text": "做个PPT"})).await.0,
         404

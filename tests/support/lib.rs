@@ -4,11 +4,14 @@ mod browser;
 pub mod colleague;
 pub mod conformance;
 pub mod conversations;
+pub mod editing;
+mod editor;
 mod group;
 mod scripted_model;
 pub mod site;
 
 pub use browser::{Browser, SITE};
+pub use editor::Editor;
 pub use group::{AGREED, Group, LAUNCH, text_of, toast};
 pub use scripted_model::ScriptedModel;
 

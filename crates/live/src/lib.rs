@@ -14,7 +14,9 @@ use domain::content::page::{Element, Page};
 use domain::facts::Brief;
 use domain::limits::{DIAGRAM_NODES, EDIT_BYTES, LIVE_BYTES, SLIDES};
 use yrs::updates::decoder::Decode;
-use yrs::{Doc, Map, MapRef, OffsetKind, Options, ReadTxn, StateVector, Transact, Update, XmlFragmentRef};
+use yrs::{
+    Doc, Map, MapRef, OffsetKind, Options, ReadTxn, StateVector, Transact, Update, XmlFragmentRef,
+};
 
 const ROOTS: [&str; 4] = ["document", "slides", "canvas", "images"];
 /// yrs decodes and deletes nested values by recursion. These bound how deep an update can lead it.
@@ -45,7 +47,8 @@ pub struct Live {
 impl Live {
     /// `updates` have been accepted before.
     pub fn open(updates: &[Vec<u8>]) -> Result<Self, Refused> {
-        let doc = Doc::with_options(Options { offset_kind: OffsetKind::Utf16, ..Options::default() });
+        let doc =
+            Doc::with_options(Options { offset_kind: OffsetKind::Utf16, ..Options::default() });
         let [document, slides, canvas, images] = ROOTS;
         let live = Self {
             document: doc.get_or_insert_xml_fragment(document),
@@ -89,7 +92,8 @@ impl Live {
         // A thread of its own also keeps a panic of the decoder from the server.
         std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            let checking = thread.spawn_scoped(scope, check).map_err(|_| Refused::UpdateTooLarge)?;
+            let checking =
+                thread.spawn_scoped(scope, check).map_err(|_| Refused::UpdateTooLarge)?;
             checking.join().unwrap_or(Err(Refused::Malformed))
         })
     }
@@ -134,7 +138,11 @@ impl Live {
             *document = document::read(&tree::read(&txn, &self.document)?)?;
         }
         if let Some(deck) = &mut content.deck {
-            deck.slides = slides::read(&txn, &self.slides)?;
+            match slides::read(&txn, &self.slides)? {
+                // Two people can each remove what the other left, and a deck needs a page.
+                slides if slides.is_empty() => deck.slides.truncate(1),
+                slides => deck.slides = slides,
+            }
         }
         for diagram in &mut content.diagrams {
             canvas::read(&txn, &self.canvas, brief, diagram)?;

@@ -36,7 +36,8 @@ fn texts(slide: &mut Slide) -> Vec<(String, &mut Text)> {
     let mut texts = vec![("title".into(), &mut slide.title), ("notes".into(), &mut slide.notes)];
     let items = slide.items.iter_mut().enumerate().map(|(at, item)| (at.to_string(), item));
     for (name, item) in std::iter::once(("lead".to_owned(), &mut slide.lead)).chain(items) {
-        let parts = [("label", &mut item.label), ("head", &mut item.head), ("detail", &mut item.detail)];
+        let parts =
+            [("label", &mut item.label), ("head", &mut item.head), ("detail", &mut item.detail)];
         texts.extend(parts.map(|(part, text)| (format!("{name}.{part}"), text)));
     }
     texts
@@ -53,14 +54,19 @@ fn ordered(txn: &impl ReadTxn, slides: &MapRef) -> Result<Vec<(f64, Slide)>, Ref
         let (mut plain, mut written) = (HashMap::new(), HashMap::new());
         for (name, value) in fields.iter(txn) {
             match value {
-                Out::YXmlFragment(text) => drop(written.insert(name, tree::text(&tree::read(txn, &text)?)?)),
+                Out::YXmlFragment(text) => {
+                    drop(written.insert(name, tree::text(&tree::read(txn, &text)?)?))
+                }
                 value => drop(plain.insert(name, tree::plain(value)?)),
             }
         }
-        let (Some(Any::String(frame)), Some(Any::Number(order))) = (plain.get(FRAME), plain.get(ORDER)) else {
+        let (Some(Any::String(frame)), Some(Any::Number(order))) =
+            (plain.get(FRAME), plain.get(ORDER))
+        else {
             return Err(Refused::Malformed);
         };
-        let Frame { layout, section, facts } = serde_json::from_str(frame).map_err(|_| Refused::Malformed)?;
+        let Frame { layout, section, facts } =
+            serde_json::from_str(frame).map_err(|_| Refused::Malformed)?;
         let mut items = facts.into_iter().map(|facts| Item { facts, ..Item::default() });
         let mut slide = Slide {
             id: id.to_owned(),
@@ -93,12 +99,15 @@ pub fn write(txn: &mut TransactionMut, slides: &MapRef, wanted: &[Slide]) -> Res
         let facts = slide.parts().map(|item| item.facts.clone()).collect();
         let frame = Frame { layout: slide.layout, section: slide.section.clone(), facts };
         let frame = serde_json::to_string(&frame).map_err(|_| Refused::Malformed)?;
-        for (name, value) in [(FRAME, frame.into()), (ORDER, order.into()), (REMOVED, Any::from(false))] {
+        for (name, value) in
+            [(FRAME, frame.into()), (ORDER, order.into()), (REMOVED, Any::from(false))]
+        {
             set(txn, &fields, name, value);
         }
         let mut slide = slide.clone();
         let texts = texts(&mut slide);
-        let is_spare = |name: &&str| name.contains('.') && texts.iter().all(|(used, _)| used != name);
+        let is_spare =
+            |name: &&str| name.contains('.') && texts.iter().all(|(used, _)| used != name);
         for spare in fields.keys(txn).filter(is_spare).map(str::to_owned).collect::<Vec<_>>() {
             fields.remove(txn, &spare);
         }
@@ -137,4 +146,3 @@ fn orders(held: &[(f64, Slide)], wanted: &[Slide]) -> Vec<f64> {
     }
     orders
 }
-

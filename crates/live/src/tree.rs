@@ -43,9 +43,11 @@ pub fn paragraph(text: &Text) -> Node {
 pub fn inline(text: &Text) -> Vec<Node> {
     let node = |run: Run| match run {
         Run::Words(words) => Node::Text(words),
-        Run::Fact { fact, show } => {
-            element(FACT, &[(FACT, &fact), ("show", json!(show).as_str().unwrap_or_default())], Vec::new())
-        }
+        Run::Fact { fact, show } => element(
+            FACT,
+            &[(FACT, &fact), ("show", json!(show).as_str().unwrap_or_default())],
+            Vec::new(),
+        ),
     };
     text.joined().0.into_iter().map(node).collect()
 }
@@ -75,7 +77,11 @@ pub fn read(txn: &impl ReadTxn, parent: &XmlFragmentRef) -> Result<Vec<Node>, Re
     read_within(txn, parent, DEEPEST)
 }
 
-fn read_within(txn: &impl ReadTxn, parent: &XmlFragmentRef, depth: usize) -> Result<Vec<Node>, Refused> {
+fn read_within(
+    txn: &impl ReadTxn,
+    parent: &XmlFragmentRef,
+    depth: usize,
+) -> Result<Vec<Node>, Refused> {
     let node = |child: XmlOut| match child {
         XmlOut::Text(text) => Ok(Node::Text(AsRef::<TextRef>::as_ref(&text).get_string(txn))),
         XmlOut::Element(child) if depth > 0 => {
@@ -133,7 +139,11 @@ impl Node {
     }
 }
 
-pub fn write(txn: &mut TransactionMut, parent: &XmlFragmentRef, wanted: &[Node]) -> Result<(), Refused> {
+pub fn write(
+    txn: &mut TransactionMut,
+    parent: &XmlFragmentRef,
+    wanted: &[Node],
+) -> Result<(), Refused> {
     let held = read(txn, parent)?;
     let old_keys: Vec<_> = held.iter().map(Node::key).collect();
     let new_keys: Vec<_> = wanted.iter().map(Node::key).collect();
@@ -161,7 +171,12 @@ pub fn write(txn: &mut TransactionMut, parent: &XmlFragmentRef, wanted: &[Node])
     Ok(())
 }
 
-fn change(txn: &mut TransactionMut, place: Option<XmlOut>, old: &Node, new: &Node) -> Result<(), Refused> {
+fn change(
+    txn: &mut TransactionMut,
+    place: Option<XmlOut>,
+    old: &Node,
+    new: &Node,
+) -> Result<(), Refused> {
     match (place, old, new) {
         _ if old == new => {}
         (Some(XmlOut::Text(text)), Node::Text(old), Node::Text(new)) => {

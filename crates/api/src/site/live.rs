@@ -70,7 +70,10 @@ pub struct Appearing {
 
 impl From<app::edits::Updates> for Edits {
     fn from(read: app::edits::Updates) -> Self {
-        Self { number: read.number, updates: read.updates.into_iter().map(|update| update.0).collect() }
+        Self {
+            number: read.number,
+            updates: read.updates.into_iter().map(|update| update.0).collect(),
+        }
     }
 }
 
@@ -145,7 +148,8 @@ pub async fn appear(
     if state.to_string().len() > STATE_BYTES {
         return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "the state is larger than 2 KiB"));
     }
-    let (person, name, at) = (caller.visitor.id, caller.visitor.name, shared.site.ledger.clock.now());
+    let (person, name, at) =
+        (caller.visitor.id, caller.visitor.name, shared.site.ledger.clock.now());
     shared.site.shelf(&task).edits().appear(&Present { client, person, name, state, at }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -171,7 +175,12 @@ pub async fn follow(
             let present = viewers(&site, &task).await.ok()?;
             let mut events = Vec::new();
             if !edits.updates.is_empty() {
-                events.push(sse::Event::default().event("edits").id(edits.number.to_string()).json_data(&edits));
+                events.push(
+                    sse::Event::default()
+                        .event("edits")
+                        .id(edits.number.to_string())
+                        .json_data(&edits),
+                );
             }
             if known.as_ref() != Some(&present) {
                 events.push(sse::Event::default().event("present").json_data(&present));

@@ -100,7 +100,9 @@ impl EditLog<'_> {
         }
         if let Some(path) = head.snapshot.as_ref().filter(|_| after < head.compacted) {
             let snapshot = self.blobs.get(path).await?;
-            updates.push(decode(&snapshot.ok_or_else(|| Error::fatal(format!("{path} is missing")))?)?);
+            updates.push(decode(
+                &snapshot.ok_or_else(|| Error::fatal(format!("{path} is missing")))?,
+            )?);
         }
         let rows = store.list(&self.row(0).partition, EDIT, usize::MAX).await?;
         for number in after.max(head.compacted) + 1..=head.number {
@@ -135,7 +137,11 @@ impl EditLog<'_> {
         .await
     }
 
-    async fn writes(&self, (mut head, expect): (Head, Expect), update: Update) -> Result<Vec<Write>> {
+    async fn writes(
+        &self,
+        (mut head, expect): (Head, Expect),
+        update: Update,
+    ) -> Result<Vec<Write>> {
         let number = head.number + 1;
         let mut writes = vec![Item::new(self.row(number), &update).put(Expect::Absent)];
         head.bytes += update.0.len();
@@ -143,9 +149,11 @@ impl EditLog<'_> {
             let all = [self.read(&head, 0).await?, vec![update]].concat();
             let snapshot = encode(&Update::of(&open(&all)?.state()));
             // Named by its content, since a writer who loses the race leaves a blob too.
-            let path = format!("{}live/{number}-{}.json", task_prefix(self.task), hash::short(&snapshot));
+            let path =
+                format!("{}live/{number}-{}.json", task_prefix(self.task), hash::short(&snapshot));
             self.blobs.put(&path, snapshot.into_bytes()).await?;
-            let spent = head.compacted.saturating_sub(KEPT_BEHIND) + 1..=number.saturating_sub(KEPT_BEHIND);
+            let spent =
+                head.compacted.saturating_sub(KEPT_BEHIND) + 1..=number.saturating_sub(KEPT_BEHIND);
             writes.extend(spent.map(|old| Write::Delete(self.row(old), Expect::Anything)));
             head = Head { number, compacted: number, snapshot: Some(path), bytes: 0 };
         }

@@ -43,7 +43,10 @@ impl EditLog<'_> {
         until_unraced(|| async {
             let (mut all, expect) = self.unlapsed().await?;
             all.retain(|other| (other.client, &other.person) != (one.client, &one.person));
-            if !one.state.is_null() && all.len() < MOST && all.iter().all(|other| other.client != one.client) {
+            if !one.state.is_null()
+                && all.len() < MOST
+                && all.iter().all(|other| other.client != one.client)
+            {
                 all.push(one.clone());
             }
             all.sort_by_key(|other| other.client);

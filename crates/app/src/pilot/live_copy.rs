@@ -44,7 +44,8 @@ impl Shelf<'_> {
         let Some((brief, mut content)) = self.latest().await? else { return Ok(None) };
         let Updates { updates, .. } = self.edits().after(0).await?;
         if !updates.is_empty() {
-            content = edits::open(&updates)?.content(&brief, &content).map_err(Error::fatal)?.tidied();
+            content =
+                edits::open(&updates)?.content(&brief, &content).map_err(Error::fatal)?.tidied();
         }
         Ok(Some((brief, content)))
     }

@@ -63,7 +63,9 @@ impl Body {
     pub fn retain(&mut self, keep: impl Fn(&[Text]) -> bool) -> bool {
         match self {
             Self::Paragraph(text) | Self::Callout(text) => return keep(std::slice::from_ref(text)),
-            Self::Bullets(items) | Self::Steps(items) => items.retain(|item| keep(std::slice::from_ref(item))),
+            Self::Bullets(items) | Self::Steps(items) => {
+                items.retain(|item| keep(std::slice::from_ref(item)))
+            }
             Self::Table { rows, .. } => rows.retain(|row| keep(row)),
             Self::Diagram(_) => return true,
         }

@@ -42,10 +42,14 @@ impl Content {
             texts.push(&mut section.heading);
             texts.extend(section.blocks.iter_mut().flat_map(|block| block.body.texts_mut()));
         }
-        texts.extend(self.deck.iter_mut().flat_map(|deck| &mut deck.slides).flat_map(Slide::texts_mut));
+        texts.extend(
+            self.deck.iter_mut().flat_map(|deck| &mut deck.slides).flat_map(Slide::texts_mut),
+        );
         for diagram in &mut self.diagrams {
             texts.push(&mut diagram.title);
-            texts.extend(diagram.nodes.iter_mut().flat_map(|node| [&mut node.label, &mut node.detail]));
+            texts.extend(
+                diagram.nodes.iter_mut().flat_map(|node| [&mut node.label, &mut node.detail]),
+            );
         }
         texts
     }
@@ -62,10 +66,13 @@ impl Content {
     pub fn tidied(mut self) -> Self {
         if let Some(document) = &mut self.document {
             for section in &mut document.sections {
-                let says_something = |texts: &[Text]| texts.iter().any(|text| !text.markup().trim().is_empty());
+                let says_something =
+                    |texts: &[Text]| texts.iter().any(|text| !text.markup().trim().is_empty());
                 section.blocks.retain_mut(|block| block.body.retain(says_something));
             }
-            document.sections.retain(|section| !section.blocks.is_empty() || !section.heading.is_empty());
+            document
+                .sections
+                .retain(|section| !section.blocks.is_empty() || !section.heading.is_empty());
         }
         self
     }

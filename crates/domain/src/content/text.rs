@@ -110,7 +110,9 @@ impl Text {
     pub fn retyped(&self, mut words: &str, brief: &Brief) -> Self {
         let mut text = Self::default();
         for span in self.spans(brief).filter(|span| !span.text.is_empty()) {
-            if let (Some((fact, show)), Some((before, after))) = (span.fact, words.split_once(span.text)) {
+            if let (Some((fact, show)), Some((before, after))) =
+                (span.fact, words.split_once(span.text))
+            {
                 text = text.then(Self::words(before)).then(Self::of(fact, show));
                 words = after;
             }

@@ -45,7 +45,8 @@ fn words(node: &Node, brief: &Brief) -> String {
 impl Spot {
     /// Where the line from its middle to the other's leaves it.
     fn edge_towards(self, other: Self) -> (f64, f64) {
-        let middle = |spot: Self| (spot.origin.0 + spot.size.0 / 2.0, spot.origin.1 + spot.size.1 / 2.0);
+        let middle =
+            |spot: Self| (spot.origin.0 + spot.size.0 / 2.0, spot.origin.1 + spot.size.1 / 2.0);
         let (own, theirs) = (middle(self), middle(other));
         let (across, down) = (theirs.0 - own.0, theirs.1 - own.1);
         let share = (self.size.0 / across.abs()).min(self.size.1 / down.abs()).min(1.0) / 2.0;
@@ -53,7 +54,10 @@ impl Spot {
     }
 
     fn point(self, (across, down): (f32, f32)) -> (f64, f64) {
-        (self.origin.0 + self.size.0 * f64::from(across), self.origin.1 + self.size.1 * f64::from(down))
+        (
+            self.origin.0 + self.size.0 * f64::from(across),
+            self.origin.1 + self.size.1 * f64::from(down),
+        )
     }
 }
 
@@ -67,18 +71,22 @@ pub fn write(
 ) -> Result<(), Refused> {
     let held = Drawing::of(txn, canvas, &diagram.id)?;
     let mut pen = Pen { txn, canvas, diagram: &diagram.id, held: &held, placed: HashMap::new() };
-    for gone in held.shapes().filter(|shape| diagram.nodes.iter().all(|node| node.id != shape.node_id())) {
+    for gone in
+        held.shapes().filter(|shape| diagram.nodes.iter().all(|node| node.id != shape.node_id()))
+    {
         pen.erase(gone);
     }
     let below = held.0.iter().map(|element| element.y + element.height).fold(0.0, f64::max) + GAP;
-    let mut row = (0..).map(|at| Spot { origin: (f64::from(at) * (NEW_SIZE.0 + GAP), below), size: NEW_SIZE });
+    let mut row = (0..)
+        .map(|at| Spot { origin: (f64::from(at) * (NEW_SIZE.0 + GAP), below), size: NEW_SIZE });
     for (at, node) in diagram.nodes.iter().enumerate() {
         if let Some(shape) = held.shapes().find(|shape| shape.node_id() == node.id) {
             pen.relabel(shape, node, brief);
             continue;
         }
         let laid = board.and_then(|board| board.shapes.get(at));
-        let scaled = |(x, y): (f32, f32)| ((f64::from(x) * SCALE).round(), (f64::from(y) * SCALE).round());
+        let scaled =
+            |(x, y): (f32, f32)| ((f64::from(x) * SCALE).round(), (f64::from(y) * SCALE).round());
         let spot = laid.map(|laid| Spot { origin: scaled(laid.origin), size: scaled(laid.size) });
         let colors = laid.map_or([PAPER, INK, INK], |laid| [laid.fill, laid.border, laid.ink]);
         if let Some(spot) = spot.or_else(|| row.next()) {
@@ -138,7 +146,11 @@ impl Pen<'_, '_> {
             Some(label) => label.id.clone(),
             None => {
                 let id = format!("{container}.label");
-                self.add(&id, "text", &json!({"containerId": container, "strokeColor": color(ink)}));
+                self.add(
+                    &id,
+                    "text",
+                    &json!({"containerId": container, "strokeColor": color(ink)}),
+                );
                 id
             }
         };

@@ -60,7 +60,10 @@ fn drawings(txn: &impl ReadTxn, canvas: &MapRef) -> Result<HashMap<String, Drawi
         let fields = fields.iter(txn).map(|(name, value)| Ok((name, tree::plain(value)?)));
         let fields: BTreeMap<_, _> = fields.collect::<Result<_, _>>()?;
         let read = serde_json::to_value(fields).and_then(|mut fields| {
-            fields.as_object_mut().into_iter().for_each(|all| all.retain(|_, value| *value != Value::Null));
+            fields
+                .as_object_mut()
+                .into_iter()
+                .for_each(|all| all.retain(|_, value| *value != Value::Null));
             serde_json::from_value(fields)
         });
         all.push(Element { id: id.to_owned(), ..read.map_err(|_| Refused::Malformed)? });
@@ -78,7 +81,12 @@ pub fn most_nodes(txn: &impl ReadTxn, canvas: &MapRef) -> Result<usize, Refused>
     Ok(drawings.values().map(|drawing| drawing.shapes().count()).max().unwrap_or_default())
 }
 
-pub fn read(txn: &impl ReadTxn, canvas: &MapRef, brief: &Brief, diagram: &mut Diagram) -> Result<(), Refused> {
+pub fn read(
+    txn: &impl ReadTxn,
+    canvas: &MapRef,
+    brief: &Brief,
+    diagram: &mut Diagram,
+) -> Result<(), Refused> {
     let drawing = Drawing::of(txn, canvas, &diagram.id)?;
     diagram.nodes = drawing.shapes().map(|shape| drawing.node(shape, brief)).collect();
     diagram.edges = drawing.edges().into_iter().map(|(_, edge)| edge).collect();
@@ -130,7 +138,8 @@ impl Drawing {
     fn shapes(&self) -> impl Iterator<Item = &Element> {
         self.0.iter().filter(|element| {
             element.shape().is_some()
-                && (element.node.is_some() || element.group_ids.is_empty() && !self.words(element).is_empty())
+                && (element.node.is_some()
+                    || element.group_ids.is_empty() && !self.words(element).is_empty())
         })
     }
 
@@ -143,8 +152,12 @@ impl Drawing {
         };
         let was = drawn.as_ref().map(|drawn| &drawn.node);
         let (label, detail) = match &drawn {
-            Some(drawn) if drawn.words == words => (drawn.node.label.clone(), drawn.node.detail.clone()),
-            _ => (typed(label, was.map(|was| &was.label)), typed(detail, was.map(|was| &was.detail))),
+            Some(drawn) if drawn.words == words => {
+                (drawn.node.label.clone(), drawn.node.detail.clone())
+            }
+            _ => {
+                (typed(label, was.map(|was| &was.label)), typed(detail, was.map(|was| &was.detail)))
+            }
         };
         Node {
             id: shape.node_id().to_owned(),
@@ -156,11 +169,17 @@ impl Drawing {
     }
 
     fn edges(&self) -> Vec<(&Element, Edge)> {
-        let nodes: HashMap<_, _> = self.shapes().map(|shape| (&shape.id, shape.node_id())).collect();
-        let end = |binding: &Option<Binding>| Some((*nodes.get(&binding.as_ref()?.element_id)?).to_owned());
+        let nodes: HashMap<_, _> =
+            self.shapes().map(|shape| (&shape.id, shape.node_id())).collect();
+        let end = |binding: &Option<Binding>| {
+            Some((*nodes.get(&binding.as_ref()?.element_id)?).to_owned())
+        };
         let edge = |arrow| {
             let label = Some(self.words(arrow).to_owned()).filter(|words| !words.is_empty());
-            Some((arrow, Edge { from: end(&arrow.start_binding)?, to: end(&arrow.end_binding)?, label }))
+            Some((
+                arrow,
+                Edge { from: end(&arrow.start_binding)?, to: end(&arrow.end_binding)?, label },
+            ))
         };
         self.0.iter().filter(|element| element.kind == "arrow").filter_map(edge).collect()
     }
