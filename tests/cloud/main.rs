@@ -61,6 +61,7 @@ async fn conversations_go_as_on_one_machine() {
         conversations::a_message_delivered_many_times_makes_one_task(&sandbox),
         conversations::rich_text_in_a_thread_is_answered_in_that_thread(&sandbox),
         conversations::a_send_whose_answer_is_lost_is_not_doubled(&sandbox),
+        support::documents::a_later_version_updates_the_document_around_peoples_edits(&sandbox),
         conversations::a_wrong_model_key_fails_the_task_and_the_owner_can_retry(&sandbox, &model),
         colleague::a_wish_is_offered_assigned_accepted_and_archived(&sandbox, &model),
         colleague::a_dispute_is_put_to_the_owner_and_settled(&sandbox),

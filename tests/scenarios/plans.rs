@@ -110,7 +110,7 @@ async fn added_material_is_read_masked_and_cited() {
 }
 
 #[tokio::test]
-async fn a_new_version_keeps_the_ruling_and_the_old_document() {
+async fn a_new_version_keeps_the_ruling() {
     let bot = TestBot::start().await;
     let group = bot.launch();
     group.say("李娜", "/pilot 写个方案").await;
@@ -119,9 +119,7 @@ async fn a_new_version_keeps_the_ruling_and_the_old_document() {
     group.submit("李娜", &card, "生成新的一版", &[("addition", "上线日期改到12月1日")]).await;
 
     group.card("第 2 版").await;
-    let documents = group.documents();
-    assert!(!documents[0].text().contains("12月1日"));
-    assert!(documents[1].text().contains("12月1日") && documents[1].text().contains("定为60万"));
+    assert!(group.document().contains("12月1日") && group.document().contains("定为60万"));
 }
 
 #[tokio::test]
@@ -166,7 +164,7 @@ async fn a_section_that_was_cut_stays_out_of_every_later_version() {
         group.submit("李娜", &group.card("提纲已拟好").await, "继续生成", values).await;
     }
     group.card("第 3 版").await;
-    assert_eq!(group.documents()[2].headings(), ["开头", "排期", &shown[3], "来源"]);
+    assert_eq!(group.documents()[0].headings(), ["开头", "排期", &shown[3], "来源"]);
     assert!(group.documents().iter().all(|document| !document.text().contains("25%")));
 }
 

@@ -3,6 +3,8 @@
 mod fallbacks;
 mod repeats;
 mod scene;
+mod updates;
+mod whiteboards;
 
 use domain::content::Deliverable;
 use domain::request::Request;

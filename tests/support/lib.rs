@@ -6,6 +6,7 @@ pub mod conformance;
 pub mod conversations;
 pub mod editing;
 mod editor;
+pub mod documents;
 mod group;
 mod scripted_model;
 pub mod site;

@@ -23,9 +23,10 @@ pub(crate) const MEDIA: &str = "docs:document.media:upload";
 pub(crate) const IMPORT: &str = "docs:document:import";
 pub(crate) const DRAW: &str = "board:whiteboard:node:create";
 pub(crate) const READ_BOARD: &str = "board:whiteboard:node:read";
+pub(crate) const ERASE: &str = "board:whiteboard:node:delete";
 
 /// The app has each of these unless it is in `Tenant::withheld_scopes`.
-pub const SCOPES: [&str; 20] = [
+pub const SCOPES: [&str; 21] = [
     HEAR_PRIVATE,
     HEAR_MENTIONS,
     HEAR_GROUPS,
@@ -46,6 +47,7 @@ pub const SCOPES: [&str; 20] = [
     IMPORT,
     DRAW,
     READ_BOARD,
+    ERASE,
 ];
 
 impl Tenant {

@@ -77,6 +77,8 @@ pub(crate) struct Hidden {
     pub file_types: HashMap<String, String>,
     pub medias: HashMap<String, File>,
     pub imports: HashMap<String, Import>,
+    /// By board, so that no id is given twice.
+    pub nodes_drawn: HashMap<String, usize>,
     /// The first answer, by document or board and `client_token`.
     pub answers: HashMap<(String, String), Value>,
     /// Times of recent calls, by subject and length of the window.

@@ -1,18 +1,11 @@
 //! Publishing that is cut short, and runs again.
 
-use std::sync::atomic::Ordering::SeqCst;
-
 use domain::task::State;
-use sandbox::{Fault, Message};
+use sandbox::Message;
 
 use super::scene::{CREATE, DOCUMENT_AND_DIAGRAM, Scene};
 
 impl Scene {
-    fn lose_answer(&self, call: &str) {
-        let fault = Fault { call: call.into(), times: 1, status: 500, code: 1, after_effect: true };
-        self.bot.sandbox.tenant().faults.push(fault);
-    }
-
     /// The number of nodes on each whiteboard.
     fn nodes(&self) -> Vec<usize> {
         self.bot.sandbox.tenant().boards.iter().map(|board| board.nodes.len()).collect()
@@ -82,16 +75,9 @@ async fn a_restart_in_the_middle_makes_one_document() {
     for call in ["descendant", "/board/", "metas", "/permissions/"] {
         let scene = Scene::new().await;
         let request = scene.group.say("李娜", DOCUMENT_AND_DIAGRAM).await;
-        let made = |tenant: &sandbox::Tenant| {
-            tenant.calls.iter().find(|each| each.contains(call)).cloned()
-        };
-        support::eventually(call, scene.bot.sandbox.wait_for(made)).await;
-        // The process dies with the call made and its receipt unsaved.
-        scene.bot.store.commits_left.store(0, SeqCst);
-        let scene = Scene { bot: scene.bot.restarted().await, group: scene.group };
+        let scene = scene.restarted_after(call, 0).await;
 
         let delivery = scene.delivery(&request).await;
-        assert_eq!(scene.calls(&[call]), 2, "{call}");
         scene.assert_reads_like_the_file(&request).await;
         assert_eq!(scene.nodes(), nodes);
         assert_eq!(scene.open_to_the_group(), [delivery.links[0].url.clone()]);

@@ -36,6 +36,30 @@ impl Scene {
         self.bot.sandbox.tenant().faults.push(fault);
     }
 
+    pub fn lose_answer(&self, call: &str) {
+        let fault = Fault { call: call.into(), times: 1, status: 500, code: 1, after_effect: true };
+        self.bot.sandbox.tenant().faults.push(fault);
+    }
+
+    /// The process dies with one more such call made than `before`, and its outcome unsaved.
+    pub async fn restarted_after(self, call: &str, before: usize) -> Self {
+        let made = |tenant: &sandbox::Tenant| {
+            tenant.calls.iter().filter(|each| each.contains(call)).nth(before).cloned()
+        };
+        eventually(call, self.bot.sandbox.wait_for(made)).await;
+        Self { bot: self.bot.restarted().await, group: self.group }
+    }
+
+    /// Adds material to the delivered task, and returns the card of that version.
+    pub async fn add(&self, text: &str, version: u32) -> String {
+        self.group.say("李娜", &format!("/add {text}")).await;
+        self.version(version).await
+    }
+
+    pub async fn version(&self, number: u32) -> String {
+        self.group.card(&format!("第 {number} 版")).await.shown()
+    }
+
     pub fn withhold(&self, scope: &'static str) {
         self.bot.sandbox.tenant().withheld_scopes.push(scope);
     }

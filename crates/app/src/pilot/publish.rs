@@ -1,7 +1,14 @@
 //! Render and Publish: the files, and their way into the chat and the office suite.
 
+mod drawing;
+mod held;
+mod journal;
+mod merge;
 mod native;
+mod pairing;
 mod receipts;
+mod redraw;
+mod update;
 
 use domain::content::{Deliverable, Format};
 use domain::facts::Status;
@@ -73,10 +80,10 @@ impl Step<'_> {
             disputes: brief.disputes().count(),
             notices: result.edition.notices.clone(),
         };
-        for Outcome { link, files, notice } in self.outcomes(&result, &files).await? {
+        for Outcome { link, files, notices } in self.outcomes(&result, &files).await? {
             delivery.links.extend(link);
             delivery.files.extend(files);
-            delivery.notices.extend(notice);
+            delivery.notices.extend(notices);
         }
         for &format in &delivery.files {
             self.send(format, &content.title, file(&files, format)?).await?;

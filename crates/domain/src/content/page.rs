@@ -36,6 +36,22 @@ pub enum Element {
 /// Always words, never markup.
 pub type Line = Vec<Words>;
 
+pub fn plain(line: &Line) -> String {
+    line.iter().map(|words| &*words.text).collect()
+}
+
+impl Element {
+    /// In reading order. A board has none.
+    pub fn lines(&self) -> Vec<&Line> {
+        match self {
+            Self::Heading(line) | Self::Paragraph(line) | Self::Callout(line) => vec![line],
+            Self::Aside(line) | Self::Bullet(line) | Self::Step(line) => vec![line],
+            Self::Table(table) => table.rows.iter().flatten().collect(),
+            Self::Board(_) => Vec::new(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Words {
     pub text: String,
@@ -81,6 +97,12 @@ pub struct Shape {
     pub fill: Rgb,
     pub border: Rgb,
     pub ink: Rgb,
+}
+
+impl Shape {
+    pub fn text(&self) -> String {
+        self.lines.iter().map(plain).collect::<Vec<_>>().join("\n")
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

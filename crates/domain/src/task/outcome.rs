@@ -160,6 +160,29 @@ pub enum Notice {
     SlidesNotImported {
         obstacle: Obstacle,
     },
+    /// The Feishu document may still show an earlier version, so files were sent.
+    DocumentNotUpdated {
+        obstacle: Obstacle,
+    },
+    /// The Feishu document was deleted, so this version is in a new one.
+    DocumentReplaced,
+    /// A person's change in the Feishu document stands where this version says something else.
+    EditKept {
+        /// Empty above the first heading.
+        section: String,
+        /// How it reads there. `None` if they deleted it.
+        theirs: Option<String>,
+        /// `None` if this version drops the passage.
+        offered: Option<String>,
+    },
+    MoreEditsKept {
+        places: usize,
+    },
+    /// Likewise for a whiteboard, with the labels that are new in this version.
+    BoardKept {
+        section: String,
+        offered: String,
+    },
 }
 
 impl Notice {

@@ -7,7 +7,7 @@ use super::Client;
 use crate::event::entries;
 
 /// Each with the broader scopes that also give it.
-pub const SCOPES: [(&str, &[&str]); 17] = [
+pub const SCOPES: [(&str, &[&str]); 19] = [
     ("im:message.p2p_msg:readonly", &["im:message.p2p_msg"]),
     ("im:message.group_at_msg:readonly", &["im:message.group_at_msg", "im:message.group_msg"]),
     ("im:message.group_msg", &[]),
@@ -21,6 +21,8 @@ pub const SCOPES: [(&str, &[&str]); 17] = [
     ("cardkit:card:write", &[]),
     ("docx:document", &[]),
     ("board:whiteboard:node:create", &[]),
+    ("board:whiteboard:node:read", &[]),
+    ("board:whiteboard:node:delete", &[]),
     ("docs:permission.member:create", &["drive:drive"]),
     ("drive:drive.metadata:readonly", &["drive:drive"]),
     ("docs:document.media:upload", &["drive:drive"]),

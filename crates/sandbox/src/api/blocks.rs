@@ -87,7 +87,7 @@ pub(super) fn flattened(blocks: &[Block], parent_id: &str) -> Vec<Value> {
     blocks.iter().flat_map(with_children).collect()
 }
 
-fn check_text(block: &Block) -> Result<(), Refusal> {
+pub(super) fn check_text(block: &Block) -> Result<(), Refusal> {
     let elements = items(&block.payload["elements"]);
     ensure(!elements.is_empty(), BAD_PARAM, "elements must not be empty")?;
     for element in elements {

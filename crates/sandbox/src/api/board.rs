@@ -90,11 +90,11 @@ pub(super) fn draw(tenant: &mut Tenant, call: &Call) -> Answered {
     let token = call.param("client_token");
     valid(token.is_none_or(|token| (10..=64).contains(&token.len())), "client_token")?;
     tenant.once(call, |tenant| {
-        let board = tenant.board(&call.id)?;
         let given = items(&call.body["nodes"]);
         valid((1..=3000).contains(&given.len()), "nodes")?;
-        let ids: Vec<_> =
-            (1..=given.len()).map(|at| format!("o1:{}", board.nodes.len() + at)).collect();
+        let before = tenant.hidden.nodes_drawn.get(&call.id).copied().unwrap_or(0);
+        let board = tenant.board(&call.id)?;
+        let ids: Vec<_> = (1..=given.len()).map(|at| format!("o1:{}", before + at)).collect();
         let mut renamed = HashMap::new();
         for (node, id) in given.iter().zip(&ids) {
             check_node(node)?;
@@ -116,7 +116,19 @@ pub(super) fn draw(tenant: &mut Tenant, call: &Call) -> Answered {
             }
         }
         board.nodes.extend(nodes);
+        tenant.hidden.nodes_drawn.insert(call.id.clone(), before + given.len());
         data(json!({"ids": ids, "client_token": token.unwrap_or_default()}))
+    })
+}
+
+pub(super) fn erase(tenant: &mut Tenant, call: &Call) -> Answered {
+    tenant.once(call, |tenant| {
+        let (board, ids) = (tenant.board(&call.id)?, items(&call.body["ids"]));
+        valid((1..=100).contains(&ids.len()), "ids")?;
+        let stands = |id: &Value| board.nodes.iter().any(|node| node["id"] == *id);
+        ensure(ids.iter().all(stands), 2_890_003, "record missing")?;
+        board.nodes.retain(|node| !ids.contains(&node["id"]));
+        data(json!({"client_token": call.param("client_token").unwrap_or_default()}))
     })
 }
 

@@ -12,7 +12,7 @@ use crate::tenant::new_token;
 use crate::throttle::Rate;
 use crate::{Block, Board, Document, Tenant};
 
-fn not_found() -> Refusal {
+pub(super) fn not_found() -> Refusal {
     refusal(1_770_002, "not found").status(404)
 }
 
@@ -20,7 +20,7 @@ fn described(document: &Document) -> Value {
     json!({"document": {"document_id": document.id, "revision_id": document.revision, "title": document.title}})
 }
 
-fn find_mut<'a>(blocks: &'a mut [Block], id: &str) -> Option<&'a mut Block> {
+pub(super) fn find_mut<'a>(blocks: &'a mut [Block], id: &str) -> Option<&'a mut Block> {
     blocks.iter_mut().find_map(|block| {
         if block.id == id { Some(block) } else { find_mut(&mut block.children, id) }
     })
@@ -60,11 +60,26 @@ impl Tenant {
         Ok(())
     }
 
-    /// What every edit shares. `change` gets the kind and the children of the block in the path.
-    fn edit_document(
+    /// `change` gets the kind and the children of the block in the path.
+    fn edit_children(
         &mut self,
         call: &Call,
         change: impl FnOnce(&str, &mut Vec<Block>) -> Answered,
+    ) -> Answered {
+        self.edit_document(call, |document| {
+            if call.part == document.id {
+                return change("page", &mut document.blocks);
+            }
+            let parent = find_mut(&mut document.blocks, &call.part).ok_or_else(not_found)?;
+            change(parent.kind, &mut parent.children)
+        })
+    }
+
+    /// What every edit shares.
+    pub(super) fn edit_document(
+        &mut self,
+        call: &Call,
+        change: impl FnOnce(&mut Document) -> Answered,
     ) -> Answered {
         static UUID_V4: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new("^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$")
@@ -85,12 +100,7 @@ impl Tenant {
                 BAD_PARAM,
                 "no such document_revision_id",
             )?;
-            let mut answer = if call.part == document.id {
-                change("page", &mut document.blocks)?
-            } else {
-                let parent = find_mut(&mut document.blocks, &call.part).ok_or_else(not_found)?;
-                change(parent.kind, &mut parent.children)?
-            };
+            let mut answer = change(document)?;
             document.revision += 1;
             answer["document_revision_id"] = json!(document.revision);
             answer["client_token"] = json!(token.unwrap_or_default());
@@ -153,13 +163,13 @@ pub(super) fn list(tenant: &mut Tenant, call: &Call) -> Answered {
 }
 
 pub(super) fn add_children(tenant: &mut Tenant, call: &Call) -> Answered {
-    tenant.edit_document(call, |parent, siblings| {
+    tenant.edit_children(call, |parent, siblings| {
         insert(call, parent, siblings, blocks::flat(&call.body)?)
     })
 }
 
 pub(super) fn add_descendants(tenant: &mut Tenant, call: &Call) -> Answered {
-    tenant.edit_document(call, |parent, siblings| {
+    tenant.edit_children(call, |parent, siblings| {
         let (new, relations) = blocks::nested(&call.body)?;
         let mut answer = insert(call, parent, siblings, new)?;
         answer["block_id_relations"] = relations.into();
@@ -168,7 +178,7 @@ pub(super) fn add_descendants(tenant: &mut Tenant, call: &Call) -> Answered {
 }
 
 pub(super) fn delete(tenant: &mut Tenant, call: &Call) -> Answered {
-    tenant.edit_document(call, |parent, children| {
+    tenant.edit_children(call, |parent, children| {
         let index = |name| {
             call.body[name].as_u64().map(|index| index as usize).ok_or_else(|| invalid(name))
         };

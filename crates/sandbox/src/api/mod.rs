@@ -12,6 +12,7 @@ mod drive;
 mod history;
 mod import;
 mod login;
+mod rewrite;
 mod send;
 mod update;
 
@@ -82,6 +83,7 @@ fn routes() -> Vec<(MethodFilter, Route)> {
         route(M::POST, "/docx/v1/documents/{id}/blocks/{part}/children", DOCX, DOCX_EDIT, docx::add_children),
         route(M::POST, "/docx/v1/documents/{id}/blocks/{part}/descendant", DOCX, DOCX_EDIT, docx::add_descendants),
         route(M::DELETE, "/docx/v1/documents/{id}/blocks/{part}/children/batch_delete", DOCX, DOCX_EDIT, docx::delete),
+        route(M::PATCH, "/docx/v1/documents/{id}/blocks/batch_update", DOCX, DOCX_EDIT, rewrite::batch),
         route(M::POST, "/docx/v1/documents/blocks/convert", CONVERT, DOCX_READ, convert::convert),
         route(M::POST, "/drive/v1/permissions/{id}/members", GRANT, DRIVE, drive::grant),
         route(M::PATCH, "/drive/v2/permissions/{id}/public", LINK, DRIVE, drive::share_link),
@@ -91,6 +93,7 @@ fn routes() -> Vec<(MethodFilter, Route)> {
         route(M::GET, "/drive/v1/import_tasks/{id}", IMPORT, DRIVE, import::poll),
         route(M::POST, "/board/v1/whiteboards/{id}/nodes", DRAW, USUAL, board::draw),
         route(M::POST, "/board/v1/whiteboards/{id}/nodes/plantuml", DRAW, SLOW, board::import),
+        route(M::DELETE, "/board/v1/whiteboards/{id}/nodes/batch_delete", ERASE, USUAL, board::erase),
         route(M::GET, "/board/v1/whiteboards/{id}/nodes", READ_BOARD, USUAL, board::list),
     ]
 }

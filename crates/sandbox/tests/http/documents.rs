@@ -155,3 +155,25 @@ async fn a_board_block_takes_nodes_once_and_diagram_code() {
     }
     assert_eq!(world.get("board/v1/whiteboards/none/nodes").await["code"], 2_890_003);
 }
+
+#[tokio::test]
+async fn a_batch_of_updates_is_all_or_nothing() {
+    let world = World::new().await;
+    let doc = world.document().await;
+    let body = json!({"children": [line("a"), {"block_type": 22, "divider": {}}]});
+    let added = add(&world, &doc, "children", body).await;
+    let [words, divider] = [0, 1].map(|at| text(&added, &format!("/data/children/{at}/block_id")));
+    let update = |id: &str| json!({"block_id": id, "update_text_elements": line("b")["text"]});
+    for (requests, code, shown) in [
+        (vec![update(&words); 201], INVALID, "a"),
+        (vec![update(&words); 2], 1_770_001, "a"),
+        (vec![update(&words), update(&divider)], 1_770_025, "a"),
+        (vec![update(&words), update("none")], 1_770_002, "a"),
+        (vec![update(&words), update(&doc)], 0, "b"),
+    ] {
+        let path = format!("docx/v1/documents/{doc}/blocks/batch_update");
+        assert_eq!(world.call("PATCH", &path, json!({"requests": requests})).await["code"], code);
+        assert_eq!(world.sandbox.tenant().documents[0].text(), shown);
+    }
+    assert_eq!(world.sandbox.tenant().documents[0].title, "b");
+}

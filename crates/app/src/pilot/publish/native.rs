@@ -1,19 +1,22 @@
 //! The deliverables as the office suite's own documents, or the files that stand in for them.
 
-use domain::content::page::{BYLINE, Element, Entry, Page};
+use domain::content::page::{Element, Entry, Page};
 use domain::content::{Content, Deliverable, Format};
 use domain::language::excerpt;
 use domain::task::{Cause, Link, Notice, Obstacle, Task};
 use serde::{Deserialize, Serialize};
 
 use super::receipts::Receipts;
+use super::update::{Report, Update};
 use crate::pilot::artifacts::Final;
-use crate::ports::{Editor, Office, Placed, Resource};
+use crate::ports::{Editor, Office, Resource};
 use crate::records::encode;
 use crate::{Error, Ledger, Result, hash};
 
 /// How much of Feishu's answer a notice repeats.
 const ANSWER_CHARS: usize = 120;
+/// How many changes a card offers one by one.
+const OFFERS: usize = 5;
 
 pub(super) struct Publisher<'a> {
     pub office: &'a dyn Office,
@@ -26,19 +29,12 @@ pub(super) struct Outcome {
     pub link: Option<Link>,
     /// What the chat must receive.
     pub files: Vec<Format>,
-    pub notice: Option<Notice>,
-}
-
-/// One entry as it was written, for a later revision to find and compare.
-#[derive(Serialize, Deserialize)]
-struct Written {
-    entry: String,
-    hash: String,
-    placed: Placed,
+    #[serde(default)]
+    pub notices: Vec<Notice>,
 }
 
 /// Tells a refusal that a file can get round from a fault that ends the step.
-fn lasting<T>(result: Result<T>) -> Result<std::result::Result<T, Obstacle>> {
+pub(super) fn lasting<T>(result: Result<T>) -> Result<std::result::Result<T, Obstacle>> {
     match result {
         Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuScope => {
             Ok(Err(Obstacle::Scope(failure.detail)))
@@ -72,27 +68,30 @@ impl Publisher<'_> {
         let as_files = |notice| {
             let files = [Format::DocumentDocx, Format::DiagramSvg].into_iter();
             let files = files.filter(|format| format.deliverable().is_some_and(asked)).collect();
-            Outcome { link: None, files, notice: Some(notice) }
+            Outcome { link: None, files, notices: vec![notice] }
         };
 
-        // A retry reads the chat anew. If it then says something else, it must not finish the
-        // document that the earlier text began. More small talk changes only the byline.
-        let said: Vec<&Entry> = page.entries.iter().filter(|entry| entry.id != BYLINE).collect();
-        let subject = format!("page-{}", hash::short(encode(&(&page.title, said))));
-        let receipts = Receipts::new(self.ledger, self.task, &subject);
         let is_board = |entry: &&Entry| matches!(entry.element, Element::Board(_));
         let boards = page.entries.iter().filter(is_board).count();
 
         let made = async {
-            let document = receipts.once("id", self.office.create_document(&page.title)).await?;
-            let undrawn = self.fill(&receipts, &document, page.entries).await?;
-            let url = receipts.once("url", self.office.document_url(&document)).await?;
-            Ok((document, undrawn, url))
+            let (mut update, standing) =
+                Update::begin(self.office, self.ledger, self.task, &page.title).await?;
+            let report = update.write(page, &standing).await?;
+            let url = match update.published.url.clone() {
+                Some(url) => url,
+                None => self.office.document_url(&update.published.document).await?,
+            };
+            Ok((update, report, url))
         };
-        let (document, undrawn, url) = match lasting(made.await)? {
+        let (mut update, report, url) = match lasting(made.await)? {
             Ok(made) => made,
+            Err(obstacle) if self.has_been_shown() => {
+                return Ok(as_files(Notice::DocumentNotUpdated { obstacle }));
+            }
             Err(obstacle) => return Ok(as_files(Notice::DocumentNotMade { obstacle })),
         };
+        let Report { mut edits_kept, boards_kept, undrawn } = report;
         let missing = undrawn.len();
         let gap = undrawn.into_iter().next();
         let gap = match gap.map(|obstacle| Notice::BoardsNotDrawn { boards: missing, obstacle }) {
@@ -102,56 +101,59 @@ impl Publisher<'_> {
             }
             gap => gap,
         };
-        Ok(match lasting(self.grant(&receipts, Resource::Document(&document)).await)? {
-            Ok(()) => Outcome {
-                link: Some(Link { deliverable, url }),
-                files: gap.iter().map(|_| Format::DiagramSvg).collect(),
-                notice: gap,
-            },
-            Err(obstacle) => as_files(Notice::NotGranted { deliverable, obstacle }),
+        if let Err(obstacle) = lasting(self.share(&mut update, &url).await)? {
+            return Ok(as_files(Notice::NotGranted { deliverable, obstacle }));
+        }
+
+        let places = edits_kept.len().saturating_sub(OFFERS);
+        edits_kept.truncate(OFFERS);
+        let files = [
+            (Format::DocumentDocx, places > 0),
+            (Format::DiagramSvg, gap.is_some() || !boards_kept.is_empty()),
+        ];
+        let files = files.into_iter().filter_map(|(format, needed)| needed.then_some(format));
+        let is_replaced = update.published.replaces_in == Some(self.task.revision);
+        let notices = (is_replaced.then_some(Notice::DocumentReplaced).into_iter())
+            .chain(edits_kept)
+            .chain((places > 0).then_some(Notice::MoreEditsKept { places }))
+            .chain(boards_kept)
+            .chain(gap);
+        Ok(Outcome {
+            link: Some(Link { deliverable, url }),
+            files: files.filter(|format| format.deliverable().is_some_and(asked)).collect(),
+            notices: notices.collect(),
         })
     }
 
-    /// Writes the entries and draws the boards. Returns what stopped each board that stays empty.
-    async fn fill(
-        &self,
-        receipts: &Receipts<'_>,
-        document: &str,
-        entries: Vec<Entry>,
-    ) -> Result<Vec<Obstacle>> {
-        let mut undrawn = Vec::new();
-        for (number, batch) in self.office.batches(entries).iter().enumerate() {
-            let name = format!("batch-{number:04}");
-            let written = receipts.once(&name, self.append(document, batch, &name)).await?;
-            for (entry, Written { placed, .. }) in batch.iter().zip(written) {
-                let Element::Board(board) = &entry.element else { continue };
-                let Some(whiteboard) = placed.whiteboard else {
-                    undrawn.push(Obstacle::Answer("no whiteboard".into()));
-                    continue;
-                };
-                let name = format!("board-{whiteboard}");
-                let drawn = receipts.once(&name, self.office.draw(&whiteboard, board, &name)).await;
-                undrawn.extend(lasting(drawn)?.err());
-            }
-        }
-        Ok(undrawn)
+    fn has_been_shown(&self) -> bool {
+        let earlier = self.task.last_delivered.iter().flat_map(|task| &task.delivery);
+        earlier
+            .flat_map(|delivery| &delivery.links)
+            .any(|link| link.deliverable != Deliverable::Deck)
     }
 
-    async fn append(&self, document: &str, batch: &[Entry], name: &str) -> Result<Vec<Written>> {
-        let placed = self.office.append(document, batch, &format!("{document}#{name}")).await?;
-        let written = batch.iter().zip(placed).map(|(entry, placed)| Written {
-            entry: entry.id.clone(),
-            hash: hash::short(encode(&entry.element)),
-            placed,
-        });
-        Ok(written.collect())
+    async fn share(&self, update: &mut Update<'_>, url: &str) -> Result<()> {
+        let Update { journal, published, .. } = update;
+        let editor @ (Editor::Person(id) | Editor::Group(id)) = self.editor();
+        if !published.editors.iter().any(|granted| granted == id) {
+            published.url = Some(url.to_owned());
+            journal.announce(published).await?;
+            self.office.grant(Resource::Document(&published.document), editor).await?;
+            published.editors.push(id.to_owned());
+            journal.save(published).await?;
+        }
+        Ok(())
     }
 
     async fn publish_slides(&self, result: &Final, pptx: &[u8]) -> Result<Outcome> {
         let Content { title, deck, .. } = &result.edition.content;
         let subject = format!("slides-{}", hash::short(encode(&(deck, &result.brief))));
         let receipts = Receipts::new(self.ledger, self.task, &subject);
-        let outcome = |link, notice| Outcome { link, files: vec![Format::DeckPptx], notice };
+        let outcome = |link, notice: Option<Notice>| Outcome {
+            link,
+            files: vec![Format::DeckPptx],
+            notices: Vec::from_iter(notice),
+        };
         let not_imported = |obstacle| outcome(None, Some(Notice::SlidesNotImported { obstacle }));
 
         let imported = async {
@@ -182,13 +184,15 @@ impl Publisher<'_> {
         lasting(result)
     }
 
+    fn editor(&self) -> Editor<'_> {
+        match self.task.private {
+            true => Editor::Person(&self.task.owner),
+            false => Editor::Group(&self.task.place.chat_id),
+        }
+    }
+
     async fn grant(&self, receipts: &Receipts<'_>, resource: Resource<'_>) -> Result<()> {
-        let task = self.task;
-        let editor = match task.private {
-            true => Editor::Person(&task.owner),
-            false => Editor::Group(&task.place.chat_id),
-        };
-        let (Editor::Person(id) | Editor::Group(id)) = editor;
+        let editor @ (Editor::Person(id) | Editor::Group(id)) = self.editor();
         receipts.once(&format!("grant-{id}"), self.office.grant(resource, editor)).await
     }
 }

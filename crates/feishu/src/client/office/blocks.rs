@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use app::Result;
-use app::ports::Placed;
+use app::ports::{Placed, Rewrite};
 use domain::content::page::{Element, Entry, Line, Table, Tone, Words};
 use serde_json::{Value, json};
 
@@ -59,10 +59,7 @@ impl Block {
     }
 
     fn text(kind: Kind, line: &Line) -> Self {
-        // Even an empty block needs one run.
-        let runs = if line.is_empty() { &[Words::default()] } else { &line[..] };
-        let elements: Value = runs.iter().map(run).collect();
-        Self { kind, content: json!({"elements": elements}), children: Vec::new() }
+        Self { kind, content: json!({"elements": runs(line)}), children: Vec::new() }
     }
 
     fn table(table: &Table) -> Self {
@@ -89,6 +86,31 @@ impl Block {
         all.push(json!({"block_id": id, "block_type": kind, key: self.content, "children": ids}));
         self.children.into_iter().zip(&ids).for_each(|(child, id)| child.flatten(id, all));
     }
+}
+
+/// Even an empty block needs one run.
+fn runs(line: &Line) -> Vec<Value> {
+    if line.is_empty() { vec![run(&Words::default())] } else { line.iter().map(run).collect() }
+}
+
+/// `None` for a colour that no tone has.
+pub fn tone(color: &Value) -> Option<Tone> {
+    match color.as_u64().map_or(Ok(0), u8::try_from) {
+        Ok(0) => Some(Tone::Plain),
+        Ok(GREY) => Some(Tone::Muted),
+        Ok(BLUE) => Some(Tone::Citation),
+        Ok(ORANGE) => Some(Tone::Disputed),
+        _ => None,
+    }
+}
+
+/// A comment that no run names would lose its place, so it comes to cover the whole block.
+pub fn update(Rewrite { block, line, comments }: &Rewrite) -> Value {
+    let mut elements = runs(line);
+    for element in elements.iter_mut().filter(|_| !comments.is_empty()) {
+        element["text_run"]["text_element_style"]["comment_ids"] = json!(comments);
+    }
+    json!({"block_id": block, "update_text_elements": {"elements": elements}})
 }
 
 fn run(words: &Words) -> Value {
@@ -139,33 +161,45 @@ fn temporary_id(at: usize) -> String {
 }
 
 /// `children_id` alone gives the order.
-pub fn request(batch: &[Entry]) -> Value {
+pub fn request(at: usize, batch: &[Entry]) -> Value {
     let ids: Vec<String> = (0..batch.len()).map(temporary_id).collect();
     let mut descendants = Vec::new();
     for (entry, id) in batch.iter().zip(&ids) {
         Block::of(&entry.element).flatten(id, &mut descendants);
     }
-    json!({"index": -1, "children_id": ids, "descendants": descendants})
+    json!({"index": at, "children_id": ids, "descendants": descendants})
 }
 
 /// The answer's lists come in no promised order, so they are read by id.
-pub fn placed(count: usize, data: &Value) -> Result<Vec<Placed>> {
+pub fn placed(batch: &[Entry], data: &Value) -> Result<Vec<Placed>> {
     let by = |list: &str, key: &str| -> HashMap<String, &Value> {
         entries(&data[list]).filter_map(|item| Some((text(&item[key])?, item))).collect()
     };
     let (relations, blocks) =
         (by("block_id_relations", "temporary_block_id"), by("children", "block_id"));
-    let placed = |at| {
-        let relation = relations.get(&temporary_id(at)).copied().unwrap_or(&Value::Null);
-        let block = required(&relation["block_id"], "block id")?;
-        let whiteboard = blocks.get(&block).and_then(|block| text(&block["board"]["token"]));
-        Ok(Placed { block, whiteboard })
+    let real = |temporary: &str| {
+        let relation = relations.get(temporary).copied().unwrap_or(&Value::Null);
+        required(&relation["block_id"], "block id")
     };
-    (0..count).map(placed).collect()
+    let placed = |(at, entry): (usize, &Entry)| {
+        let mut sent = Vec::new();
+        Block::of(&entry.element).flatten(&temporary_id(at), &mut sent);
+        let ids = sent.iter().filter(|block| holds_text(block)).map(|block| &block["block_id"]);
+        let lines = ids.filter_map(Value::as_str).map(real).collect::<Result<_>>()?;
+        let block = real(&temporary_id(at))?;
+        let whiteboard = blocks.get(&block).and_then(|block| text(&block["board"]["token"]));
+        Ok(Placed { block, lines, whiteboard })
+    };
+    batch.iter().enumerate().map(placed).collect()
+}
+
+fn holds_text(block: &Value) -> bool {
+    [TEXT, HEADING, BULLET, ORDERED].iter().any(|(kind, _)| block["block_type"] == *kind)
 }
 
 #[cfg(test)]
 mod tests {
+    use domain::content::page::Board;
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
@@ -205,12 +239,12 @@ mod tests {
             let page: Vec<Entry> =
                 sizes.into_iter().enumerate().map(|(at, size)| entry(at, size)).collect();
             let requests: Vec<Value> =
-                batches(page.clone()).iter().map(|batch| request(batch)).collect();
+                batches(page.clone()).iter().map(|batch| request(0, batch)).collect();
             for request in &requests {
                 prop_assert!((1..=BLOCKS).contains(&entries(&request["descendants"]).count()));
             }
             let sent: Vec<String> = requests.iter().flat_map(words).collect();
-            prop_assert_eq!(sent, words(&request(&page)));
+            prop_assert_eq!(sent, words(&request(0, &page)));
         }
     }
 
@@ -221,11 +255,14 @@ mod tests {
             "block_id_relations": [relation("entry1", "b"), relation("entry0_0", "c"), relation("entry0", "a")],
             "children": [{"block_id": "b", "board": {"token": "w"}}, {"block_id": "a"}],
         });
+        let board = Element::Board(Board { shapes: Vec::new(), connectors: Vec::new() });
+        let batch = [Element::Callout(Vec::new()), board.clone(), board]
+            .map(|element| Entry { id: String::new(), element });
         let expected = [
-            Placed { block: "a".into(), whiteboard: None },
-            Placed { block: "b".into(), whiteboard: Some("w".into()) },
+            Placed { block: "a".into(), lines: vec!["c".into()], whiteboard: None },
+            Placed { block: "b".into(), lines: Vec::new(), whiteboard: Some("w".into()) },
         ];
-        assert_eq!(placed(2, &data).unwrap(), expected);
-        assert!(placed(3, &data).is_err());
+        assert_eq!(placed(&batch[..2], &data).unwrap(), expected);
+        assert!(placed(&batch, &data).is_err());
     }
 }

@@ -1,8 +1,11 @@
 //! A board as whiteboard nodes.
 
+use app::ports::{LiveNode, NodeLook};
 use domain::content::page::{Board, Connector, End, Line, Outline, Rgb, Shape, Words};
 use domain::language::excerpt;
 use serde_json::{Value, json};
+
+use crate::event::{self, entries};
 
 const TEXT_CHARS: usize = 1024;
 const LABEL_SIZE: u32 = 16;
@@ -10,28 +13,60 @@ const DETAIL_SIZE: u32 = 14;
 /// Without this type beside it, a colour is ignored for the theme's.
 const OWN_COLOR: u8 = 1;
 
-pub fn nodes(board: &Board) -> Vec<Value> {
-    let shapes = board.shapes.iter().enumerate().map(|(at, each)| shape(at, each));
-    let lines = board.connectors.iter().enumerate().map(|(at, each)| connector(at, each));
-    shapes.chain(lines).collect()
+/// Those that do not stand yet. Their connectors may lead to shapes that do.
+pub fn nodes(board: &Board, standing: &[Option<String>]) -> Vec<Value> {
+    // The ids that a request makes up must differ from the real ones that it names.
+    let mut series = 1;
+    while standing.iter().flatten().any(|id| id.starts_with(&format!("o{series}:"))) {
+        series += 1;
+    }
+    let id = |at: usize| standing[at].clone().unwrap_or_else(|| format!("o{series}:{}", at + 1));
+    let shapes = board.shapes.iter().enumerate().map(|(at, each)| shape(id(at), each));
+    let lines = board.connectors.iter().enumerate().map(|(at, each)| connector(at, each, id));
+    shapes.chain(lines).zip(standing).filter(|(_, id)| id.is_none()).map(|(node, _)| node).collect()
 }
 
-fn shape_id(at: usize) -> String {
-    format!("o1:{}", at + 1)
+pub fn live(node: &Value) -> Option<LiveNode> {
+    let line = &node["connector"];
+    let look = if line.is_object() {
+        NodeLook { text: words(&line["captions"]["data"][0]), ..NodeLook::default() }
+    } else {
+        let pixels = |key| node[key].as_f64().unwrap_or_default().round() as i32;
+        let fill = node["style"]["fill_color"].as_str().unwrap_or_default().trim_start_matches('#');
+        NodeLook {
+            text: words(&node["text"]),
+            frame: ["x", "y", "width", "height"].map(pixels),
+            fill: hex::decode(fill).ok().and_then(|rgb| rgb.try_into().ok()),
+        }
+    };
+    let ends = ["start", "end"].map(|side| &line[side]["attached_object"]["id"]);
+    let ties = ends.into_iter().chain([&node["parent_id"]]).filter_map(event::text).collect();
+    Some(LiveNode { id: event::text(&node["id"])?, look, ties })
+}
+
+fn words(text: &Value) -> String {
+    let paragraph = |paragraph: &Value| -> String {
+        let elements = entries(&paragraph["elements"]);
+        elements.filter_map(|element| element["text_element"]["text"].as_str()).collect()
+    };
+    match entries(&text["rich_text"]["paragraphs"]).map(paragraph).collect::<Vec<_>>() {
+        plain if plain.is_empty() => text["text"].as_str().unwrap_or_default().to_owned(),
+        rich => rich.join("\n"),
+    }
 }
 
 fn color(rgb: Rgb) -> String {
     format!("#{}", hex::encode(rgb))
 }
 
-fn shape(at: usize, shape: &Shape) -> Value {
+fn shape(id: String, shape: &Shape) -> Value {
     let outline = match shape.outline {
         Outline::Rectangle => "rect",
         Outline::Pill => "round_rect2",
         Outline::Decision => "flow_chart_hexagon",
     };
     json!({
-        "id": shape_id(at),
+        "id": id,
         "type": "composite_shape",
         "composite_shape": {"type": outline},
         "x": shape.origin.0.round(),
@@ -53,10 +88,8 @@ fn shape(at: usize, shape: &Shape) -> Value {
 }
 
 fn text(shape: &Shape) -> Value {
-    let plain = |line: &Line| line.iter().map(|words| &*words.text).collect::<String>();
-    let lines: Vec<String> = shape.lines.iter().map(plain).collect();
     let mut text = json!({
-        "text": excerpt(&lines.join("\n"), TEXT_CHARS),
+        "text": excerpt(&shape.text(), TEXT_CHARS),
         "font_size": LABEL_SIZE,
         "font_weight": "bold",
         "horizontal_align": "center",
@@ -65,7 +98,7 @@ fn text(shape: &Shape) -> Value {
         "text_color_type": OWN_COLOR,
     });
     // Rich text replaces the plain, and is meant only for text of several styles.
-    if lines.len() > 1 || shape.lines.iter().flatten().any(|words| words.struck) {
+    if shape.lines.len() > 1 || shape.lines.iter().flatten().any(|words| words.struck) {
         let paragraph = |(at, line): (usize, &Line)| {
             let element = |words: &Words| {
                 let style = json!({
@@ -85,10 +118,10 @@ fn text(shape: &Shape) -> Value {
 }
 
 /// Feishu finds the corners itself: where its `turning_points` are measured from is undocumented.
-fn connector(at: usize, line: &Connector) -> Value {
+fn connector(at: usize, line: &Connector, id: impl Fn(usize) -> String) -> Value {
     let mut connector = json!({
-        "start": end(line.from, "none"),
-        "end": end(line.to, if line.arrow { "line_arrow" } else { "none" }),
+        "start": end(id(line.from.shape), line.from, "none"),
+        "end": end(id(line.to.shape), line.to, if line.arrow { "line_arrow" } else { "none" }),
         "shape": if line.straight { "straight" } else { "right_angled_polyline" },
     });
     if !line.label.is_empty() {
@@ -108,11 +141,11 @@ fn connector(at: usize, line: &Connector) -> Value {
     })
 }
 
-fn end(End { shape, at: (x, y) }: End, arrow: &str) -> Value {
+fn end(shape: String, End { at: (x, y), .. }: End, arrow: &str) -> Value {
     let gaps = [(y, "top"), (1.0 - y, "bottom"), (x, "left"), (1.0 - x, "right")];
     let side = gaps.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side)| side);
     json!({
-        "attached_object": {"id": shape_id(shape), "snap_to": side, "position": {"x": x, "y": y}},
+        "attached_object": {"id": shape, "snap_to": side, "position": {"x": x, "y": y}},
         "arrow_style": arrow,
     })
 }

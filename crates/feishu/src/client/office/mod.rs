@@ -3,8 +3,11 @@
 mod blocks;
 mod board;
 mod import;
+mod live;
 
-use app::ports::{Editor, Imported, Office, Placed, Resource};
+use std::ops::Range;
+
+use app::ports::{Editor, Imported, LiveBlock, LiveNode, Office, Placed, Resource, Rewrite};
 use app::{Error, Result};
 use async_trait::async_trait;
 use domain::content::page::{Board, Entry};
@@ -14,13 +17,28 @@ use reqwest::{Method, RequestBuilder, Url};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::transport::Fault;
 use super::{Client, required};
+use crate::event::entries;
 
 const DOCUMENTS: &str = "docx:document";
 const TITLE_CHARS: usize = 800;
+/// In one request.
+const REWRITES: usize = 200;
+const ERASURES: usize = 100;
+
+/// Feishu's own words for a missing scope are too long for a card.
+fn naming_scope(scope: &str, fault: Fault) -> Error {
+    match Error::from(fault) {
+        Error::Rejected(failure) if failure.cause == Cause::FeishuScope => {
+            Error::rejected(Cause::FeishuScope, scope)
+        }
+        error => error,
+    }
+}
 
 impl Client {
-    /// The answer's `data`. Feishu's own words for a missing scope are too long for a card.
+    /// The answer's `data`.
     async fn call_with_scope(
         &self,
         scope: &str,
@@ -28,12 +46,22 @@ impl Client {
         path: &[&str],
         fill: impl Fn(RequestBuilder) -> RequestBuilder,
     ) -> Result<Value> {
-        match self.transport.call(method, path, fill).await.map_err(Error::from) {
-            Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuScope => {
-                Err(Error::rejected(Cause::FeishuScope, scope))
-            }
-            answer => Ok(answer?["data"].take()),
-        }
+        let answer = self.transport.call(method, path, fill).await;
+        Ok(answer.map_err(|fault| naming_scope(scope, fault))?["data"].take())
+    }
+
+    /// `part` is the rest of the path, after the document's blocks.
+    async fn edit_document(
+        &self,
+        method: Method,
+        document: &str,
+        part: &[&str],
+        key: &str,
+        body: Value,
+    ) -> Result<Value> {
+        let path = [&["docx", "v1", "documents", document, "blocks"], part].concat();
+        let query = [("document_revision_id", "-1"), ("client_token", &client_token(key))];
+        self.call_with_scope(DOCUMENTS, method, &path, |call| call.query(&query).json(&body)).await
     }
 
     async fn post_with_scope(
@@ -78,18 +106,69 @@ impl Office for Client {
         blocks::batches(entries)
     }
 
-    async fn append(&self, document: &str, batch: &[Entry], key: &str) -> Result<Vec<Placed>> {
-        let path = ["docx", "v1", "documents", document, "blocks", document, "descendant"];
-        let query = [("document_revision_id", "-1"), ("client_token", &client_token(key))];
-        let data = self.post_with_scope(DOCUMENTS, &path, &query, blocks::request(batch)).await?;
-        blocks::placed(batch.len(), &data)
+    async fn live_page(&self, document: &str) -> Result<Option<LiveBlock>> {
+        let Some(blocks) = self.list_blocks(document).await? else { return Ok(None) };
+        let lacking = || Error::transient(Cause::FeishuUnavailable, "the answer has no page");
+        live::tree(document, &blocks).ok_or_else(lacking).map(Some)
     }
 
-    async fn draw(&self, whiteboard: &str, board: &Board, key: &str) -> Result<()> {
+    async fn insert(
+        &self,
+        document: &str,
+        at: usize,
+        batch: &[Entry],
+        key: &str,
+    ) -> Result<Vec<Placed>> {
+        let (part, body) = ([document, "descendant"], blocks::request(at, batch));
+        blocks::placed(batch, &self.edit_document(Method::POST, document, &part, key, body).await?)
+    }
+
+    async fn rewrite(&self, document: &str, rewrites: &[Rewrite], key: &str) -> Result<()> {
+        for (number, batch) in rewrites.chunks(REWRITES).enumerate() {
+            let body = json!({"requests": batch.iter().map(blocks::update).collect::<Value>()});
+            let key = format!("{key}#{number}");
+            self.edit_document(Method::PATCH, document, &["batch_update"], &key, body).await?;
+        }
+        Ok(())
+    }
+
+    async fn remove(&self, document: &str, blocks: Range<usize>, key: &str) -> Result<()> {
+        let part = [document, "children", "batch_delete"];
+        let body = json!({"start_index": blocks.start, "end_index": blocks.end});
+        self.edit_document(Method::DELETE, document, &part, key, body).await.map(drop)
+    }
+
+    async fn live_nodes(&self, whiteboard: &str) -> Result<Vec<LiveNode>> {
+        let path = ["board", "v1", "whiteboards", whiteboard, "nodes"];
+        let scope = "board:whiteboard:node:read";
+        let data = self.call_with_scope(scope, Method::GET, &path, |call| call).await?;
+        Ok(entries(&data["nodes"]).filter_map(board::live).collect())
+    }
+
+    async fn draw(
+        &self,
+        whiteboard: &str,
+        board: &Board,
+        standing: &[Option<String>],
+        key: &str,
+    ) -> Result<Vec<String>> {
         let path = ["board", "v1", "whiteboards", whiteboard, "nodes"];
         let query = [("client_token", &*client_token(key))];
-        let body = json!({"nodes": board::nodes(board)});
-        self.post_with_scope("board:whiteboard:node:create", &path, &query, body).await.map(drop)
+        let nodes = board::nodes(board, standing);
+        let (scope, body) = ("board:whiteboard:node:create", json!({"nodes": nodes}));
+        let data = self.post_with_scope(scope, &path, &query, body).await?;
+        (0..nodes.len()).map(|at| required(&data["ids"][at], "node id")).collect()
+    }
+
+    async fn erase(&self, whiteboard: &str, nodes: &[String], key: &str) -> Result<()> {
+        let path = ["board", "v1", "whiteboards", whiteboard, "nodes", "batch_delete"];
+        for (number, ids) in nodes.chunks(ERASURES).enumerate() {
+            let query = [("client_token", client_token(&format!("{key}#{number}")))];
+            let fill = |call: RequestBuilder| call.query(&query).json(&json!({"ids": ids}));
+            self.call_with_scope("board:whiteboard:node:delete", Method::DELETE, &path, fill)
+                .await?;
+        }
+        Ok(())
     }
 
     async fn document_url(&self, document: &str) -> Result<String> {
