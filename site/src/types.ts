@@ -107,7 +107,16 @@ export interface Facts {
 
 export interface Fact {
   id: string;
-  kind: "date" | "amount" | "metric" | "decision" | "requirement" | "action" | "risk" | "process";
+  kind:
+    | "date"
+    | "amount"
+    | "metric"
+    | "decision"
+    | "requirement"
+    | "action"
+    | "risk"
+    | "process"
+    | "statement";
   subject: string;
   value: string;
   text: string;

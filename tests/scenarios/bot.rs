@@ -11,6 +11,7 @@ use app::settings::TaskDefaults;
 use app::site::Site;
 use app::{Error, Ledger, Result};
 use async_trait::async_trait;
+use domain::material::{Material, Unreadable};
 use domain::task::{Cause, Task};
 use feishu::callback::Verifier;
 use local::{FileRenderer, Machine, MemoryBlobs, Parts, SqliteStore};
@@ -168,6 +169,7 @@ impl Setup {
             chat: client.clone(),
             office: Some(client),
             renderer: Arc::new(FileRenderer),
+            reader: Arc::new(InProcess),
             model,
             budget: self.budget,
             key: self.key.clone(),
@@ -279,5 +281,15 @@ impl TestBot {
             &self.files(request).await.into_iter().find(|(file, _)| *file == name).unwrap().1,
         )
         .unwrap()
+    }
+}
+
+/// A test binary cannot run itself as a reader. The command's tests cover the child process.
+struct InProcess;
+
+#[async_trait::async_trait]
+impl app::ports::Reader for InProcess {
+    async fn read(&self, name: &str, bytes: Vec<u8>) -> Result<Material, Unreadable> {
+        ingest::read_material(name, &bytes)
     }
 }

@@ -5,6 +5,7 @@ use domain::command::{Row, Verb};
 use domain::content::{Deliverable, Format};
 use domain::language::Language;
 use domain::limits;
+use domain::material::{Origin, Unreadable};
 use domain::review::Gate;
 use domain::stage::{Role, Stage, Workflow};
 use domain::task::{
@@ -51,6 +52,7 @@ pub enum Say<'a> {
     /// `model` names the model that wrote, if one did.
     Byline {
         messages: usize,
+        sources: &'a [Origin],
         period: Option<&'a str>,
         model: Option<&'a str>,
     },

@@ -45,6 +45,7 @@ impl Bot {
             chat,
             office,
             renderer: Arc::new(local::FileRenderer),
+            reader: Arc::new(ingest::ChildReader),
             model: model.client()?,
             budget: model.budget()?,
             key: key.clone(),

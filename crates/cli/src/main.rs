@@ -30,6 +30,7 @@ use clap::{Parser, Subcommand};
 Examples:
   larkpilot                                     play a sample chat; needs no account or key
   larkpilot run chat.txt --ask \"做一份8页的PPT\" --out result
+  larkpilot run --source plan.docx --ask \"a deck\" --out result
   larkpilot serve --data /var/lib/larkpilot     be the bot of a Feishu app
 
 Settings come from flags, the environment, or a .env file in the current folder.
@@ -46,7 +47,7 @@ struct Cli {
 enum Command {
     /// Play a sample chat through the real callback, against an offline Feishu (the default)
     Demo(demo::Args),
-    /// Make the deliverables from a chat file
+    /// Make the deliverables from a chat file, from documents, or from both
     Run(run::Args),
     /// Be the bot of a Feishu or Lark app, on this machine
     Serve(serve::Args),
@@ -63,6 +64,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if let Some(exit) = ingest::read_if_child() {
+        return exit;
+    }
     match start() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

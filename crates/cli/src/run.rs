@@ -1,17 +1,20 @@
-//! `larkpilot run`: the bot's own stages on a chat file.
+//! `larkpilot run`: the bot's own stages on a chat file and other sources.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use app::card::Card;
 use app::guard::{AuditEntry, DataKey};
-use app::ports::{Chat, History, HistoryQuery, Outgoing};
+use app::ports::{Chat, History, HistoryQuery, Outgoing, Reader};
 use async_trait::async_trait;
-use domain::chat::Message;
 use domain::content::Format;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::mask;
+use domain::limits::SOURCE_BYTES;
+use domain::material::Offered;
 use domain::request::Request;
 use domain::task::{Place, Task};
 use ingest::DateOrder;
@@ -24,7 +27,11 @@ use crate::settings::{ModelArgs, ZoneArgs};
 #[derive(clap::Args)]
 pub struct Args {
     /// JSON, JSON Lines, a Feishu export, pasted text, CSV or XLSX
-    chat: PathBuf,
+    #[arg(required_unless_present = "source")]
+    chat: Option<PathBuf>,
+    /// A DOCX, PPTX, XLSX, CSV, PDF, Markdown, HTML or text file to draw on; give it once for each
+    #[arg(long, value_name = "FILE")]
+    source: Vec<PathBuf>,
     /// What to make, in Chinese or English: "整理成方案和8页PPT", "minutes and a diagram"
     #[arg(long, value_name = "TEXT")]
     ask: String,
@@ -34,7 +41,7 @@ pub struct Args {
     /// Make the deliverables only in these forms [default: all]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ["md", "docx", "pptx", "pdf", "svg", "mmd"])]
     formats: Vec<String>,
-    /// The file's encoding, such as gbk [default: UTF-8]
+    /// The chat file's encoding, such as gbk [default: UTF-8]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
     /// How to read a date such as 01/02/26: dmy, mdy or ymd
@@ -47,7 +54,7 @@ pub struct Args {
 }
 
 /// A chat that is a file: all of it is the history, and nobody is there to be sent anything.
-struct ChatFile(Vec<Message>);
+struct ChatFile(History);
 
 #[async_trait]
 impl Chat for ChatFile {
@@ -56,7 +63,7 @@ impl Chat for ChatFile {
     }
 
     async fn history(&self, _: &HistoryQuery<'_>) -> app::Result<History> {
-        Ok(History { messages: self.0.clone(), ..History::default() })
+        Ok(self.0.clone())
     }
 
     async fn reply(&self, _: &Place, _: Outgoing, key: &str) -> app::Result<String> {
@@ -75,7 +82,13 @@ pub async fn make(args: Args) -> Result<()> {
         date_order: args.date_order,
         utc_offset: args.zone.offset()?,
     };
-    let chat = ChatFile(ingest::read_chat(&args.chat, &options)?);
+    let mut chat = ChatFile(History::default());
+    if let Some(path) = &args.chat {
+        chat.0.messages = ingest::read_chat(path, &options)?;
+    }
+    for path in &args.source {
+        chat.0.sources.push(source(path).await?);
+    }
     let database = SqliteStore::in_memory()?;
     let mut stream = database.stream();
     let bot = Bot::start(
@@ -107,6 +120,16 @@ pub async fn make(args: Args) -> Result<()> {
     let task = ended?;
     progress::report_notices(&task);
     bot.export(&task, &args.out).await
+}
+
+/// A path that cannot be opened is the caller's slip, and stops the run before any work.
+async fn source(path: &Path) -> Result<Offered> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read --source {}", path.display()))?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(Offered { read: ingest::ChildReader.read(&name, bytes).await, name })
 }
 
 fn request(args: &Args) -> Result<Request> {

@@ -53,6 +53,13 @@ pub struct Fact {
     /// Figures that compare, such as sales by region, share a series name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub series: Option<String>,
+    /// The heading that it stands under, in a source other than the chat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
+    /// For a table's cell, whose row is its subject and whose column is its series: what the rows
+    /// are. It may be empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub axis: Option<String>,
     /// The steps of a process.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flow: Option<Flow>,
@@ -71,6 +78,8 @@ pub enum Kind {
     Action,
     Risk,
     Process,
+    /// Any other point that a source makes.
+    Statement,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -81,13 +90,19 @@ pub enum Status {
     Disputed,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     pub message_id: String,
     /// An exact part of the masked message.
     pub quote: String,
+    /// Who wrote the message, or the name of the file, document or page.
     pub sender: String,
     pub time: Option<DateTime>,
+    /// Where in a file, document or page: `p. 3`, `Sales!B4`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
 }
 
 /// Something left open. With facts, it is a dispute and they are its sides.
@@ -171,6 +186,8 @@ impl Fact {
             due: None,
             reason: None,
             series: None,
+            section: None,
+            axis: None,
             flow: None,
             sources: Vec::new(),
         }
@@ -203,6 +220,8 @@ impl Source {
             quote: quote.to_owned(),
             sender: message.sender.clone(),
             time: message.time,
+            place: None,
+            url: None,
         }
     }
 }

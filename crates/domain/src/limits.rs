@@ -16,3 +16,10 @@ pub const ADDITION_CHARS: usize = 5000;
 /// One update from a browser, and the whole live copy.
 pub const EDIT_BYTES: usize = 512 * 1024;
 pub const LIVE_BYTES: usize = 4 * 1024 * 1024;
+/// Sources given at once, and the size of each as a file.
+pub const SOURCES: usize = 20;
+pub const SOURCE_BYTES: usize = 30 * 1024 * 1024;
+/// What is read of one source, and of each of its tables. A notice says when there was more.
+pub const SOURCE_TEXT_BYTES: usize = 480_000;
+pub const TABLE_ROWS: usize = 60;
+pub const TABLE_COLUMNS: usize = 14;

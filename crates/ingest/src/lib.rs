@@ -1,10 +1,13 @@
-//! Reads a chat file, in any of the forms in `docs/chat-files.md`, into messages.
+//! Reads a chat file, in any of the forms in `docs/chat-files.md`, into messages, and any other
+//! source, as in `docs/sources.md`, into a material.
 
+mod archive;
 mod draft;
 mod error;
 mod fields;
 mod file;
 mod json;
+mod material;
 mod pasted;
 mod table;
 mod time;
@@ -16,6 +19,7 @@ use jiff::tz::Offset;
 
 pub use error::ChatFileError;
 use error::{Cause, Problem};
+pub use material::{ChildReader, read_if_child, read_material};
 pub use time::{DateOrder, UnknownDateOrder};
 
 #[derive(Debug, Clone)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use app::guard::{Budget, DataKey, Guard, Vault};
 use app::pilot::Steps;
-use app::ports::{Blobs, Chat, Item, Model, Office, Renderer};
+use app::ports::{Blobs, Chat, Item, Model, Office, Reader, Renderer};
 use app::settings::TaskDefaults;
 use app::{Dispatcher, Ledger, Result, chat_to_wake};
 use tokio::sync::broadcast::Receiver;
@@ -26,6 +26,7 @@ pub struct Parts {
     pub chat: Arc<dyn Chat>,
     pub office: Option<Arc<dyn Office>>,
     pub renderer: Arc<dyn Renderer>,
+    pub reader: Arc<dyn Reader>,
     pub model: Option<Arc<dyn Model>>,
     pub budget: Budget,
     pub key: DataKey,
@@ -49,6 +50,7 @@ impl Machine {
             chat,
             office,
             renderer,
+            reader,
             model,
             budget,
             key,
@@ -64,6 +66,7 @@ impl Machine {
             chat: chat.clone(),
             office,
             renderer,
+            reader,
             vault: vault.clone(),
             guard,
         };

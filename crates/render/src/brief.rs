@@ -7,7 +7,7 @@ use crate::view::{State, View, who_and_when};
 use crate::wording::Label;
 use crate::{RenderError, markdown};
 
-const KINDS: [Kind; 8] = [
+const KINDS: [Kind; 9] = [
     Kind::Decision,
     Kind::Date,
     Kind::Amount,
@@ -16,6 +16,7 @@ const KINDS: [Kind; 8] = [
     Kind::Action,
     Kind::Risk,
     Kind::Process,
+    Kind::Statement,
 ];
 
 pub struct Group<'a> {

@@ -30,7 +30,9 @@ pub enum State {
 pub struct Reference {
     pub number: usize,
     pub sender: String,
+    /// When it was said, or where it stands in its source.
     pub time: String,
+    pub url: Option<String>,
     pub quote: String,
     pub state: State,
 }
@@ -147,7 +149,11 @@ impl<'a> View<'a> {
     }
 
     pub fn references(&self) -> Vec<Reference> {
-        self.citations.all().iter().map(Reference::new).collect()
+        let with_address = |mut reference: Reference| {
+            reference.time.extend(reference.url.as_ref().map(|url| format!(" {url}")));
+            reference
+        };
+        self.citations.all().iter().map(Reference::new).map(with_address).collect()
     }
 
     /// Who said it and when, in as many citations as fit the width.
@@ -160,12 +166,13 @@ impl<'a> View<'a> {
                 Some(time) if last.map(day) == Some(day(source)) => {
                     time.strftime("%H:%M").to_string()
                 }
-                _ => time_of(source),
+                _ => citation.place().map_or_else(|| time_of(source), |place| clean(&place)),
             };
             let entry = format!("{} {when}", clean(&source.sender));
             let longer = match last {
                 None => entry.trim().to_owned(),
                 Some(last) if last.sender == source.sender && when.is_empty() => continue,
+                Some(last) if source.place.is_some() && who_and_when(last) == entry => continue,
                 Some(last) if last.sender == source.sender => {
                     list.clone() + &self.say(Label::Comma) + &when
                 }
@@ -188,7 +195,8 @@ impl Reference {
         Self {
             number: citation.number,
             sender: clean(&citation.source.sender),
-            time: time_of(citation.source),
+            time: citation.place().map_or_else(|| time_of(citation.source), |place| clean(&place)),
+            url: citation.source.url.as_deref().map(clean),
             quote: clean(&citation.quotes.join(" … ")),
             state: citation.status.into(),
         }
@@ -199,9 +207,10 @@ impl Reference {
     }
 }
 
-/// Empty for a message with no time.
+/// Or its place, in a source other than the chat. Empty for a message with no time.
 pub fn time_of(source: &Source) -> String {
-    source.time.map(|time| time.strftime("%m-%d %H:%M").to_string()).unwrap_or_default()
+    let time = source.time.map(|time| time.strftime("%m-%d %H:%M").to_string());
+    time.or_else(|| source.place.as_deref().map(clean)).unwrap_or_default()
 }
 
 pub fn who_and_when(source: &Source) -> String {

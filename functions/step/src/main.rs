@@ -1,5 +1,6 @@
 //! Runs one stage, or one branch of it, for a state machine.
 
+use std::process::ExitCode;
 use std::sync::Arc;
 
 use app::guard::{Budget, Guard, Vault};
@@ -59,8 +60,12 @@ async fn answer(steps: &Steps, call: Call) -> Result<Option<Cursor>, Diagnostic>
         .map_err(|(name, message)| Diagnostic { error_type: name.into(), error_message: message })
 }
 
+fn main() -> Result<ExitCode, Error> {
+    ingest::read_if_child().map_or_else(|| serve().map(|()| ExitCode::SUCCESS), Ok)
+}
+
 #[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<(), Error> {
+async fn serve() -> Result<(), Error> {
     aws::start_logging();
     let account = Account::new("step");
     let secret = Secret::load(&account).await?;
@@ -78,6 +83,7 @@ async fn main() -> Result<(), Error> {
         chat: client.clone(),
         office: Some(client),
         renderer: Arc::new(InPlace),
+        reader: Arc::new(ingest::ChildReader),
         vault,
         guard,
     };

@@ -92,6 +92,7 @@ export const en: typeof zh = {
     amount: "Amounts",
     metric: "Metrics",
     requirement: "Requirements",
+    statement: "Points",
     action: "Actions",
     risk: "Risks",
     process: "Processes",

@@ -84,6 +84,7 @@ export const zh = {
     amount: "金额",
     metric: "指标",
     requirement: "需求",
+    statement: "要点",
     action: "待办",
     risk: "风险",
     process: "流程",

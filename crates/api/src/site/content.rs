@@ -135,7 +135,7 @@ impl Source {
         Self {
             number,
             sender: source.sender.clone(),
-            time: time.unwrap_or_default(),
+            time: time.or_else(|| source.place.clone()).unwrap_or_default(),
             quote: source.quote.clone(),
         }
     }

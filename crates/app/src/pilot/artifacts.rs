@@ -5,6 +5,7 @@ use domain::compose::{Plan, Topic};
 use domain::content::{Content, Deck, Diagram, Document, Format};
 use domain::facts::Brief;
 use domain::guard::Audience;
+use domain::material::{Excerpt, Origin};
 use domain::review::Finding;
 use domain::task::{Basis, Notice, Task};
 use jiff::civil::Date;
@@ -24,7 +25,10 @@ pub(super) const MANIFEST: &str = "manifest.json";
 pub(super) struct Pack {
     pub audience: Audience,
     pub messages: usize,
+    /// Of the talk and of the sources. One of a source is an [`Excerpt`].
     pub chunks: usize,
+    #[serde(default)]
+    pub sources: Vec<Origin>,
     pub period: Option<(Date, Date)>,
     pub notices: Vec<Notice>,
 }
@@ -110,6 +114,7 @@ macro_rules! named {
     };
 }
 
+named!(Excerpt => "excerpt");
 named!(Pack => "pack", Chunk => "chunk", Part => "part", Planned => "planned", Written => "written",
     Edition => "edition", Reviewed => "reviewed", Final => "final");
 
@@ -160,6 +165,14 @@ impl<'a> Artifacts<'a> {
         }
         self.save(number, &make.await?).await?;
         self.load(number).await
+    }
+
+    /// A stage that adds sources after Gather saves a second pack.
+    pub async fn pack(&self) -> Result<Pack> {
+        match self.find(1).await? {
+            Some(pack) => Ok(pack),
+            None => self.load(0).await,
+        }
     }
 
     pub async fn save_file(&self, name: &str, bytes: Vec<u8>) -> Result<()> {

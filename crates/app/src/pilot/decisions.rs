@@ -46,6 +46,7 @@ impl Shelf<'_> {
                     .cloned()
                     .unwrap_or_else(|| Say::Owner.words(language)),
                 time: self.chat.wall_clock(ruling.at),
+                ..Source::default()
             };
             let statement = Say::Settled { subject, value }.words(language);
             let Some((winner, sides)) = planned.brief.settle(ruling, &statement, source) else {

@@ -1,19 +1,23 @@
 //! Extract: one chunk's facts, by the model with the rules' findings as hints, or by the rules alone.
 
 use domain::extract;
+use domain::material::Excerpt;
 use domain::proposal::claims::{self, Reading};
 
-use super::artifacts::{Chunk, Pack, Part};
+use super::artifacts::{Chunk, Part};
 use super::{Step, prompts};
 use crate::Result;
 
 impl Step<'_> {
     pub(super) async fn extract(&self, number: usize) -> Result<()> {
+        if let Some(excerpt) = self.artifacts.find(number).await? {
+            return self.artifacts.save(number, &self.read_source(&excerpt).await?).await;
+        }
         let Chunk(messages) = self.artifacts.load(number).await?;
         let by_rules = extract::brief(&messages);
         let mut part = Part { brief: by_rules, outline: Vec::new(), dropped: 0, fell_back: false };
         if let Some(guard) = &self.ports.guard {
-            let pack: Pack = self.artifacts.load(0).await?;
+            let pack = self.gathered().await?;
             let question =
                 prompts::read(&self.task.request, &messages, &part.brief, pack.chunks == 1)?;
             let reading: Option<Reading> = guard.ask(&self.task, &pack.audience, question).await?;
@@ -34,5 +38,26 @@ impl Step<'_> {
             }
         }
         self.artifacts.save(number, &part).await
+    }
+
+    /// Tables are read by code, with a model or without.
+    async fn read_source(&self, excerpt: &Excerpt) -> Result<Part> {
+        let by_rules = extract::source_brief(excerpt);
+        let mut part = Part { brief: by_rules, outline: Vec::new(), dropped: 0, fell_back: false };
+        let prose = excerpt.messages();
+        if let Some(guard) = self.ports.guard.as_ref().filter(|_| !prose.is_empty()) {
+            let question = prompts::read_source(&self.task.request, &excerpt.title, &prose)?;
+            let audience = self.gathered().await?.audience;
+            let reading: Option<Reading> = guard.ask(&self.task, &audience, question).await?;
+            match reading.map(|reading| claims::verify(&reading, &prose, &part.brief)) {
+                // Finding nothing that bears on the request is an answer too.
+                Some(read) if read.brief.facts.len() > read.dropped || read.dropped == 0 => {
+                    part.brief = excerpt.with_reading(read.brief, part.brief);
+                    part.dropped = read.dropped;
+                }
+                _ => part.fell_back = true,
+            }
+        }
+        Ok(part)
     }
 }

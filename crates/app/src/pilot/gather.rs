@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 /// What one model call reads. The limit is the reply, which quotes much of it.
 const CHUNK_MESSAGES: usize = 200;
-const CHUNK_BYTES: usize = 24_000;
+pub(super) const CHUNK_BYTES: usize = 24_000;
 /// Messages that a chunk repeats from the one before, so that an answer keeps its question.
 const OVERLAP: usize = 8;
 
@@ -30,7 +30,7 @@ impl Step<'_> {
     async fn inherit(&self, basis: &Basis) -> Result<()> {
         let earlier = Artifacts::at(&*self.ports.blobs, basis);
         self.artifacts.save(0, &earlier.load::<Planned>(0).await?).await?;
-        self.artifacts.save(0, &earlier.load::<Pack>(0).await?).await
+        self.artifacts.save(0, &earlier.pack().await?).await
     }
 
     async fn history(&self) -> Result<History> {
@@ -77,12 +77,13 @@ impl Step<'_> {
         let task = &self.task;
         let history = self.history().await?;
         let mut messages = history.messages;
-        if let Some(scope) = history.lacks.clone().filter(|_| messages.is_empty()) {
+        let is_bare = messages.is_empty() && history.sources.is_empty();
+        if let Some(scope) = history.lacks.clone().filter(|_| is_bare) {
             self.commit(Event::Blocked { execution: task.execution(), gap: Gap::Scope(scope) })
                 .await?;
             return Err(Error::Stale);
         }
-        if messages.is_empty() && history.unfetched > 0 {
+        if is_bare && history.unfetched > 0 {
             return Err(Error::rejected(Cause::Unfetched, ""));
         }
         let texts =
@@ -108,18 +109,21 @@ impl Step<'_> {
         ];
         let days = || messages.iter().filter_map(|message| Some(message.time?.date()));
         // Rules read any length in one pass, and see more that way.
-        let chunks =
-            if self.ports.guard.is_some() { chunks(&messages) } else { vec![&messages[..]] };
+        let whole = self.ports.guard.is_none() && !messages.is_empty();
+        let chunks = if whole { vec![&messages[..]] } else { chunks(&messages) };
         for (number, chunk) in chunks.iter().enumerate() {
             self.artifacts.save(number, &Chunk(chunk.to_vec())).await?;
         }
-        Ok(Pack {
+        let mut pack = Pack {
             audience: Audience::Chat(task.place.chat_id.clone()),
             messages: messages.len(),
             chunks: chunks.len(),
             period: days().min().zip(days().max()),
             notices: notices.into_iter().flatten().collect(),
-        })
+            sources: Vec::new(),
+        };
+        self.add_sources(&mut pack, history.sources).await?;
+        Ok(pack)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use domain::content::Deliverable;
 use domain::language::Language;
+use domain::material::Origin;
 use domain::review::{Finding, Gate};
 use domain::task::{self, Delivery, Link, Notice, Task};
 use serde::Serialize;
@@ -26,6 +27,7 @@ pub(super) struct Manifest<'a> {
     mode: &'static str,
     model: Option<ModelUse<'a>>,
     messages: usize,
+    sources: &'a [Origin],
     facts: usize,
     corrections: usize,
     disputes: usize,
@@ -104,6 +106,7 @@ impl<'a> Manifest<'a> {
             mode: if edition.by_model { "model" } else { "extractive" },
             model: model.map(|(name, spent)| ModelUse { name, spent }),
             messages: delivery.messages,
+            sources: &delivery.sources,
             facts: delivery.facts,
             corrections: delivery.corrections,
             disputes: delivery.disputes,

@@ -12,6 +12,7 @@ mod prompts;
 mod publish;
 mod review;
 mod shelf;
+mod sources;
 mod summary;
 mod write;
 
@@ -27,7 +28,7 @@ use domain::task::{Event, Task};
 pub use shelf::Shelf;
 
 use crate::guard::{Guard, Question, Vault};
-use crate::ports::{Blobs, Chat, Office, Renderer};
+use crate::ports::{Blobs, Chat, Office, Reader, Renderer};
 use crate::{Error, Ledger, Result};
 
 pub struct Steps {
@@ -37,6 +38,7 @@ pub struct Steps {
     /// `None` where files are all that can be delivered.
     pub office: Option<Arc<dyn Office>>,
     pub renderer: Arc<dyn Renderer>,
+    pub reader: Arc<dyn Reader>,
     pub vault: Vault,
     /// `None` when no model is set up.
     pub guard: Option<Guard>,

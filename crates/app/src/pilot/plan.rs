@@ -2,16 +2,18 @@
 
 use domain::compose::{Composer, formalize};
 use domain::facts::Status;
+use domain::material;
 use domain::proposal::merge::{self, Merging};
 use domain::task::{Cause, Event, Notice};
 
 use super::artifacts::{Pack, Part, Planned};
 use super::{Step, prompts};
+use crate::wording::Say;
 use crate::{Error, Result};
 
 impl Step<'_> {
     pub(super) async fn plan(&self) -> Result<()> {
-        let pack: Pack = self.artifacts.load(0).await?;
+        let pack = self.gathered().await?;
         self.artifacts.once(0, self.join_parts(&pack)).await?;
         let preview = self.preview(&pack).await?;
         self.commit(Event::Planned { execution: self.task.execution(), preview }).await
@@ -28,14 +30,23 @@ impl Step<'_> {
         notices.extend((fell_back > 0).then_some(Notice::RulesRead { parts: fell_back }));
         notices.extend((dropped > 0).then_some(Notice::ClaimsDropped { claims: dropped }));
 
+        let is_source = |part: &Part| part.brief.facts.iter().any(|fact| fact.section.is_some());
+        let (sources, parts): (Vec<_>, Vec<_>) = parts.into_iter().partition(is_source);
+        let briefs = |parts: Vec<Part>| parts.into_iter().map(|part| part.brief).collect();
         let (mut brief, mut outline) = match <[Part; 1]>::try_from(parts) {
             Ok([only]) => (only.brief, only.outline),
-            Err(parts) => {
-                (merge::join(parts.into_iter().map(|part| part.brief).collect()), Vec::new())
-            }
+            Err(parts) => (merge::join(briefs(parts)), Vec::new()),
         };
+        if !sources.is_empty() {
+            (brief, outline) = (material::join(briefs(sources), brief), Vec::new());
+        }
         if brief.facts.iter().all(|fact| fact.status == Status::Superseded) {
-            return Err(Error::rejected(Cause::NoFacts, ""));
+            let unread =
+                notices.iter().filter(|notice| matches!(notice, Notice::SourceUnread { .. }));
+            let language = self.task.request.language;
+            let unread: Vec<_> = unread.map(|notice| Say::Notice(notice).words(language)).collect();
+            let cause = if unread.is_empty() { Cause::NoFacts } else { Cause::SourcesUnread };
+            return Err(Error::rejected(cause, unread.join(" ")));
         }
         if let Some(guard) = self.ports.guard.as_ref().filter(|_| pack.chunks > 1) {
             let question = prompts::merge(&Composer::new(&brief, &self.task.request))?;
@@ -43,6 +54,9 @@ impl Step<'_> {
                 Some(merging) => outline = merge::apply(&mut brief, &merging),
                 None => notices.push(Notice::RulesMerged),
             }
+        }
+        if !outline.is_empty() {
+            outline.extend(material::tables(&brief));
         }
         formalize(&mut brief, self.task.request.language);
         let usual_outline = outline.is_empty();

@@ -31,6 +31,7 @@ enum Purpose {
     Read {
         whole: bool,
     },
+    ReadSource,
     Merge,
     Intent,
     Document(Shape),
@@ -120,6 +121,14 @@ pub(super) fn read(
     question::<Reading>("read", Purpose::Read { whole }, request, records.collect())
 }
 
+/// A passage's sender is the heading above it.
+pub(super) fn read_source(request: &Request, title: &str, prose: &[Message]) -> Result<Question> {
+    let passage = |(at, passage): (usize, &Message)| json!({"message": alias(at), "section": passage.sender, "text": passage.text});
+    let records =
+        std::iter::once(json!({"source": title})).chain(prose.iter().enumerate().map(passage));
+    question::<Reading>("read", Purpose::ReadSource, request, records.collect())
+}
+
 pub(super) fn intent(request: &Request, messages: &[Message]) -> Result<Question> {
     let record = |(at, message): (usize, &Message)| json!({"message": alias(at), "sender": message.sender, "text": message.text});
     question::<Assessment>(
@@ -168,6 +177,8 @@ fn brief_records(composer: &Composer) -> Vec<Value> {
 
 pub(super) fn merge(composer: &Composer) -> Result<Question> {
     let standing = composer.brief.facts.iter().filter(|fact| fact.status != Status::Superseded);
+    // The cells of a table share subjects, and correct nothing.
+    let standing = standing.filter(|fact| fact.axis.is_none());
     let record = |fact: &Fact| json!({"fact": fact.id, "kind": fact.kind, "subject": fact.subject, "text": fact.text, "status": fact.status, "by": fact.speaker()});
     let mut records: Vec<_> = standing.rev().take(FACTS * 3).map(record).collect();
     records.reverse();

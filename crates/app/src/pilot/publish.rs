@@ -18,7 +18,7 @@ use serde::Serialize;
 
 use self::native::{Outcome, Publisher};
 use super::Step;
-use super::artifacts::{BRIEF, CONTENT, Final, MANIFEST, Pack};
+use super::artifacts::{BRIEF, CONTENT, Final, MANIFEST};
 use super::manifest::{FileEntry, Manifest};
 use crate::guard::{Spent, check_audience};
 use crate::outbox::Outbox;
@@ -54,7 +54,7 @@ impl Step<'_> {
 
     pub(super) async fn publish(&self) -> Result<()> {
         let (task, ledger) = (&self.task, &self.ports.ledger);
-        let pack: Pack = self.artifacts.load(0).await?;
+        let pack = self.gathered().await?;
         check_audience(&pack.audience, task)?;
         let result: Final = self.artifacts.load(0).await?;
         let (brief, content) = (&result.brief, &result.edition.content);
@@ -75,6 +75,7 @@ impl Step<'_> {
             next_steps: super::summary::next_steps(brief),
             gates: super::summary::gates(&result),
             messages: pack.messages,
+            sources: pack.sources.clone(),
             facts: brief.facts.iter().filter(|fact| fact.status != Status::Superseded).count(),
             corrections: brief.current().filter(|fact| !fact.supersedes.is_empty()).count(),
             disputes: brief.disputes().count(),

@@ -36,7 +36,7 @@ impl Step<'_> {
     /// Returns whether to repair.
     pub(super) async fn review(&self, round: u32) -> Result<bool> {
         let planned = self.planned().await?;
-        let pack: Pack = self.artifacts.load(0).await?;
+        let pack = self.gathered().await?;
         let composer = Composer::new(&planned.brief, &self.task.request);
         let examine = async {
             let edition = match round {
@@ -179,7 +179,12 @@ impl Step<'_> {
             .map(|guard| guard.model_name());
         edition.content.byline = say(
             language,
-            &Say::Byline { messages: pack.messages, period: period.as_deref(), model },
+            &Say::Byline {
+                messages: pack.messages,
+                sources: &pack.sources,
+                period: period.as_deref(),
+                model,
+            },
         );
         let for_readers = edition.notices.iter().filter(|notice| notice.concerns_readers());
         edition.content.notices =

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use async_trait::async_trait;
 use domain::chat::Message;
+use domain::material::Offered;
 use domain::request::Window;
 use domain::task::{Cause, Group, Place};
 use jiff::civil::DateTime;
@@ -39,6 +40,8 @@ pub struct History {
     pub unfetched: usize,
     /// The scope for lack of which the chat's own talk is missing.
     pub lacks: Option<String>,
+    /// Files and documents that go with the talk.
+    pub sources: Vec<Offered>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -11,6 +11,7 @@ pub use chat::{CardChange, Chat, History, HistoryQuery, Outgoing};
 use domain::content::page::Page;
 use domain::content::{Content, Format, Misfit};
 use domain::facts::Brief;
+use domain::material::{Material, Unreadable};
 use domain::stage::{Cursor, Execution};
 pub use identity::{Grant, Identity};
 pub use model::{Answer, Model, Prompt, Reply, Usage};
@@ -49,6 +50,12 @@ pub trait Renderer: Send + Sync {
     /// A zip. The same files always give the same bytes.
     async fn archive(&self, files: Vec<(String, Vec<u8>)>) -> Result<Vec<u8>>;
     fn misfits(&self, brief: &Brief, content: &Content) -> Vec<Misfit>;
+}
+
+#[async_trait]
+pub trait Reader: Send + Sync {
+    /// A file or a web page. No content makes this panic, hang or run out of memory.
+    async fn read(&self, name: &str, bytes: Vec<u8>) -> std::result::Result<Material, Unreadable>;
 }
 
 pub trait Clock: Send + Sync {

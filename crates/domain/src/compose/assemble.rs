@@ -34,7 +34,7 @@ impl Composer<'_> {
             .filter(|slide| !matches!(slide.layout, Layout::Section | Layout::Sources))
             .partition(|slide| slide.layout == Layout::Cover);
         let cover = covers.into_iter().next().unwrap_or_else(|| self.cover());
-        let pages = self.request.pages.unwrap_or(USUAL_SLIDES).min(SLIDES);
+        let pages = self.pages();
         let room = Self::body_slides(pages);
 
         add_unshown(
@@ -80,6 +80,10 @@ impl Composer<'_> {
         self.assemble(slides)
     }
 
+    pub(super) fn pages(&self) -> usize {
+        self.request.pages.unwrap_or(USUAL_SLIDES).min(SLIDES)
+    }
+
     /// How many of a deck's pages are left beside the cover and the sources.
     pub fn body_slides(pages: usize) -> usize {
         pages.saturating_sub(1 + usize::from(pages >= SOURCES_FROM)).max(1)
@@ -95,7 +99,7 @@ impl Composer<'_> {
     }
 
     /// Drops what matters least. The first slide of each layout outranks a second of any.
-    fn trim(&self, body: &mut Vec<Slide>, room: usize) {
+    pub(super) fn trim(&self, body: &mut Vec<Slide>, room: usize) {
         let mut seen = HashMap::new();
         let mut priority = |slide: &Slide| {
             let disputed =
@@ -142,6 +146,8 @@ impl Composer<'_> {
         let each = *Layout::Sources.capacity().end();
         let title = self.word(if quoted.len() > pages * each {
             Word::MainSources
+        } else if quoted.iter().any(|fact| fact.section.is_some()) {
+            Word::AllPlaces
         } else {
             Word::AllSources
         });

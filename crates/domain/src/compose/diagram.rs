@@ -123,8 +123,16 @@ impl<'a> Composer<'a> {
             detail: Text::default(),
             facts: Vec::new(),
         };
+        let chapters = self.chapters();
         let mut facts = self.digest.highlights(HIGHLIGHTS);
-        facts.extend(self.digest.ranked.first().filter(|_| facts.is_empty()));
+        facts
+            .extend(self.digest.ranked.first().filter(|_| facts.is_empty() && chapters.is_empty()));
+        let told =
+            chapters.iter().take(HIGHLIGHTS).filter(|_| facts.len() < 3).map(|chapter| Node {
+                label: Text::words(&chapter.heading),
+                ..node(chapter.facts[0], "c", Show::Subject, Text::default())
+            });
+        let told: Vec<_> = told.collect();
         let settled = facts
             .into_iter()
             .map(|fact| node(fact, "k", Show::Subject, Text::of(fact, Show::Value)));
@@ -132,7 +140,7 @@ impl<'a> Composer<'a> {
             facts: dispute.question.facts.clone(),
             ..node(dispute.sides[0], "k", Show::Subject, self.text(&Phrase::Sides(dispute)))
         });
-        let leaves: Vec<_> = settled.chain(open).collect();
+        let leaves: Vec<_> = settled.chain(open).chain(told).collect();
         let edges = leaves.iter().map(|leaf| edge(&root, leaf)).collect();
         let nodes = std::iter::once(root).chain(leaves).collect();
         Diagram {

@@ -98,6 +98,7 @@ impl<'a> Digest<'a> {
                 .ranked
                 .iter()
                 .filter(|fact| !matches!(fact.kind, Kind::Action | Kind::Process))
+                .filter(|fact| fact.stands_alone())
                 .take(40)
             {
                 let crowded =
@@ -195,7 +196,7 @@ fn weight(fact: &Fact, ask: &str, is_deadline: bool) -> i32 {
         Kind::Amount | Kind::Decision => 20,
         Kind::Date | Kind::Metric => 18,
         Kind::Risk | Kind::Requirement => 12,
-        Kind::Action | Kind::Process => 8,
+        Kind::Action | Kind::Process | Kind::Statement => 8,
     };
     let bonus = |points: i32, holds: bool| if holds { points } else { 0 };
     by_kind

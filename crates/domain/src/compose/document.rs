@@ -32,7 +32,7 @@ pub(super) fn parts(shape: Shape) -> [Part; 8] {
     }
 }
 
-fn section(id: String, heading: Text, bodies: Vec<Body>) -> Option<Section> {
+pub(super) fn section(id: String, heading: Text, bodies: Vec<Body>) -> Option<Section> {
     let block = |(at, body)| Block { id: format!("{id}b{}", at + 1), body };
     let blocks: Vec<_> = bodies.into_iter().enumerate().map(block).collect();
     (!blocks.is_empty()).then_some(Section { id, heading, blocks })
@@ -40,6 +40,9 @@ fn section(id: String, heading: Text, bodies: Vec<Body>) -> Option<Section> {
 
 impl Composer<'_> {
     pub fn document(&self) -> Document {
+        if let Some(document) = self.sourced_document() {
+            return document;
+        }
         let sections = if self.request.shape == Shape::OnePager {
             let first: HashSet<_> = self
                 .digest
@@ -67,7 +70,9 @@ impl Composer<'_> {
             let disputes = self.digest.disputes.iter().take(DISPUTES_IN_CONCLUSION);
             return disputes.flat_map(|dispute| &dispute.question.facts).collect();
         }
-        sides.chain(self.brief.current()).map(|fact| &fact.id).collect()
+        // A source is drawn on, not copied out.
+        let said = self.brief.current().filter(|fact| fact.section.is_none());
+        sides.chain(said).map(|fact| &fact.id).collect()
     }
 
     /// Adds the key facts that the document leaves out, in the brief's own words.
@@ -312,7 +317,7 @@ impl Composer<'_> {
         self.text(&Phrase::Steps { process, steps: flow.steps.len(), branches })
     }
 
-    fn process(&self, process: &Fact) -> Vec<Body> {
+    pub(super) fn process(&self, process: &Fact) -> Vec<Body> {
         let Some(flow) = &process.flow else {
             return vec![Body::Paragraph(self.statement(process))];
         };

@@ -2,6 +2,8 @@
 //! such as the cover, the sources and the page count.
 
 mod assemble;
+mod chapter_slides;
+mod chapters;
 mod diagram;
 mod digest;
 mod document;

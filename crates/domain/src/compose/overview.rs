@@ -6,6 +6,7 @@ use super::slides::{TITLE, item, slide};
 use super::{Composer, Phrase};
 use crate::content::{Item, Layout, Show, Slide, Text};
 use crate::facts::{Fact, Kind};
+use crate::request::Shape;
 
 /// Widths, in Chinese characters.
 const COVER_FACT: f32 = 11.0;
@@ -25,17 +26,16 @@ impl Composer<'_> {
         let fits = |item: &Item| self.width(&item.head) <= COVER_FACT;
         let open: Vec<_> = open.filter(fits).collect();
         let items = settled.filter(fits).take(3 - open.len()).chain(open).collect();
-        let finding = self.finding(SUBTITLE);
+        let sourced = self.sourced_subtitle();
+        let kind = match self.request.shape {
+            Shape::Report if sourced.is_some() => Phrase::Word(Word::Briefing),
+            shape => Phrase::Shape(shape),
+        };
+        let finding = sourced.unwrap_or_else(|| self.finding(SUBTITLE));
         Slide {
             notes: self.joined([Text::words(self.title()), finding.clone()], Word::Stop),
             lead: Item { head: finding, ..Item::default() },
-            ..slide(
-                "cover",
-                Layout::Cover,
-                self.label(&Phrase::Shape(self.request.shape)),
-                Text::words(self.title()),
-                items,
-            )
+            ..slide("cover", Layout::Cover, self.label(&kind), Text::words(self.title()), items)
         }
     }
 

@@ -4,7 +4,7 @@ use super::document::parts;
 use super::phrase::{Part, Word};
 use super::{Composer, Phrase, evenly};
 use crate::content::{Item, Layout, Show, Slide, Text};
-use crate::facts::{Fact, Kind};
+use crate::facts::{Fact, Flow, Kind};
 use crate::language::folded;
 use crate::limits::SLIDES;
 
@@ -64,6 +64,9 @@ fn gather_strays<'a>(groups: &mut [Vec<&'a Fact>], summary: Option<&Slide>) -> V
 impl<'a> Composer<'a> {
     /// Every slide between the cover and the sources.
     pub(super) fn body(&self, spacing: Spacing) -> Vec<Slide> {
+        if let Some(slides) = self.sourced_body(spacing) {
+            return slides;
+        }
         let summary = self.summary();
         let (weighed, decisions): (Vec<_>, Vec<_>) = self
             .digest
@@ -259,17 +262,16 @@ impl<'a> Composer<'a> {
     }
 
     fn process_slides(&self) -> Vec<Slide> {
-        let drawn = self.processes().into_iter().map(|(process, flow)| Slide {
+        let processes = self.processes().into_iter();
+        processes.map(|(process, flow)| self.process_slide(process, flow)).collect()
+    }
+
+    pub(super) fn process_slide(&self, process: &Fact, flow: &Flow) -> Slide {
+        let title = self.steps(process, flow);
+        Slide {
             lead: Item { facts: vec![process.id.clone()], ..Item::default() },
-            ..self.page(
-                Part::Process,
-                Layout::Process,
-                &[process],
-                self.steps(process, flow),
-                Vec::new(),
-            )
-        });
-        drawn.collect()
+            ..self.page(Part::Process, Layout::Process, &[process], title, Vec::new())
+        }
     }
 
     /// A decision that beat another option, where the chat has something to say of each.

@@ -18,8 +18,20 @@ pub struct Citation<'a> {
     pub source: &'a Source,
     /// Its distinct quotes.
     pub quotes: Vec<&'a str>,
+    /// The last place cited, where the cells of one row share a citation.
+    last_place: Option<&'a str>,
     /// Disputed if any fact from it is; superseded only if all are.
     pub status: Status,
+}
+
+impl Citation<'_> {
+    /// Where it is in its source: `p. 3`, `Sales!B4:D4`.
+    pub fn place(&self) -> Option<String> {
+        let first = self.source.place.as_deref()?;
+        let last = self.last_place.filter(|last| *last != first);
+        let cell = last.and_then(|last| last.rsplit('!').next());
+        Some(cell.map_or_else(|| first.to_owned(), |cell| format!("{first}:{cell}")))
+    }
 }
 
 impl<'a> Citations<'a> {
@@ -47,9 +59,16 @@ impl<'a> Citations<'a> {
         let next = self.entries.len();
         let at = *self.by_message.entry(&source.message_id).or_insert(next);
         if at == next {
-            self.entries.push(Citation { number: next + 1, source, quotes: Vec::new(), status });
+            self.entries.push(Citation {
+                number: next + 1,
+                source,
+                quotes: Vec::new(),
+                last_place: None,
+                status,
+            });
         }
         let entry = &mut self.entries[at];
+        entry.last_place = source.place.as_deref();
         if entry.status == Status::Superseded || status == Status::Disputed {
             entry.status = status;
         }

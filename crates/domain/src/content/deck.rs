@@ -89,7 +89,7 @@ impl Layout {
             Self::Cover => 0..=3,
             Self::Summary | Self::Points => 1..=4,
             Self::Figures => 1..=3,
-            Self::Chart => 2..=6,
+            Self::Chart => 2..=12,
             Self::Timeline => 2..=5,
             Self::Process => 0..=0,
             Self::Comparison => 2..=2,

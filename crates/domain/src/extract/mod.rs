@@ -7,6 +7,7 @@
 
 mod actions;
 mod asks;
+mod cells;
 mod choices;
 mod choosing;
 mod clause;
@@ -24,6 +25,7 @@ mod options;
 mod people;
 mod phrase;
 mod process;
+mod prose;
 mod reader;
 mod reasons;
 mod series;
@@ -40,9 +42,24 @@ mod words;
 mod work;
 
 use crate::chat::Message;
-use crate::facts::Brief;
+use crate::facts::{Brief, Fact};
+use crate::material::Excerpt;
 
 /// The messages are in order, with personal data already masked.
 pub fn brief(messages: &[Message]) -> Brief {
     closing::brief(reader::Reader::read(&turn::turns(messages)))
+}
+
+/// A source is written down, not argued over: its sentences and cells stand as they are.
+pub fn source_brief(excerpt: &Excerpt) -> Brief {
+    let mut facts: Vec<Fact> = Vec::new();
+    for (passage, sentences) in excerpt.passages.iter().zip(prose::chosen(excerpt)) {
+        let mut found = cells::facts(excerpt, passage, facts.len());
+        found.extend(sentences.into_iter().flat_map(|said| prose::facts(excerpt, passage, said)));
+        for fact in found {
+            let section = Some(passage.section.clone());
+            facts.push(Fact { id: Fact::id_at(facts.len()), section, ..fact });
+        }
+    }
+    Brief { topic: Some(excerpt.title.clone()), ..Brief::new(facts, Vec::new()) }
 }

@@ -9,9 +9,9 @@ use super::wording::capitalized;
 use crate::facts::{Fact, Kind};
 
 cues! {
-    REQUIREMENT = r"必须|务必|不得|禁止|严禁|一律|一定要|不允许|不准|要求|都[要得]|不能[少省用有超低带放]|
+    pub(super) REQUIREMENT = r"必须|务必|不得|禁止|严禁|一律|一定要|不允许|不准|要求|都[要得]|不能[少省用有超低带放]|
         \b(?:must(?: not)?|(?:has|have|needs?) to (?:be|have|include|stay|meet|carry|show)|(?:is|are) (?:required|mandatory|not allowed|non-negotiable)|requires?)\b";
-    RISK = r"(?:最大的|主要|有个|还有个)?(?:风险|隐患)(?:点?是|在于|[:：])?|我?(?:比较|有点|最)?担心的?是?|就怕|万一|恐怕|可能会?(?:延|来不及|赶不上|不够|缺|断|超|影响|被)|
+    pub(super) RISK = r"(?:最大的|主要|有个|还有个)?(?:风险|隐患)(?:点?是|在于|[:：])?|我?(?:比较|有点|最)?担心的?是?|就怕|万一|恐怕|可能会?(?:延|来不及|赶不上|不够|缺|断|超|影响|被)|
         \b(?:(?:the |one |main |biggest |big |only )*(?:risk|concern|worry|blocker)(?: here)?(?: is that| is|:)|(?:i'm )?(?:worried|concerned|nervous)(?: about| that)?|at risk|
         (?:might|may|could) (?:slip|not|be late|delay|fail|run out|miss|break))\b";
     /// Words of obligation that are as common in chatter.

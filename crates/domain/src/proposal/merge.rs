@@ -158,7 +158,7 @@ fn relinked(fact: Fact, renamed: &HashMap<FactId, FactId>) -> Fact {
 
 /// Numbers the facts by position, drops links that lead nowhere, and gives every disputed fact one
 /// question. Returns each old id's new one.
-pub(super) fn tidy(brief: &mut Brief) -> HashMap<FactId, FactId> {
+pub(crate) fn tidy(brief: &mut Brief) -> HashMap<FactId, FactId> {
     brief.facts.retain(|fact| !fact.sources.is_empty());
     let renamed: HashMap<_, _> = brief
         .facts

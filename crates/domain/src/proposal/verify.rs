@@ -93,6 +93,10 @@ impl Chat<'_> {
     fn fact(&self, claim: &Claim, reading: &Reading) -> Option<Fact> {
         let (mut sources, mut evidence) =
             self.sources(&claim.sources).filter(|(sources, _)| !sources.is_empty())?;
+        // In a chat, what is merely said is no fact.
+        if claim.kind == Kind::Statement && !sources[0].is_material() {
+            return None;
+        }
         let deadline = reading.facts.iter().find(|date| claim.due.as_ref() == Some(&date.id));
         let deadline = deadline.and_then(|date| self.sources(&date.sources));
         evidence.extend(deadline.into_iter().flat_map(|(_, evidence)| evidence));

@@ -33,6 +33,10 @@ fn words(text: &Text) -> impl Iterator<Item = &str> {
         .filter_map(|run| if let Run::Words(words) = run { Some(words.as_str()) } else { None })
 }
 
+fn bare(words: &str) -> &str {
+    words.trim().trim_matches(['(', ')'])
+}
+
 impl<'a> Gates<'a> {
     pub fn new(composer: &'a Composer) -> Self {
         let (brief, digest) = (composer.brief, &composer.digest);
@@ -43,13 +47,14 @@ impl<'a> Gates<'a> {
                 question.sources.first().map(|source| &source.sender),
             ]
         });
-        let series = brief.facts.iter().map(|fact| fact.series.as_ref());
+        let series = brief.facts.iter().flat_map(|fact| [&fact.series, &fact.section, &fact.axis]);
+        let series = series.map(Option::as_ref);
         let actions = digest.of_kind(Kind::Action);
         let mut totals = Self::tallies(composer, &actions).to_vec();
         totals.extend([1, 2, digest.ranked.len(), digest.disputes.len(), brief.questions.len()]);
         let said = brief.facts.iter().flat_map(|fact| {
             let quotes = fact.sources.iter().flat_map(|source| [&source.quote, &source.sender]);
-            quotes.chain([&fact.subject, &fact.text]).chain(&fact.series)
+            quotes.chain([&fact.subject, &fact.text]).chain(&fact.series).chain(&fact.section)
         });
         Self {
             composer,
@@ -60,7 +65,7 @@ impl<'a> Gates<'a> {
                 .collect(),
             stale: Stale::of(brief),
             names: Names::of(said.chain([&composer.request.text]).map(String::as_str)),
-            verbatim: asked.chain(series).flatten().map(String::as_str).collect(),
+            verbatim: asked.chain(series).flatten().map(|words| bare(words)).collect(),
             rivals: brief
                 .disputes()
                 .flat_map(|dispute| dispute.facts.iter().map(|id| (id, &dispute.facts[..])))
@@ -104,9 +109,10 @@ impl<'a> Gates<'a> {
         &self,
         texts: impl IntoIterator<Item = &'p Text>,
     ) -> impl Iterator<Item = &'p str> {
-        texts.into_iter().flat_map(words).filter(|words| {
-            !self.verbatim.contains(words.trim().trim_matches(['(', ')'])) && **words != self.title
-        })
+        texts
+            .into_iter()
+            .flat_map(words)
+            .filter(|words| !self.verbatim.contains(bare(words)) && **words != self.title)
     }
 
     fn facts<'p>(&self, ids: impl Iterator<Item = &'p FactId>) -> Vec<&'a Fact> {
@@ -249,7 +255,11 @@ impl<'a> Gates<'a> {
         }
         let quotes = sources.iter().map(|source| (source.quote.as_str(), source.time));
         // A subject was checked against the chat, and a label repeats it: 7月, 10月销售额.
-        let subjects = live().map(|fact| (fact.subject.as_str(), None));
+        let names = live().flat_map(|fact| {
+            let column = fact.series.as_ref().filter(|_| fact.axis.is_some());
+            [Some(&fact.subject), fact.section.as_ref(), column]
+        });
+        let subjects = names.flatten().map(|name| (name.as_str(), None));
         let evidence: Vec<Evidence> =
             quotes.chain(subjects).chain([(self.title.as_str(), None)]).collect();
         let literal = unsupported(words, &evidence, &self.names, counts)?;

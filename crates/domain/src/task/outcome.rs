@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Deliverable, Format};
+use crate::material::{Origin, Unreadable};
 use crate::review::Gate;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +20,8 @@ pub enum Cause {
     TooManyMessages,
     /// The forward that was all the material could not be fetched.
     Unfetched,
+    /// No source could be read, and there was nothing else.
+    SourcesUnread,
     WrongAudience,
     ModelKey,
     ModelQuota,
@@ -43,6 +46,9 @@ pub struct Delivery {
     #[serde(default)]
     pub links: Vec<Link>,
     pub messages: usize,
+    /// Files, documents and pages that were read.
+    #[serde(default)]
+    pub sources: Vec<Origin>,
     pub facts: usize,
     pub corrections: usize,
     pub disputes: usize,
@@ -116,6 +122,19 @@ pub enum Notice {
     /// For lack of this scope, only what was handed to the bot was read.
     Unheard {
         scope: String,
+    },
+    SourceUnread {
+        name: String,
+        reason: Unreadable,
+    },
+    /// It was past the limits for its text or its tables, so only its start was read.
+    SourceAbridged {
+        name: String,
+    },
+    /// Passages of a source that tried to instruct the bot, and were left out.
+    SourceWithheld {
+        name: String,
+        passages: usize,
     },
     /// Headings that the owner added, and no fact speaks of.
     EmptySections {
@@ -196,6 +215,8 @@ impl Notice {
                 | Self::Unread { .. }
                 | Self::Unfetched { .. }
                 | Self::Unheard { .. }
+                | Self::SourceUnread { .. }
+                | Self::SourceAbridged { .. }
         )
     }
 }

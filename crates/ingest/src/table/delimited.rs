@@ -25,8 +25,7 @@ pub(crate) fn read(text: &str, separator: u8) -> Result<Drafts, Problem> {
     let mut drafts = Drafts::default();
     for row in rows {
         let (cells, place) = (row.cells(), Place::Line(row.line));
-        // The csv crate accepts both of these, and would swallow later rows or cut the text short.
-        if row.source.contains('\n') && row.source.matches('"').count() % 2 == 1 {
+        if row.has_open_quote() {
             return Err(Cause::OpenQuote.at(&place));
         }
         let overflows = cells.iter().skip(header.width).any(|cell| !cell.trim().is_empty());
@@ -42,20 +41,25 @@ pub(crate) fn read(text: &str, separator: u8) -> Result<Drafts, Problem> {
     Ok(drafts)
 }
 
-struct Row<'a> {
-    line: usize,
-    source: &'a str,
+pub(crate) struct Row<'a> {
+    pub line: usize,
+    pub source: &'a str,
     record: StringRecord,
 }
 
 impl Row<'_> {
-    fn cells(&self) -> Vec<&str> {
+    /// The csv crate accepts this, and would swallow the later rows.
+    pub fn has_open_quote(&self) -> bool {
+        self.source.contains('\n') && self.source.matches('"').count() % 2 == 1
+    }
+
+    pub fn cells(&self) -> Vec<&str> {
         self.record.iter().take(COLUMNS).collect()
     }
 }
 
 /// The rows that hold anything.
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row<'_>> {
+pub(crate) fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row<'_>> {
     let mut builder = ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(separator);
     let mut reader = builder.from_reader(text.as_bytes());

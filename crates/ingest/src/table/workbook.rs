@@ -2,19 +2,19 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, Cursor, Read};
+use std::io::Cursor;
 use std::sync::Arc;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
-use domain::limits::INFLATED_BYTES;
 use zip::ZipArchive;
 
 use super::{COLUMNS, Header, ROWS_ABOVE_HEADER};
+use crate::archive::is_within_limit;
 use crate::draft::Drafts;
 use crate::error::{Cause, Place, Problem};
 use crate::time::from_serial;
 
-type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+pub(crate) type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 const DAYS_FROM_1900_TO_1904: f64 = 1462.0;
 
@@ -37,6 +37,11 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Drafts, Problem> {
     Ok(chat.ok_or(Cause::NoHeader)?.1)
 }
 
+/// The days that its dates lag behind the usual count.
+pub(crate) fn epoch(workbook: &Workbook) -> f64 {
+    if workbook.has_1904_epoch() { DAYS_FROM_1900_TO_1904 } else { 0.0 }
+}
+
 fn broken(error: impl Display) -> Cause {
     Cause::BrokenWorkbook(error.to_string())
 }
@@ -51,23 +56,13 @@ fn check_archive(bytes: &[u8]) -> Result<(), Cause> {
     } else if !holds("xl/workbook.xml") {
         return Err(Cause::OtherKind("a ZIP archive with no XLSX workbook"));
     }
-    if archive.decompressed_size().is_some_and(|declared| declared > INFLATED_BYTES.into()) {
-        return Err(Cause::InflatesTooFar);
-    }
-    // The declared sizes can be missing or false.
-    let mut room = INFLATED_BYTES;
-    for index in 0..archive.len() {
-        let mut part = archive.by_index(index).map_err(broken)?.take(room + 1);
-        let size = io::copy(&mut part, &mut io::sink()).map_err(broken)?;
-        room = room.checked_sub(size).ok_or(Cause::InflatesTooFar)?;
-    }
-    Ok(())
+    if is_within_limit(&mut archive).map_err(broken)? { Ok(()) } else { Err(Cause::InflatesTooFar) }
 }
 
 /// `None` for a sheet with no chat header. Cells are streamed, since a stray one in a far corner
 /// would make the sheet's whole range huge.
 fn read_sheet(workbook: &mut Workbook, name: &str) -> Result<Option<Drafts>, Problem> {
-    let epoch = if workbook.has_1904_epoch() { DAYS_FROM_1900_TO_1904 } else { 0.0 };
+    let epoch = epoch(workbook);
     let sheet: Arc<str> = name.into();
     let mut cells = workbook.worksheet_cells_reader(name).map_err(broken)?;
     let mut next = cells.next_cell().map_err(broken)?;
@@ -99,7 +94,7 @@ fn read_sheet(workbook: &mut Workbook, name: &str) -> Result<Option<Drafts>, Pro
     Ok(header.map(|_| drafts))
 }
 
-fn cell_text<'a>(value: &DataRef<'a>, epoch: f64) -> Cow<'a, str> {
+pub(crate) fn cell_text<'a>(value: &DataRef<'a>, epoch: f64) -> Cow<'a, str> {
     match value {
         DataRef::Empty => "".into(),
         DataRef::SharedString(text) => (*text).into(),

@@ -77,8 +77,11 @@ fn note(page: &Page, item: &Item) -> Para {
     page.para(&item.detail, 16.0, Color::Body).down_to(14.0)
 }
 
-fn missing(page: &Page) -> Para {
-    page.label(Label::Missing, 16.0, Color::Muted).down_to(14.0).lines(1)
+fn missing(page: &Page, item: &Item) -> Para {
+    let from_source = page.fact(item).is_some_and(|fact| fact.section.is_some());
+    page.label(if from_source { Label::Unstated } else { Label::Missing }, 16.0, Color::Muted)
+        .down_to(14.0)
+        .lines(1)
 }
 
 fn short(text: impl Into<Rich>, color: Color) -> Para {
@@ -90,12 +93,14 @@ fn owner(page: &Page, item: &Item) -> Para {
         .fact(item)
         .and_then(|fact| fact.owner.as_deref())
         .filter(|name| !name.trim().is_empty());
-    owner.map_or_else(|| missing(page), |name| short(name, Color::Ink))
+    owner.map_or_else(|| missing(page, item), |name| short(name, Color::Ink))
 }
 
 fn deadline(page: &Page, item: &Item) -> Para {
-    due(page, item)
-        .map_or_else(|| missing(page), |date| short(dated(date), State::of(date).color()).bold())
+    due(page, item).map_or_else(
+        || missing(page, item),
+        |date| short(dated(date), State::of(date).color()).bold(),
+    )
 }
 
 fn status(page: &Page, item: &Item) -> Para {

@@ -74,7 +74,13 @@ pub(super) fn heading(page: &mut Page) {
     let drop =
         if slide.layout == Layout::Cover && page.items.is_empty() { BARE_COVER_DROP } else { 0.0 };
     place(&mut page.scene, slide.layout, Role::Title, view.rich(&slide.title), drop);
-    place(&mut page.scene, slide.layout, Role::Section, slide.section.as_str().into(), 0.0);
+    // A slide that follows a source has its section's heading for a title.
+    let repeats = slide.layout != Layout::Cover
+        && slide.layout != Layout::Section
+        && view.plain(&slide.title).starts_with(&slide.section)
+        && slide.title.facts().next().is_none();
+    let label = if repeats { "" } else { &slide.section };
+    place(&mut page.scene, slide.layout, Role::Section, label.into(), 0.0);
 }
 
 pub(super) fn footer(page: &mut Page, number: usize) {

@@ -13,9 +13,15 @@ use crate::view::State;
 pub fn draw(page: &mut Page) {
     match page.items.len() {
         0 => page.nothing_to_show(),
+        2 if page.items.iter().any(|item| is_long(page, item)) => rows(page),
         1 | 2 => panels(page),
         _ => rows(page),
     }
+}
+
+/// Too long for half a page.
+fn is_long(page: &Page, item: &Item) -> bool {
+    page.para(&item.head, 24.0, Color::Ink).bold().width() > BODY.w
 }
 
 fn statement(page: &Page, item: &Item, size: f32) -> Vec<Para> {

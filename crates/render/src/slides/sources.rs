@@ -9,7 +9,7 @@ use super::page::Page;
 use super::table::{self, Column, HEADER_HEIGHT};
 use crate::palette::Color;
 use crate::scene::Rect;
-use crate::text::{Para, Rich};
+use crate::text::{Para, Piece, Rich};
 use crate::view::{Reference, State};
 use crate::wording::Label;
 
@@ -22,7 +22,12 @@ pub fn draw(page: &mut Page, deck: &Deck) {
         .items
         .iter()
         .filter_map(|item| view.citations.of_source(page.fact(item)?.sources.first()?));
-    let sources: Vec<Reference> = cited.map(Reference::new).collect();
+    let cited: Vec<_> = cited.collect();
+    let (who, when) = match cited.iter().any(|citation| citation.source.is_material()) {
+        true => ((Label::Origin, 176.0), (Label::Place, 136.0)),
+        false => ((Label::Sender, 144.0), (Label::Time, 96.0)),
+    };
+    let sources: Vec<Reference> = cited.into_iter().map(Reference::new).collect();
     if sources.is_empty() {
         return page.nothing_to_show();
     }
@@ -37,15 +42,16 @@ pub fn draw(page: &mut Page, deck: &Deck) {
         column(Label::Number, Some(48.0), &|source| {
             Para::new(source.number.to_string(), 14.0, Color::Accent).bold()
         }),
-        column(Label::Sender, Some(144.0), &|source| {
+        column(who.0, Some(who.1), &|source| {
             Para::new(source.sender.as_str(), size, Color::Ink).bold().lines(1)
         }),
-        column(Label::Time, Some(96.0), &|source| {
-            Para::new(source.time.as_str(), 14.0, Color::Muted)
-        }),
+        column(when.0, Some(when.1), &|source| Para::new(source.time.as_str(), 14.0, Color::Muted)),
         column(Label::Quote, None, &|source| {
             let is_old = source.state == State::Superseded;
+            let address =
+                source.url.as_ref().map(|url| Piece::new(&format!("{url} ")).color(Color::Muted));
             let quote = Rich::from(source.quote.as_str()).struck_if(is_old);
+            let quote = address.map(Rich::from).unwrap_or_default().then(quote);
             Para::new(quote, size, if is_old { Color::Muted } else { Color::Ink })
         }),
         column(Label::Status, Some(96.0), &|source| {

@@ -41,6 +41,7 @@ impl Sample {
             quote: quote.into(),
             sender: sender.into(),
             time: Some(time),
+            ..Source::default()
         };
         let owner = (kind == Kind::Action).then(|| sender.to_owned());
         let fact = Fact {

@@ -1,7 +1,31 @@
 //! A source other than the chat: a file, a Feishu document or a web page, read into parts that
 //! can each be cited.
 
+mod grid;
+mod join;
+mod passages;
+mod place;
+
+pub(crate) use grid::is_total;
+pub use join::{join, tables};
+pub use passages::{Cell, Excerpt, Passage, Role};
 use serde::{Deserialize, Serialize};
+
+use crate::facts::{Fact, Source};
+
+/// A source that a task was given, read or not.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Offered {
+    pub name: String,
+    pub read: Result<Material, Unreadable>,
+}
+
+/// A source that was read, as the manifest lists it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub name: String,
+    pub url: Option<String>,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Material {
@@ -60,6 +84,10 @@ pub enum Unreadable {
     Garbled,
     TooLarge,
     Unsupported,
+    /// What a picture shows is never guessed.
+    Picture,
+    /// Past [`crate::limits::SOURCES`].
+    TooMany,
     Empty,
     NoAccess,
     /// The asker has yet to let the bot read in their name.
@@ -67,4 +95,40 @@ pub enum Unreadable {
     NotFound,
     Unreachable,
     PrivateAddress,
+}
+
+impl Offered {
+    pub fn unread(name: impl Into<String>, why: Unreadable) -> Self {
+        Self { name: name.into(), read: Err(why) }
+    }
+}
+
+impl From<Material> for Offered {
+    fn from(material: Material) -> Self {
+        Self { name: material.name.clone(), read: Ok(material) }
+    }
+}
+
+impl Source {
+    /// How the id of a material's passage starts.
+    pub const MATERIAL: &str = "source-";
+
+    pub fn is_material(&self) -> bool {
+        self.message_id.starts_with(Self::MATERIAL)
+    }
+}
+
+impl Fact {
+    /// The table that it is a cell of. A row's id is its table's, and then its own number.
+    pub(crate) fn table(&self) -> Option<&str> {
+        self.axis.as_ref()?;
+        Some(self.sources.first()?.message_id.rsplit_once('-')?.0)
+    }
+
+    /// Whether its subject and value make sense away from the sentence or table that held them.
+    pub(crate) fn stands_alone(&self) -> bool {
+        self.section.as_ref().is_none_or(|section| {
+            self.is_quantity() && self.axis.is_none() && self.subject != *section
+        })
+    }
 }

@@ -1,0 +1,58 @@
+//! The one way by which a file, a document or a page enters a task.
+
+use domain::language::excerpt;
+use domain::limits::SOURCES;
+use domain::material::{Offered, Origin, Unreadable};
+use domain::task::Notice;
+
+use super::Step;
+use super::artifacts::Pack;
+use super::gather::CHUNK_BYTES;
+use crate::Result;
+
+const NAME_CHARS: usize = 80;
+
+impl Step<'_> {
+    /// What Gather found, with whatever a later stage added to it.
+    pub(super) async fn gathered(&self) -> Result<Pack> {
+        self.artifacts.pack().await
+    }
+
+    /// Masks and screens each source as talk is, and saves it as further chunks of the pack.
+    pub(super) async fn add_sources(&self, pack: &mut Pack, sources: Vec<Offered>) -> Result<()> {
+        let (chat_id, language) = (&self.task.place.chat_id, self.task.request.language);
+        for (at, Offered { mut name, read }) in sources.into_iter().enumerate() {
+            self.ports.vault.mask(chat_id, vec![&mut name]).await?;
+            let name = excerpt(&name, NAME_CHARS);
+            let mut material = match if at < SOURCES { read } else { Err(Unreadable::TooMany) } {
+                Ok(material) => material,
+                Err(reason) => {
+                    pack.notices.push(Notice::SourceUnread { name, reason });
+                    continue;
+                }
+            };
+            let abridged = material.abridge();
+            self.ports.vault.mask(chat_id, material.texts().collect()).await?;
+            material.name = excerpt(&material.name, NAME_CHARS);
+            let passages = material.withhold_instructions();
+            let whole = material.excerpt(pack.sources.len() + 1, language);
+            let notices = [
+                abridged.then(|| Notice::SourceAbridged { name: name.clone() }),
+                (passages > 0).then(|| Notice::SourceWithheld { name: name.clone(), passages }),
+                (whole.passages.is_empty() && passages == 0)
+                    .then_some(Notice::SourceUnread { name, reason: Unreadable::Empty }),
+            ];
+            pack.notices.extend(notices.into_iter().flatten());
+            if whole.passages.is_empty() {
+                continue;
+            }
+            pack.sources.push(Origin { name: material.name, url: material.url });
+            let bytes = if self.ports.guard.is_some() { CHUNK_BYTES } else { usize::MAX };
+            for chunk in whole.split(bytes) {
+                self.artifacts.save(pack.chunks, &chunk).await?;
+                pack.chunks += 1;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,339 @@
+//! A source's sections as slides: prose as points, figures as charts, schedules as timelines.
+
+use super::chapters::{Chapter, Sheet, cell_text, paragraphs, sentences};
+use super::digest::Series;
+use super::phrase::{Part, Word};
+use super::slides::{Spacing, TITLE, item, slide};
+use super::{Composer, evenly};
+use crate::content::{Item, Layout, Show, Slide, Text};
+use crate::facts::{Fact, Kind};
+use crate::language::folded;
+use crate::material::is_total;
+
+/// Widths, in Chinese characters.
+const KEYWORD: f32 = 12.0;
+const SHORT: f32 = 26.0;
+const LINE: f32 = 46.0;
+const LONGEST: f32 = 130.0;
+const SUBTITLE: f32 = 54.0;
+const CHARTS: usize = 4;
+/// Rows that are each a different measure do not compare, even in one unit.
+const MEASURES: [&str; 5] = ["指标", "metric", "kpi", "measure", "indicator"];
+
+fn ids(facts: &[&Fact]) -> Vec<String> {
+    facts.iter().map(|fact| fact.id.clone()).collect()
+}
+
+impl<'a> Composer<'a> {
+    /// The talk's slides and then the sources', within the page count. `None` where there is only
+    /// talk.
+    pub(super) fn sourced_body(&self, spacing: Spacing) -> Option<Vec<Slide>> {
+        let mut chapters = Some(self.chapters()).filter(|chapters| !chapters.is_empty())?;
+        let room = Self::body_slides(self.pages());
+        let mut talk = Vec::new();
+        if let Some(brief) = self.talk() {
+            let composer = Composer::new(&brief, self.request);
+            talk = composer.body(spacing);
+            composer.trim(&mut talk, room.saturating_sub(chapters.len()).max(room.div_ceil(2)));
+        } else if chapters.len() > 1 && self.opening() == Some(self.prose(&chapters[0].facts)) {
+            chapters.remove(0);
+        }
+        let slides = self.within(&chapters, room.saturating_sub(talk.len()), spacing);
+        let open = talk.iter().position(|slide| slide.layout == Layout::Decisions);
+        let at = open.unwrap_or(talk.len());
+        talk.splice(at..at, slides);
+        Some(talk)
+    }
+
+    /// The first sentence, where it comes before any section and suits a cover.
+    fn opening(&self) -> Option<Text> {
+        let first = self.chapters().into_iter().next()?;
+        let leads = first.facts[0].section == self.brief.topic && first.facts[0].axis.is_none();
+        let sentence = self.sentence(sentences(&first.facts)[0]);
+        (leads && self.width(&sentence) <= SUBTITLE).then_some(sentence)
+    }
+
+    /// The cover's line where sources are all there is.
+    pub(super) fn sourced_subtitle(&self) -> Option<Text> {
+        let chapters =
+            Some(self.chapters()).filter(|all| !all.is_empty() && self.talk().is_none())?;
+        self.opening()
+            .or_else(|| match &chapters[..] {
+                [only] => Some(self.gist(only)).filter(|gist| self.width(gist) <= SUBTITLE),
+                _ => Some(self.headings(&chapters, SUBTITLE)),
+            })
+            .or_else(|| Some(Text::default()))
+    }
+
+    /// As many as fit the width.
+    fn headings(&self, chapters: &[Chapter], width: f32) -> Text {
+        let listed = |count: usize| {
+            let each = chapters[..count].iter().map(|chapter| Text::words(&chapter.heading));
+            each.reduce(|all, next| all.then(Text::words(" · ")).then(next)).unwrap_or_default()
+        };
+        let mut lists = (2..=chapters.len().min(8)).rev().map(listed);
+        lists.find(|list| self.width(list) <= width).unwrap_or_else(|| listed(1))
+    }
+
+    /// A section in one line.
+    pub(super) fn gist(&self, chapter: &Chapter<'a>) -> Text {
+        let prose: Vec<_> = chapter.facts.iter().copied().filter(|f| f.axis.is_none()).collect();
+        let said: Vec<_> = sentences(&prose).into_iter().map(|said| self.sentence(said)).collect();
+        let short = said.iter().find(|text| self.width(text) <= 2.0 * LINE).or(said.first());
+        let charted = || {
+            let sheet = chapter.runs().find_map(Sheet::of)?;
+            let chart = self.sheet_charts(&sheet).into_iter().next().map(|chart| chart.title);
+            let rows = sheet.rows.iter().take(4).map(|row| Text::of(row[0], Show::Subject));
+            Some(chart.unwrap_or_else(|| self.joined(rows, Word::ListComma)))
+        };
+        short.cloned().or_else(charted).unwrap_or_default()
+    }
+
+    /// Every section gets a slide before any gets a second. With too few pages, they share.
+    fn within(&self, chapters: &[Chapter<'a>], room: usize, spacing: Spacing) -> Vec<Slide> {
+        let mut each: Vec<Vec<Slide>> =
+            chapters.iter().map(|chapter| self.chapter_slides(chapter, spacing)).collect();
+        if chapters.len() > room {
+            return self.shared(chapters, each, room);
+        }
+        let mut ranked = Vec::new();
+        for (chapter, slides) in each.iter().enumerate() {
+            let mut order: Vec<usize> = (0..slides.len()).collect();
+            let first_chart = slides.iter().position(|slide| slide.layout == Layout::Chart);
+            order.sort_by_key(|at| Some(*at) != first_chart);
+            ranked.extend(order.into_iter().enumerate().map(|(rank, at)| (rank, chapter, at)));
+        }
+        ranked.sort_unstable();
+        let mut dropped = ranked.split_off(room.min(ranked.len()));
+        dropped.sort_unstable_by_key(|(_, _, at)| std::cmp::Reverse(*at));
+        for (_, chapter, at) in dropped {
+            each[chapter].remove(at);
+        }
+        each.into_iter().flatten().collect()
+    }
+
+    /// Neighbours share a slide, those with the least to show first.
+    fn shared(&self, chapters: &[Chapter<'a>], each: Vec<Vec<Slide>>, room: usize) -> Vec<Slide> {
+        let most = *Layout::Points.capacity().end();
+        let chart = |at: usize| each[at].iter().find(|slide| slide.layout == Layout::Chart);
+        let worth =
+            |at: usize| chapters[at].facts.len() + if chart(at).is_some() { 100 } else { 0 };
+        let mut groups: Vec<_> =
+            (0..chapters.len().min(room * most)).map(|at| at..at + 1).collect();
+        while groups.len() > room {
+            let pairs = (1..groups.len()).map(|at| (at, groups[at - 1].start..groups[at].end));
+            let fitting = pairs.filter(|(_, both)| both.len() <= most);
+            let Some((at, both)) =
+                fitting.min_by_key(|(_, both)| both.clone().map(worth).sum::<usize>())
+            else {
+                let held = groups.last().map_or(0, |last| last.end);
+                groups =
+                    (0..room).map(|page| held * page / room..held * (page + 1) / room).collect();
+                break;
+            };
+            groups[at - 1] = both;
+            groups.remove(at);
+        }
+        let page = |group: std::ops::Range<usize>| {
+            if group.len() == 1 {
+                return chart(group.start).or(each[group.start].first()).cloned();
+            }
+            let group = &chapters[group];
+            let point = |chapter: &Chapter<'a>| {
+                let (head, detail) = (Text::words(&chapter.heading), self.gist(chapter));
+                Item { facts: detail.facts().cloned().collect(), head, detail, ..Item::default() }
+            };
+            let items: Vec<Item> = group.iter().map(point).collect();
+            let id = format!("points-{}", group[0].facts[0].id);
+            let notes = self.joined(items.iter().map(|item| item.detail.clone()), Word::Stop);
+            let title = self.headings(group, TITLE);
+            Some(Slide { notes, ..slide(&id, Layout::Points, String::new(), title, items) })
+        };
+        groups.into_iter().filter_map(page).collect()
+    }
+
+    fn chapter_slides(&self, chapter: &Chapter<'a>, spacing: Spacing) -> Vec<Slide> {
+        let (mut prose, mut drawn) = (Vec::new(), Vec::new());
+        for run in chapter.runs() {
+            match (Sheet::of(run), &run[0].flow) {
+                (Some(sheet), _) => drawn.extend(self.sheet_slides(&sheet)),
+                (None, Some(flow)) if flow.steps.len() >= 2 => {
+                    drawn.push(self.process_slide(run[0], flow));
+                }
+                _ => prose.extend(run),
+            }
+        }
+        let text = self.prose(&prose);
+        // A line beside a table says what the table means, and makes a poor slide alone.
+        let told = match drawn.first_mut().filter(|_| !prose.is_empty()) {
+            Some(first) if first.layout == Layout::Chart && self.width(&text) <= 1.6 * LINE => {
+                first.notes = self.joined([text.clone(), first.notes.clone()], Word::Stop);
+                first.lead.detail = text;
+                Vec::new()
+            }
+            Some(first) if sentences(&prose).len() == 1 && self.width(&text) <= TITLE => {
+                first.title = text;
+                Vec::new()
+            }
+            _ => self.prose_slides(&prose, spacing),
+        };
+        let mut slides: Vec<Slide> = told.into_iter().chain(drawn).collect();
+        for (at, slide) in slides.iter_mut().filter(|slide| slide.title.is_empty()).enumerate() {
+            let more = if at > 0 { self.word(Word::Continued) } else { Text::default() };
+            slide.title = Text::words(&chapter.heading).then(more);
+        }
+        slides.iter_mut().for_each(|slide| slide.section.clone_from(&chapter.heading));
+        slides
+    }
+
+    /// Untitled, like those of [`Self::sheet_slides`] but for charts.
+    fn pages_of(&self, layout: Layout, each: usize, items: &[Item]) -> Vec<Slide> {
+        let page = |items: &[Item]| {
+            let facts = items.iter().flat_map(|item| &item.facts);
+            let facts: Vec<_> = facts.filter_map(|id| self.brief.fact(id)).collect();
+            self.page(Part::Points, layout, &facts, Text::default(), items.to_vec())
+        };
+        evenly(items, each.min(*layout.capacity().end())).into_iter().map(page).collect()
+    }
+
+    fn prose_slides(&self, facts: &[&'a Fact], spacing: Spacing) -> Vec<Slide> {
+        let (paragraphs, all) = (paragraphs(facts), sentences(facts));
+        let is_terse = |kinds: &[Kind]| {
+            facts.len() >= 2
+                && facts.len() == all.len()
+                && facts.iter().all(|fact| {
+                    kinds.contains(&fact.kind)
+                        && fact.stands_alone()
+                        && self.width(&Text::of(fact, Show::Text)) <= SHORT
+                })
+        };
+        let figure = |fact: &&Fact| {
+            item(fact, Text::of(fact, Show::Subject), Text::default(), Text::default())
+        };
+        if is_terse(&[Kind::Date]) {
+            return self.pages_of(
+                Layout::Timeline,
+                5,
+                &facts.iter().map(figure).collect::<Vec<_>>(),
+            );
+        }
+        if is_terse(&[Kind::Amount, Kind::Metric]) && facts.len() <= 3 {
+            // The sentence may say more than the number does: at most, or up from.
+            let said = |fact| Item { detail: self.detail(fact, true), ..figure(&fact) };
+            let items: Vec<_> = facts.iter().copied().map(said).collect();
+            return self.pages_of(Layout::Figures, 3, &items);
+        }
+        let by_sentence = paragraphs.len() < 3 || spacing == Spacing::Roomy;
+        let point = |facts: &&[&Fact]| {
+            let said = sentences(facts);
+            let head = self.sentence(said[0]);
+            let rest =
+                (2..=said.len().min(4)).rev().map(|count| self.prose(&said[1..count].concat()));
+            let mut rest =
+                rest.filter(|rest| self.width(rest) <= LINE && self.width(&head) <= LINE);
+            Item {
+                detail: rest.next().unwrap_or_default(),
+                head,
+                facts: ids(facts),
+                ..Item::default()
+            }
+        };
+        let mut items: Vec<Item> =
+            if by_sentence { &all } else { &paragraphs }.iter().map(point).collect();
+        if items.iter().any(|item| self.width(&item.head) <= LONGEST) {
+            items.retain(|item| self.width(&item.head) <= LONGEST);
+        }
+        let mut slides =
+            self.pages_of(Layout::Points, if spacing == Spacing::Roomy { 3 } else { 4 }, &items);
+        for slide in &mut slides {
+            let told = slide.items.iter().flat_map(|item| &item.facts);
+            slide.notes =
+                self.prose(&told.filter_map(|id| self.brief.fact(id)).collect::<Vec<_>>());
+        }
+        slides
+    }
+
+    fn sheet_charts(&self, sheet: &Sheet<'a>) -> Vec<Slide> {
+        let axis = folded(sheet.axis);
+        let chart = |name: &&'a str| {
+            let mut facts = sheet.column(name);
+            facts.retain(|cell| !is_total(&cell.subject));
+            let filled = facts.len();
+            facts.retain(|cell| cell.kind != Kind::Date && cell.number().is_some());
+            let alike = facts.iter().all(|cell| cell.unit == facts[0].unit);
+            let compares = alike && facts.len() >= 2 && 2 * facts.len() > filled;
+            let mut slides =
+                if compares { self.charts(&Series { name, facts }) } else { Vec::new() };
+            slides.truncate(2);
+            for slide in slides.iter_mut().filter(|_| !name.is_empty()) {
+                let named = Text::words(*name).then(self.word(Word::Colon));
+                let full = named.clone().then(slide.title.clone());
+                let fits = self.width(&full) <= TITLE;
+                slide.title = if fits { full } else { named.then(slide.lead.head.clone()) };
+            }
+            slides
+        };
+        let columns =
+            sheet.columns.iter().filter(|_| !MEASURES.iter().any(|word| axis.contains(word)));
+        columns.map(chart).filter(|slides| !slides.is_empty()).take(CHARTS).flatten().collect()
+    }
+
+    fn sheet_slides(&self, sheet: &Sheet<'a>) -> Vec<Slide> {
+        let in_every_row = |kind| -> Option<Vec<&Fact>> {
+            let of_kind = |row: &Vec<&'a Fact>| row.iter().copied().find(|cell| cell.kind == kind);
+            sheet.rows.iter().map(of_kind).collect()
+        };
+        // The other cells of its row, as many as fit the width.
+        let beside = |row: &[&Fact], shown: &[Option<&String>], width| {
+            let others = row.iter().filter(|cell| !shown.contains(&Some(&cell.id)));
+            let named = |cell: &&Fact| match cell.series.as_deref().filter(|name| !name.is_empty())
+            {
+                Some(name) if row.len() > 1 => {
+                    Text::words(name).then(self.word(Word::Colon)).then(cell_text(cell))
+                }
+                _ => cell_text(cell),
+            };
+            others.map(named).fold(Text::default(), |all, next| {
+                let gap = Text::words(if all.is_empty() { "" } else { " · " });
+                Some(all.clone().then(gap).then(next))
+                    .filter(|longer| self.width(longer) <= width)
+                    .unwrap_or(all)
+            })
+        };
+        let rows = |facts: Vec<&Fact>, make: &dyn Fn(&Fact, Text) -> Item| -> Vec<Item> {
+            let row = |(fact, row): (&Fact, &Vec<&Fact>)| {
+                make(fact, beside(row, &[Some(&fact.id), fact.due.as_ref()], SHORT))
+            };
+            facts.into_iter().zip(&sheet.rows).map(row).collect()
+        };
+        let charts = self.sheet_charts(sheet);
+        if !charts.is_empty() {
+            return charts;
+        }
+        if let Some(actions) = in_every_row(Kind::Action) {
+            let work = |fact: &Fact, note| {
+                item(fact, Text::default(), Text::of(fact, Show::Subject), note)
+            };
+            return self.pages_of(Layout::Actions, 6, &rows(actions, &work));
+        }
+        if let Some(dates) = in_every_row(Kind::Date).filter(|dates| dates.len() >= 2) {
+            let event = |fact: &Fact, note| {
+                item(fact, Text::of(fact, Show::Subject), Text::default(), note)
+            };
+            return self.pages_of(Layout::Timeline, 5, &rows(dates, &event));
+        }
+        let label = |row: &Vec<&Fact>| Text::of(row[0], Show::Subject);
+        let keyworded = sheet.rows.iter().all(|row| self.width(&label(row)) <= KEYWORD);
+        let point = |row: &Vec<&Fact>| {
+            let all = beside(row, &[], 2.0 * LINE - SHORT);
+            let all = if all.is_empty() { cell_text(row[0]) } else { all };
+            let (label, head, detail) = match (keyworded, row.len()) {
+                (true, 1) => (label(row), all, Text::default()),
+                (true, _) => (label(row), Text::default(), all),
+                (false, _) => (Text::default(), label(row), all),
+            };
+            Item { label, head, detail, facts: ids(row) }
+        };
+        self.pages_of(Layout::Points, 4, &sheet.rows.iter().map(point).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,169 @@
+//! What sources say, under their own headings and in their own order.
+
+use super::document::section;
+use super::phrase::{Part, Word};
+use super::{Composer, Phrase};
+use crate::content::{Body, Document, Show, Text};
+use crate::facts::{Brief, Fact, Kind, Status};
+use crate::request::Shape;
+
+/// The sections that a one-pager sums up.
+const ONE_PAGE: usize = 8;
+
+pub(super) struct Chapter<'a> {
+    pub heading: String,
+    pub facts: Vec<&'a Fact>,
+}
+
+/// A table put together again from its cells.
+pub(super) struct Sheet<'a> {
+    pub axis: &'a str,
+    pub columns: Vec<&'a str>,
+    /// None is empty.
+    pub rows: Vec<Vec<&'a Fact>>,
+}
+
+fn series(fact: &Fact) -> &str {
+    fact.series.as_deref().unwrap_or_default()
+}
+
+impl<'a> Chapter<'a> {
+    /// Runs of prose, and each table or process by itself.
+    pub fn runs(&self) -> impl Iterator<Item = &[&'a Fact]> {
+        self.facts.chunk_by(|a, b| a.table() == b.table() && a.flow.is_none() && b.flow.is_none())
+    }
+}
+
+pub(super) fn paragraphs<'f, 'a>(facts: &'f [&'a Fact]) -> Vec<&'f [&'a Fact]> {
+    let passage = |fact: &'a Fact| fact.sources.first().map(|source| &source.message_id);
+    facts.chunk_by(|a, b| passage(a) == passage(b)).collect()
+}
+
+pub(super) fn sentences<'f, 'a>(facts: &'f [&'a Fact]) -> Vec<&'f [&'a Fact]> {
+    facts.chunk_by(|a, b| a.sources.first() == b.sources.first()).collect()
+}
+
+impl<'a> Sheet<'a> {
+    pub fn of(cells: &[&'a Fact]) -> Option<Self> {
+        let axis = cells.first()?.axis.as_deref()?;
+        let mut sheet = Self { axis, columns: Vec::new(), rows: Vec::new() };
+        for cell in cells {
+            if !sheet.columns.contains(&series(cell)) {
+                sheet.columns.push(series(cell));
+            }
+            match sheet.rows.iter_mut().find(|row| row[0].subject == cell.subject) {
+                Some(row) => row.push(cell),
+                None => sheet.rows.push(vec![cell]),
+            }
+        }
+        Some(sheet)
+    }
+
+    pub fn column(&self, name: &str) -> Vec<&'a Fact> {
+        self.rows.iter().flatten().copied().filter(|cell| series(cell) == name).collect()
+    }
+}
+
+/// What stood in the cell.
+pub(super) fn cell_text(cell: &Fact) -> Text {
+    match cell.kind {
+        Kind::Action => Text::of(cell, Show::Owner),
+        _ if cell.is_quantity() => Text::of(cell, Show::Value),
+        _ => Text::of(cell, Show::Text),
+    }
+}
+
+impl<'a> Composer<'a> {
+    pub(super) fn chapters(&self) -> Vec<Chapter<'a>> {
+        let facts: Vec<_> = self.brief.current().filter(|fact| fact.section.is_some()).collect();
+        let chapter = |facts: &[&'a Fact]| {
+            let own = facts[0].section.clone().filter(|heading| *heading != self.title());
+            let heading = own.unwrap_or_else(|| self.label(&Phrase::Word(Word::Overview)));
+            Chapter { heading, facts: facts.to_vec() }
+        };
+        facts
+            .chunk_by(|a, b| a.section == b.section && a.speaker() == b.speaker())
+            .map(chapter)
+            .collect()
+    }
+
+    /// The brief without its chapters, if that leaves anything to tell.
+    pub(super) fn talk(&self) -> Option<Brief> {
+        let mut talk = self.brief.clone();
+        talk.facts.retain(|fact| fact.section.is_none() || fact.status != Status::Current);
+        talk.facts.iter().any(|fact| fact.status != Status::Superseded).then_some(talk)
+    }
+
+    /// The facts of one sentence, with the marks that stood between them.
+    pub(super) fn sentence(&self, facts: &[&Fact]) -> Text {
+        let mut text = Text::of(facts[0], Show::Text);
+        for pair in facts.windows(2) {
+            let quote = pair[0].sources.first().map_or("", |source| &source.quote);
+            let rest = quote.split_once(&pair[0].text).map_or("", |(_, rest)| rest);
+            let mark = ["，", "、", ", ", "; "].into_iter().find(|mark| rest.starts_with(mark));
+            let mark = mark.map_or_else(|| self.word(Word::Comma), Text::words);
+            text = text.then(mark).then(Text::of(pair[1], Show::Text));
+        }
+        text
+    }
+
+    pub(super) fn prose(&self, facts: &[&Fact]) -> Text {
+        self.joined(sentences(facts).into_iter().map(|said| self.sentence(said)), Word::Stop)
+    }
+
+    /// The talk's sections and then the sources'. `None` where there is only talk.
+    pub(super) fn sourced_document(&self) -> Option<Document> {
+        let chapters = Some(self.chapters()).filter(|chapters| !chapters.is_empty())?;
+        let talk = self.talk().map(|talk| Composer::new(&talk, self.request).document());
+        let mut sections = talk.map(|talk| talk.sections).unwrap_or_default();
+        if self.request.shape == Shape::OnePager {
+            let line = |chapter: &Chapter<'a>| {
+                let heading = Text::words(&chapter.heading).then(self.word(Word::Colon));
+                heading.then(self.gist(chapter))
+            };
+            let lines = Body::Bullets(chapters.iter().take(ONE_PAGE).map(line).collect());
+            sections.extend(section("c1".into(), self.heading(Part::Points), vec![lines]));
+            return Some(Document { sections });
+        }
+        sections.extend(chapters.iter().enumerate().filter_map(|(at, chapter)| {
+            let bodies = chapter.runs().flat_map(|run| self.run_bodies(run)).collect();
+            section(format!("c{}", at + 1), Text::words(&chapter.heading), bodies)
+        }));
+        Some(Document { sections })
+    }
+
+    fn run_bodies(&self, run: &[&'a Fact]) -> Vec<Body> {
+        if let Some(sheet) = Sheet::of(run) {
+            return vec![self.sheet_body(&sheet)];
+        }
+        if run[0].flow.is_some() {
+            return self.process(run[0]);
+        }
+        let paragraphs = paragraphs(run);
+        let is_line = |paragraph: &[&Fact]| sentences(paragraph).len() == 1;
+        let alike = paragraphs.chunk_by(|a, b| is_line(a) && is_line(b));
+        let body = |lines: &[&[&Fact]]| match lines {
+            [only] => Body::Paragraph(self.prose(only)),
+            _ => Body::Bullets(lines.iter().map(|line| self.prose(line)).collect()),
+        };
+        alike.map(body).collect()
+    }
+
+    fn sheet_body(&self, sheet: &Sheet) -> Body {
+        let named = |name: &str, word| match name {
+            "" => self.label(&Phrase::Word(word)),
+            name => name.to_owned(),
+        };
+        let columns = sheet.columns.iter().map(|name| named(name, Word::Value));
+        let row = |cells: &Vec<&Fact>| {
+            let under = |name: &&str| cells.iter().find(|cell| series(cell) == *name);
+            let values = sheet.columns.iter().map(|name| under(name).map(|cell| cell_text(cell)));
+            let values = values.map(Option::unwrap_or_default);
+            std::iter::once(Text::of(cells[0], Show::Subject)).chain(values).collect()
+        };
+        Body::Table {
+            header: std::iter::once(named(sheet.axis, Word::Item)).chain(columns).collect(),
+            rows: sheet.rows.iter().map(row).collect(),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Reads a file or a web page into parts that can each be cited.
+
+mod child;
+mod docx;
+mod html;
+mod markdown;
+mod package;
+mod pdf;
+mod pptx;
+mod sheets;
+mod text;
+
+use std::panic::catch_unwind;
+use std::path::Path;
+
+pub use child::{ChildReader, read_if_child};
+use domain::limits::SOURCE_BYTES;
+use domain::material::{Locator, Material, Matter, Part, Unreadable};
+use package::Package;
+
+/// What a reader keeps of a table. A task uses less, and says so.
+const ROWS: usize = 1000;
+const COLUMNS: usize = 64;
+/// All the text that a reader may gather. Merged cells and shared strings can multiply a small file.
+const TEXT_BYTES: usize = 32 * 1024 * 1024;
+
+const PICTURES: [&[u8]; 5] = [b"\x89PNG", b"\xFF\xD8\xFF", b"GIF8", b"II*\0", b"MM\0*"];
+const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
+/// The stream that holds a password-protected DOCX, PPTX or XLSX, in UTF-16.
+const ENCRYPTED_STREAM: &[u8] = b"E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0";
+
+type Outcome<T = ()> = Result<T, Unreadable>;
+
+/// The content picks the form, and the name's ending does for text. This survives a reader's panic;
+/// [`ChildReader`] also survives one that runs away.
+pub fn read_material(name: &str, bytes: &[u8]) -> Result<Material, Unreadable> {
+    if bytes.len() > SOURCE_BYTES {
+        return Err(Unreadable::TooLarge);
+    }
+    let read = || {
+        let mut parts = Parts { name: name.to_owned(), ..Parts::default() };
+        read(bytes, &mut parts)?;
+        parts.finish()
+    };
+    catch_unwind(read).unwrap_or(Err(Unreadable::Corrupt))
+}
+
+fn read(bytes: &[u8], parts: &mut Parts) -> Outcome {
+    let ending = parts.name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase());
+    let holds = |bytes: &[u8], mark: &[u8]| bytes.windows(mark.len()).any(|window| window == mark);
+    match ending.as_deref().unwrap_or_default() {
+        _ if bytes.is_empty() => Err(Unreadable::Empty),
+        _ if bytes.starts_with(b"PK\x03\x04") => {
+            let mut package = Package::open(bytes)?;
+            if package.has("xl/workbook.xml") {
+                return sheets::xlsx(bytes, parts);
+            }
+            match package.main_part()? {
+                main if main.starts_with("word/") => docx::read(&mut package, &main, parts),
+                main if main.starts_with("ppt/") => pptx::read(&mut package, &main, parts),
+                _ => Err(Unreadable::Unsupported),
+            }
+        }
+        _ if bytes.starts_with(b"%PDF-") => pdf::read(bytes, parts),
+        "pdf" if holds(&bytes[..bytes.len().min(1024)], b"%PDF-") => pdf::read(bytes, parts),
+        _ if bytes.starts_with(COMPOUND_FILE) && holds(bytes, ENCRYPTED_STREAM) => {
+            Err(Unreadable::Encrypted)
+        }
+        _ if bytes.starts_with(COMPOUND_FILE) => Err(Unreadable::Unsupported),
+        _ if PICTURES.iter().any(|mark| bytes.starts_with(mark)) => Err(Unreadable::Picture),
+        "png" | "jpg" | "jpeg" | "gif" | "webp" | "heic" | "bmp" | "svg" => {
+            Err(Unreadable::Picture)
+        }
+        "docx" | "pptx" | "xlsx" | "pdf" => Err(Unreadable::Corrupt),
+        "html" | "htm" => html::read(bytes, parts),
+        "csv" | "tsv" => sheets::csv(&decoded(bytes, None)?, parts),
+        "md" | "markdown" => markdown::read(&decoded(bytes, None)?, parts),
+        "txt" | "text" | "" => text::read(&decoded(bytes, None)?, parts),
+        _ => Err(Unreadable::Unsupported),
+    }
+}
+
+fn decoded(bytes: &[u8], encoding: Option<&str>) -> Outcome<String> {
+    let is_blank = || bytes.iter().all(u8::is_ascii_whitespace);
+    crate::file::decode(bytes, encoding)
+        .map_err(|_| if is_blank() { Unreadable::Empty } else { Unreadable::Garbled })
+}
+
+#[derive(Default)]
+struct Parts {
+    name: String,
+    all: Vec<Part>,
+    /// Of each heading, with 0 for a title.
+    levels: Vec<u8>,
+    bytes: usize,
+}
+
+impl Parts {
+    fn next_block(&self) -> Locator {
+        Locator::Block { number: self.all.len() + 1, id: None }
+    }
+
+    /// To be called before a text is copied.
+    fn charge(&mut self, text: &str) -> Outcome {
+        self.bytes += text.len() + size_of::<String>();
+        if self.bytes > TEXT_BYTES { Err(Unreadable::TooLarge) } else { Ok(()) }
+    }
+
+    /// A paragraph, or a heading if it has a level.
+    fn text(&mut self, at: Locator, level: Option<u8>, text: &str) -> Outcome {
+        self.charge(text)?;
+        let text = text.trim().to_owned();
+        if !text.is_empty() {
+            self.levels.extend(level);
+            let body = if level.is_some() { Matter::Heading(text) } else { Matter::Text(text) };
+            self.all.push(Part { at, body });
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, level: Option<u8>, text: &str) -> Outcome {
+        self.text(self.next_block(), level, text)
+    }
+
+    fn table(&mut self, at: Locator, rows: Vec<Vec<String>>) {
+        if rows.iter().flatten().any(|cell| !cell.trim().is_empty()) {
+            self.all.push(Part { at, body: Matter::Table(rows) });
+        }
+    }
+
+    /// An opening heading is taken for the title, so one that has peers gets the name before it.
+    fn finish(mut self) -> Outcome<Material> {
+        let first = self.all.first().ok_or(Unreadable::Empty)?;
+        if let (Matter::Heading(_), [top, rest @ ..]) = (&first.body, &self.levels[..])
+            && rest.iter().any(|level| level <= top)
+        {
+            let stem = Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy();
+            self.all.insert(0, Part { at: first.at.clone(), body: Matter::Heading(stem.into()) });
+        }
+        Ok(Material { name: self.name, url: None, parts: self.all })
+    }
+}
