@@ -19,6 +19,15 @@ Parameters:
     AllowedValues: [function-url, api-gateway]
     Default: function-url
     Description: AWS China has no function URLs, so it needs api-gateway, which also leaves out CloudFront
+  Answers:
+    Type: String
+    AllowedValues: [streamed, buffered]
+    Default: streamed
+    Description: How web answers through its function URL. Behind API Gateway it always buffers
+  RelayUrl:
+    Type: String
+    Default: ""
+    Description: LARKPILOT_RELAY_URL, which the functions read from the secret
   SiteUrl:
     Type: String
     Default: ""
@@ -39,6 +48,8 @@ Conditions:
   IsRunning: !Equals [!Ref Running, "yes"]
   UsesUrls: !And [!Condition IsRunning, !Equals [!Ref Front, function-url]]
   UsesGateway: !And [!Condition IsRunning, !Equals [!Ref Front, api-gateway]]
+  Streams: !And [!Condition UsesUrls, !Equals [!Ref Answers, streamed]]
+  UsesRelay: !And [!Condition UsesUrls, !Not [!Equals [!Ref RelayUrl, ""]]]
   MailsAlarms: !And [!Condition IsRunning, !Not [!Equals [!Ref AlarmEmail, ""]]]
 
 Globals:
@@ -201,6 +212,21 @@ Resources:
           Type: Schedule
           Properties: {Schedule: rate(1 minute)}
 
+  # A reader of its own, so that no job waits behind a slow relay.
+  Notices:
+    Type: AWS::Lambda::EventSourceMapping
+    Condition: UsesRelay
+    Properties:
+      FunctionName: !Ref Dispatch
+      EventSourceArn: !GetAtt Table.StreamArn
+      StartingPosition: LATEST
+      BatchSize: 1000
+      FilterCriteria:
+        Filters:
+          - Pattern: '{"eventName": ["INSERT", "MODIFY"], "dynamodb": {"Keys": {"pk": {"S": [{"prefix": "task#"}]}, "sk": {"S": [{"prefix": "event#"}, "live", "presence"]}}}}'
+      MaximumRetryAttempts: 0
+      MaximumRecordAgeInSeconds: 60
+
   DispatchLogs:
     Type: AWS::Logs::LogGroup
     Condition: IsRunning
@@ -319,10 +345,12 @@ Resources:
       CodeUri: {Bucket: !Ref CodeBucket, Key: !Sub "${CodePrefix}/web.zip"}
       Role: !GetAtt WebRole.Arn
       LoggingConfig: {LogGroup: !Ref WebLogs}
-      MemorySize: 512
-      Timeout: 28
+      # It renders a download from the live copy, as a step would.
+      MemorySize: 1024
+      Timeout: 60
       Environment:
         Variables:
+          LARKPILOT_ANSWERS: !If [Streams, streamed, buffered]
           LARKPILOT_TABLE: !Ref Table
           LARKPILOT_BUCKET: !Ref Files
           LARKPILOT_SECRET: !Ref SecretArn
@@ -362,13 +390,19 @@ Resources:
                 Action: ["s3:GetObject"]
                 Resource: !Sub ${Files.Arn}/tasks/*
               - Effect: Allow
+                Action: ["s3:PutObject"]
+                Resource: !Sub ${Files.Arn}/tasks/*/live/*
+              - Effect: Allow
                 Action: ["s3:ListBucket"]
                 Resource: !GetAtt Files.Arn
 
   WebUrl:
     Type: AWS::Lambda::Url
     Condition: UsesUrls
-    Properties: {TargetFunctionArn: !GetAtt Web.Arn, AuthType: NONE}
+    Properties:
+      TargetFunctionArn: !GetAtt Web.Arn
+      AuthType: NONE
+      InvokeMode: !If [Streams, RESPONSE_STREAM, BUFFERED]
 
   WebUrlPermission:
     Type: AWS::Lambda::Permission
@@ -552,7 +586,7 @@ Resources:
         Name: !Sub ${AWS::StackName}-${AWS::Region}
         SecurityHeadersConfig:
           ContentSecurityPolicy:
-            ContentSecurityPolicy: "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+            ContentSecurityPolicy: !Sub "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'; connect-src 'self' ${RelayUrl}"
             Override: true
           ContentTypeOptions: {Override: true}
           ReferrerPolicy: {ReferrerPolicy: no-referrer, Override: true}
@@ -572,7 +606,7 @@ Resources:
             S3OriginConfig: {OriginAccessIdentity: ""}
           - Id: web
             DomainName: !Select [2, !Split ["/", !GetAtt WebUrl.FunctionUrl]]
-            CustomOriginConfig: {OriginProtocolPolicy: https-only}
+            CustomOriginConfig: {OriginProtocolPolicy: https-only, OriginReadTimeout: 60}
         # AWS's managed CachingDisabled and AllViewerExceptHostHeader.
         CacheBehaviors:
           - PathPattern: /api/*

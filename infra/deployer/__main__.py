@@ -23,9 +23,10 @@ def stack_name(text: str) -> str:
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("infra/deploy", description=__doc__)
-    parser.add_argument("action", nargs="?", choices=["up", "remove"], default="up", help="remove keeps the data")
+    parser.add_argument("action", nargs="?", choices=["up", "remove", "relay-key"], default="up", help="remove keeps the data; relay-key prints the relay's secret")
     parser.add_argument("--stack", type=stack_name, default="larkpilot", help="default: larkpilot")
     parser.add_argument("--front", choices=["function-url", "api-gateway"], help="default: api-gateway in China only")
+    parser.add_argument("--answers", choices=["streamed", "buffered"], help="the site's API; default: streamed")
     parser.add_argument("--alarm-email", help="where alarms go; an empty value turns that off")
     parser.add_argument("--binaries", type=Path, help="a folder with the four functions, instead of building them")
     parser.add_argument("--site", type=Path, help="a folder with the built site, instead of building it")
@@ -48,6 +49,8 @@ def deploy(stack: Stack, args: argparse.Namespace) -> None:
         "SecretArn": secret_arn,
         "SecretVersion": secret_version,
         "Front": front,
+        "Answers": args.answers or before.get("Answers", "streamed"),
+        "RelayUrl": settings.get(secret.RELAY_URL, "").rstrip("/"),
         "Running": "yes",
     }
     if args.alarm_email is not None:
@@ -74,6 +77,8 @@ def main() -> None:
         stack = Stack(boto3.Session(), args.stack)
         if args.action == "up":
             deploy(stack, args)
+        elif args.action == "relay-key":
+            print(secret.relay_key(stack))
         elif args.delete_data:
             removal.everything(stack)
         else:

@@ -1,5 +1,6 @@
 """The settings, kept as one secret."""
 
+import hmac
 import json
 import os
 import re
@@ -11,6 +12,7 @@ from .code import INFRA
 from .stack import Stack, Stopped
 
 DATA_KEY = "LARKPILOT_DATA_KEY"
+RELAY_URL = "LARKPILOT_RELAY_URL"
 # The callback is public, so here the encrypt key is not optional.
 REQUIRED = ("FEISHU_APP_ID", "FEISHU_APP_SECRET", "FEISHU_VERIFICATION_TOKEN", "FEISHU_ENCRYPT_KEY")
 
@@ -27,7 +29,19 @@ def given_settings() -> dict[str, str]:
         raise Stopped(f"{', '.join(missing)} must be set; see docs/feishu-setup.md")
     if not re.fullmatch(r"[0-9a-fA-F]{64}", settings.get(DATA_KEY, "0" * 64)):
         raise Stopped(f"{DATA_KEY} must be 64 hex digits")
+    if RELAY_URL in settings and not re.fullmatch(r"https?://[A-Za-z0-9.-]+(:[0-9]{1,5})?/?", settings[RELAY_URL]):
+        raise Stopped(f"{RELAY_URL} must be an address with no path, as in https://relay.example.com")
     return settings
+
+
+def relay_key(stack: Stack) -> str:
+    """Derived as `app::relay` does it."""
+    api = stack.client("secretsmanager")
+    try:
+        settings = json.loads(api.get_secret_value(SecretId=name_of(stack))["SecretString"])
+    except api.exceptions.ResourceNotFoundException:
+        raise Stopped(f"deploy the stack {stack.name} first: the relay's key is derived from its data key") from None
+    return hmac.digest(bytes.fromhex(settings[DATA_KEY]), b"relay", "sha256").hex()
 
 
 def store(stack: Stack, settings: dict[str, str]) -> tuple[str, str]:

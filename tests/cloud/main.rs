@@ -1,11 +1,13 @@
 //! The conversations of one machine, held with the deployed stack. `tests/cloud/run` sets it up.
 
 mod emulator;
+mod streaming;
 
-use app::ports::{Expect, Item, Key, Store, Write};
+use app::ports::{Blobs, Expect, Item, Key, Store, Write};
 use emulator::{Emulator, output, setting};
 use sandbox::{App, Sandbox};
 use serde_json::json;
+use support::relay::Worker;
 use support::{Group, LAUNCH, ScriptedModel, colleague, conformance, conversations, eventually};
 
 #[tokio::test]
@@ -16,6 +18,8 @@ async fn the_aws_adapters_conform() {
     conformance::store(&table()).await;
     conformance::blobs(&aws::S3Blobs::new(&account, output("Files")).await).await;
 
+    a_file_past_lambdas_limit_is_fetched_from_s3(&account).await;
+
     // Another process reads a large item and deletes it, which leaves none of its parts.
     let large = Item::new(Key::new("large", "once"), &"字".repeat(200_000));
     table().commit(vec![large.clone().put(Expect::Absent)]).await.unwrap();
@@ -25,6 +29,17 @@ async fn the_aws_adapters_conform() {
     other.get(&large.key).await.unwrap();
     other.commit(vec![Write::Delete(large.key, Expect::Anything)]).await.unwrap();
     assert_eq!(Emulator::new().call("DynamoDB_20120810.Query", query).await["Count"], 0);
+}
+
+async fn a_file_past_lambdas_limit_is_fetched_from_s3(account: &aws::Account) {
+    let (blobs, path) = (aws::S3Blobs::new(account, output("Files")).await, "tasks/t/files/large");
+    let bytes: Vec<u8> = (0..=250).cycle().take(8 << 20).collect();
+    blobs.put(path, bytes.clone()).await.unwrap();
+    let address = blobs.download_address(path, "deck.pptx").await.unwrap().unwrap();
+    assert!(address.contains("X-Amz-Expires=300"), "{address}");
+    let file = support::relay::send(reqwest::Method::GET, &address).await;
+    assert_eq!(file.headers()["content-disposition"], "attachment; filename=\"deck.pptx\"");
+    assert!(file.bytes().await.unwrap() == bytes);
 }
 
 /// One test, because the stack knows one Feishu and one model.
@@ -58,6 +73,8 @@ async fn conversations_go_as_on_one_machine() {
         conversations::a_request_brings_a_card_and_cited_files(&sandbox),
         calls_are_counted_for_the_cost(&emulator, &sandbox),
         support::site::a_task_is_started_followed_settled_and_shared(&sandbox, &web),
+        streaming::events_arrive_while_the_answer_is_open(&sandbox),
+        the_relay_comes_up_and_is_heard(&sandbox, &web),
         conversations::a_message_delivered_many_times_makes_one_task(&sandbox),
         conversations::rich_text_in_a_thread_is_answered_in_that_thread(&sandbox),
         conversations::a_send_whose_answer_is_lost_is_not_doubled(&sandbox),
@@ -74,6 +91,12 @@ async fn conversations_go_as_on_one_machine() {
         twenty_thousand_messages_are_delivered(&sandbox),
         conversations::a_chat_whose_jobs_keep_failing_blocks_no_other(&sandbox),
     );
+}
+
+/// For every other conversation the relay is set, and down.
+async fn the_relay_comes_up_and_is_heard(sandbox: &Sandbox, web: &str) {
+    let _worker = Worker::start(&setting("RELAY_KEY"), &setting("RELAY_PORT"));
+    support::relay::a_viewer_at_the_relay_hears_of_each_change(sandbox, web).await;
 }
 
 /// A request for a deck, once the model has been asked for it and has not answered.

@@ -18,10 +18,10 @@ def kilobytes(item: dict[str, Any]) -> int:
     return -(-size // 1024)
 
 
-def described(method: str, target: str | None, body: bytes) -> dict[str, Any]:
-    """The IAM actions that a call needs, and DynamoDB's write units."""
+def described(method: str, path: str, target: str | None, body: bytes) -> dict[str, Any]:
+    """The IAM actions that a call needs, with S3's key or DynamoDB's write units."""
     if target is None:
-        return {"actions": [f"s3:{method.title()}Object"]}
+        return {"actions": [f"s3:{method.title()}Object"], "key": path.split("?")[0].split("/", 2)[2]}
     service, operation = target.split(".")
     if operation != "TransactWriteItems":
         return {"actions": [f"{SERVICES[service]}:{operation}"]}
@@ -40,7 +40,7 @@ class Recorder(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         agent = " ".join(self.headers.get(name, "") for name in ("User-Agent", "X-Amz-User-Agent"))
         if function := re.search(r"app/larkpilot-(\w+)", agent):
-            call = {"function": function[1]} | described(self.command, self.headers["X-Amz-Target"], body)
+            call = {"function": function[1]} | described(self.command, self.path, self.headers["X-Amz-Target"], body)
             with open(sys.argv[3], "a") as calls:
                 calls.write(json.dumps(call) + "\n")
         emulator = http.client.HTTPConnection("127.0.0.1", int(sys.argv[2]))

@@ -7,6 +7,7 @@ import json
 import os
 import sys
 from collections import defaultdict
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import boto3
@@ -65,9 +66,11 @@ def logs():
 
 
 def roles():
-    called = defaultdict(set)
+    called, objects = defaultdict(set), defaultdict(set)
     for call in map(json.loads, Path(os.environ["CALLS"]).read_text().splitlines()):
         called[call.get("function")].update(call.get("actions", []))
+        if "key" in call:
+            objects[call["function"]].add((call["actions"][0], "${Files.Arn}/" + call["key"]))
     resources = cfn_yaml.load("infra/template.yaml")["Resources"]
     for function in FUNCTIONS:
         statements = resources[f"{function.title()}Role"]["Properties"]["Policies"][0]["PolicyDocument"]["Statement"]
@@ -75,7 +78,15 @@ def roles():
         allowed = {action for statement in statements for action in statement["Action"]}
         needed = called[function] | PLATFORM.get(function, set()) | LOGGING
         assert allowed == needed, f"{function} lacks {needed - allowed} and does not need {allowed - needed}"
+        for action, arn in objects[function]:
+            patterns = [statement["Resource"]["Fn::Sub"] for statement in statements if action in statement["Action"]]
+            assert any(fnmatchcase(arn, pattern) for pattern in patterns), f"{function} lacks {action} on {arn}"
     print("each role allows exactly what its function called")
+
+
+def streams_without_a_relay():
+    assert boto3.client("lambda").get_function_url_config(FunctionName=f"{STACK}-web")["InvokeMode"] == "RESPONSE_STREAM"
+    assert len(pages("lambda", "list_event_source_mappings", "EventSourceMappings")) == 1
 
 
 def has_data():
@@ -99,6 +110,6 @@ def is_gone():
 
 
 if __name__ == "__main__":
-    checks = (outputs, payloads, logs, roles, has_data, has_no_functions, is_gone)
+    checks = (outputs, payloads, logs, roles, streams_without_a_relay, has_data, has_no_functions, is_gone)
     for name in sys.argv[1:]:
         {check.__name__.replace("_", "-"): check for check in checks}[name]()

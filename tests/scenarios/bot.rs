@@ -161,6 +161,7 @@ impl Setup {
             vault: Vault::new(ledger.store.clone(), self.key.clone()),
             defaults: defaults.clone(),
             origin: support::SITE.into(),
+            relay: None,
         };
         let parts = Parts {
             ledger: ledger.clone(),

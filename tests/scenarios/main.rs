@@ -17,6 +17,7 @@ mod plans;
 mod private;
 mod publishing;
 mod review;
+mod shares;
 mod site;
 mod stored_formats;
 mod stores;

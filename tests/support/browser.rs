@@ -82,6 +82,20 @@ impl Browser {
         self.send(self.request(Method::GET, path)).await
     }
 
+    /// A file, from the site or from where the site sends the browser for it.
+    pub async fn download(&self, path: &str) -> Vec<u8> {
+        let mut response = self.get(path).await;
+        if response.status() == 303 {
+            let stored = location(&response);
+            assert_eq!(stored.host_str(), Some("127.0.0.1"));
+            response = self.http.get(stored).send().await.unwrap();
+        }
+        let (response, name) = (response.error_for_status().unwrap(), path.rsplit('/').next());
+        let saved_as = format!("attachment; filename=\"{}\"", name.unwrap());
+        assert_eq!(response.headers()["content-disposition"], saved_as);
+        response.bytes().await.unwrap().into()
+    }
+
     pub async fn json(&self, path: &str) -> Value {
         self.get(path).await.error_for_status().unwrap().json().await.unwrap()
     }

@@ -7,12 +7,15 @@ pub mod conversations;
 pub mod editing;
 mod editor;
 pub mod documents;
+mod events;
 mod group;
+pub mod relay;
 mod scripted_model;
 pub mod site;
 
 pub use browser::{Browser, SITE};
 pub use editor::Editor;
+pub use events::Events;
 pub use group::{AGREED, Group, LAUNCH, text_of, toast};
 pub use scripted_model::ScriptedModel;
 

@@ -44,8 +44,7 @@ pub async fn a_task_is_started_followed_settled_and_shared(sandbox: &Sandbox, or
     let picture =
         owner.get(version["slides"][0]["picture"].as_str().unwrap()).await.text().await.unwrap();
     assert!(picture.contains("<svg"));
-    let deck =
-        owner.get(&format!("{task}/versions/1/files/deck.pptx")).await.bytes().await.unwrap();
+    let deck = owner.download(&format!("{task}/versions/1/files/deck.pptx")).await;
     assert_eq!(deck, group.files()[0].bytes);
 
     let link =
@@ -59,5 +58,6 @@ pub async fn a_task_is_started_followed_settled_and_shared(sandbox: &Sandbox, or
 
     let outsider = Browser::logged_in(origin, sandbox, "路人").await;
     assert_eq!(outsider.get(&task).await.status(), 404);
+    assert_eq!(outsider.get(&format!("{task}/versions/1/files/deck.pptx")).await.status(), 404);
     assert_eq!(outsider.json("/api/tasks").await["tasks"], json!([]));
 }

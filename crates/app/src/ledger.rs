@@ -15,7 +15,7 @@ use crate::records::{load, until_unraced};
 use crate::{Error, Result, hash, index};
 
 const TASK: &str = "task#";
-const EVENT: &str = "event#";
+pub(crate) const EVENT: &str = "event#";
 /// Feishu's last redelivery comes after about seven hours.
 const REMEMBER_MESSAGES: i64 = 2 * DAY;
 /// A running task that is silent for this long has its execution checked.

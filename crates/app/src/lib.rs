@@ -17,6 +17,7 @@ mod outbox;
 pub mod pilot;
 pub mod ports;
 pub mod records;
+pub mod relay;
 mod room;
 mod roster;
 pub mod settings;

@@ -1,13 +1,18 @@
 //! Immutable blobs in S3.
 
+use std::time::Duration;
+
 use app::Result;
 use app::ports::Blobs;
 use async_trait::async_trait;
 use aws_sdk_s3::Client;
+use aws_sdk_s3::presigning::PresigningConfig;
 
 use crate::{Account, outage};
 
 const ALREADY_THERE: u16 = 412;
+/// A download must begin within this time, and may then take longer.
+const ADDRESS_LASTS: Duration = Duration::from_mins(5);
 
 pub struct S3Blobs {
     client: Client,
@@ -52,5 +57,15 @@ impl Blobs for S3Blobs {
             }
             Err(error) => Err(outage(error)),
         }
+    }
+
+    async fn download_address(&self, path: &str, name: &str) -> Result<Option<String>> {
+        let request = self.client.get_object().bucket(&self.bucket).key(path);
+        let signed = request
+            .response_content_disposition(format!("attachment; filename=\"{name}\""))
+            .presigned(PresigningConfig::expires_in(ADDRESS_LASTS).map_err(outage)?)
+            .await
+            .map_err(outage)?;
+        Ok(Some(signed.uri().to_owned()))
     }
 }

@@ -63,6 +63,7 @@ impl Bot {
             chat: client.clone(),
             identity: client,
             vault: Vault::new(self.ledger.store.clone(), self.key.clone()),
+            relay: None,
             origin: self.defaults.site.clone().unwrap_or_else(|| own.to_owned()),
             defaults: self.defaults.clone(),
         }

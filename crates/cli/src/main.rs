@@ -9,6 +9,7 @@ mod demo;
 mod doctor;
 mod explain;
 mod progress;
+mod relay;
 mod run;
 mod sandbox;
 mod serve;
@@ -55,6 +56,8 @@ enum Command {
     Task(task::Args),
     /// Check the Feishu app, the model and the callback URL, and say how to fix each
     Doctor(doctor::Args),
+    /// Print the secret that the relay needs to work with `serve`
+    RelayKey(relay::Args),
     /// Run an offline Feishu
     #[command(subcommand)]
     Sandbox(sandbox::Command),
@@ -102,6 +105,7 @@ fn start() -> Result<()> {
             Command::Serve(args) => serve::serve(args).await,
             Command::Task(args) => task::operate(args).await,
             Command::Doctor(args) => doctor::examine(args).await,
+            Command::RelayKey(args) => relay::show_key(&args),
             Command::Sandbox(command) => sandbox::run(command).await,
             Command::Explain(topic) => explain::answer(topic),
         }

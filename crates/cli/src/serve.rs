@@ -6,10 +6,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use api::site::Pace;
+use app::relay::Relay;
 use app::settings::{Source, TaskDefaults};
+use app::site::Site;
 use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
 use local::DataFolder;
+use notifier::Notifier;
 
 use crate::bot::{Bot, listen};
 use crate::settings::{FeishuArgs, ModelArgs, ZoneArgs};
@@ -45,6 +48,10 @@ pub async fn serve(args: Args) -> Result<()> {
         None => folder.key()?,
     };
     tokio::spawn(progress::report_all(folder.store.stream()));
+    let relay = Relay::from_source(Source(&given), &key)?;
+    if let Some(relay) = relay.clone() {
+        tokio::spawn(crate::relay::notify(Notifier::new(relay)?, folder.store.stream()));
+    }
     let client = Arc::new(Client::new(settings)?);
     let bot = Bot::start(
         &folder.store,
@@ -59,7 +66,8 @@ pub async fn serve(args: Args) -> Result<()> {
 
     let own = format!("http://{}", listener.local_addr()?);
     show!("Listening on {own}{}", api::CALLBACK_PATH);
-    let site = api::site::router(bot.site(client, &own), Pace::ONE_MACHINE, assets::routes());
+    let site = Site { relay, ..bot.site(client, &own) };
+    let site = api::site::router(site, Pace::ONE_MACHINE, assets::routes());
     let serving = axum::serve(listener, api::router(verifier, bot.ledger.clone()).merge(site));
     // Open streams are not waited for. Whatever was answered is stored, and the rest comes again.
     tokio::select! {

@@ -65,6 +65,8 @@ flags!(FeishuArgs, "Feishu" {
     streaming: "LARKPILOT_STREAMING" as "on|off",
     /// The site's public address, for the login and for the cards' links
     site_url: "LARKPILOT_SITE_URL" as "URL",
+    /// The relay's address, if the site's viewers should wait there
+    relay_url: "LARKPILOT_RELAY_URL" as "URL",
 });
 
 flags!(ZoneArgs, "Time" {

@@ -1,15 +1,18 @@
 //! Drains the chats that the table's stream names or, on the schedule, those that the sweep finds.
+//! It also passes the stream's news of tasks on to the relay.
 
 mod wake;
 
 use std::sync::Arc;
 
 use app::Dispatcher;
-use app::guard::Vault;
+use app::guard::{DataKey, Vault};
+use app::relay::Relay;
 use app::settings::{Source, TaskDefaults};
 use aws::{Account, ENVIRONMENT, Secret, StepFunctions};
 use feishu::client::{Client, Settings};
 use lambda_runtime::{Error, LambdaEvent, service_fn};
+use notifier::Notifier;
 use serde_json::Value;
 
 #[tokio::main(flavor = "current_thread")]
@@ -19,8 +22,10 @@ async fn main() -> Result<(), Error> {
     let secret = Secret::load(&account).await?;
     let settings = Source(&|name| secret.get(name).or_else(|| ENVIRONMENT.optional(name)));
     let ledger = account.ledger()?;
+    let key: DataKey = settings.required("LARKPILOT_DATA_KEY")?.parse()?;
+    let notifier = Relay::from_source(settings, &key)?.map(Notifier::new).transpose()?;
     let dispatcher = &Dispatcher {
-        vault: Vault::new(ledger.store.clone(), settings.required("LARKPILOT_DATA_KEY")?.parse()?),
+        vault: Vault::new(ledger.store.clone(), key),
         chat: Arc::new(Client::new(Settings::from_source(settings)?)?),
         workflows: Arc::new(StepFunctions::new(&account, ENVIRONMENT).await?),
         defaults: TaskDefaults::from_source(settings)?,
@@ -28,6 +33,10 @@ async fn main() -> Result<(), Error> {
         sole_process: None,
     };
     lambda_runtime::run(service_fn(async |event: LambdaEvent<Value>| {
+        // A batch holds either jobs or news, since each has its own reader of the stream.
+        if let Some(notifier) = &notifier {
+            notifier.announce(&wake::written(&event.payload)).await;
+        }
         wake::answer(dispatcher, &event.payload).await
     }))
     .await

@@ -13,14 +13,23 @@ const CHATS_AT_ONCE: usize = 16;
 /// A job due this soon, as after a click, is waited for. A later one is left to the sweep.
 const WORTH_WAITING: u64 = 1500;
 
+fn key(change: &Value) -> Key {
+    let part = |name: &str| change["Keys"][name]["S"].as_str().unwrap_or_default();
+    Key::new(part("pk"), part("sk"))
+}
+
+pub fn written(event: &Value) -> Vec<Key> {
+    let records = event["Records"].as_array().into_iter().flatten();
+    records.map(|record| key(&record["dynamodb"])).collect()
+}
+
 pub async fn answer(dispatcher: &Dispatcher, event: &Value) -> Result<Value, Error> {
     // Each chat, with the first stream record that names it.
     let mut chats: HashMap<String, Option<&Value>> = HashMap::new();
     match event["Records"].as_array() {
         Some(records) => {
             for change in records.iter().map(|record| &record["dynamodb"]) {
-                let part = |name: &str| change["Keys"][name]["S"].as_str().unwrap_or_default();
-                if let Some(chat) = chat_to_wake(&Key::new(part("pk"), part("sk"))) {
+                if let Some(chat) = chat_to_wake(&key(change)) {
                     chats.entry(chat.to_owned()).or_insert(Some(&change["SequenceNumber"]));
                 }
             }

@@ -1,9 +1,12 @@
 //! Serves browsers and monitors, apart from the callback so that they can never starve it.
 
+mod streaming;
+
 use std::sync::Arc;
 
 use api::site::Pace;
-use app::guard::Vault;
+use app::guard::{DataKey, Vault};
+use app::relay::Relay;
 use app::settings::{Source, TaskDefaults};
 use app::site::Site;
 use aws::{Account, ENVIRONMENT, S3Blobs, Secret};
@@ -16,12 +19,19 @@ async fn main() -> Result<(), lambda_http::Error> {
     let secret = Secret::load(&account).await?;
     let settings = Source(&|name| secret.get(name).or_else(|| ENVIRONMENT.optional(name)));
     let defaults = TaskDefaults::from_source(settings)?;
+    // It must agree with what is in front of the function, which the template sees to.
+    let streams = ENVIRONMENT.required("LARKPILOT_ANSWERS")? == "streamed";
+    let serve = async |routes: axum::Router| {
+        if streams { streaming::run(routes).await } else { lambda_http::run(routes).await }
+    };
     // A stack with no site has no address for a login to come back to.
-    let Some(origin) = defaults.site.clone() else { return lambda_http::run(api::web()).await };
+    let Some(origin) = defaults.site.clone() else { return serve(api::web()).await };
+    let key: DataKey = settings.required("LARKPILOT_DATA_KEY")?.parse()?;
     let (ledger, client) =
         (account.ledger()?, Arc::new(Client::new(Settings::from_source(settings)?)?));
     let site = Site {
-        vault: Vault::new(ledger.store.clone(), settings.required("LARKPILOT_DATA_KEY")?.parse()?),
+        relay: Relay::from_source(settings, &key)?,
+        vault: Vault::new(ledger.store.clone(), key),
         blobs: Arc::new(S3Blobs::new(&account, ENVIRONMENT.required("LARKPILOT_BUCKET")?).await),
         chat: client.clone(),
         identity: client,
@@ -29,5 +39,6 @@ async fn main() -> Result<(), lambda_http::Error> {
         defaults,
         origin,
     };
-    lambda_http::run(api::site::router(site, Pace::LAMBDA, api::web())).await
+    let pace = if streams { Pace::LAMBDA } else { Pace::LAMBDA_BUFFERED };
+    serve(api::site::router(site, pace, api::web())).await
 }

@@ -36,8 +36,12 @@ impl Pace {
         lasts: Duration::from_secs(25),
         buffered: false,
     };
-    pub const LAMBDA: Self =
-        Self { look_every: Duration::from_secs(1), lasts: Duration::from_secs(20), buffered: true };
+    pub const LAMBDA: Self = Self {
+        look_every: Duration::from_millis(500),
+        lasts: Duration::from_secs(20),
+        buffered: false,
+    };
+    pub const LAMBDA_BUFFERED: Self = Self { buffered: true, ..Self::LAMBDA };
 }
 
 #[derive(Serialize, ToSchema)]

@@ -13,7 +13,7 @@ mod workbench;
 use std::sync::Arc;
 
 use app::site::Site;
-use axum::extract::DefaultBodyLimit;
+use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderValue, header};
 use axum::response::Response;
 use axum::{Router, middleware};
@@ -78,17 +78,25 @@ pub fn openapi() -> serde_json::Result<String> {
 
 /// `assets` are the static site's routes, where this process serves those too.
 pub fn router(site: Site, pace: Pace, assets: Router) -> Router {
+    let policy = policy(&site);
     Router::from(described())
         .layer(DefaultBodyLimit::max(BODY_BYTES))
         .with_state(Shared { site: Arc::new(site), pace })
         .merge(assets)
-        .layer(middleware::map_response(harden))
+        .layer(middleware::map_response_with_state(policy, harden))
+}
+
+/// `SiteHeaders` in `infra/template.yaml` says the same.
+fn policy(site: &Site) -> HeaderValue {
+    let relay = site.relay.as_ref().map(|relay| format!(" {}", relay.origin())).unwrap_or_default();
+    HeaderValue::try_from(format!("{POLICY}; connect-src 'self'{relay}"))
+        .expect("an origin is plain ASCII")
 }
 
 /// A route that sets one of these itself keeps its own.
-async fn harden(mut response: Response) -> Response {
+async fn harden(State(policy): State<HeaderValue>, mut response: Response) -> Response {
+    response.headers_mut().entry(header::CONTENT_SECURITY_POLICY).or_insert(policy);
     for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-store"),

@@ -66,6 +66,8 @@ pub struct TaskView {
     /// Shown to the owner alone.
     share: Option<Share>,
     may_share: bool,
+    /// A stream that can stand in for the API's own: each message means that there is something to fetch. It expires in 10 to 20 minutes.
+    relay: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -175,6 +177,7 @@ impl Shared {
                 .collect(),
             share: share.map(|share| Share { url: share.url, expires_at: share.expires_at }),
             may_share,
+            relay: self.site.relay_address(task),
         }))
     }
 }

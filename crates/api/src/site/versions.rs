@@ -1,9 +1,10 @@
 //! What a task has made: its brief, and each delivered version with its pictures and files.
 
+use app::pilot::Download;
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use domain::content::{Content, Format};
 use domain::facts::Brief;
 use domain::task::Task;
@@ -104,19 +105,22 @@ pub async fn picture(
 
 #[utoipa::path(get, path = "/api/tasks/{id}/versions/{number}/files/{name}",
     params(("id" = String, Path), ("number" = String, Path), ("name" = String, Path)),
-    responses((status = 200, content_type = "application/octet-stream"), (status = 404, body = Problem)))]
+    responses((status = 200, content_type = "application/octet-stream"), (status = 303, description = "On AWS, to the file in S3"), (status = 404, body = Problem)))]
 pub async fn file(
     State(shared): State<Shared>,
     caller: Caller,
     Path((id, number, name)): Path<(String, String, String)>,
 ) -> Outcome<Response> {
     let task = shared.task(&caller, &id).await?;
-    let bytes = match number.parse() {
-        Ok(number) => shared.site.shelf(&task).file(number, &name).await?,
-        Err(_) if number == LIVE => shared.edited_file(&task, &name).await?,
+    let download = match number.parse() {
+        Ok(number) => shared.site.shelf(&task).download(number, &name).await?,
+        Err(_) if number == LIVE => shared.edited_file(&task, &name).await?.map(Download::Bytes),
         Err(_) => None,
     };
-    let bytes = bytes.ok_or_else(Problem::not_found)?;
+    let bytes = match download.ok_or_else(Problem::not_found)? {
+        Download::Bytes(bytes) => bytes,
+        Download::Address(address) => return Ok(Redirect::to(&address).into_response()),
+    };
     // The name is one of our own, or there would be no bytes.
     Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))], bytes)
         .into_response())

@@ -55,7 +55,7 @@ impl DataKey {
         hex::encode(self.0)
     }
 
-    fn mac(&self, parts: &[&str]) -> [u8; 32] {
+    pub(crate) fn mac(&self, parts: &[&str]) -> [u8; 32] {
         let mut mac = <Hmac<Sha256> as hmac::KeyInit>::new_from_slice(&self.0).expect("any length");
         mac.update(parts.join("\0").as_bytes());
         mac.finalize().into_bytes().into()

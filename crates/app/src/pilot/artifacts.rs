@@ -175,12 +175,16 @@ impl<'a> Artifacts<'a> {
         }
     }
 
+    pub fn file_path(&self, name: &str) -> String {
+        format!("{}files/{name}", self.prefix)
+    }
+
     pub async fn save_file(&self, name: &str, bytes: Vec<u8>) -> Result<()> {
-        self.blobs.put(&format!("{}files/{name}", self.prefix), bytes).await
+        self.blobs.put(&self.file_path(name), bytes).await
     }
 
     pub async fn file(&self, name: &str) -> Result<Vec<u8>> {
-        let path = format!("{}files/{name}", self.prefix);
+        let path = self.file_path(name);
         self.blobs.get(&path).await?.ok_or_else(|| Error::fatal(format!("{path} is missing")))
     }
 }

@@ -3,6 +3,7 @@
 mod artifacts;
 mod assist;
 mod decisions;
+mod download;
 mod extract;
 mod gather;
 mod live_copy;
@@ -25,6 +26,7 @@ use domain::facts::Brief;
 use domain::request::Request;
 use domain::stage::{Cursor, Stage};
 use domain::task::{Event, Task};
+pub use download::Download;
 pub use shelf::Shelf;
 
 use crate::guard::{Guard, Question, Vault};

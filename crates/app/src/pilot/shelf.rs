@@ -41,7 +41,7 @@ impl Shelf<'_> {
         }
     }
 
-    fn delivered(&self, number: u32) -> Option<Artifacts<'_>> {
+    pub(super) fn delivered(&self, number: u32) -> Option<Artifacts<'_>> {
         let version = self.task.versions.iter().find(|version| version.revision == number)?;
         let basis =
             Basis { task: self.task.id.clone(), revision: number, attempt: version.attempt };

@@ -26,6 +26,11 @@ pub trait Blobs: Send + Sync {
     /// The first write of a path wins; a later one succeeds and changes nothing.
     async fn put(&self, path: &str, bytes: Vec<u8>) -> Result<()>;
     async fn get(&self, path: &str) -> Result<Option<Vec<u8>>>;
+
+    /// Where a browser can save the blob under `name` for a short while, if the store serves browsers itself.
+    async fn download_address(&self, _path: &str, _name: &str) -> Result<Option<String>> {
+        Ok(None)
+    }
 }
 
 #[async_trait]

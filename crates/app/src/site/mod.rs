@@ -19,6 +19,7 @@ use crate::guard::Vault;
 use crate::pilot::Shelf;
 use crate::ports::{Blobs, Chat, Identity, MINUTE};
 use crate::records::until_unraced;
+use crate::relay::Relay;
 use crate::settings::TaskDefaults;
 use crate::wording::Reply;
 use crate::{Ledger, Listing, Result, task_id};
@@ -39,6 +40,7 @@ pub struct Site {
     pub defaults: TaskDefaults,
     /// Its public address, with no slash at the end.
     pub origin: String,
+    pub relay: Option<Relay>,
 }
 
 fn random_token() -> String {
@@ -54,14 +56,14 @@ impl Site {
         if !task.private {
             self.ledger.look_for(&*self.chat, &task.place.chat_id, &visitor.id, MINUTE).await?;
         }
-        Ok(self.admits(visitor, &task).await?.then_some(task))
+        Ok(self.admits(&visitor.id, &task).await?.then_some(task))
     }
 
-    async fn admits(&self, visitor: &Visitor, task: &Task) -> Result<bool> {
+    async fn admits(&self, person: &str, task: &Task) -> Result<bool> {
         if task.private {
-            return Ok(task.owner == visitor.id);
+            return Ok(task.owner == person);
         }
-        self.ledger.is_member(&*self.chat, &task.place.chat_id, &visitor.id).await
+        self.ledger.is_member(&*self.chat, &task.place.chat_id, person).await
     }
 
     /// Newest first.
@@ -75,7 +77,7 @@ impl Site {
         for task in tasks {
             let admits = match admitted.get(&task.place.chat_id) {
                 Some(known) => *known,
-                None => self.admits(visitor, &task).await?,
+                None => self.admits(&visitor.id, &task).await?,
             };
             admitted.insert(task.place.chat_id.clone(), admits);
             theirs.extend(admits.then_some(task));
@@ -95,6 +97,10 @@ impl Site {
     /// The names in a task's chat, by open id.
     pub async fn names(&self, task: &Task) -> Result<BTreeMap<String, String>> {
         Ok(self.ledger.roster(&task.place.chat_id).await?.names)
+    }
+
+    pub fn relay_address(&self, task: &Task) -> Option<String> {
+        Some(self.relay.as_ref()?.address(&task.id, self.ledger.clock.now()))
     }
 
     pub fn shelf<'a>(&'a self, task: &'a Task) -> Shelf<'a> {

@@ -1,6 +1,7 @@
 //! The `larkpilot` binary, as a person runs it.
 
 mod doctor;
+mod relay;
 mod run;
 mod serve;
 mod task;
