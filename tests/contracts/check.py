@@ -12,12 +12,16 @@ import python_sdk
 from contract import Contract, Request
 
 # Documented by Feishu, and in neither SDK.
-UNCOVERED = {"GET /open-apis/bot/v3/info", "POST /open-apis/authen/v2/oauth/token"}
+UNCOVERED = re.compile(
+    "GET /open-apis/bot/v3/info"
+    "|POST /open-apis/authen/v2/oauth/token"
+    "|GET /open-apis/sheets/v2/spreadsheets/[^/]+/values/[^/]+"
+)
 
 
 def findings(contracts: list[Contract], request: Request) -> list[str]:
     routes = [(contract.name, route) for contract in contracts if (route := contract.route(request))]
-    if not routes and f"{request.method} {request.path}" not in UNCOVERED:
+    if not routes and not UNCOVERED.fullmatch(f"{request.method} {request.path}"):
         return ["no contract has this route"]
     return [f"{name}: {finding}" for name, route in routes for finding in route.findings(request)]
 

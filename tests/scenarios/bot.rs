@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use api::site::Pace;
 use app::guard::{Budget, DataKey, Vault};
-use app::ports::{Blobs, Clock, Item, Key, Model, Store, SystemClock, Write};
+use app::ports::{Blobs, Clock, Item, Key, Model, Recogniser, Store, SystemClock, Write};
 use app::settings::TaskDefaults;
 use app::site::Site;
 use app::{Error, Ledger, Result};
@@ -23,6 +23,7 @@ use tokio::sync::Notify;
 pub struct Setup {
     pub app: App,
     pub model: Option<ScriptedModel>,
+    pub recogniser: Option<Arc<dyn Recogniser>>,
     pub budget: Budget,
     pub database: SqliteStore,
     pub blobs: Arc<dyn Blobs>,
@@ -100,6 +101,7 @@ impl Default for Setup {
         Self {
             app: App::new(String::new()),
             model: None,
+            recogniser: None,
             budget: Budget { per_task: 1_000_000, per_day: 1_000_000 },
             database: SqliteStore::in_memory().unwrap(),
             blobs: Arc::new(MemoryBlobs::default()),
@@ -158,6 +160,7 @@ impl Setup {
             blobs: self.blobs.clone(),
             chat: client.clone(),
             identity: client.clone(),
+            recogniser: self.recogniser.clone().unwrap_or_else(|| client.clone()),
             vault: Vault::new(ledger.store.clone(), self.key.clone()),
             defaults: defaults.clone(),
             origin: support::SITE.into(),
@@ -169,6 +172,7 @@ impl Setup {
             blobs: self.blobs.clone(),
             chat: client.clone(),
             office: Some(client),
+            recogniser: self.recogniser.clone(),
             renderer: Arc::new(FileRenderer),
             reader: Arc::new(InProcess),
             model,

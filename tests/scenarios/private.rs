@@ -64,13 +64,10 @@ async fn a_forward_is_asked_about_and_the_next_message_answers() {
 }
 
 #[tokio::test]
-async fn what_the_bot_cannot_read_yet_is_said_so() {
+async fn what_asks_for_nothing_gets_a_short_answer() {
     let bot = TestBot::start().await;
     let private = bot.group().private("李娜");
     for (kind, content, answer) in [
-        ("audio", json!({"file_key": "f", "duration": 900}), "听不了语音"),
-        ("file", json!({"file_key": "f", "file_name": "方案.docx"}), "读不了图片和文件"),
-        ("post", json!({"content": [[{"tag": "img", "image_key": "i"}]]}), "读不了图片和文件"),
         ("text", json!({"text": "今天天气如何"}), "没看出要做什么"),
         ("text", json!({"text": "谢谢，PPT不错"}), "不客气"),
     ] {

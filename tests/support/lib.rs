@@ -10,6 +10,7 @@ pub mod documents;
 mod events;
 mod group;
 pub mod relay;
+pub mod office;
 mod scripted_model;
 pub mod site;
 

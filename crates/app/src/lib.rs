@@ -22,6 +22,8 @@ mod room;
 mod roster;
 pub mod settings;
 pub mod site;
+mod tokens;
+mod voice;
 pub mod wording;
 
 pub use acts::ClickAnswer;

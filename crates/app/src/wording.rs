@@ -7,6 +7,7 @@ use domain::language::Language;
 use domain::limits;
 use domain::material::{Origin, Unreadable};
 use domain::review::Gate;
+use domain::speech::Unheard;
 use domain::stage::{Role, Stage, Workflow};
 use domain::task::{
     Cause, Delivery, Dispute, Gap, GateResult, NextStep, Notice, Obstacle, Offer, Preview, Refusal,
@@ -104,6 +105,8 @@ pub enum Label<'a> {
     Paused,
     Sent(&'a [String]),
     OnTheSite,
+    LogIn,
+    AfterLogin { failed: bool },
     BoardInside,
     NextSteps,
     Steps(&'a [NextStep]),
@@ -137,8 +140,8 @@ pub enum Reply<'a> {
     Greeting,
     Thanked,
     NotUnderstood,
-    Voice,
-    Attachment,
+    Heard(&'a str),
+    Unheard(Unheard),
     TooManyRequests,
     RequestRefused,
     TasksTitle,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use app::Ledger;
 use app::guard::{DataKey, Vault};
-use app::ports::{Blobs, Chat, Office, SystemClock};
+use app::ports::{Blobs, Chat, Office, Recogniser, SystemClock};
 use app::settings::TaskDefaults;
 use app::site::Site;
 use domain::stage::STEP_PAUSE_SECONDS;
@@ -22,6 +22,7 @@ use crate::settings::ModelArgs;
 pub struct Bot {
     pub ledger: Ledger,
     blobs: Arc<dyn Blobs>,
+    recogniser: Option<Arc<dyn Recogniser>>,
     key: DataKey,
     defaults: TaskDefaults,
     _machine: Machine,
@@ -38,12 +39,14 @@ impl Bot {
         defaults: TaskDefaults,
     ) -> Result<Self> {
         let ledger = Ledger { store: Arc::new(database.clone()), clock: Arc::new(SystemClock) };
+        let recogniser = model.recogniser()?;
         let parts = Parts {
             ledger: ledger.clone(),
             database: database.clone(),
             blobs: blobs.clone(),
             chat,
             office,
+            recogniser: recogniser.clone(),
             renderer: Arc::new(local::FileRenderer),
             reader: Arc::new(ingest::ChildReader),
             model: model.client()?,
@@ -52,7 +55,14 @@ impl Bot {
             defaults: defaults.clone(),
             step_pause: Duration::from_secs(STEP_PAUSE_SECONDS),
         };
-        Ok(Self { _machine: Machine::start(parts).await?, ledger, blobs, key, defaults })
+        Ok(Self {
+            _machine: Machine::start(parts).await?,
+            ledger,
+            blobs,
+            recogniser,
+            key,
+            defaults,
+        })
     }
 
     /// With no public address set, the site is at `own`.
@@ -61,6 +71,7 @@ impl Bot {
             ledger: self.ledger.clone(),
             blobs: self.blobs.clone(),
             chat: client.clone(),
+            recogniser: self.recogniser.clone().unwrap_or_else(|| client.clone()),
             identity: client,
             vault: Vault::new(self.ledger.store.clone(), self.key.clone()),
             relay: None,

@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use app::Ledger;
 use app::guard::{DataKey, Guard, Vault};
-use app::ports::{Chat, SystemClock};
+use app::ports::{Chat, Recogniser, SystemClock};
 use app::settings::Source;
+use domain::speech::{Recording, SAMPLE_RATE};
+use domain::task::Cause;
 use feishu::callback::Verifier;
-use feishu::client::{Client, Settings};
+use feishu::client::{Client, READING_SCOPES, Settings};
 use local::{MemoryBlobs, SqliteStore};
 use serde_json::Value;
 
@@ -51,13 +53,17 @@ pub async fn examine(args: Args) -> Result<()> {
         }
     };
     let client = signed_in(Source(&given)).await.map_err(in_words);
-    let scopes = match &client {
-        Ok(client) => scopes(client).await,
-        Err(_) => Ok(Health::Unchecked("needs the credentials first")),
+    let (scopes, sources, voice) = match &client {
+        Ok(client) => {
+            (scopes(client).await, sources(client).await, voice(client, &args.model).await)
+        }
+        Err(_) => [(); 3].map(|()| Ok(Health::Unchecked("needs the credentials first"))).into(),
     };
     let checks = [
         ("Credentials", client.map(|_| Health::Well("Feishu knows the app and its bot".into()))),
         ("Scopes", scopes),
+        ("Sources", sources),
+        ("Voice", voice),
         ("Model", model(&args.model).await),
         ("Callback", callback(Source(&given)).await),
     ];
@@ -91,6 +97,40 @@ async fn scopes(client: &Client) -> Result<Health> {
         missing.join(", ")
     );
     Ok(Health::Well("all are granted".into()))
+}
+
+async fn sources(client: &Client) -> Result<Health> {
+    let granted = client.reading_scopes().await.map_err(in_words)?;
+    let missing: Vec<_> =
+        READING_SCOPES.into_iter().filter(|scope| !granted.contains(scope)).collect();
+    ensure!(
+        missing.is_empty(),
+        "grant the user scopes {} under Permissions & Scopes, then publish a new version of the app",
+        missing.join(", ")
+    );
+    Ok(Health::Well("people can let the bot read their documents".into()))
+}
+
+/// Only a call shows whether the tenant's plan includes the recogniser.
+async fn voice(client: &Client, args: &ModelArgs) -> Result<Health> {
+    let tone = (0..SAMPLE_RATE).map(|at| if at % 40 < 20 { 3000 } else { -3000 }).collect();
+    let tone = Recording::new(tone).expect("a second of sound");
+    let detail = |error: app::Error| anyhow!(error.into_failure().detail);
+    if let Some(endpoint) = args.recogniser()? {
+        let answer = endpoint.recognise(&tone).await.map_err(detail);
+        answer.context(
+            "check LARKPILOT_SPEECH_URL, LARKPILOT_SPEECH_MODEL and LARKPILOT_SPEECH_KEY",
+        )?;
+        return Ok(Health::Well("the transcription endpoint answers".into()));
+    }
+    match client.recognise(&tone).await {
+        Ok(_) => Ok(Health::Well("Feishu's recogniser answers".into())),
+        Err(app::Error::Rejected(failure)) if failure.cause == Cause::FeishuScope => Ok(
+            Health::Unchecked("for voice, grant speech_to_text:speech or set LARKPILOT_SPEECH_URL"),
+        ),
+        Err(error) => Err(detail(error)
+            .context("Feishu's recogniser needs a paid plan; or set LARKPILOT_SPEECH_URL")),
+    }
 }
 
 async fn model(args: &ModelArgs) -> Result<Health> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use app::Result;
 use app::guard::Budget;
-use app::ports::Model;
+use app::ports::{Model, Recogniser};
 use app::settings::Source;
 use jiff::tz::Offset;
 
@@ -44,6 +44,12 @@ flags!(ModelArgs, "Model" {
     model_key: "LARKPILOT_MODEL_KEY" as "KEY",
     /// The longest that one call may take, with its retries [default: 240]
     model_deadline: "LARKPILOT_MODEL_DEADLINE" as "SECONDS",
+    /// An OpenAI-compatible transcription endpoint, in place of Feishu's recogniser
+    speech_url: "LARKPILOT_SPEECH_URL" as "URL",
+    /// The model's name there
+    speech_model: "LARKPILOT_SPEECH_MODEL" as "NAME",
+    /// Its API key
+    speech_key: "LARKPILOT_SPEECH_KEY" as "KEY",
     /// The most tokens that one task may spend [default: 500000]
     task_tokens: "LARKPILOT_TASK_TOKENS" as "N",
     /// The most tokens that all tasks may spend in a day [default: 5000000]
@@ -75,6 +81,10 @@ flags!(ZoneArgs, "Time" {
 });
 
 impl ModelArgs {
+    pub fn recogniser(&self) -> Result<Option<Arc<dyn Recogniser>>> {
+        model::Transcriber::from_source(Source(&|name| self.get(name)))
+    }
+
     pub fn budget(&self) -> Result<Budget> {
         Budget::from_source(Source(&|name| self.get(name)))
     }

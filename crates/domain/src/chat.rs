@@ -41,6 +41,9 @@ pub struct Incoming {
     /// It mentions everyone.
     #[serde(default)]
     pub broadcast: bool,
+    /// The key of a voice message's sound.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sound: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

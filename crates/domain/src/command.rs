@@ -180,14 +180,17 @@ impl<'a> Command<'a> {
         });
         let command = Self::parse(text, true)?;
         let clear = match command.verb {
-            Verb::Pilot | Verb::Plan => ORDERS.is_match(&folded(&excerpt(command.text, ASK_CHARS))),
+            Verb::Pilot | Verb::Plan => {
+                ORDERS.is_match(request::own_words(&excerpt(command.text, ASK_CHARS)).trim())
+            }
             verb => !matches!(verb, Verb::Greet | Verb::Thank | Verb::Unknown),
         };
         clear.then_some(command)
     }
 
     fn new(verb: Verb, text: &'a str) -> Self {
-        let language = (!text.is_empty()).then(|| Language::of(&folded(text).replace("ppt", "")));
+        let plain = request::own_words(text);
+        let language = (!plain.trim().is_empty()).then(|| Language::of(&plain.replace("ppt", "")));
         Self { verb, text, language }
     }
 
@@ -206,7 +209,8 @@ impl<'a> Command<'a> {
     }
 
     fn worded(text: &'a str) -> Self {
-        let plain = folded(&excerpt(request::split(text).0, ASK_CHARS)).replace('’', "'");
+        let plain =
+            request::own_words(&excerpt(request::split(text).0, ASK_CHARS)).replace('’', "'");
         let bare = COURTESIES.replace_all(&plain, "");
         // Marks and laughter are no call for help, though a bare mention is.
         let listed = WORDS.iter().find(|(_, words)| words.is_match(&bare));

@@ -4,6 +4,13 @@ pub const CALLBACK_BYTES: usize = 512 * 1024;
 pub const MESSAGES: usize = 20_000;
 pub const CHAT_FILE_BYTES: u64 = 32 * 1024 * 1024;
 pub const INFLATED_BYTES: u64 = 200 * 1024 * 1024;
+pub const VOICE_SECONDS: usize = 60;
+/// Files and links that are only shared in the talk, and not pointed at. The newest are read.
+pub const SHARED_SOURCES: usize = 5;
+/// In one Feishu source: a document's blocks, a spreadsheet's cells with the blank ones, a base's records.
+pub const SOURCE_BLOCKS: usize = 20_000;
+pub const SOURCE_CELLS: usize = 500_000;
+pub const SOURCE_RECORDS: usize = 10_000;
 pub const SLIDES: usize = 60;
 pub const DIAGRAM_NODES: usize = 200;
 pub const REVIEW_ROUNDS: u32 = 3;

@@ -38,6 +38,31 @@ pub fn read(message_type: &str, content: &str, mentions: &[Mention]) -> Option<S
     (!text.is_empty()).then_some(text)
 }
 
+/// The keys of what can be downloaded from a message, each with its name if it is a file.
+pub fn uploads(message_type: &str, content: &str) -> Vec<(String, Option<String>)> {
+    fn pictures(node: &Value) -> Vec<&str> {
+        match node {
+            Value::Array(nodes) => nodes.iter().flat_map(pictures).collect(),
+            Value::Object(_) if node["tag"] == "img" => {
+                node["image_key"].as_str().into_iter().collect()
+            }
+            Value::Object(fields) => fields.values().flat_map(pictures).collect(),
+            _ => Vec::new(),
+        }
+    }
+    let body: Value = serde_json::from_str(content).unwrap_or_default();
+    let (keys, name) = match message_type {
+        "file" | "audio" | "media" | "folder" => (
+            Vec::from_iter(body["file_key"].as_str()),
+            Some(body["file_name"].as_str().unwrap_or_default()),
+        ),
+        "image" => (Vec::from_iter(body["image_key"].as_str()), None),
+        "post" => (pictures(&body), None),
+        _ => (Vec::new(), None),
+    };
+    keys.into_iter().map(|key| (key.to_owned(), name.map(str::to_owned))).collect()
+}
+
 fn post(body: &Value) -> Option<String> {
     // The sending form wraps the post in a locale key.
     let post = std::iter::once(body)

@@ -101,6 +101,10 @@ fn message(event: &Value) -> Option<Incoming> {
     };
     Some(Incoming {
         kind,
+        sound: content::uploads(message_type, body)
+            .pop()
+            .filter(|_| kind == Kind::Voice)
+            .map(|(key, _)| key),
         parent_id: text(&message["parent_id"]),
         broadcast: body.contains("@_all") || words.match_indices("@all").any(everyone),
         mentions: mentions

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use app::guard::{Budget, DataKey, Guard, Vault};
 use app::pilot::Steps;
-use app::ports::{Blobs, Chat, Item, Model, Office, Reader, Renderer};
+use app::ports::{Blobs, Chat, Item, Model, Office, Reader, Recogniser, Renderer};
 use app::settings::TaskDefaults;
 use app::{Dispatcher, Ledger, Result, chat_to_wake};
 use tokio::sync::broadcast::Receiver;
@@ -25,6 +25,7 @@ pub struct Parts {
     pub blobs: Arc<dyn Blobs>,
     pub chat: Arc<dyn Chat>,
     pub office: Option<Arc<dyn Office>>,
+    pub recogniser: Option<Arc<dyn Recogniser>>,
     pub renderer: Arc<dyn Renderer>,
     pub reader: Arc<dyn Reader>,
     pub model: Option<Arc<dyn Model>>,
@@ -49,6 +50,7 @@ impl Machine {
             blobs,
             chat,
             office,
+            recogniser,
             renderer,
             reader,
             model,
@@ -65,6 +67,7 @@ impl Machine {
             blobs,
             chat: chat.clone(),
             office,
+            recogniser,
             renderer,
             reader,
             vault: vault.clone(),

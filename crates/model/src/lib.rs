@@ -4,6 +4,7 @@ mod breaker;
 mod provider;
 mod response;
 mod settings;
+mod transcriber;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -23,6 +24,7 @@ use response::Fault;
 use serde_json::{Value, json};
 pub use settings::Settings;
 use tokio::sync::Semaphore;
+pub use transcriber::Transcriber;
 
 const TRIES: u32 = 3;
 const REPLY_BYTES: usize = 4 * 1024 * 1024;

@@ -23,6 +23,8 @@ pub struct Chat {
     /// A topic group, where every message is in a thread.
     pub topics: bool,
     pub without_bot: bool,
+    /// It has members from other companies.
+    pub external: bool,
     /// Whether a card may hold `<at id=all>`.
     pub allows_at_all: bool,
     /// Its place in the order in which chats were opened.

@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::api::{Answered, Call, Route};
+use crate::api::{Call, Route, Serves};
 use crate::refusal::{Refusal, ensure, refusal};
 use crate::{Sandbox, Tenant};
 
@@ -36,7 +36,7 @@ pub(crate) async fn pass(sandbox: Sandbox, route: Option<Route>, request: Reques
                 .status(500)
                 .into_response(),
             (_, None) => (StatusCode::NOT_FOUND, "404 page not found").into_response(),
-            (_, Some(route)) => tenant.answer(&route, &call).map(Json).into_response(),
+            (_, Some(route)) => tenant.answer(&route, &call).into_response(),
         }
     };
     sandbox.0.calls.send_replace(());
@@ -60,9 +60,11 @@ impl Tenant {
             .write_all(format!("{entry}\n").as_bytes())
     }
 
-    fn answer(&mut self, route: &Route, call: &Call) -> Answered {
-        if !call.path.starts_with("/auth") {
-            self.authenticate(call)?;
+    fn answer(&mut self, route: &Route, call: &Call) -> Result<Response, Refusal> {
+        match self.caller(call) {
+            _ if call.path.starts_with("/auth") => {}
+            Some(_) => self.admit_person(call, route.scope)?,
+            None => self.authenticate(call)?,
         }
         let line = call.line();
         let Some(fault) =
@@ -91,8 +93,8 @@ impl Tenant {
         )
     }
 
-    fn perform(&mut self, route: &Route, call: &Call) -> Answered {
-        if let Some(scope) = route.scope {
+    fn perform(&mut self, route: &Route, call: &Call) -> Result<Response, Refusal> {
+        if let Some(scope) = route.scope.filter(|_| self.caller(call).is_none()) {
             self.require(scope, 99_991_672)?;
         }
         for rate in route.rates {
@@ -103,6 +105,9 @@ impl Tenant {
             9499,
             "Bad Request: the body is malformed, too large, or of another Content-Type",
         )?;
-        (route.handle)(self, call)
+        match route.serves {
+            Serves::Json(handle) => Ok(Json(handle(self, call)?).into_response()),
+            Serves::File(handle) => Ok(handle(self, call)?.into_response()),
+        }
     }
 }

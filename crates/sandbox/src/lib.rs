@@ -8,6 +8,7 @@ mod chat;
 mod clicks;
 mod events;
 mod gateway;
+mod library;
 mod office;
 mod page;
 mod refusal;
@@ -18,12 +19,14 @@ mod throttle;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+pub use api::Utterance;
 pub use chat::{Chat, File, Message, Person};
 pub use events::{Answer, Sealed};
 pub use gateway::Fault;
+pub use library::{Base, Library, Made, Minutes, Sheet, Spreadsheet, Table};
 pub use office::{Block, Board, Document, Sharing, Slides};
 pub use page::CHAT_PATH;
-pub use scope::SCOPES;
+pub use scope::{SCOPES, USER_SCOPES};
 pub use tenant::{App, Tenant};
 use tokio::sync::watch;
 

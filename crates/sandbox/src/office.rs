@@ -52,6 +52,8 @@ pub struct Sharing {
     pub grants: HashMap<String, String>,
     /// The `link_share_entity`. Until one is set, the link opens nothing.
     pub link: Option<String>,
+    /// A person made it, so the app too needs a grant.
+    pub personal: bool,
 }
 
 impl Block {

@@ -13,6 +13,7 @@ pub(crate) const REACT: &str = "im:message.reactions:write_only";
 pub(crate) const CHATS: &str = "im:chat:read";
 pub(crate) const MEMBERS: &str = "im:chat.members:read";
 pub(crate) const BOT_ACCESS: &str = "im:chat.members:bot_access";
+pub(crate) const SPEECH: &str = "speech_to_text:speech";
 pub(crate) const CARDKIT: &str = "cardkit:card:write";
 pub(crate) const DOCX: &str = "docx:document";
 pub(crate) const CONVERT: &str = "docx:document.block:convert";
@@ -37,6 +38,7 @@ pub const SCOPES: [&str; 21] = [
     CHATS,
     MEMBERS,
     BOT_ACCESS,
+    SPEECH,
     CARDKIT,
     DOCX,
     CONVERT,
@@ -49,6 +51,27 @@ pub const SCOPES: [&str; 21] = [
     READ_BOARD,
     ERASE,
 ];
+
+const READ_DOCX: &str = "docx:document:readonly";
+pub(crate) const WIKI: &str = "wiki:node:read";
+pub(crate) const SHEETS: &str = "sheets:spreadsheet:readonly";
+pub(crate) const BASES: &str = "bitable:app:readonly";
+pub(crate) const MINUTES: &str = "minutes:minutes.basic:read";
+pub(crate) const TRANSCRIPT: &str = "minutes:minutes.transcript:export";
+pub(crate) const COLLABORATORS: &str = "docs:permission.member:retrieve";
+pub(crate) const READ_LINK: &str = "docs:permission.setting:read";
+
+/// Those that a person can consent to, unless they are withheld likewise.
+pub const USER_SCOPES: [&str; 8] =
+    [READ_DOCX, WIKI, SHEETS, BASES, MINUTES, TRANSCRIPT, COLLABORATORS, READ_LINK];
+
+/// What a route needs of a person's token, if it takes one.
+pub(crate) fn in_a_persons_name(method: &str, scope: &str) -> Option<&'static str> {
+    match (method, scope) {
+        ("GET", DOCX) => Some(READ_DOCX),
+        _ => USER_SCOPES.into_iter().find(|known| *known == scope),
+    }
+}
 
 impl Tenant {
     pub(crate) fn grants(&self, scope: &str) -> bool {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::tenant::new_id;
-use crate::{Chat, Fault, Message, Person, SCOPES, Tenant};
+use crate::{Chat, Fault, Message, Person, SCOPES, Tenant, USER_SCOPES};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -94,9 +94,12 @@ impl Tenant {
             self.load_chat(chat).map_err(|error| format!("chats[{at}]: {error}"))?;
         }
         for name in state.withheld_scopes {
-            let scope = SCOPES.into_iter().find(|scope| *scope == name);
+            let scope = SCOPES.into_iter().chain(USER_SCOPES).find(|scope| *scope == name);
             self.withheld_scopes.push(scope.ok_or_else(|| {
-                format!("withheld_scopes: {name:?} is none of {}", SCOPES.join(", "))
+                format!(
+                    "withheld_scopes: {name:?} is none of {}",
+                    [&SCOPES[..], &USER_SCOPES].concat().join(", ")
+                )
             })?);
         }
         if let Some(at) = state.faults.iter().position(|fault| !(200..600).contains(&fault.status))

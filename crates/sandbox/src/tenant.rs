@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::api::{Code, Entity, Import};
-use crate::{Board, Chat, Document, Fault, File, Message, Person, Sharing, Slides};
+use crate::{
+    Board, Chat, Document, Fault, File, Library, Message, Person, Sharing, Slides, Utterance,
+};
 
 pub(crate) const MINUTE: i64 = 60_000;
 /// How long a card can be clicked and updated.
@@ -34,6 +36,9 @@ pub struct Tenant {
     pub documents: Vec<Document>,
     pub boards: Vec<Board>,
     pub slides: Vec<Slides>,
+    pub library: Library,
+    /// All that the recogniser can hear. Of two that sound alike, the later counts.
+    pub utterances: Vec<Utterance>,
     /// By the token of a document or of slides.
     pub sharing: HashMap<String, Sharing>,
     /// What the URLs of documents and slides start with.
@@ -66,6 +71,8 @@ pub(crate) struct Hidden {
     pub advanced: i64,
     pub login_codes: HashMap<String, Code>,
     pub user_tokens: HashMap<String, (Person, i64)>,
+    /// Each open id with each scope that its person has consented to.
+    pub consents: HashSet<(String, String)>,
     pub token_expiry: HashMap<String, i64>,
     /// When each of the bot's messages was sent, by the tenant's clock.
     pub sent_at: HashMap<String, i64>,
@@ -121,6 +128,8 @@ impl Tenant {
             documents: Vec::new(),
             boards: Vec::new(),
             slides: Vec::new(),
+            library: Library::default(),
+            utterances: Vec::new(),
             sharing: HashMap::new(),
             origin: "https://example.feishu.cn".into(),
             tokens: HashSet::new(),

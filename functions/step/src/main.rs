@@ -82,6 +82,7 @@ async fn serve() -> Result<(), Error> {
         blobs,
         chat: client.clone(),
         office: Some(client),
+        recogniser: model::Transcriber::from_source(settings)?,
         renderer: Arc::new(InPlace),
         reader: Arc::new(ingest::ChildReader),
         vault,

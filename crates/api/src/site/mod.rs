@@ -8,6 +8,7 @@ mod problem;
 mod share;
 mod tasks;
 mod versions;
+mod voice;
 mod workbench;
 
 use std::sync::Arc;
@@ -52,6 +53,7 @@ fn described() -> OpenApiRouter<Shared> {
         .routes(routes!(login::finish))
         .routes(routes!(login::log_out))
         .routes(routes!(login::me))
+        .routes(routes!(voice::hear))
         .routes(routes!(workbench::groups))
         .routes(routes!(workbench::list, workbench::start))
         .routes(routes!(tasks::show))

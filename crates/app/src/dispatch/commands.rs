@@ -4,6 +4,7 @@ use domain::chat::Kind;
 use domain::command::Verb;
 use domain::language::excerpt;
 use domain::limits::ADDITION_CHARS;
+use domain::link::without_links;
 use domain::request::deliverables_in;
 use domain::task::{Act, Answers, Charge, Event, Gap, Refusal, State, Task, Team};
 
@@ -12,7 +13,7 @@ use crate::card::replies;
 use crate::ports::Write;
 use crate::room::{Recent, Room};
 use crate::wording::{Label, Reply, Say};
-use crate::{Listing, Result};
+use crate::{Listing, Result, voice};
 
 const LISTED: usize = 8;
 /// How far back a list looks for its eight, and a command for its task.
@@ -46,10 +47,16 @@ impl Turn<'_> {
         }
     }
 
-    /// A forward, or a bare mention under someone's message.
+    /// A source with no words about it, or a bare mention under someone's message.
     fn points_at_material(&self) -> bool {
-        self.message.kind == Kind::Forward
+        self.is_a_source()
             || (self.quotes.is_some() && self.message.kind == Kind::Words && self.text.is_empty())
+    }
+
+    /// A forward, an upload, or nothing but links.
+    pub fn is_a_source(&self) -> bool {
+        let only_links = !self.text.is_empty() && without_links(&self.text).trim().is_empty();
+        only_links || matches!(self.message.kind, Kind::Forward | Kind::Attachment)
     }
 
     /// The sender's latest task here that waits for this.
@@ -64,10 +71,8 @@ impl Turn<'_> {
     }
 
     async fn other_words(&self) -> Result<Vec<Write>> {
-        match self.message.kind {
-            Kind::Voice => return Ok(self.reply(&Reply::Voice)),
-            Kind::Attachment => return Ok(self.reply(&Reply::Attachment)),
-            _ => {}
+        if self.message.kind == Kind::Voice {
+            return self.bot.ledger.opening(&voice::listener(self.message, self.language));
         }
         let wants_material = |gap: &Gap| matches!(gap, Gap::Material | Gap::Scope(_));
         match self.pending(wants_material).await?.filter(|_| !self.text.starts_with(['/', '／'])) {

@@ -46,6 +46,9 @@ impl Dispatcher {
             Kind::Forward | Kind::Voice | Kind::Attachment if message.private => {
                 Some(Command { verb: Verb::Unknown, text: "", language: None })
             }
+            Kind::Voice if parent.is_some() => {
+                Some(Command { verb: Verb::Unknown, text: "", language: None })
+            }
             _ => None,
         };
         let Some(Command { verb, text, language }) = command else {

@@ -1,8 +1,8 @@
 //! Opening a task for a request, and working out which talk it means.
 
-use domain::chat::Kind;
 use domain::command::Verb;
 use domain::language::folded;
+use domain::link::links_in;
 use domain::request::{self, Request};
 use domain::task::{Act, Answers, Gap, Group, State, Task};
 
@@ -24,13 +24,13 @@ impl Turn<'_> {
         if ledger.task(&id).await?.is_some() {
             return Ok(Vec::new());
         }
-        let wordless = self.text.is_empty();
-        let mut request = Request::parse(&self.text);
+        let wordless = self.text.is_empty() || self.is_a_source();
+        let mut request = Request::parse(if wordless { "" } else { &self.text });
         if wordless {
             request.language = self.language;
         }
-        let forward = (message.kind == Kind::Forward).then(|| message.place.message_id.clone());
-        let quoted: Vec<_> = forward.into_iter().chain(self.quotes.clone()).collect();
+        let itself = self.is_a_source().then(|| message.place.message_id.clone());
+        let quoted: Vec<_> = itself.into_iter().chain(self.quotes.clone()).collect();
         if let Some(answered) = self.answer_pending(&request, &quoted).await? {
             return Ok(answered);
         }
@@ -44,15 +44,19 @@ impl Turn<'_> {
         );
         let delivered = |task: &&Task| matches!(task.state, State::Delivered | State::Archived);
         let pasted = request::split(&self.text).1.trim().chars().count() > MATERIAL_CHARS;
+        let linked = self.is_a_source() || links_in(&message.text).next().is_some();
+        let sourced =
+            (linked || task.request.earlier_work().is_some()) && !task.request.wants_talk_too();
         match self.answers.as_ref().filter(delivered) {
-            Some(earlier) if task.request.window.is_none() && !pasted => {
+            Some(earlier) if task.request.window.is_none() && !pasted && !linked => {
                 task = task.following(earlier)
             }
-            _ if message.private && quoted.is_empty() && !pasted => {
+            _ if message.private && quoted.is_empty() && !pasted && !sourced => {
                 self.choose_group(&mut task).await?
             }
-            _ => task.sources.quoted = quoted,
+            _ => task.sources.quoted.clone_from(&quoted),
         }
+        task.sources.point(&message.sender_id, &message.text, &quoted);
         if wordless && self.verb != Verb::Plan {
             task.gaps.push(Gap::Form);
         }
@@ -82,8 +86,8 @@ impl Turn<'_> {
         let lately = |task: &Task| self.message.sent_at - task.asked_at < ONE_SITTING;
         let forwarded = self.pending(|gap| *gap == Gap::Form).await?.filter(lately);
         let pending = match (quoted, forwarded) {
-            ([forward], Some(task)) if self.message.kind == Kind::Forward => {
-                return self.act(&task, Act::Attach(forward.clone()), Verb::Add).await.map(Some);
+            ([source], Some(task)) if self.is_a_source() => {
+                return self.act(&task, Act::Attach(source.clone()), Verb::Add).await.map(Some);
             }
             ([], forwarded) => forwarded.filter(|_| request.window.is_none()),
             _ => self.pending(|gap| matches!(gap, Gap::Scope(_) | Gap::Group(_))).await?,

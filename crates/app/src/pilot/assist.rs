@@ -17,6 +17,9 @@ const NAME_CHARS: usize = 60;
 
 impl Step<'_> {
     pub(super) async fn assist(&self) -> Result<()> {
+        if let Some(message) = &self.task.listens_to {
+            return self.listen(message).await;
+        }
         let execution = self.task.execution();
         if self.task.state == State::Noticed {
             let suggestion = self.consider().await?;

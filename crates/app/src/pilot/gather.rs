@@ -58,6 +58,7 @@ impl Step<'_> {
             until: task.sources.until.unwrap_or(task.asked_at),
             quoted: &task.sources.quoted,
             names: &names,
+            spoken: &self.ports.ledger.spoken(&place.chat_id).await?,
         };
         let mut history = chat.history(&query).await?;
         for (at, addition) in task.sources.additions.iter().enumerate() {

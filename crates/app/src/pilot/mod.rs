@@ -4,9 +4,12 @@ mod artifacts;
 mod assist;
 mod decisions;
 mod download;
+mod earlier;
 mod extract;
+mod fetch;
 mod gather;
 mod live_copy;
+mod listen;
 mod manifest;
 mod plan;
 mod prompts;
@@ -30,7 +33,7 @@ pub use download::Download;
 pub use shelf::Shelf;
 
 use crate::guard::{Guard, Question, Vault};
-use crate::ports::{Blobs, Chat, Office, Reader, Renderer};
+use crate::ports::{Blobs, Chat, Office, Reader, Recogniser, Renderer};
 use crate::{Error, Ledger, Result};
 
 pub struct Steps {
@@ -39,6 +42,8 @@ pub struct Steps {
     pub chat: Arc<dyn Chat>,
     /// `None` where files are all that can be delivered.
     pub office: Option<Arc<dyn Office>>,
+    /// In place of the office suite's own.
+    pub recogniser: Option<Arc<dyn Recogniser>>,
     pub renderer: Arc<dyn Renderer>,
     pub reader: Arc<dyn Reader>,
     pub vault: Vault,

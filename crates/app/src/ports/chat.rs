@@ -9,6 +9,7 @@ use domain::request::Window;
 use domain::task::{Cause, Group, Place};
 use jiff::civil::DateTime;
 
+use super::Carried;
 use crate::card::Card;
 use crate::{Error, Result};
 
@@ -28,12 +29,18 @@ pub struct HistoryQuery<'a> {
     pub quoted: &'a [String],
     /// Names already known, by open id.
     pub names: &'a BTreeMap<String, String>,
+    /// What was heard in voice messages, by message id.
+    pub spoken: &'a BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct History {
     /// People's messages, oldest first, with thread replies and the contents of forwards.
     pub messages: Vec<Message>,
+    /// Oldest first.
+    pub carried: Vec<Carried>,
+    /// Forwards took the place of the chat's own talk.
+    pub forwarded: bool,
     /// How many more had no words to read.
     pub unread: usize,
     /// Forwarded or quoted messages that could not be fetched.

@@ -15,7 +15,7 @@ pub struct Grant {
 #[async_trait]
 pub trait Identity: Send + Sync {
     /// Where to send the browser. `verifier` stays here; only its hash goes along.
-    fn login_url(&self, back_to: &str, state: &str, verifier: &str) -> String;
+    async fn login_url(&self, back_to: &str, state: &str, verifier: &str) -> String;
     async fn redeem(&self, code: &str, back_to: &str, verifier: &str) -> Result<Grant>;
     async fn refresh(&self, refresh_token: &str) -> Result<Grant>;
     /// The open id and the name.

@@ -2,6 +2,7 @@
 
 mod chat;
 mod identity;
+mod library;
 mod model;
 mod office;
 mod store;
@@ -14,6 +15,7 @@ use domain::facts::Brief;
 use domain::material::{Material, Unreadable};
 use domain::stage::{Cursor, Execution};
 pub use identity::{Grant, Identity};
+pub use library::{Carried, Fetched, Library, Recogniser, Upload};
 pub use model::{Answer, Model, Prompt, Reply, Usage};
 pub use office::*;
 pub use store::{Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};

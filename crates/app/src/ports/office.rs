@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use domain::content::page::{Board, Entry, Line, Rgb};
 use serde::{Deserialize, Serialize};
 
+use super::{Identity, Library, Recogniser};
 use crate::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,7 +77,7 @@ pub struct Imported {
 /// What is made here belongs to the app: nobody can open it before [`Office::grant`].
 /// A refusal for want of a scope has that scope's name as its detail.
 #[async_trait]
-pub trait Office: Send + Sync {
+pub trait Office: Library + Identity + Recogniser {
     /// An empty document. There is no idempotency key, so the caller saves the id at once.
     async fn create_document(&self, title: &str) -> Result<String>;
 

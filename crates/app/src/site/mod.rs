@@ -1,12 +1,14 @@
 //! What a person can see and do on the site. A task is reached only through [`Site::task`], which
 //! checks that they are in its chat.
 
+mod dictation;
 mod sessions;
 mod shares;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+pub use dictation::Dictated;
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
@@ -17,7 +19,7 @@ pub use shares::Share;
 
 use crate::guard::Vault;
 use crate::pilot::Shelf;
-use crate::ports::{Blobs, Chat, Identity, MINUTE};
+use crate::ports::{Blobs, Chat, Identity, MINUTE, Recogniser};
 use crate::records::until_unraced;
 use crate::relay::Relay;
 use crate::settings::TaskDefaults;
@@ -36,6 +38,7 @@ pub struct Site {
     pub blobs: Arc<dyn Blobs>,
     pub chat: Arc<dyn Chat>,
     pub identity: Arc<dyn Identity>,
+    pub recogniser: Arc<dyn Recogniser>,
     pub vault: Vault,
     pub defaults: TaskDefaults,
     /// Its public address, with no slash at the end.
@@ -117,18 +120,28 @@ impl Site {
         if !self.ledger.is_member(&*self.chat, group, &visitor.id).await? {
             return Ok(None);
         }
+        let typed = text;
         let text = match self.cleared(visitor, group, text, Language::of(text)).await? {
             Ok(text) => text,
             Err(why) => return Ok(Some(Err(why))),
         };
         let place = Place { chat_id: group.to_owned(), message_id: String::new(), thread_id: None };
         let (id, now) = (task_id(&random_token()), self.ledger.clock.now());
-        let task = Task {
+        let mut task = Task {
             stops_at_plan: self.ledger.room(group).await?.approves_outlines,
             ..self.defaults.on(Task::new(id, visitor.id.clone(), place, Request::parse(&text), now))
         };
+        task.sources.point(&visitor.id, typed, &[]);
         self.ledger.open(&task).await?;
         Ok(self.ledger.task(&task.id).await?.map(Ok))
+    }
+
+    async fn count_request(&self, visitor: &Visitor) -> Result<u32> {
+        until_unraced(|| async {
+            let (count, counted) = self.ledger.count_request(&visitor.id).await?;
+            self.ledger.store.commit(vec![counted]).await.map(|()| count)
+        })
+        .await
     }
 
     /// Typed words, counted against the person's rate, screened and masked.
@@ -139,12 +152,8 @@ impl Site {
         text: &str,
         language: Language,
     ) -> Result<Answer<String>> {
-        let count = until_unraced(|| async {
-            let (count, counted) = self.ledger.count_request(&visitor.id).await?;
-            self.ledger.store.commit(vec![counted]).await.map(|()| count)
-        });
         let mut text = text.trim().to_owned();
-        let refusal = match count.await? {
+        let refusal = match self.count_request(visitor).await? {
             count if count > REQUESTS_PER_MINUTE => Reply::TooManyRequests,
             _ if text.is_empty() => Reply::Refused { why: Refusal::Unanswered, owner: None },
             _ if screen(&text).verdict == Verdict::Block => Reply::RequestRefused,

@@ -38,11 +38,13 @@ async fn each_fault_is_named_with_its_fix() {
     );
     assert!(doctor("FEISHU_ENCRYPT_KEY", "wrong").await.starts_with("FAIL  Callback: refused"));
     assert!(doctor("LARKPILOT_CALLBACK_URL", &feishu).await.contains("end in /feishu/callback"));
-    sandbox.tenant().withheld_scopes.push("im:resource");
+    assert!(doctor("LARKPILOT_SPEECH_MODEL", "whisper-1").await.starts_with("FAIL  Voice"));
+    sandbox.tenant().withheld_scopes.extend(["im:resource", "wiki:node:read"]);
     model.refuses(Some(401));
     let faults = doctor("UNUSED", "").await;
     assert!(
         faults.contains("Scopes: grant im:resource under")
+            && faults.contains("Sources: grant the user scopes wiki:node:read under")
             && faults.contains("Check LARKPILOT_MODEL_KEY"),
         "{faults}"
     );
@@ -50,7 +52,8 @@ async fn each_fault_is_named_with_its_fix() {
 
 #[test]
 fn the_set_up_guide_lists_every_scope() {
-    for (scope, _) in feishu::client::SCOPES {
+    let own = feishu::client::SCOPES.map(|(scope, _)| scope);
+    for scope in own.into_iter().chain(feishu::client::READING_SCOPES) {
         assert!(
             include_str!("../../../../docs/feishu-setup.md").contains(&format!("\"{scope}\"")),
             "{scope}"

@@ -154,6 +154,13 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
 pub static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[(?:phone|id|card|email|user|secret)-[0-9]+\]").expect("valid"));
 
+/// `[phone-1]` as `[phone]`, for text that leaves the chat whose numbers they are.
+pub fn unnumbered(text: &str) -> String {
+    let class =
+        |found: &regex::Captures| found[0].replace(|c: char| c == '-' || c.is_ascii_digit(), "");
+    PLACEHOLDER.replace_all(text, class).into_owned()
+}
+
 static DATE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^20[0-9]{2}-[0-9]{1,2}-[0-9]").expect("valid"));
 

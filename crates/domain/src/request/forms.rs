@@ -52,7 +52,7 @@ pub(super) fn named(plain: &str) -> Vec<Deliverable> {
             || (word.as_str().ends_with(is_letter)
                 && after.strip_prefix('s').unwrap_or(after).starts_with(is_letter));
         let meant: &[Deliverable] = match (form.name("deck"), form.name("diagram")) {
-            _ if inside_word => &[],
+            _ if inside_word || super::sources::is_read_from(before) => &[],
             (Some(_), _) => &[Deliverable::Deck],
             (_, Some(_)) => &[Deliverable::Diagram],
             _ if is_topic(before, after) => &[],

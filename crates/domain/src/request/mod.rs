@@ -2,6 +2,7 @@
 
 mod forms;
 mod pages;
+mod sources;
 mod title;
 mod window;
 
@@ -13,6 +14,7 @@ pub use window::Window;
 
 use crate::content::{Deliverable, Format, Theme};
 use crate::language::{Language, excerpt, folded};
+use crate::link::without_links;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Request {
@@ -84,7 +86,7 @@ impl Request {
             .take_while(|line| line.chars().count() <= WISH_CHARS && !line.contains([':', '：']));
         let text =
             &excerpt(&std::iter::once(ask).chain(wishes).collect::<Vec<_>>().join("\n"), ASK_CHARS);
-        let plain = folded(text);
+        let plain = own_words(text);
         let mut deliverables = forms::named(&plain);
         if deliverables.is_empty() {
             deliverables.push(Deliverable::Document);
@@ -101,7 +103,7 @@ impl Request {
             shape: first_match(&*SHAPES, &plain).unwrap_or(Shape::Report),
             theme: first_match(&*THEMES, &plain).unwrap_or_default(),
             window: Window::named_in(&plain),
-            title: title::named_in(text),
+            title: title::named_in(&without_links(text)),
         }
     }
 
@@ -112,7 +114,7 @@ impl Request {
 
     /// Takes in what a later message wishes of the result: its length, theme or language.
     pub fn amend(&mut self, later: &str) {
-        let plain = folded(&excerpt(later, ASK_CHARS));
+        let plain = own_words(&excerpt(later, ASK_CHARS));
         if self.deliverables.contains(&Deliverable::Deck) {
             self.pages = pages::named_in(&plain).or(self.pages);
         }
@@ -135,7 +137,7 @@ impl Request {
 
 /// The deliverables that the words name, with no default.
 pub fn deliverables_in(text: &str) -> Vec<Deliverable> {
-    forms::named(&folded(&excerpt(text, ASK_CHARS)))
+    forms::named(&own_words(&excerpt(text, ASK_CHARS)))
 }
 
 /// What a request adds to the talk: a correction made in passing, and what is pasted under it.
@@ -164,11 +166,16 @@ pub(crate) fn wants_work(plain: &str) -> bool {
 /// A message to the bot as what it asks, and the material pasted under that.
 pub fn split(message: &str) -> (&str, &str) {
     let ends = message.match_indices('\n').map(|(at, _)| at).take_while(|at| *at <= ASK_CHARS * 3);
-    let asks = |end: &usize| wants_work(&folded(&message[..*end]));
+    let asks = |end: &usize| wants_work(&own_words(&message[..*end]));
     match ends.take(10).find(asks) {
         Some(end) => (&message[..end], &message[end + 1..]),
         None => (message, ""),
     }
+}
+
+/// Folded, and without links.
+pub(crate) fn own_words(text: &str) -> String {
+    folded(&without_links(text))
 }
 
 fn first_match<T: Copy>(table: &[(Regex, T)], plain: &str) -> Option<T> {

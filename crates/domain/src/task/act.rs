@@ -89,6 +89,7 @@ impl Task {
             (Act::Attach(message_id), ContextPending)
                 if !self.sources.quoted.contains(message_id) =>
             {
+                self.sources.point(&actor.id, "", std::slice::from_ref(message_id));
                 self.sources.quoted.push(message_id.clone())
             }
             (Act::Add(text), state) if !state.is_final() && self.workflow != Workflow::Assist => {
@@ -236,6 +237,8 @@ impl Task {
             self.request = Request::clone(request);
         }
         self.sources.quoted.extend_from_slice(&answers.quoted);
+        let words = answers.request.as_ref().map_or("", |request| &request.text);
+        self.sources.point(&actor.id, words, &answers.quoted);
         if !answers.deliverables.is_empty() {
             self.request.deliverables.clone_from(&answers.deliverables);
             let wanted = |charge: &Charge| {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compose::Heading;
 use crate::content::Deliverable;
+use crate::link::{Link, links_in};
 use crate::request::Request;
 
 /// Where the facts come from, beyond the talk in the task's own chat.
@@ -19,6 +20,26 @@ pub struct Sources {
     pub until: Option<i64>,
     /// The finished attempt of another task whose brief this one starts from.
     pub inherited: Option<Basis>,
+    pub pointed: Vec<Pointer>,
+}
+
+/// What a person has pointed the bot at. It is read in their name, whoever owns the task by then.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pointer {
+    pub by: String,
+    pub links: Vec<Link>,
+    /// Messages whose links and files are meant.
+    pub messages: Vec<String>,
+}
+
+impl Sources {
+    pub fn point(&mut self, by: &str, words: &str, messages: &[String]) {
+        // One more than can be read, so that the card says that there were more.
+        let links: Vec<_> = links_in(words).take(crate::limits::SOURCES + 1).collect();
+        if !links.is_empty() || !messages.is_empty() {
+            self.pointed.push(Pointer { by: by.to_owned(), links, messages: messages.to_vec() });
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

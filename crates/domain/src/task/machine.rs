@@ -110,7 +110,8 @@ fn effects(before: &Task, after: &Task, event: &Event) -> Vec<Effect> {
     let start = starts.then(|| {
         let branches =
             if after.workflow == Workflow::Produce { after.request.deliverables.len() } else { 0 };
-        let wait = if after.state == State::Noticed { SETTLE_SECONDS } else { 0 };
+        let settles = after.state == State::Noticed && after.listens_to.is_none();
+        let wait = if settles { SETTLE_SECONDS } else { 0 };
         Effect::Start(Cursor { wait, ..Cursor::new(after.execution(), branches) })
     });
     let deck = match event {

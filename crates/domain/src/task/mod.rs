@@ -10,8 +10,8 @@ mod suggestion;
 
 pub use act::Act;
 pub use context::{
-    Addition, Amendment, Answers, Basis, Choice, Decisions, Dispute, Gap, Group, Offer, Preview,
-    Ruling, Side, Sources,
+    Addition, Amendment, Answers, Basis, Choice, Decisions, Dispute, Gap, Group, Offer, Pointer,
+    Preview, Ruling, Side, Sources,
 };
 pub use machine::{Effect, Event, Refusal, decide};
 pub use outcome::{Cause, Delivery, Failure, GateResult, Link, NextStep, Notice, Obstacle};
@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use state::State;
 pub use suggestion::{Assessment, Suggestion};
 
+use crate::chat::Incoming;
 use crate::content::Deliverable;
 use crate::request::Request;
 use crate::stage::{Execution, Role, Stage, Workflow};
@@ -95,6 +96,9 @@ pub struct Task {
     /// Another task has been opened to make a deck from this one.
     #[serde(default)]
     pub has_deck: bool,
+    /// It only listens to this voice message, and is never shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listens_to: Option<Box<Incoming>>,
     /// Its request was recalled, and the words are gone.
     #[serde(default)]
     pub recalled: bool,
@@ -156,6 +160,7 @@ impl Task {
             versions: Vec::new(),
             site: None,
             has_deck: false,
+            listens_to: None,
             recalled: false,
             acknowledged: false,
         }

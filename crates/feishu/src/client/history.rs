@@ -34,7 +34,7 @@ impl Client {
         }
         // A quotation that cannot be read may have been the forward that was meant.
         if (given.iter().any(is_forward) || history.unfetched > 0) && query.window.is_none() {
-            return self.transcribe(query, given, history).await;
+            return self.transcribe(query, given, History { forwarded: true, ..history }).await;
         }
         match self.listed(query, &given, &history).await {
             Err(Error::Rejected(failure))

@@ -33,7 +33,10 @@ impl Client {
 
 #[async_trait]
 impl Identity for Client {
-    fn login_url(&self, back_to: &str, state: &str, verifier: &str) -> String {
+    async fn login_url(&self, back_to: &str, state: &str, verifier: &str) -> String {
+        // Asking for a scope that the app lacks would bar the login itself.
+        let reading = self.reading_scopes().await.unwrap_or_default();
+        let scope = [&[SCOPE], &reading[..]].concat().join(" ");
         let mut url = self.transport.url(&["authen", "v1", "authorize"]);
         let login_host = match url.host_str() {
             Some("open.feishu.cn") => Some("accounts.feishu.cn"),
@@ -47,7 +50,7 @@ impl Identity for Client {
             ("client_id", self.transport.settings.app_id.as_str()),
             ("response_type", "code"),
             ("redirect_uri", back_to),
-            ("scope", SCOPE),
+            ("scope", &scope),
             ("state", state),
             ("code_challenge", &BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(verifier))),
             ("code_challenge_method", "S256"),

@@ -3,11 +3,13 @@
 mod cards;
 mod chats;
 mod history;
+mod library;
 mod login;
 mod office;
 mod scopes;
 mod transcript;
 mod transport;
+mod voice;
 
 use std::collections::BTreeMap;
 
@@ -22,7 +24,7 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use reqwest::multipart::{Form, Part};
 use reqwest::{Method, Url};
-pub use scopes::SCOPES;
+pub use scopes::{READING_SCOPES, SCOPES};
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 use transport::{Fault, Transport};

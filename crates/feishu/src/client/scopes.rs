@@ -4,7 +4,7 @@ use app::Result;
 use reqwest::Method;
 
 use super::Client;
-use crate::event::entries;
+use crate::event::{entries, text};
 
 /// Each with the broader scopes that also give it.
 pub const SCOPES: [(&str, &[&str]); 19] = [
@@ -29,19 +29,46 @@ pub const SCOPES: [(&str, &[&str]); 19] = [
     ("docs:document:import", &["drive:drive"]),
 ];
 
+/// Those that a person grants at the login, for the bot to read in their name.
+pub const READING_SCOPES: [&str; 8] = [
+    "docx:document:readonly",
+    "wiki:node:read",
+    "sheets:spreadsheet:readonly",
+    "bitable:app:readonly",
+    "minutes:minutes.basic:read",
+    "minutes:minutes.transcript:export",
+    "docs:permission.member:retrieve",
+    "docs:permission.setting:read",
+];
+
 const GRANTED: i64 = 1;
 
 impl Client {
-    pub(super) async fn ungranted_scopes(&self) -> Result<Vec<&'static str>> {
+    /// The scopes that the app has in people's names, or else in its own.
+    async fn granted(&self, personal: bool) -> Result<Vec<String>> {
         let answer = self
             .transport
             .call(Method::GET, &["application", "v6", "scopes"], |request| request)
             .await?;
-        let own = entries(&answer["data"]["scopes"])
-            .filter(|scope| scope["grant_status"] == GRANTED && scope["scope_type"] != "user");
-        let granted: Vec<&str> = own.filter_map(|scope| scope["scope_name"].as_str()).collect();
+        let granted = entries(&answer["data"]["scopes"]).filter(|scope| {
+            scope["grant_status"] == GRANTED && (scope["scope_type"] == "user") == personal
+        });
+        Ok(granted.filter_map(|scope| text(&scope["scope_name"])).collect())
+    }
+
+    /// Those of [`READING_SCOPES`] that the app has.
+    pub async fn reading_scopes(&self) -> Result<Vec<&'static str>> {
+        let granted = self.granted(true).await?;
+        Ok(READING_SCOPES
+            .into_iter()
+            .filter(|scope| granted.iter().any(|name| name == scope))
+            .collect())
+    }
+
+    pub(super) async fn ungranted_scopes(&self) -> Result<Vec<&'static str>> {
+        let granted = self.granted(false).await?;
         let lacks = |(scope, broader): &(&str, &[&str])| {
-            !granted.iter().any(|name| name == scope || broader.contains(name))
+            !granted.iter().any(|name| name == scope || broader.contains(&name.as_str()))
         };
         Ok(SCOPES.into_iter().filter(lacks).map(|(scope, _)| scope).collect())
     }

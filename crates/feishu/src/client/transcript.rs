@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use app::Result;
-use app::ports::{Chat, History, HistoryQuery};
+use app::ports::{Carried, Chat, History, HistoryQuery, Upload};
 use domain::chat::{Kind, Message};
 use domain::command::{Command, Verb};
+use domain::link::links_in;
 use domain::request;
 use serde_json::Value;
 
@@ -60,21 +61,35 @@ impl Client {
         for item in &items {
             let mentions: Vec<_> = entries(&item["mentions"]).map(mention).collect();
             let message_type = field(&item["msg_type"]);
-            let Some(words) =
-                content::read(&message_type, &field(&item["body"]["content"]), &mentions)
-            else {
-                history.unread +=
-                    usize::from(matches!(kind_of(&message_type), Kind::Attachment | Kind::Voice));
-                continue;
-            };
             let (id, parent) = (field(&item["message_id"]), text(&item["parent_id"]));
+            let (body, spoken) = (field(&item["body"]["content"]), query.spoken.get(&id));
+            let kind = if spoken.is_some() { Kind::Words } else { kind_of(&message_type) };
+            let words = spoken.cloned().or_else(|| content::read(&message_type, &body, &mentions));
+            let wordless = words.is_none() && matches!(kind, Kind::Attachment | Kind::Voice);
+            history.unread += usize::from(wordless);
+            let words = words.unwrap_or_default();
             let bot = mentions.iter().find(|mention| mention.open_id == bot_id);
             let forwarded = text(&item["upper_message_id"]).is_some();
             let to_bot = bot.is_some()
                 || Command::parse(&words, false).is_some()
-                || (query.private && !forwarded && kind_of(&message_type) == Kind::Words)
+                || (query.private && !forwarded && kind == Kind::Words)
                 || (parent.as_ref().is_some_and(|parent| by_bot.contains(parent))
                     && Command::in_reply(&words).is_some());
+            // Feishu gives out no upload from inside a forward.
+            let uploads = content::uploads(&message_type, &body)
+                .into_iter()
+                .filter(|_| !forwarded && message_type != "audio");
+            let uploads: Vec<_> = uploads.map(|(key, name)| Upload { key, name }).collect();
+            let links: Vec<_> = links_in(&words).collect();
+            if !links.is_empty() || !uploads.is_empty() {
+                history.carried.push(Carried {
+                    message_id: id.clone(),
+                    to_bot,
+                    wordless,
+                    links,
+                    uploads,
+                });
+            }
             let words =
                 if to_bot { material_in(&words, bot.map(|bot| bot.name.as_str())) } else { words };
             if words.is_empty() {

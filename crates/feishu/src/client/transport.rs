@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use app::{Error, Result};
 use domain::language::excerpt;
 use domain::task::Cause;
-use reqwest::{Method, RequestBuilder, StatusCode, Url};
+use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
@@ -18,12 +18,14 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 const THROTTLE_TRIES: u32 = 3;
 
 const BAD_TOKEN: [i64; 5] = [99_991_661, 99_991_663, 99_991_664, 99_991_665, 99_991_671];
-const THROTTLED: [i64; 5] = [99_991_400, 230_020, 1_061_045, 1_063_006, 2_890_006];
+const THROTTLED: [i64; 7] =
+    [99_991_400, 90_217, 1_254_290, 230_020, 1_061_045, 1_063_006, 2_890_006];
 const BAD_CREDENTIALS: [i64; 3] = [10_003, 10_014, 10_015];
 const MISSING_SCOPE: [i64; 3] = [99_991_672, 99_991_679, 230_027];
 const QUOTA_SPENT: i64 = 99_991_403;
-/// A message still being sent, a card being clicked, Drive's own faults, and access being changed.
-const BUSY: [i64; 5] = [230_049, 200_810, 1_061_001, 1_061_006, 1_066_002];
+/// A message still being sent, a card being clicked, Drive's own faults, access being changed, and
+/// a base still being computed.
+const BUSY: [i64; 6] = [230_049, 200_810, 1_061_001, 1_061_006, 1_066_002, 1_254_607];
 
 pub(super) struct Transport {
     http: reqwest::Client,
@@ -70,10 +72,26 @@ impl Transport {
         path: &[&str],
         fill: impl Fn(RequestBuilder) -> RequestBuilder,
     ) -> std::result::Result<Value, Fault> {
+        self.call_as(None, method, path, fill, json_in).await
+    }
+
+    /// With a person's token if one is given, and then never with the app's.
+    pub async fn call_as<T, F: Future<Output = std::result::Result<T, Fault>>>(
+        &self,
+        person: Option<&str>,
+        method: Method,
+        path: &[&str],
+        fill: impl Fn(RequestBuilder) -> RequestBuilder,
+        read: impl Fn(Response) -> F,
+    ) -> std::result::Result<T, Fault> {
         let (mut refused_token, mut throttles) = (None, 0);
         loop {
-            let token = self.token(refused_token.as_deref()).await?;
-            match send(fill(self.request(method.clone(), path).bearer_auth(&token))).await {
+            let token = match person {
+                Some(token) => token.to_owned(),
+                None => self.token(refused_token.as_deref()).await?,
+            };
+            let request = fill(self.request(method.clone(), path).bearer_auth(&token));
+            match read(request.send().await.map_err(unreachable_service)?).await {
                 Err(fault) if BAD_TOKEN.contains(&fault.code) && refused_token.is_none() => {
                     refused_token = Some(token)
                 }
@@ -132,9 +150,30 @@ impl Transport {
     }
 }
 
-/// Success is `code == 0`. The status says little: errors come with 200, and throttles with 400.
 async fn send(request: RequestBuilder) -> std::result::Result<Value, Fault> {
-    let response = request.send().await.map_err(unreachable_service)?;
+    json_in(request.send().await.map_err(unreachable_service)?).await
+}
+
+/// A download is bytes on success and JSON on failure. `None` as soon as it passes `most` bytes.
+pub(super) async fn bytes_in(
+    mut response: Response,
+    most: usize,
+) -> std::result::Result<Option<Vec<u8>>, Fault> {
+    if response.status() != StatusCode::OK {
+        return json_in(response).await.map(|_| Some(Vec::new()));
+    }
+    let (mut bytes, announced) = (Vec::new(), response.content_length().unwrap_or(0) as usize);
+    while announced.max(bytes.len()) <= most {
+        match response.chunk().await.map_err(unreachable_service)? {
+            Some(chunk) => bytes.extend_from_slice(&chunk),
+            None => return Ok(Some(bytes)),
+        }
+    }
+    Ok(None)
+}
+
+/// Success is `code == 0`. The status says little: errors come with 200, and throttles with 400.
+pub(super) async fn json_in(response: Response) -> std::result::Result<Value, Fault> {
     let status = response.status();
     let header = |name: &str| {
         response.headers().get(name).and_then(|value| value.to_str().ok()).map(str::to_owned)

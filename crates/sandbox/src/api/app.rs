@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Answered, Call, data};
 use crate::refusal::refusal;
 use crate::tenant::{MINUTE, new_id};
-use crate::{SCOPES, Tenant};
+use crate::{SCOPES, Tenant, USER_SCOPES};
 
 pub(super) fn token(tenant: &mut Tenant, call: &Call) -> Answered {
     if call.body["app_id"] != *tenant.app.id || call.body["app_secret"] != *tenant.app.secret {
@@ -32,6 +32,8 @@ pub(super) fn bot(tenant: &mut Tenant, _: &Call) -> Answered {
 }
 
 pub(super) fn scopes(tenant: &mut Tenant, _: &Call) -> Answered {
-    let listed = |scope| json!({"scope_name": scope, "scope_type": "tenant", "grant_status": if tenant.grants(scope) { 1 } else { 2 }});
-    data(json!({"scopes": SCOPES.map(listed)}))
+    let listed = |scope, kind| json!({"scope_name": scope, "scope_type": kind, "grant_status": if tenant.grants(scope) { 1 } else { 2 }});
+    let own = SCOPES.into_iter().map(|scope| listed(scope, "tenant"));
+    let all: Vec<_> = own.chain(USER_SCOPES.map(|scope| listed(scope, "user"))).collect();
+    data(json!({"scopes": all}))
 }

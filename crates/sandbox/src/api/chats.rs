@@ -21,7 +21,7 @@ impl Tenant {
 }
 
 fn described(chat: &Chat) -> Value {
-    let mut item = json!({"name": chat.name, "external": false, "chat_status": "normal"});
+    let mut item = json!({"name": chat.name, "external": chat.external, "chat_status": "normal"});
     if let Some(owner) = &chat.owner {
         item["owner_id"] = json!(owner.open_id);
         item["owner_id_type"] = json!("open_id");

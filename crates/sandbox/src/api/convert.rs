@@ -94,14 +94,18 @@ fn read(
     Ok(content)
 }
 
+pub(crate) fn blocks_of(markdown: &str) -> Result<Vec<Block>, Refusal> {
+    let mut events = Parser::new_ext(markdown, Options::ENABLE_TABLES);
+    Ok(read(&mut events, &json!({}), "bullet", 0)?.blocks)
+}
+
 pub(super) fn convert(_: &mut Tenant, call: &Call) -> Answered {
     ensure(
         call.text("content_type")? == "markdown",
         BAD_PARAM,
         "the sandbox converts only markdown",
     )?;
-    let mut events = Parser::new_ext(call.text("content")?, Options::ENABLE_TABLES);
-    let top = read(&mut events, &json!({}), "bullet", 0)?.blocks;
+    let top = blocks_of(call.text("content")?)?;
     let mut all = blocks::flattened(&top, "");
     // Feishu's list is not in reading order. Reversed, this one never is by chance.
     all.reverse();

@@ -40,6 +40,12 @@ impl Tenant {
         self.documents.iter_mut().find(|document| document.id == id).ok_or_else(not_found)
     }
 
+    fn readable_document(&mut self, call: &Call) -> Result<&mut Document, Refusal> {
+        self.document(&call.id)?;
+        self.may_read(call, &call.id, refusal(1_770_032, "forbidden").status(403))?;
+        self.document(&call.id)
+    }
+
     /// Makes and drops boards, so that they are those of the document's blocks.
     fn match_boards(&mut self, document_id: &str) -> Result<(), Refusal> {
         let blocks =
@@ -144,16 +150,16 @@ pub(super) fn create(tenant: &mut Tenant, call: &Call) -> Answered {
 }
 
 pub(super) fn get(tenant: &mut Tenant, call: &Call) -> Answered {
-    data(described(tenant.document(&call.id)?))
+    data(described(tenant.readable_document(call)?))
 }
 
 pub(super) fn raw_content(tenant: &mut Tenant, call: &Call) -> Answered {
-    let document = tenant.document(&call.id)?;
+    let document = tenant.readable_document(call)?;
     data(json!({"content": format!("{}\n{}\n", document.title, document.text())}))
 }
 
 pub(super) fn list(tenant: &mut Tenant, call: &Call) -> Answered {
-    let document = tenant.document(&call.id)?;
+    let document = tenant.readable_document(call)?;
     let mut all = vec![json!({
         "block_id": document.id, "parent_id": "", "block_type": 1, "children": blocks::ids(&document.blocks),
         "page": {"elements": [{"text_run": {"content": document.title}}]},

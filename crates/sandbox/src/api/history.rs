@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Answered, Call, data};
 use crate::events::TENANT_KEY;
-use crate::refusal::{Refusal, invalid, refusal, valid};
+use crate::refusal::{Refusal, ensure, invalid, refusal, valid};
 use crate::{Message, Tenant, scope};
 
 pub(super) const NOT_IN_CHAT: i64 = 230_002;
@@ -116,4 +116,23 @@ pub(super) fn get(tenant: &mut Tenant, call: &Call) -> Answered {
         tenant.list_forwarded(message, call, &mut items);
     }
     data(json!({"items": items}))
+}
+
+/// What a message carries. The messages inside a forward cannot be reached.
+pub(super) fn resource(tenant: &mut Tenant, call: &Call) -> Result<Vec<u8>, Refusal> {
+    let message =
+        tenant.find_message(&call.id).ok_or_else(|| refusal(234_001, "Invalid request param."))?;
+    tenant.bot_chat(&message.chat_id, 234_004)?;
+    ensure(!message.recalled, 230_110, "Action unavailable as the message has been deleted.")?;
+    ensure(
+        !matches!(&*message.kind, "merge_forward" | "interactive" | "sticker"),
+        234_043,
+        "Unsupported message type.",
+    )?;
+    let kind = call.param("type").filter(|kind| ["image", "file"].contains(kind));
+    let kind = kind.ok_or_else(|| refusal(234_001, "Invalid request param."))?;
+    let carried =
+        message.content.to_string().contains(&format!("\"{kind}_key\":\"{}\"", call.part));
+    let file = tenant.files.get(&call.part).filter(|_| carried);
+    Ok(file.ok_or_else(|| refusal(234_003, "File not in message."))?.bytes.clone())
 }

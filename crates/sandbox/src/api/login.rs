@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use super::{Answered, Call, data};
 use crate::refusal::{ensure, refusal};
 use crate::tenant::{MINUTE, new_id};
-use crate::{Person, Sandbox, Tenant};
+use crate::{Person, Sandbox, Tenant, USER_SCOPES};
 
 const TOKEN_SECONDS: i64 = 7200;
 
@@ -54,6 +54,12 @@ pub(super) async fn authorize(
         return (StatusCode::BAD_REQUEST, "20029: unknown app, or redirect_uri is not registered")
             .into_response();
     };
+    let is_known = |scope: &str| USER_SCOPES.contains(&scope) && tenant.grants(scope);
+    if !field("scope").split_whitespace().all(|scope| scope == "offline_access" || is_known(scope))
+    {
+        return (StatusCode::BAD_REQUEST, "20027: the app lacks a scope that it asks for")
+            .into_response();
+    }
     let Some(person) = tenant.person_by_id(&field("person")).cloned() else {
         return Html(
             Consent { people: &tenant.people, query: &query.unwrap_or_default() }.to_string(),
@@ -110,6 +116,9 @@ fn redeem(tenant: &mut Tenant, call: &Call) -> Result<(Person, bool), crate::ref
         20_049,
         "PKCE code challenge failed",
     )?;
+    let consents =
+        field("scope").split(' ').map(|scope| (person.open_id.clone(), scope.to_owned()));
+    tenant.hidden.consents.extend(consents);
     Ok((person, field("scope").split(' ').any(|scope| scope == "offline_access")))
 }
 

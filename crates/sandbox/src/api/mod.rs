@@ -11,9 +11,12 @@ mod docx;
 mod drive;
 mod history;
 mod import;
+mod library;
 mod login;
 mod rewrite;
+mod rights;
 mod send;
+mod speech;
 mod update;
 
 use axum::Router;
@@ -23,9 +26,11 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, get, on};
 pub(crate) use call::Call;
 pub(crate) use cardkit::Entity;
+pub(crate) use convert::blocks_of;
 pub(crate) use import::Import;
 pub(crate) use login::Code;
 use serde_json::{Value, json};
+pub use speech::Utterance;
 
 use crate::refusal::Refusal;
 use crate::throttle::{Rate, TOO_MANY_CALLS};
@@ -33,13 +38,21 @@ use crate::{Sandbox, Tenant, gateway, scope};
 
 pub(crate) type Answered = Result<Value, Refusal>;
 type Handler = fn(&mut Tenant, &Call) -> Answered;
+type Download = fn(&mut Tenant, &Call) -> Result<Vec<u8>, Refusal>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Serves {
+    Json(Handler),
+    /// Bytes on success, and JSON on failure.
+    File(Download),
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Route {
     pub path: &'static str,
     pub scope: Option<&'static str>,
     pub rates: &'static [Rate],
-    pub handle: Handler,
+    pub serves: Serves,
 }
 
 const MEGABYTE: usize = 1024 * 1024;
@@ -53,8 +66,9 @@ const DRIVE: &[Rate] = &[Rate::per_minute(100)];
 fn routes() -> Vec<(MethodFilter, Route)> {
     use MethodFilter as M;
     use scope::*;
-    let open = |method, path, handle: Handler| (method, Route { path, scope: None, rates: &[], handle });
-    let route = |method, path, scope, rates, handle: Handler| (method, Route { path, scope: Some(scope), rates, handle });
+    let open = |method, path, handle: Handler| (method, Route { path, scope: None, rates: &[], serves: Serves::Json(handle) });
+    let route = |method, path, scope, rates, handle: Handler| (method, Route { path, scope: Some(scope), rates, serves: Serves::Json(handle) });
+    let file = |path, scope, rates, handle: Download| (M::GET, Route { path, scope: Some(scope), rates, serves: Serves::File(handle) });
     vec![
         open(M::POST, "/auth/v3/tenant_access_token/internal", app::token),
         open(M::POST, "/authen/v2/oauth/token", login::token),
@@ -63,6 +77,20 @@ fn routes() -> Vec<(MethodFilter, Route)> {
         open(M::GET, "/application/v6/scopes", app::scopes),
         route(M::GET, "/im/v1/messages", READ, USUAL, history::list),
         route(M::GET, "/im/v1/messages/{id}", READ, USUAL, history::get),
+        file("/im/v1/messages/{id}/resources/{part}", READ, USUAL, history::resource),
+        route(M::POST, "/speech_to_text/v1/speech/file_recognize", SPEECH, USUAL, speech::recognise),
+        route(M::GET, "/wiki/v2/spaces/get_node", WIKI, DRIVE, library::node),
+        route(M::GET, "/sheets/v3/spreadsheets/{id}", SHEETS, DRIVE, library::spreadsheet),
+        route(M::GET, "/sheets/v3/spreadsheets/{id}/sheets/query", SHEETS, DRIVE, library::sheets),
+        route(M::GET, "/sheets/v2/spreadsheets/{id}/values/{part}", SHEETS, USUAL, library::values),
+        route(M::GET, "/bitable/v1/apps/{id}", BASES, USUAL, library::base),
+        route(M::GET, "/bitable/v1/apps/{id}/tables", BASES, USUAL, library::tables),
+        route(M::GET, "/bitable/v1/apps/{id}/tables/{part}/fields", BASES, USUAL, library::fields),
+        route(M::POST, "/bitable/v1/apps/{id}/tables/{part}/records/search", BASES, USUAL, library::records),
+        route(M::GET, "/minutes/v1/minutes/{id}", MINUTES, SLOW, library::minutes),
+        file("/minutes/v1/minutes/{id}/transcript", TRANSCRIPT, SLOW, library::transcript),
+        route(M::GET, "/drive/v1/permissions/{id}/members", COLLABORATORS, USUAL, rights::members),
+        route(M::GET, "/drive/v2/permissions/{id}/public", READ_LINK, USUAL, rights::link),
         route(M::POST, "/im/v1/messages", SEND, USUAL, send::send),
         route(M::POST, "/im/v1/messages/{id}/reply", SEND, USUAL, send::reply),
         route(M::POST, "/im/v1/files", UPLOAD, USUAL, send::upload),

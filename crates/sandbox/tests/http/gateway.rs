@@ -35,7 +35,7 @@ async fn a_withheld_scope_is_named_and_listed_as_not_granted() {
         .as_array()
         .unwrap()
         .iter()
-        .filter(|scope| scope["grant_status"] == 1);
+        .filter(|scope| scope["grant_status"] == 1 && scope["scope_type"] == "tenant");
     assert_eq!(granted.count(), SCOPES.len() - 2);
 }
 

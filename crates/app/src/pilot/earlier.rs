@@ -1,0 +1,83 @@
+//! An earlier task as a source: the facts that stand in its last version.
+
+use domain::guard::personal::unnumbered;
+use domain::link::Link;
+use domain::material::{Material, Unreadable};
+use domain::task::Task;
+
+use super::{Shelf, Step};
+use crate::ports::Fetched;
+use crate::{Listing, Result};
+
+/// How far back 上次的方案 is looked for.
+const WITHIN: usize = 30;
+
+impl Step<'_> {
+    /// The latest delivered work of the form that the request names, or else the latest of any.
+    pub(super) async fn earlier_work(&self) -> Result<Option<Material>> {
+        let task = &self.task;
+        let Some(form) = task.request.earlier_work() else { return Ok(None) };
+        let listing = match &task.sources.group {
+            Some(group) => Listing::Chat(&group.id),
+            None if task.private => Listing::Person(&task.owner),
+            None => Listing::Chat(&task.place.chat_id),
+        };
+        let came_before =
+            |other: &Task| other.asked_at < task.asked_at && !other.versions.is_empty();
+        let mut tasks = self.ports.ledger.tasks(listing, (WITHIN, WITHIN), came_before).await?;
+        tasks.sort_by_key(|other| !other.request.deliverables.contains(&form));
+        for earlier in tasks {
+            if self.may_draw_on(&earlier, None).await? {
+                return self.material_of(&earlier).await;
+            }
+        }
+        Ok(None)
+    }
+
+    /// A task that is not theirs to see is no different from one that does not exist.
+    pub(super) async fn linked_task(&self, link: &Link, by: Option<&str>) -> Fetched<Material> {
+        let earlier = self.ports.ledger.task(&link.token).await?;
+        let material = match earlier.filter(|earlier| earlier.id != self.task.id) {
+            Some(earlier) if self.may_draw_on(&earlier, by).await? => {
+                self.material_of(&earlier).await?
+            }
+            _ => return Ok(Err(Unreadable::OtherAudience)),
+        };
+        Ok(material.ok_or(Unreadable::Empty))
+    }
+
+    /// A group's work stays in that group and with its members. Private work goes where its owner points.
+    async fn may_draw_on(&self, earlier: &Task, by: Option<&str>) -> Result<bool> {
+        let task = &self.task;
+        if earlier.place.chat_id == task.place.chat_id {
+            return Ok(true);
+        } else if earlier.private {
+            // One that read a group holds that group's talk, which is not its owner's to pass on.
+            return Ok(by == Some(&earlier.owner) && earlier.sources.group.is_none());
+        }
+        let (ledger, chat) = (&self.ports.ledger, &*self.ports.chat);
+        Ok(task.private && ledger.is_member(chat, &earlier.place.chat_id, &task.owner).await?)
+    }
+
+    async fn material_of(&self, earlier: &Task) -> Result<Option<Material>> {
+        let ports = self.ports;
+        let shelf = Shelf {
+            ledger: &ports.ledger,
+            blobs: &*ports.blobs,
+            chat: &*ports.chat,
+            task: earlier,
+        };
+        let Some(last) = earlier.versions.last() else { return Ok(None) };
+        let Some((brief, _)) = shelf.version(last.revision).await? else { return Ok(None) };
+        let mut material = Material {
+            name: earlier.name().to_owned(),
+            url: earlier.site.as_ref().map(|site| format!("{site}/#/t/{}", earlier.id)),
+            parts: brief.as_parts(),
+        };
+        // Another chat's [phone-1] is not this chat's.
+        for text in material.texts().filter(|_| earlier.place.chat_id != self.task.place.chat_id) {
+            *text = unnumbered(text);
+        }
+        Ok(Some(material))
+    }
+}

@@ -1,0 +1,58 @@
+//! What people keep in the office suite and send to a chat, and turning their speech into words.
+
+use async_trait::async_trait;
+use domain::link::Link;
+use domain::material::{Material, Unreadable};
+use domain::speech::{Recording, Unheard};
+
+use crate::Result;
+
+/// What was asked for, or why the task must go on without it.
+pub type Fetched<T> = Result<std::result::Result<T, Unreadable>>;
+
+/// A file or a picture that a message carries.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Upload {
+    pub key: String,
+    /// A picture has none.
+    pub name: Option<String>,
+}
+
+/// The links and uploads of one message.
+#[derive(Debug, Clone)]
+pub struct Carried {
+    pub message_id: String,
+    /// It was said to the bot, and so is no part of the talk.
+    pub to_bot: bool,
+    /// It has no words, and is counted among the unread.
+    pub wordless: bool,
+    pub links: Vec<Link>,
+    pub uploads: Vec<Upload>,
+}
+
+#[async_trait]
+pub trait Library: Send + Sync {
+    /// With a person's access token, and never with the app's. `only_if_given_to` names a group
+    /// that must be able to see all of it already.
+    async fn read(
+        &self,
+        link: &Link,
+        token: &str,
+        only_if_given_to: Option<&str>,
+    ) -> Fetched<Material>;
+
+    /// Stops at [`domain::limits::SOURCE_BYTES`].
+    async fn download(&self, message_id: &str, upload: &Upload) -> Fetched<Vec<u8>>;
+
+    async fn recording(
+        &self,
+        message_id: &str,
+        key: &str,
+    ) -> Result<std::result::Result<Recording, Unheard>>;
+}
+
+#[async_trait]
+pub trait Recogniser: Send + Sync {
+    /// Empty if it heard no words.
+    async fn recognise(&self, recording: &Recording) -> Result<String>;
+}

@@ -1,0 +1,27 @@
+//! The chat box's microphone.
+
+use domain::limits::REQUESTS_PER_MINUTE;
+use domain::speech::{Recording, Unheard};
+
+use super::{Site, Visitor};
+use crate::{Result, voice};
+
+pub enum Dictated {
+    Words(String),
+    Unheard(Unheard),
+    TooOften,
+}
+
+impl Site {
+    /// The words go back to the speaker, and nothing is kept.
+    pub async fn dictation(&self, visitor: &Visitor, wav: &[u8]) -> Result<Dictated> {
+        if self.count_request(visitor).await? > REQUESTS_PER_MINUTE {
+            return Ok(Dictated::TooOften);
+        }
+        let heard = match Recording::from_wav(wav) {
+            Ok(recording) => voice::words_in(&*self.recogniser, &recording).await?,
+            Err(why) => Err(why),
+        };
+        Ok(heard.map_or_else(Dictated::Unheard, Dictated::Words))
+    }
+}

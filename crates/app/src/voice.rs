@@ -1,0 +1,70 @@
+//! Voice messages. Each is given to a task that is never shown, whose one step listens to it.
+
+use std::collections::BTreeMap;
+
+use domain::chat::Incoming;
+use domain::language::Language;
+use domain::request::Request;
+use domain::speech::{Recording, Unheard};
+use domain::task::{Event, Task};
+
+use crate::jobs::{self, Work};
+use crate::ports::{DAY, Expect, Item, Key, Recogniser, Write};
+use crate::wording::Reply;
+use crate::{Error, Ledger, Result, task_id};
+
+const SPOKEN: &str = "spoken#";
+/// As long as the longest window of talk but the whole.
+const KEEP_SPOKEN: i64 = 31 * DAY;
+
+pub(crate) fn listener(message: &Incoming, language: Language) -> Task {
+    let id = task_id(&format!("{}#voice", message.place.message_id));
+    let request = Request { language, ..Request::parse("") };
+    let task =
+        Task::new(id, message.sender_id.clone(), message.place.clone(), request, message.sent_at);
+    Task { listens_to: Some(Box::new(message.clone())), ..task.overheard() }
+}
+
+/// Only a passing fault is an error.
+pub(crate) async fn words_in(
+    recogniser: &dyn Recogniser,
+    recording: &Recording,
+) -> Result<std::result::Result<String, Unheard>> {
+    match recogniser.recognise(recording).await {
+        Ok(words) if words.contains(char::is_alphanumeric) => Ok(Ok(words.trim().to_owned())),
+        Ok(_) => Ok(Err(Unheard::Silent)),
+        Err(Error::Rejected(failure)) => {
+            tracing::warn!(failure.detail, "the recogniser refused");
+            Ok(Err(Unheard::NotSetUp))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+pub(crate) fn answer(listener: &Task, text: String, now: i64) -> Write {
+    let work = Work::Reply { place: listener.place.clone(), text };
+    jobs::enqueue(&listener.place.chat_id, &listener.id, work, now, now)
+}
+
+/// A listener has no card on which to fail.
+pub(crate) fn apology(task: &Task, event: &Event, now: i64) -> Option<Write> {
+    let words = || Reply::Unheard(Unheard::Unavailable).words(task.request.language);
+    (task.listens_to.is_some() && matches!(event, Event::Failed { .. }))
+        .then(|| answer(task, words(), now))
+}
+
+/// Feishu's history has only the sound, so the masked words are kept for Gather.
+pub(crate) fn keep(message: &Incoming, words: &String, now: i64) -> Write {
+    let sort = format!("{SPOKEN}{}", message.place.message_id);
+    let item = Item::new(Key::new(jobs::partition(&message.place.chat_id), sort), words);
+    item.expiring(now + KEEP_SPOKEN).put(Expect::Anything)
+}
+
+impl Ledger {
+    /// By message id.
+    pub(crate) async fn spoken(&self, chat_id: &str) -> Result<BTreeMap<String, String>> {
+        let items = self.store.list(&jobs::partition(chat_id), SPOKEN, usize::MAX).await?;
+        let entry = |item: &Item| Ok((item.key.sort[SPOKEN.len()..].to_owned(), item.value()?));
+        items.iter().map(entry).collect()
+    }
+}

@@ -1,0 +1,36 @@
+//! A finished brief as the material of a later task.
+
+use super::{Locator, Matter, Part};
+use crate::facts::{Brief, Fact, Kind, Status};
+
+impl Brief {
+    /// A paragraph for each fact that stands, and for each open question. A value that was
+    /// corrected is left out, and so is each side of a dispute, which alone would read as settled.
+    pub fn as_parts(&self) -> Vec<Part> {
+        let is_deadline = |fact: &Fact| self.facts.iter().any(|work| work.due.as_ref() == Some(&fact.id));
+        let (mut bodies, mut section) = (Vec::new(), None);
+        for fact in self.facts.iter().filter(|fact| fact.status == Status::Current && !is_deadline(fact)) {
+            if fact.section.is_some() && fact.section != section {
+                section.clone_from(&fact.section);
+                bodies.extend(section.clone().map(Matter::Heading));
+            }
+            bodies.push(Matter::Text(self.restated(fact)));
+        }
+        bodies.extend(self.questions.iter().map(|question| Matter::Text(question.text.clone())));
+        let part = |(at, body)| Part { at: Locator::Block { number: at + 1, id: None }, body };
+        bodies.into_iter().enumerate().map(part).collect()
+    }
+
+    /// With what its message gave for nothing: who was speaking, and which day 下周三 was.
+    fn restated(&self, fact: &Fact) -> String {
+        let day = |date: &Fact| match &date.normalized {
+            Some(day) if date.kind == Kind::Date && !date.value.contains(|c: char| c.is_ascii_digit()) => day.clone(),
+            _ => date.value.clone(),
+        };
+        let text = fact.text.replacen(&fact.value, &day(fact), 1);
+        let owner = fact.owner.clone().filter(|owner| !text.contains(owner));
+        let due = self.facts.iter().find(|date| Some(&date.id) == fact.due.as_ref()).map(day);
+        let more: Vec<_> = owner.into_iter().chain(due.filter(|due| !text.contains(due))).collect();
+        if more.is_empty() { text } else { format!("{text} ({})", more.join(", ")) }
+    }
+}

@@ -1,0 +1,130 @@
+//! Reading what people keep in Feishu, in their name. It serves the app's [`Library`] port.
+
+mod base;
+mod cell;
+mod document;
+mod minutes;
+mod session;
+mod sheets;
+
+use app::ports::{Fetched, Library, Upload};
+use app::{Error, Result};
+use async_trait::async_trait;
+use domain::link::{Link, Target};
+use domain::material::{Material, Unreadable};
+use domain::speech::{Recording, Unheard};
+use reqwest::Method;
+use session::{Miss, Reading, Session};
+
+use super::{Client, READING_SCOPES, voice};
+use crate::event::{entries, text};
+
+fn settled<T>(reading: Reading<T>) -> Fetched<T> {
+    match reading {
+        Ok(read) => Ok(Ok(read)),
+        Err(Miss::Unread(why)) => Ok(Err(why)),
+        Err(Miss::Failed(error)) => Err(error),
+    }
+}
+
+impl Session<'_> {
+    async fn material(&self, link: &Link, group: Option<&str>) -> Reading<Material> {
+        let (named, node);
+        // The token in a wiki link is a node's, which only names what it holds.
+        let (kind, token) = match link.target {
+            Target::Document => ("docx", link.token.as_str()),
+            Target::Spreadsheet => ("sheet", link.token.as_str()),
+            Target::Base => ("bitable", link.token.as_str()),
+            Target::Minutes => ("minutes", link.token.as_str()),
+            Target::Wiki => {
+                let path = ["wiki", "v2", "spaces", "get_node"];
+                node = self.get(&path, &[("token", &link.token)]).await?;
+                named = ["obj_type", "obj_token"]
+                    .map(|name| node["node"][name].as_str().unwrap_or_default());
+                (named[0], named[1])
+            }
+            Target::Other | Target::Task => return Err(Unreadable::Unsupported.into()),
+        };
+        if let Some(group) = group {
+            let kind = if link.target == Target::Wiki { "wiki" } else { kind };
+            if !self.is_given_to(group, kind, &link.token).await? {
+                return Err(Unreadable::NotShared.into());
+            }
+        }
+        let (name, parts) = match kind {
+            "docx" => self.document(token).await?,
+            "sheet" => self.spreadsheet(token, link.tab.as_deref()).await?,
+            "bitable" => self.base(token, link, group.is_some()).await?,
+            "minutes" => self.minutes(token).await?,
+            _ => return Err(Unreadable::Unsupported.into()),
+        };
+        if parts.is_empty() {
+            return Err(Unreadable::Empty.into());
+        }
+        let name = if name.is_empty() { link.url.clone() } else { name };
+        Ok(Material { name, url: Some(link.url.clone()), parts })
+    }
+
+    /// Whether it is shared with the group itself, or by a link that all its members can open.
+    async fn is_given_to(&self, group: &str, kind: &str, token: &str) -> Reading<bool> {
+        let query = [("type", kind)];
+        let members = self.get(&["drive", "v1", "permissions", token, "members"], &query).await?;
+        if entries(&members["items"]).any(|member| member["member_id"] == group) {
+            return Ok(true);
+        }
+        let public = self.get(&["drive", "v2", "permissions", token, "public"], &query).await?;
+        match text(&public["permission_public"]["link_share_entity"]).as_deref() {
+            Some("anyone_readable" | "anyone_editable") => Ok(true),
+            Some("tenant_readable" | "tenant_editable") => {
+                let path = ["im", "v1", "chats", group];
+                let chat = self.client.transport.call(Method::GET, &path, |request| request).await;
+                Ok(chat?["data"]["external"] == false)
+            }
+            _ => Ok(false),
+        }
+    }
+}
+
+#[async_trait]
+impl Library for Client {
+    async fn read(
+        &self,
+        link: &Link,
+        token: &str,
+        only_if_given_to: Option<&str>,
+    ) -> Fetched<Material> {
+        let session = Session { client: self, token: Some(token) };
+        match session.material(link, only_if_given_to).await {
+            // Feishu has one answer for a scope that the person did not grant, and for one that the
+            // app could not ask for. A new login helps only with the first.
+            Err(Miss::Unread(Unreadable::NoScope))
+                if self.reading_scopes().await?.len() == READING_SCOPES.len() =>
+            {
+                Ok(Err(Unreadable::NeedsLogin))
+            }
+            reading => settled(reading),
+        }
+    }
+
+    async fn download(&self, message_id: &str, upload: &Upload) -> Fetched<Vec<u8>> {
+        let path = ["im", "v1", "messages", message_id, "resources", &upload.key];
+        let kind = if upload.name.is_some() { "file" } else { "image" };
+        settled(Session { client: self, token: None }.file(&path, &[("type", kind)]).await)
+    }
+
+    async fn recording(
+        &self,
+        message_id: &str,
+        key: &str,
+    ) -> Result<std::result::Result<Recording, Unheard>> {
+        let sound = Upload { key: key.to_owned(), name: Some(String::new()) };
+        match self.download(message_id, &sound).await? {
+            Ok(ogg) => match tokio::task::spawn_blocking(move || voice::decode(&ogg)).await {
+                Err(error) if error.is_panic() => Ok(Err(Unheard::Corrupt)),
+                decoded => decoded.map_err(Error::fatal),
+            },
+            Err(Unreadable::TooLarge) => Ok(Err(Unheard::TooLong)),
+            Err(_) => Ok(Err(Unheard::Unfetched)),
+        }
+    }
+}
