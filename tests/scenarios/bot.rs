@@ -1,5 +1,6 @@
 //! The real bot in this process, with a store that can fail and a clock that can jump.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
@@ -7,7 +8,7 @@ use std::time::Duration;
 use api::site::Pace;
 use app::guard::{Budget, DataKey, Vault};
 use app::ports::{Blobs, Clock, Item, Key, Model, Recogniser, Store, SystemClock, Write};
-use app::settings::TaskDefaults;
+use app::settings::{Source, TaskDefaults};
 use app::site::Site;
 use app::{Error, Ledger, Result};
 use async_trait::async_trait;
@@ -24,6 +25,8 @@ pub struct Setup {
     pub app: App,
     pub model: Option<ScriptedModel>,
     pub recogniser: Option<Arc<dyn Recogniser>>,
+    /// The settings for search and pages.
+    pub web: HashMap<&'static str, String>,
     pub budget: Budget,
     pub database: SqliteStore,
     pub blobs: Arc<dyn Blobs>,
@@ -102,6 +105,7 @@ impl Default for Setup {
             app: App::new(String::new()),
             model: None,
             recogniser: None,
+            web: HashMap::new(),
             budget: Budget { per_task: 1_000_000, per_day: 1_000_000 },
             database: SqliteStore::in_memory().unwrap(),
             blobs: Arc::new(MemoryBlobs::default()),
@@ -176,6 +180,7 @@ impl Setup {
             renderer: Arc::new(FileRenderer),
             reader: Arc::new(InProcess),
             model,
+            web: search::Client::from_source(Source(&|name| self.web.get(name).cloned())).unwrap(),
             budget: self.budget,
             key: self.key.clone(),
             defaults: defaults.clone(),

@@ -3,6 +3,7 @@
 mod bot;
 mod callback;
 mod commands;
+mod debate;
 mod delivery;
 mod durability;
 mod editing;
@@ -18,6 +19,7 @@ mod owners;
 mod plans;
 mod private;
 mod publishing;
+mod research;
 mod review;
 mod shares;
 mod site;

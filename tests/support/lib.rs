@@ -13,12 +13,14 @@ pub mod relay;
 pub mod office;
 mod scripted_model;
 pub mod site;
+mod small_web;
 
 pub use browser::{Browser, SITE};
 pub use editor::Editor;
 pub use events::Events;
 pub use group::{AGREED, Group, LAUNCH, text_of, toast};
 pub use scripted_model::ScriptedModel;
+pub use small_web::SmallWeb;
 
 /// Serves routes on a free loopback port, and returns their origin.
 pub async fn serve(routes: axum::Router) -> String {

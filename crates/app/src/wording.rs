@@ -6,12 +6,14 @@ use domain::content::{Deliverable, Format};
 use domain::language::Language;
 use domain::limits;
 use domain::material::{Origin, Unreadable};
+use domain::proposal::outlines::Angle;
+use domain::request::{Extra, Panel};
 use domain::review::Gate;
 use domain::speech::Unheard;
 use domain::stage::{Role, Stage, Workflow};
 use domain::task::{
     Cause, Delivery, Dispute, Gap, GateResult, NextStep, Notice, Obstacle, Offer, Preview, Refusal,
-    Side, State, Task,
+    Side, Skip, State, Task,
 };
 
 use crate::card::Op;
@@ -102,6 +104,8 @@ pub enum Label<'a> {
     OutlineHint,
     Making(&'a [Deliverable]),
     Role(Role),
+    Stages(&'a [Extra]),
+    Views,
     Paused,
     Sent(&'a [String]),
     OnTheSite,
@@ -140,6 +144,7 @@ pub enum Reply<'a> {
     Greeting,
     Thanked,
     NotUnderstood,
+    NeedsTopic,
     Heard(&'a str),
     Unheard(Unheard),
     TooManyRequests,

@@ -1,6 +1,6 @@
 //! The state machines in `infra/`, generated from the stage table.
 
-use domain::stage::{Next, Row, STEP_PAUSE_SECONDS, STEP_TRIES, Workflow};
+use domain::stage::{Next, Row, STEP_PAUSE_SECONDS, STEP_TRIES, Stage, Workflow};
 use serde_json::{Value, json};
 
 use crate::step::{REJECTED, STALE, TRANSIENT};
@@ -49,9 +49,18 @@ fn stage(row: &Row) -> Value {
     state["Next"] = match row.next {
         Next::End => json!("Done"),
         Next::Go(next) => json!(next),
-        Next::Choose { .. } => json!(format!("After {name}")),
+        Next::Choose { .. } | Next::Optional { .. } => json!(format!("After {name}")),
     };
     state
+}
+
+fn detours(stages: &[Stage], usual: Option<Stage>) -> Value {
+    const DETOUR: &str = "$.cursor.detour";
+    // Comparing a field that is absent would fail the execution.
+    let choice = |stage: &Stage| json!({"And": [{"Variable": DETOUR, "IsPresent": true}, {"Variable": DETOUR, "StringEquals": stage}], "Next": stage});
+    let choices: Vec<_> = stages.iter().map(choice).collect();
+    let usual = usual.map_or(json!("Done"), |stage| json!(stage));
+    json!({"Type": "Choice", "Choices": choices, "Default": usual})
 }
 
 pub fn of(workflow: Workflow) -> Value {
@@ -63,6 +72,9 @@ pub fn of(workflow: Workflow) -> Value {
                 json!({"Variable": "$.cursor.repair", "BooleanEquals": true, "Next": repair});
             states[format!("After {:?}", row.stage)] =
                 json!({"Type": "Choice", "Choices": [choice], "Default": passed});
+        }
+        if let Next::Optional { stages, usual } = row.next {
+            states[format!("After {:?}", row.stage)] = detours(stages, usual);
         }
     }
     states["Tell the asker"] = call(None);

@@ -50,6 +50,7 @@ impl Bot {
             renderer: Arc::new(local::FileRenderer),
             reader: Arc::new(ingest::ChildReader),
             model: model.client()?,
+            web: model.web()?,
             budget: model.budget()?,
             key: key.clone(),
             defaults: defaults.clone(),

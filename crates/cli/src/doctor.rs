@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use app::Ledger;
-use app::guard::{DataKey, Guard, Vault};
+use app::guard::{DataKey, Guard, Vault, probe_search};
 use app::ports::{Chat, Recogniser, SystemClock};
 use app::settings::Source;
 use domain::speech::{Recording, SAMPLE_RATE};
@@ -65,6 +65,7 @@ pub async fn examine(args: Args) -> Result<()> {
         ("Sources", sources),
         ("Voice", voice),
         ("Model", model(&args.model).await),
+        ("Search", search(&args.model).await),
         ("Callback", callback(Source(&given)).await),
     ];
     for (name, health) in &checks {
@@ -147,6 +148,16 @@ async fn model(args: &ModelArgs) -> Result<Health> {
         "{name} answers, but not in the JSON asked for; choose a stronger model"
     );
     Ok(Health::Well(format!("{name} answers in JSON")))
+}
+
+async fn search(args: &ModelArgs) -> Result<Health> {
+    let web = args.web()?;
+    let Some(name) = web.engine() else {
+        return Ok(Health::Unchecked("none is set, so nothing will be looked up on the web"));
+    };
+    let results = probe_search(&*web).await.map_err(|fault| anyhow!(fault))?;
+    ensure!(results > 0, "{name} answers, but finds nothing; check which engines it asks");
+    Ok(Health::Well(format!("{name} answers with results")))
 }
 
 async fn callback(source: Source<'_>) -> Result<Health> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use app::Result;
 use app::guard::Budget;
-use app::ports::{Model, Recogniser};
+use app::ports::{Model, Recogniser, Web};
 use app::settings::Source;
 use jiff::tz::Offset;
 
@@ -33,7 +33,7 @@ macro_rules! flags {
     };
 }
 
-flags!(ModelArgs, "Model" {
+flags!(ModelArgs, "Model and search" {
     /// The model's name at its provider
     model: "LARKPILOT_MODEL" as "NAME",
     /// An OpenAI-compatible endpoint, up to /v1 or the like
@@ -54,6 +54,16 @@ flags!(ModelArgs, "Model" {
     task_tokens: "LARKPILOT_TASK_TOKENS" as "N",
     /// The most tokens that all tasks may spend in a day [default: 5000000]
     day_tokens: "LARKPILOT_DAY_TOKENS" as "N",
+    /// The search service: bocha, tavily or searxng
+    search: "LARKPILOT_SEARCH" as "NAME",
+    /// Its address, which SearXNG needs
+    search_url: "LARKPILOT_SEARCH_URL" as "URL",
+    /// Its API key, which Bocha and Tavily need
+    search_key: "LARKPILOT_SEARCH_KEY" as "KEY",
+    /// The most steps that one task's research may take [default: 8]
+    research_steps: "LARKPILOT_RESEARCH_STEPS" as "N",
+    /// Origins whose pages may be read although they are not public, with commas between
+    page_origins: "LARKPILOT_PAGE_ORIGINS" as "LIST",
 });
 
 flags!(FeishuArgs, "Feishu" {
@@ -87,6 +97,10 @@ impl ModelArgs {
 
     pub fn budget(&self) -> Result<Budget> {
         Budget::from_source(Source(&|name| self.get(name)))
+    }
+
+    pub fn web(&self) -> Result<Arc<dyn Web>> {
+        search::Client::from_source(Source(&|name| self.get(name)))
     }
 
     pub fn client(&self) -> Result<Option<Arc<dyn Model>>> {

@@ -4,13 +4,18 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::language::{Language, excerpt, folded, narrow};
+use crate::language::{Language, excerpt, narrow};
+use crate::request::extras::{DEBATER, RESEARCHER, REVIEWER, SWARM, WRITER, without_call};
 use crate::request::{self, ASK_CHARS};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verb {
     Pilot,
     Plan,
+    Research,
+    Swarm,
+    Debate,
+    Write,
     Status,
     Tasks,
     Quality,
@@ -60,10 +65,12 @@ const fn row(
 
 /// The first row that matches wins, and a request for work is tried last.
 #[rustfmt::skip]
-pub const TABLE: [Row; 21] = [
+pub const TABLE: [Row; 26] = [
     row(Verb::Pilot, &["pilot"], ["把今天的讨论整理成方案", "Write up today's talk as a plan"], ""),
     row(Verb::Plan, &["plan"], ["先出个PPT的提纲", "Outline a deck first"],
         "先.{0,8}(?:提纲|大纲)|(?:提纲|大纲).{0,6}(?:确认|看看|过目|先)|^(?:just |only )?outline |outline.{0,30}first|first.{0,20}outline"),
+    row(Verb::Research, &["research", "researcher"], ["调研一下固态电池", "Research solid-state batteries"], RESEARCHER),
+    row(Verb::Swarm, &["swarm"], ["多角度分析要不要自建仓库", "Several views on opening a warehouse"], SWARM),
     row(Verb::Status, &["status", "progress"], ["进度怎么样了", "How is it going?"],
         r"^(?:我的|现在|目前|查看|看看|看下|查下|查一下|什么|<it>的?)*进[度展](?:怎么样|怎样|如何|咋样|到哪儿?|呢)?了?$|^[^,]{0,10}(?:[做写弄画搞生成]+[好完]了[吗没]有?|到哪(?:一?步|儿)?了|还要多久|(?:做|写|弄)得怎么样了?)$|^<it>?(?:好了[吗没]有?|怎么样了)$|^(?:what(?:'s| is) the |any )?(?:status|progress|updates?|eta)(?: update| o[fn]<it>)?$|^how(?:'s| is| are)<it> (?:going|coming)(?: along)?$|^(?:is|are)(?: you|<it>) (?:done|ready|finished)(?: yet)?$"),
     row(Verb::Tasks, &["tasks"], ["我的任务", "My tasks"],
@@ -72,6 +79,9 @@ pub const TABLE: [Row; 21] = [
         "^(?:查看|看看|看下)?(?:质量|质检|审核|核对)(?:报告|结果|情况|怎么样|如何)?$|^(?:show )?(?:the )?(?:quality(?: report| check)?|review (?:findings|results?))$"),
     row(Verb::Add, &["add"], ["补充：预算改为70万", "Add: the budget is now 70k"],
         "^(?:补充(?:材料|资料|一下|一点|一条)?|追加|add(?: material)?|append) ?[:,\n]"),
+    row(Verb::Debate, &["debate", "debater", "debaters"], ["辩论一下推广预算", "Debate the marketing budget"], DEBATER),
+    row(Verb::Write, &["writer"], ["@撰稿人 写个方案", "@writer a plan"], WRITER),
+    row(Verb::Quality, &["reviewer"], ["@审稿人", "@reviewer"], REVIEWER),
     row(Verb::Go, &["go", "resume", "confirm"], ["继续", "Go on"],
         r"^(?:继续|恢复|确认|开始)(?:生成|做|写|整理)?<it>?$|^就这样$|^[提大]纲(?:没问题|可以)?,?(?:确认|通过|没问题|可以|继续)$|^(?:go(?: on| ahead)?|continue|resume|confirm|start|proceed)<it>?$"),
     row(Verb::Pause, &["pause"], ["暂停", "Pause"],
@@ -101,6 +111,13 @@ pub const TABLE: [Row; 21] = [
         "^(?:帮助|菜单|命令|使用说明|怎么用|你?(?:都|还)?[能会](?:做|干)(?:什么|啥)|你是谁)?$|^(?:help|commands|what can you do|who are you|how do i use you)$"),
 ];
 
+impl Verb {
+    /// It asks a role for work. The request reads the call for itself, so that stays in its words.
+    pub fn calls_a_role(self) -> bool {
+        matches!(self, Self::Research | Self::Swarm | Self::Debate | Self::Write)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Command<'a> {
     pub verb: Verb,
@@ -121,7 +138,8 @@ static WORDS: LazyLock<Vec<(Verb, Regex)>> = LazyLock::new(|| {
     let mut words: Vec<_> =
         rows.map(|row| (row.verb, pattern(&row.words.replace("<it>", IT)))).collect();
     // Its words can stand anywhere in a request, so it yields to the commands that are whole.
-    words.sort_by_key(|(verb, _)| *verb == Verb::Plan);
+    // A role's call yields to it in turn, since the request still hears the call.
+    words.sort_by_key(|(verb, _)| (verb.calls_a_role(), *verb == Verb::Plan));
     words
 });
 static COURTESIES: LazyLock<Regex> = LazyLock::new(|| {
@@ -165,7 +183,7 @@ impl<'a> Command<'a> {
         if text.starts_with(['/', '／']) {
             // Another bot in the group may own a command that we do not know.
             let unknown = Self { verb: Verb::Unknown, text, language: None };
-            return Self::slashed(after_chars(text, 1)).or(addressed.then_some(unknown));
+            return Self::slashed(text).or(addressed.then_some(unknown));
         }
         addressed.then(|| Self::worded(text))
     }
@@ -183,6 +201,7 @@ impl<'a> Command<'a> {
             Verb::Pilot | Verb::Plan => {
                 ORDERS.is_match(request::own_words(&excerpt(command.text, ASK_CHARS)).trim())
             }
+            verb if verb.calls_a_role() => request::calls_a_role(command.text),
             verb => !matches!(verb, Verb::Greet | Verb::Thank | Verb::Unknown),
         };
         clear.then_some(command)
@@ -190,11 +209,13 @@ impl<'a> Command<'a> {
 
     fn new(verb: Verb, text: &'a str) -> Self {
         let plain = request::own_words(text);
-        let language = (!plain.trim().is_empty()).then(|| Language::of(&plain.replace("ppt", "")));
+        let wordless = plain.trim().is_empty() || request::is_bare_call(text);
+        let language = (!wordless).then(|| Language::of(&without_call(&plain).replace("ppt", "")));
         Self { verb, text, language }
     }
 
-    fn slashed(text: &'a str) -> Option<Self> {
+    fn slashed(whole: &'a str) -> Option<Self> {
+        let text = after_chars(whole, 1);
         let start: String = text.chars().take(20).map(|c| narrow(c).to_ascii_lowercase()).collect();
         let begins = |slash: &&&str| {
             start.strip_prefix(**slash).is_some_and(|rest| {
@@ -205,7 +226,7 @@ impl<'a> Command<'a> {
             TABLE.iter().find_map(|row| Some((row, row.slashes.iter().find(begins)?)))?;
         let text = after_chars(text, slash.len());
         let verb = if row.verb == Verb::Pilot && text.is_empty() { Verb::Help } else { row.verb };
-        Some(Self::new(verb, text))
+        Some(Self::new(verb, if verb.calls_a_role() { whole } else { text }))
     }
 
     fn worded(text: &'a str) -> Self {

@@ -14,6 +14,7 @@ pub mod link;
 pub mod material;
 pub mod proposal;
 pub mod request;
+pub mod research;
 pub mod review;
 mod ruling;
 pub mod speech;

@@ -14,6 +14,10 @@ pub const SOURCE_RECORDS: usize = 10_000;
 pub const SLIDES: usize = 60;
 pub const DIAGRAM_NODES: usize = 200;
 pub const REVIEW_ROUNDS: u32 = 3;
+/// Steps of one task's research, the characters in a query, and the links read from a request.
+pub const RESEARCH_STEPS: u32 = 30;
+pub const QUERY_CHARS: usize = 100;
+pub const LINKS: usize = 5;
 pub const REQUESTS_PER_MINUTE: u32 = 60;
 /// Characters in a fact's value.
 pub const VALUE_CHARS: usize = 40;

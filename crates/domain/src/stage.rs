@@ -14,8 +14,15 @@ pub enum Workflow {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
     Gather,
+    Research,
     Extract,
     Plan,
+    /// What the model knows of a topic beyond the sources.
+    Background,
+    Outline,
+    Compare,
+    Debate,
+    Verdict,
     Write,
     Review,
     Repair,
@@ -44,6 +51,11 @@ pub enum Next {
         repair: Stage,
         passed: Stage,
     },
+    /// The one of `stages` that [`Cursor::detour`] names, or else `usual`, or else the end.
+    Optional {
+        stages: &'static [Stage],
+        usual: Option<Stage>,
+    },
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -55,17 +67,24 @@ pub struct Row {
     pub next: Next,
 }
 
-pub const TABLE: [Row; 9] = {
-    use Next::{Choose, End, Go};
+pub const TABLE: [Row; 15] = {
+    use Next::{Choose, End, Go, Optional};
+    use Stage::{Background, Compare, Debate, Outline, Research, Verdict};
     use Stage::{Extract, Gather, Plan, Publish, Render, Repair, Review, Write};
     use Workflow::{Prepare, Produce};
     const fn row(stage: Stage, workflow: Workflow, concurrency: Option<usize>, next: Next) -> Row {
         Row { stage, workflow, concurrency, next }
     }
     [
-        row(Gather, Prepare, None, Go(Extract)),
+        row(Gather, Prepare, None, Optional { stages: &[Research], usual: Some(Extract) }),
+        row(Research, Prepare, None, Optional { stages: &[Research], usual: Some(Extract) }),
         row(Extract, Prepare, Some(8), Go(Plan)),
-        row(Plan, Prepare, None, End),
+        row(Plan, Prepare, None, Optional { stages: &[Background, Outline, Debate], usual: None }),
+        row(Background, Prepare, None, Optional { stages: &[Outline, Debate], usual: None }),
+        row(Outline, Prepare, Some(3), Go(Compare)),
+        row(Compare, Prepare, None, Optional { stages: &[Debate], usual: None }),
+        row(Debate, Prepare, Some(3), Go(Verdict)),
+        row(Verdict, Prepare, None, End),
         row(Write, Produce, Some(3), Go(Review)),
         row(Review, Produce, None, Choose { repair: Repair, passed: Render }),
         row(Repair, Produce, None, Go(Review)),
@@ -95,12 +114,15 @@ pub struct Cursor {
     pub execution: Execution,
     /// The branches of the next stage that has any.
     pub branches: Vec<usize>,
-    /// Repairs made so far.
+    /// Repairs, or steps of research, made so far.
     pub round: u32,
     pub repair: bool,
     /// Seconds that `assist` waits before its job.
     #[serde(default)]
     pub wait: u32,
+    /// The optional stage to run next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detour: Option<Stage>,
 }
 
 impl Workflow {
@@ -131,8 +153,9 @@ impl Role {
 impl Stage {
     pub fn role(self) -> Role {
         match self {
-            Self::Gather | Self::Extract => Role::Researcher,
-            Self::Plan => Role::Planner,
+            Self::Gather | Self::Research | Self::Extract => Role::Researcher,
+            Self::Plan | Self::Background | Self::Outline | Self::Compare => Role::Planner,
+            Self::Debate | Self::Verdict => Role::Planner,
             Self::Write => Role::Writer,
             Self::Review | Self::Repair => Role::Reviewer,
             Self::Render | Self::Publish | Self::Assist => Role::Publisher,
@@ -148,6 +171,9 @@ impl Stage {
             Next::End => None,
             Next::Go(stage) => Some(stage),
             Next::Choose { repair, passed } => Some(if cursor.repair { repair } else { passed }),
+            Next::Optional { stages, usual } => {
+                cursor.detour.filter(|stage| stages.contains(stage)).or(usual)
+            }
         }
     }
 }
@@ -160,6 +186,7 @@ impl Execution {
 
 impl Cursor {
     pub fn new(execution: Execution, branches: usize) -> Self {
-        Self { execution, branches: (0..branches).collect(), round: 0, repair: false, wait: 0 }
+        let branches = (0..branches).collect();
+        Self { execution, branches, round: 0, repair: false, wait: 0, detour: None }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use app::guard::{Budget, DataKey, Guard, Vault};
 use app::pilot::Steps;
-use app::ports::{Blobs, Chat, Item, Model, Office, Reader, Recogniser, Renderer};
+use app::ports::{Blobs, Chat, Item, Model, Office, Reader, Recogniser, Renderer, Web};
 use app::settings::TaskDefaults;
 use app::{Dispatcher, Ledger, Result, chat_to_wake};
 use tokio::sync::broadcast::Receiver;
@@ -29,6 +29,7 @@ pub struct Parts {
     pub renderer: Arc<dyn Renderer>,
     pub reader: Arc<dyn Reader>,
     pub model: Option<Arc<dyn Model>>,
+    pub web: Arc<dyn Web>,
     pub budget: Budget,
     pub key: DataKey,
     pub defaults: TaskDefaults,
@@ -54,6 +55,7 @@ impl Machine {
             renderer,
             reader,
             model,
+            web,
             budget,
             key,
             defaults,
@@ -70,6 +72,7 @@ impl Machine {
             recogniser,
             renderer,
             reader,
+            web,
             vault: vault.clone(),
             guard,
         };

@@ -85,6 +85,7 @@ async fn serve() -> Result<(), Error> {
         recogniser: model::Transcriber::from_source(settings)?,
         renderer: Arc::new(InPlace),
         reader: Arc::new(ingest::ChildReader),
+        web: search::Client::from_source(settings)?,
         vault,
         guard,
     };

@@ -3,6 +3,7 @@
 mod click;
 mod questions;
 pub(crate) mod replies;
+mod stages;
 mod task;
 mod team;
 

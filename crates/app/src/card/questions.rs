@@ -70,11 +70,12 @@ impl Sketch<'_> {
         );
         form.extend(self.outline(preview));
         form.push(self.buttons(&[Op::Proceed, Op::Cancel]));
-        vec![
+        let opening = [
             self.to_owner(self.label(&Label::Planned(preview))),
             Part::Note(self.label(&Label::Context(preview, self.task))),
-            Part::Form(form),
-        ]
+        ];
+        let stages = self.stages_done().chain(self.debate());
+        opening.into_iter().chain(stages).chain([Part::Form(form)]).collect()
     }
 
     fn dispute(&self, at: usize, dispute: &Dispute) -> [Part; 4] {

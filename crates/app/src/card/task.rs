@@ -147,6 +147,7 @@ impl Sketch<'_> {
     fn working(&self) -> Vec<Part> {
         let task = self.task;
         let mut parts = vec![Part::Text(self.label(&Label::Making(&task.request.deliverables)))];
+        parts.extend(self.stages_asked());
         if let Some(now) = task.role().filter(|_| task.streams) {
             // Each text begins with the last, which is what lets Feishu animate it.
             let lines = Role::ALL.into_iter().filter(|role| *role <= now);
@@ -203,6 +204,7 @@ impl Sketch<'_> {
             let files: Vec<_> = delivery.files.iter().map(file).collect();
             parts.push(Part::Text(self.label(&Label::Sent(&files))));
         }
+        parts.extend(self.debate());
         if !delivery.next_steps.is_empty() {
             parts.push(self.heading(&Label::NextSteps));
             parts.push(Part::Text(self.label(&Label::Steps(&delivery.next_steps))));

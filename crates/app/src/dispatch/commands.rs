@@ -5,7 +5,7 @@ use domain::command::Verb;
 use domain::language::excerpt;
 use domain::limits::ADDITION_CHARS;
 use domain::link::without_links;
-use domain::request::deliverables_in;
+use domain::request::{Request, deliverables_in};
 use domain::task::{Act, Answers, Charge, Event, Gap, Refusal, State, Task, Team};
 
 use super::read::Turn;
@@ -24,7 +24,11 @@ const NAME_CHARS: usize = 30;
 impl Turn<'_> {
     pub async fn obey(&self) -> Result<Vec<Write>> {
         match self.verb {
-            Verb::Pilot | Verb::Plan => self.request().await,
+            Verb::Pilot | Verb::Plan | Verb::Debate | Verb::Write => self.request().await,
+            Verb::Research | Verb::Swarm if self.lacks_topic() => {
+                Ok(self.reply(&Reply::NeedsTopic))
+            }
+            Verb::Research | Verb::Swarm => self.request().await,
             Verb::Help | Verb::Unknown if self.points_at_material() => self.request().await,
             Verb::Help => Ok(self.show(replies::help(self.language))),
             Verb::Greet => Ok(self.reply(&Reply::Greeting)),
@@ -45,6 +49,11 @@ impl Turn<'_> {
                 Some(task) => self.about(&task).await,
             },
         }
+    }
+
+    fn lacks_topic(&self) -> bool {
+        let extras = Request::parse(&self.text).extras;
+        extras.stands_alone() && extras.topic.is_none() && extras.links.is_empty()
     }
 
     /// A source with no words about it, or a bare mention under someone's message.

@@ -5,6 +5,7 @@ use domain::command::{Command, Verb};
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
+use domain::request::calls_a_role;
 use domain::task::Task;
 
 use super::Dispatcher;
@@ -39,7 +40,9 @@ impl Dispatcher {
             Some(id) => self.outbox().was_sent(id).await?,
             None => None,
         };
-        let named = bot_id.is_some() || message.private;
+        // A role's name is typed as plain words. A real mention is of a person who has that name.
+        let by_role = message.mentions.is_empty() && calls_a_role(&text);
+        let named = bot_id.is_some() || message.private || by_role;
         let command = match message.kind {
             Kind::Words => Command::parse(&text, named)
                 .or_else(|| parent.as_ref().and_then(|_| Command::in_reply(&text))),

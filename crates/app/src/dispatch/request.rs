@@ -26,7 +26,7 @@ impl Turn<'_> {
         }
         let wordless = self.text.is_empty() || self.is_a_source();
         let mut request = Request::parse(if wordless { "" } else { &self.text });
-        if wordless {
+        if wordless || request::is_bare_call(&self.text) {
             request.language = self.language;
         }
         let itself = self.is_a_source().then(|| message.place.message_id.clone());
@@ -45,13 +45,13 @@ impl Turn<'_> {
         let delivered = |task: &&Task| matches!(task.state, State::Delivered | State::Archived);
         let pasted = request::split(&self.text).1.trim().chars().count() > MATERIAL_CHARS;
         let linked = self.is_a_source() || links_in(&message.text).next().is_some();
-        let sourced =
-            (linked || task.request.earlier_work().is_some()) && !task.request.wants_talk_too();
+        let asked = &task.request;
+        let sourced = linked || asked.earlier_work().is_some() || !asked.extras.links.is_empty();
+        let alone = (sourced && !asked.wants_talk_too()) || asked.extras.stands_alone();
+        let anew = linked || pasted || asked.window.is_some() || asked.extras.needs_new_reading();
         match self.answers.as_ref().filter(delivered) {
-            Some(earlier) if task.request.window.is_none() && !pasted && !linked => {
-                task = task.following(earlier)
-            }
-            _ if message.private && quoted.is_empty() && !pasted && !sourced => {
+            Some(earlier) if !anew => task = task.following(earlier),
+            _ if message.private && quoted.is_empty() && !pasted && !alone => {
                 self.choose_group(&mut task).await?
             }
             _ => task.sources.quoted.clone_from(&quoted),

@@ -1,4 +1,4 @@
-//! The append-only audit of model calls, and the token budgets counted from it.
+//! The append-only audit of calls to a model and to the web, and the token budgets counted from it.
 
 use domain::guard::injection::Verdict;
 use domain::task::Cause;
@@ -29,9 +29,21 @@ pub struct AuditEntry {
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Sent,
-    Answered { usage: Usage, output: String },
-    Unusable { usage: Usage, why: String },
-    Failed { cause: Cause },
+    Answered {
+        usage: Usage,
+        output: String,
+    },
+    Unusable {
+        usage: Usage,
+        why: String,
+    },
+    Failed {
+        cause: Cause,
+    },
+    /// From the web. There is no output if the search or the page failed.
+    Fetched {
+        output: Option<String>,
+    },
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -85,7 +97,7 @@ impl AuditEntry {
         let now = ledger.clock.now();
         let (half, usage) = match &outcome {
             Outcome::Sent => (0, None),
-            Outcome::Failed { .. } => (1, None),
+            Outcome::Failed { .. } | Outcome::Fetched { .. } => (1, None),
             Outcome::Answered { usage, .. } | Outcome::Unusable { usage, .. } => (1, Some(*usage)),
         };
         let key = task_item(task, format!("{AUDIT}{:013}#{}#{half}", self.at, self.call));

@@ -2,6 +2,7 @@
 
 mod audit;
 mod vault;
+mod web;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -14,6 +15,8 @@ use domain::review::Opinion;
 use domain::task::{Cause, Place, Task};
 use serde::de::DeserializeOwned;
 pub use vault::{DataKey, Sealed, Vault};
+pub(crate) use web::Browser;
+pub use web::{Outbound, probe_search};
 
 use crate::pilot::task_prefix;
 use crate::ports::{Answer, Blobs, Model, Prompt, Usage};

@@ -6,6 +6,9 @@ use domain::content::{Content, Deck, Diagram, Document, Format};
 use domain::facts::Brief;
 use domain::guard::Audience;
 use domain::material::{Excerpt, Origin};
+use domain::proposal::background::Theme;
+use domain::proposal::debate::Debate;
+use domain::research::Inquiry;
 use domain::review::Finding;
 use domain::task::{Basis, Notice, Task};
 use jiff::civil::Date;
@@ -31,9 +34,16 @@ pub(super) struct Pack {
     pub sources: Vec<Origin>,
     pub period: Option<(Date, Date)>,
     pub notices: Vec<Notice>,
+    #[serde(default)]
+    pub inquiry: Option<Inquiry>,
 }
 
 impl Pack {
+    /// The request's topic, if that is all there is to go on.
+    pub fn topic_alone(&self) -> Option<&str> {
+        self.inquiry.as_ref().filter(|inquiry| inquiry.alone)?.topic.as_deref()
+    }
+
     pub fn days(&self) -> Option<String> {
         let (first, last) = self.period?;
         Some(if first == last { first.to_string() } else { format!("{first} – {last}") })
@@ -60,6 +70,10 @@ pub(super) struct Planned {
     /// No model gave an outline, so it follows from the brief.
     #[serde(default)]
     pub usual_outline: bool,
+    #[serde(default)]
+    pub debate: Option<Debate>,
+    #[serde(default)]
+    pub background: Vec<Theme>,
     pub notices: Vec<Notice>,
 }
 
@@ -113,6 +127,7 @@ macro_rules! named {
         $(impl Artifact for $artifact { const NAME: &'static str = $name; })*
     };
 }
+pub(super) use named;
 
 named!(Excerpt => "excerpt");
 named!(Pack => "pack", Chunk => "chunk", Part => "part", Planned => "planned", Written => "written",

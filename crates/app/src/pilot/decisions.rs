@@ -77,7 +77,8 @@ impl Step<'_> {
     }
 
     pub(super) async fn preview(&self, pack: &Pack) -> Result<Preview> {
-        let Planned { brief, plan, .. } = self.planned().await?;
+        let Planned { brief, plan, notices, debate, .. } = self.planned().await?;
+        let composer = Composer::new(&brief, &self.task.request);
         let rulings = &self.task.decisions.rulings;
         let open = brief
             .disputes()
@@ -105,6 +106,8 @@ impl Step<'_> {
                 .collect(),
             disputes,
             more_disputes,
+            stages: notices.into_iter().filter(Notice::is_of_a_stage).collect(),
+            debate: debate.iter().flat_map(|debate| composer.debate_in_words(debate)).collect(),
         })
     }
 }

@@ -76,10 +76,12 @@ impl Step<'_> {
 
     async fn pack(&self) -> Result<Pack> {
         let task = &self.task;
-        let history = self.history().await?;
+        let mut history = self.history().await?;
+        self.fetch_sources(&mut history).await?;
         let mut messages = history.messages;
         let is_bare = messages.is_empty() && history.sources.is_empty();
-        if let Some(scope) = history.lacks.clone().filter(|_| is_bare) {
+        let needs_talk = is_bare && !task.request.extras.stands_alone();
+        if let Some(scope) = history.lacks.clone().filter(|_| needs_talk) {
             self.commit(Event::Blocked { execution: task.execution(), gap: Gap::Scope(scope) })
                 .await?;
             return Err(Error::Stale);
@@ -98,6 +100,7 @@ impl Step<'_> {
                 messages.push(addition);
             }
         }
+        let (inquiry, of_inquiry) = self.inquire(&mut messages, !history.sources.is_empty());
         let gathered = messages.len();
         messages.retain(|message| screen(&message.text).verdict != Verdict::Block);
         let notices = [
@@ -120,8 +123,9 @@ impl Step<'_> {
             messages: messages.len(),
             chunks: chunks.len(),
             period: days().min().zip(days().max()),
-            notices: notices.into_iter().flatten().collect(),
+            notices: notices.into_iter().flatten().chain(of_inquiry).collect(),
             sources: Vec::new(),
+            inquiry,
         };
         self.add_sources(&mut pack, history.sources).await?;
         Ok(pack)

@@ -2,6 +2,8 @@
 
 mod artifacts;
 mod assist;
+mod commentary;
+mod confer;
 mod decisions;
 mod download;
 mod earlier;
@@ -14,6 +16,7 @@ mod manifest;
 mod plan;
 mod prompts;
 mod publish;
+mod research;
 mod review;
 mod shelf;
 mod sources;
@@ -33,7 +36,7 @@ pub use download::Download;
 pub use shelf::Shelf;
 
 use crate::guard::{Guard, Question, Vault};
-use crate::ports::{Blobs, Chat, Office, Reader, Recogniser, Renderer};
+use crate::ports::{Blobs, Chat, Office, Reader, Recogniser, Renderer, Web};
 use crate::{Error, Ledger, Result};
 
 pub struct Steps {
@@ -46,6 +49,7 @@ pub struct Steps {
     pub recogniser: Option<Arc<dyn Recogniser>>,
     pub renderer: Arc<dyn Renderer>,
     pub reader: Arc<dyn Reader>,
+    pub web: Arc<dyn Web>,
     pub vault: Vault,
     /// `None` when no model is set up.
     pub guard: Option<Guard>,
@@ -71,10 +75,20 @@ impl Steps {
         let task = self.ledger.running(&execution).await?;
         tracing::info!(task = task.id, message_id = task.place.message_id, ?stage, branch, "step");
         let step = Step { ports: self, artifacts: Artifacts::new(&*self.blobs, &task), task };
+        cursor.detour = None;
         match stage {
-            Stage::Gather => cursor.branches = (0..step.gather().await?).collect(),
+            Stage::Gather => {
+                cursor.branches = (0..step.gather().await?).collect();
+                cursor.detour = step.needs_the_web().await?.then_some(Stage::Research);
+            }
+            Stage::Research => step.research(&mut cursor).await?,
             Stage::Extract => step.extract(branch).await?,
-            Stage::Plan => step.plan().await?,
+            Stage::Plan => step.plan(&mut cursor).await?,
+            Stage::Background
+            | Stage::Outline
+            | Stage::Compare
+            | Stage::Debate
+            | Stage::Verdict => step.confer(stage, branch, &mut cursor).await?,
             Stage::Write => step.write(branch).await?,
             Stage::Review => {
                 cursor.repair = step.review(cursor.round).await?;

@@ -2,20 +2,32 @@
 
 use domain::compose::{Composer, formalize};
 use domain::facts::Status;
+use domain::language::{capitalized, excerpt};
+use domain::limits::VALUE_CHARS;
 use domain::material;
 use domain::proposal::merge::{self, Merging};
+use domain::stage::{Cursor, Stage};
 use domain::task::{Cause, Event, Notice};
 
 use super::artifacts::{Pack, Part, Planned};
+use super::confer::FIRST_PLAN;
 use super::{Step, prompts};
 use crate::wording::Say;
 use crate::{Error, Result};
 
 impl Step<'_> {
-    pub(super) async fn plan(&self) -> Result<()> {
+    pub(super) async fn plan(&self, cursor: &mut Cursor) -> Result<()> {
         let pack = self.gathered().await?;
+        if self.confers(&pack) {
+            self.artifacts.once(FIRST_PLAN, self.join_parts(&pack)).await?;
+            return self.confer(Stage::Plan, 0, cursor).await;
+        }
         self.artifacts.once(0, self.join_parts(&pack)).await?;
-        let preview = self.preview(&pack).await?;
+        self.end_planning(&pack).await
+    }
+
+    pub(super) async fn end_planning(&self, pack: &Pack) -> Result<()> {
+        let preview = self.preview(pack).await?;
         self.commit(Event::Planned { execution: self.task.execution(), preview }).await
     }
 
@@ -40,7 +52,9 @@ impl Step<'_> {
         if !sources.is_empty() {
             (brief, outline) = (material::join(briefs(sources), brief), Vec::new());
         }
-        if brief.facts.iter().all(|fact| fact.status == Status::Superseded) {
+        // A topic can still be spoken to with no facts.
+        let topic = self.spoken_topic(pack);
+        if topic.is_none() && brief.facts.iter().all(|fact| fact.status == Status::Superseded) {
             let unread =
                 notices.iter().filter(|notice| matches!(notice, Notice::SourceUnread { .. }));
             let language = self.task.request.language;
@@ -58,9 +72,12 @@ impl Step<'_> {
         if !outline.is_empty() {
             outline.extend(material::tables(&brief));
         }
+        if let Some(topic) = topic {
+            brief.topic = Some(capitalized(&excerpt(topic, VALUE_CHARS)));
+        }
         formalize(&mut brief, self.task.request.language);
         let usual_outline = outline.is_empty();
         let plan = Composer::new(&brief, &self.task.request).plan(outline);
-        Ok(Planned { brief, plan, usual_outline, notices })
+        Ok(Planned { brief, plan, usual_outline, debate: None, background: Vec::new(), notices })
     }
 }

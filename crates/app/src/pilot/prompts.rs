@@ -1,6 +1,8 @@
 //! Building prompts. Our instructions come from `templates/prompts`; everything from outside goes
 //! apart from them, as one JSON record a line.
 
+mod roles;
+
 use std::collections::{HashMap, HashSet};
 
 use askama::Template;
@@ -15,6 +17,7 @@ use domain::proposal::merge::Merging;
 use domain::request::{Request, Shape};
 use domain::review::{Finding, Opinion, Passage};
 use domain::task::Assessment;
+pub(super) use roles::{argue, background, compare, outline, research, verdict};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
@@ -34,6 +37,12 @@ enum Purpose {
     ReadSource,
     Merge,
     Intent,
+    Research,
+    Background,
+    Outline,
+    Compare,
+    Argue,
+    Verdict,
     Document(Shape),
     /// The slides wanted between the cover and the sources.
     Deck {

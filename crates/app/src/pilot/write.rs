@@ -16,18 +16,20 @@ impl Step<'_> {
             .deliverables
             .get(branch)
             .ok_or_else(|| Error::fatal("no such deliverable"))?;
-        let Planned { brief, plan, .. } = self.planned().await?;
+        let planned = self.planned().await?;
+        let Planned { brief, plan, .. } = &planned;
         let Pack { audience, .. } = self.artifacts.load(0).await?;
-        let composer = Composer::new(&brief, &self.task.request);
+        let composer = Composer::new(brief, &self.task.request);
         let drafted = match (&self.ports.guard, deliverable) {
+            _ if brief.facts.is_empty() => super::commentary::empty_draft(&composer, deliverable),
             (Some(guard), Deliverable::Document) => {
                 let draft =
-                    guard.ask(&self.task, &audience, prompts::document(&composer, &plan)?).await?;
+                    guard.ask(&self.task, &audience, prompts::document(&composer, plan)?).await?;
                 draft.and_then(|draft| composer.document_from(&draft)).map(Draft::Document)
             }
             (Some(guard), Deliverable::Deck) => {
                 let draft =
-                    guard.ask(&self.task, &audience, prompts::deck(&composer, &plan)?).await?;
+                    guard.ask(&self.task, &audience, prompts::deck(&composer, plan)?).await?;
                 draft.and_then(|draft| composer.deck_from(&draft)).map(Draft::Deck)
             }
             _ => None,
@@ -35,15 +37,14 @@ impl Step<'_> {
         let by_model = drafted.is_some();
         let fallback = self.ports.guard.is_some().then_some(Notice::RulesWrote);
         let amendment = self.task.decisions.outline.as_ref();
-        let (draft, notice) = match (drafted, deliverable) {
+        let (mut draft, notice) = match (drafted, deliverable) {
             (Some(draft), _) => (draft, None),
             (None, Deliverable::Document) => {
-                let amended =
-                    amendment.map(|amendment| composer.amended_document(&plan, amendment));
+                let amended = amendment.map(|amendment| composer.amended_document(plan, amendment));
                 (Draft::Document(amended.unwrap_or_else(|| composer.document())), fallback)
             }
             (None, Deliverable::Deck) => {
-                let amended = amendment.map(|_| composer.amended_deck(&plan));
+                let amended = amendment.map(|_| composer.amended_deck(plan));
                 (Draft::Deck(amended.unwrap_or_else(|| composer.deck())), fallback)
             }
             // A process's steps are already in the brief, so drawing it needs no model.
@@ -52,6 +53,7 @@ impl Step<'_> {
                 (Draft::Diagrams(diagrams), notice)
             }
         };
+        planned.add_commentary(&composer, &mut draft);
         self.artifacts.save(branch, &Written { draft, by_model, notice }).await
     }
 }

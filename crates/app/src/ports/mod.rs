@@ -6,6 +6,7 @@ mod library;
 mod model;
 mod office;
 mod store;
+mod web;
 
 use async_trait::async_trait;
 pub use chat::{CardChange, Chat, History, HistoryQuery, Outgoing};
@@ -19,6 +20,7 @@ pub use library::{Carried, Fetched, Library, Recogniser, Upload};
 pub use model::{Answer, Model, Prompt, Reply, Usage};
 pub use office::*;
 pub use store::{Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};
+pub use web::{Download, Web};
 
 use crate::Result;
 

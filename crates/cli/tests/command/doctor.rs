@@ -1,5 +1,5 @@
 use sandbox::{App, Sandbox};
-use support::ScriptedModel;
+use support::{ScriptedModel, SmallWeb};
 
 use crate::serve::{configured, start};
 use crate::text;
@@ -12,11 +12,13 @@ async fn each_fault_is_named_with_its_fix() {
     model.knows_the_launch();
     let _bot = start(folder.path(), &sandbox, &feishu, &model).await;
     let url = sandbox.tenant().app.callback_url.clone();
+    let web = SmallWeb::about_batteries().await;
     let doctor = async |setting: &str, value: &str| {
         let mut command = configured(folder.path(), &sandbox, &feishu, &model);
         let done = command
             .arg("doctor")
             .env("LARKPILOT_CALLBACK_URL", &url)
+            .envs(web.settings("tavily"))
             .env(setting, value)
             .output()
             .await
@@ -39,6 +41,11 @@ async fn each_fault_is_named_with_its_fix() {
     assert!(doctor("FEISHU_ENCRYPT_KEY", "wrong").await.starts_with("FAIL  Callback: refused"));
     assert!(doctor("LARKPILOT_CALLBACK_URL", &feishu).await.contains("end in /feishu/callback"));
     assert!(doctor("LARKPILOT_SPEECH_MODEL", "whisper-1").await.starts_with("FAIL  Voice"));
+    assert_eq!(
+        doctor("LARKPILOT_SEARCH_KEY", "wrong").await,
+        "FAIL  Search: Tavily: HTTP 401; check LARKPILOT_SEARCH_KEY"
+    );
+    assert!(doctor("LARKPILOT_SEARCH", "bing").await.contains("bocha, tavily or searxng"));
     sandbox.tenant().withheld_scopes.extend(["im:resource", "wiki:node:read"]);
     model.refuses(Some(401));
     let faults = doctor("UNUSED", "").await;

@@ -2,6 +2,7 @@
 
 mod doctor;
 mod relay;
+mod research;
 mod run;
 mod serve;
 mod task;

@@ -108,6 +108,7 @@ impl Composer<'_> {
                 });
             let (first, step) = match slide.layout {
                 Layout::Summary => (300, 200),
+                _ if slide.id == super::commentary::DEBATE => (250, 0),
                 Layout::Decisions if disputed => (200, 30),
                 Layout::Chart => (90, 15),
                 Layout::Figures => (85, 40),

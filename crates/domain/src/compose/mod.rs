@@ -4,6 +4,8 @@
 mod assemble;
 mod chapter_slides;
 mod chapters;
+mod commentary;
+mod debate;
 mod diagram;
 mod digest;
 mod document;

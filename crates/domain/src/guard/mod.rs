@@ -1,5 +1,6 @@
 //! The guard's pure rules: what is personal, what tries to instruct the bot, and who may see what.
 
+pub mod address;
 pub mod injection;
 pub mod personal;
 

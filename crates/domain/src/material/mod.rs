@@ -1,6 +1,7 @@
 //! A source other than the chat: a file, a Feishu document or a web page, read into parts that
 //! can each be cited.
 
+mod earlier;
 mod grid;
 mod join;
 mod passages;
@@ -90,6 +91,8 @@ pub enum Unreadable {
     TooMany,
     Empty,
     NoAccess,
+    /// Someone can open it, but it is not for the people who will see the result.
+    OtherAudience,
     /// The asker has yet to let the bot read in their name.
     NeedsLogin,
     NotFound,

@@ -1,5 +1,6 @@
 //! What a person asked for, read from their words.
 
+pub(crate) mod extras;
 mod forms;
 mod pages;
 mod sources;
@@ -8,13 +9,14 @@ mod window;
 
 use std::sync::LazyLock;
 
+use extras::without_links;
+pub use extras::{Extra, Extras, Panel, calls_a_role, is_bare_call};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 pub use window::Window;
 
 use crate::content::{Deliverable, Format, Theme};
 use crate::language::{Language, excerpt, folded};
-use crate::link::without_links;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Request {
@@ -32,6 +34,8 @@ pub struct Request {
     pub window: Option<Window>,
     /// The name that the request gives the work.
     pub title: Option<String>,
+    #[serde(default)]
+    pub extras: Extras,
 }
 
 /// The kind of document, which sets its headings and their order.
@@ -86,7 +90,7 @@ impl Request {
             .take_while(|line| line.chars().count() <= WISH_CHARS && !line.contains([':', '：']));
         let text =
             &excerpt(&std::iter::once(ask).chain(wishes).collect::<Vec<_>>().join("\n"), ASK_CHARS);
-        let plain = own_words(text);
+        let plain = extras::without_call(&own_words(text)).to_owned();
         let mut deliverables = forms::named(&plain);
         if deliverables.is_empty() {
             deliverables.push(Deliverable::Document);
@@ -104,12 +108,14 @@ impl Request {
             theme: first_match(&*THEMES, &plain).unwrap_or_default(),
             window: Window::named_in(&plain),
             title: title::named_in(&without_links(text)),
+            extras: Extras::named_in(&excerpt(ask, ASK_CHARS), material),
         }
     }
 
-    /// In a wish, 今天 is more likely a deadline than the talk that is meant.
+    /// In a wish, 今天 is more likely a deadline than the talk that is meant. Nor does a wish turn on
+    /// a stage, since its offer would not show that.
     pub fn overheard(wish: &str) -> Self {
-        Self { window: None, ..Self::parse(wish) }
+        Self { window: None, extras: Extras::default(), ..Self::parse(wish) }
     }
 
     /// Takes in what a later message wishes of the result: its length, theme or language.
@@ -160,7 +166,9 @@ pub(crate) fn wants_work(plain: &str) -> bool {
     static ASKS_FOR_WORK: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new("整理|总结|汇总|梳理|归纳|summari[sz]e|write (?:this |it )?up").expect("valid")
     });
-    !forms::named(plain).is_empty() || ASKS_FOR_WORK.is_match(plain)
+    !forms::named(plain).is_empty()
+        || ASKS_FOR_WORK.is_match(plain)
+        || extras::asks_for_a_stage(plain)
 }
 
 /// A message to the bot as what it asks, and the material pasted under that.

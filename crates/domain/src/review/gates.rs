@@ -290,6 +290,7 @@ impl<'a> Gates<'a> {
                 || claim.iter().any(|text| text.facts().next().is_some())
                 || is_question(claim)
                 || self.is_step_list(claim)
+                || self.composer.owns_to_no_source(passage.id, claim)
         };
         let (_, claim) = passage.claims.iter().enumerate().find(|claim| !cited(claim))?;
         let said: String = claim.iter().flat_map(|text| words(text)).collect();

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Notice;
 use crate::compose::Heading;
 use crate::content::Deliverable;
 use crate::link::{Link, links_in};
@@ -120,6 +121,10 @@ pub struct Preview {
     /// The first few that the owner has not ruled on.
     pub disputes: Vec<Dispute>,
     pub more_disputes: usize,
+    /// How the optional stages went.
+    pub stages: Vec<Notice>,
+    /// Each view of a debate in a line, and then its verdict.
+    pub debate: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -222,6 +222,7 @@ impl Task {
                 // These were taken from its words too.
                 if self.state == Cancelled {
                     (self.request.title, self.preview) = (None, None);
+                    self.request.extras = Default::default();
                     self.offer
                         .iter_mut()
                         .for_each(|offer| *offer = Offer { at: offer.at, ..Offer::default() });

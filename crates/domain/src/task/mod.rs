@@ -14,7 +14,7 @@ pub use context::{
     Preview, Ruling, Side, Sources,
 };
 pub use machine::{Effect, Event, Refusal, decide};
-pub use outcome::{Cause, Delivery, Failure, GateResult, Link, NextStep, Notice, Obstacle};
+pub use outcome::{Cause, Delivery, Failure, GateResult, Link, NextStep, Notice, Obstacle, Skip};
 pub use ownership::{Actor, Charge, Standing, Team};
 use serde::{Deserialize, Serialize};
 pub use state::State;
@@ -180,6 +180,7 @@ impl Task {
         self.site = earlier.site.clone();
         self.decisions = earlier.decisions.clone();
         self.request.window = earlier.request.window;
+        self.request.extras = earlier.request.extras.clone();
         self.request.title = self.request.title.or_else(|| earlier.request.title.clone());
         self
     }

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::{Deliverable, Format};
 use crate::material::{Origin, Unreadable};
+use crate::proposal::outlines::Angle;
+use crate::request::{Extra, Panel};
 use crate::review::Gate;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +25,12 @@ pub enum Cause {
     /// No source could be read, and there was nothing else.
     SourcesUnread,
     WrongAudience,
+    /// A topic was all there was to go on, and no search is set up.
+    NoSearch,
+    /// Likewise, and the search gave nothing to write from.
+    NothingFound,
+    /// Views on a topic were all that was asked for, and there is no model or it gave none.
+    NoViews,
     ModelKey,
     ModelQuota,
     ModelRefused,
@@ -94,6 +102,16 @@ pub enum Obstacle {
     TooSlow,
 }
 
+/// Why an optional stage gave nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Skip {
+    NoModel,
+    NoSearch,
+    NoTopic,
+    Unusable,
+}
+
 /// A fallback or a gap. Each is named on the card and in the manifest.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "code", rename_all = "snake_case")]
@@ -160,6 +178,37 @@ pub enum Notice {
         asked: usize,
         made: usize,
     },
+    /// `failed` counts results that could not be read, and are not cited.
+    Researched {
+        searches: usize,
+        pages: usize,
+        failed: usize,
+    },
+    /// What the search service said. It holds neither the query nor the key.
+    SearchFailed {
+        detail: String,
+    },
+    /// The model gave no move that could be made, so rules chose one.
+    RulesResearched,
+    /// The talk is about something other than the request's topic, and was not used.
+    TalkSetAside,
+    /// Claims from the model's own knowledge, each marked so.
+    Unsourced {
+        claims: usize,
+    },
+    OutlinesCompared {
+        outlines: usize,
+        winner: Angle,
+        reason: String,
+    },
+    Debated {
+        panel: Panel,
+        views: usize,
+    },
+    Skipped {
+        stage: Extra,
+        why: Skip,
+    },
     /// The chat holds no process, so the diagram shows what it does hold.
     NoProcess,
     /// Files were sent in place of the Feishu document.
@@ -205,11 +254,25 @@ pub enum Notice {
 }
 
 impl Notice {
+    /// Whether it tells how an optional stage went, which the plan's card shows too.
+    pub fn is_of_a_stage(&self) -> bool {
+        matches!(
+            self,
+            Self::Researched { .. }
+                | Self::SearchFailed { .. }
+                | Self::TalkSetAside
+                | Self::OutlinesCompared { .. }
+                | Self::Skipped { .. }
+        )
+    }
+
     /// Whether the files' readers need it too, or only the asker.
     pub fn concerns_readers(&self) -> bool {
         matches!(
             self,
             Self::RulesRead { .. }
+                | Self::Unsourced { .. }
+                | Self::Skipped { stage: Extra::Research, .. }
                 | Self::RulesWrote
                 | Self::ReviewIncomplete
                 | Self::Unread { .. }

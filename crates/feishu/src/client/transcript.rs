@@ -28,6 +28,9 @@ fn material_in(words: &str, mention: Option<&str>) -> String {
         mention.map_or_else(|| words.to_owned(), |name| words.replacen(&format!("@{name}"), "", 1));
     match Command::parse(&words, true) {
         Some(Command { verb: Verb::Pilot | Verb::Plan, text, .. }) => request::material_in(text),
+        Some(Command { verb, text, .. }) if verb.calls_a_role() => {
+            request::split(text).1.trim().to_owned()
+        }
         Some(Command { verb: Verb::Add | Verb::Unknown, text, language: Some(_) }) => {
             text.to_owned()
         }
@@ -72,6 +75,7 @@ impl Client {
             let forwarded = text(&item["upper_message_id"]).is_some();
             let to_bot = bot.is_some()
                 || Command::parse(&words, false).is_some()
+                || (mentions.is_empty() && request::calls_a_role(&words))
                 || (query.private && !forwarded && kind == Kind::Words)
                 || (parent.as_ref().is_some_and(|parent| by_bot.contains(parent))
                     && Command::in_reply(&words).is_some());

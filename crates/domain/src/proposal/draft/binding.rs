@@ -7,7 +7,7 @@ use crate::facts::Status;
 
 impl Composer<'_> {
     /// Reads markup, and turns a value that the model copied out into a reference to its fact.
-    pub(super) fn bound(&self, markup: &str) -> Text {
+    pub(crate) fn bound(&self, markup: &str) -> Text {
         let bind = |run: Run| {
             let Run::Words(words) = run else { return Text(vec![run]) };
             let (mut text, mut end) = (Text::default(), 0);
