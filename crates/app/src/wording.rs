@@ -70,6 +70,8 @@ pub enum Say<'a> {
     },
     /// The name of someone who is in no member list.
     Owner,
+    /// The name of an upload that has none.
+    Picture,
 }
 
 /// The words on a task's card.

@@ -27,7 +27,7 @@ pub(crate) const READ_BOARD: &str = "board:whiteboard:node:read";
 pub(crate) const ERASE: &str = "board:whiteboard:node:delete";
 
 /// The app has each of these unless it is in `Tenant::withheld_scopes`.
-pub const SCOPES: [&str; 21] = [
+pub const SCOPES: [&str; 22] = [
     HEAR_PRIVATE,
     HEAR_MENTIONS,
     HEAR_GROUPS,

@@ -3,7 +3,7 @@
 use domain::content::{Deliverable, Format};
 use domain::language::excerpt;
 use domain::stage::{Role, Workflow};
-use domain::task::{Delivery, Link, State, Task};
+use domain::task::{Cause, Delivery, Link, Notice, State, Task};
 
 use super::{Button, Card, Click, Does, Op, Part, Tone};
 use crate::wording::{Label, Say, say};
@@ -164,6 +164,14 @@ impl Sketch<'_> {
         Some(Button { label: self.label(&Label::OnTheSite), primary: false, does: Does::Open(url) })
     }
 
+    fn login(&self) -> Vec<Part> {
+        let Some(site) = &self.task.site else { return Vec::new() };
+        let does = Does::Open(format!("{site}/auth/login"));
+        let button = Button { label: self.label(&Label::LogIn), primary: false, does };
+        let failed = self.task.state == State::Failed;
+        vec![self.note(&Label::AfterLogin { failed }), Part::Buttons(vec![button])]
+    }
+
     fn paused(&self) -> Vec<Part> {
         vec![Part::Text(self.label(&Label::Paused)), self.buttons(&[Op::Resume, Op::Cancel])]
     }
@@ -174,6 +182,9 @@ impl Sketch<'_> {
             parts.push(self.to_owner(self.say(&Say::Cause(failure.cause))));
             let detail = excerpt(&failure.detail, EXCERPT);
             parts.extend((!detail.is_empty()).then_some(Part::Note(detail)));
+            if failure.cause == Cause::NeedsLogin {
+                parts.extend(self.login());
+            }
         }
         let archiving = self.task.workflow == Workflow::Assist;
         parts.push(self.buttons(if archiving { &[Op::Resume] } else { &[Op::Resume, Op::Cancel] }));
@@ -212,6 +223,9 @@ impl Sketch<'_> {
         parts.push(Part::Rule);
         let notices = delivery.notices.iter().map(|notice| self.say(&Say::Notice(notice)));
         parts.extend(notices.map(Part::Note));
+        if delivery.notices.iter().any(Notice::asks_for_login) {
+            parts.extend(self.login());
+        }
         let deck =
             task.can_make_deck().then_some(Op::Deck).filter(|_| task.state != State::Archiving);
         let ops = deck.into_iter().chain((task.state == State::Delivered).then_some(Op::Archive));

@@ -59,7 +59,11 @@ impl Step<'_> {
                 notices.iter().filter(|notice| matches!(notice, Notice::SourceUnread { .. }));
             let language = self.task.request.language;
             let unread: Vec<_> = unread.map(|notice| Say::Notice(notice).words(language)).collect();
-            let cause = if unread.is_empty() { Cause::NoFacts } else { Cause::SourcesUnread };
+            let cause = match unread.is_empty() {
+                true => Cause::NoFacts,
+                false if notices.iter().any(Notice::asks_for_login) => Cause::NeedsLogin,
+                false => Cause::SourcesUnread,
+            };
             return Err(Error::rejected(cause, unread.join(" ")));
         }
         if let Some(guard) = self.ports.guard.as_ref().filter(|_| pack.chunks > 1) {

@@ -203,7 +203,7 @@ fn topic_at(words: &str) -> Option<String> {
 }
 
 /// An address says nothing of the language or the form that is wanted.
-pub(super) fn without_links(text: &str) -> String {
+pub(crate) fn without_links(text: &str) -> String {
     LINK.replace_all(&link::without_links(text), " ").into_owned()
 }
 

@@ -9,7 +9,7 @@ mod window;
 
 use std::sync::LazyLock;
 
-use extras::without_links;
+pub(crate) use extras::without_links;
 pub use extras::{Extra, Extras, Panel, calls_a_role, is_bare_call};
 use regex::Regex;
 use serde::{Deserialize, Serialize};

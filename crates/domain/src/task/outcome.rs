@@ -24,6 +24,8 @@ pub enum Cause {
     Unfetched,
     /// No source could be read, and there was nothing else.
     SourcesUnread,
+    /// Likewise, and a login would open one of them.
+    NeedsLogin,
     WrongAudience,
     /// A topic was all there was to go on, and no search is set up.
     NoSearch,
@@ -254,6 +256,10 @@ pub enum Notice {
 }
 
 impl Notice {
+    pub fn asks_for_login(&self) -> bool {
+        matches!(self, Self::SourceUnread { reason: Unreadable::NeedsLogin, .. })
+    }
+
     /// Whether it tells how an optional stage went, which the plan's card shows too.
     pub fn is_of_a_stage(&self) -> bool {
         matches!(
