@@ -299,7 +299,7 @@ struct InProcess;
 
 #[async_trait::async_trait]
 impl app::ports::Reader for InProcess {
-    async fn read(&self, name: &str, bytes: Vec<u8>) -> Result<Material, Unreadable> {
+    async fn read(&self, name: &str, bytes: Vec<u8>) -> std::result::Result<Material, Unreadable> {
         ingest::read_material(name, &bytes)
     }
 }

@@ -107,7 +107,7 @@ async fn a_link_in_the_talk_is_read_only_if_the_group_already_has_it() {
         }
         group.say("李娜", "@LarkPilot 整理成方案").await;
 
-        let withheld = group.delivered().await.matches("没有共享给本群").count();
+        let withheld = group.delivered().await.matches("没有对这个群开放").count();
         let document = group.document();
         let read = ["3万", "2万", "300万", "预订场地"].map(|words| document.contains(words));
         assert_eq!((read, withheld), ([true, !external, false, false], 2 + usize::from(external)));

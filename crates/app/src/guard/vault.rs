@@ -37,7 +37,7 @@ struct Entry {
 }
 
 /// Encrypted, and bound to the chat, person or task that it belongs to.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Sealed {
     nonce: [u8; 12],
     sealed: String,

@@ -67,7 +67,8 @@ impl Step<'_> {
         if alone {
             let added =
                 history.messages.split_off(history.messages.len() - task.sources.additions.len());
-            let is_meant = |id| *id == task.place.message_id || task.sources.quoted.contains(id);
+            let is_meant =
+                |id: &String| *id == task.place.message_id || task.sources.quoted.contains(id);
             history.messages = history
                 .messages
                 .iter()

@@ -7,9 +7,12 @@ impl Brief {
     /// A paragraph for each fact that stands, and for each open question. A value that was
     /// corrected is left out, and so is each side of a dispute, which alone would read as settled.
     pub fn as_parts(&self) -> Vec<Part> {
-        let is_deadline = |fact: &Fact| self.facts.iter().any(|work| work.due.as_ref() == Some(&fact.id));
+        let is_deadline =
+            |fact: &Fact| self.facts.iter().any(|work| work.due.as_ref() == Some(&fact.id));
         let (mut bodies, mut section) = (Vec::new(), None);
-        for fact in self.facts.iter().filter(|fact| fact.status == Status::Current && !is_deadline(fact)) {
+        for fact in
+            self.facts.iter().filter(|fact| fact.status == Status::Current && !is_deadline(fact))
+        {
             if fact.section.is_some() && fact.section != section {
                 section.clone_from(&fact.section);
                 bodies.extend(section.clone().map(Matter::Heading));
@@ -24,7 +27,12 @@ impl Brief {
     /// With what its message gave for nothing: who was speaking, and which day 下周三 was.
     fn restated(&self, fact: &Fact) -> String {
         let day = |date: &Fact| match &date.normalized {
-            Some(day) if date.kind == Kind::Date && !date.value.contains(|c: char| c.is_ascii_digit()) => day.clone(),
+            Some(day)
+                if date.kind == Kind::Date
+                    && !date.value.contains(|c: char| c.is_ascii_digit()) =>
+            {
+                day.clone()
+            }
             _ => date.value.clone(),
         };
         let text = fact.text.replacen(&fact.value, &day(fact), 1);

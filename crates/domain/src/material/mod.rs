@@ -95,6 +95,8 @@ pub enum Unreadable {
     OtherAudience,
     /// The asker has yet to let the bot read in their name.
     NeedsLogin,
+    /// The app lacks a scope that reading it takes.
+    NoScope,
     NotFound,
     Unreachable,
     PrivateAddress,

@@ -83,7 +83,8 @@ pub(super) fn values(tenant: &mut Tenant, call: &Call) -> Answered {
     let range = RANGE.captures(&call.part).ok_or_else(|| refusal(90_202, "wrong range"))?;
     let sheet = found.sheets.iter().find(|sheet| sheet.id == range[1]);
     let sheet = sheet.ok_or_else(|| refusal(90_215, "not found sheetId"))?;
-    let column = |at: usize| range[at].bytes().fold(0, |sum, c| sum * 26 + usize::from(c - b'A') + 1);
+    let column =
+        |at: usize| range[at].bytes().fold(0, |sum, c| sum * 26 + usize::from(c - b'A') + 1);
     let row = |at: usize| range[at].parse::<usize>().unwrap_or(1);
     let (rows, columns) = (row(3) - 1..row(5), column(2) - 1..column(4));
     ensure(rows.len() * columns.len() <= MOST_CELLS, 90_221, "TooLargeResponse")?;

@@ -20,7 +20,7 @@ impl Session<'_> {
     pub(super) async fn base(&self, token: &str, link: &Link, as_all_see_it: bool) -> Titled {
         let about = self.get(&["bitable", "v1", "apps", token], &[]).await?;
         if as_all_see_it && about["app"]["is_advanced"] != false {
-            return Err(Unreadable::NotShared.into());
+            return Err(Unreadable::OtherAudience.into());
         }
         let path = ["bitable", "v1", "apps", token, "tables"];
         let mut tables = self.all(&path, &[("page_size", "100")], None, MOST).await?;

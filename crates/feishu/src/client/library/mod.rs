@@ -48,7 +48,7 @@ impl Session<'_> {
         if let Some(group) = group {
             let kind = if link.target == Target::Wiki { "wiki" } else { kind };
             if !self.is_given_to(group, kind, &link.token).await? {
-                return Err(Unreadable::NotShared.into());
+                return Err(Unreadable::OtherAudience.into());
             }
         }
         let (name, parts) = match kind {
