@@ -20,6 +20,10 @@ pub enum Verb {
     Tasks,
     Quality,
     Add,
+    Revise,
+    Undo,
+    Changes,
+    Follow,
     Go,
     Pause,
     Retry,
@@ -65,7 +69,7 @@ const fn row(
 
 /// The first row that matches wins, and a request for work is tried last.
 #[rustfmt::skip]
-pub const TABLE: [Row; 26] = [
+pub const TABLE: [Row; 30] = [
     row(Verb::Pilot, &["pilot"], ["把今天的讨论整理成方案", "Write up today's talk as a plan"], ""),
     row(Verb::Plan, &["plan"], ["先出个PPT的提纲", "Outline a deck first"],
         "先.{0,8}(?:提纲|大纲)|(?:提纲|大纲).{0,6}(?:确认|看看|过目|先)|^(?:just |only )?outline |outline.{0,30}first|first.{0,20}outline"),
@@ -79,6 +83,13 @@ pub const TABLE: [Row; 26] = [
         "^(?:查看|看看|看下)?(?:质量|质检|审核|核对)(?:报告|结果|情况|怎么样|如何)?$|^(?:show )?(?:the )?(?:quality(?: report| check)?|review (?:findings|results?))$"),
     row(Verb::Add, &["add"], ["补充：预算改为70万", "Add: the budget is now 70k"],
         "^(?:补充(?:材料|资料|一下|一点|一条)?|追加|add(?: material)?|append) ?[:,\n]"),
+    row(Verb::Revise, &["revise"], ["第3页改成表格", "Make slide 3 a table"], ""),
+    row(Verb::Undo, &["undo"], ["撤销", "Undo"],
+        "^(?:撤销|撤回|还原|回退)(?:刚才的?|上一?次的?|这次的?)?(?:修改|改动)?$|^(?:恢复|回|退回|改回|还原)到?[上前]一个?版本?$|^改回去$|^(?:undo|revert|roll ?back)(?: the last (?:change|edit|revision)|<it>)?$"),
+    row(Verb::Changes, &["changes", "diff"], ["改了什么", "What changed?"],
+        "^(?:这一?版|刚才|都|有)*(?:[改变]了?(?:什么|啥|哪里|哪些)(?:地方|内容)?|(?:什么|哪些)(?:变化|改动|不同))$|^what(?:'s| has| did you)? (?:changed?|different)$|^show (?:me )?(?:the )?(?:changes|diff)$"),
+    row(Verb::Follow, &["follow"], ["全部更新", "Update everything"],
+        "^(?:全部更新|同步更[正新]|应用更正)$|^(?:update (?:everything|all)|apply (?:the )?corrections?)$"),
     row(Verb::Debate, &["debate", "debater", "debaters"], ["辩论一下推广预算", "Debate the marketing budget"], DEBATER),
     row(Verb::Write, &["writer"], ["@撰稿人 写个方案", "@writer a plan"], WRITER),
     row(Verb::Quality, &["reviewer"], ["@审稿人", "@reviewer"], REVIEWER),
@@ -247,6 +258,7 @@ impl<'a> Command<'a> {
             Some((verb, _)) => *verb,
             None if GREETING.is_match(&bare) => Verb::Greet,
             None if YES.is_match(&bare) => Verb::Yes,
+            None if crate::revise::is_instruction(text) => Verb::Revise,
             None if comments && (remarks || THANKS.is_match(&plain)) => Verb::Thank,
             None if request::wants_work(&asking) && comments && ASKS_AFTER.is_match(&plain) => {
                 Verb::Status

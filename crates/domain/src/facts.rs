@@ -19,6 +19,9 @@ pub struct Brief {
     pub topic: Option<String>,
     pub facts: Vec<Fact>,
     pub questions: Vec<Question>,
+    /// The messages that the version before cited, in order, so that a new one renumbers none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cited: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -144,7 +147,7 @@ pub struct Link {
 
 impl Brief {
     pub fn new(facts: Vec<Fact>, questions: Vec<Question>) -> Self {
-        Self { version: BRIEF_VERSION, topic: None, facts, questions }
+        Self { version: BRIEF_VERSION, topic: None, facts, questions, cited: Vec::new() }
     }
 
     /// Ids follow position, so the search is needed only for a brief edited since.
@@ -152,6 +155,11 @@ impl Brief {
         let position = id.strip_prefix('f').and_then(|n| n.parse::<usize>().ok()?.checked_sub(1));
         let in_place = position.and_then(|at| self.facts.get(at)).filter(|fact| fact.id == id);
         in_place.or_else(|| self.facts.iter().find(|fact| fact.id == id))
+    }
+
+    pub fn next_id(&self) -> FactId {
+        let numbers = self.facts.iter().filter_map(|fact| fact.id.strip_prefix('f')?.parse().ok());
+        Fact::id_at(numbers.max().unwrap_or(0))
     }
 
     pub fn current(&self) -> impl Iterator<Item = &Fact> {

@@ -16,6 +16,7 @@ pub mod proposal;
 pub mod request;
 pub mod research;
 pub mod review;
+pub mod revise;
 mod ruling;
 pub mod speech;
 pub mod stage;

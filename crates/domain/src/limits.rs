@@ -34,3 +34,9 @@ pub const SOURCE_BYTES: usize = 30 * 1024 * 1024;
 pub const SOURCE_TEXT_BYTES: usize = 480_000;
 pub const TABLE_ROWS: usize = 60;
 pub const TABLE_COLUMNS: usize = 14;
+/// Characters in one instruction, changes that wait for a run, and versions of one task.
+pub const INSTRUCTION_CHARS: usize = 1000;
+pub const WAITING_CHANGES: usize = 10;
+pub const VERSIONS: usize = 100;
+/// Corrections that wait for an owner. The oldest gives way.
+pub const CORRECTIONS: usize = 10;

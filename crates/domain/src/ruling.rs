@@ -59,7 +59,7 @@ impl Brief {
         };
         let sides = self.sides(&dispute);
         let chosen = sides.iter().find(|side| side.shown() == value).map(|side| side.id.clone());
-        let winner = chosen.unwrap_or_else(|| Fact::id_at(self.facts.len()));
+        let winner = chosen.unwrap_or_else(|| self.next_id());
         if self.fact(&winner).is_none() {
             let typed = typed(sides[0], value, &source);
             self.facts.push(Fact { id: winner.clone(), ..typed });
@@ -83,7 +83,7 @@ impl Brief {
     }
 }
 
-fn typed(side: &Fact, value: &str, source: &Source) -> Fact {
+pub(crate) fn typed(side: &Fact, value: &str, source: &Source) -> Fact {
     let read = values::scan(value, source.time).into_iter().next();
     let (normalized, unit) = read.map_or((None, None), |read| (read.normalized, read.unit));
     Fact {

@@ -80,6 +80,16 @@ impl Composer<'_> {
         self.assemble(slides)
     }
 
+    /// Lists the sources anew on the pages that the deck has for them, or on fewer.
+    pub fn relist_sources(&self, deck: &mut Deck) {
+        let is_sources = |slide: &Slide| slide.layout == Layout::Sources;
+        let Some(at) = deck.slides.iter().position(is_sources) else { return };
+        let old: Vec<_> = deck.slides.extract_if(.., |slide| is_sources(slide)).collect();
+        let quoted = deck.slides.split_first().map(|(cover, body)| self.quoted(cover, body));
+        let pages = self.sources(quoted.unwrap_or_default(), old.len()).into_iter().zip(old);
+        deck.slides.splice(at..at, pages.map(|(new, old)| Slide { items: new.items, ..old }));
+    }
+
     pub(super) fn pages(&self) -> usize {
         self.request.pages.unwrap_or(USUAL_SLIDES).min(SLIDES)
     }

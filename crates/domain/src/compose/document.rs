@@ -78,9 +78,12 @@ impl Composer<'_> {
     /// Adds the key facts that the document leaves out, in the brief's own words.
     pub fn supplement(&self, document: &mut Document) {
         document.sections.retain(|section| !section.blocks.is_empty());
+        self.supplement_with(document, self.key_facts());
+    }
+
+    pub(crate) fn supplement_with(&self, document: &mut Document, wanted: Vec<&FactId>) {
         let shown: HashSet<_> = document.facts().collect();
-        let missing: HashSet<_> =
-            self.key_facts().into_iter().filter(|id| !shown.contains(id)).collect();
+        let missing: HashSet<_> = wanted.into_iter().filter(|id| !shown.contains(id)).collect();
         if missing.is_empty() {
             return;
         }

@@ -15,6 +15,7 @@ mod phrase;
 mod quantities;
 mod rehearsal;
 mod slides;
+mod table;
 mod written;
 
 pub use digest::Digest;
@@ -25,9 +26,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use written::formalize;
 
-use crate::content::Text;
+use crate::content::{Deck, Document, Text};
 use crate::facts::{Brief, FactId};
 use crate::request::Request;
+use crate::task::Amendment;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -68,6 +70,14 @@ impl<'a> Composer<'a> {
             title: self.title(),
             outline: if outline.is_empty() { self.outline() } else { outline },
         }
+    }
+
+    pub fn document_by_rules(&self, plan: &Plan, amendment: Option<&Amendment>) -> Document {
+        amendment.map_or_else(|| self.document(), |amended| self.amended_document(plan, amended))
+    }
+
+    pub fn deck_by_rules(&self, plan: &Plan, amendment: Option<&Amendment>) -> Deck {
+        amendment.map_or_else(|| self.deck(), |_| self.amended_deck(plan))
     }
 
     pub(crate) fn text(&self, phrase: &Phrase) -> Text {

@@ -37,7 +37,12 @@ impl Citation<'_> {
 impl<'a> Citations<'a> {
     pub fn new(brief: &'a Brief, content: &Content) -> Self {
         let shown: HashSet<&FactId> = content.facts().collect();
-        let facts = brief.facts.iter().filter(|fact| shown.contains(&fact.id));
+        let earlier: HashMap<&String, usize> = brief.cited.iter().zip(0..).collect();
+        let is_history = |fact: &Fact| {
+            fact.status == Status::Superseded
+                && fact.sources.iter().all(|source| earlier.contains_key(&source.message_id))
+        };
+        let facts = brief.facts.iter().filter(|fact| shown.contains(&fact.id) || is_history(fact));
         let mut uses: Vec<(&Source, Status)> = facts
             .flat_map(|fact| fact.sources.iter().map(|source| (source, fact.status)))
             .collect();
@@ -46,7 +51,8 @@ impl<'a> Citations<'a> {
         let asked = brief.questions.iter().flat_map(|question| &question.sources);
         let only_asked = asked.filter(|source| !stated.contains(source.message_id.as_str()));
         uses.extend(only_asked.map(|source| (source, Status::Disputed)));
-        uses.sort_by_key(|(source, _)| source.time);
+        let place = |source: &Source| *earlier.get(&source.message_id).unwrap_or(&usize::MAX);
+        uses.sort_by_key(|(source, _)| (place(source), source.time));
 
         let mut citations = Self { brief, entries: Vec::new(), by_message: HashMap::new() };
         for (source, status) in uses {
@@ -80,6 +86,10 @@ impl<'a> Citations<'a> {
 
     pub fn all(&self) -> &[Citation<'a>] {
         &self.entries
+    }
+
+    pub fn messages(&self) -> Vec<String> {
+        self.entries.iter().map(|entry| entry.source.message_id.clone()).collect()
     }
 
     pub fn of_source(&self, source: &Source) -> Option<&Citation<'a>> {

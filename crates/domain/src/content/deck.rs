@@ -80,6 +80,8 @@ pub enum Layout {
     Decisions,
     /// A native table. An item is a row: the first source of its first fact.
     Sources,
+    /// A native table. An item is a row of `label`, `head` and `detail`.
+    Table,
 }
 
 impl Layout {
@@ -97,6 +99,7 @@ impl Layout {
             Self::Section => 2..=6,
             Self::Decisions => 0..=2,
             Self::Sources => 1..=10,
+            Self::Table => 1..=12,
         }
     }
 }

@@ -79,6 +79,17 @@ impl Diagram {
         }
     }
 
+    /// Takes a node out, and joins what led to it to what followed it.
+    pub fn remove(&mut self, node: &str) {
+        self.nodes.retain(|other| other.id != node);
+        let (into, out): (Vec<_>, Vec<_>) = (self.edges)
+            .extract_if(.., |edge| edge.from == node || edge.to == node)
+            .partition(|edge| edge.to == node);
+        if let [next] = &out[..] {
+            self.edges.extend(into.into_iter().map(|edge| Edge { to: next.to.clone(), ..edge }));
+        }
+    }
+
     pub fn facts(&self) -> impl Iterator<Item = &FactId> {
         self.title.facts().chain(self.nodes.iter().flat_map(|node| &node.facts))
     }

@@ -2,7 +2,7 @@
 
 pub(crate) mod extras;
 mod forms;
-mod pages;
+pub(crate) mod pages;
 mod sources;
 mod title;
 mod window;
@@ -128,6 +128,11 @@ impl Request {
         self.language = language_named_in(&plain).unwrap_or(self.language);
     }
 
+    pub fn asks_for_another_language(&self, later: &str) -> bool {
+        let named = language_named_in(&own_words(&excerpt(later, ASK_CHARS)));
+        named.is_some_and(|language| language != self.language)
+    }
+
     /// The files to make.
     pub fn formats(&self) -> Vec<Format> {
         let wanted = |format: &Format| {
@@ -196,7 +201,7 @@ fn first_match<T: Copy>(table: &[(Regex, T)], plain: &str) -> Option<T> {
 
 fn language_named_in(plain: &str) -> Option<Language> {
     let named = |cues: &[&str]| cues.iter().any(|cue| plain.contains(cue));
-    let english = named(&["用英文", "英文版", "英文的", "成英文", "in english"]);
-    let chinese = named(&["用中文", "中文版", "成中文", "in chinese"]);
+    let english = named(&["用英文", "英文版", "英文的", "成英文", "为英文", "in english", "to english"]);
+    let chinese = named(&["用中文", "中文版", "成中文", "为中文", "in chinese", "to chinese"]);
     english.then_some(Language::En).or(chinese.then_some(Language::Zh))
 }

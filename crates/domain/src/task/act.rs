@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::context::{Addition, Amendment, Answers, Choice, Gap, Ruling};
-use super::{Actor, Charge, Refusal, State, Task};
+use super::{Actor, Change, Charge, Refusal, State, Task};
 use crate::compose::Heading;
 use crate::limits::{ADDITIONS, VALUE_CHARS};
 use crate::request::Request;
@@ -29,6 +29,14 @@ pub enum Act {
         sides: Vec<String>,
         value: String,
     },
+    /// An instruction in plain words. During a run it waits for the run's review.
+    Revise(String),
+    /// Applies every correction that was noticed.
+    Follow,
+    Dismiss,
+    Undo,
+    /// Makes a version of what people have typed in the live copy.
+    Publish,
     Assign(Charge),
     Accept,
     Decline,
@@ -53,7 +61,9 @@ impl Act {
             // An offer interrupts everyone, and the others have rules of their own.
             Self::Ignore | Self::Accept | Self::Decline => true,
             Self::Claim | Self::Allow | Self::Deny => true,
-            Self::Add(_) | Self::MakeDeck => task.is_owned_by(actor) || task.owns_a_part(&actor.id),
+            Self::Add(_) | Self::Revise(_) | Self::Follow | Self::Publish | Self::MakeDeck => {
+                task.is_owned_by(actor) || task.owns_a_part(&actor.id)
+            }
             _ => task.is_owned_by(actor),
         }
     }
@@ -105,6 +115,22 @@ impl Task {
                 let (subject, sides, value) = (subject.clone(), sides.clone(), Some(value.clone()));
                 self.rule(Ruling { subject, sides, value, by: actor.id.clone(), at: now })?
             }
+            // Another language means writing everything again.
+            (Act::Revise(text), _) if self.request.asks_for_another_language(text) => {
+                self.undergo(actor, &Act::Add(text.clone()), now)?
+            }
+            (Act::Revise(text), _) if self.takes_changes() => {
+                let said = Addition { by: actor.id.clone(), at: now, text: text.clone() };
+                self.ask_for(Change::Words(said), now)?
+            }
+            (Act::Follow, _) if self.takes_changes() && !self.changes.noticed.is_empty() => {
+                let corrections = std::mem::take(&mut self.changes.noticed);
+                self.ask_for(Change::Follow(corrections), now)?
+            }
+            (Act::Dismiss, _) if !self.changes.noticed.is_empty() => self.changes.noticed.clear(),
+            (Act::Undo, Delivered) if self.undone().is_none() => return Err(Refusal::NothingToUndo),
+            (Act::Undo, Delivered) => self.ask_for(Change::Undo, now)?,
+            (Act::Publish, Delivered) => self.ask_for(Change::Edits, now)?,
             (Act::Assign(charge), _) if changes_hands => {
                 self.assign(charge)?;
                 self.follow_assignment();
@@ -127,6 +153,7 @@ impl Task {
             (Act::Resume, Failed) if self.workflow == Workflow::Prepare => self.read_anew(now),
             (Act::Resume, Paused | Failed) => self.go_on(self.workflow),
             (Act::Cancel, _) if self.workflow != Workflow::Assist && !self.state.is_final() => {
+                self.drop_changes();
                 match self.last_delivered.take() {
                     Some(delivered) => self.go_back_to(*delivered),
                     None => self.state = Cancelled,
@@ -176,12 +203,13 @@ impl Task {
     }
 
     /// Giving up a new version leaves the delivered one as it was.
-    fn go_back_to(&mut self, delivered: Self) {
+    pub(super) fn go_back_to(&mut self, delivered: Self) {
         (self.state, self.workflow) = (State::Delivered, Workflow::Produce);
         (self.revision, self.resumes) = (delivered.revision, Some(delivered.basis().attempt));
         (self.request, self.sources) = (delivered.request, delivered.sources);
         (self.preview, self.decisions) = (delivered.preview, delivered.decisions);
         (self.started_at, self.failure) = (delivered.started_at, None);
+        self.changes.in_place = false;
         self.gaps.clear();
     }
 
@@ -190,11 +218,12 @@ impl Task {
         self.sources.until = Some(now.max(self.asked_at));
         self.gaps.clear();
         (self.resumes, self.preview) = (None, None);
+        (self.changes.in_place, self.changes.fruitless) = (false, None);
         self.confirmed = true;
     }
 
     /// A new attempt that finds what the last one left.
-    fn go_on(&mut self, workflow: Workflow) {
+    pub(super) fn go_on(&mut self, workflow: Workflow) {
         self.resumes = Some(self.basis().attempt);
         self.attempt += 1;
         self.workflow = workflow;

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Actor, Delivery, Failure, Gap, Offer, Preview, State, Suggestion, Task, Version};
+use super::{Act, Actor, Delivery, Failure, Gap, Notice, Offer, Preview, State, Suggestion, Taken, Task};
+use crate::revise::Correction;
 use crate::stage::{Cursor, Execution, Stage, Workflow};
 
 /// How long a wish is left to settle, so that one check covers the talk that follows it.
@@ -33,6 +34,19 @@ pub enum Event {
     Delivered {
         execution: Execution,
         delivery: Delivery,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        taken: Option<Taken>,
+    },
+    /// The first `changes` of the queue left everything as it was.
+    Unchanged {
+        execution: Execution,
+        changes: usize,
+        notices: Vec<Notice>,
+    },
+    /// The talk has changed cited facts, or taken back changes that it made.
+    Corrected {
+        found: Vec<Correction>,
+        lapsed: Vec<Correction>,
     },
     Archived {
         execution: Execution,
@@ -80,6 +94,8 @@ pub enum Refusal {
     /// A ruling named no dispute, and no current fact that has a value to correct.
     NotAValue,
     TooManyAdditions,
+    TooManyChanges,
+    NothingToUndo,
 }
 
 pub fn decide(task: &Task, event: &Event, now: i64) -> Result<(Task, Vec<Effect>), Refusal> {
@@ -108,8 +124,8 @@ fn effects(before: &Task, after: &Task, event: &Event) -> Vec<Effect> {
     let starts =
         after.state.is_running() && (before.events == 0 || !before.is_run_by(&after.execution()));
     let start = starts.then(|| {
-        let branches =
-            if after.workflow == Workflow::Produce { after.request.deliverables.len() } else { 0 };
+        let writes = after.workflow == Workflow::Produce && !after.changes.in_place;
+        let branches = if writes { after.request.deliverables.len() } else { 0 };
         let settles = after.state == State::Noticed && after.listens_to.is_none();
         let wait = if settles { SETTLE_SECONDS } else { 0 };
         Effect::Start(Cursor { wait, ..Cursor::new(after.execution(), branches) })
@@ -140,9 +156,10 @@ impl Event {
             | Self::Blocked { execution, .. }
             | Self::Planned { execution, .. }
             | Self::Delivered { execution, .. }
+            | Self::Unchanged { execution, .. }
             | Self::Archived { execution }
             | Self::Failed { execution, .. } => Some(execution),
-            Self::Started | Self::Acted { .. } | Self::Recalled => None,
+            Self::Started | Self::Acted { .. } | Self::Corrected { .. } | Self::Recalled => None,
         }
     }
 }
@@ -188,14 +205,16 @@ impl Task {
                 }
                 self.preview = Some(preview.clone());
             }
-            (Event::Delivered { delivery, .. }, Reviewing) => {
-                (self.state, self.delivery) = (Delivered, Some(delivery.clone()));
-                self.last_delivered = None;
-                self.versions.push(Version {
-                    revision: self.revision,
-                    attempt: self.basis().attempt,
-                    at: now,
-                });
+            (Event::Delivered { delivery, taken, .. }, Reviewing) => {
+                self.deliver(delivery, taken.as_ref(), now)
+            }
+            (Event::Unchanged { changes, notices, .. }, Reviewing) => {
+                self.leave_unchanged(*changes, notices, now)?
+            }
+            (Event::Corrected { found, lapsed }, _)
+                if self.takes_changes() && !self.versions.is_empty() =>
+            {
+                self.notice(found, lapsed)?
             }
             (Event::Archived { .. }, Archiving) => self.state = Archived,
             (Event::Failed { failure, .. }, _) => {

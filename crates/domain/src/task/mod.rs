@@ -1,6 +1,7 @@
 //! A task: one request for deliverables, from the asking to the delivery.
 
 mod act;
+mod changes;
 mod context;
 mod machine;
 mod outcome;
@@ -9,6 +10,7 @@ mod state;
 mod suggestion;
 
 pub use act::Act;
+pub use changes::{Change, Changes, Occasion, Taken, Version, Wishes};
 pub use context::{
     Addition, Amendment, Answers, Basis, Choice, Decisions, Dispute, Gap, Group, Offer, Pointer,
     Preview, Ruling, Side, Sources,
@@ -90,6 +92,8 @@ pub struct Task {
     /// Oldest first.
     #[serde(default)]
     pub versions: Vec<Version>,
+    #[serde(default)]
+    pub changes: Changes,
     /// The site on which it can be seen.
     #[serde(default)]
     pub site: Option<String>,
@@ -105,14 +109,6 @@ pub struct Task {
     /// The operator has seen it in its present state.
     #[serde(default)]
     pub acknowledged: bool,
-}
-
-/// A delivered revision, and the attempt whose blobs hold it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Version {
-    pub revision: u32,
-    pub attempt: u32,
-    pub at: i64,
 }
 
 /// Where something was asked, and so where the answer goes.
@@ -158,6 +154,7 @@ impl Task {
             published: 0,
             last_delivered: None,
             versions: Vec::new(),
+            changes: Changes::default(),
             site: None,
             has_deck: false,
             listens_to: None,

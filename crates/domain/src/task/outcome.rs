@@ -7,6 +7,7 @@ use crate::material::{Origin, Unreadable};
 use crate::proposal::outlines::Angle;
 use crate::request::{Extra, Panel};
 use crate::review::Gate;
+use crate::revise::{Difference, Spot};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
@@ -67,6 +68,11 @@ pub struct Delivery {
     pub next_steps: Vec<NextStep>,
     #[serde(default)]
     pub gates: Vec<GateResult>,
+    /// The first differences from the version before, and how many more there are.
+    #[serde(default)]
+    pub changes: Vec<Difference>,
+    #[serde(default)]
+    pub more_changes: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -210,6 +216,27 @@ pub enum Notice {
     Skipped {
         stage: Extra,
         why: Skip,
+    },
+    /// A part of an instruction that was not carried out.
+    NotApplied {
+        words: String,
+        /// Only the plain instructions work without one.
+        no_model: bool,
+    },
+    /// Passages that a revision wrote, failed review, and stay as they were.
+    EditsBarred {
+        passages: usize,
+    },
+    /// Words that rest on a value that has changed, and that code cannot judge.
+    Recheck {
+        spot: Spot,
+        words: String,
+    },
+    /// A total that follows from its parts.
+    Recomputed {
+        subject: String,
+        old: String,
+        new: String,
     },
     /// The chat holds no process, so the diagram shows what it does hold.
     NoProcess,

@@ -40,8 +40,8 @@ impl State {
             }
             WaitingForUser => &[Planning, Generating, Delivered, Cancelled],
             Generating => &[Planning, Reviewing, Delivered, Paused, Failed, Cancelled],
-            Reviewing => &[Planning, Delivered, Paused, Failed, Cancelled],
-            Delivered => &[Planning, Archiving],
+            Reviewing => &[Planning, Generating, Delivered, Paused, Failed, Cancelled],
+            Delivered => &[Planning, Generating, Archiving],
             Archiving => &[Archived, Failed],
             Paused => &[Planning, Generating, Delivered, Cancelled],
             Failed => &[Planning, Generating, Delivered, Archiving, Cancelled],

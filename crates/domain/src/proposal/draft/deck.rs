@@ -18,7 +18,7 @@ pub struct DeckDraft {
 pub struct SlideDraft {
     /// The schema leaves out the layouts that code makes.
     #[schemars(with = "String", extend("enum" = [
-        "summary", "figures", "chart", "timeline", "process", "comparison", "actions", "points", "decisions"
+        "summary", "figures", "chart", "timeline", "process", "comparison", "actions", "points", "decisions", "table"
     ]))]
     pub layout: Layout,
     #[serde(default)]
@@ -66,7 +66,7 @@ impl Composer<'_> {
 
     /// Code lays out pages: a layout that the facts do not suit becomes points, and too many items
     /// become more slides.
-    pub(super) fn slides_from(&self, id: &str, draft: &SlideDraft) -> Vec<Slide> {
+    pub(crate) fn slides_from(&self, id: &str, draft: &SlideDraft) -> Vec<Slide> {
         let with_facts = |draft| {
             let item = self.item_from(draft);
             let first = item.all_facts().find(|id| {
@@ -142,7 +142,8 @@ impl Composer<'_> {
                 | Layout::Summary
                 | Layout::Points
                 | Layout::Section
-                | Layout::Sources => true,
+                | Layout::Sources
+                | Layout::Table => true,
             }
     }
 }

@@ -61,7 +61,7 @@ impl Composer<'_> {
         Some(document)
     }
 
-    pub(super) fn body_from(&self, draft: &BlockDraft) -> Option<Body> {
+    pub(crate) fn body_from(&self, draft: &BlockDraft) -> Option<Body> {
         let lines: Vec<Text> = draft
             .lines
             .iter()

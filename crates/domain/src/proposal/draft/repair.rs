@@ -59,7 +59,7 @@ impl Composer<'_> {
                 Some(draft) if draft.layout != Layout::Cover => self.slides_from(&slide.id, draft),
                 _ => vec![slide.clone()],
             };
-            *deck = self.assemble(deck.slides.iter().flat_map(replaced).collect());
+            deck.slides = deck.slides.iter().flat_map(replaced).collect();
         }
     }
 }

@@ -1,0 +1,153 @@
+//! What differs between two versions, line by line as a reader sees them.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::content::{Body, Content, Item, Layout, Show, Text};
+use crate::facts::{Brief, FactId};
+
+/// A place in the deliverables, as people name it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Spot {
+    Title,
+    /// By its heading.
+    Section(String),
+    /// From 1.
+    Slide(usize),
+    Notes(usize),
+    /// By its title.
+    Diagram(String),
+    Theme,
+    SlideOrder,
+    SectionOrder,
+}
+
+/// `before` is empty for what is new, and `after` for what is gone.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Difference {
+    pub spot: Spot,
+    pub before: String,
+    pub after: String,
+}
+
+/// A heading, a list item, a row, an item of a slide, or a node.
+pub(super) struct Line<'a> {
+    pub spot: Spot,
+    /// The id of the block, slide or diagram that it is in.
+    pub unit: &'a str,
+    pub texts: Vec<&'a Text>,
+    /// Facts whose values a layout draws beside the words.
+    pub drawn: &'a [FactId],
+}
+
+impl Line<'_> {
+    pub fn facts(&self) -> impl Iterator<Item = &FactId> {
+        self.drawn.iter().chain(self.texts.iter().flat_map(|text| text.facts()))
+    }
+
+    pub fn plain(&self, brief: &Brief) -> String {
+        let mut parts: Vec<_> = self.texts.iter().map(|text| text.plain(brief)).collect();
+        let facts = self.drawn.iter().filter_map(|id| brief.fact(id));
+        for fact in facts.flat_map(|fact| [Some(fact), fact.due.as_ref().and_then(|id| brief.fact(id))]).flatten() {
+            let value = Text::of(fact, Show::Value).plain(brief);
+            if fact.normalized.is_some() && parts.iter().all(|part| !part.contains(&value)) {
+                parts.push(value);
+            }
+        }
+        parts.retain(|part| !part.is_empty());
+        parts.join(" · ")
+    }
+}
+
+pub(super) fn lines<'a>(brief: &Brief, content: &'a Content) -> Vec<Line<'a>> {
+    let mut lines = Vec::new();
+    let mut add = |spot: &Spot, unit: &'a str, texts: Vec<&'a Text>, drawn: &'a [FactId]| {
+        lines.push(Line { spot: spot.clone(), unit, texts, drawn })
+    };
+    for section in content.document.iter().flat_map(|document| &document.sections) {
+        let spot = Spot::Section(section.heading.plain(brief));
+        add(&spot, &section.id, vec![&section.heading], &[]);
+        for block in &section.blocks {
+            let rows: Vec<Vec<&Text>> = match &block.body {
+                Body::Table { rows, .. } => rows.iter().map(|row| row.iter().collect()).collect(),
+                body => body.texts().into_iter().map(|text| vec![text]).collect(),
+            };
+            rows.into_iter().for_each(|row| add(&spot, &block.id, row, &[]));
+        }
+    }
+    let slides = content.deck.iter().flat_map(|deck| &deck.slides).zip(1..);
+    for (slide, number) in slides.filter(|(slide, _)| slide.layout != Layout::Sources) {
+        add(&Spot::Slide(number), &slide.id, vec![&slide.title], &[]);
+        for item @ Item { facts, .. } in slide.parts() {
+            add(&Spot::Slide(number), &slide.id, item.texts().to_vec(), facts);
+        }
+        add(&Spot::Notes(number), &slide.id, vec![&slide.notes], &[]);
+    }
+    for diagram in &content.diagrams {
+        let spot = Spot::Diagram(diagram.title.plain(brief));
+        for node in &diagram.nodes {
+            add(&spot, &diagram.id, node.texts().to_vec(), &[]);
+        }
+    }
+    lines
+}
+
+pub fn differences(old: (&Brief, &Content), new: (&Brief, &Content)) -> Vec<Difference> {
+    let [before, after] = [old, new].map(|(brief, content)| {
+        let read = |line: Line<'_>| (line.unit.to_owned(), line.plain(brief), line.spot);
+        let lines = lines(brief, content).into_iter().map(read);
+        lines.filter(|(_, words, _)| !words.is_empty()).collect::<Vec<_>>()
+    });
+    // A line that only moved within its deliverable has not changed.
+    let key = |(_, words, spot): &(String, String, Spot)| {
+        (std::mem::discriminant(spot), words.clone())
+    };
+    let unmatched = |own: &[(String, String, Spot)], other: &[(String, String, Spot)]| {
+        let in_place: HashSet<_> = other.iter().map(|line| (&line.0, key(line))).collect();
+        let own_places: HashSet<_> = own.iter().map(|line| (&line.0, key(line))).collect();
+        let mut spare: HashMap<_, usize> = HashMap::new();
+        for line in other.iter().filter(|line| !own_places.contains(&(&line.0, key(line)))) {
+            *spare.entry(key(line)).or_default() += 1;
+        }
+        let mut moved = |line| spare.get_mut(&key(line)).filter(|n| **n > 0).map(|n| *n -= 1);
+        let left = own.iter().filter(|line| !in_place.contains(&(&line.0, key(line))));
+        left.filter(|line| moved(*line).is_none()).cloned().collect::<Vec<_>>()
+    };
+    let mut gone = unmatched(&before, &after);
+    let mut found = frame(old.1, new.1);
+    for line in unmatched(&after, &before) {
+        let replaced = gone.iter().position(|old| old.0 == line.0 && key(old).0 == key(&line).0);
+        let before = replaced.map(|at| gone.remove(at).1).unwrap_or_default();
+        found.push(Difference { spot: line.2, before, after: line.1 });
+    }
+    let removed = |(_, before, spot)| Difference { spot, before, after: String::new() };
+    found.extend(gone.into_iter().map(removed));
+    found.sort_by_key(|difference| matches!(difference.spot, Spot::Notes(_)));
+    found
+}
+
+/// Differences that are in no line.
+fn frame(old: &Content, new: &Content) -> Vec<Difference> {
+    let reordered = |ids: fn(&Content) -> Vec<&String>| {
+        let (old, new) = (ids(old), ids(new));
+        !old.iter().filter(|id| new.contains(id)).eq(new.iter().filter(|id| old.contains(id)))
+    };
+    let theme = |content: &Content| content.deck.as_ref().map(|deck| deck.theme);
+    let slides = reordered(|of| of.deck.iter().flat_map(|deck| &deck.slides).map(|s| &s.id).collect());
+    let sections =
+        reordered(|of| of.document.iter().flat_map(|doc| &doc.sections).map(|s| &s.id).collect());
+    let mut spots = Vec::new();
+    spots.extend((theme(old) != theme(new)).then_some(Spot::Theme));
+    spots.extend(slides.then_some(Spot::SlideOrder));
+    spots.extend(sections.then_some(Spot::SectionOrder));
+    for (slide, number) in new.deck.iter().flat_map(|deck| &deck.slides).zip(1..) {
+        let mut earlier = old.deck.iter().flat_map(|deck| &deck.slides);
+        let relaid = earlier.any(|was| was.id == slide.id && was.layout != slide.layout);
+        spots.extend(relaid.then_some(Spot::Slide(number)));
+    }
+    let bare = |spot| Difference { spot, before: String::new(), after: String::new() };
+    let title = Difference { spot: Spot::Title, before: old.title.clone(), after: new.title.clone() };
+    (old.title != new.title).then_some(title).into_iter().chain(spots.into_iter().map(bare)).collect()
+}

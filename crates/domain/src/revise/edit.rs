@@ -1,0 +1,284 @@
+//! Typed edits to named facts, sections, blocks, slides and nodes. Rules and a model give the same.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Reviser;
+use super::naming::likeness;
+use crate::compose::{Composer, Phrase};
+use crate::content::{Block, Body, Item, Layout, Run, Section, Show, Slide, Text, Theme};
+use crate::extract::values::scan;
+use crate::facts::{Fact, Kind, Source};
+use crate::language::folded;
+use crate::limits::{SLIDES, VALUE_CHARS};
+use crate::proposal::draft::{BlockDraft, SlideDraft};
+use crate::ruling::typed;
+use crate::task::Notice;
+
+/// A model's answer to an instruction.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Edits {
+    #[schemars(length(max = 60))]
+    pub edits: Vec<Edit>,
+    /// The instruction's own words that no edit carries out.
+    #[serde(default)]
+    pub left: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Edit {
+    pub op: Op,
+    #[serde(default)]
+    pub id: String,
+    #[serde(default)]
+    pub text: String,
+    #[serde(default)]
+    pub block: Option<BlockDraft>,
+    #[serde(default)]
+    pub slide: Option<SlideDraft>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Op {
+    /// The fact `id` gets the value `text`.
+    Value,
+    /// `block` or `slide` takes the place of `id`.
+    Replace,
+    /// `block` or `slide` goes after `id`.
+    Insert,
+    /// A section headed `text` goes after `id`, or last. With no `block` it holds the facts on that.
+    Section,
+    Delete,
+    /// The slide or section `id` goes after `text`, or first.
+    Move,
+    /// `text` names the section, slide or node `id`, or with no id the whole work.
+    Rename,
+    /// The slide `id` becomes a table.
+    Table,
+    Pages,
+    Theme,
+}
+
+impl Edit {
+    pub fn new(op: Op, id: &str, text: &str) -> Self {
+        Self { op, id: id.to_owned(), text: text.to_owned(), block: None, slide: None }
+    }
+}
+
+fn moved<T>(list: &mut Vec<T>, id_of: fn(&T) -> &String, id: &str, after: &str) -> Option<()> {
+    let from = list.iter().position(|each| id_of(each) == id)?;
+    let to = match after {
+        "" => 0,
+        _ => list.iter().position(|each| id_of(each) == after)? + 1,
+    };
+    let taken = list.remove(from);
+    list.insert(to - usize::from(to > from), taken);
+    Some(())
+}
+
+impl Reviser<'_> {
+    /// `source` is the instruction. Returns how many edits could not be made.
+    pub fn apply(&mut self, edits: &[Edit], source: &Source) -> usize {
+        edits.iter().filter(|edit| self.edit(edit, source).is_none()).count()
+    }
+
+    fn edit(&mut self, edit: &Edit, source: &Source) -> Option<()> {
+        let (id, text) = (edit.id.as_str(), edit.text.trim());
+        match edit.op {
+            Op::Value => self.set_value(id, text, source),
+            Op::Replace | Op::Insert => match (&edit.block, &edit.slide) {
+                (Some(block), _) => self.put_block(id, block, edit.op),
+                (_, slide) => self.put_slide(id, slide.as_ref()?, edit.op),
+            },
+            Op::Section => self.add_section(id, text, edit.block.as_ref(), source),
+            Op::Delete => self.delete(id),
+            Op::Move => self
+                .slides()
+                .and_then(|slides| moved(slides, |slide| &slide.id, id, text))
+                .or_else(|| moved(self.sections()?, |section| &section.id, id, text)),
+            Op::Rename => self.rename(id, text, source),
+            Op::Table => self.tabulate(id),
+            Op::Pages => {
+                let slides = self.slides()?.clone();
+                self.request.pages = Some(text.parse().ok().filter(|pages| *pages >= 2)?);
+                let deck = self.composer().assemble(slides);
+                self.notices.extend(self.composer().page_notice(&deck));
+                self.content.deck = Some(deck);
+                Some(())
+            }
+            Op::Theme => {
+                let named = |theme: &Theme| format!("{theme:?}").eq_ignore_ascii_case(text);
+                let theme = [Theme::Indigo, Theme::Forest, Theme::Dark].into_iter().find(named)?;
+                (self.content.deck.as_mut()?.theme, self.request.theme) = (theme, theme);
+                Some(())
+            }
+        }
+    }
+
+    fn slides(&mut self) -> Option<&mut Vec<Slide>> {
+        Some(&mut self.content.deck.as_mut()?.slides)
+    }
+
+    fn sections(&mut self) -> Option<&mut Vec<Section>> {
+        Some(&mut self.content.document.as_mut()?.sections)
+    }
+
+    fn new_id(&self) -> String {
+        let sections = self.content.document.iter().flat_map(|document| &document.sections);
+        let blocks = sections.flat_map(|each| each.blocks.iter().map(|b| &b.id).chain([&each.id]));
+        let slides = self.content.deck.iter().flat_map(|deck| &deck.slides).map(|slide| &slide.id);
+        let used: HashSet<_> = blocks.chain(slides).collect();
+        (1..).map(|n| format!("r{n}")).find(|id| !used.contains(id)).unwrap_or_default()
+    }
+
+    /// Only a value that the instruction itself holds is believed.
+    fn set_value(&mut self, id: &str, value: &str, source: &Source) -> Option<()> {
+        let old = self.brief.fact(id).filter(|fact| fact.has_value())?;
+        let fits = (1..=VALUE_CHARS).contains(&value.chars().count());
+        let mut new = (fits && folded(&source.quote).contains(&folded(value)))
+            .then(|| Fact { id: id.to_owned(), sources: vec![source.clone()], ..typed(old, value, source) })?;
+        if old.value == value && self.brief.current().any(|fact| fact.id == id) {
+            return Some(());
+        }
+        let alone = crate::facts::Brief::new(vec![new.clone()], Vec::new());
+        new.text = Composer::new(&alone, &self.request).label(&Phrase::Stated(&new));
+        self.change_facts(|brief| brief.replace(id, new));
+        Some(())
+    }
+
+    fn put_block(&mut self, id: &str, draft: &BlockDraft, op: Op) -> Option<()> {
+        let body = self.composer().body_from(draft)?;
+        let new_id = if op == Op::Replace { id.to_owned() } else { self.new_id() };
+        let place = |section: &Section| match section.blocks.iter().position(|block| block.id == id) {
+            Some(at) if op == Op::Replace => Some(at..at + 1),
+            Some(at) => Some(at + 1..at + 1),
+            None => (section.id == id && op == Op::Insert).then_some(0..0),
+        };
+        let (range, section) = self.sections()?.iter_mut().find_map(|each| Some((place(each)?, each)))?;
+        section.blocks.splice(range, [Block { id: new_id.clone(), body }]);
+        self.written.push(new_id);
+        Some(())
+    }
+
+    fn put_slide(&mut self, id: &str, draft: &SlideDraft, op: Op) -> Option<()> {
+        let new_id = if op == Op::Replace { id.to_owned() } else { self.new_id() };
+        let (mut pages, subtitle) =
+            (self.composer().slides_from(&new_id, draft), self.composer().bound(&draft.lead.head));
+        let slides = self.slides()?;
+        let at = slides.iter().position(|slide| slide.id == id)?;
+        if op == Op::Replace && slides[at].layout == Layout::Cover {
+            pages = vec![Slide { lead: Item { head: subtitle, ..Item::default() }, ..slides[at].clone() }];
+        } else if draft.layout == Layout::Cover || slides.len() + pages.len() > SLIDES {
+            return None;
+        }
+        let ids: Vec<_> = pages.iter().map(|page| page.id.clone()).collect();
+        slides.splice(at + usize::from(op == Op::Insert)..=at, pages);
+        self.written.extend(ids);
+        Some(())
+    }
+
+    fn add_section(
+        &mut self,
+        after: &str,
+        text: &str,
+        draft: Option<&BlockDraft>,
+        source: &Source,
+    ) -> Option<()> {
+        self.sections()?;
+        let id = self.new_id();
+        let (heading, body) = match draft {
+            Some(draft) => {
+                self.written.extend([id.clone(), format!("{id}b1")]);
+                (self.composer().bound(text), self.composer().body_from(draft)?)
+            }
+            None => {
+                let (heading, said) = text.split_once([':', '：']).unwrap_or((text, ""));
+                (Text::words(heading.trim()), self.lines_on(heading.trim(), said.trim(), source)?)
+            }
+        };
+        let sections = self.sections()?;
+        let block = Block { id: format!("{id}b1"), body };
+        match sections.iter_mut().find(|section| section.heading == heading) {
+            Some(section) if section.blocks.iter().any(|other| other.body == block.body) => {}
+            Some(section) => section.blocks.push(Block { id, ..block }),
+            None => {
+                let at = sections.iter().position(|section| section.id == after);
+                let at = at.map_or(sections.len(), |at| at + 1);
+                sections.insert(at, Section { id, heading, blocks: vec![block] });
+            }
+        }
+        Some(())
+    }
+
+    /// What the instruction says under the heading, or else what the brief has on it.
+    fn lines_on(&mut self, heading: &str, said: &str, source: &Source) -> Option<Body> {
+        let is_risks = ["风险", "risk"].iter().any(|word| folded(heading).contains(word));
+        let kind = if is_risks { Kind::Risk } else { Kind::Statement };
+        let on_it = |fact: &&Fact| {
+            (is_risks && fact.kind == kind) || likeness(heading, &fact.text) > 0
+        };
+        let lines: Vec<_> = match source.quote.contains(said) && !said.is_empty() {
+            true => {
+                let fact = Fact { sources: vec![source.clone()], ..Fact::new(kind, heading, "", said) };
+                vec![Text(vec![Run::Fact { fact: self.brief.add(fact), show: Show::Text }])]
+            }
+            false => self.brief.current().filter(on_it).map(|fact| Text::of(fact, Show::Text)).collect(),
+        };
+        if lines.is_empty() {
+            self.notices.push(Notice::EmptySections { headings: vec![heading.to_owned()] });
+        }
+        (!lines.is_empty()).then_some(Body::Bullets(lines))
+    }
+
+    fn delete(&mut self, id: &str) -> Option<()> {
+        let before = self.content.clone();
+        if let Some(sections) = self.sections() {
+            sections.retain(|section| section.id != id);
+            sections.iter_mut().for_each(|section| section.blocks.retain(|block| block.id != id));
+        }
+        if let Some(slides) = self.slides().filter(|slides| slides.len() > 1) {
+            slides.retain(|slide| slide.id != id);
+        }
+        for diagram in &mut self.content.diagrams {
+            diagram.remove(id);
+        }
+        (self.content != before).then_some(())
+    }
+
+    fn rename(&mut self, id: &str, words: &str, source: &Source) -> Option<()> {
+        let own = source.quote.contains(words);
+        let name = if own { Text::words(words) } else { self.composer().bound(words) };
+        // No gate sees a node or the title, so a model may put no number of its own there.
+        let numbered = |run: &Run| matches!(run, Run::Words(words) if !scan(words, None).is_empty());
+        let known = name.facts().all(|id| self.brief.current().any(|fact| fact.id == *id));
+        if name.is_empty() || !known || (!own && name.0.iter().any(numbered)) {
+            return None;
+        }
+        self.written.extend((!own).then(|| id.to_owned()));
+        let Self { content, brief, request, .. } = self;
+        let slides = content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
+        if id.is_empty() {
+            content.title = name.plain(brief);
+            request.title = Some(content.title.clone());
+            slides.filter(|slide| slide.layout == Layout::Cover).for_each(|cover| cover.title = name.clone());
+            return Some(());
+        }
+        let sections = content.document.iter_mut().flat_map(|document| &mut document.sections);
+        let nodes = content.diagrams.iter_mut().flat_map(|diagram| &mut diagram.nodes);
+        let mut names = (sections.map(|each| (&each.id, &mut each.heading)))
+            .chain(slides.map(|each| (&each.id, &mut each.title)))
+            .chain(nodes.map(|each| (&each.id, &mut each.label)));
+        *names.find(|(own, _)| *own == id)?.1 = name;
+        Some(())
+    }
+
+    fn tabulate(&mut self, id: &str) -> Option<()> {
+        let at = self.slides()?.iter().position(|slide| slide.id == id)?;
+        let table = self.composer().as_table(&self.content.deck.as_ref()?.slides[at])?;
+        self.slides()?[at] = table;
+        Some(())
+    }
+}

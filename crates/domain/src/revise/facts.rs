@@ -1,0 +1,164 @@
+//! Changing a delivered brief. A fact keeps its id, so every reference to it follows.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::extract::values::numerals::decimal;
+use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
+use crate::language::folded;
+use crate::task::Notice;
+
+/// Every subset of this many figures is tried as the parts of a total.
+const PARTS: usize = 12;
+
+static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("总|合计|共计|一共|total|overall|altogether|sum").expect("valid")
+});
+static NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[0-9][0-9,]*(?:\.[0-9]+)?").expect("valid"));
+
+impl Source {
+    /// What stands for the id of an instruction, which need not be a message.
+    pub const INSTRUCTION: &str = "instruction-";
+}
+
+impl Fact {
+    pub(super) fn has_value(&self) -> bool {
+        self.status != Status::Superseded && !matches!(self.kind, Kind::Action | Kind::Process)
+    }
+
+    pub(super) fn message(&self) -> Option<&str> {
+        Some(&self.sources.first()?.message_id)
+    }
+
+    pub(super) fn says_the_same(&self, other: &Self) -> bool {
+        let size = |fact: &Self| Some((fact.normalized.clone()?, fact.unit.clone()));
+        self.value == other.value || size(self).is_some_and(|own| Some(own) == size(other))
+    }
+}
+
+impl Brief {
+    fn position(&self, id: &str) -> Option<usize> {
+        self.facts.iter().position(|fact| fact.id == id)
+    }
+
+    /// The fact that stands in this one's place now, if any does.
+    pub(super) fn standing<'a>(&'a self, fact: &'a Fact) -> Option<&'a Fact> {
+        let next = |old: &&Fact| self.facts.iter().find(|new| new.supersedes.contains(&old.id));
+        let line = std::iter::successors(Some(fact), next).take(self.facts.len());
+        line.into_iter().find(|fact| fact.status != Status::Superseded)
+    }
+
+    /// Gives the fact `new`'s value, words and sources, and keeps its own as history. A dispute over
+    /// it ends. Returns the totals that followed.
+    pub(super) fn replace(&mut self, id: &str, new: Fact) -> Vec<Notice> {
+        let Some(at) = self.position(id) else { return Vec::new() };
+        let total = self.total_after(&self.facts[at], &new);
+        self.put(at, new);
+        let Some((at, total)) = total else { return Vec::new() };
+        let notice = Notice::Recomputed {
+            subject: total.subject.clone(),
+            old: self.facts[at].shown().to_owned(),
+            new: total.value.clone(),
+        };
+        self.put(at, total);
+        vec![notice]
+    }
+
+    fn put(&mut self, at: usize, new: Fact) {
+        let old = self.facts[at].clone();
+        let dispute = self.questions.extract_if(.., |open| open.facts.contains(&old.id)).next();
+        let sides = dispute.map(|dispute| dispute.facts).unwrap_or_default();
+        for fact in &mut self.facts {
+            if sides.contains(&fact.id) {
+                fact.status = Status::Superseded;
+            }
+            if fact.due.as_ref().is_some_and(|due| *due == old.id || sides.contains(due)) {
+                fact.due = Some(old.id.clone());
+                fact.text = fact.text.replace(&old.value, &new.value);
+            }
+        }
+        let history = Fact { id: self.next_id(), status: Status::Superseded, ..old.clone() };
+        self.facts[at] = Fact {
+            value: new.value,
+            display: new.display,
+            normalized: new.normalized,
+            unit: new.unit,
+            text: new.text,
+            reason: new.reason,
+            sources: new.sources,
+            status: Status::Current,
+            // A side of a dispute was never agreed, so nothing may say that it once was.
+            supersedes: if sides.is_empty() { vec![history.id.clone()] } else { Vec::new() },
+            ..old
+        };
+        self.facts.push(history);
+    }
+
+    /// A figure that is called a total, and is the sum of `part` and others, as it must now be.
+    fn total_after(&self, part: &Fact, new: &Fact) -> Option<(usize, Fact)> {
+        let (was, is) = (part.number()?, new.number().filter(|_| new.unit == part.unit)?);
+        let alike = || self.current().filter(|fact| fact.unit == part.unit && fact.id != part.id);
+        let is_total = |fact: &&Fact| TOTAL.is_match(&folded(&fact.subject));
+        let others = alike().filter(|fact| !is_total(fact) && fact.series == part.series);
+        let sizes: Vec<f64> = others.filter_map(Fact::number).take(PARTS).collect();
+        let sum = |chosen: u32| -> f64 {
+            sizes.iter().zip(0..).filter(|(_, at)| chosen >> at & 1 == 1).map(|(n, _)| n).sum()
+        };
+        let adds_up = |total: f64| (1..1 << sizes.len()).any(|n| (was + sum(n) - total).abs() < 1e-6);
+        let total = alike().filter(is_total).find(|total| total.number().is_some_and(adds_up))?;
+
+        let (before, digits) = (total.number()?, NUMBER.find(&total.value)?.as_str());
+        let scale = before / digits.replace(',', "").parse::<f64>().ok()?;
+        let after = before - was + is;
+        let value = total.value.replacen(digits, &decimal(after / scale), 1);
+        let recomputed = Fact {
+            text: total.text.replace(&total.value, &value),
+            normalized: Some(decimal(after)),
+            display: None,
+            reason: None,
+            sources: [&new.sources[..], &total.sources].concat(),
+            value,
+            ..total.clone()
+        };
+        Some((self.position(&total.id)?, recomputed))
+    }
+
+    pub(super) fn add(&mut self, fact: Fact) -> FactId {
+        let id = self.next_id();
+        self.facts.push(Fact { id: id.clone(), supersedes: Vec::new(), ..fact });
+        id
+    }
+
+    /// Takes out all that a recalled message said. A value that it had replaced stands again.
+    pub(super) fn withdraw(&mut self, message: &str) {
+        let stated = |fact: &Fact| fact.message() == Some(message);
+        let mut moved = Vec::new();
+        for at in 0..self.facts.len() {
+            let fact = &self.facts[at];
+            let former = self.former(fact).filter(|former| stated(fact) && !stated(former));
+            if let Some(former) = former.cloned() {
+                moved.push(former.id.clone());
+                self.facts[at] = Fact { id: fact.id.clone(), status: fact.status, ..former };
+            }
+        }
+        self.facts.retain(|fact| !stated(fact) && !moved.contains(&fact.id));
+        let left: Vec<FactId> = self.facts.iter().map(|fact| fact.id.clone()).collect();
+        self.questions.retain_mut(|question| {
+            let was_dispute = !question.facts.is_empty();
+            question.facts.retain(|id| left.contains(id));
+            question.sources.retain(|source| source.message_id != message);
+            if was_dispute { question.facts.len() > 1 } else { !question.sources.is_empty() }
+        });
+        for fact in &mut self.facts {
+            fact.sources.retain(|source| source.message_id != message);
+            fact.supersedes.retain(|id| left.contains(id));
+            fact.due.take_if(|due| !left.contains(due));
+            let contested = self.questions.iter().any(|open| open.facts.contains(&fact.id));
+            if fact.status == Status::Disputed && !contested {
+                fact.status = Status::Current;
+            }
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Bringing the deliverables in line with a brief that has changed.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::diff::{Line, lines};
+use super::{Reviser, merge};
+use crate::compose::{Composer, formalize};
+use crate::content::{Content, Item, Layout, Run, Show, Text};
+use crate::facts::{Brief, Fact, FactId, Kind, Status};
+use crate::language::{excerpt, folded};
+use crate::task::Notice;
+
+const FLAGS: usize = 5;
+const FLAGGED_CHARS: usize = 60;
+
+/// Words that draw a conclusion from a value, or compare it.
+static REASONS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"因|所以|由于|为了|意味|比|超|[低高少多早晚]于|最|只[剩有]|还[剩有差]|不[到足够]|来得及|赶|避开|错过|之[前后]|提前|推迟|延|占|倍|增|降|(?-u:\b)(?:so|because|since|therefore|thus|means?|than|only|leav(?:es|ing)|left|ahead|behind|before|after|in time|miss(?:es)?|over|under|within|above|below|up|down|highest|lowest|most|least|earlier|later)(?-u:\b)",
+    )
+    .expect("valid")
+});
+
+impl Reviser<'_> {
+    pub(super) fn change_facts(&mut self, change: impl FnOnce(&mut Brief) -> Vec<Notice>) {
+        let old = self.brief.clone();
+        let notices = change(&mut self.brief);
+        if self.brief == old {
+            return;
+        }
+        self.notices.extend(notices);
+        formalize(&mut self.brief, self.request.language);
+        let composed = self.composed(&self.brief);
+        self.content = merge(&self.composed(&old), &composed, &self.content);
+
+        let changed: Vec<_> = old
+            .facts
+            .iter()
+            .filter(|was| was.status != Status::Superseded)
+            .filter(|was| self.brief.fact(&was.id).is_some_and(|is| is.value != was.value))
+            .collect();
+        self.drop_lost(&old);
+        self.follow_values(&changed);
+        self.flag(&changed, &composed.joined());
+        let added = self.brief.current().filter(|fact| old.fact(&fact.id).is_none());
+        let added: Vec<_> = added.map(|fact| &fact.id).collect();
+        if let Some(document) = self.content.document.as_mut().filter(|_| self.by_rules.is_some()) {
+            Composer::new(&self.brief, &self.request).supplement_with(document, added);
+        }
+    }
+
+    /// What rules make of this brief, of the deliverables that rules made.
+    fn composed(&self, brief: &Brief) -> Content {
+        let (composer, mut content) = (Composer::new(brief, &self.request), self.content.clone());
+        if !content.diagrams.is_empty() {
+            content.diagrams = composer.diagrams().0;
+        }
+        if let Some((plan, amendment)) = self.by_rules {
+            let mut plan = plan.clone();
+            plan.outline.iter_mut().for_each(|topic| topic.facts.retain(|id| brief.fact(id).is_some()));
+            content.document = content.document.map(|_| composer.document_by_rules(&plan, amendment));
+            content.deck = content.deck.map(|_| composer.deck_by_rules(&plan, amendment));
+        }
+        content
+    }
+
+    /// A line that states a fact which no longer stands goes with it.
+    fn drop_lost(&mut self, old: &Brief) {
+        let brief = &self.brief;
+        let stood = |id: &FactId, of: &Brief| Some(of.fact(id)?.status != Status::Superseded);
+        let lost = |id: &FactId| match (stood(id, old), stood(id, brief)) {
+            (before, None) => before.is_some(),
+            (before, Some(now)) => before == Some(true) && !now,
+        };
+        let whole = |texts: &[Text]| !texts.iter().flat_map(Text::facts).any(lost);
+        if let Some(document) = &mut self.content.document {
+            document.sections.retain_mut(|section| {
+                let was_empty = section.blocks.is_empty();
+                section.blocks.retain_mut(|block| block.body.retain(whole));
+                was_empty || !section.blocks.is_empty()
+            });
+        }
+        if let Some(deck) = &mut self.content.deck {
+            deck.slides.retain_mut(|slide| {
+                let count = slide.items.len();
+                slide.items.retain(|item| !item.all_facts().any(lost));
+                let lead_lost = slide.lead.all_facts().any(lost);
+                if lead_lost {
+                    slide.lead = Item::default();
+                }
+                if slide.title.facts().any(lost) {
+                    slide.title = Text::words(&slide.section);
+                }
+                if slide.notes.facts().any(lost) {
+                    slide.notes = slide.title.clone();
+                }
+                if !slide.layout.capacity().contains(&slide.items.len()) && !slide.items.is_empty() {
+                    slide.layout = Layout::Table;
+                }
+                slide.layout == Layout::Cover || !slide.items.is_empty() || (count == 0 && !lead_lost)
+            });
+        }
+        for diagram in &mut self.content.diagrams {
+            diagram.nodes.retain(|node| !node.facts.iter().any(lost));
+            let ids: HashSet<_> = diagram.nodes.iter().map(|node| &node.id).collect();
+            diagram.edges.retain(|edge| ids.contains(&edge.from) && ids.contains(&edge.to));
+        }
+        for text in self.content.texts_mut() {
+            text.0.retain(|run| !matches!(run, Run::Fact { fact, .. } if lost(fact)));
+        }
+    }
+
+    /// An old value that was typed out beside its fact's name or citation, and the order of dates.
+    fn follow_values(&mut self, changed: &[&Fact]) {
+        for (text, was) in self.content.texts_mut().into_iter().map(|text| (text, changed)) {
+            for was in was {
+                let named = text.facts().any(|id| *id == was.id)
+                    || text.markup().contains(&was.subject);
+                let rebound = |run: Run| match &run {
+                    Run::Words(words) if named => match typed_out(words, &was.value) {
+                        Some((before, after)) => {
+                            Text::words(before).then(Text::of(was, Show::Value)).then(Text::words(after))
+                        }
+                        None => Text(vec![run]),
+                    },
+                    _ => Text(vec![run]),
+                };
+                *text = std::mem::take(&mut text.0).into_iter().map(rebound).fold(Text::default(), Text::then);
+            }
+        }
+        let brief = &self.brief;
+        let slides = self.content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
+        for slide in slides.filter(|slide| slide.layout == Layout::Timeline) {
+            let on_it = |was: &&&Fact| was.kind == Kind::Date && slide.items.iter().any(|item| item.facts.contains(&was.id));
+            let Some(moved) = changed.iter().find(on_it).and_then(|was| brief.fact(&was.id)) else {
+                continue;
+            };
+            if slide.lead.facts.contains(&moved.id) {
+                slide.lead.facts = moved.supersedes.last().map(|old| vec![old.clone(), moved.id.clone()]).unwrap_or_default();
+            }
+            let day = |item: &Item| brief.fact(item.facts.first()?)?.normalized.clone();
+            if slide.items.iter().all(|item| day(item).is_some()) {
+                slide.items.sort_by_key(day);
+            }
+        }
+    }
+
+    /// Code cannot tell whether a sentence that someone reasoned out still holds.
+    fn flag(&mut self, changed: &[&Fact], composed: &Content) {
+        let own_words = |line: &Line| -> String {
+            let runs = line.texts.iter().flat_map(|text| &text.0);
+            runs.filter_map(|run| if let Run::Words(words) = run { Some(format!("{words} ")) } else { None }).collect()
+        };
+        let by_rules: HashSet<_> = match self.by_rules {
+            Some(_) => lines(&self.brief, composed).iter().map(own_words).collect(),
+            None => HashSet::new(),
+        };
+        let doubted = |line: &Line| {
+            let words = own_words(line);
+            let rests_on = |was: &&Fact| {
+                let reasons = line.facts().any(|id| *id == was.id) && REASONS.is_match(&folded(&words));
+                reasons || typed_out(&words, &was.value).is_some()
+            };
+            !by_rules.contains(&words) && changed.iter().any(rests_on)
+        };
+        let flag = |line: Line| Notice::Recheck {
+            words: excerpt(&line.plain(&self.brief), FLAGGED_CHARS),
+            spot: line.spot,
+        };
+        let flags = lines(&self.brief, &self.content).into_iter().filter(doubted).map(flag);
+        let flags: Vec<_> = flags.take(FLAGS).collect();
+        self.notices.extend(flags);
+    }
+}
+
+/// The words around `value`, where it is no part of a longer number.
+fn typed_out<'a>(words: &'a str, value: &str) -> Option<(&'a str, &'a str)> {
+    let in_number = |c: char| c.is_ascii_digit();
+    let (before, after) = words.split_once(value).filter(|_| value.contains(in_number))?;
+    (!before.ends_with(|c| in_number(c) || c == '.') && !after.starts_with(in_number))
+        .then_some((before, after))
+}

@@ -1,0 +1,40 @@
+//! Finding what people mean by a name.
+
+use std::collections::HashSet;
+
+use crate::language::{folded, is_han};
+
+/// Words that many subjects share, and so name none.
+const GENERAL: [&str; 14] = [
+    "日期", "时间", "金额", "数量", "the", "date", "time", "day", "for", "and", "our", "new", "of", "to",
+];
+
+/// Latin words, and pairs of Chinese characters.
+fn terms(text: &str) -> HashSet<String> {
+    let plain = folded(text);
+    let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() > 1);
+    let chars: Vec<char> = plain.chars().collect();
+    let pairs = chars.windows(2).filter(|pair| pair.iter().all(|c| is_han(*c)));
+    let stem = |word: &str| word.trim_end_matches('s').to_owned();
+    words.map(stem).chain(pairs.map(String::from_iter)).collect()
+}
+
+/// How well `words` name `subject`. Zero is not at all.
+pub(super) fn likeness(subject: &str, words: &str) -> usize {
+    let (own, said) = (terms(subject), terms(words));
+    let shared = || own.intersection(&said);
+    let telling = shared().filter(|term| !GENERAL.contains(&term.as_str())).count();
+    let exact = folded(subject) == folded(words.trim());
+    if telling == 0 && !exact {
+        return 0;
+    }
+    10 * shared().count() + usize::from(own.is_subset(&said)) + 100 * usize::from(exact)
+}
+
+/// The one candidate that scores best. A tie names none, since a guess could change the wrong thing.
+pub(super) fn best<T>(all: impl Iterator<Item = T>, score: impl Fn(&T) -> usize) -> Option<T> {
+    let mut scored: Vec<_> = all.map(|each| (score(&each), each)).filter(|(n, _)| *n > 0).collect();
+    scored.sort_by_key(|(score, _)| *score);
+    let (top, winner) = scored.pop()?;
+    scored.last().is_none_or(|(next, _)| *next < top).then_some(winner)
+}

@@ -1,0 +1,304 @@
+//! The instructions that need no model.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::naming::{best, likeness};
+use super::{Edit, Op, Reviser};
+use crate::content::{Layout, Section, Slide};
+use crate::extract::values::{numerals, scan};
+use crate::facts::{Fact, Kind, Status};
+use crate::language::folded;
+use crate::request::pages;
+
+/// An instruction, sorted into edits and the clauses that no rule reads.
+#[derive(Debug, Default)]
+pub struct Understood {
+    pub edits: Vec<(String, Vec<Edit>)>,
+    pub rest: Vec<String>,
+}
+
+const NUMBER: &str = "[0-9]+|[一二两三四五六七八九十]+";
+const SLIDE: &str = r"(?:第 ?(?:<n>)(?: ?(?:[-~、和与到至]|页[、和与到至]) ?第?(?:<n>))* ?[页张](?:ppt|幻灯片)?|最后一[页张]|封面|(?:slides?|pages?) [0-9]+(?: ?(?:-|,|and|to|&) ?[0-9]+)*|(?:the )?(?:last|first|second|third|final) (?:slide|page)|the cover)";
+const BECOMES: &str = "(?:[改换调变][成为到]|调整[成为到]|更[正新改][成为到]|[推延][迟期后]?[到至]|提[前高]到|[增加减降涨砍]+[少低]?[到至]|[改]?定[为在到]|应该?[是为]|改叫|改)";
+const DELETE: &str = "(?:删[掉除去了]?|去掉|拿掉|移除|不要了?)";
+
+fn pattern(source: &str) -> Regex {
+    let source = source.replace("<slide>", SLIDE).replace("<n>", NUMBER);
+    let source = source.replace("<becomes>", BECOMES).replace("<delete>", DELETE);
+    Regex::new(&format!("(?i){source}")).expect("valid")
+}
+
+type Rule = fn(&Reviser, &Captures) -> Option<Vec<Edit>>;
+
+/// The first rule that matches a clause and finds what it names is the one.
+#[rustfmt::skip]
+static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
+    let rules: [(&str, Rule); 22] = [
+        ("^<delete>(?<a>.+)$", delete),
+        ("^(?<a>.+?)<delete>$", delete),
+        ("^(?:delete|remove|drop|cut) (?<a>.+)$", delete),
+        ("^(?<a>.+?)(?:[移挪放调提]动?[到在至])(?<b>.*?)的?(?<side>之?[前后]面?|末尾|结尾|开头)?$", shift),
+        ("^(?:move|put) (?<a>.+?) (?:to (?:the )?)?(?<side>before|after|end|front|start|last|first)(?: (?<b>.+))?$", shift),
+        ("^move (?<a>.+?) to (?:position )?(?<b>.+)$", shift),
+        ("^(?:交换|对调|swap )?(?<a>第 ?(?:<n>) ?页|slide [0-9]+)(?:[和与跟]| and | with )(?<b>第 ?(?:<n>) ?页|slide [0-9]+)(?:对调|互换|交换|换一?下)?(?:位置|顺序)?$", swap),
+        ("^(?<a><slide>)(?:<becomes>|做成|用)一?[个张]?表格$", table),
+        ("^(?:make|turn|change|convert|show) (?<a><slide>) (?:into |to |as )?a table$", table),
+        ("^(?<a><slide>)?的?(?:标题|题目|名字)<becomes>[:：]?(?<b>.+)$", rename),
+        ("^(?:(?:change|set) the title(?: of (?<a><slide>))?|rename it|retitle it) to (?<b>.+)$", rename),
+        ("^(?:(?:再|增|添|新|补)?[加增补]上?一?个?(?:小?节|章节?|部分|段))[:：]?(?<b>.+)$", section),
+        ("^add a (?:new )?section(?: on| about| called| for|:)? (?<b>.+)$", section),
+        ("^add an? (?<b>[a-z ]+) section$", section),
+        (r"^(?:主题|配色|风格|背景)?(?:<becomes>|用|(?:use|switch to|change to|make it|(?:change|set) the theme to) )?(?:the |a )?(?<a>深色|暗色|黑色|绿色|蓝色|浅色|默认|dark|green|forest|blue|indigo|light|default)的? ?(?:主题|配色|风格|背景|theme|mode)?$", theme),
+        (r"^(?:页数)?(?:[压缩减砍删扩加增精简充展控制改调]+[到成为在至]|只要|不超过|(?:cut|trim|shorten|reduce|expand|extend|make|keep)(?: it| this| the deck)?(?: down)?(?: to)? )?(?<a>(?:<n>|[a-z-]+) ?(?:页|张|slides|pages))(?:以内|之内|左右)?$", length),
+        ("^(?<a>.+?)(?:从|由)(?<old>.+?)<becomes>(?<b>.+?)了?$", value),
+        ("^(?<a>.+?)<becomes>[:：]?(?<b>.+?)了?$", value),
+        ("^(?:change|set|move|update|push|correct|raise|lower|cut) (?<a>.+?) from (?<old>.+?) to (?<b>.+)$", value),
+        ("^(?:change|set|move|update|push|correct|raise|lower|cut|rename) (?<a>.+?)(?: back| up| down)? to (?<b>.+)$", value),
+        ("^(?<a>.+?) (?:is now|are now|should be|(?:has |is |was )?(?:moved|moves|changed|changes|slips|slipped) to) (?<b>.+)$", value),
+        ("^(?:change|replace) (?<a>.+?) with (?<b>.+)$", value),
+    ];
+    rules.into_iter().map(|(source, rule)| (pattern(source), rule)).collect()
+});
+static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?:请|麻烦你?|帮我|帮忙|另外|然后|顺便|并且|还有|把|将|(?:ppt|演示文稿|文档)[的里中]*|please |pls |can you |could you |also |then |and |\s)+|(?:一下|吧|啊|谢谢|好吗|please|thanks|thank you|[\s.!！。~])+$")
+});
+static BREAK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"[，；。;\n]|, (?<next>[^0-9])|\. (?<sentence>[^0-9])| and (?<verb>delete|remove|move|change|make|use|add|set|cut) ")
+});
+static SLIDES: LazyLock<Regex> = LazyLock::new(|| pattern("^<slide>$"));
+static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern("(?<to>[-~到至]|to)? ?第?(?<n><n>)"));
+static SECTION_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("^the |^section (?:on )?|[那这]?一?(?:小?节|章节?|部分|段|块)$| section$|[“”「」\"]")
+});
+static PAGE_WORDS: LazyLock<Regex> =
+    LazyLock::new(|| pattern("^the slide (?:on|about) |的?[那这]一?[页张]$| slide$"));
+
+fn clauses(text: &str) -> Vec<String> {
+    // What follows a heading's colon is the section's own text, commas and all.
+    static WHOLE: LazyLock<Regex> = LazyLock::new(|| pattern("^[^，；。;]*(?:节|部分|段|section)[^，；。;]*[:：]"));
+    let marked = match WHOLE.is_match(text) {
+        true => text.replace('\n', " "),
+        false => BREAK.replace_all(text, |found: &Captures| match found.name("verb") {
+            Some(verb) => format!("\n{} ", verb.as_str()),
+            None => format!("\n{}{}", part(found, "next"), part(found, "sentence")),
+        }).into_owned(),
+    };
+    let bare = marked.lines().map(|clause| COURTESY.replace_all(clause, "").into_owned());
+    bare.filter(|clause| !clause.is_empty()).collect()
+}
+
+fn part<'a>(found: &Captures<'a>, name: &str) -> &'a str {
+    let quotes: &[char] = &['“', '”', '「', '」', '《', '》', '"', '\'', ' '];
+    found.name(name).map_or("", |part| part.as_str().trim_matches(quotes))
+}
+
+/// Whether a message to the bot begins by asking for a change to something that exists.
+pub fn is_instruction(text: &str) -> bool {
+    static NAMES_A_PART: LazyLock<Regex> = LazyLock::new(|| pattern("<slide>|[那这]一?[页节段]"));
+    static CHANGES: LazyLock<Regex> = LazyLock::new(|| {
+        pattern("[改换]得|[改换][成为到]|润色|重写|改写|精简|缩短|扩写|删[掉除]|去掉|[加补]上?一[页张节段]|写得.{1,8}(?:一?点|一?些)$|翻译?成[中英]文|^(?:rewrite|reword|shorten|expand|polish|revise|rename|translate) |^make (?:it|this|the [a-z ]+) (?:more|less|shorter|longer|simpler|clearer)|^add an? (?:slide|section|paragraph)")
+    });
+    static STARTS_WORK: LazyLock<Regex> = LazyLock::new(|| {
+        pattern("整理|总结|汇总|生成|[做写画出] ?一?[个份]|^(?:make|create|write|draw) (?:me )?an? ")
+    });
+    let Some(first) = clauses(text).into_iter().next() else { return false };
+    let asks = first.ends_with(['吗', '?', '？', '呢']);
+    let plain = RULES.iter().any(|(rule, _)| rule.is_match(&first));
+    !asks && !STARTS_WORK.is_match(&first)
+        && (plain || CHANGES.is_match(&first) || NAMES_A_PART.is_match(&first))
+}
+
+impl Reviser<'_> {
+    /// Every clause is read against the deliverables as its writer saw them.
+    pub fn understand(&self, instruction: &str) -> Understood {
+        let mut understood = Understood::default();
+        for clause in clauses(instruction) {
+            let read = |(pattern, rule): &(Regex, Rule)| rule(self, &pattern.captures(&clause)?);
+            match RULES.iter().find_map(read) {
+                Some(edits) => understood.edits.push((clause, edits)),
+                None => understood.rest.push(clause),
+            }
+        }
+        understood
+    }
+
+    fn deck(&self) -> &[Slide] {
+        self.content.deck.as_ref().map_or(&[], |deck| &deck.slides)
+    }
+
+    fn chapters(&self) -> &[Section] {
+        self.content.document.as_ref().map_or(&[], |document| &document.sections)
+    }
+
+    /// Positions in the deck, by number or by name.
+    fn slides_named(&self, words: &str) -> Option<Vec<usize>> {
+        let (deck, plain) = (self.deck(), folded(words));
+        if !SLIDES.is_match(&plain) {
+            let name = PAGE_WORDS.is_match(&plain).then(|| PAGE_WORDS.replace_all(&plain, ""))?;
+            let score = |at: &usize| {
+                let slide = &deck[*at];
+                2 * likeness(&slide.section, &name) + likeness(&slide.title.plain(&self.brief), &name)
+            };
+            return Some(vec![best(0..deck.len(), score)?]);
+        }
+        let says = |words: &[&str]| words.iter().any(|word| plain.contains(word));
+        let ordinal = ["first", "second", "third"].iter().position(|word| says(&[word]));
+        let mut numbers: Vec<usize> = match ordinal {
+            _ if says(&["最后", "last", "final"]) => return Some(vec![deck.len().checked_sub(1)?]),
+            _ if says(&["封面", "cover"]) => vec![1],
+            ordinal => ordinal.map(|at| at + 1).into_iter().collect(),
+        };
+        for found in NUMBERS.captures_iter(&plain) {
+            let number = Some(numerals::parse(&found["n"])? as usize).filter(|n| *n <= deck.len())?;
+            let from = numbers.last().filter(|_| found.name("to").is_some());
+            numbers.extend(from.map_or(number, |from| from + 1)..=number);
+        }
+        numbers.iter().map(|n| n.checked_sub(1).filter(|at| *at < deck.len())).collect()
+    }
+
+    fn slide_named(&self, words: &str) -> Option<usize> {
+        <[usize; 1]>::try_from(self.slides_named(words)?).ok().map(|[at]| at)
+    }
+
+    /// Only by its whole heading, or by a part of it that is called a section.
+    fn section_named(&self, words: &str) -> Option<usize> {
+        let name = folded(&SECTION_WORDS.replace_all(words, ""));
+        let called_so = name.chars().count() < words.trim_start_matches("the ").chars().count();
+        let score = |at: &usize| match folded(&self.chapters()[*at].heading.plain(&self.brief)) {
+            heading if heading == name => 2,
+            heading => usize::from(called_so && !name.is_empty() && heading.contains(&name)),
+        };
+        best(0..self.chapters().len(), score)
+    }
+
+    fn node_named(&self, words: &str) -> Option<&str> {
+        let name = folded(words.trim_end_matches("这一步").trim_end_matches(" step"));
+        let nodes = self.content.diagrams.iter().flat_map(|diagram| &diagram.nodes);
+        let named = |node: &&crate::content::Node| {
+            node.label.facts().next().is_none() && folded(&node.label.plain(&self.brief)) == name
+        };
+        best(nodes, |node| usize::from(named(node))).map(|node| node.id.as_str())
+    }
+}
+
+fn delete(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    let words = part(found, "a");
+    let ids: Vec<&str> = match work.slides_named(words) {
+        Some(slides) => slides.into_iter().map(|at| work.deck()[at].id.as_str()).collect(),
+        None => {
+            let section = work.section_named(words).map(|at| work.chapters()[at].id.as_str());
+            vec![section.or_else(|| work.node_named(words))?]
+        }
+    };
+    Some(ids.into_iter().map(|id| Edit::new(Op::Delete, id, "")).collect())
+}
+
+fn shift(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    let (what, anchor, side) = (part(found, "a"), part(found, "b"), folded(part(found, "side")));
+    let is_slide = work.slide_named(what).is_some();
+    let named = |words: &str| if is_slide { work.slide_named(words) } else { work.section_named(words) };
+    let ids: Vec<&str> = match is_slide {
+        true => work.deck().iter().map(|slide| slide.id.as_str()).collect(),
+        false => work.chapters().iter().map(|section| section.id.as_str()).collect(),
+    };
+    let from = named(what)?;
+    let forwards = ["前", "开头", "before", "front", "start", "first"].iter().any(|word| side.contains(word));
+    // The ends of a deck are inside its cover and its sources.
+    let sources = work.deck().iter().rev().take_while(|slide| is_slide && slide.layout == Layout::Sources);
+    let gap = match anchor {
+        "" | "最" if side.is_empty() => return None,
+        "" | "最" if forwards => usize::from(is_slide),
+        "" | "最" => ids.len() - sources.count(),
+        _ => {
+            let to = named(anchor).or_else(|| anchor.parse::<usize>().ok()?.checked_sub(1))?;
+            to + usize::from(if side.is_empty() { to > from } else { !forwards })
+        }
+    };
+    let after = if gap == 0 { "" } else { ids.get(gap - 1)? };
+    Some(vec![Edit::new(Op::Move, ids[from], after)])
+}
+
+fn swap(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    static SWAPS: LazyLock<Regex> = LazyLock::new(|| pattern("换|对调|swap"));
+    let (a, b) = (work.slide_named(part(found, "a"))?, work.slide_named(part(found, "b"))?);
+    let (first, last, id) = (a.min(b), a.max(b), |at: usize| work.deck()[at].id.as_str());
+    let before_first = first.checked_sub(1).map_or("", id);
+    SWAPS.is_match(&found[0]).then(|| {
+        vec![Edit::new(Op::Move, id(first), id(last)), Edit::new(Op::Move, id(last), before_first)]
+    })
+}
+
+fn table(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    let slides = work.slides_named(part(found, "a"))?.into_iter();
+    Some(slides.map(|at| Edit::new(Op::Table, &work.deck()[at].id, "")).collect())
+}
+
+fn rename(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    // 标题改得正式一点 asks for a judgement, and names no title.
+    let name = Some(part(found, "b")).filter(|name| !name.starts_with('得') && !name.ends_with(['点', '些']))?;
+    let id = match part(found, "a") {
+        "" => "",
+        slide => &work.deck()[work.slide_named(slide)?].id,
+    };
+    Some(vec![Edit::new(Op::Rename, id, name)])
+}
+
+fn section(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    work.content.document.as_ref().map(|_| vec![Edit::new(Op::Section, "", part(found, "b"))])
+}
+
+fn theme(_: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    let theme = match folded(part(found, "a")).as_str() {
+        "深色" | "暗色" | "黑色" | "dark" => "dark",
+        "绿色" | "green" | "forest" => "forest",
+        _ => "indigo",
+    };
+    Some(vec![Edit::new(Op::Theme, "", theme)])
+}
+
+fn length(_: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    let count = pages::named_in(&folded(part(found, "a")).replace('张', "页"))?;
+    Some(vec![Edit::new(Op::Pages, "", &count.to_string())])
+}
+
+/// A new value for the fact that is named by its subject or its value; else a new name for a part.
+fn value(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    let (name, old, new) = (part(found, "a"), part(found, "old"), part(found, "b"));
+    let read = scan(new, None);
+    let value = match &read[..] {
+        [only] => &new[only.span.clone()],
+        _ => new,
+    };
+    let suits = |fact: &&Fact| match (fact.kind, &read[..]) {
+        (Kind::Date, [only]) => only.kind == Kind::Date,
+        (Kind::Amount | Kind::Metric, [only]) => only.kind != Kind::Date,
+        _ => false,
+    };
+    let holds = |fact: &Fact, words: &str| [fact.value.as_str(), fact.shown()].contains(&words);
+    let score = |fact: &&Fact| {
+        let column = fact.series.as_ref().map_or(0, |series| likeness(series, name));
+        let by_value = 200 * usize::from(holds(fact, name) || holds(fact, old));
+        match likeness(&fact.subject, name) + by_value {
+            0 => 0,
+            score => score + column,
+        }
+    };
+    // Any side of a dispute stands for all of them.
+    let later_sides: Vec<_> = work.brief.disputes().flat_map(|open| &open.facts[1..]).collect();
+    let standing = || work.brief.facts.iter().filter(|fact| fact.has_value() && (fact.status == Status::Current || !later_sides.contains(&&fact.id)));
+    if let Some(fact) = best(standing().filter(suits), score).filter(|_| !new.starts_with('得')) {
+        return Some(vec![Edit::new(Op::Value, &fact.id, value)]);
+    }
+    let judged = new.starts_with('得') || new.ends_with(['点', '些']) || new.contains("表格");
+    let exactly = |fact: &&Fact| usize::from(holds(fact, name) || folded(&fact.subject) == folded(name));
+    let worded = best(standing().filter(|fact| fact.normalized.is_none()), exactly);
+    let edit = match (worded, work.node_named(name), work.section_named(name)) {
+        _ if judged => return None,
+        (Some(fact), ..) => Edit::new(Op::Value, &fact.id, new),
+        (_, Some(node), _) => Edit::new(Op::Rename, node, new),
+        (.., section) => Edit::new(Op::Rename, &work.chapters()[section?].id, new),
+    };
+    Some(vec![edit])
+}

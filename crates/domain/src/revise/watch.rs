@@ -1,0 +1,168 @@
+//! Noticing that later talk changes what a delivered version cites.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use super::diff::{Spot, lines};
+use super::naming::likeness;
+use crate::chat::Message;
+use crate::content::{Citations, Content};
+use crate::extract::{self, values};
+use crate::facts::{Brief, Fact, FactId, Source, Status};
+use crate::language::{excerpt, folded};
+
+/// These keep a watch within one item of the store.
+const FACTS: usize = 150;
+const MESSAGES: usize = 2000;
+const SPOTS: usize = 12;
+const QUOTE_CHARS: usize = 120;
+
+/// What a version shows of the talk.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Watch {
+    facts: Vec<Fact>,
+    spots: BTreeMap<FactId, Vec<Spot>>,
+    cited: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Correction {
+    /// Both are empty for a recalled message that only backed a fact up.
+    pub subject: String,
+    pub old: String,
+    pub by: Cause,
+    pub spots: Vec<Spot>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Said(Box<Fact>),
+    /// By the message's id.
+    Recalled(String),
+}
+
+impl Correction {
+    pub fn new_value(&self) -> Option<&Fact> {
+        if let Cause::Said(fact) = &self.by { Some(fact) } else { None }
+    }
+
+    pub fn is_about_the_same(&self, other: &Self) -> bool {
+        match (&self.by, &other.by) {
+            (Cause::Said(_), Cause::Said(_)) => {
+                (&self.subject, &self.old) == (&other.subject, &other.old)
+            }
+            _ => self == other,
+        }
+    }
+}
+
+/// Whether these words could be part of a correction. It spares most messages any reading.
+pub fn may_correct(text: &str) -> bool {
+    static CHANGES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("改|换|不用|不是|instead|switch|chang|no longer|replac").expect("valid")
+    });
+    CHANGES.is_match(&folded(text)) || !values::scan(text, None).is_empty()
+}
+
+impl Watch {
+    pub fn of(brief: &Brief, content: &Content) -> Self {
+        let mut spots: BTreeMap<FactId, Vec<Spot>> = BTreeMap::new();
+        for line in lines(brief, content).iter().filter(|line| !matches!(line.spot, Spot::Notes(_))) {
+            let due = line.drawn.iter().filter_map(|id| brief.fact(id)?.due.as_ref());
+            for id in line.facts().chain(due) {
+                let seen = spots.entry(id.clone()).or_default();
+                if !seen.contains(&line.spot) && seen.len() < SPOTS {
+                    seen.push(line.spot.clone());
+                }
+            }
+        }
+        let shown = |fact: &&Fact| fact.status != Status::Superseded && spots.contains_key(&fact.id);
+        let mut facts: Vec<_> = brief.facts.iter().filter(shown).collect();
+        facts.sort_by_key(|fact| fact.section.is_some());
+        let lean = |fact: &Fact| {
+            let cut = |source: &Source| Source { quote: excerpt(&source.quote, QUOTE_CHARS), ..source.clone() };
+            let sources = fact.sources.iter().take(1).map(cut).collect();
+            Fact { sources, text: String::new(), flow: None, reason: None, ..fact.clone() }
+        };
+        let facts: Vec<_> = facts.into_iter().take(FACTS).map(lean).collect();
+        spots.retain(|id, _| facts.iter().any(|fact| fact.id == *id));
+        let mut cited = Citations::new(brief, content).messages();
+        cited.truncate(MESSAGES);
+        Self { facts, spots, cited }
+    }
+
+    fn correction(&self, fact: &Fact, by: Cause) -> Correction {
+        let spots = self.spots.get(&fact.id).cloned().unwrap_or_default();
+        Correction { subject: fact.subject.clone(), old: fact.shown().to_owned(), by, spots }
+    }
+
+    pub fn recalled(&self, message: &str) -> Vec<Correction> {
+        let by = || Cause::Recalled(message.to_owned());
+        let stated = self.facts.iter().filter(|fact| fact.message() == Some(message));
+        let mut found: Vec<_> = stated.map(|fact| self.correction(fact, by())).collect();
+        if found.is_empty() && self.cited.iter().any(|cited| cited == message) {
+            let (subject, old) = Default::default();
+            found.push(Correction { subject, old, by: by(), spots: Vec::new() });
+        }
+        found
+    }
+
+    /// What the last message of `talk` brings about: the corrections that it makes or confirms, and
+    /// those that it takes back.
+    pub fn hear(&self, talk: &[Message]) -> (Vec<Correction>, Vec<Correction>) {
+        let before = self.corrections(&talk[..talk.len().saturating_sub(1)]);
+        let after = self.corrections(talk);
+        let value = |correction: &Correction| correction.new_value().map(|fact| fact.value.clone());
+        let is_new = |new: &&Correction| {
+            before.iter().all(|old| !old.is_about_the_same(new) || value(old) != value(new))
+        };
+        let found = after.iter().filter(is_new).cloned().collect();
+        let lapsed = |old: &Correction| after.iter().all(|new| !new.is_about_the_same(old));
+        (found, before.into_iter().filter(lapsed).collect())
+    }
+
+    /// The rules that read any chat read `talk` as if it followed the cited words at once.
+    fn corrections(&self, talk: &[Message]) -> Vec<Correction> {
+        let talk: Vec<_> = talk.iter().filter(|message| !self.cited.contains(&message.id)).collect();
+        // With the days between them gone, nearness alone would tie a change to the wrong fact.
+        let named = |fact: &&Fact| {
+            let names = |text: &str| likeness(&fact.subject, text) > 0 || text.contains(&fact.value);
+            let quotes = |message: &Message| message.reply_to.as_deref() == fact.message();
+            fact.has_value() && talk.iter().any(|message| names(&message.text) || quotes(message))
+        };
+        let watched: Vec<_> = self.facts.iter().filter(named).collect();
+        if watched.is_empty() {
+            return Vec::new();
+        }
+        let mut messages: Vec<_> = watched.iter().map(|fact| restated(fact)).collect();
+        messages.extend(talk.iter().map(|message| {
+            let quoted = watched.iter().find(|fact| fact.message() == message.reply_to.as_deref());
+            let reply_to = quoted.map(|fact| fact.id.clone()).or(message.reply_to.clone());
+            Message { reply_to, ..Message::clone(message) }
+        }));
+        let read = extract::brief(&messages);
+        let later: HashSet<&str> = talk.iter().map(|message| message.id.as_str()).collect();
+        let corrected = |fact: &&Fact| {
+            let as_read = |old: &&Fact| old.message() == Some(&fact.id) && old.says_the_same(fact);
+            let new = read.standing(read.facts.iter().find(as_read)?)?;
+            let stands = new.status == Status::Current && later.contains(new.message()?);
+            (stands && !new.says_the_same(fact))
+                .then(|| self.correction(fact, Cause::Said(Box::new(new.clone()))))
+        };
+        watched.iter().filter_map(corrected).collect()
+    }
+}
+
+/// A message that states the fact and no other, under the fact's own id.
+fn restated(fact: &Fact) -> Message {
+    let source = fact.sources.first().cloned().unwrap_or_default();
+    let text = match fact.normalized {
+        None if source.quote.contains(&fact.value) => source.quote,
+        _ => format!("{}: {}", fact.subject, fact.value),
+    };
+    Message { id: fact.id.clone(), sender: source.sender, time: source.time, text, reply_to: None }
+}
