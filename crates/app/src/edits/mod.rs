@@ -137,6 +137,11 @@ impl EditLog<'_> {
         .await
     }
 
+    /// The writes that add the bot's own update, for a transaction of the caller's.
+    pub(crate) async fn adding(&self, update: Update) -> Result<Vec<Write>> {
+        self.writes(self.head().await?, update).await
+    }
+
     async fn writes(
         &self,
         (mut head, expect): (Head, Expect),

@@ -10,11 +10,12 @@ use domain::proposal::background::Theme;
 use domain::proposal::debate::Debate;
 use domain::research::Inquiry;
 use domain::review::Finding;
-use domain::task::{Basis, Notice, Task};
+use domain::task::{Basis, Notice, Taken, Task};
 use jiff::civil::Date;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::edits::Update;
 use crate::ports::Blobs;
 use crate::records::{decode, encode};
 use crate::{Error, Result};
@@ -22,6 +23,8 @@ use crate::{Error, Result};
 pub(super) const BRIEF: &str = "brief.json";
 pub(super) const CONTENT: &str = "content.json";
 pub(super) const MANIFEST: &str = "manifest.json";
+/// The number of the plan that holds a version's changes.
+pub(super) const REVISED_PLAN: usize = 2;
 
 /// The context pack: what was gathered. The messages are in its chunks.
 #[derive(Serialize, Deserialize)]
@@ -63,7 +66,7 @@ pub(super) struct Part {
     pub fell_back: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Planned {
     pub brief: Brief,
     pub plan: Plan,
@@ -74,6 +77,9 @@ pub(super) struct Planned {
     pub debate: Option<Debate>,
     #[serde(default)]
     pub background: Vec<Theme>,
+    /// Set once revised: the owner's outline and this many rulings are already in it.
+    #[serde(default)]
+    pub ruled: Option<usize>,
     pub notices: Vec<Notice>,
 }
 
@@ -101,6 +107,21 @@ pub(super) struct Edition {
     pub by_model: bool,
     /// What each review found, in order.
     pub reviews: Vec<Vec<Finding>>,
+    #[serde(default)]
+    pub revised: Option<Box<Revised>>,
+}
+
+/// How changes were made to an edition.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Revised {
+    pub planned: Planned,
+    pub taken: Taken,
+    /// The passages that a model wrote for it.
+    pub written: Vec<String>,
+    /// The live copy that a revision in place started from.
+    pub seen: Option<Content>,
+    /// The new work that any other started from.
+    pub unrevised: Option<Content>,
 }
 
 /// A review's outcome.
@@ -116,6 +137,21 @@ pub(super) struct Final {
     pub edition: Edition,
     /// What code still finds in what is shown.
     pub open: Vec<Finding>,
+    /// What the bot last wrote, with no instruction or edit in it, where that differs.
+    #[serde(default)]
+    pub unrevised: Option<Content>,
+    /// The version before as people had edited it, where they had.
+    #[serde(default)]
+    pub before: Option<Content>,
+    /// Brings the live copy to this version.
+    #[serde(default)]
+    pub update: Option<Update>,
+}
+
+impl Final {
+    pub fn of(brief: Brief, edition: Edition) -> Self {
+        Self { brief, edition, open: Vec::new(), unrevised: None, before: None, update: None }
+    }
 }
 
 pub(super) trait Artifact: Serialize + DeserializeOwned {
@@ -188,6 +224,17 @@ impl<'a> Artifacts<'a> {
             Some(pack) => Ok(pack),
             None => self.load(0).await,
         }
+    }
+
+    pub async fn find_plan(&self) -> Result<Option<Planned>> {
+        match self.find(REVISED_PLAN).await? {
+            Some(revised) => Ok(Some(revised)),
+            None => self.find(0).await,
+        }
+    }
+
+    pub async fn plan(&self) -> Result<Planned> {
+        self.find_plan().await?.ok_or_else(|| Error::fatal(format!("{} has no plan", self.prefix)))
     }
 
     pub fn file_path(&self, name: &str) -> String {

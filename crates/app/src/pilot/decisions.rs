@@ -6,7 +6,7 @@ use domain::language::excerpt;
 use domain::task::{Dispute, Notice, Preview, Side};
 
 use super::artifacts::{Pack, Planned};
-use super::{Shelf, Step, Steps};
+use super::{Shelf, Step};
 use crate::Result;
 use crate::card::DISPUTES;
 use crate::wording::Say;
@@ -20,7 +20,7 @@ const HEADING_CHARS: usize = 50;
 impl Shelf<'_> {
     pub(super) async fn decided(&self, planned: Planned) -> Result<Planned> {
         let mut planned = self.settled(planned).await?;
-        if let Some(amendment) = &self.task.decisions.outline {
+        if let (Some(amendment), None) = (&self.task.decisions.outline, planned.ruled) {
             let headings = amendment.apply(&mut planned.brief, &mut planned.plan);
             planned
                 .notices
@@ -29,25 +29,30 @@ impl Shelf<'_> {
         Ok(planned)
     }
 
+    /// Words that someone gave the bot, as a source to cite.
+    pub(super) async fn said_by(
+        &self,
+        person: &str,
+        at: i64,
+        message_id: String,
+        quote: String,
+    ) -> Result<Source> {
+        let name = self.ledger.roster(&self.task.place.chat_id).await?.names.remove(person);
+        let sender = name.unwrap_or_else(|| Say::Owner.words(self.task.request.language));
+        Ok(Source { message_id, quote, sender, time: self.chat.wall_clock(at), ..Source::default() })
+    }
+
     async fn settled(&self, mut planned: Planned) -> Result<Planned> {
         let (task, language) = (&self.task, self.task.request.language);
-        let rulings = &task.decisions.rulings;
-        if rulings.iter().all(|ruling| ruling.value.is_none()) {
+        let rulings = task.decisions.rulings.iter().enumerate().skip(planned.ruled.unwrap_or(0));
+        if rulings.clone().all(|(_, ruling)| ruling.value.is_none()) {
             return Ok(planned);
         }
-        let names = self.ledger.roster(&task.place.chat_id).await?.names;
-        for (at, ruling) in rulings.iter().enumerate() {
+        for (at, ruling) in rulings {
             let (subject, value) = (&*ruling.subject, ruling.value.as_deref().unwrap_or_default());
-            let source = Source {
-                message_id: format!("{}{}", Source::RULING, at + 1),
-                quote: Say::Ruled { subject, value }.words(language),
-                sender: names
-                    .get(&ruling.by)
-                    .cloned()
-                    .unwrap_or_else(|| Say::Owner.words(language)),
-                time: self.chat.wall_clock(ruling.at),
-                ..Source::default()
-            };
+            let (id, quote) =
+                (format!("{}{}", Source::RULING, at + 1), Say::Ruled { subject, value }.words(language));
+            let source = self.said_by(&ruling.by, ruling.at, id, quote).await?;
             let statement = Say::Settled { subject, value }.words(language);
             let Some((winner, sides)) = planned.brief.settle(ruling, &statement, source) else {
                 continue;
@@ -71,9 +76,7 @@ impl Shelf<'_> {
 impl Step<'_> {
     /// What every stage after Plan works from.
     pub(super) async fn planned(&self) -> Result<Planned> {
-        let Steps { ledger, blobs, chat, .. } = self.ports;
-        let shelf = Shelf { ledger, blobs: &**blobs, chat: &**chat, task: &self.task };
-        shelf.decided(self.artifacts.load(0).await?).await
+        self.shelf().decided(self.artifacts.load(0).await?).await
     }
 
     pub(super) async fn preview(&self, pack: &Pack) -> Result<Preview> {

@@ -6,7 +6,7 @@ use domain::guard::injection::{Verdict, screen};
 use domain::task::{Basis, Cause, Event, Gap, Notice, Place};
 
 use super::Step;
-use super::artifacts::{Artifacts, Chunk, Pack, Planned};
+use super::artifacts::{Artifacts, Chunk, Pack};
 use crate::ports::{History, HistoryQuery};
 use crate::wording::Say;
 use crate::{Error, Result};
@@ -29,7 +29,7 @@ impl Step<'_> {
     /// Copied, so that this task stays whole whatever becomes of the other.
     async fn inherit(&self, basis: &Basis) -> Result<()> {
         let earlier = Artifacts::at(&*self.ports.blobs, basis);
-        self.artifacts.save(0, &earlier.load::<Planned>(0).await?).await?;
+        self.artifacts.save(0, &earlier.plan().await?).await?;
         self.artifacts.save(0, &earlier.pack().await?).await
     }
 

@@ -5,20 +5,13 @@ use domain::content::page::Page;
 use domain::facts::Brief;
 use live::Live;
 
-use super::Shelf;
+use super::{Shelf, Step};
 use crate::edits::{self, EditLog, Update, Updates};
 use crate::{Error, Result};
 
 impl Shelf<'_> {
     pub fn edits(&self) -> EditLog<'_> {
         EditLog { ledger: self.ledger, blobs: self.blobs, task: &self.task.id }
-    }
-
-    async fn latest(&self) -> Result<Option<(Brief, Content)>> {
-        match self.task.versions.last() {
-            Some(version) => self.version(version.revision).await,
-            None => Ok(None),
-        }
     }
 
     /// The updates after this one, or `None` before the first delivery. Whoever opens the copy first
@@ -48,5 +41,27 @@ impl Shelf<'_> {
                 edits::open(&updates)?.content(&brief, &content).map_err(Error::fatal)?.tidied();
         }
         Ok(Some((brief, content)))
+    }
+}
+
+/// The live copy at one moment, and how it reads.
+pub(super) struct LiveCopy {
+    pub live: Live,
+    pub content: Content,
+}
+
+impl Step<'_> {
+    /// Seeds it if nobody has, so that one who opens it during this run gets the run's changes too.
+    pub(super) async fn live_copy(&self) -> Result<LiveCopy> {
+        let shelf = self.shelf();
+        let opened = shelf.opened(0, |brief, content| self.ports.renderer.page(brief, content));
+        let (Some(Updates { updates, .. }), Some((brief, version))) =
+            (opened.await?, shelf.latest().await?)
+        else {
+            return Err(Error::fatal("nothing has been delivered"));
+        };
+        let live = edits::open(&updates)?;
+        let content = live.content(&brief, &version).map_err(Error::fatal)?.tidied();
+        Ok(LiveCopy { live, content })
     }
 }

@@ -9,6 +9,7 @@ mod download;
 mod earlier;
 mod extract;
 mod fetch;
+mod finish;
 mod gather;
 mod listen;
 mod live_copy;
@@ -18,6 +19,7 @@ mod prompts;
 mod publish;
 mod research;
 mod review;
+mod revise;
 mod shelf;
 mod sources;
 mod summary;
@@ -112,6 +114,11 @@ pub(crate) fn probe(request: &Request) -> Result<Question> {
 }
 
 impl Step<'_> {
+    fn shelf(&self) -> Shelf<'_> {
+        let Steps { ledger, blobs, chat, .. } = self.ports;
+        Shelf { ledger, blobs: &**blobs, chat: &**chat, task: &self.task }
+    }
+
     async fn commit(&self, event: Event) -> Result<()> {
         match self.ports.ledger.apply(&self.task.id, &event).await? {
             (_, None) => Ok(()),

@@ -16,6 +16,8 @@ use domain::proposal::draft::{DeckDraft, DocumentDraft, Rewrites};
 use domain::proposal::merge::Merging;
 use domain::request::{Request, Shape};
 use domain::review::{Finding, Opinion, Passage};
+use domain::content::Layout;
+use domain::revise::{Edits, Reviser};
 use domain::task::Assessment;
 pub(super) use roles::{argue, background, compare, outline, research, verdict};
 use schemars::JsonSchema;
@@ -50,6 +52,7 @@ enum Purpose {
     },
     Review,
     Repair,
+    Revise,
     Reminder,
 }
 
@@ -258,4 +261,26 @@ pub(super) fn repair(
         records.push(json!({"id": passage.id, "block": passage.block, "slide": passage.slide, "problems": problems, "try": round + 1}));
     }
     question::<Rewrites>("repair", Purpose::Repair, composer.request, records)
+}
+
+/// The instruction stands where the request does, as the one record that may be obeyed.
+pub(super) fn revise(reviser: &Reviser, instruction: &str) -> Result<Question> {
+    let (brief, content) = (&reviser.brief, &reviser.content);
+    let slides = content.deck.as_ref().map_or(&[][..], |deck| &deck.slides);
+    let passages = Passage::all(content);
+    let written = passages.iter().filter(|passage| passage.layout() != Some(Layout::Sources));
+    let mut records = brief_records(&reviser.composer());
+    records.push(json!({"title": content.title}));
+    let mut sections = content.document.iter().flat_map(|document| &document.sections).peekable();
+    for passage in Rewrites::of(content, &written.map(|passage| passage.id).collect()).passages {
+        let page = slides.iter().position(|slide| slide.id == passage.id).map(|at| at + 1);
+        records.push(match sections.next_if(|section| section.id == passage.id) {
+            Some(section) => json!({"id": section.id, "heading": section.heading.markup()}),
+            None => json!({"id": passage.id, "page": page, "block": passage.block, "slide": passage.slide}),
+        });
+    }
+    let nodes = content.diagrams.iter().flat_map(|diagram| &diagram.nodes);
+    records.extend(nodes.map(|node| json!({"id": node.id, "node": node.label.plain(brief)})));
+    let request = Request { text: instruction.to_owned(), ..reviser.request.clone() };
+    question::<Edits>("revise", Purpose::Revise, &request, records)
 }

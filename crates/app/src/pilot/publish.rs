@@ -13,6 +13,7 @@ mod update;
 use domain::content::{Deliverable, Format};
 use domain::facts::Status;
 use domain::language::excerpt;
+use domain::revise::Watch;
 use domain::task::{Delivery, Event};
 use serde::Serialize;
 
@@ -23,6 +24,7 @@ use super::manifest::{FileEntry, Manifest};
 use crate::guard::{Spent, check_audience};
 use crate::outbox::Outbox;
 use crate::ports::Outgoing;
+use crate::records::until_unraced;
 use crate::wording::{Say, say};
 use crate::{Error, Result};
 
@@ -30,6 +32,8 @@ use crate::{Error, Result};
 const PLAIN: [Format; 4] =
     [Format::DocumentDocx, Format::DeckPptx, Format::DiagramSvg, Format::Index];
 const NAME_CHARS: usize = 60;
+/// The differences that a card lists.
+const CHANGES: usize = 6;
 
 type Files = Vec<(&'static str, Vec<u8>)>;
 
@@ -69,7 +73,12 @@ impl Step<'_> {
             files.push((name, bytes));
         }
 
+        let last = self.shelf().latest().await?;
+        let mut changes = super::summary::changes(last, &result);
+        let more_changes = changes.split_off(changes.len().min(CHANGES)).len();
         let mut delivery = Delivery {
+            changes,
+            more_changes,
             files: Vec::new(),
             links: Vec::new(),
             next_steps: super::summary::next_steps(brief),
@@ -98,7 +107,24 @@ impl Step<'_> {
         self.artifacts
             .save_file(MANIFEST, json(&Manifest::new(task, &result, &delivery, model, entries))?)
             .await?;
-        self.commit(Event::Delivered { execution: task.execution(), delivery }).await
+        self.deliver(delivery, &result).await
+    }
+
+    /// The task, its live copy and what it watches in the talk move to the new version together.
+    async fn deliver(&self, delivery: Delivery, result: &Final) -> Result<()> {
+        let (task, ledger) = (&self.task, &self.ports.ledger);
+        let taken = result.edition.revised.as_ref().map(|revised| revised.taken.clone());
+        let event = Event::Delivered { execution: task.execution(), delivery, taken };
+        let watch = Watch::of(&result.brief, &result.edition.content);
+        until_unraced(|| async {
+            let mut writes = ledger.decision(&task.id, &event).await?.1.map_err(|_| Error::Stale)?;
+            writes.push(crate::corrections::watching(&task.id, &watch));
+            if let Some(update) = &result.update {
+                writes.extend(self.shelf().edits().adding(update.clone()).await?);
+            }
+            ledger.store.commit(writes).await
+        })
+        .await
     }
 
     /// Publishes what the office suite takes, and says which files the chat needs besides.

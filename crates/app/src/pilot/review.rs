@@ -4,22 +4,29 @@ use std::collections::HashSet;
 
 use domain::compose::Composer;
 use domain::content::{CONTENT_VERSION, Content};
+use domain::facts::Brief;
+use domain::request::Request;
 use domain::limits::REVIEW_ROUNDS;
 use domain::proposal::draft::Rewrites;
 use domain::review::{self, Finding, Opinion, Passage};
 use domain::task::Notice;
 
-use super::artifacts::{Draft, Edition, Final, Pack, Planned, Reviewed, Written};
+use super::artifacts::{Draft, Edition, Pack, Planned, REVISED_PLAN, Reviewed, Written};
 use super::{Step, prompts};
 use crate::Result;
-use crate::wording::{Say, say};
 
 fn passages_of(findings: &[Finding]) -> HashSet<&str> {
     findings.iter().map(|finding| finding.passage.as_str()).collect()
 }
 
+/// A slide that was split goes on under its id and a number.
+fn is_among<'a>(passage: &str, ids: impl IntoIterator<Item = &'a str>) -> bool {
+    let mut rests = ids.into_iter().filter_map(|id| passage.strip_prefix(id));
+    rests.any(|rest| rest.is_empty() || rest.starts_with('-'))
+}
+
 impl Edition {
-    fn note(&mut self, notices: impl IntoIterator<Item = Notice>) {
+    pub(super) fn note(&mut self, notices: impl IntoIterator<Item = Notice>) {
         for notice in notices {
             if !self.notices.contains(&notice) {
                 self.notices.push(notice);
@@ -27,36 +34,77 @@ impl Edition {
         }
     }
 
-    fn last_review(&self) -> &[Finding] {
+    pub(super) fn last_review(&self) -> &[Finding] {
         self.reviews.last().map_or(&[], Vec::as_slice)
+    }
+
+    /// What a revision in place started from.
+    pub(super) fn seen(&self) -> Option<&Content> {
+        self.revised.as_ref()?.seen.as_ref()
+    }
+
+    pub(super) fn unrevised(&self) -> Option<&Content> {
+        self.revised.as_ref()?.unrevised.as_ref()
+    }
+
+    /// In place, only what a model has just written is judged: the rest is delivered, or people's own.
+    fn scope(&self) -> Option<&[String]> {
+        self.seen().and(self.revised.as_ref()).map(|revised| &revised.written[..])
+    }
+
+    fn is_under_review(&self, passage: &str) -> bool {
+        self.scope().is_none_or(|ids| is_among(passage, ids.iter().map(String::as_str)))
+    }
+
+    fn holds_a_models_words(&self) -> bool {
+        self.scope().map_or(self.by_model, |ids| !ids.is_empty())
     }
 }
 
 impl Step<'_> {
     /// Returns whether to repair.
     pub(super) async fn review(&self, round: u32) -> Result<bool> {
-        let planned = self.planned().await?;
-        let pack = self.gathered().await?;
-        let composer = Composer::new(&planned.brief, &self.task.request);
         let examine = async {
             let edition = match round {
-                0 => self.first_edition(&planned).await?,
+                0 if self.task.changes.in_place => self.revised_in_place().await?,
+                0 => {
+                    let planned = self.planned().await?;
+                    let edition = self.first_edition(&planned).await?;
+                    self.steered(planned, edition).await?
+                }
                 _ => self.artifacts.load(round as usize).await?,
             };
-            self.examine(&composer, &pack, edition, round).await
+            let (brief, request) = self.grounds(&edition).await?;
+            let pack = self.gathered().await?;
+            self.examine(&Composer::new(&brief, &request), &pack, edition, round).await
         };
         let Reviewed { edition, repair } = self.artifacts.once(round as usize, examine).await?;
         if !repair {
-            self.artifacts.save(0, &self.finish(&composer, &pack, edition)).await?;
+            if let Some(revised) = &edition.revised {
+                self.artifacts.save(REVISED_PLAN, &revised.planned).await?;
+            }
+            let (brief, request) = self.grounds(&edition).await?;
+            let (composer, pack) = (Composer::new(&brief, &request), self.gathered().await?);
+            self.artifacts.once(0, self.finish(&composer, &pack, edition)).await?;
         }
         Ok(repair)
     }
 
+    /// The brief and the request, as revision has left them.
+    async fn grounds(&self, edition: &Edition) -> Result<(Brief, Request)> {
+        let mut request = self.task.request.clone();
+        let Some(revised) = &edition.revised else {
+            return Ok((self.planned().await?.brief, request));
+        };
+        request.grant(revised.taken.wishes.clone());
+        Ok((revised.planned.brief.clone(), request))
+    }
+
     pub(super) async fn repair(&self, round: u32) -> Result<()> {
-        let Planned { brief, .. } = self.planned().await?;
         let Pack { audience, .. } = self.artifacts.load(0).await?;
         let Reviewed { mut edition, .. } = self.artifacts.load(round as usize).await?;
-        let composer = Composer::new(&brief, &self.task.request);
+        let (brief, request) = self.grounds(&edition).await?;
+        let composer = Composer::new(&brief, &request);
         let findings = edition.last_review().to_vec();
         let failing = passages_of(&findings);
         if let Some(guard) = &self.ports.guard {
@@ -68,6 +116,11 @@ impl Step<'_> {
             )?;
             if let Some(rewrites) = guard.ask(&self.task, &audience, question).await? {
                 composer.rewrite(&mut edition.content, &failing, &rewrites);
+                // Assembling would bring back a page that was deleted on request.
+                let changes = edition.revised.as_ref().map_or(0, |revised| revised.taken.changes);
+                if let Some(deck) = edition.content.deck.as_mut().filter(|_| changes == 0) {
+                    *deck = composer.assemble(std::mem::take(&mut deck.slides));
+                }
             }
         }
         self.artifacts.save(round as usize + 1, &edition).await
@@ -89,6 +142,7 @@ impl Step<'_> {
             notices: planned.notices.clone(),
             by_model: false,
             reviews: Vec::new(),
+revised: None,
         };
         for branch in 0..self.task.request.deliverables.len() {
             let written: Written = self.artifacts.load(branch).await?;
@@ -112,21 +166,15 @@ impl Step<'_> {
     ) -> Result<Reviewed> {
         let misfits = self.ports.renderer.misfits(composer.brief, &edition.content);
         let mut findings = review::check(composer, &edition.content, &misfits);
+        findings.retain(|finding| edition.is_under_review(&finding.passage));
         let mut passages = Passage::all(&edition.content);
+        passages.retain(|passage| edition.is_under_review(passage.id));
         let repairable: HashSet<&str> = passages.iter().map(|passage| passage.id).collect();
         let mut incomplete = false;
-        if let Some(guard) = self.ports.guard.as_ref().filter(|_| edition.by_model) {
+        if let Some(guard) = self.ports.guard.as_ref().filter(|_| edition.holds_a_models_words()) {
             // What passed an earlier round has not changed since.
             let failed = passages_of(edition.last_review());
-            passages.retain(|passage| {
-                round == 0
-                    || failed.iter().any(|id| {
-                        passage
-                            .id
-                            .strip_prefix(id)
-                            .is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
-                    })
-            });
+            passages.retain(|passage| round == 0 || is_among(passage.id, failed.iter().copied()));
             match guard
                 .ask::<Opinion>(&self.task, &pack.audience, prompts::review(composer, &passages)?)
                 .await?
@@ -141,55 +189,11 @@ impl Step<'_> {
                 }
             }
         }
-        let repair = edition.by_model
+        let repair = edition.holds_a_models_words()
             && round + 1 < REVIEW_ROUNDS
             && findings.iter().any(|finding| repairable.contains(finding.passage.as_str()));
         edition.note(incomplete.then_some(Notice::ReviewIncomplete));
         edition.reviews.push(findings);
         Ok(Reviewed { edition, repair })
-    }
-
-    /// Removes what still fails, and writes down how the result came about.
-    fn finish(&self, composer: &Composer, pack: &Pack, mut edition: Edition) -> Final {
-        let findings = edition.last_review().to_vec();
-        let brief = review::without_doubted_wording(composer.brief, &edition.content, &findings);
-        let composer = &Composer::new(&brief, composer.request);
-        let removed = review::remove_barred(composer, &mut edition.content, &findings);
-        let misfits = self.ports.renderer.misfits(composer.brief, &edition.content);
-        let shortened = misfits.iter().map(|misfit| &misfit.slide).collect::<HashSet<_>>().len();
-        let pages = edition.content.deck.as_ref().and_then(|deck| composer.page_notice(deck));
-        edition.note(
-            [
-                removed,
-                pages,
-                (shortened > 0).then_some(Notice::TextShortened { slides: shortened }),
-            ]
-            .into_iter()
-            .flatten(),
-        );
-
-        let language = self.task.request.language;
-        let period = pack.days();
-        let rules_read_all = edition.notices.contains(&Notice::RulesRead { parts: pack.chunks });
-        let model = self
-            .ports
-            .guard
-            .as_ref()
-            .filter(|_| edition.by_model || !rules_read_all)
-            .map(|guard| guard.model_name());
-        edition.content.byline = say(
-            language,
-            &Say::Byline {
-                messages: pack.messages,
-                sources: &pack.sources,
-                period: period.as_deref(),
-                model,
-            },
-        );
-        let for_readers = edition.notices.iter().filter(|notice| notice.concerns_readers());
-        edition.content.notices =
-            for_readers.map(|notice| say(language, &Say::Notice(notice))).collect();
-        let open = review::check(composer, &edition.content, &misfits);
-        Final { brief, open, edition }
     }
 }

@@ -2,9 +2,10 @@
 
 use domain::content::Content;
 use domain::facts::Brief;
-use domain::task::{Basis, Task};
+use domain::revise::{Difference, differences};
+use domain::task::{Basis, Task, Version};
 
-use super::artifacts::{Artifacts, Final, Planned, file_names};
+use super::artifacts::{Artifacts, Final, file_names};
 use crate::ports::{Blobs, Chat};
 use crate::{Ledger, Result};
 
@@ -18,8 +19,9 @@ pub struct Shelf<'a> {
 impl Shelf<'_> {
     /// The latest, with the owner's decisions. `None` until the task is planned.
     pub async fn brief(&self) -> Result<Option<Brief>> {
-        match Artifacts::new(self.blobs, self.task).find::<Planned>(0).await? {
+        match Artifacts::new(self.blobs, self.task).find_plan().await? {
             Some(planned) => Ok(Some(self.decided(planned).await?.brief)),
+            None if self.task.changes.in_place => Ok(self.latest().await?.map(|(brief, _)| brief)),
             None => Ok(None),
         }
     }
@@ -41,10 +43,34 @@ impl Shelf<'_> {
         }
     }
 
+    /// How a version differs from the one before it. The first differs in nothing.
+    pub async fn changes(&self, number: u32) -> Result<Option<Vec<Difference>>> {
+        let Some((brief, content)) = self.version(number).await? else { return Ok(None) };
+        let before = self.version(number.saturating_sub(1)).await?;
+        let since = |(old, shown): (Brief, Content)| differences((&old, &shown), (&brief, &content));
+        Ok(Some(before.map(since).unwrap_or_default()))
+    }
+
+    pub(super) async fn latest(&self) -> Result<Option<(Brief, Content)>> {
+        match self.task.versions.last() {
+            Some(version) => self.version(version.revision).await,
+            None => Ok(None),
+        }
+    }
+
+    pub(super) async fn result(&self, version: &Version) -> Result<Final> {
+        self.artifacts(version).load(0).await
+    }
+
+    pub(super) fn latest_artifacts(&self) -> Option<Artifacts<'_>> {
+        Some(self.artifacts(self.task.versions.last()?))
+    }
+
     pub(super) fn delivered(&self, number: u32) -> Option<Artifacts<'_>> {
-        let version = self.task.versions.iter().find(|version| version.revision == number)?;
-        let basis =
-            Basis { task: self.task.id.clone(), revision: number, attempt: version.attempt };
-        Some(Artifacts::at(self.blobs, &basis))
+        Some(self.artifacts(self.task.versions.iter().find(|version| version.revision == number)?))
+    }
+
+    fn artifacts(&self, &Version { revision, attempt, .. }: &Version) -> Artifacts<'_> {
+        Artifacts::at(self.blobs, &Basis { task: self.task.id.clone(), revision, attempt })
     }
 }

@@ -1,5 +1,7 @@
 //! What the chat is told of a result, beyond where it is.
 
+use domain::content::Content;
+use domain::revise::{Difference, Spot, differences};
 use domain::facts::{Brief, Kind};
 use domain::language::excerpt;
 use domain::review::Gate;
@@ -40,4 +42,12 @@ pub(super) fn gates(result: &Final) -> Vec<GateResult> {
         GateResult { gate, passed: open.is_empty() && !errored, found, open }
     };
     Gate::ALL.map(outcome).into()
+}
+
+/// What differs from the version before, with the speaker's notes last.
+pub(super) fn changes(last: Option<(Brief, Content)>, result: &Final) -> Vec<Difference> {
+    let Some((brief, content)) = last else { return Vec::new() };
+    let mut all = differences((&brief, &content), (&result.brief, &result.edition.content));
+    all.sort_by_key(|difference| matches!(difference.spot, Spot::Notes(_)));
+    all.into_iter().map(|difference| difference.brief(LINE_CHARS / 2)).collect()
 }

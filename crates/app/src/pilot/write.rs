@@ -40,13 +40,9 @@ impl Step<'_> {
         let (mut draft, notice) = match (drafted, deliverable) {
             (Some(draft), _) => (draft, None),
             (None, Deliverable::Document) => {
-                let amended = amendment.map(|amendment| composer.amended_document(plan, amendment));
-                (Draft::Document(amended.unwrap_or_else(|| composer.document())), fallback)
+                (Draft::Document(composer.document_by_rules(plan, amendment)), fallback)
             }
-            (None, Deliverable::Deck) => {
-                let amended = amendment.map(|_| composer.amended_deck(plan));
-                (Draft::Deck(amended.unwrap_or_else(|| composer.deck())), fallback)
-            }
+            (None, Deliverable::Deck) => (Draft::Deck(composer.deck_by_rules(plan, amendment)), fallback),
             // A process's steps are already in the brief, so drawing it needs no model.
             (None, Deliverable::Diagram) => {
                 let (diagrams, notice) = composer.diagrams();

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::{Body, Content, Item, Layout, Show, Text};
 use crate::facts::{Brief, FactId};
+use crate::language::excerpt;
 
 /// A place in the deliverables, as people name it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -150,4 +151,18 @@ fn frame(old: &Content, new: &Content) -> Vec<Difference> {
     let bare = |spot| Difference { spot, before: String::new(), after: String::new() };
     let title = Difference { spot: Spot::Title, before: old.title.clone(), after: new.title.clone() };
     (old.title != new.title).then_some(title).into_iter().chain(spots.into_iter().map(bare)).collect()
+}
+
+impl Difference {
+    /// Both sides cut to about this many characters, from just before they part.
+    #[must_use]
+    pub fn brief(self, chars: usize) -> Self {
+        let shared = self.before.chars().zip(self.after.chars()).take_while(|(a, b)| a == b).count();
+        let skipped = if shared > chars / 2 { shared - chars / 3 } else { 0 };
+        let cut = |text: &str| {
+            let rest = excerpt(&text.chars().skip(skipped).collect::<String>(), chars);
+            if skipped > 0 { format!("…{rest}") } else { rest }
+        };
+        Self { before: cut(&self.before), after: cut(&self.after), spot: self.spot }
+    }
 }

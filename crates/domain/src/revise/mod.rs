@@ -11,6 +11,7 @@ mod mend;
 mod merge;
 mod naming;
 mod plain;
+mod restore;
 mod watch;
 
 pub use carry::carry;
@@ -18,6 +19,7 @@ pub use diff::{Difference, Spot, differences};
 pub use edit::{Edit, Edits, Op};
 pub use merge::merge;
 pub use plain::{Understood, is_instruction};
+pub use restore::restore;
 pub use watch::{Cause, Correction, Watch, may_correct};
 
 use crate::chat::Message;
