@@ -1,13 +1,16 @@
 //! What the bot keeps about a chat: its settings, its last offers and its last few messages.
 //! Only the chat's drain writes these.
 
-use domain::chat::Message;
+use domain::chat::{Incoming, Message};
+use domain::language::excerpt;
 use domain::intent;
 use serde::{Deserialize, Serialize};
 
 use crate::ports::{DAY, Expect, Item, Key, Write};
 use crate::records::load;
 use crate::{Ledger, Result, jobs};
+
+pub(crate) const HEARD_CHARS: usize = 300;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -49,6 +52,18 @@ impl Ledger {
 impl Room {
     pub fn saved(&self, chat_id: &str) -> Write {
         Item::new(key(chat_id, "room"), self).put(Expect::Anything)
+    }
+}
+
+impl Heard {
+    pub fn of(message: &Incoming, masked: &str) -> Self {
+        Self {
+            id: message.place.message_id.clone(),
+            sender_id: message.sender_id.clone(),
+            thread_id: message.place.thread_id.clone(),
+            at: message.sent_at,
+            text: excerpt(masked, HEARD_CHARS),
+        }
     }
 }
 

@@ -9,11 +9,12 @@ use domain::material::{Origin, Unreadable};
 use domain::proposal::outlines::Angle;
 use domain::request::{Extra, Panel};
 use domain::review::Gate;
+use domain::revise::{Correction, Difference, Spot};
 use domain::speech::Unheard;
 use domain::stage::{Role, Stage, Workflow};
 use domain::task::{
-    Cause, Delivery, Dispute, Gap, GateResult, NextStep, Notice, Obstacle, Offer, Preview, Refusal,
-    Side, Skip, State, Task,
+    Cause, Delivery, Dispute, Gap, GateResult, NextStep, Notice, Obstacle, Occasion, Offer, Preview, Refusal,
+    Side, Skip, State, Task, Version,
 };
 
 use crate::card::Op;
@@ -130,6 +131,22 @@ pub enum Label<'a> {
     Footer { task: &'a Task, asked: Option<&'a str>, seconds: Option<i64> },
 }
 
+/// About changes to what was delivered.
+pub enum Revision<'a> {
+    Spot(&'a Spot),
+    Difference(&'a Difference),
+    MoreChanges(usize),
+    NoChanges,
+    Version(&'a Version),
+    Unchanged,
+    UnderWay,
+    Waiting { words: &'a str, at_once: bool },
+    Noticed,
+    Correction(&'a Correction),
+    Said { by: &'a str, quote: &'a str },
+    Affects(&'a [String]),
+}
+
 /// Answers to commands and clicks.
 pub enum Reply<'a> {
     Introduction,
@@ -188,6 +205,7 @@ pub enum Reply<'a> {
 
 worded!(Say, "bot/zh.txt", "bot/en.txt");
 worded!(Label, "bot/card.zh.txt", "bot/card.en.txt");
+worded!(Revision, "bot/revision.zh.txt", "bot/revision.en.txt");
 worded!(Reply, "bot/reply.zh.txt", "bot/reply.en.txt");
 
 pub fn say(language: Language, say: &Say) -> String {

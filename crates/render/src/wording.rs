@@ -30,6 +30,8 @@ pub enum Label<'a> {
     Correction,
     Decider,
     Task,
+    Item,
+    Content,
     Note,
     Owner,
     Due,

@@ -1,5 +1,6 @@
 //! The site's routes. `docs/openapi.json` is generated from them.
 
+mod changes;
 mod content;
 mod events;
 mod live;
@@ -65,6 +66,7 @@ fn described() -> OpenApiRouter<Shared> {
         .routes(routes!(live::appear))
         .routes(routes!(versions::brief))
         .routes(routes!(versions::version))
+        .routes(routes!(changes::changes))
         .routes(routes!(versions::picture))
         .routes(routes!(versions::file))
         .routes(routes!(share::make, share::revoke))

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Shared;
+use super::changes::Corrected;
 use super::login::Caller;
 use super::problem::{Outcome, Problem};
 
@@ -29,6 +30,11 @@ pub enum ActName {
     Cancel,
     Archive,
     Acknowledge,
+    Revise,
+    Undo,
+    Publish,
+    Follow,
+    Dismiss,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -63,6 +69,9 @@ pub struct TaskView {
     events: u64,
     links: Vec<Link>,
     versions: Vec<Delivered>,
+    /// Instructions that no version holds yet.
+    waiting: Vec<String>,
+    corrections: Vec<Corrected>,
     /// Shown to the owner alone.
     share: Option<Share>,
     may_share: bool,
@@ -81,6 +90,10 @@ struct Link {
 struct Delivered {
     number: u32,
     at: i64,
+    /// first, words, follow, undo, edits, ruling or reread
+    #[schema(value_type = String)]
+    cause: task::Occasion,
+    instruction: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -93,16 +106,16 @@ struct Share {
 pub struct Acting {
     act: ActName,
     turn: u32,
-    /// For `add` the material, and for `rule` the value.
+    /// For `add` the material, for `revise` the instruction, and for `rule` the value.
     text: Option<String>,
     /// For `rule`: a side of a dispute, or a current fact.
     fact: Option<String>,
 }
 
 impl ActName {
-    const ALL: [Self; 9] = {
+    const ALL: [Self; 14] = {
         use ActName::*;
-        [Confirm, Proceed, Add, Rule, Pause, Resume, Cancel, Archive, Acknowledge]
+        [Confirm, Proceed, Add, Rule, Pause, Resume, Cancel, Archive, Acknowledge, Revise, Undo, Publish, Follow, Dismiss]
     };
 
     fn act(self, text: String, (subject, sides): (String, Vec<String>)) -> Act {
@@ -116,6 +129,11 @@ impl ActName {
             Self::Cancel => Act::Cancel,
             Self::Archive => Act::Archive,
             Self::Acknowledge => Act::Acknowledge,
+            Self::Revise => Act::Revise(text),
+            Self::Undo => Act::Undo,
+            Self::Publish => Act::Publish,
+            Self::Follow => Act::Follow,
+            Self::Dismiss => Act::Dismiss,
         }
     }
 
@@ -167,16 +185,19 @@ impl Shared {
                 .clone()
                 .flat_map(|delivery| &delivery.notices)
                 .map(|notice| words(&Say::Notice(notice)))
+                .chain(app::card::fruitless(task, task.request.language))
                 .collect(),
             events: task.events,
             links: delivery.flat_map(|delivery| &delivery.links).map(link).collect(),
             versions: task
                 .versions
                 .iter()
-                .map(|version| Delivered { number: version.revision, at: version.at })
+                .map(|version| Delivered { number: version.revision, at: version.at, cause: version.cause, instruction: version.instruction.clone() })
                 .collect(),
             share: share.map(|share| Share { url: share.url, expires_at: share.expires_at }),
             may_share,
+            waiting: task.changes.instructions().map(str::to_owned).collect(),
+            corrections: Corrected::all(task),
             relay: self.site.relay_address(task),
         }))
     }
@@ -191,7 +212,7 @@ pub async fn show(
     shared.view(&caller, &shared.task(&caller, &id).await?).await
 }
 
-/// `add` reads everything again. `rule` settles a dispute or corrects a fact. After a delivery, either makes a new version.
+/// `add` reads everything again. `rule` settles a dispute or corrects a fact. `revise` follows an instruction, `undo` takes the last change back, `publish` makes a version of the live copy, and `follow` or `dismiss` answers the corrections.
 #[utoipa::path(post, path = "/api/tasks/{id}/acts", params(("id" = String, Path)), request_body = Acting, responses((status = 200, body = TaskView), (status = 409, body = Problem)))]
 pub async fn act(
     State(shared): State<Shared>,
@@ -206,7 +227,7 @@ pub async fn act(
     if text.chars().count() > ADDITION_CHARS {
         return Err(refused(Refusal::TooManyAdditions));
     }
-    if matches!(acting.act, ActName::Add | ActName::Rule) {
+    if matches!(acting.act, ActName::Add | ActName::Rule | ActName::Revise) {
         text = site
             .cleared(&caller.visitor, &task.place.chat_id, &text, language)
             .await?

@@ -51,6 +51,10 @@ pub enum Op {
     Ignore,
     Archive,
     Deck,
+    Revise,
+    Follow,
+    Dismiss,
+    Undo,
 }
 
 /// What a form held, by the names of its controls.
@@ -128,6 +132,10 @@ impl Op {
             Self::Ignore => Act::Ignore,
             Self::Archive => Act::Archive,
             Self::Deck => Act::MakeDeck,
+            Self::Revise => Act::Revise(fields.typed(ADDITION)?),
+            Self::Follow => Act::Follow,
+            Self::Dismiss => Act::Dismiss,
+            Self::Undo => Act::Undo,
         })
     }
 }

@@ -1,5 +1,6 @@
 //! What cards show. The chat adapter turns them into the platform's JSON.
 
+mod changes;
 mod click;
 mod questions;
 pub(crate) mod replies;
@@ -7,6 +8,7 @@ mod stages;
 mod task;
 mod team;
 
+pub use changes::fruitless;
 pub(crate) use click::DISPUTES;
 pub use click::{Click, Fields, Op};
 use serde::{Deserialize, Serialize};

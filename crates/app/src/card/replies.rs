@@ -5,7 +5,7 @@ use domain::language::{Language, excerpt};
 use domain::task::{Delivery, Task};
 
 use super::{Button, Card, Does, Part};
-use crate::wording::{Label, Reply, Say, say};
+use crate::wording::{Label, Reply, Revision, Say, say};
 
 const NAME_CHARS: usize = 30;
 
@@ -62,4 +62,15 @@ pub(crate) fn quality(language: Language, task: &Task, delivery: &Delivery) -> C
     );
     let subtitle = Some(excerpt(task.name(), NAME_CHARS));
     Card { subtitle, ..Card::plain(Reply::QualityTitle.words(language), parts) }
+}
+
+pub(crate) fn changes(language: Language, task: &Task) -> Card {
+    let made = task.delivery.iter().flat_map(|delivery| super::changes::made(language, delivery));
+    let mut parts: Vec<_> = made.collect();
+    parts.extend(parts.is_empty().then(|| Part::Text(Revision::NoChanges.words(language))));
+    let title = match task.versions.last() {
+        Some(version) => Revision::Version(version).words(language),
+        None => Label::Title(task).words(language),
+    };
+    Card { subtitle: Some(excerpt(task.name(), NAME_CHARS)), ..Card::plain(title, parts) }
 }

@@ -6,7 +6,7 @@ use domain::stage::{Role, Workflow};
 use domain::task::{Cause, Delivery, Link, Notice, State, Task};
 
 use super::{Button, Card, Click, Does, Op, Part, Tone};
-use crate::wording::{Label, Say, say};
+use crate::wording::{Label, Revision, Say, say};
 
 /// Characters of a request or an error that a card repeats.
 const EXCERPT: usize = 200;
@@ -34,6 +34,8 @@ pub(crate) fn of_task(task: &Task, may_stream: bool) -> Card {
         (State::Cancelled, _) => (Tone::Quiet, Vec::new()),
         _ => (Tone::Working, sketch.working()),
     };
+    parts.splice(..0, sketch.corrections());
+    parts.extend(sketch.waiting());
     if let Some(earlier) = task.delivery.as_ref().filter(|_| tone != Tone::Done) {
         parts.extend(
             sketch
@@ -48,8 +50,9 @@ pub(crate) fn of_task(task: &Task, may_stream: bool) -> Card {
     }
     parts.extend(sketch.footer());
     let named = task.name() != task.request.text;
+    let corrected = task.state == State::Delivered && !task.changes.noticed.is_empty();
     Card {
-        tone,
+        tone: if corrected { Tone::Asking } else { tone },
         title: sketch.label(&Label::Title(task)),
         subtitle: named.then(|| excerpt(task.name(), SUBTITLE)),
         parts,
@@ -80,8 +83,12 @@ pub(crate) fn call_out(task: &Task) -> Vec<Call> {
         people.sort();
         people.dedup();
         let attempt = if task.state == State::Delivered { 0 } else { task.attempt };
-        let occasion = format!("{:?} {} {attempt}", task.state, task.revision);
-        calls.push(Call { occasion, recurs: false, people, text: words(&Label::CallOwner(task)) });
+        let fruitless = super::changes::fruitless(task, task.request.language);
+        let (occasion, text) = match fruitless.filter(|_| task.state == State::Delivered) {
+            Some(why) => (format!("unchanged {} {}", task.revision, task.attempt), why),
+            None => (format!("{:?} {} {attempt}", task.state, task.revision), words(&Label::CallOwner(task))),
+        };
+        calls.push(Call { occasion, recurs: false, people, text });
     }
     for charge in task.team.asked.iter().filter(|_| !task.state.is_final()) {
         let occasion = format!("asked {} {:?}", charge.person, charge.part);
@@ -146,7 +153,11 @@ impl Sketch<'_> {
 
     fn working(&self) -> Vec<Part> {
         let task = self.task;
-        let mut parts = vec![Part::Text(self.label(&Label::Making(&task.request.deliverables)))];
+        let making = match task.changes.in_place {
+            true => Revision::UnderWay.words(task.request.language),
+            false => self.label(&Label::Making(&task.request.deliverables)),
+        };
+        let mut parts = vec![Part::Text(making)];
         parts.extend(self.stages_asked());
         if let Some(now) = task.role().filter(|_| task.streams) {
             // Each text begins with the last, which is what lets Feishu animate it.
@@ -215,6 +226,7 @@ impl Sketch<'_> {
             let files: Vec<_> = delivery.files.iter().map(file).collect();
             parts.push(Part::Text(self.label(&Label::Sent(&files))));
         }
+        parts.extend(self.changed(delivery));
         parts.extend(self.debate());
         if !delivery.next_steps.is_empty() {
             parts.push(self.heading(&Label::NextSteps));
@@ -228,7 +240,8 @@ impl Sketch<'_> {
         }
         let deck =
             task.can_make_deck().then_some(Op::Deck).filter(|_| task.state != State::Archiving);
-        let ops = deck.into_iter().chain((task.state == State::Delivered).then_some(Op::Archive));
+        let open = task.undone().map(|_| Op::Undo).into_iter().chain([Op::Archive]);
+        let ops = deck.into_iter().chain(open.filter(|_| task.state == State::Delivered));
         let buttons: Vec<_> =
             self.page().into_iter().chain(ops.map(|op| self.button(op))).collect();
         parts.extend((!buttons.is_empty()).then_some(Part::Buttons(buttons)));

@@ -41,7 +41,8 @@ impl Sketch<'_> {
         let mut parts = Vec::new();
         if task.state != State::ContextPending && task.workflow != Workflow::Assist {
             parts.push(self.input(ADDITION, &Label::AdditionHint(task), true));
-            parts.push(Part::Buttons(vec![self.button(Op::Add)]));
+            let revise = (task.state == State::Delivered).then_some(Op::Revise);
+            parts.push(Part::Buttons(revise.into_iter().chain([Op::Add]).map(|op| self.button(op)).collect()));
         }
         if !task.private {
             parts.push(Part::Person { name: PERSON.into(), hint: self.label(&Label::PersonHint) });

@@ -38,6 +38,7 @@ impl Turn<'_> {
                 None => Ok(Vec::new()),
             },
             Verb::Unknown => self.other_words().await,
+            Verb::Revise => self.revise().await,
             Verb::Tasks => self.list().await,
             Verb::OffersOff => self.set(|room| room.offers_off = true).await,
             Verb::OffersOn => self.set(|room| room.offers_off = false).await,
@@ -83,8 +84,7 @@ impl Turn<'_> {
         if self.message.kind == Kind::Voice {
             return self.bot.ledger.opening(&voice::listener(self.message, self.language));
         }
-        let wants_material = |gap: &Gap| matches!(gap, Gap::Material | Gap::Scope(_));
-        match self.pending(wants_material).await?.filter(|_| !self.text.starts_with(['/', '／'])) {
+        match self.pending(Gap::wants_material).await?.filter(|_| !self.text.starts_with(['/', '／'])) {
             Some(task) => self.act(&task, Act::Add(self.text.clone()), Verb::Add).await,
             None => Ok(self.reply(&Reply::NotUnderstood)),
         }
@@ -114,7 +114,7 @@ impl Turn<'_> {
 
     /// The task replied to. Else the latest that the command suits, the sender's own and this
     /// thread's coming first.
-    async fn target(&self) -> Result<Option<Task>> {
+    pub async fn target(&self) -> Result<Option<Task>> {
         if self.answers.is_some() {
             return Ok(self.answers.clone());
         }
@@ -127,7 +127,7 @@ impl Turn<'_> {
         let concerns = |task: &Task| task.people().any(|other| other == person);
         // Text is masked for one chat, and must not be added to another's task.
         let reachable = |task: &Task| {
-            task.place.chat_id == self.chat_id() || (concerns(task) && self.verb != Verb::Add)
+            task.place.chat_id == self.chat_id() || (concerns(task) && !matches!(self.verb, Verb::Add | Verb::Revise))
         };
         let tasks =
             self.bot.ledger.tasks(listing, (TARGET_WITHIN, TARGET_WITHIN), reachable).await?;
@@ -142,7 +142,9 @@ impl Turn<'_> {
         let state = task.state;
         match self.verb {
             Verb::Status => !task.is_unconfirmed(),
-            Verb::Quality => task.delivery.is_some(),
+            Verb::Quality | Verb::Changes | Verb::Undo => task.delivery.is_some(),
+Verb::Revise => task.takes_changes(),
+Verb::Follow => !task.changes.noticed.is_empty(),
             Verb::Yes => state == State::Suggested && task.owner == self.message.sender_id,
             Verb::Pause => state.is_working(),
             Verb::Retry => state == State::Failed,
@@ -166,6 +168,9 @@ impl Turn<'_> {
                     None => self.reply(&Reply::NotReviewed),
                 });
             }
+            (Verb::Changes, _) => return Ok(self.show(replies::changes(self.language, task))),
+            (Verb::Undo, _) => Act::Undo,
+            (Verb::Follow, _) => Act::Follow,
             (Verb::Add, _) if self.text.chars().count() > ADDITION_CHARS => {
                 return self.refuse(task, Refusal::TooManyAdditions).await;
             }

@@ -45,10 +45,11 @@ impl Dispatcher {
             let answering = offers.into_iter().find(|offer| offer.place.message_id == message_id);
             task = answering.map_or(task, |offer| offer.id);
         }
-        match self.ledger.decision(&task, &Event::Recalled).await {
-            Err(Error::Stale) => {}
-            decision => writes.extend(decision?.1.unwrap_or_default()),
-        }
-        Ok(writes)
+        let begun = match self.ledger.decision(&task, &Event::Recalled).await {
+            Err(Error::Stale) => Vec::new(),
+            decision => decision?.1.unwrap_or_default(),
+        };
+        let changed = Some(task.as_str()).filter(|_| !begun.is_empty());
+        Ok([writes, self.hear_recall(chat_id, message_id, changed).await?, begun].concat())
     }
 }

@@ -1,12 +1,15 @@
 //! The table is the queue: a wake-up drains one chat's jobs in order, under a lease.
 
 mod commands;
+mod corrections;
 mod happenings;
 mod overhear;
 mod read;
 mod request;
+mod revision;
 mod sweep;
 
+pub(crate) use corrections::watching;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};

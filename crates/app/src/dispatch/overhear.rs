@@ -1,18 +1,18 @@
-//! Ordinary talk, and the first gate of an offer. Nothing here calls Feishu or a model.
+//! Ordinary talk, what it corrects, and the first gate of an offer. Nothing here calls Feishu or a model.
 
 use domain::chat::Incoming;
 use domain::guard::injection::{Verdict, screen};
 use domain::intent::{self, Wish};
 use domain::language::excerpt;
 use domain::request::Request;
+use domain::revise::may_correct;
 use domain::task::{Place, State, Task};
 
 use super::Dispatcher;
 use crate::ports::{DAY, MINUTE, Write};
-use crate::room::{Heard, Room, as_messages};
+use crate::room::{HEARD_CHARS, Heard, Room, as_messages};
 use crate::{Listing, Result, task_id};
 
-const HEARD_CHARS: usize = 300;
 /// How many earlier offers, and how many requests, a wish is held against.
 const OFFERS: usize = 30;
 const ASKED: usize = 3;
@@ -29,21 +29,26 @@ impl Dispatcher {
         let mut room = self.ledger.room(chat_id).await?;
         // Masked before it is cut, or half a number would be left.
         let mut text = excerpt(&message.text, 2 * HEARD_CHARS);
-        if room.offers_off || screen(&text).verdict == Verdict::Block {
+        if screen(&text).verdict == Verdict::Block {
+            return Ok(Vec::new());
+        }
+        // With offers off no talk is kept, and a correction must be whole in one message.
+        if room.offers_off && !may_correct(&text) {
             return Ok(Vec::new());
         }
         self.vault.mask(chat_id, vec![&mut text]).await?;
+        let (heard, parent) = (Heard::of(message, &text), message.parent_id.as_ref());
+        if room.offers_off {
+            return self.hear_corrections(chat_id, &[&heard], parent).await;
+        }
         let mut recent = self.ledger.recent(chat_id).await?;
-        recent.hear(Heard {
-            id: message.place.message_id.clone(),
-            sender_id: message.sender_id.clone(),
-            thread_id: message.place.thread_id.clone(),
-            at: message.sent_at,
-            text: excerpt(&text, HEARD_CHARS),
-        });
+        recent.hear(heard);
         let mut writes = vec![recent.saved(chat_id, now)];
 
         let talk = recent.within(message.place.thread_id.as_ref());
+        let so_far = talk.iter().position(|heard| heard.id == message.place.message_id);
+        let so_far = &talk[..so_far.map_or(0, |at| at + 1)];
+        writes.extend(self.hear_corrections(chat_id, so_far, parent).await?);
         let Some(wish) = intent::judge(&as_messages(&talk)).wish else { return Ok(writes) };
         let voiced = talk[wish.message];
         let id = task_id(&voiced.id);

@@ -43,8 +43,16 @@ fn frame(card: &Card) -> Option<String> {
     card.streaming.then(|| digest(&card.without_progress().1))
 }
 
+/// A correction comes long after the card has scrolled away, so it brings a new one.
+fn name(task: &Task, kind: &str) -> String {
+    match task.changes.cards {
+        0 => kind.to_owned(),
+        number => format!("{kind}#{number}"),
+    }
+}
+
 fn saved(task: &Task, record: &CardRecord) -> Write {
-    Item::new(task_item(&task.id, "card"), record).put(Expect::Anything)
+    Item::new(task_item(&task.id, name(task, "card")), record).put(Expect::Anything)
 }
 
 impl CardRecord {
@@ -55,7 +63,7 @@ impl CardRecord {
 
 impl Outbox<'_> {
     pub async fn show_card(&self, task: &Task) -> Result<()> {
-        let mut record = match load(self.store, &task_item(&task.id, "card")).await?.0 {
+        let mut record = match load(self.store, &task_item(&task.id, name(task, "card"))).await?.0 {
             Some(record) => record,
             None => self.prepare(task).await?,
         };
@@ -120,7 +128,7 @@ impl Outbox<'_> {
         let mut id = None;
         if let Some(entity) = &record.entity {
             let message = Outgoing::Entity(entity.id.clone());
-            match self.chat.reply(&record.place, message, &format!("{}-entity", task.id)).await {
+            match self.chat.reply(&record.place, message, &format!("{}-{}", task.id, name(task, "entity"))).await {
                 Err(error) if is_refusal(&error) => record.entity = None,
                 sent => id = Some(sent?),
             }
@@ -129,7 +137,7 @@ impl Outbox<'_> {
             Some(id) => id,
             None => {
                 let message = Outgoing::Card(record.drawing(task));
-                self.chat.reply(&record.place, message, &format!("{}-card", task.id)).await?
+                self.chat.reply(&record.place, message, &format!("{}-{}", task.id, name(task, "card"))).await?
             }
         };
         record.message_id = Some(id.clone());

@@ -187,7 +187,7 @@ impl<'a> Artifacts<'a> {
         Self { blobs, prefix: format!("{}r{revision}-a{attempt}/", task_prefix(task)) }
     }
 
-    fn path<T: Artifact>(&self, number: usize) -> String {
+    pub fn path<T: Artifact>(&self, number: usize) -> String {
         format!("{}{}-{number}.json", self.prefix, T::NAME)
     }
 

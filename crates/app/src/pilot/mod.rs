@@ -2,6 +2,7 @@
 
 mod artifacts;
 mod assist;
+mod bundle;
 mod commentary;
 mod confer;
 mod decisions;
@@ -34,6 +35,7 @@ use domain::facts::Brief;
 use domain::request::Request;
 use domain::stage::{Cursor, Stage};
 use domain::task::{Event, Task};
+pub use bundle::Bundle;
 pub use download::Download;
 pub use shelf::Shelf;
 

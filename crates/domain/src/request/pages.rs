@@ -30,7 +30,7 @@ static PART_AFTER: LazyLock<Regex> = LazyLock::new(|| {
         .expect("valid")
 });
 
-pub(super) fn named_in(plain: &str) -> Option<usize> {
+pub(crate) fn named_in(plain: &str) -> Option<usize> {
     let whole = |found: &regex::Captures| {
         let span = found.get_match();
         !PART_BEFORE.is_match(&plain[..span.start()]) && !PART_AFTER.is_match(&plain[span.end()..])

@@ -185,3 +185,9 @@ impl Ruling {
         }
     }
 }
+
+impl Gap {
+    pub fn wants_material(&self) -> bool {
+        matches!(self, Self::Material | Self::Scope(_))
+    }
+}

@@ -23,7 +23,7 @@ const SETTINGS: [(&str, &str); 3] = [
     ("viewProps", "p:viewPr"),
     ("tableStyles", r#"a:tblStyleLst def="{2D5ABB26-0587-4C30-8999-92F81FD0307C}""#),
 ];
-pub const LAYOUTS: [Layout; 12] = [
+pub const LAYOUTS: [Layout; 13] = [
     Layout::Cover,
     Layout::Summary,
     Layout::Figures,
@@ -36,6 +36,7 @@ pub const LAYOUTS: [Layout; 12] = [
     Layout::Section,
     Layout::Decisions,
     Layout::Sources,
+    Layout::Table,
 ];
 
 #[derive(Template)]

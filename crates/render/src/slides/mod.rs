@@ -11,6 +11,7 @@ mod page;
 mod points;
 mod process;
 mod quotes;
+mod rows;
 mod section;
 mod sources;
 mod summary;
@@ -48,6 +49,7 @@ fn scene(view: &View, deck: &Deck, slide: &Slide, number: usize) -> Scene {
         Layout::Comparison => comparison::draw(&mut page),
         Layout::Actions => actions::draw(&mut page),
         Layout::Points => points::draw(&mut page),
+        Layout::Table => rows::draw(&mut page),
         Layout::Section => section::draw(&mut page),
         Layout::Decisions => decisions::draw(&mut page),
         Layout::Sources => sources::draw(&mut page, deck),

@@ -5,6 +5,6 @@ mod deck;
 mod document;
 mod repair;
 
-pub use deck::DeckDraft;
-pub use document::DocumentDraft;
+pub use deck::{DeckDraft, SlideDraft};
+pub use document::{BlockDraft, DocumentDraft};
 pub use repair::Rewrites;

@@ -1,0 +1,33 @@
+//! An instruction to change a task's deliverables.
+
+use domain::command::Verb;
+use domain::task::{Act, Actor, Event, Gap, Refusal, decide};
+
+use super::read::Turn;
+use crate::Result;
+use crate::ports::Write;
+use crate::room::Heard;
+use crate::wording::Reply;
+
+impl Turn<'_> {
+    pub async fn revise(&self) -> Result<Vec<Write>> {
+        if let Some(task) = self.pending(Gap::wants_material).await? {
+            return self.act(&task, Act::Add(self.text.clone()), Verb::Add).await;
+        }
+        let Some(task) = self.target().await? else {
+            return Ok(if self.aside { Vec::new() } else { self.reply(&Reply::NoTask) });
+        };
+        let act = Act::Revise(self.text.clone());
+        let by = Actor::member(&self.message.sender_id);
+        let tried = decide(&task, &Event::Acted { by, turn: None, act: act.clone() }, 0);
+        // Anyone may correct a fact. It then waits for the owner, as one said in the talk does.
+        if tried.err() == Some(Refusal::NotOwner) {
+            let heard = Heard::of(self.message, &self.text);
+            let raised = self.bot.hear_corrections(self.chat_id(), &[&heard], None).await?;
+            if !raised.is_empty() {
+                return Ok(raised);
+            }
+        }
+        self.act(&task, act, Verb::Revise).await
+    }
+}

@@ -1,0 +1,45 @@
+//! A delivered task in one piece, with all that a revision needs, for keeping outside any store.
+
+use std::collections::BTreeMap;
+
+use domain::task::{Basis, Task};
+use serde::{Deserialize, Serialize};
+
+use super::artifacts::{Artifacts, Final, Pack, Planned, REVISED_PLAN};
+use crate::ledger::task_key;
+use crate::ports::{Blobs, Expect, Item};
+use crate::{Error, Ledger, Result};
+
+#[derive(Serialize, Deserialize)]
+pub struct Bundle {
+    pub task: Task,
+    /// By their paths.
+    artifacts: BTreeMap<String, String>,
+}
+
+impl Bundle {
+    pub async fn of(blobs: &dyn Blobs, task: &Task) -> Result<Self> {
+        let mut artifacts = BTreeMap::new();
+        for version in &task.versions {
+            let (revision, attempt) = (version.revision, version.attempt);
+            let held = Artifacts::at(blobs, &Basis { task: task.id.clone(), revision, attempt });
+            let packs = [0, 1].map(|number| held.path::<Pack>(number));
+            let plans = [0, REVISED_PLAN].map(|number| held.path::<Planned>(number));
+            for path in packs.into_iter().chain(plans).chain([held.path::<Final>(0)]) {
+                if let Some(bytes) = blobs.get(&path).await? {
+                    artifacts.insert(path, String::from_utf8(bytes).map_err(Error::fatal)?);
+                }
+            }
+        }
+        Ok(Self { task: task.clone(), artifacts })
+    }
+
+    /// Into stores that do not hold the task yet.
+    pub async fn unpack(&self, ledger: &Ledger, blobs: &dyn Blobs) -> Result<()> {
+        for (path, text) in &self.artifacts {
+            blobs.put(path, text.clone().into_bytes()).await?;
+        }
+        let state = Item::new(task_key(&self.task.id), &self.task);
+        ledger.store.commit(vec![state.put(Expect::Absent)]).await
+    }
+}
