@@ -21,7 +21,7 @@ use crate::settings::ModelArgs;
 
 pub struct Bot {
     pub ledger: Ledger,
-    blobs: Arc<dyn Blobs>,
+    pub blobs: Arc<dyn Blobs>,
     recogniser: Option<Arc<dyn Recogniser>>,
     key: DataKey,
     defaults: TaskDefaults,

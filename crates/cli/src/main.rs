@@ -10,6 +10,7 @@ mod doctor;
 mod explain;
 mod progress;
 mod relay;
+mod revise;
 mod run;
 mod sandbox;
 mod serve;
@@ -50,6 +51,8 @@ enum Command {
     Demo(demo::Args),
     /// Make the deliverables from a chat file, from documents, or from both
     Run(run::Args),
+    /// Change what `run` made, by an instruction in plain words
+    Revise(revise::Args),
     /// Be the bot of a Feishu or Lark app, on this machine
     Serve(serve::Args),
     /// List and steer the tasks in a data folder
@@ -102,6 +105,7 @@ fn start() -> Result<()> {
         match cli.command.unwrap_or(Command::Demo(cli.demo)) {
             Command::Demo(args) => demo::play(args).await,
             Command::Run(args) => run::make(args).await,
+            Command::Revise(args) => revise::make(args).await,
             Command::Serve(args) => serve::serve(args).await,
             Command::Task(args) => task::operate(args).await,
             Command::Doctor(args) => doctor::examine(args).await,

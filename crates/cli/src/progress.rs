@@ -39,7 +39,8 @@ pub fn line(event: &Event) -> Option<String> {
         Event::Blocked { .. } => "Blocked  the chat cannot be read".to_owned(),
         Event::Archived { .. } => "Archived".to_owned(),
         Event::Recalled => "Recalled".to_owned(),
-        Event::Started | Event::Planned { .. } => return None,
+        Event::Corrected { .. } => "Noticed  a change to what is cited".to_owned(),
+        Event::Started | Event::Planned { .. } | Event::Unchanged { .. } => return None,
     })
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use app::card::Card;
 use app::guard::{AuditEntry, DataKey};
-use app::ports::{Chat, History, HistoryQuery, Outgoing, Reader};
+use app::ports::{Chat, History, HistoryQuery, Item, Outgoing, Reader};
 use async_trait::async_trait;
 use domain::content::Format;
 use domain::guard::injection::{Verdict, screen};
@@ -19,6 +19,7 @@ use domain::request::Request;
 use domain::task::{Place, Task};
 use ingest::DateOrder;
 use local::{MemoryBlobs, SqliteStore};
+use tokio::sync::broadcast::Receiver;
 
 use crate::bot::{Bot, make_folder};
 use crate::progress;
@@ -89,18 +90,7 @@ pub async fn make(args: Args) -> Result<()> {
     for path in &args.source {
         chat.0.sources.push(source(path).await?);
     }
-    let database = SqliteStore::in_memory()?;
-    let mut stream = database.stream();
-    let bot = Bot::start(
-        &database,
-        Arc::new(MemoryBlobs::default()),
-        DataKey::random(),
-        Arc::new(chat),
-        None,
-        &args.model,
-        Default::default(),
-    )
-    .await?;
+    let (bot, mut stream) = offline(chat.0, &args.model).await?;
     // Before any tokens are spent on files that could not be written.
     make_folder(&args.out)?;
 
@@ -111,15 +101,29 @@ pub async fn make(args: Args) -> Result<()> {
     bot.ledger.open(&task).await?;
     let ended = progress::follow(&bot.ledger, &mut stream, &task.id).await;
 
-    let audit = AuditEntry::of_task(&bot.ledger, &task.id).await?;
+    write_audit(&bot, &task.id, &args.out.join("audit.jsonl")).await?;
+    let task = ended?;
+    progress::report_notices(&task);
+    crate::revise::write(&bot, &task, &args.out).await
+}
+
+/// A bot that keeps nothing, and the stream of its store.
+pub async fn offline(history: History, model: &ModelArgs) -> Result<(Bot, Receiver<Item>)> {
+    let database = SqliteStore::in_memory()?;
+    let (stream, blobs) = (database.stream(), Arc::new(MemoryBlobs::default()));
+    let chat = Arc::new(ChatFile(history));
+    let bot = Bot::start(&database, blobs, DataKey::random(), chat, None, model, Default::default());
+    Ok((bot.await?, stream))
+}
+
+pub async fn write_audit(bot: &Bot, task: &str, file: &Path) -> Result<()> {
+    let audit = AuditEntry::of_task(&bot.ledger, task).await?;
     if !audit.is_empty() {
         let lines: serde_json::Result<String> =
             audit.iter().map(|entry| Ok(serde_json::to_string(entry)? + "\n")).collect();
-        std::fs::write(args.out.join("audit.jsonl"), lines?)?;
+        std::fs::write(file, lines?)?;
     }
-    let task = ended?;
-    progress::report_notices(&task);
-    bot.export(&task, &args.out).await
+    Ok(())
 }
 
 /// A path that cannot be opened is the caller's slip, and stops the run before any work.
@@ -132,19 +136,21 @@ async fn source(path: &Path) -> Result<Offered> {
     Ok(Offered { read: ingest::ChildReader.read(&name, bytes).await, name })
 }
 
-fn request(args: &Args) -> Result<Request> {
+/// The words of `--ask`, screened and masked.
+pub fn cleared(ask: &str, example: &str) -> Result<String> {
+    ensure!(!ask.trim().is_empty(), "--ask is empty; say what you want, as in --ask {example}");
     ensure!(
-        !args.ask.trim().is_empty(),
-        "--ask is empty; say what to make, as in --ask \"a plan and a deck\""
-    );
-    ensure!(
-        screen(&args.ask).verdict != Verdict::Block,
+        screen(ask).verdict != Verdict::Block,
         "--ask tries to rewrite the bot's rules; just say what to make"
     );
+    Ok(mask(ask.trim()))
+}
+
+fn request(args: &Args) -> Result<Request> {
     let request = Request {
         extensions: args.formats.clone(),
         into_folder: true,
-        ..Request::parse(&mask(args.ask.trim()))
+        ..Request::parse(&cleared(&args.ask, "\"a plan and a deck\"")?)
     };
     let made: Vec<_> = request.formats().into_iter().filter_map(Format::deliverable).collect();
     for deliverable in &request.deliverables {

@@ -5,16 +5,18 @@ use std::collections::BTreeMap;
 use domain::task::{Basis, Task};
 use serde::{Deserialize, Serialize};
 
-use super::artifacts::{Artifacts, Final, Pack, Planned, REVISED_PLAN};
+use super::artifacts::{Artifacts, Final, Pack, Planned, REVISED_PLAN, delivered_files, file_names};
 use crate::ledger::task_key;
 use crate::ports::{Blobs, Expect, Item};
-use crate::{Error, Ledger, Result};
+use crate::{Error, Ledger, Result, hash};
 
 #[derive(Serialize, Deserialize)]
 pub struct Bundle {
     pub task: Task,
     /// By their paths.
     artifacts: BTreeMap<String, String>,
+    /// A hash of each delivered file, by its name.
+    files: BTreeMap<String, String>,
 }
 
 impl Bundle {
@@ -31,7 +33,17 @@ impl Bundle {
                 }
             }
         }
-        Ok(Self { task: task.clone(), artifacts })
+        let files = delivered_files(blobs, task).await?.into_iter();
+        let files = files.map(|(name, bytes)| (name.to_owned(), hash::short(bytes))).collect();
+        Ok(Self { task: task.clone(), artifacts, files })
+    }
+
+    /// The first of its files that `read` finds to be no longer as delivered.
+    pub fn altered(&self, read: impl Fn(&str) -> Option<Vec<u8>>) -> Option<&str> {
+        let differs = |name: &&str| {
+            read(name).is_some_and(|bytes| Some(&hash::short(bytes)) != self.files.get(*name))
+        };
+        file_names(&self.task).find(|name| differs(name))
     }
 
     /// Into stores that do not hold the task yet.

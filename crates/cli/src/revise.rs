@@ -1,0 +1,83 @@
+//! `larkpilot revise`: a new version of what `run` wrote into a folder.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use app::pilot::Bundle;
+use app::ports::History;
+use app::records::{decode, encode};
+use app::wording::Revision;
+use domain::language::Language;
+use domain::task::{Act, Task};
+
+use crate::bot::{Bot, make_folder};
+use crate::settings::ModelArgs;
+use crate::{progress, run};
+
+/// Beside the deliverables: the task, its facts and its versions.
+const KEPT: &str = ".larkpilot-task.json";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder that `run` or `revise` wrote
+    folder: PathBuf,
+    /// What to change: "上线日期改到12月1日", "delete slide 3"
+    #[arg(long, value_name = "TEXT", required_unless_present = "undo")]
+    ask: Option<String>,
+    /// Take the last change back
+    #[arg(long, conflicts_with = "ask")]
+    undo: bool,
+    /// The folder to write into [default: the same]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+pub async fn make(args: Args) -> Result<()> {
+    let kept = args.folder.join(KEPT);
+    let bytes = std::fs::read(&kept)
+        .with_context(|| format!("cannot read {}, which `run` writes", kept.display()))?;
+    let bundle: Bundle = decode(&bytes).with_context(|| format!("cannot read {}", kept.display()))?;
+    let out = args.out.as_ref().unwrap_or(&args.folder);
+    if let Some(name) = bundle.altered(|name| std::fs::read(out.join(name)).ok()) {
+        bail!("{} is not as LarkPilot wrote it, and would be lost; give --out", out.join(name).display());
+    }
+    let act = match &args.ask {
+        Some(ask) => {
+            let ask = run::cleared(ask, "\"delete slide 3\"")?;
+            ensure!(
+                !bundle.task.request.asks_for_another_language(&ask),
+                "another language means reading the chat again; ask `run` for it"
+            );
+            Act::Revise(ask)
+        }
+        None => Act::Undo,
+    };
+    let (bot, mut stream) = run::offline(History::default(), &args.model).await?;
+    make_folder(out)?;
+    bundle.unpack(&bot.ledger, &*bot.blobs).await?;
+    bot.ledger.operate(&bundle.task.id, act).await?;
+    let ended = progress::follow(&bot.ledger, &mut stream, &bundle.task.id).await;
+    run::write_audit(&bot, &bundle.task.id, &out.join(format!("audit-{}.jsonl", bundle.task.revision + 1))).await?;
+    let task = ended?;
+    if let Some(why) = app::card::fruitless(&task, Language::En) {
+        bail!(why);
+    }
+    for change in task.delivery.iter().flat_map(|delivery| &delivery.changes) {
+        let words = |what: Revision| what.words(Language::En);
+        note!("Changed  {}: {}", words(Revision::Spot(&change.spot)), words(Revision::Difference(change)));
+    }
+    if let Some(more) = task.delivery.as_ref().map(|done| done.more_changes).filter(|more| *more > 0) {
+        note!("         {}", Revision::MoreChanges(more).words(Language::En));
+    }
+    progress::report_notices(&task);
+    write(&bot, &task, out).await
+}
+
+/// The files, and what a later `revise` needs.
+pub async fn write(bot: &Bot, task: &Task, folder: &Path) -> Result<()> {
+    bot.export(task, folder).await?;
+    let (kept, bundle) = (folder.join(KEPT), Bundle::of(&*bot.blobs, task).await?);
+    std::fs::write(&kept, encode(&bundle)).with_context(|| format!("cannot write {}", kept.display()))
+}
