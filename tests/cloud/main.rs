@@ -8,7 +8,7 @@ use emulator::{Emulator, output, setting};
 use sandbox::{App, Sandbox};
 use serde_json::json;
 use support::relay::Worker;
-use support::{Group, LAUNCH, ScriptedModel, colleague, conformance, conversations, eventually};
+use support::{Group, LAUNCH, ScriptedModel, colleague, conformance, conversations, eventually, revision};
 
 #[tokio::test]
 #[ignore = "needs the emulator; run tests/cloud/run"]
@@ -79,6 +79,9 @@ async fn conversations_go_as_on_one_machine() {
         conversations::rich_text_in_a_thread_is_answered_in_that_thread(&sandbox),
         conversations::a_send_whose_answer_is_lost_is_not_doubled(&sandbox),
         support::documents::a_later_version_updates_the_document_around_peoples_edits(&sandbox),
+        revision::a_date_corrected_a_day_later_reaches_everything_in_one_click(&sandbox, &web),
+        revision::an_edit_made_during_a_revision_survives(&sandbox, &web, &model),
+        revision::undo_restores_the_earlier_version(&sandbox, &web),
         conversations::a_wrong_model_key_fails_the_task_and_the_owner_can_retry(&sandbox, &model),
         colleague::a_wish_is_offered_assigned_accepted_and_archived(&sandbox, &model),
         colleague::a_dispute_is_put_to_the_owner_and_settled(&sandbox),

@@ -21,6 +21,7 @@ mod private;
 mod publishing;
 mod research;
 mod review;
+mod revision;
 mod shares;
 mod site;
 mod stored_formats;

@@ -11,6 +11,7 @@ mod events;
 mod group;
 pub mod office;
 pub mod relay;
+pub mod revision;
 mod scripted_model;
 pub mod site;
 mod small_web;

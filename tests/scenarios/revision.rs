@@ -1,0 +1,202 @@
+//! Instructions, steering, corrections and undo.
+
+use serde_json::{Value, json};
+use support::editing::{delivered, download};
+use support::{Browser, Editor, Group, revision, toast};
+
+use crate::bot::TestBot;
+
+async fn slides(bot: &TestBot, request: &sandbox::Message) -> Vec<Value> {
+    let content = bot.json(request, "content.json").await;
+    content["deck"]["slides"].as_array().unwrap().clone()
+}
+
+async fn asked(bot: &TestBot, ask: &str) -> (Group, sandbox::Message) {
+    let group = bot.agreed();
+    let request = group.say("李娜", ask).await;
+    group.delivered().await;
+    (group, request)
+}
+
+#[tokio::test]
+async fn a_date_corrected_a_day_later_reaches_everything_in_one_click() {
+    let bot = TestBot::start().await;
+    revision::a_date_corrected_a_day_later_reaches_everything_in_one_click(&bot.sandbox, &bot.site)
+        .await;
+}
+
+#[tokio::test]
+async fn an_edit_made_during_a_revision_survives() {
+    let bot = TestBot::with_model().await;
+    revision::an_edit_made_during_a_revision_survives(&bot.sandbox, &bot.site, bot.model()).await;
+}
+
+#[tokio::test]
+async fn undo_restores_the_earlier_version() {
+    let bot = TestBot::start().await;
+    revision::undo_restores_the_earlier_version(&bot.sandbox, &bot.site).await;
+}
+
+#[tokio::test]
+async fn plain_instructions_need_no_model_and_touch_only_what_they_name() {
+    let bot = TestBot::start().await;
+    let (group, request) = asked(&bot, "/pilot 方案和PPT").await;
+    let (first, document) = (slides(&bot, &request).await, group.blocks());
+
+    group.ask("李娜", "@LarkPilot 第2页改成表格，把第4页移到第2页后面，换成深色").await;
+    group.version(2).await;
+    let second = slides(&bot, &request).await;
+    assert_eq!((&second[1]["layout"], &second[1]["id"]), (&json!("table"), &first[1]["id"]));
+    assert_eq!((&second[0], &second[2], &second[3]), (&first[0], &first[3], &first[2]));
+    assert_eq!(bot.json(&request, "content.json").await["deck"]["theme"], "dark");
+    assert_eq!(group.blocks(), document);
+
+    group.ask("李娜", "@LarkPilot 压缩到4页").await;
+    group.version(3).await;
+    assert_eq!(slides(&bot, &request).await.len(), 4);
+    let told = group.ask("王芳", "@LarkPilot 改了什么").await.shown();
+    assert!(told.contains("压缩到4页") && told.contains("删除"), "{told}");
+}
+
+#[tokio::test]
+async fn an_instruction_that_cannot_be_followed_says_so_and_makes_no_version() {
+    let bot = TestBot::start().await;
+    let (group, request) = asked(&bot, "/pilot 做个PPT").await;
+    group.ask("李娜", "@LarkPilot 第2页写得更有感染力一些").await;
+    let call = group.call_to("李娜", "没有改动任何内容").await.shown();
+    assert!(call.contains("感染力") && call.contains("未配置模型"), "{call}");
+    assert_eq!((bot.task(&request).await.versions.len(), group.files().len()), (1, 1));
+
+    let refusal = group.ask("王芳", "@LarkPilot 删掉第2页").await.shown();
+    assert!(refusal.contains("李娜"), "{refusal}");
+    group.ask("李娜", "@LarkPilot 删掉第2页，删掉第40页").await;
+    assert!(group.version(2).await.shown().contains("“删掉第40页”没有改"));
+}
+
+#[tokio::test]
+async fn a_message_during_a_run_is_taken_in_before_delivery() {
+    let bot = TestBot::with_model().await;
+    let group = bot.launch();
+    bot.model().holds(Some("deck"));
+    let request = group.say("李娜", "/pilot 方案和PPT").await;
+    group.go_on().await;
+    bot.model().asked("deck").await;
+
+    group.ask("李娜", "@LarkPilot 上线日期改到12月6日").await;
+    group.card("已记下，交付前会改好：上线日期改到12月6日").await;
+    bot.model().holds(None);
+    group.delivered().await;
+    assert!(group.document().contains("12月6日") && group.latest_deck().contains("12月6日"));
+    assert_eq!(bot.task(&request).await.versions.len(), 1);
+}
+
+#[tokio::test]
+async fn following_a_correction_in_a_models_work_calls_no_model() {
+    let bot = TestBot::with_model().await;
+    let group = bot.launch();
+    group.say("李娜", "/pilot 方案和PPT").await;
+    group.delivered().await;
+    let calls = bot.model().calls();
+
+    group.say("王芳", "@LarkPilot 上线日期改到12月6日").await;
+    let card = group.card("11月22日 → 12月6日").await;
+    assert!(toast(&group.click("王芳", &card, "全部更新").await).contains("李娜"));
+    group.click("李娜", &card, "全部更新").await;
+    group.version(2).await;
+    assert!(group.document().contains("12月6日") && group.latest_deck().contains("12月6日"));
+    assert_eq!(bot.model().calls(), calls);
+}
+
+#[tokio::test]
+async fn a_models_edit_with_a_number_of_its_own_is_taken_back() {
+    let bot = TestBot::with_model().await;
+    let group = bot.launch();
+    let request = group.say("李娜", "/pilot 写个方案").await;
+    group.delivered().await;
+    let (content, before) = (bot.json(&request, "content.json").await, group.document());
+    let id = &content["document"]["sections"][0]["blocks"][0]["id"];
+    let block = json!({"kind": "paragraph", "lines": ["预计带来9000万收入。"]});
+    bot.model().says("revise", json!({"edits": [{"op": "replace", "id": id, "block": block}]}));
+    bot.model().says("repair", json!({"passages": []}));
+
+    group.ask("李娜", "@LarkPilot 开头那段写得更有气势一些").await;
+    group.call_to("李娜", "没有通过核对").await;
+    assert_eq!(group.document(), before);
+}
+
+#[tokio::test]
+async fn talk_that_changes_nothing_cited_brings_no_card() {
+    let bot = TestBot::start().await;
+    let (group, request) = asked(&bot, "/pilot 写个方案").await;
+    for text in ["团建改到12月6日", "上线日期还是11月22日", "上线日期要不要改到12月6日？"] {
+        group.say("赵磊", text).await;
+    }
+    assert_eq!(group.received().await, ["green", "doc"]);
+
+    group.say("赵磊", "复购率目标改成30%").await;
+    let card = group.card("25% → 30%").await;
+    group.click("李娜", &card, "保持不变").await;
+    assert!(bot.task(&request).await.changes.noticed.is_empty());
+    assert!(!group.document().contains("30%"));
+}
+
+#[tokio::test]
+async fn a_recalled_message_is_taken_out_and_the_value_before_it_stands() {
+    let bot = TestBot::start().await;
+    let group = bot.group();
+    group.earlier(&[("李娜", "上线日期定在11月15日"), ("李娜", "复购率目标25%")]);
+    let moved = group.say("陈晨", "支付对接延期了，上线日期改到11月22日").await;
+    group.say("李娜", "/pilot 方案和PPT").await;
+    group.delivered().await;
+
+    bot.sandbox.recall(&moved.id).await.unwrap();
+    let card = group.card("原消息已撤回").await;
+    group.click("李娜", &card, "全部更新").await;
+    group.version(2).await;
+    for words in [group.document(), group.latest_deck()] {
+        assert!(words.contains("11月15日"), "{words}");
+        assert!(!words.contains("11月22日") && !words.contains("支付对接"), "{words}");
+    }
+}
+
+#[tokio::test]
+async fn a_total_follows_its_parts() {
+    let bot = TestBot::start().await;
+    let group = bot.group();
+    group.earlier(&[("赵磊", "推广预算60万"), ("陈晨", "研发预算40万"), ("王芳", "总预算100万")]);
+    group.say("李娜", "/pilot 写个方案").await;
+    group.delivered().await;
+    group.ask("李娜", "@LarkPilot 推广预算改成75万").await;
+    let card = group.version(2).await.shown();
+    assert!(card.contains("100万 → 115万") && group.document().contains("115万"), "{card}");
+}
+
+#[tokio::test]
+async fn reading_again_keeps_instructions_and_edits() {
+    let bot = TestBot::start().await;
+    let (group, task) = delivered(&bot.sandbox, "/pilot 方案和PPT").await;
+    let owner = Browser::logged_in(&bot.site, &bot.sandbox, "李娜").await;
+    let act = async |act: &str, text: &str| {
+        let turn = owner.json(&task).await["turn"].clone();
+        let body = json!({"act": act, "turn": turn, "text": text});
+        assert_eq!(owner.post(&format!("{task}/acts"), body).await.0, 200);
+    };
+    act("revise", "复购率目标改成30%，换成绿色").await;
+    group.version(2).await;
+    let changes = owner.json(&format!("{task}/versions/2/changes")).await;
+    assert!(changes.to_string().contains("30%") && changes.to_string().contains("配色"));
+
+    let editor = Editor::open(&owner, &task).await;
+    editor.save(&editor.types("网页上写的")).await;
+    act("publish", "").await;
+    group.version(3).await;
+    assert!(group.document().contains("网页上写的"));
+
+    act("add", "客服培训预算5万").await;
+    group.version(4).await;
+    let document = download(&owner, &task, "live", "document.md").await;
+    assert!(["30%", "网页上写的", "5万"].iter().all(|words| document.contains(words)), "{document}");
+    let view = owner.json(&task).await;
+    let causes = view["versions"].as_array().unwrap().iter().map(|version| &version["cause"]);
+    assert_eq!(causes.collect::<Vec<_>>(), ["first", "words", "edits", "reread"]);
+}
