@@ -8,7 +8,9 @@ use emulator::{Emulator, output, setting};
 use sandbox::{App, Sandbox};
 use serde_json::json;
 use support::relay::Worker;
-use support::{Group, LAUNCH, ScriptedModel, colleague, conformance, conversations, eventually, revision};
+use support::{
+    Group, LAUNCH, ScriptedModel, colleague, conformance, conversations, eventually, revision,
+};
 
 #[tokio::test]
 #[ignore = "needs the emulator; run tests/cloud/run"]

@@ -21,20 +21,23 @@ async fn asked(bot: &TestBot, ask: &str) -> (Group, sandbox::Message) {
 #[tokio::test]
 async fn a_date_corrected_a_day_later_reaches_everything_in_one_click() {
     let bot = TestBot::start().await;
-    revision::a_date_corrected_a_day_later_reaches_everything_in_one_click(&bot.sandbox, &bot.site)
-        .await;
+    revision::a_date_corrected_a_day_later_reaches_everything_in_one_click(
+        &bot.sandbox,
+        &bot.origin,
+    )
+    .await;
 }
 
 #[tokio::test]
 async fn an_edit_made_during_a_revision_survives() {
     let bot = TestBot::with_model().await;
-    revision::an_edit_made_during_a_revision_survives(&bot.sandbox, &bot.site, bot.model()).await;
+    revision::an_edit_made_during_a_revision_survives(&bot.sandbox, &bot.origin, bot.model()).await;
 }
 
 #[tokio::test]
 async fn undo_restores_the_earlier_version() {
     let bot = TestBot::start().await;
-    revision::undo_restores_the_earlier_version(&bot.sandbox, &bot.site).await;
+    revision::undo_restores_the_earlier_version(&bot.sandbox, &bot.origin).await;
 }
 
 #[tokio::test]
@@ -128,7 +131,8 @@ async fn a_models_edit_with_a_number_of_its_own_is_taken_back() {
 async fn talk_that_changes_nothing_cited_brings_no_card() {
     let bot = TestBot::start().await;
     let (group, request) = asked(&bot, "/pilot 写个方案").await;
-    for text in ["团建改到12月6日", "上线日期还是11月22日", "上线日期要不要改到12月6日？"] {
+    for text in ["团建改到12月6日", "上线日期还是11月22日", "上线日期要不要改到12月6日？"]
+    {
         group.say("赵磊", text).await;
     }
     assert_eq!(group.received().await, ["green", "doc"]);
@@ -175,7 +179,7 @@ async fn a_total_follows_its_parts() {
 async fn reading_again_keeps_instructions_and_edits() {
     let bot = TestBot::start().await;
     let (group, task) = delivered(&bot.sandbox, "/pilot 方案和PPT").await;
-    let owner = Browser::logged_in(&bot.site, &bot.sandbox, "李娜").await;
+    let owner = Browser::logged_in(&bot.origin, &bot.sandbox, "李娜").await;
     let act = async |act: &str, text: &str| {
         let turn = owner.json(&task).await["turn"].clone();
         let body = json!({"act": act, "turn": turn, "text": text});
@@ -195,7 +199,10 @@ async fn reading_again_keeps_instructions_and_edits() {
     act("add", "客服培训预算5万").await;
     group.version(4).await;
     let document = download(&owner, &task, "live", "document.md").await;
-    assert!(["30%", "网页上写的", "5万"].iter().all(|words| document.contains(words)), "{document}");
+    assert!(
+        ["30%", "网页上写的", "5万"].iter().all(|words| document.contains(words)),
+        "{document}"
+    );
     let view = owner.json(&task).await;
     let causes = view["versions"].as_array().unwrap().iter().map(|version| &version["cause"]);
     assert_eq!(causes.collect::<Vec<_>>(), ["first", "words", "edits", "reread"]);

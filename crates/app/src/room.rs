@@ -2,8 +2,8 @@
 //! Only the chat's drain writes these.
 
 use domain::chat::{Incoming, Message};
-use domain::language::excerpt;
 use domain::intent;
+use domain::language::excerpt;
 use serde::{Deserialize, Serialize};
 
 use crate::ports::{DAY, Expect, Item, Key, Write};

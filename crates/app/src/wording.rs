@@ -13,8 +13,8 @@ use domain::revise::{Correction, Difference, Spot};
 use domain::speech::Unheard;
 use domain::stage::{Role, Stage, Workflow};
 use domain::task::{
-    Cause, Delivery, Dispute, Gap, GateResult, NextStep, Notice, Obstacle, Occasion, Offer, Preview, Refusal,
-    Side, Skip, State, Task, Version,
+    Cause, Delivery, Dispute, Gap, GateResult, NextStep, Notice, Obstacle, Occasion, Offer,
+    Preview, Refusal, Side, Skip, State, Task, Version,
 };
 
 use crate::card::Op;

@@ -38,10 +38,14 @@ pub async fn make(args: Args) -> Result<()> {
     let kept = args.folder.join(KEPT);
     let bytes = std::fs::read(&kept)
         .with_context(|| format!("cannot read {}, which `run` writes", kept.display()))?;
-    let bundle: Bundle = decode(&bytes).with_context(|| format!("cannot read {}", kept.display()))?;
+    let bundle: Bundle =
+        decode(&bytes).with_context(|| format!("cannot read {}", kept.display()))?;
     let out = args.out.as_ref().unwrap_or(&args.folder);
     if let Some(name) = bundle.altered(|name| std::fs::read(out.join(name)).ok()) {
-        bail!("{} is not as LarkPilot wrote it, and would be lost; give --out", out.join(name).display());
+        bail!(
+            "{} is not as LarkPilot wrote it, and would be lost; give --out",
+            out.join(name).display()
+        );
     }
     let act = match &args.ask {
         Some(ask) => {
@@ -59,16 +63,27 @@ pub async fn make(args: Args) -> Result<()> {
     bundle.unpack(&bot.ledger, &*bot.blobs).await?;
     bot.ledger.operate(&bundle.task.id, act).await?;
     let ended = progress::follow(&bot.ledger, &mut stream, &bundle.task.id).await;
-    run::write_audit(&bot, &bundle.task.id, &out.join(format!("audit-{}.jsonl", bundle.task.revision + 1))).await?;
+    run::write_audit(
+        &bot,
+        &bundle.task.id,
+        &out.join(format!("audit-{}.jsonl", bundle.task.revision + 1)),
+    )
+    .await?;
     let task = ended?;
     if let Some(why) = app::card::fruitless(&task, Language::En) {
         bail!(why);
     }
     for change in task.delivery.iter().flat_map(|delivery| &delivery.changes) {
         let words = |what: Revision| what.words(Language::En);
-        note!("Changed  {}: {}", words(Revision::Spot(&change.spot)), words(Revision::Difference(change)));
+        note!(
+            "Changed  {}: {}",
+            words(Revision::Spot(&change.spot)),
+            words(Revision::Difference(change))
+        );
     }
-    if let Some(more) = task.delivery.as_ref().map(|done| done.more_changes).filter(|more| *more > 0) {
+    if let Some(more) =
+        task.delivery.as_ref().map(|done| done.more_changes).filter(|more| *more > 0)
+    {
         note!("         {}", Revision::MoreChanges(more).words(Language::En));
     }
     progress::report_notices(&task);
@@ -79,5 +94,6 @@ pub async fn make(args: Args) -> Result<()> {
 pub async fn write(bot: &Bot, task: &Task, folder: &Path) -> Result<()> {
     bot.export(task, folder).await?;
     let (kept, bundle) = (folder.join(KEPT), Bundle::of(&*bot.blobs, task).await?);
-    std::fs::write(&kept, encode(&bundle)).with_context(|| format!("cannot write {}", kept.display()))
+    std::fs::write(&kept, encode(&bundle))
+        .with_context(|| format!("cannot write {}", kept.display()))
 }

@@ -112,7 +112,8 @@ pub async fn offline(history: History, model: &ModelArgs) -> Result<(Bot, Receiv
     let database = SqliteStore::in_memory()?;
     let (stream, blobs) = (database.stream(), Arc::new(MemoryBlobs::default()));
     let chat = Arc::new(ChatFile(history));
-    let bot = Bot::start(&database, blobs, DataKey::random(), chat, None, model, Default::default());
+    let bot =
+        Bot::start(&database, blobs, DataKey::random(), chat, None, model, Default::default());
     Ok((bot.await?, stream))
 }
 

@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use larkpilot_domain::content::Deliverable;
 use larkpilot_domain::request::Request;
+use larkpilot_domain::revise;
 use larkpilot_domain::stage::{Execution, Stage, TABLE};
 use larkpilot_domain::task::*;
 use proptest::prelude::*;
@@ -9,6 +10,8 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 const PEOPLE: [&str; 3] = ["asker", "colleague", "admin"];
+/// The first of the picks that revise.
+const REVISING: usize = 53 + TABLE.len();
 
 fn task() -> Task {
     let place = Place { chat_id: "oc_1".into(), message_id: "om_1".into(), thread_id: None };
@@ -50,8 +53,13 @@ fn act(pick: Pick) -> Act {
         Act::MakeDeck,
         Act::Acknowledge,
         Act::Rule { subject: "x".into(), sides: vec!["1".into(); 2], value: "2".into() },
-    ][pick.event % 18]
-        .clone()
+        Act::Revise("删掉第3页".into()),
+        Act::Follow,
+        Act::Dismiss,
+        Act::Undo,
+        Act::Publish,
+    ][if pick.event >= REVISING { 18 + pick.event - REVISING } else { pick.event % 18 }]
+    .clone()
 }
 
 fn event(task: &Task, pick: Pick) -> Event {
@@ -66,7 +74,7 @@ fn event(task: &Task, pick: Pick) -> Event {
         voiced: None,
     };
     match pick.event {
-        0..34 => {
+        number if number < 34 || (REVISING..REVISING + 5).contains(&number) => {
             let standing = if pick.person == 2 { Standing::Admin } else { Standing::Member };
             let by = Actor { id: PEOPLE[pick.person].into(), standing };
             Event::Acted { by, turn: Some(task.turn.wrapping_sub(pick.old.into())), act: act(pick) }
@@ -82,9 +90,22 @@ fn event(task: &Task, pick: Pick) -> Event {
             let preview = Preview { disputes: vec![dispute; pick.other / 2], ..Preview::default() };
             Event::Planned { execution, preview }
         }
-        44..48 => Event::Delivered { execution, delivery: Delivery::default() },
+        44..48 => Event::Delivered {
+            execution,
+            delivery: Delivery::default(),
+            taken: Some(Taken { changes: pick.other, wishes: task.request.wishes() }),
+        },
         48..50 => Event::Archived { execution },
         50..53 => Event::Reached { execution, stage: Stage::Review },
+        number if number == REVISING + 5 => {
+            Event::Unchanged { execution, changes: 1, notices: Vec::new() }
+        }
+        number if number == REVISING + 6 => {
+            let (subject, old, by) =
+                ("x".into(), "1".into(), revise::Cause::Recalled("om_2".into()));
+            let found = vec![revise::Correction { subject, old, by, spots: Vec::new() }];
+            Event::Corrected { found, lapsed: Vec::new() }
+        }
         stage => Event::Reached { execution, stage: TABLE[stage - 53].stage },
     }
 }
@@ -105,6 +126,21 @@ fn check(before: &Task, event: &Event, after: &Task, effects: &[Effect]) {
         after.state.is_running() || after.state.is_final() || ways.into_iter().any(works),
         "{after:?}"
     );
+
+    // A change is dropped only by a version, by the word that none came of it, or by cancelling.
+    assert!(after.state != State::Delivered || after.changes.queue.is_empty(), "{after:?}");
+    assert!(
+        after.changes.queue.starts_with(&before.changes.queue)
+            || matches!(
+                event,
+                Event::Delivered { .. }
+                    | Event::Unchanged { .. }
+                    | Event::Recalled
+                    | Event::Acted { act: Act::Cancel, .. }
+            ),
+        "{event:?}"
+    );
+    assert!(!after.changes.in_place || !after.versions.is_empty());
 
     let parts: HashSet<_> =
         after.team.parts.iter().map(|charge| charge.part.unwrap() as u8).collect();
@@ -134,7 +170,7 @@ fn check(before: &Task, event: &Event, after: &Task, effects: &[Effect]) {
 
 #[test]
 fn random_events_make_no_illegal_move_lose_no_task_and_keep_one_owner() {
-    let pick = (0..53 + TABLE.len(), 0..3usize, 0..3usize, prop::bool::weighted(0.1))
+    let pick = (0..REVISING + 7, 0..3usize, 0..3usize, prop::bool::weighted(0.1))
         .prop_map(|(event, person, other, old)| Pick { event, person, other, old });
     let walks = (0..3, prop::collection::vec(pick, 150));
     let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(3), ..Config::default() });
@@ -152,7 +188,10 @@ fn random_events_make_no_illegal_move_lose_no_task_and_keep_one_owner() {
         {
             let event = event(&task, pick);
             let Ok((next, effects)) = decide(&task, &event, 1) else { continue };
-            assert!(!pick.old || event == Event::Recalled, "{event:?} was out of date");
+            assert!(
+                !pick.old || matches!(event, Event::Recalled | Event::Corrected { .. }),
+                "{event:?} was out of date"
+            );
             check(&task, &event, &next, &effects);
             for effect in effects {
                 if let Effect::Start(cursor) = effect {

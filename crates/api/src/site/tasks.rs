@@ -115,7 +115,22 @@ pub struct Acting {
 impl ActName {
     const ALL: [Self; 14] = {
         use ActName::*;
-        [Confirm, Proceed, Add, Rule, Pause, Resume, Cancel, Archive, Acknowledge, Revise, Undo, Publish, Follow, Dismiss]
+        [
+            Confirm,
+            Proceed,
+            Add,
+            Rule,
+            Pause,
+            Resume,
+            Cancel,
+            Archive,
+            Acknowledge,
+            Revise,
+            Undo,
+            Publish,
+            Follow,
+            Dismiss,
+        ]
     };
 
     fn act(self, text: String, (subject, sides): (String, Vec<String>)) -> Act {
@@ -192,7 +207,12 @@ impl Shared {
             versions: task
                 .versions
                 .iter()
-                .map(|version| Delivered { number: version.revision, at: version.at, cause: version.cause, instruction: version.instruction.clone() })
+                .map(|version| Delivered {
+                    number: version.revision,
+                    at: version.at,
+                    cause: version.cause,
+                    instruction: version.instruction.clone(),
+                })
                 .collect(),
             share: share.map(|share| Share { url: share.url, expires_at: share.expires_at }),
             may_share,

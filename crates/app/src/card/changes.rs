@@ -23,7 +23,8 @@ pub(super) fn made(language: Language, delivery: &Delivery) -> Vec<Part> {
 pub fn fruitless(task: &Task, language: Language) -> Option<String> {
     let why = |notice: &Notice| crate::wording::Say::Notice(notice).words(language);
     let reasons = task.changes.fruitless.as_ref()?.iter().map(why);
-    let lines: Vec<_> = std::iter::once(Revision::Unchanged.words(language)).chain(reasons).collect();
+    let lines: Vec<_> =
+        std::iter::once(Revision::Unchanged.words(language)).chain(reasons).collect();
     Some(lines.join("\n"))
 }
 
@@ -47,7 +48,9 @@ impl Sketch<'_> {
             }));
             let spots = correction.spots.iter().map(|spot| self.tell(&Revision::Spot(spot)));
             let spots: Vec<_> = spots.collect();
-            parts.extend((!spots.is_empty()).then(|| Part::Note(self.tell(&Revision::Affects(&spots)))));
+            parts.extend(
+                (!spots.is_empty()).then(|| Part::Note(self.tell(&Revision::Affects(&spots)))),
+            );
         }
         parts.extend([self.buttons(&[Op::Follow, Op::Dismiss]), Part::Rule]);
         parts

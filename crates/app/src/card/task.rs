@@ -86,7 +86,10 @@ pub(crate) fn call_out(task: &Task) -> Vec<Call> {
         let fruitless = super::changes::fruitless(task, task.request.language);
         let (occasion, text) = match fruitless.filter(|_| task.state == State::Delivered) {
             Some(why) => (format!("unchanged {} {}", task.revision, task.attempt), why),
-            None => (format!("{:?} {} {attempt}", task.state, task.revision), words(&Label::CallOwner(task))),
+            None => (
+                format!("{:?} {} {attempt}", task.state, task.revision),
+                words(&Label::CallOwner(task)),
+            ),
         };
         calls.push(Call { occasion, recurs: false, people, text });
     }

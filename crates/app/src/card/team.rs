@@ -42,7 +42,9 @@ impl Sketch<'_> {
         if task.state != State::ContextPending && task.workflow != Workflow::Assist {
             parts.push(self.input(ADDITION, &Label::AdditionHint(task), true));
             let revise = (task.state == State::Delivered).then_some(Op::Revise);
-            parts.push(Part::Buttons(revise.into_iter().chain([Op::Add]).map(|op| self.button(op)).collect()));
+            parts.push(Part::Buttons(
+                revise.into_iter().chain([Op::Add]).map(|op| self.button(op)).collect(),
+            ));
         }
         if !task.private {
             parts.push(Part::Person { name: PERSON.into(), hint: self.label(&Label::PersonHint) });

@@ -84,7 +84,11 @@ impl Turn<'_> {
         if self.message.kind == Kind::Voice {
             return self.bot.ledger.opening(&voice::listener(self.message, self.language));
         }
-        match self.pending(Gap::wants_material).await?.filter(|_| !self.text.starts_with(['/', '／'])) {
+        match self
+            .pending(Gap::wants_material)
+            .await?
+            .filter(|_| !self.text.starts_with(['/', '／']))
+        {
             Some(task) => self.act(&task, Act::Add(self.text.clone()), Verb::Add).await,
             None => Ok(self.reply(&Reply::NotUnderstood)),
         }
@@ -127,7 +131,8 @@ impl Turn<'_> {
         let concerns = |task: &Task| task.people().any(|other| other == person);
         // Text is masked for one chat, and must not be added to another's task.
         let reachable = |task: &Task| {
-            task.place.chat_id == self.chat_id() || (concerns(task) && !matches!(self.verb, Verb::Add | Verb::Revise))
+            task.place.chat_id == self.chat_id()
+                || (concerns(task) && !matches!(self.verb, Verb::Add | Verb::Revise))
         };
         let tasks =
             self.bot.ledger.tasks(listing, (TARGET_WITHIN, TARGET_WITHIN), reachable).await?;
@@ -143,8 +148,8 @@ impl Turn<'_> {
         match self.verb {
             Verb::Status => !task.is_unconfirmed(),
             Verb::Quality | Verb::Changes | Verb::Undo => task.delivery.is_some(),
-Verb::Revise => task.takes_changes(),
-Verb::Follow => !task.changes.noticed.is_empty(),
+            Verb::Revise => task.takes_changes(),
+            Verb::Follow => !task.changes.noticed.is_empty(),
             Verb::Yes => state == State::Suggested && task.owner == self.message.sender_id,
             Verb::Pause => state.is_working(),
             Verb::Retry => state == State::Failed,

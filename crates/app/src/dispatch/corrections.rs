@@ -42,7 +42,9 @@ impl Dispatcher {
             sender: names.get(&heard.sender_id).cloned().unwrap_or_default(),
             time: self.chat.wall_clock(heard.at),
             text: heard.text.clone(),
-            reply_to: parent.filter(|_| talk.last().is_some_and(|last| last.id == heard.id)).cloned(),
+            reply_to: parent
+                .filter(|_| talk.last().is_some_and(|last| last.id == heard.id))
+                .cloned(),
         };
         for (task, watch) in watched {
             let since = talk.iter().filter(|heard| heard.at > task.asked_at);

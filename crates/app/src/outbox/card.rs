@@ -128,7 +128,11 @@ impl Outbox<'_> {
         let mut id = None;
         if let Some(entity) = &record.entity {
             let message = Outgoing::Entity(entity.id.clone());
-            match self.chat.reply(&record.place, message, &format!("{}-{}", task.id, name(task, "entity"))).await {
+            match self
+                .chat
+                .reply(&record.place, message, &format!("{}-{}", task.id, name(task, "entity")))
+                .await
+            {
                 Err(error) if is_refusal(&error) => record.entity = None,
                 sent => id = Some(sent?),
             }
@@ -137,7 +141,9 @@ impl Outbox<'_> {
             Some(id) => id,
             None => {
                 let message = Outgoing::Card(record.drawing(task));
-                self.chat.reply(&record.place, message, &format!("{}-{}", task.id, name(task, "card"))).await?
+                self.chat
+                    .reply(&record.place, message, &format!("{}-{}", task.id, name(task, "card")))
+                    .await?
             }
         };
         record.message_id = Some(id.clone());

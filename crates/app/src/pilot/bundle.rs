@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use domain::task::{Basis, Task};
 use serde::{Deserialize, Serialize};
 
-use super::artifacts::{Artifacts, Final, Pack, Planned, REVISED_PLAN, delivered_files, file_names};
+use super::artifacts::{
+    Artifacts, Final, Pack, Planned, REVISED_PLAN, delivered_files, file_names,
+};
 use crate::ledger::task_key;
 use crate::ports::{Blobs, Expect, Item};
 use crate::{Error, Ledger, Result, hash};

@@ -39,7 +39,13 @@ impl Shelf<'_> {
     ) -> Result<Source> {
         let name = self.ledger.roster(&self.task.place.chat_id).await?.names.remove(person);
         let sender = name.unwrap_or_else(|| Say::Owner.words(self.task.request.language));
-        Ok(Source { message_id, quote, sender, time: self.chat.wall_clock(at), ..Source::default() })
+        Ok(Source {
+            message_id,
+            quote,
+            sender,
+            time: self.chat.wall_clock(at),
+            ..Source::default()
+        })
     }
 
     async fn settled(&self, mut planned: Planned) -> Result<Planned> {
@@ -50,8 +56,10 @@ impl Shelf<'_> {
         }
         for (at, ruling) in rulings {
             let (subject, value) = (&*ruling.subject, ruling.value.as_deref().unwrap_or_default());
-            let (id, quote) =
-                (format!("{}{}", Source::RULING, at + 1), Say::Ruled { subject, value }.words(language));
+            let (id, quote) = (
+                format!("{}{}", Source::RULING, at + 1),
+                Say::Ruled { subject, value }.words(language),
+            );
             let source = self.said_by(&ruling.by, ruling.at, id, quote).await?;
             let statement = Say::Settled { subject, value }.words(language);
             let Some((winner, sides)) = planned.brief.settle(ruling, &statement, source) else {

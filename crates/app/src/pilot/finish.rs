@@ -42,8 +42,9 @@ impl Step<'_> {
         edition.note((slides > 0).then_some(Notice::TextShortened { slides }));
         *open = review::check(&Composer::new(brief, composer.request), &edition.content, &misfits);
         let for_readers = edition.notices.iter().filter(|notice| notice.concerns_readers());
-        edition.content.notices =
-            for_readers.map(|notice| say(composer.request.language, &Say::Notice(notice))).collect();
+        edition.content.notices = for_readers
+            .map(|notice| say(composer.request.language, &Say::Notice(notice)))
+            .collect();
         Ok(result)
     }
 
@@ -78,7 +79,8 @@ impl Step<'_> {
         let barred = findings.iter().filter(|finding| finding.gate.bars());
         let barred: HashSet<_> = barred.map(|finding| finding.passage.as_str()).collect();
         revise::restore(&mut edition.content, seen, &barred);
-        edition.note((!barred.is_empty()).then_some(Notice::EditsBarred { passages: barred.len() }));
+        edition
+            .note((!barred.is_empty()).then_some(Notice::EditsBarred { passages: barred.len() }));
         if edition.revised.as_ref().is_some_and(|revised| revised.written.len() > barred.len()) {
             edition.content.byline = self.byline(pack, true);
         }
@@ -116,9 +118,11 @@ impl Step<'_> {
 
         if let Some(revised) = edition.revised.as_ref().filter(|revised| revised.seen.is_some()) {
             let changes = revised.taken.changes;
-            let publishes = self.task.changes.queue.iter().take(changes).any(|c| *c == Change::Edits);
+            let publishes =
+                self.task.changes.queue.iter().take(changes).any(|c| *c == Change::Edits);
             let before = if publishes { &last.edition.content } else { &now };
-            if revise::differences((&last.brief, before), (&result.brief, &edition.content)).is_empty()
+            if revise::differences((&last.brief, before), (&result.brief, &edition.content))
+                .is_empty()
                 && last.brief.facts == result.brief.facts
             {
                 let notices = edition.notices.iter().filter(|notice| !notice.concerns_readers());

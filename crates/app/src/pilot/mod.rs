@@ -30,12 +30,12 @@ use std::sync::Arc;
 
 use artifacts::Artifacts;
 pub use artifacts::{delivered_files, task_prefix};
+pub use bundle::Bundle;
 use domain::compose::Composer;
 use domain::facts::Brief;
 use domain::request::Request;
 use domain::stage::{Cursor, Stage};
 use domain::task::{Event, Task};
-pub use bundle::Bundle;
 pub use download::Download;
 pub use shelf::Shelf;
 

@@ -82,6 +82,14 @@ impl Step<'_> {
         formalize(&mut brief, self.task.request.language);
         let usual_outline = outline.is_empty();
         let plan = Composer::new(&brief, &self.task.request).plan(outline);
-        Ok(Planned { brief, plan, usual_outline, debate: None, background: Vec::new(), ruled: None, notices })
+        Ok(Planned {
+            brief,
+            plan,
+            usual_outline,
+            debate: None,
+            background: Vec::new(),
+            ruled: None,
+            notices,
+        })
     }
 }

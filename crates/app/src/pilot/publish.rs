@@ -117,7 +117,8 @@ impl Step<'_> {
         let event = Event::Delivered { execution: task.execution(), delivery, taken };
         let watch = Watch::of(&result.brief, &result.edition.content);
         until_unraced(|| async {
-            let mut writes = ledger.decision(&task.id, &event).await?.1.map_err(|_| Error::Stale)?;
+            let mut writes =
+                ledger.decision(&task.id, &event).await?.1.map_err(|_| Error::Stale)?;
             writes.push(crate::dispatch::watching(&task.id, &watch));
             if let Some(update) = &result.update {
                 writes.extend(self.shelf().edits().adding(update.clone()).await?);

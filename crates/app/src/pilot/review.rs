@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use domain::compose::Composer;
 use domain::content::{CONTENT_VERSION, Content};
 use domain::facts::Brief;
-use domain::request::Request;
 use domain::limits::REVIEW_ROUNDS;
 use domain::proposal::draft::Rewrites;
+use domain::request::Request;
 use domain::review::{self, Finding, Opinion, Passage};
 use domain::task::Notice;
 
@@ -142,7 +142,7 @@ impl Step<'_> {
             notices: planned.notices.clone(),
             by_model: false,
             reviews: Vec::new(),
-revised: None,
+            revised: None,
         };
         for branch in 0..self.task.request.deliverables.len() {
             let written: Written = self.artifacts.load(branch).await?;

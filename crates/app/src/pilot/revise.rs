@@ -56,7 +56,8 @@ impl Step<'_> {
             brief: planned.brief,
             content: edition.content,
             request: task.request.clone(),
-            by_rules: (!edition.by_model).then_some((&planned.plan, task.decisions.outline.as_ref())),
+            by_rules: (!edition.by_model)
+                .then_some((&planned.plan, task.decisions.outline.as_ref())),
             notices: Vec::new(),
             written: Vec::new(),
         };
@@ -104,7 +105,8 @@ impl Step<'_> {
         let source = self.shelf().said_by(&said.by, said.at, id, said.text.clone()).await?;
         let Understood { mut edits, mut rest } = reviser.understand(&said.text);
         if let Some(guard) = &self.ports.guard {
-            let needs_prose = |edit: &Edit| edit.op == Op::Section && !edit.text.contains([':', '：']);
+            let needs_prose =
+                |edit: &Edit| edit.op == Op::Section && !edit.text.contains([':', '：']);
             let (by_rules, mut asked) = (edits.clone(), rest.clone());
             let prose = edits.extract_if(.., |(_, edits)| edits.iter().any(needs_prose));
             asked.extend(prose.map(|(clause, _)| clause));

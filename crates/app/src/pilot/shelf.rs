@@ -47,7 +47,8 @@ impl Shelf<'_> {
     pub async fn changes(&self, number: u32) -> Result<Option<Vec<Difference>>> {
         let Some((brief, content)) = self.version(number).await? else { return Ok(None) };
         let before = self.version(number.saturating_sub(1)).await?;
-        let since = |(old, shown): (Brief, Content)| differences((&old, &shown), (&brief, &content));
+        let since =
+            |(old, shown): (Brief, Content)| differences((&old, &shown), (&brief, &content));
         Ok(Some(before.map(since).unwrap_or_default()))
     }
 

@@ -1,10 +1,10 @@
 //! What the chat is told of a result, beyond where it is.
 
 use domain::content::Content;
-use domain::revise::{Difference, Spot, differences};
 use domain::facts::{Brief, Kind};
 use domain::language::excerpt;
 use domain::review::Gate;
+use domain::revise::{Difference, Spot, differences};
 use domain::task::{GateResult, NextStep, Notice};
 
 use super::artifacts::Final;

@@ -42,7 +42,9 @@ impl Step<'_> {
             (None, Deliverable::Document) => {
                 (Draft::Document(composer.document_by_rules(plan, amendment)), fallback)
             }
-            (None, Deliverable::Deck) => (Draft::Deck(composer.deck_by_rules(plan, amendment)), fallback),
+            (None, Deliverable::Deck) => {
+                (Draft::Deck(composer.deck_by_rules(plan, amendment)), fallback)
+            }
             // A process's steps are already in the brief, so drawing it needs no model.
             (None, Deliverable::Diagram) => {
                 let (diagrams, notice) = composer.diagrams();

@@ -12,17 +12,25 @@ impl Composer<'_> {
         }
         let row = |item: &Item| {
             let fact = item.facts.first().and_then(|id| self.brief.fact(id));
-            let value = fact.filter(|_| item.head.is_empty()).map(|fact| Text::of(fact, Show::Value));
+            let value =
+                fact.filter(|_| item.head.is_empty()).map(|fact| Text::of(fact, Show::Value));
             Item { head: value.unwrap_or_else(|| item.head.clone()), ..item.clone() }
         };
         let lead = slide.lead.facts.iter().filter_map(|id| self.brief.fact(id));
         let mut rows: Vec<Item> = Vec::new();
         for fact in lead.filter(|_| slide.layout != Layout::Timeline) {
-            let of = |label, head| Item { label, head, detail: Text::default(), facts: vec![fact.id.clone()] };
+            let of = |label, head| Item {
+                label,
+                head,
+                detail: Text::default(),
+                facts: vec![fact.id.clone()],
+            };
             match &fact.flow {
                 Some(flow) => {
                     let steps = step_list(flow).into_iter().zip(1..);
-                    rows.extend(steps.map(|(step, n): (_, u32)| of(Text::words(n.to_string()), step)));
+                    rows.extend(
+                        steps.map(|(step, n): (_, u32)| of(Text::words(n.to_string()), step)),
+                    );
                 }
                 None => rows.push(of(Text::of(fact, Show::Subject), Text::of(fact, Show::Value))),
             }

@@ -201,7 +201,8 @@ fn first_match<T: Copy>(table: &[(Regex, T)], plain: &str) -> Option<T> {
 
 fn language_named_in(plain: &str) -> Option<Language> {
     let named = |cues: &[&str]| cues.iter().any(|cue| plain.contains(cue));
-    let english = named(&["用英文", "英文版", "英文的", "成英文", "为英文", "in english", "to english"]);
+    let english =
+        named(&["用英文", "英文版", "英文的", "成英文", "为英文", "in english", "to english"]);
     let chinese = named(&["用中文", "中文版", "成中文", "为中文", "in chinese", "to chinese"]);
     english.then_some(Language::En).or(chinese.then_some(Language::Zh))
 }

@@ -23,7 +23,10 @@ fn counterpart<'a>(fact: &Fact, to: &'a Brief) -> Option<&'a Fact> {
         (other.kind, &other.subject, &other.series) == (fact.kind, &fact.subject, &fact.series)
     };
     let kept = || to.fact(&fact.id).filter(named).and_then(|kept| to.standing(kept));
-    twin(fact, to).and_then(|twin| to.standing(twin)).or_else(kept).or_else(|| to.current().find(named))
+    twin(fact, to)
+        .and_then(|twin| to.standing(twin))
+        .or_else(kept)
+        .or_else(|| to.current().find(named))
 }
 
 /// A reference to a fact that `to` lacks becomes the words that it showed.

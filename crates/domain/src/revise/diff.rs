@@ -51,7 +51,10 @@ impl Line<'_> {
     pub fn plain(&self, brief: &Brief) -> String {
         let mut parts: Vec<_> = self.texts.iter().map(|text| text.plain(brief)).collect();
         let facts = self.drawn.iter().filter_map(|id| brief.fact(id));
-        for fact in facts.flat_map(|fact| [Some(fact), fact.due.as_ref().and_then(|id| brief.fact(id))]).flatten() {
+        for fact in facts
+            .flat_map(|fact| [Some(fact), fact.due.as_ref().and_then(|id| brief.fact(id))])
+            .flatten()
+        {
             let value = Text::of(fact, Show::Value).plain(brief);
             if fact.normalized.is_some() && parts.iter().all(|part| !part.contains(&value)) {
                 parts.push(value);
@@ -102,9 +105,8 @@ pub fn differences(old: (&Brief, &Content), new: (&Brief, &Content)) -> Vec<Diff
         lines.filter(|(_, words, _)| !words.is_empty()).collect::<Vec<_>>()
     });
     // A line that only moved within its deliverable has not changed.
-    let key = |(_, words, spot): &(String, String, Spot)| {
-        (std::mem::discriminant(spot), words.clone())
-    };
+    let key =
+        |(_, words, spot): &(String, String, Spot)| (std::mem::discriminant(spot), words.clone());
     let unmatched = |own: &[(String, String, Spot)], other: &[(String, String, Spot)]| {
         let in_place: HashSet<_> = other.iter().map(|line| (&line.0, key(line))).collect();
         let own_places: HashSet<_> = own.iter().map(|line| (&line.0, key(line))).collect();
@@ -136,7 +138,8 @@ fn frame(old: &Content, new: &Content) -> Vec<Difference> {
         !old.iter().filter(|id| new.contains(id)).eq(new.iter().filter(|id| old.contains(id)))
     };
     let theme = |content: &Content| content.deck.as_ref().map(|deck| deck.theme);
-    let slides = reordered(|of| of.deck.iter().flat_map(|deck| &deck.slides).map(|s| &s.id).collect());
+    let slides =
+        reordered(|of| of.deck.iter().flat_map(|deck| &deck.slides).map(|s| &s.id).collect());
     let sections =
         reordered(|of| of.document.iter().flat_map(|doc| &doc.sections).map(|s| &s.id).collect());
     let mut spots = Vec::new();
@@ -149,15 +152,21 @@ fn frame(old: &Content, new: &Content) -> Vec<Difference> {
         spots.extend(relaid.then_some(Spot::Slide(number)));
     }
     let bare = |spot| Difference { spot, before: String::new(), after: String::new() };
-    let title = Difference { spot: Spot::Title, before: old.title.clone(), after: new.title.clone() };
-    (old.title != new.title).then_some(title).into_iter().chain(spots.into_iter().map(bare)).collect()
+    let title =
+        Difference { spot: Spot::Title, before: old.title.clone(), after: new.title.clone() };
+    (old.title != new.title)
+        .then_some(title)
+        .into_iter()
+        .chain(spots.into_iter().map(bare))
+        .collect()
 }
 
 impl Difference {
     /// Both sides cut to about this many characters, from just before they part.
     #[must_use]
     pub fn brief(self, chars: usize) -> Self {
-        let shared = self.before.chars().zip(self.after.chars()).take_while(|(a, b)| a == b).count();
+        let shared =
+            self.before.chars().zip(self.after.chars()).take_while(|(a, b)| a == b).count();
         let skipped = if shared > chars / 2 { shared - chars / 3 } else { 0 };
         let cut = |text: &str| {
             let rest = excerpt(&text.chars().skip(skipped).collect::<String>(), chars);

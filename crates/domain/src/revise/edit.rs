@@ -138,8 +138,11 @@ impl Reviser<'_> {
     fn set_value(&mut self, id: &str, value: &str, source: &Source) -> Option<()> {
         let old = self.brief.fact(id).filter(|fact| fact.has_value())?;
         let fits = (1..=VALUE_CHARS).contains(&value.chars().count());
-        let mut new = (fits && folded(&source.quote).contains(&folded(value)))
-            .then(|| Fact { id: id.to_owned(), sources: vec![source.clone()], ..typed(old, value, source) })?;
+        let mut new = (fits && folded(&source.quote).contains(&folded(value))).then(|| Fact {
+            id: id.to_owned(),
+            sources: vec![source.clone()],
+            ..typed(old, value, source)
+        })?;
         if old.value == value && self.brief.current().any(|fact| fact.id == id) {
             return Some(());
         }
@@ -152,12 +155,14 @@ impl Reviser<'_> {
     fn put_block(&mut self, id: &str, draft: &BlockDraft, op: Op) -> Option<()> {
         let body = self.composer().body_from(draft)?;
         let new_id = if op == Op::Replace { id.to_owned() } else { self.new_id() };
-        let place = |section: &Section| match section.blocks.iter().position(|block| block.id == id) {
+        let place = |section: &Section| match section.blocks.iter().position(|block| block.id == id)
+        {
             Some(at) if op == Op::Replace => Some(at..at + 1),
             Some(at) => Some(at + 1..at + 1),
             None => (section.id == id && op == Op::Insert).then_some(0..0),
         };
-        let (range, section) = self.sections()?.iter_mut().find_map(|each| Some((place(each)?, each)))?;
+        let (range, section) =
+            self.sections()?.iter_mut().find_map(|each| Some((place(each)?, each)))?;
         section.blocks.splice(range, [Block { id: new_id.clone(), body }]);
         self.written.push(new_id);
         Some(())
@@ -170,7 +175,10 @@ impl Reviser<'_> {
         let slides = self.slides()?;
         let at = slides.iter().position(|slide| slide.id == id)?;
         if op == Op::Replace && slides[at].layout == Layout::Cover {
-            pages = vec![Slide { lead: Item { head: subtitle, ..Item::default() }, ..slides[at].clone() }];
+            pages = vec![Slide {
+                lead: Item { head: subtitle, ..Item::default() },
+                ..slides[at].clone()
+            }];
         } else if draft.layout == Layout::Cover || slides.len() + pages.len() > SLIDES {
             return None;
         }
@@ -217,15 +225,17 @@ impl Reviser<'_> {
     fn lines_on(&mut self, heading: &str, said: &str, source: &Source) -> Option<Body> {
         let is_risks = ["风险", "risk"].iter().any(|word| folded(heading).contains(word));
         let kind = if is_risks { Kind::Risk } else { Kind::Statement };
-        let on_it = |fact: &&Fact| {
-            (is_risks && fact.kind == kind) || likeness(heading, &fact.text) > 0
-        };
+        let on_it =
+            |fact: &&Fact| (is_risks && fact.kind == kind) || likeness(heading, &fact.text) > 0;
         let lines: Vec<_> = match source.quote.contains(said) && !said.is_empty() {
             true => {
-                let fact = Fact { sources: vec![source.clone()], ..Fact::new(kind, heading, "", said) };
+                let fact =
+                    Fact { sources: vec![source.clone()], ..Fact::new(kind, heading, "", said) };
                 vec![Text(vec![Run::Fact { fact: self.brief.add(fact), show: Show::Text }])]
             }
-            false => self.brief.current().filter(on_it).map(|fact| Text::of(fact, Show::Text)).collect(),
+            false => {
+                self.brief.current().filter(on_it).map(|fact| Text::of(fact, Show::Text)).collect()
+            }
         };
         if lines.is_empty() {
             self.notices.push(Notice::EmptySections { headings: vec![heading.to_owned()] });
@@ -252,7 +262,8 @@ impl Reviser<'_> {
         let own = source.quote.contains(words);
         let name = if own { Text::words(words) } else { self.composer().bound(words) };
         // No gate sees a node or the title, so a model may put no number of its own there.
-        let numbered = |run: &Run| matches!(run, Run::Words(words) if !scan(words, None).is_empty());
+        let numbered =
+            |run: &Run| matches!(run, Run::Words(words) if !scan(words, None).is_empty());
         let known = name.facts().all(|id| self.brief.current().any(|fact| fact.id == *id));
         if name.is_empty() || !known || (!own && name.0.iter().any(numbered)) {
             return None;
@@ -263,7 +274,9 @@ impl Reviser<'_> {
         if id.is_empty() {
             content.title = name.plain(brief);
             request.title = Some(content.title.clone());
-            slides.filter(|slide| slide.layout == Layout::Cover).for_each(|cover| cover.title = name.clone());
+            slides
+                .filter(|slide| slide.layout == Layout::Cover)
+                .for_each(|cover| cover.title = name.clone());
             return Some(());
         }
         let sections = content.document.iter_mut().flat_map(|document| &mut document.sections);

@@ -12,9 +12,8 @@ use crate::task::Notice;
 /// Every subset of this many figures is tried as the parts of a total.
 const PARTS: usize = 12;
 
-static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("总|合计|共计|一共|total|overall|altogether|sum").expect("valid")
-});
+static TOTAL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("总|合计|共计|一共|total|overall|altogether|sum").expect("valid"));
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[0-9][0-9,]*(?:\.[0-9]+)?").expect("valid"));
 
@@ -106,7 +105,8 @@ impl Brief {
         let sum = |chosen: u32| -> f64 {
             sizes.iter().zip(0..).filter(|(_, at)| chosen >> at & 1 == 1).map(|(n, _)| n).sum()
         };
-        let adds_up = |total: f64| (1..1 << sizes.len()).any(|n| (was + sum(n) - total).abs() < 1e-6);
+        let adds_up =
+            |total: f64| (1..1 << sizes.len()).any(|n| (was + sum(n) - total).abs() < 1e-6);
         let total = alike().filter(is_total).find(|total| total.number().is_some_and(adds_up))?;
 
         let (before, digits) = (total.number()?, NUMBER.find(&total.value)?.as_str());

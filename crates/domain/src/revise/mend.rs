@@ -60,8 +60,11 @@ impl Reviser<'_> {
         }
         if let Some((plan, amendment)) = self.by_rules {
             let mut plan = plan.clone();
-            plan.outline.iter_mut().for_each(|topic| topic.facts.retain(|id| brief.fact(id).is_some()));
-            content.document = content.document.map(|_| composer.document_by_rules(&plan, amendment));
+            plan.outline
+                .iter_mut()
+                .for_each(|topic| topic.facts.retain(|id| brief.fact(id).is_some()));
+            content.document =
+                content.document.map(|_| composer.document_by_rules(&plan, amendment));
             content.deck = content.deck.map(|_| composer.deck_by_rules(&plan, amendment));
         }
         content
@@ -97,10 +100,13 @@ impl Reviser<'_> {
                 if slide.notes.facts().any(lost) {
                     slide.notes = slide.title.clone();
                 }
-                if !slide.layout.capacity().contains(&slide.items.len()) && !slide.items.is_empty() {
+                if !slide.layout.capacity().contains(&slide.items.len()) && !slide.items.is_empty()
+                {
                     slide.layout = Layout::Table;
                 }
-                slide.layout == Layout::Cover || !slide.items.is_empty() || (count == 0 && !lead_lost)
+                slide.layout == Layout::Cover
+                    || !slide.items.is_empty()
+                    || (count == 0 && !lead_lost)
             });
         }
         for diagram in &mut self.content.diagrams {
@@ -117,29 +123,39 @@ impl Reviser<'_> {
     fn follow_values(&mut self, changed: &[&Fact]) {
         for (text, was) in self.content.texts_mut().into_iter().map(|text| (text, changed)) {
             for was in was {
-                let named = text.facts().any(|id| *id == was.id)
-                    || text.markup().contains(&was.subject);
+                let named =
+                    text.facts().any(|id| *id == was.id) || text.markup().contains(&was.subject);
                 let rebound = |run: Run| match &run {
                     Run::Words(words) if named => match typed_out(words, &was.value) {
-                        Some((before, after)) => {
-                            Text::words(before).then(Text::of(was, Show::Value)).then(Text::words(after))
-                        }
+                        Some((before, after)) => Text::words(before)
+                            .then(Text::of(was, Show::Value))
+                            .then(Text::words(after)),
                         None => Text(vec![run]),
                     },
                     _ => Text(vec![run]),
                 };
-                *text = std::mem::take(&mut text.0).into_iter().map(rebound).fold(Text::default(), Text::then);
+                *text = std::mem::take(&mut text.0)
+                    .into_iter()
+                    .map(rebound)
+                    .fold(Text::default(), Text::then);
             }
         }
         let brief = &self.brief;
         let slides = self.content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
         for slide in slides.filter(|slide| slide.layout == Layout::Timeline) {
-            let on_it = |was: &&&Fact| was.kind == Kind::Date && slide.items.iter().any(|item| item.facts.contains(&was.id));
+            let on_it = |was: &&&Fact| {
+                was.kind == Kind::Date
+                    && slide.items.iter().any(|item| item.facts.contains(&was.id))
+            };
             let Some(moved) = changed.iter().find(on_it).and_then(|was| brief.fact(&was.id)) else {
                 continue;
             };
             if slide.lead.facts.contains(&moved.id) {
-                slide.lead.facts = moved.supersedes.last().map(|old| vec![old.clone(), moved.id.clone()]).unwrap_or_default();
+                slide.lead.facts = moved
+                    .supersedes
+                    .last()
+                    .map(|old| vec![old.clone(), moved.id.clone()])
+                    .unwrap_or_default();
             }
             let day = |item: &Item| brief.fact(item.facts.first()?)?.normalized.clone();
             if slide.items.iter().all(|item| day(item).is_some()) {
@@ -152,7 +168,10 @@ impl Reviser<'_> {
     fn flag(&mut self, changed: &[&Fact], composed: &Content) {
         let own_words = |line: &Line| -> String {
             let runs = line.texts.iter().flat_map(|text| &text.0);
-            runs.filter_map(|run| if let Run::Words(words) = run { Some(format!("{words} ")) } else { None }).collect()
+            runs.filter_map(|run| {
+                if let Run::Words(words) = run { Some(format!("{words} ")) } else { None }
+            })
+            .collect()
         };
         let by_rules: HashSet<_> = match self.by_rules {
             Some(_) => lines(&self.brief, composed).iter().map(own_words).collect(),
@@ -161,7 +180,8 @@ impl Reviser<'_> {
         let doubted = |line: &Line| {
             let words = own_words(line);
             let rests_on = |was: &&Fact| {
-                let reasons = line.facts().any(|id| *id == was.id) && REASONS.is_match(&folded(&words));
+                let reasons =
+                    line.facts().any(|id| *id == was.id) && REASONS.is_match(&folded(&words));
                 reasons || typed_out(&words, &was.value).is_some()
             };
             !by_rules.contains(&words) && changed.iter().any(rests_on)

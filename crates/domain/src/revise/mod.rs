@@ -68,7 +68,8 @@ impl Reviser<'_> {
     /// Takes in the facts that an instruction states, and says whether there were any.
     pub fn absorb(&mut self, words: &str, source: &Source) -> bool {
         let Source { message_id: id, sender, time, .. } = source.clone();
-        let read = extract::brief(&[Message { id, sender, time, text: words.into(), reply_to: None }]);
+        let read =
+            extract::brief(&[Message { id, sender, time, text: words.into(), reply_to: None }]);
         // A wish about the wording reads like a requirement, or like work with no owner.
         let stated = |fact: &&Fact| match fact.kind {
             Kind::Action => fact.owner.is_some(),
@@ -90,12 +91,17 @@ impl Reviser<'_> {
 
     /// After a new reading of the talk, puts back the facts that instructions gave `earlier`.
     pub fn keep_instructed(&mut self, earlier: &Brief) {
-        let instructed = |fact: &&Fact| fact.message().is_some_and(|id| id.starts_with(Source::INSTRUCTION));
+        let instructed =
+            |fact: &&Fact| fact.message().is_some_and(|id| id.starts_with(Source::INSTRUCTION));
         self.change_facts(|brief| {
             for fact in earlier.current().filter(instructed) {
-                let history = std::iter::successors(earlier.former(fact), |old| earlier.former(old));
-                let mut twins = history.take(earlier.facts.len()).filter_map(|old| carry::twin(old, brief));
-                let stale = twins.find(|twin| twin.status != Status::Superseded).map(|twin| twin.id.clone());
+                let history =
+                    std::iter::successors(earlier.former(fact), |old| earlier.former(old));
+                let mut twins =
+                    history.take(earlier.facts.len()).filter_map(|old| carry::twin(old, brief));
+                let stale = twins
+                    .find(|twin| twin.status != Status::Superseded)
+                    .map(|twin| twin.id.clone());
                 let known = brief.facts.iter().any(|other| other.subject == fact.subject);
                 match stale {
                     Some(id) => drop(brief.replace(&id, fact.clone())),

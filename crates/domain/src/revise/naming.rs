@@ -6,7 +6,8 @@ use crate::language::{folded, is_han};
 
 /// Words that many subjects share, and so name none.
 const GENERAL: [&str; 14] = [
-    "日期", "时间", "金额", "数量", "the", "date", "time", "day", "for", "and", "our", "new", "of", "to",
+    "日期", "时间", "金额", "数量", "the", "date", "time", "day", "for", "and", "our", "new", "of",
+    "to",
 ];
 
 /// Latin words, and pairs of Chinese characters.

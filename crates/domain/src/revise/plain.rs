@@ -62,10 +62,14 @@ static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
     rules.into_iter().map(|(source, rule)| (pattern(source), rule)).collect()
 });
 static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:请|麻烦你?|帮我|帮忙|另外|然后|顺便|并且|还有|把|将|(?:ppt|演示文稿|文档)[的里中]*|please |pls |can you |could you |also |then |and |\s)+|(?:一下|吧|啊|谢谢|好吗|please|thanks|thank you|[\s.!！。~])+$")
+    pattern(
+        r"^(?:请|麻烦你?|帮我|帮忙|另外|然后|顺便|并且|还有|把|将|(?:ppt|演示文稿|文档)[的里中]*|please |pls |can you |could you |also |then |and |\s)+|(?:一下|吧|啊|谢谢|好吗|please|thanks|thank you|[\s.!！。~])+$",
+    )
 });
 static BREAK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"[，；。;\n]|, (?<next>[^0-9])|\. (?<sentence>[^0-9])| and (?<verb>delete|remove|move|change|make|use|add|set|cut) ")
+    pattern(
+        r"[，；。;\n]|, (?<next>[^0-9])|\. (?<sentence>[^0-9])| and (?<verb>delete|remove|move|change|make|use|add|set|cut) ",
+    )
 });
 static SLIDES: LazyLock<Regex> = LazyLock::new(|| pattern("^<slide>$"));
 static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern("(?<to>[-~到至]|to)? ?第?(?<n><n>)"));
@@ -77,13 +81,16 @@ static PAGE_WORDS: LazyLock<Regex> =
 
 fn clauses(text: &str) -> Vec<String> {
     // What follows a heading's colon is the section's own text, commas and all.
-    static WHOLE: LazyLock<Regex> = LazyLock::new(|| pattern("^[^，；。;]*(?:节|部分|段|section)[^，；。;]*[:：]"));
+    static WHOLE: LazyLock<Regex> =
+        LazyLock::new(|| pattern("^[^，；。;]*(?:节|部分|段|section)[^，；。;]*[:：]"));
     let marked = match WHOLE.is_match(text) {
         true => text.replace('\n', " "),
-        false => BREAK.replace_all(text, |found: &Captures| match found.name("verb") {
-            Some(verb) => format!("\n{} ", verb.as_str()),
-            None => format!("\n{}{}", part(found, "next"), part(found, "sentence")),
-        }).into_owned(),
+        false => BREAK
+            .replace_all(text, |found: &Captures| match found.name("verb") {
+                Some(verb) => format!("\n{} ", verb.as_str()),
+                None => format!("\n{}{}", part(found, "next"), part(found, "sentence")),
+            })
+            .into_owned(),
     };
     let bare = marked.lines().map(|clause| COURTESY.replace_all(clause, "").into_owned());
     bare.filter(|clause| !clause.is_empty()).collect()
@@ -98,15 +105,20 @@ fn part<'a>(found: &Captures<'a>, name: &str) -> &'a str {
 pub fn is_instruction(text: &str) -> bool {
     static NAMES_A_PART: LazyLock<Regex> = LazyLock::new(|| pattern("<slide>|[那这]一?[页节段]"));
     static CHANGES: LazyLock<Regex> = LazyLock::new(|| {
-        pattern("[改换]得|[改换][成为到]|润色|重写|改写|精简|缩短|扩写|删[掉除]|去掉|[加补]上?一[页张节段]|写得.{1,8}(?:一?点|一?些)$|翻译?成[中英]文|^(?:rewrite|reword|shorten|expand|polish|revise|rename|translate) |^make (?:it|this|the [a-z ]+) (?:more|less|shorter|longer|simpler|clearer)|^add an? (?:slide|section|paragraph)")
+        pattern(
+            "[改换]得|[改换][成为到]|润色|重写|改写|精简|缩短|扩写|删[掉除]|去掉|[加补]上?一[页张节段]|写得.{1,8}(?:一?点|一?些)$|翻译?成[中英]文|^(?:rewrite|reword|shorten|expand|polish|revise|rename|translate) |^make (?:it|this|the [a-z ]+) (?:more|less|shorter|longer|simpler|clearer)|^add an? (?:slide|section|paragraph)",
+        )
     });
     static STARTS_WORK: LazyLock<Regex> = LazyLock::new(|| {
-        pattern("整理|总结|汇总|生成|[做写画出] ?一?[个份]|^(?:make|create|write|draw) (?:me )?an? ")
+        pattern(
+            "整理|总结|汇总|生成|[做写画出] ?一?[个份]|^(?:make|create|write|draw) (?:me )?an? ",
+        )
     });
     let Some(first) = clauses(text).into_iter().next() else { return false };
     let asks = first.ends_with(['吗', '?', '？', '呢']);
     let plain = RULES.iter().any(|(rule, _)| rule.is_match(&first));
-    !asks && !STARTS_WORK.is_match(&first)
+    !asks
+        && !STARTS_WORK.is_match(&first)
         && (plain || CHANGES.is_match(&first) || NAMES_A_PART.is_match(&first))
 }
 
@@ -139,19 +151,23 @@ impl Reviser<'_> {
             let name = PAGE_WORDS.is_match(&plain).then(|| PAGE_WORDS.replace_all(&plain, ""))?;
             let score = |at: &usize| {
                 let slide = &deck[*at];
-                2 * likeness(&slide.section, &name) + likeness(&slide.title.plain(&self.brief), &name)
+                2 * likeness(&slide.section, &name)
+                    + likeness(&slide.title.plain(&self.brief), &name)
             };
             return Some(vec![best(0..deck.len(), score)?]);
         }
         let says = |words: &[&str]| words.iter().any(|word| plain.contains(word));
         let ordinal = ["first", "second", "third"].iter().position(|word| says(&[word]));
         let mut numbers: Vec<usize> = match ordinal {
-            _ if says(&["最后", "last", "final"]) => return Some(vec![deck.len().checked_sub(1)?]),
+            _ if says(&["最后", "last", "final"]) => {
+                return Some(vec![deck.len().checked_sub(1)?]);
+            }
             _ if says(&["封面", "cover"]) => vec![1],
             ordinal => ordinal.map(|at| at + 1).into_iter().collect(),
         };
         for found in NUMBERS.captures_iter(&plain) {
-            let number = Some(numerals::parse(&found["n"])? as usize).filter(|n| *n <= deck.len())?;
+            let number =
+                Some(numerals::parse(&found["n"])? as usize).filter(|n| *n <= deck.len())?;
             let from = numbers.last().filter(|_| found.name("to").is_some());
             numbers.extend(from.map_or(number, |from| from + 1)..=number);
         }
@@ -198,15 +214,18 @@ fn delete(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
 fn shift(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
     let (what, anchor, side) = (part(found, "a"), part(found, "b"), folded(part(found, "side")));
     let is_slide = work.slide_named(what).is_some();
-    let named = |words: &str| if is_slide { work.slide_named(words) } else { work.section_named(words) };
+    let named =
+        |words: &str| if is_slide { work.slide_named(words) } else { work.section_named(words) };
     let ids: Vec<&str> = match is_slide {
         true => work.deck().iter().map(|slide| slide.id.as_str()).collect(),
         false => work.chapters().iter().map(|section| section.id.as_str()).collect(),
     };
     let from = named(what)?;
-    let forwards = ["前", "开头", "before", "front", "start", "first"].iter().any(|word| side.contains(word));
+    let forwards =
+        ["前", "开头", "before", "front", "start", "first"].iter().any(|word| side.contains(word));
     // The ends of a deck are inside its cover and its sources.
-    let sources = work.deck().iter().rev().take_while(|slide| is_slide && slide.layout == Layout::Sources);
+    let sources =
+        work.deck().iter().rev().take_while(|slide| is_slide && slide.layout == Layout::Sources);
     let gap = match anchor {
         "" | "最" if side.is_empty() => return None,
         "" | "最" if forwards => usize::from(is_slide),
@@ -237,7 +256,8 @@ fn table(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
 
 fn rename(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
     // 标题改得正式一点 asks for a judgement, and names no title.
-    let name = Some(part(found, "b")).filter(|name| !name.starts_with('得') && !name.ends_with(['点', '些']))?;
+    let name = Some(part(found, "b"))
+        .filter(|name| !name.starts_with('得') && !name.ends_with(['点', '些']))?;
     let id = match part(found, "a") {
         "" => "",
         slide => &work.deck()[work.slide_named(slide)?].id,
@@ -287,12 +307,17 @@ fn value(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
     };
     // Any side of a dispute stands for all of them.
     let later_sides: Vec<_> = work.brief.disputes().flat_map(|open| &open.facts[1..]).collect();
-    let standing = || work.brief.facts.iter().filter(|fact| fact.has_value() && (fact.status == Status::Current || !later_sides.contains(&&fact.id)));
+    let standing = || {
+        work.brief.facts.iter().filter(|fact| {
+            fact.has_value() && (fact.status == Status::Current || !later_sides.contains(&&fact.id))
+        })
+    };
     if let Some(fact) = best(standing().filter(suits), score).filter(|_| !new.starts_with('得')) {
         return Some(vec![Edit::new(Op::Value, &fact.id, value)]);
     }
     let judged = new.starts_with('得') || new.ends_with(['点', '些']) || new.contains("表格");
-    let exactly = |fact: &&Fact| usize::from(holds(fact, name) || folded(&fact.subject) == folded(name));
+    let exactly =
+        |fact: &&Fact| usize::from(holds(fact, name) || folded(&fact.subject) == folded(name));
     let worded = best(standing().filter(|fact| fact.normalized.is_none()), exactly);
     let edit = match (worded, work.node_named(name), work.section_named(name)) {
         _ if judged => return None,

@@ -71,7 +71,8 @@ pub fn may_correct(text: &str) -> bool {
 impl Watch {
     pub fn of(brief: &Brief, content: &Content) -> Self {
         let mut spots: BTreeMap<FactId, Vec<Spot>> = BTreeMap::new();
-        for line in lines(brief, content).iter().filter(|line| !matches!(line.spot, Spot::Notes(_))) {
+        for line in lines(brief, content).iter().filter(|line| !matches!(line.spot, Spot::Notes(_)))
+        {
             let due = line.drawn.iter().filter_map(|id| brief.fact(id)?.due.as_ref());
             for id in line.facts().chain(due) {
                 let seen = spots.entry(id.clone()).or_default();
@@ -80,11 +81,15 @@ impl Watch {
                 }
             }
         }
-        let shown = |fact: &&Fact| fact.status != Status::Superseded && spots.contains_key(&fact.id);
+        let shown =
+            |fact: &&Fact| fact.status != Status::Superseded && spots.contains_key(&fact.id);
         let mut facts: Vec<_> = brief.facts.iter().filter(shown).collect();
         facts.sort_by_key(|fact| fact.section.is_some());
         let lean = |fact: &Fact| {
-            let cut = |source: &Source| Source { quote: excerpt(&source.quote, QUOTE_CHARS), ..source.clone() };
+            let cut = |source: &Source| Source {
+                quote: excerpt(&source.quote, QUOTE_CHARS),
+                ..source.clone()
+            };
             let sources = fact.sources.iter().take(1).map(cut).collect();
             Fact { sources, text: String::new(), flow: None, reason: None, ..fact.clone() }
         };
@@ -127,10 +132,12 @@ impl Watch {
 
     /// The rules that read any chat read `talk` as if it followed the cited words at once.
     fn corrections(&self, talk: &[Message]) -> Vec<Correction> {
-        let talk: Vec<_> = talk.iter().filter(|message| !self.cited.contains(&message.id)).collect();
+        let talk: Vec<_> =
+            talk.iter().filter(|message| !self.cited.contains(&message.id)).collect();
         // With the days between them gone, nearness alone would tie a change to the wrong fact.
         let named = |fact: &&Fact| {
-            let names = |text: &str| likeness(&fact.subject, text) > 0 || text.contains(&fact.value);
+            let names =
+                |text: &str| likeness(&fact.subject, text) > 0 || text.contains(&fact.value);
             let quotes = |message: &Message| message.reply_to.as_deref() == fact.message();
             fact.has_value() && talk.iter().any(|message| names(&message.text) || quotes(message))
         };

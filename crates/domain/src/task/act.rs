@@ -128,7 +128,9 @@ impl Task {
                 self.ask_for(Change::Follow(corrections), now)?
             }
             (Act::Dismiss, _) if !self.changes.noticed.is_empty() => self.changes.noticed.clear(),
-            (Act::Undo, Delivered) if self.undone().is_none() => return Err(Refusal::NothingToUndo),
+            (Act::Undo, Delivered) if self.undone().is_none() => {
+                return Err(Refusal::NothingToUndo);
+            }
             (Act::Undo, Delivered) => self.ask_for(Change::Undo, now)?,
             (Act::Publish, Delivered) => self.ask_for(Change::Edits, now)?,
             (Act::Assign(charge), _) if changes_hands => {

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Actor, Delivery, Failure, Gap, Notice, Offer, Preview, State, Suggestion, Taken, Task};
+use super::{
+    Act, Actor, Delivery, Failure, Gap, Notice, Offer, Preview, State, Suggestion, Taken, Task,
+};
 use crate::revise::Correction;
 use crate::stage::{Cursor, Execution, Stage, Workflow};
 

@@ -31,9 +31,11 @@ fn material_in(words: &str, mention: Option<&str>) -> String {
         Some(Command { verb, text, .. }) if verb.calls_a_role() => {
             request::split(text).1.trim().to_owned()
         }
-        Some(Command { verb: Verb::Add | Verb::Revise | Verb::Unknown, text, language: Some(_) }) => {
-            text.to_owned()
-        }
+        Some(Command {
+            verb: Verb::Add | Verb::Revise | Verb::Unknown,
+            text,
+            language: Some(_),
+        }) => text.to_owned(),
         _ => String::new(),
     }
 }

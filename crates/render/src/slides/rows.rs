@@ -17,11 +17,12 @@ pub fn draw(page: &mut Page) {
     if items.is_empty() {
         return page.nothing_to_show();
     }
-    let column = |heading, limit, text: fn(&Item) -> &Text, style: fn(Para) -> Para, (size, color)| {
-        let cell = |item| style(page.para(text(item), size, color).down_to(14.0));
-        let used = items.iter().any(|item| page.has(text(item)));
-        used.then(|| Column { heading, limit, cells: items.iter().map(cell).collect() })
-    };
+    let column =
+        |heading, limit, text: fn(&Item) -> &Text, style: fn(Para) -> Para, (size, color)| {
+            let cell = |item| style(page.para(text(item), size, color).down_to(14.0));
+            let used = items.iter().any(|item| page.has(text(item)));
+            used.then(|| Column { heading, limit, cells: items.iter().map(cell).collect() })
+        };
     let columns = [
         column(Label::Item, Some(220.0), |item| &item.label, Para::bold, (18.0, Color::Accent)),
         column(Label::Content, None, |item| &item.head, Para::bold, (20.0, Color::Ink)),
@@ -31,7 +32,8 @@ pub fn draw(page: &mut Page) {
     if columns.is_empty() {
         return page.nothing_to_show();
     }
-    let disputed: Vec<_> = items.iter().map(|item| page.state(item) == Some(State::Disputed)).collect();
+    let disputed: Vec<_> =
+        items.iter().map(|item| page.state(item) == Some(State::Disputed)).collect();
     let height = BODY.h.min(HEADER_HEIGHT + TALLEST_ROW * items.len() as f32);
     table::draw(page, BODY.split_top(height, 0.0).0, &columns, &disputed);
 }
