@@ -61,7 +61,8 @@ pub async fn a_date_corrected_a_day_later_reaches_everything_in_one_click(
     assert!(group.latest_deck().contains("12月6日") && group.document().contains("12月6日"));
     assert_eq!(group.documents().len(), 1);
     let after = group.blocks();
-    let about_the_date = |text: &str| text.contains("11月22日") || text.contains("上线日期");
+    let about_the_date =
+        |text: &str| ["11月22日", "上线日期", "[1]"].iter().any(|words| text.contains(words));
     for block in before.iter().filter(|(id, text)| *id == theirs || !about_the_date(text)) {
         assert!(after.contains(block), "{block:?} in {after:#?}");
     }

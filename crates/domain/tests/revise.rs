@@ -134,6 +134,10 @@ fn later_talk_is_a_correction_only_when_it_settles_a_new_value() {
         (&["去年推广预算是50万"], None),
         (&["团建改到12月6日"], None),
         (&["上线日期还是11月22日"], None),
+        (&["团建改到12月6日", "上线日期还是11月22日"], None),
+        (&["团建改到12月6日", "上线日期还是11月22日", "上线日期要不要改到12月6日？"], None),
+        (&["上线的物料准备好了", "团建改到12月6日"], None),
+        (&["上线日期有变化吗", "改到12月6日了"], Some("12月6日")),
     ];
     let english: &[(&[&str], Option<&str>)] = &[
         (&["Launch date moved to March 10"], Some("March 10")),

@@ -31,6 +31,7 @@ impl Step<'_> {
             }
             None => self.remove_barred(composer, pack, &mut edition, &findings),
         };
+        edition.content = edition.content.joined();
         let mut result = Final::of(brief, edition);
         match self.task.versions.last() {
             Some(last) => self.join(&mut result, self.shelf().result(last).await?).await?,

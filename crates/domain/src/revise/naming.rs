@@ -20,6 +20,10 @@ fn terms(text: &str) -> HashSet<String> {
     words.map(stem).chain(pairs.map(String::from_iter)).collect()
 }
 
+pub(super) fn is_telling(subject: &str) -> bool {
+    terms(subject).iter().any(|term| !GENERAL.contains(&term.as_str()))
+}
+
 /// How well `words` name `subject`. Zero is not at all.
 pub(super) fn likeness(subject: &str, words: &str) -> usize {
     let (own, said) = (terms(subject), terms(words));

@@ -72,7 +72,7 @@ static BREAK: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static SLIDES: LazyLock<Regex> = LazyLock::new(|| pattern("^<slide>$"));
-static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern("(?<to>[-~到至]|to)? ?第?(?<n><n>)"));
+static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern("(?<to>[-~到至]|to)? ?第?(?<number><n>)"));
 static SECTION_WORDS: LazyLock<Regex> = LazyLock::new(|| {
     pattern("^the |^section (?:on )?|[那这]?一?(?:小?节|章节?|部分|段|块)$| section$|[“”「」\"]")
 });
@@ -167,7 +167,7 @@ impl Reviser<'_> {
         };
         for found in NUMBERS.captures_iter(&plain) {
             let number =
-                Some(numerals::parse(&found["n"])? as usize).filter(|n| *n <= deck.len())?;
+                Some(numerals::parse(&found["number"])? as usize).filter(|n| *n <= deck.len())?;
             let from = numbers.last().filter(|_| found.name("to").is_some());
             numbers.extend(from.map_or(number, |from| from + 1)..=number);
         }

@@ -1,13 +1,13 @@
 //! Noticing that later talk changes what a delivered version cites.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::diff::{Spot, lines};
-use super::naming::likeness;
+use super::naming::{is_telling, likeness};
 use crate::chat::Message;
 use crate::content::{Citations, Content};
 use crate::extract::{self, values};
@@ -66,6 +66,22 @@ pub fn may_correct(text: &str) -> bool {
         Regex::new("改|换|不用|不是|instead|switch|chang|no longer|replac").expect("valid")
     });
     CHANGES.is_match(&folded(text)) || !values::scan(text, None).is_empty()
+}
+
+/// Whether the value stands in a sentence that sets a condition.
+fn is_supposed(text: &str, value: &str) -> bool {
+    static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"如果|要是|万一|假如|假设|的话|\b(?:if|unless|suppose|in case)\b").expect("valid")
+    });
+    let mut sentences = text.split(['。', '！', '!', '；', ';', '\n']);
+    sentences.any(|sentence| sentence.contains(value) && CONDITION.is_match(&folded(sentence)))
+}
+
+/// Whether the message, read alone, gives the new value to something that `fact` is not.
+fn is_of_another(said: &Message, new: &Fact, fact: &Fact) -> bool {
+    let alone = extract::brief(std::slice::from_ref(said));
+    let named = likeness(&fact.subject, &said.text) > 0 || said.text.contains(&fact.value);
+    !named && alone.facts.iter().any(|own| own.says_the_same(new) && is_telling(&own.subject))
 }
 
 impl Watch {
@@ -152,11 +168,11 @@ impl Watch {
             Message { reply_to, ..Message::clone(message) }
         }));
         let read = extract::brief(&messages);
-        let later: HashSet<&str> = talk.iter().map(|message| message.id.as_str()).collect();
         let corrected = |fact: &&Fact| {
             let as_read = |old: &&Fact| old.message() == Some(&fact.id) && old.says_the_same(fact);
             let new = read.standing(read.facts.iter().find(as_read)?)?;
-            let stands = new.status == Status::Current && later.contains(new.message()?);
+            let said = talk.iter().find(|message| Some(&*message.id) == new.message())?;
+            let stands = new.status == Status::Current && !is_supposed(&said.text, &new.value) && !is_of_another(said, new, fact);
             (stands && !new.says_the_same(fact))
                 .then(|| self.correction(fact, Cause::Said(Box::new(new.clone()))))
         };
