@@ -161,6 +161,17 @@ fn later_talk_is_a_correction_only_when_it_settles_a_new_value() {
     assert_eq!(missed, [""; 0]);
 }
 
+#[test]
+fn a_wish_about_the_wording_is_never_taken_for_a_fact() {
+    let mut reviser = reviser(made(&CHINESE, "三件套"));
+    let source = Source { message_id: "instruction-1".into(), ..Source::default() };
+    for words in ["语气改成正式一点的", "第9页改成表格", "这一段控制在50字", "make it more formal"]
+    {
+        assert!(!reviser.absorb(words, &source), "{words}");
+    }
+    assert!(reviser.absorb("客服培训预算5万", &source));
+}
+
 fn instructions() -> impl Strategy<Value = Vec<&'static str>> {
     prop::collection::vec(prop::sample::select(&INSTRUCTIONS[..]), 0..4)
 }

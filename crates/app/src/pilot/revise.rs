@@ -101,8 +101,14 @@ impl Step<'_> {
         said: &Addition,
         audience: &Audience,
     ) -> Result<()> {
-        let id = format!("{}{}", Source::INSTRUCTION, said.at);
-        let source = self.shelf().said_by(&said.by, said.at, id, said.text.clone()).await?;
+        let (id, mut clauses) = (format!("{}{}", Source::INSTRUCTION, said.at), 0);
+        let whole = self.shelf().said_by(&said.by, said.at, id, String::new()).await?;
+        // Each clause is cited alone, so that no source list shows a wish about the layout.
+        let mut source = |clause: &str| {
+            clauses += 1;
+            let message_id = format!("{}-{clauses}", whole.message_id);
+            Source { message_id, quote: clause.to_owned(), ..whole.clone() }
+        };
         let Understood { mut edits, mut rest } = reviser.understand(&said.text);
         if let Some(guard) = &self.ports.guard {
             let needs_prose =
@@ -131,12 +137,12 @@ impl Step<'_> {
             no_model,
         };
         for (clause, edits) in edits {
-            if reviser.apply(&edits, &source) > 0 {
+            if reviser.apply(&edits, &source(&clause)) > 0 {
                 reviser.notices.push(not_applied(&clause, false));
             }
         }
         for clause in rest {
-            if !reviser.absorb(&clause, &source) {
+            if !reviser.absorb(&clause, &source(&clause)) {
                 reviser.notices.push(not_applied(&clause, self.ports.guard.is_none()));
             }
         }

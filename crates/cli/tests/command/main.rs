@@ -3,6 +3,7 @@
 mod doctor;
 mod relay;
 mod research;
+mod revise;
 mod run;
 mod serve;
 mod task;

@@ -10,11 +10,11 @@ fn cases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases")
 }
 
-fn read(file: impl AsRef<Path>) -> Value {
+pub fn read(file: impl AsRef<Path>) -> Value {
     serde_json::from_slice(&fs::read(file).unwrap()).unwrap()
 }
 
-fn folder_with_chat() -> tempfile::TempDir {
+pub fn folder_with_chat() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(
         folder.path().join("chat.txt"),

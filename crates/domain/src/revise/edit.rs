@@ -288,7 +288,7 @@ impl Reviser<'_> {
         Some(())
     }
 
-    fn tabulate(&mut self, id: &str) -> Option<()> {
+    pub(super) fn tabulate(&mut self, id: &str) -> Option<()> {
         let at = self.slides()?.iter().position(|slide| slide.id == id)?;
         let table = self.composer().as_table(&self.content.deck.as_ref()?.slides[at])?;
         self.slides()?[at] = table;

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::diff::{Line, lines};
 use super::{Reviser, merge};
 use crate::compose::{Composer, formalize};
-use crate::content::{Content, Item, Layout, Run, Show, Text};
+use crate::content::{Content, Item, Layout, Run, Show, Slide, Text};
 use crate::facts::{Brief, Fact, FactId, Kind, Status};
 use crate::language::{excerpt, folded};
 use crate::task::Notice;
@@ -34,7 +34,12 @@ impl Reviser<'_> {
         self.notices.extend(notices);
         formalize(&mut self.brief, self.request.language);
         let composed = self.composed(&self.brief);
-        self.content = merge(&self.composed(&old), &composed, &self.content);
+        let base = self.composed(&old);
+        let tables = self.untabulate(&old, &base);
+        self.content = merge(&base, &composed, &self.content);
+        for id in tables {
+            self.tabulate(&id);
+        }
 
         let changed: Vec<_> = old
             .facts
@@ -44,12 +49,29 @@ impl Reviser<'_> {
             .collect();
         self.drop_lost(&old);
         self.follow_values(&changed);
-        self.flag(&changed, &composed.joined());
+        self.flag(&changed, &composed);
         let added = self.brief.current().filter(|fact| old.fact(&fact.id).is_none());
         let added: Vec<_> = added.map(|fact| &fact.id).collect();
         if let Some(document) = self.content.document.as_mut().filter(|_| self.by_rules.is_some()) {
             Composer::new(&self.brief, &self.request).supplement_with(document, added);
         }
+    }
+
+    /// Gives a slide that is only `base`'s as a table its layout back, so that it merges as that does.
+    fn untabulate(&mut self, brief: &Brief, base: &Content) -> Vec<String> {
+        let (composer, mut ids) = (Composer::new(brief, &self.request), Vec::new());
+        let slides = self.content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
+        for slide in slides.filter(|slide| slide.layout == Layout::Table) {
+            let mut own =
+                base.deck.iter().flat_map(|deck| &deck.slides).filter(|own| own.id == slide.id);
+            let rows = |own: &Slide| Some(composer.as_table(own)?.items);
+            if let Some(own) = own.find(|own| rows(own).is_some_and(|rows| rows == slide.items)) {
+                (slide.layout, slide.lead, slide.items) =
+                    (own.layout, own.lead.clone(), own.items.clone());
+                ids.push(own.id.clone());
+            }
+        }
+        ids
     }
 
     /// What rules make of this brief, of the deliverables that rules made.
@@ -67,7 +89,7 @@ impl Reviser<'_> {
                 content.document.map(|_| composer.document_by_rules(&plan, amendment));
             content.deck = content.deck.map(|_| composer.deck_by_rules(&plan, amendment));
         }
-        content
+        content.joined()
     }
 
     /// A line that states a fact which no longer stands goes with it.

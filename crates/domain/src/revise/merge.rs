@@ -132,7 +132,12 @@ fn slide(all @ [base, ours, theirs]: [&Slide; 3]) -> Slide {
     let one_layout = base.layout == ours.layout && base.layout == theirs.layout;
     let body = match one_layout && theirs.layout.capacity().contains(&items.len()) {
         true => Slide { lead: item(all.map(|each| &each.lead)), items, ..theirs.clone() },
-        false if (&theirs.lead, &theirs.items) == (&base.lead, &base.items) => ours.clone(),
+        false
+            if (theirs.layout, &theirs.lead, &theirs.items)
+                == (base.layout, &base.lead, &base.items) =>
+        {
+            ours.clone()
+        }
         false => theirs.clone(),
     };
     Slide {

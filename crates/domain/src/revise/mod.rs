@@ -70,8 +70,10 @@ impl Reviser<'_> {
         let Source { message_id: id, sender, time, .. } = source.clone();
         let read =
             extract::brief(&[Message { id, sender, time, text: words.into(), reply_to: None }]);
-        // A wish about the wording reads like a requirement, or like work with no owner.
+        // A wish about the wording reads like a requirement, a decision, or work with no owner.
         let stated = |fact: &&Fact| match fact.kind {
+            _ if plain::NAMES_A_PART.is_match(words) => false,
+            Kind::Decision => !is_instruction(words),
             Kind::Action => fact.owner.is_some(),
             kind => !matches!(kind, Kind::Requirement | Kind::Statement),
         };

@@ -68,11 +68,14 @@ static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
 });
 static BREAK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"[，；。;\n]|, (?<next>[^0-9])|\. (?<sentence>[^0-9])| and (?<verb>delete|remove|move|change|make|use|add|set|cut) ",
+        r"[，；。;\n]|, ?(?<next>[^0-9 ])|\. (?<sentence>[^0-9])| and (?<verb>delete|remove|move|change|make|use|add|set|cut) ",
     )
 });
+pub(super) static NAMES_A_PART: LazyLock<Regex> =
+    LazyLock::new(|| pattern("<slide>|[那这]一?[页节段]"));
 static SLIDES: LazyLock<Regex> = LazyLock::new(|| pattern("^<slide>$"));
-static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern("(?<to>[-~到至]|to)? ?第?(?<number><n>)"));
+static NUMBERS: LazyLock<Regex> =
+    LazyLock::new(|| pattern("(?<to>[-~到至]|to)? ?第?(?<number><n>)"));
 static SECTION_WORDS: LazyLock<Regex> = LazyLock::new(|| {
     pattern("^the |^section (?:on )?|[那这]?一?(?:小?节|章节?|部分|段|块)$| section$|[“”「」\"]")
 });
@@ -103,7 +106,6 @@ fn part<'a>(found: &Captures<'a>, name: &str) -> &'a str {
 
 /// Whether a message to the bot begins by asking for a change to something that exists.
 pub fn is_instruction(text: &str) -> bool {
-    static NAMES_A_PART: LazyLock<Regex> = LazyLock::new(|| pattern("<slide>|[那这]一?[页节段]"));
     static CHANGES: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             "[改换]得|[改换][成为到]|润色|重写|改写|精简|缩短|扩写|删[掉除]|去掉|[加补]上?一[页张节段]|写得.{1,8}(?:一?点|一?些)$|翻译?成[中英]文|^(?:rewrite|reword|shorten|expand|polish|revise|rename|translate) |^make (?:it|this|the [a-z ]+) (?:more|less|shorter|longer|simpler|clearer)|^add an? (?:slide|section|paragraph)",

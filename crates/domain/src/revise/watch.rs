@@ -71,7 +71,8 @@ pub fn may_correct(text: &str) -> bool {
 /// Whether the value stands in a sentence that sets a condition.
 fn is_supposed(text: &str, value: &str) -> bool {
     static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"如果|要是|万一|假如|假设|的话|\b(?:if|unless|suppose|in case)\b").expect("valid")
+        Regex::new(r"如果|要是|万一|假如|假设|的话|\b(?:if|unless|suppose|in case)\b")
+            .expect("valid")
     });
     let mut sentences = text.split(['。', '！', '!', '；', ';', '\n']);
     sentences.any(|sentence| sentence.contains(value) && CONDITION.is_match(&folded(sentence)))
@@ -172,7 +173,9 @@ impl Watch {
             let as_read = |old: &&Fact| old.message() == Some(&fact.id) && old.says_the_same(fact);
             let new = read.standing(read.facts.iter().find(as_read)?)?;
             let said = talk.iter().find(|message| Some(&*message.id) == new.message())?;
-            let stands = new.status == Status::Current && !is_supposed(&said.text, &new.value) && !is_of_another(said, new, fact);
+            let stands = new.status == Status::Current
+                && !is_supposed(&said.text, &new.value)
+                && !is_of_another(said, new, fact);
             (stands && !new.says_the_same(fact))
                 .then(|| self.correction(fact, Cause::Said(Box::new(new.clone()))))
         };

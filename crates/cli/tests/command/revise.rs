@@ -1,0 +1,82 @@
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+
+use crate::run::{folder_with_chat, read};
+use crate::{larkpilot, text};
+
+async fn revise(folder: &Path, args: &[&str]) -> Output {
+    larkpilot(folder).args(["revise", "out"]).args(args).output().await.unwrap()
+}
+
+async fn made() -> tempfile::TempDir {
+    let folder = folder_with_chat();
+    let args = ["run", "chat.txt", "--ask", "方案和PPT", "--out", "out", "--formats", "md,pptx"];
+    assert!(larkpilot(folder.path()).args(args).output().await.unwrap().status.success());
+    folder
+}
+
+fn document(folder: &Path) -> String {
+    fs::read_to_string(folder.join("out/document.md")).unwrap()
+}
+
+#[tokio::test]
+async fn a_folder_is_revised_and_the_change_undone() {
+    let folder = made().await;
+    let (path, first) = (folder.path(), document(folder.path()));
+    let done = revise(path, &["--ask", "复购率目标改成30%,第3页改成表格"]).await;
+    assert!(done.status.success() && text(&done.stderr).contains("30%"), "{}", text(&done.stderr));
+    // A table goes on following its facts.
+    assert!(revise(path, &["--ask", "推广预算改成70万"]).await.status.success());
+    let slides = read(path.join("out/content.json"))["deck"]["slides"].take();
+    assert!(slides.as_array().unwrap().iter().any(|slide| slide["layout"] == "table"));
+    assert!(["30%", "70万"].iter().all(|value| document(path).contains(value)));
+    assert!(!document(path).contains("表格"), "{}", document(path));
+
+    for _ in 0..2 {
+        assert!(revise(path, &["--undo"]).await.status.success());
+    }
+    assert_eq!(document(path), first);
+}
+
+#[tokio::test]
+async fn what_cannot_be_done_is_named_and_loses_nothing() {
+    let folder = made().await;
+    let (path, first) = (folder.path(), document(folder.path()));
+    for (args, named) in [
+        (&["--undo"][..], "nothing to undo"),
+        (&["--ask", "写得漂亮一点"], "Nothing was changed"),
+        (&["--ask", " "], "--ask is empty"),
+        (&["--ask", "翻译成英文"], "another language"),
+    ] {
+        let done = revise(path, args).await;
+        assert!(!done.status.success() && text(&done.stderr).contains(named), "{done:?}");
+        assert_eq!(document(path), first);
+    }
+
+    fs::write(path.join("out/document.md"), "my own words").unwrap();
+    assert!(
+        text(&revise(path, &["--ask", "删掉第2页"]).await.stderr).contains("document.md is not")
+    );
+    assert!(revise(path, &["--ask", "删掉第2页", "--out", "other"]).await.status.success());
+    assert_eq!(document(path), "my own words");
+
+    fs::write(path.join("out/.larkpilot-task.json"), "{").unwrap();
+    assert!(text(&revise(path, &["--undo"]).await.stderr).contains("damaged"));
+}
+
+#[tokio::test]
+async fn a_folder_of_every_format_version_can_be_revised() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures");
+    for format in 1..=app::records::FORMAT {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("out")).unwrap();
+        let kept = folder.path().join("out/.larkpilot-task.json");
+        fs::copy(fixtures.join(format!("folder-v{format}.json")), kept).unwrap();
+        let done = revise(folder.path(), &["--undo"]).await;
+        assert!(done.status.success(), "{done:?}");
+        assert!(
+            document(folder.path()).contains("25%") && !document(folder.path()).contains("30%")
+        );
+    }
+}
