@@ -207,3 +207,21 @@ async fn reading_again_keeps_instructions_and_edits() {
     let causes = view["versions"].as_array().unwrap().iter().map(|version| &version["cause"]);
     assert_eq!(causes.collect::<Vec<_>>(), ["first", "words", "edits", "reread"]);
 }
+
+#[tokio::test]
+async fn a_cited_message_that_was_edited_is_read_again_before_publishing() {
+    let bot = TestBot::start().await;
+    let group = bot.launch();
+    group.say("李娜", "/pilot 方案和PPT").await;
+    group.card("继续生成").await;
+    for message in &mut bot.sandbox.tenant().messages {
+        if message.content["text"] == "复购率目标25%" {
+            message.content = json!({"text": "复购率目标28%"});
+        }
+    }
+    bot.clock.advance(10 * app::ports::MINUTE);
+
+    let card = group.delivered().await;
+    assert!(card.contains("被编辑过：25% → 28%"), "{card}");
+    assert!(group.document().contains("28%") && group.latest_deck().contains("28%"));
+}

@@ -87,7 +87,7 @@ pub const TABLE: [Row; 30] = [
     row(Verb::Undo, &["undo"], ["撤销", "Undo"],
         "^(?:撤销|撤回|还原|回退)(?:刚才的?|上一?次的?|这次的?)?(?:修改|改动)?$|^(?:恢复|回|退回|改回|还原)到?[上前]一个?版本?$|^改回去$|^(?:undo|revert|roll ?back)(?: the last (?:change|edit|revision)|<it>)?$"),
     row(Verb::Changes, &["changes", "diff"], ["改了什么", "What changed?"],
-        "^(?:这一?版|刚才|都|有)*(?:[改变]了?(?:什么|啥|哪里|哪些)(?:地方|内容)?|(?:什么|哪些)(?:变化|改动|不同))$|^what(?:'s| has| did you)? (?:changed?|different)$|^show (?:me )?(?:the )?(?:changes|diff)$"),
+        "^(?:[和跟与比][上前]一个?版本?相?比?,?|这一?版|刚才|都|有)*(?:[改变]了?(?:什么|啥|哪里|哪些)(?:地方|内容)?|(?:什么|哪些)(?:变化|改动|不同))$|^what(?:'s| has| did you)? (?:changed?|different)$|^show (?:me )?(?:the )?(?:changes|diff)$"),
     row(Verb::Follow, &["follow"], ["全部更新", "Update everything"],
         "^(?:全部更新|同步更[正新]|应用更正)$|^(?:update (?:everything|all)|apply (?:the )?corrections?)$"),
     row(Verb::Debate, &["debate", "debater", "debaters"], ["辩论一下推广预算", "Debate the marketing budget"], DEBATER),

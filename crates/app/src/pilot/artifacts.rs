@@ -39,6 +39,9 @@ pub(super) struct Pack {
     pub notices: Vec<Notice>,
     #[serde(default)]
     pub inquiry: Option<Inquiry>,
+    /// When the talk was read, in Unix milliseconds.
+    #[serde(default)]
+    pub read_at: i64,
 }
 
 impl Pack {

@@ -1,6 +1,7 @@
 //! Gather: the talk that the request means, masked, screened and cut into chunks.
 
 use domain::chat::Message;
+use domain::facts::Brief;
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
 use domain::task::{Basis, Cause, Event, Gap, Notice, Place};
@@ -16,6 +17,7 @@ const CHUNK_MESSAGES: usize = 200;
 pub(super) const CHUNK_BYTES: usize = 24_000;
 /// Messages that a chunk repeats from the one before, so that an answer keeps its question.
 const OVERLAP: usize = 8;
+const FRESH_FOR: i64 = 5 * crate::ports::MINUTE;
 
 impl Step<'_> {
     /// Returns the number of chunks.
@@ -74,6 +76,27 @@ impl Step<'_> {
         Ok(history)
     }
 
+    /// Feishu sends no event for an edit, so talk that was read a while ago is read again. Returns the
+    /// messages that have changed a fact, or `None` if the talk can no longer be read.
+    pub(super) async fn edited_messages(&self, brief: &Brief) -> Result<Option<Vec<Message>>> {
+        if self.ports.ledger.clock.now() - self.gathered().await?.read_at < FRESH_FOR {
+            return Ok(Some(Vec::new()));
+        }
+        let mut messages = match self.history().await {
+            Err(Error::Rejected(_)) => return Ok(None),
+            history => history?.messages,
+        };
+        messages.retain(|message| brief.is_outdated_by(message));
+        let texts =
+            messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
+        self.ports.vault.mask(&self.task.place.chat_id, texts.collect()).await?;
+        // A value that was masked differs from its message only until that is masked too.
+        messages.retain(|message| {
+            brief.is_outdated_by(message) && screen(&message.text).verdict != Verdict::Block
+        });
+        Ok(Some(messages))
+    }
+
     async fn pack(&self) -> Result<Pack> {
         let task = &self.task;
         let mut history = self.history().await?;
@@ -126,6 +149,7 @@ impl Step<'_> {
             notices: notices.into_iter().flatten().chain(of_inquiry).collect(),
             sources: Vec::new(),
             inquiry,
+            read_at: self.ports.ledger.clock.now(),
         };
         self.add_sources(&mut pack, history.sources).await?;
         Ok(pack)

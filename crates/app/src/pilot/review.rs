@@ -70,7 +70,7 @@ impl Step<'_> {
                 0 => {
                     let planned = self.planned().await?;
                     let edition = self.first_edition(&planned).await?;
-                    self.steered(planned, edition).await?
+                    self.revised(planned, edition, None).await?
                 }
                 _ => self.artifacts.load(round as usize).await?,
             };

@@ -37,21 +37,24 @@ impl Step<'_> {
         self.revised(planned, edition, Some(seen)).await
     }
 
-    /// What was said while the work was being written is taken in before review.
-    pub(super) async fn steered(&self, planned: Planned, edition: Edition) -> Result<Edition> {
-        if self.task.versions.is_empty() && self.task.changes.queue.is_empty() {
-            return Ok(edition);
-        }
-        self.revised(planned, edition, None).await
-    }
-
-    async fn revised(
+    /// With no `seen`, the edition is new, and takes in what was said while it was being written.
+    pub(super) async fn revised(
         &self,
         mut planned: Planned,
         mut edition: Edition,
         seen: Option<Content>,
     ) -> Result<Edition> {
-        let (task, audience) = (&self.task, self.gathered().await?.audience);
+        let task = &self.task;
+        let edited = match task.changes.queue.first() {
+            Some(Change::Undo) => Some(Vec::new()),
+            _ => self.edited_messages(&planned.brief).await?,
+        };
+        edition.note(edited.is_none().then_some(Notice::NotReread));
+        let edited = edited.unwrap_or_default();
+        if task.versions.is_empty() && task.changes.queue.is_empty() && edited.is_empty() {
+            return Ok(edition);
+        }
+        let audience = self.gathered().await?.audience;
         let mut reviser = Reviser {
             brief: planned.brief,
             content: edition.content,
@@ -67,6 +70,7 @@ impl Step<'_> {
         {
             reviser.keep_instructed(&earlier);
         }
+        edited.iter().for_each(|message| reviser.reread(message));
         let (unrevised, mut taken) = (seen.is_none().then(|| reviser.content.clone()), 0);
         for change in &task.changes.queue {
             // An undo is a version of its own, so it is clear what it takes back.

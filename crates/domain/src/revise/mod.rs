@@ -6,6 +6,7 @@
 mod carry;
 mod diff;
 mod edit;
+mod edited;
 mod facts;
 mod mend;
 mod merge;

@@ -227,6 +227,13 @@ pub enum Notice {
     EditsBarred {
         passages: usize,
     },
+    /// `new` is `None` where the message no longer gives a value.
+    MessageEdited {
+        subject: String,
+        old: String,
+        new: Option<String>,
+    },
+    NotReread,
     /// Words that rest on a value that has changed, and that code cannot judge.
     Recheck {
         spot: Spot,
