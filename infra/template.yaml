@@ -329,7 +329,7 @@ Resources:
                 Resource: !GetAtt Table.Arn
               - Effect: Allow
                 Action: ["s3:GetObject", "s3:PutObject"]
-                Resource: !Sub ${Files.Arn}/tasks/*
+                Resource: [!Sub "${Files.Arn}/tasks/*", !Sub "${Files.Arn}/templates/*"]
               # Without it, S3 answers 403 for an object that is merely not there yet.
               - Effect: Allow
                 Action: ["s3:ListBucket"]
@@ -388,7 +388,7 @@ Resources:
                 Resource: !GetAtt Table.Arn
               - Effect: Allow
                 Action: ["s3:GetObject"]
-                Resource: !Sub ${Files.Arn}/tasks/*
+                Resource: [!Sub "${Files.Arn}/tasks/*", !Sub "${Files.Arn}/templates/*"]
               - Effect: Allow
                 Action: ["s3:PutObject"]
                 Resource: !Sub ${Files.Arn}/tasks/*/live/*

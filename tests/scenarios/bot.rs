@@ -12,6 +12,7 @@ use app::settings::{Source, TaskDefaults};
 use app::site::Site;
 use app::{Error, Ledger, Result};
 use async_trait::async_trait;
+use domain::content::look::{Look, Unfit};
 use domain::material::{Material, Unreadable};
 use domain::task::{Cause, Task};
 use feishu::callback::Verifier;
@@ -301,5 +302,9 @@ struct InProcess;
 impl app::ports::Reader for InProcess {
     async fn read(&self, name: &str, bytes: Vec<u8>) -> std::result::Result<Material, Unreadable> {
         ingest::read_material(name, &bytes)
+    }
+
+    async fn template(&self, bytes: Vec<u8>) -> std::result::Result<(Look, Vec<u8>), Unfit> {
+        ingest::read_template(&bytes)
     }
 }

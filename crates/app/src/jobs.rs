@@ -47,6 +47,7 @@ pub enum Work {
         task: String,
     },
     Start(Cursor),
+    Adopt(crate::template::Adoption),
 }
 
 pub fn partition(chat_id: &str) -> String {

@@ -202,7 +202,7 @@ impl Ledger {
             Item::new(event_key(&next.id, entry.number), &entry).put(Expect::Absent),
         ];
         writes.extend(index::entries(task, &next));
-        writes.extend(crate::voice::apology(task, event, now));
+        writes.extend(crate::errand::apology(task, event, now));
         let clicked = matches!(event, Event::Acted { turn: Some(_), .. });
         let due = if clicked { now + CLICK_SETTLES } else { now };
         // The click's answer is the new card, and the end of the run will draw it again anyway.

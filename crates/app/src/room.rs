@@ -2,6 +2,7 @@
 //! Only the chat's drain writes these.
 
 use domain::chat::Message;
+use domain::content::look::Look;
 use domain::intent;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,11 @@ pub(crate) struct Room {
     pub approves_outlines: bool,
     /// The tasks that were last opened unasked, newest first.
     pub offers: Vec<String>,
+    pub template: Option<Look>,
+    /// When someone last asked to set or drop it.
+    pub template_at: i64,
+    /// Messages whose file was meant as a template, and so is no source. Newest first.
+    pub template_uploads: Vec<String>,
 }
 
 /// Oldest first.

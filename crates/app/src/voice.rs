@@ -6,11 +6,10 @@ use domain::chat::Incoming;
 use domain::language::Language;
 use domain::request::Request;
 use domain::speech::{Recording, Unheard};
-use domain::task::{Event, Task};
+use domain::task::Task;
 
-use crate::jobs::{self, Work};
+use crate::jobs;
 use crate::ports::{DAY, Expect, Item, Key, Recogniser, Write};
-use crate::wording::Reply;
 use crate::{Error, Ledger, Result, task_id};
 
 const SPOKEN: &str = "spoken#";
@@ -39,18 +38,6 @@ pub(crate) async fn words_in(
         }
         Err(error) => Err(error),
     }
-}
-
-pub(crate) fn answer(listener: &Task, text: String, now: i64) -> Write {
-    let work = Work::Reply { place: listener.place.clone(), text };
-    jobs::enqueue(&listener.place.chat_id, &listener.id, work, now, now)
-}
-
-/// A listener has no card on which to fail.
-pub(crate) fn apology(task: &Task, event: &Event, now: i64) -> Option<Write> {
-    let words = || Reply::Unheard(Unheard::Unavailable).words(task.request.language);
-    (task.listens_to.is_some() && matches!(event, Event::Failed { .. }))
-        .then(|| answer(task, words(), now))
 }
 
 /// Feishu's history has only the sound, so the masked words are kept for Gather.

@@ -2,6 +2,7 @@
 
 use askama::Template;
 use domain::command::{Row, Verb};
+use domain::content::look::Unfit;
 use domain::content::{Deliverable, Format};
 use domain::language::Language;
 use domain::limits;
@@ -149,6 +150,9 @@ pub enum Reply<'a> {
     NeedsTopic,
     Heard(&'a str),
     Unheard(Unheard),
+    /// The name of the file that is now the template.
+    Adopted(&'a str),
+    Unfit(Unfit),
     TooManyRequests,
     RequestRefused,
     TasksTitle,

@@ -5,14 +5,16 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use app::card::Card;
 use app::guard::{AuditEntry, DataKey};
-use app::ports::{Chat, History, HistoryQuery, Outgoing, Reader};
+use app::ports::{Blobs, Chat, History, HistoryQuery, Outgoing, Reader};
+use app::wording::Reply;
 use async_trait::async_trait;
-use domain::content::Format;
+use domain::content::{Deliverable, Format, Theme};
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::mask;
+use domain::language::Language;
 use domain::limits::SOURCE_BYTES;
 use domain::material::Offered;
 use domain::request::Request;
@@ -35,6 +37,9 @@ pub struct Args {
     /// What to make, in Chinese or English: "整理成方案和8页PPT", "minutes and a diagram"
     #[arg(long, value_name = "TEXT")]
     ask: String,
+    /// A 16:9 PPTX or POTX whose master, fonts and colours the deck uses
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
     /// The folder to write into
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -76,7 +81,10 @@ impl Chat for ChatFile {
 }
 
 pub async fn make(args: Args) -> Result<()> {
-    let request = request(&args)?;
+    let (mut request, blobs) = (request(&args)?, Arc::new(MemoryBlobs::default()));
+    if let Some(path) = &args.template {
+        request.theme = template(path, &request, &*blobs).await?;
+    }
     let options = ingest::Options {
         encoding: args.encoding,
         date_order: args.date_order,
@@ -93,7 +101,7 @@ pub async fn make(args: Args) -> Result<()> {
     let mut stream = database.stream();
     let bot = Bot::start(
         &database,
-        Arc::new(MemoryBlobs::default()),
+        blobs,
         DataKey::random(),
         Arc::new(chat),
         None,
@@ -123,11 +131,24 @@ pub async fn make(args: Args) -> Result<()> {
 }
 
 /// A path that cannot be opened is the caller's slip, and stops the run before any work.
-async fn source(path: &Path) -> Result<Offered> {
+fn load(flag: &str, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read --source {}", path.display()))?;
+        .with_context(|| format!("cannot read {flag} {}", path.display()))?;
+    Ok(bytes)
+}
+
+async fn template(path: &Path, request: &Request, blobs: &dyn Blobs) -> Result<Theme> {
+    ensure!(request.deliverables.contains(&Deliverable::Deck), "--template is for a deck, and --ask names none");
+    match app::template::keep(&ingest::ChildReader, blobs, load("--template", path)?).await? {
+        Ok(look) => Ok(Theme::Own(look)),
+        Err(why) => bail!("{}: {}", path.display(), Reply::Unfit(why).words(Language::En)),
+    }
+}
+
+async fn source(path: &Path) -> Result<Offered> {
+    let bytes = load("--source", path)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     Ok(Offered { read: ingest::ChildReader.read(&name, bytes).await, name })
 }

@@ -34,6 +34,8 @@ pub enum Verb {
     OffersOn,
     ApprovalOn,
     ApprovalOff,
+    Template,
+    TemplateOff,
     Help,
     /// Agreement and no more, which may answer an offer.
     Yes,
@@ -65,7 +67,7 @@ const fn row(
 
 /// The first row that matches wins, and a request for work is tried last.
 #[rustfmt::skip]
-pub const TABLE: [Row; 26] = [
+pub const TABLE: [Row; 28] = [
     row(Verb::Pilot, &["pilot"], ["把今天的讨论整理成方案", "Write up today's talk as a plan"], ""),
     row(Verb::Plan, &["plan"], ["先出个PPT的提纲", "Outline a deck first"],
         "先.{0,8}(?:提纲|大纲)|(?:提纲|大纲).{0,6}(?:确认|看看|过目|先)|^(?:just |only )?outline |outline.{0,30}first|first.{0,20}outline"),
@@ -107,6 +109,10 @@ pub const TABLE: [Row; 26] = [
         "^(?:开启|打开)[提大]纲(?:确认|审批)$|^(?:turn )?(?:(?:outline )?approval on|on outline approval)$"),
     row(Verb::ApprovalOff, &["approval off"], ["关闭提纲确认", "Turn outline approval off"],
         "^(?:关闭|关掉)[提大]纲(?:确认|审批)$|^(?:turn )?(?:(?:outline )?approval off|off outline approval)$"),
+    row(Verb::TemplateOff, &["template off"], ["停用模板", "Stop using the template"],
+        r"^(?:停用|关闭|关掉|取消|删除|删掉|移除|清除|去掉|停止使用|(?:以后)?(?:不要?|别)再?使?用)(?:这个|本群的?|群里?的?|我的)?(?:ppt ?)?模[板版]了?$|^(?:恢复|改回|换回|用回)默认的?(?:ppt ?)?(?:模[板版]|主题|样式)$|^(?:stop using|don't use|remove|drop|clear|turn off) (?:the |our |this |my )?(?:group(?:'s)? )?template(?: any ?more)?$|^(?:turn (?:the )?)?template off$"),
+    row(Verb::Template, &["template"], ["把这个设为本群模板", "Use this as our template"],
+        r"^(?:以后|今后)?的?(?:ppt ?)?[都就]?[把将用拿以]?(?:这[个份]?|它|此|刚才的?|上面的?)?(?:文件| ?pptx? ?)?(?:设置?[为成]?|作为?|[当用]?[做作]为?|当成?|为)(?:本群|这个群|群里?|我们?|咱们|默认|公司)*的?(?: ?ppt ?)?模[板版]$|^(?:以后|今后)?的?(?:ppt ?)?[都就]?(?:使?用|按|套用)(?:这[个份套]?|此)(?: ?ppt ?)?模[板版]$|^(?:use|set|make|save) (?:this|that|it)(?: file| deck| pptx?| one)?(?: as)?(?: the| our| my| this| a)?(?: group(?:'s)?| chat(?:'s)?| default| deck| slide| pptx?)* template(?: from now on| for (?:this|the|our) group)?$"),
     row(Verb::Help, &["help"], ["帮助", "Help"],
         "^(?:帮助|菜单|命令|使用说明|怎么用|你?(?:都|还)?[能会](?:做|干)(?:什么|啥)|你是谁)?$|^(?:help|commands|what can you do|who are you|how do i use you)$"),
 ];

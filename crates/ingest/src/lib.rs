@@ -10,6 +10,7 @@ mod json;
 mod material;
 mod pasted;
 mod table;
+mod template;
 mod time;
 
 use std::path::Path;
@@ -20,6 +21,7 @@ use jiff::tz::Offset;
 pub use error::ChatFileError;
 use error::{Cause, Problem};
 pub use material::{ChildReader, read_if_child, read_material};
+pub use template::read_template;
 pub use time::{DateOrder, UnknownDateOrder};
 
 #[derive(Debug, Clone)]

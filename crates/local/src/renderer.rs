@@ -19,8 +19,9 @@ impl Renderer for FileRenderer {
         brief: Brief,
         content: Content,
         files: Vec<Format>,
+        master: Option<Vec<u8>>,
     ) -> Result<Vec<u8>> {
-        blocking(move || render::render(format, &brief, &content, &files).map_err(Error::fatal))
+        blocking(move || render::render(format, &brief, &content, &files, master.as_deref()).map_err(Error::fatal))
             .await
     }
 

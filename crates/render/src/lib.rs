@@ -36,6 +36,8 @@ pub use crate::web::{diagram_picture, public_page, slide_picture};
 pub enum RenderError {
     #[error("the content holds nothing for {}", .0.file_name())]
     Absent(Format),
+    #[error("the deck's template is not stored")]
+    NoMaster,
     #[error("a template failed: {0}")]
     Template(#[from] askama::Error),
     #[error("the file could not be written: {0}")]
@@ -48,12 +50,14 @@ impl RenderError {
     }
 }
 
-/// Makes one file. `files` are the ones delivered beside it, which `index.html` links to.
+/// Makes one file. `files` are the ones delivered beside it, which `index.html` links to. The
+/// PPTX of a deck on a template needs that template's `master`.
 pub fn render(
     format: Format,
     brief: &Brief,
     content: &Content,
     files: &[Format],
+    master: Option<&[u8]>,
 ) -> Result<Vec<u8>, RenderError> {
     let view = View::new(brief, content);
     let absent = || RenderError::Absent(format);
@@ -65,7 +69,7 @@ pub fn render(
         Format::DocumentMarkdown => document::markdown(&report()?).map(String::into_bytes),
         Format::DocumentDocx => document::docx(&report()?),
         Format::DocumentPdf => document::pdf(&report()?),
-        Format::DeckPptx => pptx::write(&view, deck()?),
+        Format::DeckPptx => pptx::write(&view, deck()?, master),
         Format::DeckPdf => slides::pdf(&view, deck()?),
         Format::DiagramSvg => diagram::svg(&view, diagrams()?).map(String::into_bytes),
         Format::DiagramMermaid => diagram::mermaid(&view, diagrams()?).map(String::into_bytes),

@@ -56,7 +56,15 @@ impl Points for f32 {
 
 impl Package {
     pub fn new(view: &View, main_part: &str) -> Result<Self, RenderError> {
-        let mut package = OpcPackage::new();
+        Self::begun(OpcPackage::new(), view, main_part)
+    }
+
+    /// Starts from the parts of a stored package.
+    pub fn on(stored: &[u8], view: &View, main_part: &str) -> Result<Self, RenderError> {
+        Self::begun(OpcPackage::from_reader(Cursor::new(stored)).map_err(RenderError::write)?, view, main_part)
+    }
+
+    fn begun(mut package: OpcPackage, view: &View, main_part: &str) -> Result<Self, RenderError> {
         package.package_rels.add(&format!("{RELATIONS}/officeDocument"), &main_part[1..]);
         package
             .package_rels

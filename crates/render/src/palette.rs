@@ -1,6 +1,7 @@
 //! Colours by their job, and what each theme makes of them.
 
 use domain::content::Theme;
+use domain::content::look::{Look, Paint, Rgb};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Color {
@@ -28,6 +29,8 @@ pub enum Color {
     AmberText,
     AmberWash,
     OnAmber,
+    /// What a template says for one of its placeholders.
+    Given(Paint),
 }
 
 impl Color {
@@ -52,14 +55,44 @@ impl Color {
             Self::AmberText => [0x935300, 0x935300, 0xFFC466],
             Self::AmberWash => [0xFFF5E0, 0xFFF5E0, 0x33260D],
             Self::OnAmber => [0x101828; 3],
+            Self::Given(paint) => return paint.rgb.0,
         };
         let [_, red, green, blue] = match theme {
             Theme::Indigo => indigo,
             Theme::Forest => forest,
             Theme::Dark => dark,
+            Theme::Own(look) => return self.under(&look).0,
         }
         .to_be_bytes();
         [red, green, blue]
+    }
+
+    /// Mixed from a template's ground, text and accent, and moved only as far as legibility needs.
+    fn under(self, look: &Look) -> Rgb {
+        let (ground, accent) = (look.body.ground, look.accent.rgb);
+        let ink = look.body.text.paint.rgb.against(ground, 7.0);
+        let (wash, tint) = (ground.towards(ink, 0.05), ground.towards(accent, 0.1));
+        let night = match ground.is_dark() {
+            true => ground.towards(accent, 0.2).against(Rgb::WHITE, 10.0),
+            false => look.dark.rgb.against(Rgb::WHITE, 10.0),
+        };
+        match self {
+            Self::Surface => ground,
+            Self::Wash => wash,
+            Self::Ink => ink,
+            Self::Body => ground.towards(ink, 0.85).against(wash, 7.0),
+            Self::Muted => ground.towards(ink, 0.6).against(wash, 4.5),
+            Self::Control => ground.towards(ink, 0.4).against(ground, 3.0),
+            Self::Rule => ground.towards(ink, 0.16),
+            Self::Accent => accent.against(ground, 4.5),
+            Self::Tint => tint,
+            Self::Brand => accent.against(Rgb::WHITE, 4.5),
+            Self::Night => night,
+            Self::NightRule => night.towards(Rgb::WHITE, 0.2),
+            Self::Glow => accent.against(night, 6.0),
+            Self::Mist => Rgb::WHITE.towards(accent, 0.15),
+            _ => Rgb(self.rgb(if ground.is_dark() { Theme::Dark } else { Theme::Indigo })),
+        }
     }
 
     pub fn hex(self, theme: &Theme) -> String {
@@ -69,6 +102,15 @@ impl Color {
 
     /// Its place in an Office theme, so that recolouring the theme recolours the slides.
     pub fn theme_slot(self, theme: &Theme) -> Option<&'static str> {
+        if let Theme::Own(look) = theme {
+            let given = match self {
+                Self::Given(paint) => paint,
+                Self::Accent | Self::Brand => look.accent,
+                Self::Night => look.dark,
+                _ => look.body.text.paint,
+            };
+            return given.slot_name().filter(|_| given.rgb.0 == self.rgb(*theme));
+        }
         Some(match self {
             Self::Surface => "bg1",
             Self::Wash => "bg2",

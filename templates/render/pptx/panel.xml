@@ -6,12 +6,13 @@
 {%- endif -%}
 </p:cNvPr>
 {%- if let Some((kind, index)) = placeholder -%}
-<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="{{ kind }}"{% if panel.role != Role::Title %} idx="{{ index }}"{% endif %}/></p:nvPr>
+<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="{{ kind }}"{% if index > 0 %} idx="{{ index }}"{% endif %}/></p:nvPr>
 {%- else -%}
 <p:cNvSpPr{% if panel.fill.is_none() && panel.stroke.is_none() %} txBox="1"{% endif %}/><p:nvPr/>
 {%- endif -%}
 </p:nvSpPr>
 <p:spPr><a:xfrm>{{ parts::place(panel.rect) }}</a:xfrm>
+{%- if !self.is_held(panel) %}
 {%- match panel.form %}
 {%- when Form::Rectangle %}<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>
 {%- when Form::Ellipse %}<a:prstGeom prst="ellipse"><a:avLst/></a:prstGeom>
@@ -24,7 +25,8 @@
 <a:close/></a:path></a:pathLst></a:custGeom>
 {%- endmatch %}
 {%- if let Some(fill) = panel.fill %}{{ parts::solid(fill) }}{% else %}<a:noFill/>{% endif %}
-{%- if let Some(stroke) = panel.stroke %}<a:ln w="{{ stroke.width.emu() }}">{{ parts::solid(stroke.color) }}</a:ln>{% else %}<a:ln><a:noFill/></a:ln>{% endif -%}
+{%- if let Some(stroke) = panel.stroke %}<a:ln w="{{ stroke.width.emu() }}">{{ parts::solid(stroke.color) }}</a:ln>{% else %}<a:ln><a:noFill/></a:ln>{% endif %}
+{%- endif -%}
 </p:spPr>
 {%- if !panel.text.is_empty() %}
 <p:txBody><a:bodyPr wrap="square" lIns="{{ panel.padding.0.emu() }}" tIns="{{ panel.padding.1.emu() }}" rIns="{{ panel.padding.0.emu() }}" bIns="{{ panel.padding.1.emu() }}" anchor="{% match panel.anchor %}{% when Anchor::Top %}t{% when Anchor::Middle %}ctr{% when Anchor::Bottom %}b{% endmatch %}"><a:noAutofit/></a:bodyPr>
@@ -33,7 +35,7 @@
 <a:lvl1pPr marL="0" indent="0" {{ text::align(panel.text.paras[0]) }}><a:buNone/>{{ text::look("defRPr", panel.text.paras[0].lines[0].0[0], face) }}</a:lvl1pPr>
 {%- endif -%}
 </a:lstStyle>
-{{ text::paragraphs(panel.text, face, panel.anchor == Anchor::Middle, panel.role == Role::PageNumber) }}
+{{ text::paragraphs(panel.text, face, panel.anchor == Anchor::Middle, self.is_page_number(panel)) }}
 </p:txBody>
 {%- endif -%}
 </p:sp>

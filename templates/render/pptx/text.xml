@@ -5,7 +5,7 @@ algn="{% match para.align %}{% when Align::Left %}l{% when Align::Center %}ctr{%
 {%- endmacro %}
 
 {% macro look(tag, run, set) -%}
-<a:{{ tag }} lang="{{ view.locale() }}" sz="{{ run.size.hundredths() }}" b="{% if run.bold %}1{% else %}0{% endif %}"{% if run.strike %} strike="sngStrike"{% endif %}>{{ parts::solid(run.color) }}{{ parts::fonts(set) }}</a:{{ tag }}>
+<a:{{ tag }} lang="{{ view.locale() }}" sz="{{ run.size.hundredths() }}" b="{% if run.bold %}1{% else %}0{% endif %}"{% if run.strike %} strike="sngStrike"{% endif %}{% if set.is_empty() %} cap="none" spc="0"{% endif %}>{{ parts::solid(run.color) }}{% if !set.is_empty() %}{{ parts::fonts(set) }}{% endif %}</a:{{ tag }}>
 {%- endmacro %}
 
 {#- Lines end where they were measured to, so no viewer splits a number from its unit. -#}
@@ -13,7 +13,7 @@ algn="{% match para.align %}{% when Align::Left %}l{% when Align::Center %}ctr{%
 {% for para in block.paras -%}
 <a:p><a:pPr marL="0" indent="0" {{ align(para) }}>
   {%- if !is_centered || block.lines().count() > 1 %}<a:lnSpc><a:spcPts val="{{ para.leading.hundredths() }}"/></a:lnSpc>{% endif -%}
-  <a:spcBef><a:spcPts val="{{ para.gap.hundredths() }}"/></a:spcBef></a:pPr>
+  <a:spcBef><a:spcPts val="{{ para.gap.hundredths() }}"/></a:spcBef>{% if set.is_empty() %}<a:spcAft><a:spcPts val="0"/></a:spcAft><a:buNone/>{% endif %}</a:pPr>
   {%- for line in para.lines %}
     {%- let starts_line = !loop.first %}
     {%- for run in line.0 %}

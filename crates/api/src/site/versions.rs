@@ -35,7 +35,8 @@ impl Shared {
         let named = |format: &Format| format.file_name() == name;
         let Some(format) = task.request.formats().into_iter().find(named) else { return Ok(None) };
         let (brief, content) = self.made(task, LIVE).await?;
-        let render = move || render::render(format, &brief, &content, &[]);
+        let master = self.site.shelf(task).master(format, &content).await?;
+        let render = move || render::render(format, &brief, &content, &[], master.as_deref());
         match tokio::task::spawn_blocking(render).await.map_err(app::Error::fatal)? {
             Err(render::RenderError::Absent(_)) => Ok(None),
             bytes => Ok(Some(bytes.map_err(app::Error::fatal)?)),

@@ -43,6 +43,8 @@ impl Turn<'_> {
             Verb::OffersOn => self.set(|room| room.offers_off = false).await,
             Verb::ApprovalOn => self.set(|room| room.approves_outlines = true).await,
             Verb::ApprovalOff => self.set(|room| room.approves_outlines = false).await,
+            Verb::Template => self.take_template().await,
+            Verb::TemplateOff => self.drop_template().await,
             _ => match self.target().await? {
                 None if self.aside => Ok(Vec::new()),
                 None => Ok(self.reply(&Reply::NoTask)),
@@ -90,7 +92,7 @@ impl Turn<'_> {
         }
     }
 
-    async fn set(&self, change: impl Fn(&mut Room)) -> Result<Vec<Write>> {
+    pub async fn set(&self, change: impl Fn(&mut Room)) -> Result<Vec<Write>> {
         let mut room = self.bot.ledger.room(self.chat_id()).await?;
         change(&mut room);
         let mut writes = self.reply(&Reply::Done(self.verb));

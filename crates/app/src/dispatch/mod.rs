@@ -6,6 +6,7 @@ mod overhear;
 mod read;
 mod request;
 mod sweep;
+mod template;
 
 use std::sync::Arc;
 
@@ -120,6 +121,7 @@ impl Dispatcher {
         match item.value::<Job>()?.work {
             Work::Read(message) => return self.read(&message).await,
             Work::Note { chat_id, happening } => return self.note(&chat_id, happening, &key).await,
+            Work::Adopt(adoption) => return self.adopt(adoption).await,
             Work::Reply { place, text } => {
                 return Ok(vec![
                     self.outbox().answer(&place, Outgoing::Text(text), &key, now).await?,

@@ -59,7 +59,8 @@ impl Dispatcher {
             return Ok(writes);
         }
         let place = Place { message_id: voiced.id.clone(), ..message.place.clone() };
-        let request = Request::overheard(&voiced.text);
+        let mut request = Request::overheard(&voiced.text);
+        request.dress(room.template.as_ref());
         let task = Task {
             stops_at_plan: room.approves_outlines,
             ..self.defaults.on(Task::new(

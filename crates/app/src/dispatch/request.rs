@@ -29,6 +29,8 @@ impl Turn<'_> {
         if wordless || request::is_bare_call(&self.text) {
             request.language = self.language;
         }
+        let room = ledger.room(self.chat_id()).await?;
+        request.dress(room.template.as_ref());
         let itself = self.is_a_source().then(|| message.place.message_id.clone());
         let quoted: Vec<_> = itself.into_iter().chain(self.quotes.clone()).collect();
         if let Some(answered) = self.answer_pending(&request, &quoted).await? {
@@ -62,8 +64,9 @@ impl Turn<'_> {
         }
         task.private = message.private;
         task = self.bot.defaults.on(task);
-        task.stops_at_plan =
-            self.verb == Verb::Plan || ledger.room(self.chat_id()).await?.approves_outlines;
+        // Again, since a task that follows another has taken that one's.
+        task.request.dress(room.template.as_ref());
+        task.stops_at_plan = self.verb == Verb::Plan || room.approves_outlines;
         tracing::info!(task = task.id, message_id = message.place.message_id, "task opened");
 
         let reaction =

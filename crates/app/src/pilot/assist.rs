@@ -8,7 +8,7 @@ use domain::task::{Assessment, Event, State, Suggestion};
 
 use super::{Step, delivered_files, prompts};
 use crate::outbox::Outbox;
-use crate::ports::Outgoing;
+use crate::ports::{Outgoing, Write};
 use crate::room::as_messages;
 use crate::wording::{Reply, Say};
 use crate::{Error, Result};
@@ -20,6 +20,9 @@ impl Step<'_> {
         if let Some(message) = &self.task.listens_to {
             return self.listen(message).await;
         }
+        if self.task.takes_template {
+            return self.adopt().await;
+        }
         let execution = self.task.execution();
         if self.task.state == State::Noticed {
             let suggestion = self.consider().await?;
@@ -28,6 +31,14 @@ impl Step<'_> {
             self.archive().await?;
             self.commit(Event::Archived { execution }).await
         }
+    }
+
+    /// In one write with the task's end, so that a step that runs twice is obeyed once.
+    pub(super) async fn end_errand(&self, mut writes: Vec<Write>) -> Result<()> {
+        let (task, ledger) = (&self.task, &self.ports.ledger);
+        let ended = Event::Considered { execution: task.execution(), suggestion: None };
+        writes.extend(ledger.decision(&task.id, &ended).await?.1.map_err(|_| Error::Stale)?);
+        ledger.store.commit(writes).await
     }
 
     /// Judges the talk as it stands now, which may have withdrawn the wish.
@@ -52,8 +63,9 @@ impl Step<'_> {
         if !named.is_empty() && named.iter().all(|form| wish.deliverables.contains(form)) {
             wish.deliverables = named;
         }
-        let voiced = (heard.id != place.message_id)
-            .then(|| (heard.id.clone(), Box::new(Request::overheard(&heard.text))));
+        let mut request = Request::overheard(&heard.text);
+        request.dress(self.task.request.theme.look());
+        let voiced = (heard.id != place.message_id).then(|| (heard.id.clone(), Box::new(request)));
         let suggestion = Suggestion::new(heard.sender_id.clone(), wish, assessment);
         Ok(suggestion.map(|suggestion| Suggestion { voiced, ..suggestion }))
     }

@@ -78,7 +78,10 @@ impl Step<'_> {
                 .collect();
             (history.unread, history.lacks) = (0, None);
         } else {
-            let talk = carried.iter().rev().filter(|message| !message.to_bot).flat_map(things_in);
+            let templates = self.templates_among(&carried).await?;
+            history.unread = history.unread.saturating_sub(templates.len());
+            let is_talk = |message: &&Carried| !message.to_bot && !templates.contains(&message.message_id);
+            let talk = carried.iter().rev().filter(is_talk).flat_map(things_in);
             let shared = talk.filter(|thing| !is_picture(thing) && seen.insert(thing.identity()));
             let shared: Vec<_> = shared.take(SHARED_SOURCES).collect();
             wanted.extend(shared.into_iter().rev().map(|thing| Wanted { thing, by: None }));
@@ -107,6 +110,19 @@ impl Step<'_> {
             });
         }
         Ok(())
+    }
+
+    /// A template's sample slides are nothing that the group has said.
+    async fn templates_among(&self, carried: &[Carried]) -> Result<HashSet<String>> {
+        let uploads = carried.iter().filter(|message| !message.uploads.is_empty());
+        let ids: Vec<_> = uploads.map(|message| message.message_id.clone()).collect();
+        if ids.is_empty() {
+            return Ok(HashSet::new());
+        }
+        let task = &self.task;
+        let chat_id = task.sources.group.as_ref().map_or(&task.place.chat_id, |group| &group.id);
+        let known = self.ports.ledger.room(chat_id).await?.template_uploads;
+        Ok(ids.into_iter().filter(|id| known.contains(id)).collect())
     }
 
     fn pointed_at<'a>(&'a self, carried: &'a [Carried]) -> Vec<Wanted<'a>> {

@@ -3,19 +3,18 @@
 use domain::chat::{Incoming, Kind};
 use domain::language::Language;
 use domain::speech::Unheard;
-use domain::task::Event;
 
 use super::Step;
 use crate::jobs::{self, Work};
 use crate::wording::Reply;
-use crate::{Error, Result, voice};
+use crate::{Result, errand, voice};
 
 impl Step<'_> {
     pub(super) async fn listen(&self, message: &Incoming) -> Result<()> {
         let (task, ledger) = (&self.task, &self.ports.ledger);
         let heard = self.hear(message).await?;
         let (chat_id, now) = (&message.place.chat_id, ledger.clock.now());
-        let mut writes = match heard {
+        let writes = match heard {
             Ok(text) => {
                 let mut masked = text.clone();
                 self.ports.vault.mask(chat_id, vec![&mut masked]).await?;
@@ -23,18 +22,15 @@ impl Step<'_> {
                 let typed = Incoming { kind: Kind::Words, text, sound: None, ..message.clone() };
                 vec![
                     voice::keep(message, &masked, now),
-                    voice::answer(task, shown, now),
+                    errand::answer(task, shown, now),
                     jobs::enqueue(chat_id, &message.place.message_id, Work::Read(typed), now, now),
                 ]
             }
             Err(why) => {
-                vec![voice::answer(task, Reply::Unheard(why).words(task.request.language), now)]
+                vec![errand::answer(task, Reply::Unheard(why).words(task.request.language), now)]
             }
         };
-        // In one write with the listener's end, so that a step that runs twice is obeyed once.
-        let ended = Event::Considered { execution: task.execution(), suggestion: None };
-        writes.extend(ledger.decision(&task.id, &ended).await?.1.map_err(|_| Error::Stale)?);
-        ledger.store.commit(writes).await
+        self.end_errand(writes).await
     }
 
     async fn hear(&self, message: &Incoming) -> Result<std::result::Result<String, Unheard>> {

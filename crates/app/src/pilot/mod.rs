@@ -1,5 +1,6 @@
 //! Pilot: from a group's talk to deliverables, one stage a step.
 
+mod adopt;
 mod artifacts;
 mod assist;
 mod commentary;

@@ -1,6 +1,6 @@
 //! Reading what a task has made so far, from outside its steps.
 
-use domain::content::Content;
+use domain::content::{Content, Format};
 use domain::facts::Brief;
 use domain::task::{Basis, Task};
 
@@ -28,6 +28,11 @@ impl Shelf<'_> {
         let Some(artifacts) = self.delivered(number) else { return Ok(None) };
         let Final { brief, edition, .. } = artifacts.load(0).await?;
         Ok(Some((brief, edition.content)))
+    }
+
+    /// The stored master of the deck's template, if making this file takes one.
+    pub async fn master(&self, format: Format, content: &Content) -> Result<Option<Vec<u8>>> {
+        crate::template::master(self.blobs, format, content).await
     }
 
     pub fn file_names(&self) -> Vec<&'static str> {

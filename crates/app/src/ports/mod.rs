@@ -10,6 +10,7 @@ mod web;
 
 use async_trait::async_trait;
 pub use chat::{CardChange, Chat, History, HistoryQuery, Outgoing};
+use domain::content::look::{Look, Unfit};
 use domain::content::page::Page;
 use domain::content::{Content, Format, Misfit};
 use domain::facts::Brief;
@@ -46,13 +47,14 @@ pub trait Workflows: Send + Sync {
 
 #[async_trait]
 pub trait Renderer: Send + Sync {
-    /// `files` are those delivered beside this one.
+    /// `files` are those delivered beside this one, and `master` is from [`Reader::template`].
     async fn render(
         &self,
         format: Format,
         brief: Brief,
         content: Content,
         files: Vec<Format>,
+        master: Option<Vec<u8>>,
     ) -> Result<Vec<u8>>;
     /// The document and the diagrams, for [`Office`] to publish.
     async fn page(&self, brief: Brief, content: Content) -> Result<Page>;
@@ -65,6 +67,8 @@ pub trait Renderer: Send + Sync {
 pub trait Reader: Send + Sync {
     /// A file or a web page. No content makes this panic, hang or run out of memory.
     async fn read(&self, name: &str, bytes: Vec<u8>) -> std::result::Result<Material, Unreadable>;
+    /// A PPTX as a template: its measures, and a package of its master alone.
+    async fn template(&self, bytes: Vec<u8>) -> std::result::Result<(Look, Vec<u8>), Unfit>;
 }
 
 pub trait Clock: Send + Sync {

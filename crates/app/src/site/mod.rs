@@ -127,10 +127,12 @@ impl Site {
         };
         let place = Place { chat_id: group.to_owned(), message_id: String::new(), thread_id: None };
         let (id, now) = (task_id(&random_token()), self.ledger.clock.now());
+        let room = self.ledger.room(group).await?;
         let mut task = Task {
-            stops_at_plan: self.ledger.room(group).await?.approves_outlines,
+            stops_at_plan: room.approves_outlines,
             ..self.defaults.on(Task::new(id, visitor.id.clone(), place, Request::parse(&text), now))
         };
+        task.request.dress(room.template.as_ref());
         task.sources.point(&visitor.id, typed, &[]);
         self.ledger.open(&task).await?;
         Ok(self.ledger.task(&task.id).await?.map(Ok))

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Text;
+use super::look::Look;
 use crate::facts::{Brief, FactId};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -14,11 +15,20 @@ pub struct Deck {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[expect(clippy::large_enum_variant, reason = "a theme is copied from request to deck to page")]
 pub enum Theme {
     #[default]
     Indigo,
     Forest,
     Dark,
+    /// The chat's own template.
+    Own(Look),
+}
+
+impl Theme {
+    pub fn look(&self) -> Option<&Look> {
+        if let Self::Own(look) = self { Some(look) } else { None }
+    }
 }
 
 /// Every layout has the same parts, and [`Layout`] says what each means there. Any text but the

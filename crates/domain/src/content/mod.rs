@@ -5,6 +5,7 @@ mod deck;
 mod diagram;
 mod document;
 mod format;
+pub mod look;
 pub mod page;
 mod text;
 

@@ -112,6 +112,13 @@ impl Request {
         }
     }
 
+    /// Takes the chat's template, unless the request names a theme.
+    pub fn dress(&mut self, template: Option<&crate::content::look::Look>) {
+        if matches!(self.theme, Theme::Indigo | Theme::Own(_)) {
+            self.theme = template.copied().map_or(Theme::Indigo, Theme::Own);
+        }
+    }
+
     /// In a wish, 今天 is more likely a deadline than the talk that is meant. Nor does a wish turn on
     /// a stage, since its offer would not show that.
     pub fn overheard(wish: &str) -> Self {

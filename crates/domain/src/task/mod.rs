@@ -99,6 +99,9 @@ pub struct Task {
     /// It only listens to this voice message, and is never shown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub listens_to: Option<Box<Incoming>>,
+    /// It only takes in an upload as the chat's template, and is never shown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub takes_template: bool,
     /// Its request was recalled, and the words are gone.
     #[serde(default)]
     pub recalled: bool,
@@ -161,6 +164,7 @@ impl Task {
             site: None,
             has_deck: false,
             listens_to: None,
+            takes_template: false,
             recalled: false,
             acknowledged: false,
         }
@@ -179,6 +183,7 @@ impl Task {
         (self.private, self.streams) = (earlier.private, earlier.streams);
         self.site = earlier.site.clone();
         self.decisions = earlier.decisions.clone();
+        self.request.dress(earlier.request.theme.look());
         self.request.window = earlier.request.window;
         self.request.extras = earlier.request.extras.clone();
         self.request.title = self.request.title.or_else(|| earlier.request.title.clone());

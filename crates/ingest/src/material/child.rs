@@ -6,12 +6,17 @@ use std::process::{ExitCode, Output, Stdio};
 use std::time::Duration;
 
 use app::ports::Reader;
+use domain::content::look::{Look, Unfit};
 use domain::limits::SOURCE_BYTES;
 use domain::material::{Material, Unreadable};
+use serde::de::DeserializeOwned;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
-const FLAG: &str = "--read-source";
+use crate::template::{read_template, unfit};
+
+const SOURCE_FLAG: &str = "--read-source";
+const TEMPLATE_FLAG: &str = "--read-template";
 const SECONDS: u64 = 40;
 /// With the step itself, this fits the function's 1024 MB.
 #[cfg(unix)]
@@ -23,24 +28,36 @@ pub struct ChildReader;
 #[async_trait::async_trait]
 impl Reader for ChildReader {
     async fn read(&self, name: &str, bytes: Vec<u8>) -> Result<Material, Unreadable> {
-        if bytes.len() > SOURCE_BYTES {
-            return Err(Unreadable::TooLarge);
-        }
-        let ended = tokio::time::timeout(Duration::from_secs(SECONDS), run(name, bytes)).await;
-        let output = ended.map_err(|_| Unreadable::TooLarge)?.map_err(|error| {
-            tracing::error!(%error, "cannot start the reader");
-            Unreadable::Unreachable
-        })?;
-        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
-            let starved = String::from_utf8_lossy(&output.stderr).contains("memory allocation");
-            Err(if starved { Unreadable::TooLarge } else { Unreadable::Corrupt })
-        })
+        ask(&[SOURCE_FLAG, &name.replace('\0', "")], bytes).await?.0
+    }
+
+    async fn template(&self, bytes: Vec<u8>) -> Result<(Look, Vec<u8>), Unfit> {
+        let (look, master): (Result<Look, Unfit>, _) = ask(&[TEMPLATE_FLAG], bytes).await.map_err(unfit)?;
+        Ok((look?, master))
     }
 }
 
-async fn run(name: &str, bytes: Vec<u8>) -> std::io::Result<Output> {
+/// The child answers with a line of JSON, and then any bytes that go with it.
+async fn ask<T: DeserializeOwned>(arguments: &[&str], bytes: Vec<u8>) -> Result<(T, Vec<u8>), Unreadable> {
+    if bytes.len() > SOURCE_BYTES {
+        return Err(Unreadable::TooLarge);
+    }
+    let ended = tokio::time::timeout(Duration::from_secs(SECONDS), run(arguments, bytes)).await;
+    let output = ended.map_err(|_| Unreadable::TooLarge)?.map_err(|error| {
+        tracing::error!(%error, "cannot start the reader");
+        Unreadable::Unreachable
+    })?;
+    let mut halves = output.stdout.splitn(2, |byte| *byte == b'\n');
+    match serde_json::from_slice(halves.next().unwrap_or_default()) {
+        Ok(answer) if output.status.success() => Ok((answer, halves.next().unwrap_or_default().to_vec())),
+        _ if String::from_utf8_lossy(&output.stderr).contains("memory allocation") => Err(Unreadable::TooLarge),
+        _ => Err(Unreadable::Corrupt),
+    }
+}
+
+async fn run(arguments: &[&str], bytes: Vec<u8>) -> std::io::Result<Output> {
     let mut child = Command::new(std::env::current_exe()?)
-        .args([FLAG, &name.replace('\0', "")])
+        .args(arguments)
         .env_clear()
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -57,8 +74,11 @@ async fn run(name: &str, bytes: Vec<u8>) -> std::io::Result<Output> {
 /// If a [`ChildReader`] started this process, does its reading and says how to exit.
 pub fn read_if_child() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
-    arguments.next().filter(|flag| flag == FLAG)?;
-    let name = arguments.next()?;
+    let source = match arguments.next()?.to_str()? {
+        SOURCE_FLAG => Some(arguments.next()?),
+        TEMPLATE_FLAG => None,
+        _ => return None,
+    };
     // Where a limit is refused, a lower one holds already or the system has none.
     #[cfg(unix)]
     for (resource, most) in [
@@ -70,8 +90,15 @@ pub fn read_if_child() -> Option<ExitCode> {
     }
     let mut bytes = Vec::new();
     let answered = std::io::stdin().read_to_end(&mut bytes).and_then(|_| {
-        let read = super::read_material(&name.to_string_lossy(), &bytes);
-        writeln!(std::io::stdout(), "{}", serde_json::to_string(&read)?)
+        let (line, rest) = match source {
+            Some(name) => (serde_json::to_vec(&super::read_material(&name.to_string_lossy(), &bytes))?, Vec::new()),
+            None => {
+                let read = read_template(&bytes);
+                (serde_json::to_vec(&read.as_ref().map(|(look, _)| look))?, read.map(|(_, master)| master).unwrap_or_default())
+            }
+        };
+        let mut output = std::io::stdout();
+        output.write_all(&[line, rest].join(&b'\n')).and_then(|()| output.flush())
     });
     Some(if answered.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -4,7 +4,7 @@ mod child;
 mod docx;
 mod html;
 mod markdown;
-mod package;
+pub(crate) mod package;
 mod pdf;
 mod pptx;
 mod sheets;
@@ -29,7 +29,7 @@ const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
 /// The stream that holds a password-protected DOCX, PPTX or XLSX, in UTF-16.
 const ENCRYPTED_STREAM: &[u8] = b"E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0";
 
-type Outcome<T = ()> = Result<T, Unreadable>;
+pub(crate) type Outcome<T = ()> = Result<T, Unreadable>;
 
 /// The content picks the form, and the name's ending does for text. This survives a reader's panic;
 /// [`ChildReader`] also survives one that runs away.
@@ -45,9 +45,17 @@ pub fn read_material(name: &str, bytes: &[u8]) -> Result<Material, Unreadable> {
     catch_unwind(read).unwrap_or(Err(Unreadable::Corrupt))
 }
 
+fn holds(bytes: &[u8], mark: &[u8]) -> bool {
+    bytes.windows(mark.len()).any(|window| window == mark)
+}
+
+/// An Office file with a password.
+pub(crate) fn is_locked(bytes: &[u8]) -> bool {
+    bytes.starts_with(COMPOUND_FILE) && holds(bytes, ENCRYPTED_STREAM)
+}
+
 fn read(bytes: &[u8], parts: &mut Parts) -> Outcome {
     let ending = parts.name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase());
-    let holds = |bytes: &[u8], mark: &[u8]| bytes.windows(mark.len()).any(|window| window == mark);
     match ending.as_deref().unwrap_or_default() {
         _ if bytes.is_empty() => Err(Unreadable::Empty),
         _ if bytes.starts_with(b"PK\x03\x04") => {
@@ -63,9 +71,7 @@ fn read(bytes: &[u8], parts: &mut Parts) -> Outcome {
         }
         _ if bytes.starts_with(b"%PDF-") => pdf::read(bytes, parts),
         "pdf" if holds(&bytes[..bytes.len().min(1024)], b"%PDF-") => pdf::read(bytes, parts),
-        _ if bytes.starts_with(COMPOUND_FILE) && holds(bytes, ENCRYPTED_STREAM) => {
-            Err(Unreadable::Encrypted)
-        }
+        _ if is_locked(bytes) => Err(Unreadable::Encrypted),
         _ if bytes.starts_with(COMPOUND_FILE) => Err(Unreadable::Unsupported),
         _ if PICTURES.iter().any(|mark| bytes.starts_with(mark)) => Err(Unreadable::Picture),
         "png" | "jpg" | "jpeg" | "gif" | "webp" | "heic" | "bmp" | "svg" => {

@@ -1,7 +1,7 @@
 //! The ZIP of XML parts that DOCX and PPTX share.
 
 use std::collections::HashMap;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use domain::material::Unreadable;
 use roxmltree::{Document, Node, ParsingOptions};
@@ -12,7 +12,21 @@ use crate::archive::{Archive, is_within_limit};
 
 const NODES: u32 = 3_000_000;
 
-pub(super) struct Package<'a>(Archive<'a>);
+pub(crate) struct Package<'a>(Archive<'a>);
+
+pub(crate) struct Relation {
+    pub id: String,
+    /// The address that names its type.
+    pub relation: String,
+    pub target: String,
+    pub is_external: bool,
+}
+
+impl Relation {
+    pub fn kind(&self) -> &str {
+        self.relation.rsplit('/').next().unwrap_or_default()
+    }
+}
 
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Outcome<Self> {
@@ -36,6 +50,12 @@ impl<'a> Package<'a> {
         std::io::read_to_string(part).map_err(|_| Unreadable::Corrupt)
     }
 
+    pub fn bytes(&mut self, part: &str) -> Outcome<Vec<u8>> {
+        let (mut part, mut bytes) = (self.0.by_name(part).map_err(|_| Unreadable::Corrupt)?, Vec::new());
+        part.read_to_end(&mut bytes).map_err(|_| Unreadable::Corrupt)?;
+        Ok(bytes)
+    }
+
     pub fn main_part(&mut self) -> Outcome<String> {
         let mut parts = self.links("")?.into_values();
         parts
@@ -45,15 +65,24 @@ impl<'a> Package<'a> {
 
     /// The parts that one refers to, by relationship id.
     pub fn links(&mut self, part: &str) -> Outcome<HashMap<String, String>> {
+        Ok(self.relations(part)?.into_iter().map(|link| (link.id, link.target)).collect())
+    }
+
+    pub fn relations(&mut self, part: &str) -> Outcome<Vec<Relation>> {
         let (folder, name) = part.rsplit_once('/').unwrap_or(("", part));
         let list = resolved(folder, &format!("_rels/{name}.rels"));
         if !self.has(&list) {
-            return Ok(HashMap::new());
+            return Ok(Vec::new());
         }
         let text = self.text(&list)?;
         let list = parse(&text)?;
         let links = list.descendants().filter_map(|link| {
-            Some((link.attribute("Id")?.to_owned(), resolved(folder, link.attribute("Target")?)))
+            Some(Relation {
+                id: link.attribute("Id")?.to_owned(),
+                relation: link.attribute("Type").unwrap_or_default().to_owned(),
+                target: resolved(folder, link.attribute("Target")?),
+                is_external: link.attribute("TargetMode") == Some("External"),
+            })
         });
         Ok(links.collect())
     }
@@ -73,7 +102,7 @@ fn resolved(folder: &str, target: &str) -> String {
 }
 
 /// A DTD is refused, so no entity expands.
-pub(super) fn parse(text: &str) -> Outcome<Document<'_>> {
+pub(crate) fn parse(text: &str) -> Outcome<Document<'_>> {
     let options = ParsingOptions { nodes_limit: NODES, ..ParsingOptions::default() };
     Document::parse_with_options(text, options).map_err(|error| match error {
         roxmltree::Error::NodesLimitReached => Unreadable::TooLarge,
@@ -82,7 +111,7 @@ pub(super) fn parse(text: &str) -> Outcome<Document<'_>> {
 }
 
 /// By local names, since strict and transitional files differ only in their namespaces.
-pub(super) trait Element<'a>: Sized {
+pub(crate) trait Element<'a>: Sized {
     fn name(self) -> &'a str;
     fn all(self, name: &'static str) -> impl Iterator<Item = Self>;
     fn at(self, path: &[&'static str]) -> Option<Self>;

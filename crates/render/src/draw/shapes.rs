@@ -90,7 +90,7 @@ impl Drawing {
             for (cell, width) in row.cells.iter().zip(&table.columns) {
                 let area;
                 (area, band) = band.split_left(*width, 0.0);
-                self.text(cell, area.inset(CELL_PADDING, 0.0), Anchor::Middle);
+                self.text(cell, area.inset(table.padding, 0.0), Anchor::Middle);
             }
         }
         self.marks.extend(rules);

@@ -1,4 +1,4 @@
-//! Scenes as a PowerPoint package: one master, a layout for each `Layout`, slides and their notes.
+//! Scenes as a PowerPoint package: slides and their notes, on a master of our own or a template's.
 
 mod chart;
 mod connector;
@@ -11,7 +11,7 @@ use self::sheet::{Part, Sheet};
 use crate::RenderError;
 use crate::office::{Package, ThemePart};
 use crate::scene::Shape;
-use crate::slides::{self, frame};
+use crate::slides::{self, frame, templated};
 use crate::view::View;
 use crate::wording::Label;
 
@@ -61,8 +61,12 @@ struct Notes<'a> {
     paragraphs: Option<Vec<String>>,
 }
 
-pub fn write(view: &View, deck: &Deck) -> Result<Vec<u8>, RenderError> {
-    let mut package = Package::new(view, PRESENTATION)?;
+pub fn write(view: &View, deck: &Deck, master: Option<&[u8]>) -> Result<Vec<u8>, RenderError> {
+    let mut package = match (deck.theme.look(), master) {
+        (Some(_), Some(master)) => Package::on(master, view, PRESENTATION)?,
+        (Some(_), None) => return Err(RenderError::NoMaster),
+        (None, _) => own_master(view)?,
+    };
     let mut presentation = Presentation {
         master: package.link(PRESENTATION, "slideMaster", "slideMasters/slideMaster1.xml"),
         notes_master: package.link(PRESENTATION, "notesMaster", "notesMasters/notesMaster1.xml"),
@@ -77,7 +81,7 @@ pub fn write(view: &View, deck: &Deck) -> Result<Vec<u8>, RenderError> {
             &Settings { root },
         )?;
     }
-    masters(&mut package, view)?;
+    notes_master(&mut package, view)?;
 
     for (at, (slide, scene)) in deck.slides.iter().zip(slides::scenes(view, deck)).enumerate() {
         let number = at + 1;
@@ -85,7 +89,10 @@ pub fn write(view: &View, deck: &Deck) -> Result<Vec<u8>, RenderError> {
             (format!("slides/slide{number}.xml"), format!("notesSlides/notesSlide{number}.xml"));
         let (name, notes_name) = (format!("/ppt/{file}"), format!("/ppt/{notes_file}"));
         presentation.slides.push(package.link(PRESENTATION, "slide", &file));
-        let layout = LAYOUTS.iter().take_while(|layout| **layout != slide.layout).count();
+        let layout = match deck.theme.look() {
+            Some(look) => templated::frame(look, slide.layout).layout.into(),
+            None => LAYOUTS.iter().take_while(|layout| **layout != slide.layout).count(),
+        };
         package.link(&name, "slideLayout", &format!("../{}", layout_file(layout)));
         package.link(&name, "notesSlide", &format!("../{notes_file}"));
         let mut chart_link = String::new();
@@ -114,7 +121,9 @@ fn layout_file(position: usize) -> String {
     format!("slideLayouts/slideLayout{}.xml", position + 1)
 }
 
-fn masters(package: &mut Package, view: &View) -> Result<(), RenderError> {
+/// With a layout for each `Layout`.
+fn own_master(view: &View) -> Result<Package, RenderError> {
+    let mut package = Package::new(view, PRESENTATION)?;
     let mut layout_links = Vec::new();
     for (at, layout) in LAYOUTS.into_iter().enumerate() {
         let name = format!("/ppt/{}", layout_file(at));
@@ -129,14 +138,14 @@ fn masters(package: &mut Package, view: &View) -> Result<(), RenderError> {
     }
     let master = Sheet { view, scene: frame::master(view), part: Part::Master { layout_links } };
     package.xml(MASTER, "presentationml.slideMaster", &master)?;
-    package.xml(
-        NOTES_MASTER,
-        "presentationml.notesMaster",
-        &Notes { locale: view.locale(), paragraphs: None },
-    )?;
-    for (owner, file) in [(MASTER, "theme/theme1.xml"), (NOTES_MASTER, "theme/theme2.xml")] {
-        package.link(owner, "theme", &format!("../{file}"));
-        package.xml(&format!("/ppt/{file}"), "theme", &ThemePart { theme: view.theme })?;
-    }
-    Ok(())
+    package.link(MASTER, "theme", "../theme/theme1.xml");
+    package.xml("/ppt/theme/theme1.xml", "theme", &ThemePart { theme: view.theme })?;
+    Ok(package)
+}
+
+fn notes_master(package: &mut Package, view: &View) -> Result<(), RenderError> {
+    let master = Notes { locale: view.locale(), paragraphs: None };
+    package.xml(NOTES_MASTER, "presentationml.notesMaster", &master)?;
+    package.link(NOTES_MASTER, "theme", "../theme/theme2.xml");
+    package.xml("/ppt/theme/theme2.xml", "theme", &ThemePart { theme: view.paper_theme() })
 }

@@ -1,11 +1,12 @@
 //! A scene as the XML of a slide, a layout or the master.
 
 use askama::Template;
+use domain::content::look::Holder;
 
 use super::connector::{self, Leg, Site};
 use crate::office::Points;
 use crate::palette::Color;
-use crate::scene::{Anchor, CELL_PADDING, Connector, Form, Panel, Role, Scene, Shape, Side};
+use crate::scene::{Anchor, Connector, Form, Panel, Role, Scene, Shape, Side};
 use crate::text::Align;
 use crate::view::View;
 
@@ -43,30 +44,48 @@ impl Sheet<'_> {
         (self.id(&position), side as usize * if is_round { 2 } else { 1 })
     }
 
-    fn placeholder(&self, panel: &Panel) -> Option<(&'static str, u8)> {
+    fn placeholder(&self, panel: &Panel) -> Option<(&'static str, u32)> {
         Some(match panel.role {
-            Role::Plain | Role::Backdrop => return None,
+            Role::Plain | Role::Backdrop | Role::Held(Holder::Free, _) => return None,
             Role::Title => ("title", 0),
             Role::Body => ("body", 1),
             Role::Section => ("body", 10),
             Role::SourceLine => ("body", 11),
             Role::DeckName => ("ftr", 12),
             Role::PageNumber => ("sldNum", 13),
+            Role::Held(Holder::Title, index) => ("title", index),
+            Role::Held(Holder::CoverTitle, index) => ("ctrTitle", index),
+            Role::Held(Holder::Subtitle, index) => ("subTitle", index),
+            Role::Held(Holder::Body, index) => ("body", index),
+            Role::Held(Holder::PageNumber, index) => ("sldNum", index),
         })
     }
 
-    /// The theme's font for headings, or that for text.
+    /// Its outline, fill and font are the template's.
+    fn is_held(&self, panel: &Panel) -> bool {
+        matches!(panel.role, Role::Held(..))
+    }
+
+    fn is_page_number(&self, panel: &Panel) -> bool {
+        matches!(panel.role, Role::PageNumber | Role::Held(Holder::PageNumber, _))
+    }
+
+    /// The theme's font for headings, that for text, or none where the font is inherited.
     fn face(&self, panel: &Panel) -> &'static str {
-        if panel.role == Role::Title { "mj" } else { "mn" }
+        match panel.role {
+ Role::Title => "mj",
+ Role::Held(..) => "",
+ _ => "mn",
+}
     }
 
     fn name(&self, panel: &Panel) -> &'static str {
         match panel.role {
-            Role::Title => "Title",
+            Role::Title | Role::Held(Holder::Title | Holder::CoverTitle, _) => "Title",
             Role::Section => "Section",
             Role::SourceLine => "Sources",
             Role::DeckName => "Footer",
-            Role::PageNumber => "Slide Number",
+            _ if self.is_page_number(panel) => "Slide Number",
             _ if panel.text.is_empty() => "Shape",
             _ => "Text",
         }

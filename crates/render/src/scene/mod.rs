@@ -1,7 +1,9 @@
 //! A page as placed shapes whose text is already broken into lines.
 
 mod geometry;
+mod refit;
 
+use domain::content::look::Holder;
 pub use geometry::{Point, Rect, Side};
 
 use crate::palette::Color;
@@ -73,6 +75,8 @@ pub enum Role {
     SourceLine,
     DeckName,
     PageNumber,
+    /// Fills the placeholder of a template that has this kind and index.
+    Held(Holder, u32),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -96,6 +100,8 @@ pub struct Connector {
 pub struct Table {
     pub rect: Rect,
     pub columns: Vec<f32>,
+    /// At either side of a cell.
+    pub padding: f32,
     /// The first is the header.
     pub rows: Vec<Row>,
     pub alt: String,

@@ -144,7 +144,7 @@ fn place(scene: &mut Scene, layout: Layout, role: Role, text: Rich, drop: f32) {
             (footer(888.0, 24.0), Anchor::Middle, para(11.0, strong).bold().align(Align::Right))
         }
         (Role::Body, _) => (BODY, Anchor::Top, para(16.0, Color::Body)),
-        (Role::Plain | Role::Backdrop, _) => return,
+        (Role::Plain | Role::Backdrop | Role::Held(..), _) => return,
     };
     scene.add(Panel { role, ..Panel::text(rect, anchor, &[para]) });
 }

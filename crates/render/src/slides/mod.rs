@@ -1,4 +1,4 @@
-//! Each slide as a scene of 960 × 540 points. A layout is one file and one line in `scene`.
+//! Each slide as a scene of 960 × 540 points. A layout is one file and one line in `content`.
 
 mod actions;
 mod chart;
@@ -15,6 +15,7 @@ mod section;
 mod sources;
 mod summary;
 mod table;
+pub mod templated;
 mod timeline;
 mod values;
 
@@ -37,23 +38,31 @@ pub fn scenes(view: &View, deck: &Deck) -> Vec<Scene> {
 
 fn scene(view: &View, deck: &Deck, slide: &Slide, number: usize) -> Scene {
     let mut page = Page::new(view, slide);
-    frame::heading(&mut page);
-    match slide.layout {
-        Layout::Cover => cover::draw(&mut page),
-        Layout::Summary => summary::draw(&mut page),
-        Layout::Figures => figures::draw(&mut page),
-        Layout::Chart => chart::draw(&mut page),
-        Layout::Timeline => timeline::draw(&mut page),
-        Layout::Process => process::draw(&mut page),
-        Layout::Comparison => comparison::draw(&mut page),
-        Layout::Actions => actions::draw(&mut page),
-        Layout::Points => points::draw(&mut page),
-        Layout::Section => section::draw(&mut page),
-        Layout::Decisions => decisions::draw(&mut page),
-        Layout::Sources => sources::draw(&mut page, deck),
+    if let Some(look) = view.theme.look() {
+        templated::draw(&mut page, look, number, |page| content(page, deck));
+    } else {
+        frame::heading(&mut page);
+        content(&mut page, deck);
+        frame::footer(&mut page, number);
     }
-    frame::footer(&mut page, number);
     page.scene
+}
+
+fn content(page: &mut Page, deck: &Deck) {
+    match page.slide.layout {
+        Layout::Cover => cover::draw(page),
+        Layout::Summary => summary::draw(page),
+        Layout::Figures => figures::draw(page),
+        Layout::Chart => chart::draw(page),
+        Layout::Timeline => timeline::draw(page),
+        Layout::Process => process::draw(page),
+        Layout::Comparison => comparison::draw(page),
+        Layout::Actions => actions::draw(page),
+        Layout::Points => points::draw(page),
+        Layout::Section => section::draw(page),
+        Layout::Decisions => decisions::draw(page),
+        Layout::Sources => sources::draw(page, deck),
+    }
 }
 
 /// What to say, then the sources in full, a paragraph each.

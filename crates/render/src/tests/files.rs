@@ -12,7 +12,7 @@ use super::{chinese, english, extremes};
 use crate::{RenderError, render};
 
 pub fn bytes(sample: &Sample, format: Format) -> Vec<u8> {
-    render(format, &sample.brief, &sample.content, &Format::ALL).unwrap()
+    render(format, &sample.brief, &sample.content, &Format::ALL, None).unwrap()
 }
 
 fn text(sample: &Sample, format: Format) -> String {
@@ -63,7 +63,7 @@ fn a_deliverable_that_is_absent_is_an_error() {
     let Sample { brief, content } = Sample::new(Language::En, "Empty", "");
     for format in Format::ALL {
         let is_absent =
-            matches!(render(format, &brief, &content, &[]), Err(RenderError::Absent(_)));
+            matches!(render(format, &brief, &content, &[], None), Err(RenderError::Absent(_)));
         assert_eq!(is_absent, format.deliverable().is_some(), "{format:?}");
     }
 }
@@ -99,7 +99,7 @@ fn the_brief_shows_history_and_open_questions() {
 fn the_page_is_self_contained_and_its_links_lead_somewhere() {
     let sample = chinese::sample();
     let page =
-        render(Format::Index, &sample.brief, &sample.content, &[Format::DeckPptx, Format::Index])
+        render(Format::Index, &sample.brief, &sample.content, &[Format::DeckPptx, Format::Index], None)
             .unwrap();
     let page = String::from_utf8(page).unwrap();
     assert_eq!(page.matches("<svg ").count(), 16 + 4);

@@ -1,0 +1,102 @@
+//! Choosing the layouts for the cover, the dividers and every other slide.
+
+use domain::content::look::{Edge, Frame, Holder, Look, Spot, Unfit};
+use domain::limits::TEMPLATE_ROOM;
+
+use super::Outcome;
+use super::spots::{Layout, PAGE};
+
+/// Holds a line of a title, and a subtitle with a line of facts.
+const LEAST_TITLE: [u16; 2] = [240, 28];
+const SUBTITLE: [u16; 2] = [400, 112];
+const LEAST_SUBTITLE: u16 = 56;
+const MARGIN: u16 = 16;
+/// Where a layout does not say how far text may go.
+const FOOT: u16 = 496;
+
+pub(super) fn look(layouts: &[Layout]) -> Outcome<Look> {
+    let titled = || layouts.iter().filter_map(|layout| Some((layout, title(layout)?)));
+    titled().next().ok_or(Unfit::NoLayout)?;
+    let rank = |layout: &Layout| match (layout.kind(), layout.contents()) {
+        ("obj", 1) => Some(0),
+        ("tx" | "" | "cust", 1) if layout.spot(&["ctrTitle", "subTitle"]).is_none() => Some(1),
+        ("titleOnly" | "" | "cust", 0) => Some(2),
+        _ => None,
+    };
+    let bodies = titled().filter_map(|(layout, title)| Some((rank(layout)?, layout, body(layout, title)?)));
+    let (_, layout, body) = bodies.min_by_key(|(rank, ..)| *rank).ok_or(Unfit::Cramped)?;
+
+    let opening = |wanted: &dyn Fn(&Layout) -> bool| {
+        titled().filter(|(layout, _)| wanted(layout)).find_map(|(layout, title)| cover(layout, title))
+    };
+    let plain = Frame { text: Spot { holder: Holder::Free, ..body.text }, ..body };
+    let cover = opening(&|layout| layout.kind() == "title")
+        .or_else(|| opening(&|layout| layout.spot(&["ctrTitle", "subTitle"]).is_some()))
+        // Layouts that people add have no type, and the cover comes first.
+        .or_else(|| opening(&|layout| layout.position == 0 && body.layout != 0))
+        .unwrap_or(plain);
+    let color = |name| layout.colors.named(name).ok_or(Unfit::Corrupt);
+    let is_clear = |spot: &Spot| !overlap(spot, &body.text) && !overlap(spot, &body.title);
+    Ok(Look {
+        file: 0,
+        cover,
+        section: opening(&|layout| layout.kind() == "secHead").unwrap_or(cover),
+        body,
+        page_number: layout.spot(&["sldNum"]).filter(is_clear),
+        accent: color("accent1")?,
+        dark: color("dk2")?,
+    })
+}
+
+fn title(layout: &Layout) -> Option<Spot> {
+    let holds = |title: &Spot| title.area[2] >= LEAST_TITLE[0] && title.area[3] >= LEAST_TITLE[1];
+    layout.spot(&["title", "ctrTitle"]).filter(holds)
+}
+
+fn bottom(spot: &Spot) -> u16 {
+    spot.area[1] + spot.area[3]
+}
+
+fn overlap(a: &Spot, b: &Spot) -> bool {
+    let meet = |at: usize| {
+        a.area[at] < b.area[at] + b.area[at + 2] && b.area[at] < a.area[at] + a.area[at + 2]
+    };
+    meet(0) && meet(1)
+}
+
+/// Between these heights, and empty if they cross.
+fn between(spot: Spot, top: u16, bottom: u16) -> Spot {
+    Spot { area: [spot.area[0], top, spot.area[2], bottom.saturating_sub(top)], ..spot }
+}
+
+fn body(layout: &Layout, title: Spot) -> Option<Frame> {
+    let below = Spot { paint: layout.ink(), ..between(title, bottom(&title) + MARGIN, FOOT) };
+    let own = layout.spot(&["obj", "body"]);
+    let candidates = if layout.contents() > 0 { [own, None] } else { [layout.master_text(), Some(below)] };
+    let clear = |text: Spot| {
+        let top = if overlap(&text, &title) { bottom(&title) } else { text.area[1] };
+        let number = layout.spot(&["sldNum"]).filter(|number| overlap(number, &text));
+        between(text, top, number.map_or(bottom(&text), |number| number.area[1]))
+    };
+    let is_roomy = |text: &Spot| text.area[2] >= TEMPLATE_ROOM[0] && text.area[3] >= TEMPLATE_ROOM[1];
+    let text = candidates.into_iter().flatten().map(clear).find(is_roomy)?;
+    Some(Frame { layout: layout.position, ground: layout.ground(&text), title, text })
+}
+
+/// A subtitle's box is made for one line, and grows to hold the facts too.
+fn cover(layout: &Layout, title: Spot) -> Option<Frame> {
+    let under = between(title, bottom(&title), bottom(&title));
+    let free = Spot { holder: Holder::Free, bold: false, down: Edge::Start, ..under };
+    let grown = |text: Spot| {
+        let top = if overlap(&text, &title) { bottom(&title) } else { text.area[1] };
+        let end = bottom(&text).max(top + SUBTITLE[1]).min(PAGE[1] - MARGIN);
+        let grown = between(text, top, end);
+        let grown = if overlap(&grown, &title) { between(text, top, title.area[1]) } else { grown };
+        Spot { down: if grown.area == text.area { text.down } else { Edge::Start }, ..grown }
+    };
+    let own = layout.spot(&["subTitle"]).or_else(|| layout.spot(&["body"]));
+    let own = own.filter(|own| own.area[2] >= SUBTITLE[0].min(title.area[2]));
+    let text = own.into_iter().chain([free]).map(grown).find(|text| text.area[3] >= LEAST_SUBTITLE)?;
+    let ground = layout.ground(own.as_ref().filter(|_| text.holder != Holder::Free).unwrap_or(&title));
+    Some(Frame { layout: layout.position, ground, title, text })
+}

@@ -1,0 +1,161 @@
+//! A layout's placeholders, with what each inherits from the master.
+
+use domain::content::look::{Edge, Holder, Paint, Rgb, Spot};
+use roxmltree::Node;
+
+use super::colors::Colors;
+use crate::material::package::Element;
+
+const EMU: f64 = 12_700.0;
+pub(super) const PAGE: [u16; 2] = [960, 540];
+/// Text with less contrast than this is not on the ground that was found.
+const LEGIBLE: f32 = 2.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Master<'a> {
+    pub root: Node<'a, 'a>,
+    pub theme: Node<'a, 'a>,
+}
+
+pub(super) struct Layout<'a> {
+    pub position: u8,
+    pub colors: Colors<'a>,
+    root: Node<'a, 'a>,
+    master: Node<'a, 'a>,
+}
+
+pub(super) fn shapes<'a>(sheet: Node<'a, 'a>) -> impl Iterator<Item = Node<'a, 'a>> {
+    sheet.at(&["cSld", "spTree"]).into_iter().flat_map(|tree| tree.all("sp"))
+}
+
+fn placeholder<'a>(shape: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
+    shape.at(&["nvSpPr", "nvPr", "ph"])
+}
+
+/// `None` for a shape that is no placeholder.
+pub(super) fn kind_of<'a>(shape: Node<'a, 'a>) -> Option<&'a str> {
+    Some(placeholder(shape)?.value("type").unwrap_or("obj"))
+}
+
+/// So far as it is on the page.
+fn area(shape: Node) -> Option<[u16; 4]> {
+    let frame = shape.at(&["spPr", "xfrm"])?;
+    let points = |part, name| Some(frame.at(&[part])?.value(name)?.parse::<f64>().ok()? / EMU);
+    let span = |start, size, end: u16| {
+        let (start, size) = (points("off", start)?, points("ext", size)?);
+        let [from, to] = [start, start + size].map(|at| (at.round() as u16).min(end));
+        Some((from, to.saturating_sub(from)))
+    };
+    let ((x, w), (y, h)) = (span("x", "cx", PAGE[0])?, span("y", "cy", PAGE[1])?);
+    Some([x, y, w, h])
+}
+
+impl<'a> Master<'a> {
+    pub fn layout(self, root: Node<'a, 'a>, position: u8) -> Layout<'a> {
+        let map = root.at(&["clrMapOvr", "overrideClrMapping"]).or(self.root.at(&["clrMap"]));
+        Layout { position, colors: Colors { theme: self.theme, map }, root, master: self.root }
+    }
+}
+
+impl<'a> Layout<'a> {
+    /// Such as `title` or `secHead`. Layouts that people add have none.
+    pub fn kind(&self) -> &'a str {
+        self.root.value("type").unwrap_or_default()
+    }
+
+    /// Its placeholders, less the title and those along the foot.
+    pub fn contents(&self) -> usize {
+        let is_content = |kind: &&str| !["title", "ctrTitle", "dt", "ftr", "sldNum"].contains(kind);
+        shapes(self.root).filter_map(kind_of).filter(is_content).count()
+    }
+
+    /// The largest placeholder of one of these kinds.
+    pub fn spot(&self, kinds: &[&str]) -> Option<Spot> {
+        let wanted = |shape: &Node| kind_of(*shape).is_some_and(|kind| kinds.contains(&kind));
+        let spots = shapes(self.root).filter(wanted).filter_map(|shape| self.measure(shape));
+        spots.max_by_key(|spot| u32::from(spot.area[2]) * u32::from(spot.area[3]))
+    }
+
+    /// The master's own place for text.
+    pub fn master_text(&self) -> Option<Spot> {
+        self.measure(shapes(self.master).find(|shape| kind_of(*shape) == Some("body"))?)
+    }
+
+    pub fn ink(&self) -> Paint {
+        self.colors.named("tx1").unwrap_or(Rgb::BLACK.into())
+    }
+
+    /// `None` for one that is turned or set vertically.
+    fn measure(&self, shape: Node<'a, 'a>) -> Option<Spot> {
+        let (holder, family, style) = match kind_of(shape)? {
+            "title" => (Holder::Title, "title", "titleStyle"),
+            "ctrTitle" => (Holder::CoverTitle, "title", "titleStyle"),
+            "sldNum" => (Holder::PageNumber, "sldNum", "otherStyle"),
+            "subTitle" => (Holder::Subtitle, "body", "bodyStyle"),
+            "body" => (Holder::Body, "body", "bodyStyle"),
+            _ => (Holder::Free, "body", "bodyStyle"),
+        };
+        let parent = shapes(self.master).find(|shape| kind_of(*shape) == Some(family));
+        let line = || std::iter::once(shape).chain(parent);
+        let each = |path: &'static [&'static str]| line().filter_map(move |shape| shape.at(path));
+        let of_box = |name| each(&["txBody", "bodyPr"]).find_map(|node| node.value(name));
+        let is_turned = each(&["spPr", "xfrm"]).next()?.value("rot").is_some_and(|rot| rot != "0");
+        if is_turned || of_box("vert").is_some_and(|vert| vert != "horz") {
+            return None;
+        }
+        // LibreOffice sets the style on the prompt itself, where no slide inherits it.
+        let levels: Vec<Node> =
+            each(&["txBody", "lstStyle", "lvl1pPr"]).chain(self.master.at(&["txStyles", style, "lvl1pPr"])).collect();
+        let paragraphs = levels.iter().copied().chain(each(&["txBody", "p", "pPr"]));
+        let runs = levels.iter().filter_map(|level| level.at(&["defRPr"]));
+        let runs: Vec<Node> = runs.chain(each(&["txBody", "p", "r", "rPr"])).collect();
+        let of_run = |name| runs.iter().find_map(|run| run.value(name));
+        let inset = |name, usual: f64| {
+            (of_box(name).and_then(|emu| emu.parse().ok()).unwrap_or(usual) / EMU).round() as u8
+        };
+        let edge = |name| match name {
+            Some("ctr") => Edge::Middle,
+            Some("r" | "b") => Edge::End,
+            _ => Edge::Start,
+        };
+        Some(Spot {
+            area: line().find_map(area)?,
+            inset: [inset("lIns", 91_440.0), inset("tIns", 45_720.0)],
+            size: (of_run("sz").and_then(|size| size.parse().ok()).unwrap_or(1800.0) / 100.0_f32) as u8,
+            bold: matches!(of_run("b"), Some("1" | "true")),
+            across: edge(paragraphs.filter_map(|paragraph| paragraph.value("algn")).next()),
+            down: edge(of_box("anchor")),
+            paint: runs.iter().find_map(|run| self.colors.fill(*run)).unwrap_or(self.ink()),
+            holder,
+            index: placeholder(shape)?.value("idx").and_then(|at| at.parse().ok()).unwrap_or(0),
+        })
+    }
+
+    /// The colour behind a spot. Where that is a picture, the spot's own colour tells light from dark.
+    pub fn ground(&self, spot: &Spot) -> Rgb {
+        let [x, y, w, h] = spot.area;
+        let covers = |shape: &Node| {
+            let holds = |[left, top, width, height]: [u16; 4]| {
+                left <= x && top <= y && x + w <= left + width && y + h <= top + height
+            };
+            kind_of(*shape).is_none() && area(*shape).is_some_and(holds)
+        };
+        let shows_master = !matches!(self.root.value("showMasterSp"), Some("0" | "false"));
+        let drawn = shapes(self.master).filter(|_| shows_master).chain(shapes(self.root));
+        let panels = drawn.filter(covers).filter_map(|shape| self.colors.fill(shape.at(&["spPr"])?));
+        let page = || match [self.root, self.master].iter().find_map(|it| it.at(&["cSld", "bg"])) {
+            Some(page) => match page.at(&["bgPr"]) {
+                Some(own) => self.colors.fill(own),
+                None => self.colors.inside(page.at(&["bgRef"])?),
+            },
+            None => self.colors.named("bg1"),
+        };
+        let found = panels.last().or_else(page).map(|paint| paint.rgb);
+        let ink = spot.paint.rgb;
+        let guess = || match self.colors.named("dk2") {
+            _ if ink.is_dark() => Rgb::WHITE,
+            dark => dark.map_or(Rgb::BLACK, |dark| dark.rgb).against(Rgb::WHITE, 12.0),
+        };
+        found.filter(|ground| ground.contrast(ink) >= LEGIBLE).unwrap_or_else(guess)
+    }
+}

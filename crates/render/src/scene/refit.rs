@@ -1,0 +1,58 @@
+//! Moving shapes that were laid out for one area into another.
+
+use super::{Form, Point, Rect, Scene, Shape};
+use crate::text::Block;
+
+const SMALLEST_TEXT: f32 = 9.0;
+
+impl Scene {
+    /// Lines stay broken where they were. Text shrinks with the tighter side, and takes up `slack` of
+    /// its old share of the width at most.
+    pub fn refit(&mut self, first: usize, from: Rect, to: Rect, slack: f32) {
+        let (across, down) = (to.w / from.w, to.h / from.h);
+        let zoom = (across * slack).min(down).min(1.0);
+        let point = |(x, y): Point| (to.x + (x - from.x) * across, to.y + (y - from.y) * down);
+        let rect = |old: Rect| Rect::between(point((old.x, old.y)), point((old.right(), old.bottom())));
+        for shape in &mut self.shapes[first..] {
+            match shape {
+                Shape::Panel(panel) => {
+                    let (old, new, round) = (panel.rect, rect(panel.rect), across.min(down));
+                    panel.rect = match panel.form {
+                        Form::Ellipse => Rect::around(new.center(), old.w * round, old.h * round),
+                        _ => new,
+                    };
+                    panel.padding = (panel.padding.0 * across, panel.padding.1 * down);
+                    resize(&mut panel.text, zoom);
+                }
+                Shape::Connector(connector) => {
+                    connector.points.iter_mut().for_each(|each| *each = point(*each));
+                }
+                Shape::Table(table) => {
+                    (table.rect, table.padding) = (rect(table.rect), table.padding * across);
+                    table.columns.iter_mut().for_each(|width| *width *= across);
+                    for row in &mut table.rows {
+                        row.height *= down;
+                        row.cells.iter_mut().for_each(|cell| resize(cell, zoom));
+                    }
+                }
+                Shape::Chart(chart) => {
+                    (chart.rect, chart.plot) = (rect(chart.rect), rect(chart.plot));
+                    for bar in &mut chart.bars {
+                        resize(&mut bar.label, zoom);
+                        resize(&mut bar.value, zoom);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// To half points, which is what people can choose when they edit.
+fn resize(block: &mut Block, zoom: f32) {
+    let sized = |size: f32| ((size * zoom * 2.0).floor() / 2.0).max(SMALLEST_TEXT);
+    for para in &mut block.paras {
+        (para.size, para.leading, para.gap) = (sized(para.size), para.leading * zoom, para.gap * zoom);
+        let runs = para.lines.iter_mut().flat_map(|line| &mut line.0);
+        runs.for_each(|run| run.size = sized(run.size));
+    }
+}
