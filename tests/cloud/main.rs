@@ -90,6 +90,8 @@ async fn conversations_go_as_on_one_machine() {
         support::office::an_instruction_hidden_in_a_source_changes_nothing(&sandbox, &web),
         support::office::a_corrupt_upload_is_listed_and_the_task_goes_on(&sandbox),
         support::office::a_voice_request_starts_a_task(&sandbox, &web),
+        support::templates::a_groups_template_is_used_until_it_is_dropped(&sandbox, &web),
+        support::editing::two_people_edit_at_once_and_nothing_is_lost(&sandbox, &web),
         a_killed_step_delivers_once(&emulator, &sandbox, &model),
         steps_that_all_run_twice_deliver_once(&emulator, &sandbox, &model),
         the_sweep_reports_a_stopped_execution(&emulator, &sandbox, &model),

@@ -26,5 +26,6 @@ mod site;
 mod stored_formats;
 mod stores;
 mod streaming;
+mod templates;
 mod uploads;
 mod voice;

@@ -14,6 +14,7 @@ pub mod relay;
 mod scripted_model;
 pub mod site;
 mod small_web;
+pub mod templates;
 
 pub use browser::{Browser, SITE};
 pub use editor::Editor;

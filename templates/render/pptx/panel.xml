@@ -6,7 +6,7 @@
 {%- endif -%}
 </p:cNvPr>
 {%- if let Some((kind, index)) = placeholder -%}
-<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="{{ kind }}"{% if index > 0 %} idx="{{ index }}"{% endif %}/></p:nvPr>
+<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="{{ kind }}"{% if *index > 0 %} idx="{{ index }}"{% endif %}/></p:nvPr>
 {%- else -%}
 <p:cNvSpPr{% if panel.fill.is_none() && panel.stroke.is_none() %} txBox="1"{% endif %}/><p:nvPr/>
 {%- endif -%}
