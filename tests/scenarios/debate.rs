@@ -79,7 +79,10 @@ async fn a_swarm_needs_no_talk_and_marks_every_view_that_has_no_source() {
     let private = bot.group().private("李娜");
     private.say("李娜", "/swarm 要不要自建仓库").await;
 
-    for text in [private.delivered().await, private.document()] {
+    let card = private.delivered().await;
+    let document = private.documents().pop().unwrap();
+    assert!(document.text().starts_with("来源：无 · "), "{}", document.text());
+    for text in [card, document.title.clone() + &document.text()] {
         for words in
             ["要不要自建仓库", "发货更快（无来源）", "淡季会闲置（无来源）", "先租后建（无来源）"]
         {

@@ -166,10 +166,15 @@ async fn a_second_request_in_a_thread_of_requests_reads_the_chat_and_the_pasted_
 async fn a_chart_split_over_pages_crowns_no_false_highest() {
     let bot = TestBot::start().await;
     let group = bot.group();
-    let months: Vec<_> = (1..=12).map(|month| format!("{month}月{}w", month * 10)).collect();
-    group.earlier(&[("温蕾", &months.join("，"))]);
+    let bars = domain::content::Layout::Chart.capacity().end() + 2;
+    let weeks: Vec<_> = (1..=bars).map(|week| format!("第{week}周,{}万", week * 10)).collect();
+    let table = format!("周,收入\n{}", weeks.join("\n"));
+    group.remember(group.carrying("温蕾", "file", "收入.csv", table.as_bytes()));
     group.say("李娜", "/pilot 做个PPT").await;
 
     group.delivered().await;
-    assert!(group.read("pptx").contains("120万") && !group.read("pptx").contains("最高"));
+    let deck = support::templates::Package::open(&group.files()[0].bytes);
+    assert_eq!(deck.text("ppt/charts/chart").matches("<c:barChart>").count(), 2);
+    let words = group.read("pptx");
+    assert!(words.contains(&format!("{}万", bars * 10)) && !words.contains("最高"), "{words}");
 }

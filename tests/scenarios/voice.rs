@@ -35,8 +35,9 @@ async fn in_a_group_only_a_reply_to_the_bot_is_heard_and_its_correction_counts()
     let voice = Message { parent_id: Some(greeting.id), ..group.spoken("李娜", words) };
     assert!(answer(&group, voice).await.ends_with("11月29日，有事打[phone-1]”"));
     let card = group.delivered().await;
-    assert!(card.contains("2 处更正") && card.contains("有 1 条图片、文件等"), "{card}");
-    assert!(group.document().contains("11月29日"));
+    // The one that was heard is the fifth message, and the one that was not is unread.
+    assert!(card.contains("从 5 条消息") && card.contains("有 1 条图片、文件等"), "{card}");
+    assert!(group.document().contains("上线日期改为 11月29日"), "{}", group.document());
 }
 
 #[tokio::test]

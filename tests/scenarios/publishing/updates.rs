@@ -78,7 +78,7 @@ async fn sections_move_and_go_but_not_what_someone_worked_on() {
     let theirs = group.edit_block(&headings[3], "数字（待财务确认）");
     let card = revise(3, |shown| shown[..3].to_vec()).await;
     assert_eq!(group.block("待财务确认"), theirs);
-    assert!(card.contains("待财务确认”，已保留。这一版已没有这一处"), "{card}");
+    assert!(card.contains("数字（待财务确认）”，已保留。这一版已没有这一处"), "{card}");
     assert!(!group.document().contains("25%"), "{}", group.document());
 }
 

@@ -41,7 +41,7 @@ impl Step<'_> {
             Some(earlier) if self.may_draw_on(&earlier, by).await? => {
                 self.material_of(&earlier).await?
             }
-            _ => return Ok(Err(Unreadable::OtherAudience)),
+            _ => return Ok(Err(Unreadable::OtherChat)),
         };
         Ok(material.ok_or(Unreadable::Empty))
     }

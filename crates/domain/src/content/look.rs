@@ -10,6 +10,8 @@ pub struct Look {
     pub cover: Frame,
     pub section: Frame,
     pub body: Frame,
+    /// A picture or a drawing is behind the body's text, so its ground must be painted.
+    pub is_busy: bool,
     pub page_number: Option<Spot>,
     pub accent: Paint,
     /// The theme's second dark colour.

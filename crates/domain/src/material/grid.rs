@@ -190,7 +190,20 @@ impl Table<'_> {
 
     fn repeats(&self, labels: &[usize]) -> bool {
         let mut seen = HashSet::new();
-        !self.rows.iter().all(|(_, row)| seen.insert(label(row, labels)))
+        !self.labels(labels).into_iter().all(|label| seen.insert(label))
+    }
+
+    /// Each row's name. CSV and PDF leave blanks under a merged cell, so leading ones mean "as above".
+    pub fn labels(&self, columns: &[usize]) -> Vec<String> {
+        let mut held = vec![String::new(); columns.iter().max().map_or(0, |last| last + 1)];
+        let name = |(_, row): &(usize, &[String])| {
+            let cell = |at: usize| row.get(at).cloned().unwrap_or_default();
+            for &at in columns.iter().skip_while(|at| cell(**at).is_empty()) {
+                held[at] = cell(at);
+            }
+            label(&held, columns)
+        };
+        self.rows.iter().map(name).collect()
     }
 
     pub fn role(&self, column: usize) -> Role {

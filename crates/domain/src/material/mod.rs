@@ -93,6 +93,8 @@ pub enum Unreadable {
     NoAccess,
     /// Someone can open it, but it is not for the people who will see the result.
     OtherAudience,
+    /// An earlier task that this chat may not draw on, or that does not exist.
+    OtherChat,
     /// The asker has yet to let the bot read in their name.
     NeedsLogin,
     /// The app lacks a scope that reading it takes.

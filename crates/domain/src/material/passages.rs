@@ -218,12 +218,10 @@ impl Cutter<'_> {
         let (id, (labels, columns)) = (self.next_id(), table.columns());
         let across = table.runs_across(&columns);
         let axis = if across { String::new() } else { grid::label(&table.header, &labels) };
-        let (mut seen, mut above) = (HashMap::new(), String::new());
-        for &(row, cells) in &table.rows {
-            let named = Some(grid::label(cells, &labels)).filter(|label| !label.is_empty());
-            above = named.unwrap_or(above);
-            let times = seen.entry(above.clone()).and_modify(|times| *times += 1).or_insert(1);
-            let label = if *times > 1 { format!("{above} ({times})") } else { above.clone() };
+        let mut seen = HashMap::new();
+        for (&(row, cells), name) in table.rows.iter().zip(table.labels(&labels)) {
+            let times = seen.entry(name.clone()).and_modify(|times| *times += 1).or_insert(1);
+            let label = if *times > 1 { format!("{name} ({times})") } else { name.clone() };
             let place = |column| match at {
                 Locator::Block { .. } => {
                     Place::Row { table: self.tables, row: row + 1 }.words(self.language)
@@ -250,7 +248,7 @@ impl Cutter<'_> {
             let said = filled.iter().map(|(column, value)| {
                 format!("{} {value}", table.heading(*column)).trim().to_owned()
             });
-            let text = std::iter::once(above.clone()).chain(said).collect::<Vec<_>>().join(" · ");
+            let text = std::iter::once(name.clone()).chain(said).collect::<Vec<_>>().join(" · ");
             let cells: Vec<Cell> = filled.iter().map(cell).collect();
             if let Some(place) = cells.first().map(|first| first.place.clone()) {
                 self.push(format!("{id}-{}", row + 1), at, place, text, cells);

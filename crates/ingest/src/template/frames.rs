@@ -24,7 +24,11 @@ pub(super) fn look(layouts: &[Layout]) -> Outcome<Look> {
         _ => None,
     };
     let bodies = titled().filter_map(|(layout, title)| Some((rank(layout)?, layout, body(layout, title)?)));
-    let (_, layout, body) = bodies.min_by_key(|(rank, ..)| *rank).ok_or(Unfit::Cramped)?;
+    // LibreOffice can save every layout with the places of another master.
+    let by_master = layouts.iter().filter(|layout| layout.kind() == "titleOnly").filter_map(|layout| {
+        Some((3, layout, body(layout, layout.of_master("title").filter(holds_a_title)?)?))
+    });
+    let (_, layout, body) = bodies.chain(by_master).min_by_key(|(rank, ..)| *rank).ok_or(Unfit::Cramped)?;
 
     let opening = |wanted: &dyn Fn(&Layout) -> bool| {
         titled().filter(|(layout, _)| wanted(layout)).find_map(|(layout, title)| cover(layout, title))
@@ -42,15 +46,19 @@ pub(super) fn look(layouts: &[Layout]) -> Outcome<Look> {
         cover,
         section: opening(&|layout| layout.kind() == "secHead").unwrap_or(cover),
         body,
+        is_busy: layout.behind(&body.text).is_none(),
         page_number: layout.spot(&["sldNum"]).filter(is_clear),
         accent: color("accent1")?,
         dark: color("dk2")?,
     })
 }
 
+fn holds_a_title(spot: &Spot) -> bool {
+    spot.area[2] >= LEAST_TITLE[0] && spot.area[3] >= LEAST_TITLE[1]
+}
+
 fn title(layout: &Layout) -> Option<Spot> {
-    let holds = |title: &Spot| title.area[2] >= LEAST_TITLE[0] && title.area[3] >= LEAST_TITLE[1];
-    layout.spot(&["title", "ctrTitle"]).filter(holds)
+    layout.spot(&["title", "ctrTitle"]).filter(holds_a_title)
 }
 
 fn bottom(spot: &Spot) -> u16 {
@@ -72,7 +80,7 @@ fn between(spot: Spot, top: u16, bottom: u16) -> Spot {
 fn body(layout: &Layout, title: Spot) -> Option<Frame> {
     let below = Spot { paint: layout.ink(), ..between(title, bottom(&title) + MARGIN, FOOT) };
     let own = layout.spot(&["obj", "body"]);
-    let candidates = if layout.contents() > 0 { [own, None] } else { [layout.master_text(), Some(below)] };
+    let candidates = if layout.contents() > 0 { [own, None] } else { [layout.of_master("body"), Some(below)] };
     let clear = |text: Spot| {
         let top = if overlap(&text, &title) { bottom(&title) } else { text.area[1] };
         let number = layout.spot(&["sldNum"]).filter(|number| overlap(number, &text));
@@ -80,7 +88,12 @@ fn body(layout: &Layout, title: Spot) -> Option<Frame> {
     };
     let is_roomy = |text: &Spot| text.area[2] >= TEMPLATE_ROOM[0] && text.area[3] >= TEMPLATE_ROOM[1];
     let text = candidates.into_iter().flatten().map(clear).find(is_roomy)?;
-    Some(Frame { layout: layout.position, ground: layout.ground(&text), title, text })
+    Some(frame(layout, title, text))
+}
+
+fn frame(layout: &Layout, title: Spot, text: Spot) -> Frame {
+    let (title, text) = (layout.legible(title), layout.legible(text));
+    Frame { layout: layout.position, ground: layout.ground(&text), title, text }
 }
 
 /// A subtitle's box is made for one line, and grows to hold the facts too.
@@ -97,6 +110,5 @@ fn cover(layout: &Layout, title: Spot) -> Option<Frame> {
     let own = layout.spot(&["subTitle"]).or_else(|| layout.spot(&["body"]));
     let own = own.filter(|own| own.area[2] >= SUBTITLE[0].min(title.area[2]));
     let text = own.into_iter().chain([free]).map(grown).find(|text| text.area[3] >= LEAST_SUBTITLE)?;
-    let ground = layout.ground(own.as_ref().filter(|_| text.holder != Holder::Free).unwrap_or(&title));
-    Some(Frame { layout: layout.position, ground, title, text })
+    Some(frame(layout, title, text))
 }

@@ -70,7 +70,8 @@ fn read(bytes: &[u8]) -> Outcome<(Look, Vec<u8>)> {
             used.extend(linked(&mut package, &layout, "slideMaster")?);
         }
     }
-    // Decks gather masters as slides are pasted in. The one that most slides use is the one meant.
+    // Decks gather masters as slides are pasted in. The one meant is under most slides after the cover.
+    let used = if used.len() > 1 { &used[1..] } else { &used };
     let mut masters = listed("sldMasterIdLst", "sldMasterId");
     masters.truncate(MASTERS);
     masters.sort_by_key(|master| std::cmp::Reverse(used.iter().filter(|it| it == master).count()));

@@ -8,8 +8,9 @@ use crate::material::package::Element;
 
 const EMU: f64 = 12_700.0;
 pub(super) const PAGE: [u16; 2] = [960, 540];
-/// Text with less contrast than this is not on the ground that was found.
 const LEGIBLE: f32 = 2.0;
+/// A shape over less than this share of a spot only touches its edge.
+const STRAY: f32 = 0.08;
 
 #[derive(Clone, Copy)]
 pub(super) struct Master<'a> {
@@ -39,7 +40,7 @@ pub(super) fn kind_of<'a>(shape: Node<'a, 'a>) -> Option<&'a str> {
 
 /// So far as it is on the page.
 fn area(shape: Node) -> Option<[u16; 4]> {
-    let frame = shape.at(&["spPr", "xfrm"])?;
+    let frame = shape.at(&["spPr", "xfrm"]).or_else(|| shape.at(&["grpSpPr", "xfrm"]))?;
     let points = |part, name| Some(frame.at(&[part])?.value(name)?.parse::<f64>().ok()? / EMU);
     let span = |start, size, end: u16| {
         let (start, size) = (points("off", start)?, points("ext", size)?);
@@ -76,9 +77,9 @@ impl<'a> Layout<'a> {
         spots.max_by_key(|spot| u32::from(spot.area[2]) * u32::from(spot.area[3]))
     }
 
-    /// The master's own place for text.
-    pub fn master_text(&self) -> Option<Spot> {
-        self.measure(shapes(self.master).find(|shape| kind_of(*shape) == Some("body"))?)
+    /// The master's own placeholder of this kind.
+    pub fn of_master(&self, kind: &str) -> Option<Spot> {
+        self.measure(shapes(self.master).find(|shape| kind_of(*shape) == Some(kind))?)
     }
 
     pub fn ink(&self) -> Paint {
@@ -131,31 +132,52 @@ impl<'a> Layout<'a> {
         })
     }
 
-    /// The colour behind a spot. Where that is a picture, the spot's own colour tells light from dark.
-    pub fn ground(&self, spot: &Spot) -> Rgb {
+    /// The colour behind a spot, or `None` where a picture or a drawing is there.
+    pub fn behind(&self, spot: &Spot) -> Option<Rgb> {
         let [x, y, w, h] = spot.area;
-        let covers = |shape: &Node| {
-            let holds = |[left, top, width, height]: [u16; 4]| {
-                left <= x && top <= y && x + w <= left + width && y + h <= top + height
-            };
-            kind_of(*shape).is_none() && area(*shape).is_some_and(holds)
+        let share = |[left, top, width, height]: [u16; 4]| {
+            let across = (x + w).min(left + width).saturating_sub(x.max(left));
+            let down = (y + h).min(top + height).saturating_sub(y.max(top));
+            f32::from(across) * f32::from(down) / (f32::from(w) * f32::from(h))
         };
-        let shows_master = !matches!(self.root.value("showMasterSp"), Some("0" | "false"));
-        let drawn = shapes(self.master).filter(|_| shows_master).chain(shapes(self.root));
-        let panels = drawn.filter(covers).filter_map(|shape| self.colors.fill(shape.at(&["spPr"])?));
-        let page = || match [self.root, self.master].iter().find_map(|it| it.at(&["cSld", "bg"])) {
-            Some(page) => match page.at(&["bgPr"]) {
-                Some(own) => self.colors.fill(own),
-                None => self.colors.inside(page.at(&["bgRef"])?),
+        let mut ground = match [self.root, self.master].iter().find_map(|it| it.at(&["cSld", "bg"])) {
+            Some(page) => match page.at(&["bgRef"]) {
+                Some(styled) => self.colors.inside(styled),
+                None => page.at(&["bgPr"]).and_then(|own| self.colors.fill(own)),
             },
             None => self.colors.named("bg1"),
         };
-        let found = panels.last().or_else(page).map(|paint| paint.rgb);
-        let ink = spot.paint.rgb;
-        let guess = || match self.colors.named("dk2") {
-            _ if ink.is_dark() => Rgb::WHITE,
+        let shows_master = !matches!(self.root.value("showMasterSp"), Some("0" | "false"));
+        let sheets = shows_master.then_some(self.master).into_iter().chain([self.root]);
+        let trees = sheets.filter_map(|sheet| sheet.at(&["cSld", "spTree"]));
+        for shape in trees.flat_map(|tree| tree.children()) {
+            let fill = shape.at(&["spPr"]).and_then(|own| self.colors.fill(own));
+            let is_clear = kind_of(shape).is_some() || shape.at(&["spPr", "noFill"]).is_some();
+            let is_box = shape.at(&["spPr", "prstGeom"]).and_then(|form| form.value("prst"));
+            let is_box = matches!(is_box, Some("rect" | "roundRect"));
+            match area(shape).map_or(0.0, share) {
+                _ if is_clear && fill.is_none() => {}
+                share if share < STRAY => {}
+                share if share > 1.0 - STRAY && is_box => ground = fill,
+                _ => ground = None,
+            }
+        }
+        ground.map(|paint| paint.rgb)
+    }
+
+    /// In a colour that shows on what is known to be behind it.
+    pub fn legible(&self, spot: Spot) -> Spot {
+        match self.behind(&spot).filter(|ground| ground.contrast(spot.paint.rgb) < LEGIBLE) {
+            Some(ground) => Spot { paint: spot.paint.rgb.against(ground, 7.0).into(), ..spot },
+            None => spot,
+        }
+    }
+
+    /// Where what is behind a spot is unknown, the spot's own colour tells light from dark.
+    pub fn ground(&self, spot: &Spot) -> Rgb {
+        self.behind(spot).unwrap_or_else(|| match self.colors.named("dk2") {
+            _ if spot.paint.rgb.is_dark() => Rgb::WHITE,
             dark => dark.map_or(Rgb::BLACK, |dark| dark.rgb).against(Rgb::WHITE, 12.0),
-        };
-        found.filter(|ground| ground.contrast(ink) >= LEGIBLE).unwrap_or_else(guess)
+        })
     }
 }

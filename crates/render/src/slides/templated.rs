@@ -48,9 +48,15 @@ pub(super) fn draw(page: &mut Page, look: &Look, number: usize, body: impl FnOnc
         return place(&mut page.scene, text, &lines);
     }
 
-    let (room, foot) = area(text).split_bottom(SOURCE_LINE, 0.0);
+    let mut whole = area(text);
+    if look.is_busy {
+        page.scene.fill(whole, Color::Surface);
+        whole = whole.inset(0.0, 4.0);
+    }
+    let (room, foot) = whole.split_bottom(SOURCE_LINE, 0.0);
     // Inside the box's margins, it lines up with the title's text.
-    let [room, foot] = [room, foot].map(|rect| rect.inset(f32::from(text.inset[0]), 0.0));
+    let margin = f32::from(text.inset[0]).clamp(if look.is_busy { 8.0 } else { 0.0 }, 16.0);
+    let [room, foot] = [room, foot].map(|rect| rect.inset(margin, 0.0));
     let first = page.scene.shapes.len();
     body(page);
     page.scene.refit(first, BODY, room, SLACK);
