@@ -12,7 +12,8 @@ use app::{LogEntry, task_id};
 use local::DataFolder;
 use sandbox::{Message, Sandbox};
 use serde_json::json;
-use support::{Group, LAUNCH, ScriptedModel};
+use support::editing::download;
+use support::{Editor, Group, LAUNCH, ScriptedModel};
 
 use crate::bot::{Setup, TestBot};
 
@@ -21,6 +22,11 @@ const REQUEST: &str = "om_fixture";
 
 fn fixture(format: u32) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("fixtures/data-v{format}"))
+}
+
+/// A delivered task that people have edited: a snapshot of its edit log, and rows after that.
+fn edited_fixture() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/edits-v1")
 }
 
 fn copy(from: &Path, to: &Path) {
@@ -76,6 +82,24 @@ async fn a_task_stored_midway_by_any_format_version_is_delivered() {
     }
 }
 
+#[tokio::test]
+async fn a_stored_edit_log_opens_and_takes_more_edits() {
+    let path = tempfile::tempdir().unwrap();
+    copy(&edited_fixture(), path.path());
+    let folder = DataFolder::open(path.path()).unwrap();
+    let (bot, ..) = open(&folder, ScriptedModel::start().await).await;
+    let (member, task) = (bot.browser("李娜").await, format!("/api/tasks/{}", task_id(REQUEST)));
+
+    let editor = Editor::open(&member, &task).await;
+    let typed: String = (0..70).map(|word| format!("字{word}")).collect();
+    assert!(editor.number == 72 && editor.document().contains(&typed), "{}", editor.document());
+    editor.save(&editor.types("又一句")).await;
+    let document = download(&member, &task, "live", "document.md").await;
+    assert!(document.contains(&format!("{typed}又一句")) && document.contains("11月22日"), "{document}");
+    assert!(download(&member, &task, "live", "deck.pptx").await.contains("会员上线待审"));
+    assert!(download(&member, &task, "live", "diagram.svg").await.contains("11月22日"));
+}
+
 #[test]
 fn a_newer_format_is_refused_by_name() {
     let error = app::records::decode::<u32>(
@@ -105,5 +129,34 @@ async fn write_the_fixture_of_this_format() {
     while !at_render(written.recv().await.unwrap()) {}
     bot.store.commits_left.store(0, SeqCst);
     folder.store.purge(0).await.unwrap();
+    fs::remove_file(path.join("lock")).unwrap();
+}
+
+#[tokio::test]
+#[ignore = "writes into the repository"]
+async fn write_the_edited_fixture() {
+    let path = edited_fixture();
+    assert!(!path.exists(), "a released format's fixture stays as it is");
+    let model = ScriptedModel::start().await;
+    model.knows_the_launch();
+    let folder = DataFolder::open(&path).unwrap();
+    let (bot, group, request) = open(&folder, model).await;
+    bot.sandbox.deliver(&request).await.unwrap();
+    group.delivered().await;
+    let owner = bot.browser("李娜").await;
+    let editor = Editor::open(&owner, &format!("/api/tasks/{}", task_id(REQUEST))).await;
+    for word in 0..70 {
+        editor.save(&editor.types(&format!("字{word}"))).await;
+    }
+    editor.save(&editor.types_in_title("cover", "待审")).await;
+
+    bot.settled(&group).await;
+    bot.store.commits_left.store(0, SeqCst);
+    // Logins and whatever else expires, and the files, which the live copy does not need.
+    folder.store.purge(i64::MAX).await.unwrap();
+    let blobs = path.join("blobs/tasks").join(task_id(REQUEST));
+    for spent in ["replies", "r1-a1/files"] {
+        fs::remove_dir_all(blobs.join(spent)).unwrap();
+    }
     fs::remove_file(path.join("lock")).unwrap();
 }

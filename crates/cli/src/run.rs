@@ -28,8 +28,7 @@ use crate::settings::{ModelArgs, ZoneArgs};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON, JSON Lines, a Feishu export, pasted text, CSV or XLSX
-    #[arg(required_unless_present = "source")]
+    /// JSON, JSON Lines, a Feishu export, pasted text, CSV or XLSX; not needed with --source, or to research a topic
     chat: Option<PathBuf>,
     /// A DOCX, PPTX, XLSX, CSV, PDF, Markdown, HTML or text file to draw on; give it once for each
     #[arg(long, value_name = "FILE")]
@@ -82,6 +81,12 @@ impl Chat for ChatFile {
 
 pub async fn make(args: Args) -> Result<()> {
     let (mut request, blobs) = (request(&args)?, Arc::new(MemoryBlobs::default()));
+    let extras = &request.extras;
+    let is_outward = extras.stands_alone() || extras.topic.is_some() || !extras.links.is_empty();
+    if args.chat.is_none() && args.source.is_empty() && !is_outward {
+        let words = "give a <CHAT> file or --source FILE, or name a topic to research in --ask\n";
+        clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, words).exit();
+    }
     if let Some(path) = &args.template {
         request.theme = template(path, &request, &*blobs).await?;
     }

@@ -5,6 +5,7 @@ mod relay;
 mod research;
 mod run;
 mod serve;
+mod sources;
 mod task;
 
 use std::path::Path;
