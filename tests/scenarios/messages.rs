@@ -40,7 +40,8 @@ async fn every_type_is_read_or_counted_as_unread_and_none_is_a_command() {
 
     // The three with a name are tried, and listed by it. The picture and the sound are counted.
     let card = group.delivered().await;
-    for words in ["没有读取“a.pdf”", "没有读取“a”", "没有读取“a.mp4”", "2 条图片"] {
+    for words in ["没有读取“a.pdf”", "没有读取“a”", "没有读取“a.mp4”", "2 条图片"]
+    {
         assert!(card.contains(words), "{words}: {card}");
     }
     let document = group.document();

@@ -65,7 +65,8 @@ async fn a_topic_is_written_from_pages_and_what_has_no_source_is_marked() {
     let moves = vec![search("固态电池 能量密度"), read(&[1, 2, 3]), json!({"action": "finish"})];
     let bot = with_moves(&web, moves).await;
     // What a writer leaves out of a source is not put back, as it is for the talk.
-    let block = json!({"kind": "paragraph", "lines": ["{f1.subject}已达{f1}，{f2.subject}为{f2}。"]});
+    let block =
+        json!({"kind": "paragraph", "lines": ["{f1.subject}已达{f1}，{f2.subject}为{f2}。"]});
     bot.model().says("document", json!({"sections": [{"heading": "结论", "blocks": [block]}]}));
     let group = bot.agreed();
     let request = group.say("李娜", "@LarkPilot 写一份关于固态电池的报告").await;

@@ -26,7 +26,9 @@ async fn the_deck_has_the_master_its_fonts_and_colours_and_nothing_else_of_the_f
 
     let logo = &Package::open(TEMPLATE).0["ppt/media/image1.png"];
     assert!(deck.0.values().any(|part| part == logo) && deck.text(MASTER).contains("<p:pic>"));
-    assert!(!deck.text("").contains("intranet.example") && !deck.text(MASTER).contains("hlinkClick"));
+    assert!(
+        !deck.text("").contains("intranet.example") && !deck.text(MASTER).contains("hlinkClick")
+    );
     let theme = deck.text("ppt/theme/theme1.xml");
     assert!(theme.contains("Liberation Serif") && theme.contains(r#"<a:ea typeface="宋体""#));
     // The template is 720 points wide, and its logo 24.
@@ -35,7 +37,8 @@ async fn the_deck_has_the_master_its_fonts_and_colours_and_nothing_else_of_the_f
     let (cover, second) = (deck.text("ppt/slides/slide1.xml"), deck.text("ppt/slides/slide2.xml"));
     assert!(deck.text("ppt/slides/_rels/slide1").contains("slideLayout1.xml"));
     assert!(deck.text("ppt/slides/_rels/slide2").contains("slideLayout2.xml"));
-    for words in [r#"type="ctrTitle""#, r#"type="subTitle" idx="1""#, r#"val="lt1""#, "11月22日"] {
+    for words in [r#"type="ctrTitle""#, r#"type="subTitle" idx="1""#, r#"val="lt1""#, "11月22日"]
+    {
         assert!(cover.contains(words), "{words} in {cover}");
     }
     assert!(!cover.contains("<b>") && support::text_of(cover.as_bytes()).contains("b&#62;"));
@@ -71,11 +74,17 @@ async fn in_private_the_upload_is_not_left_waiting_to_be_a_source() {
     private.answer_to(&file).await;
     assert!(private.ask("李娜", "设为模板").await.shown().contains("已把"));
 
-    private.send(private.carrying("李娜", "file", "年会.md", support::office::PLAN.as_bytes())).await;
+    private
+        .send(private.carrying("李娜", "file", "年会.md", support::office::PLAN.as_bytes()))
+        .await;
     private.say("李娜", "做成PPT").await;
     private.card("已交付").await;
     let deck = Package::open(&private.files().pop().unwrap().bytes);
-    assert!(deck.is_on_the_template() && deck.text("").contains("3万") && !deck.text("").contains("999万"));
+    assert!(
+        deck.is_on_the_template()
+            && deck.text("").contains("3万")
+            && !deck.text("").contains("999万")
+    );
 }
 
 #[tokio::test]
@@ -99,7 +108,10 @@ async fn a_bad_template_is_answered_with_its_reason_and_the_last_good_one_stays(
     ];
     for (bytes, reason) in files {
         let answer = group.offer_template(bytes, "@LarkPilot 设为模板").await;
-        assert!(answer.starts_with("模板没有设置") && answer.contains(reason), "{reason}: {answer}");
+        assert!(
+            answer.starts_with("模板没有设置") && answer.contains(reason),
+            "{reason}: {answer}"
+        );
     }
     let (deck, card) = group.deck_for(&group.say("李娜", "/pilot 做个PPT").await).await;
     assert!(deck.is_on_the_template() && !card.contains("没有读取"), "{card}");
@@ -114,7 +126,8 @@ fn a_master_past_the_limit_is_refused() {
 
 #[test]
 fn a_dark_master_is_read_through_its_colour_map() {
-    let dark = Package::open(TEMPLATE).with(MASTER, r#"bg1="lt1" tx1="dk1""#, r#"bg1="dk2" tx1="lt1""#);
+    let dark =
+        Package::open(TEMPLATE).with(MASTER, r#"bg1="lt1" tx1="dk1""#, r#"bg1="dk2" tx1="lt1""#);
     let (look, _) = ingest::read_template(&dark.bytes()).unwrap();
     assert_eq!((look.body.ground, look.body.text.paint.rgb), (Rgb([0x3A, 0x0A, 0x12]), Rgb::WHITE));
 }
@@ -122,7 +135,8 @@ fn a_dark_master_is_read_through_its_colour_map() {
 #[test]
 fn a_picture_that_is_fetched_from_outside_is_left_out_with_its_shape() {
     let outside = r#"https://intranet.example/logo.png" TargetMode="External"#;
-    let linked = Package::open(TEMPLATE).with("ppt/slideMasters/_rels", "../media/image1.png", outside);
+    let linked =
+        Package::open(TEMPLATE).with("ppt/slideMasters/_rels", "../media/image1.png", outside);
     let kept = Package::open(&ingest::read_template(&linked.bytes()).unwrap().1);
     assert!(!kept.text("").contains("intranet") && !kept.text(MASTER).contains("<p:pic>"));
     assert!(kept.text(MASTER).contains(r#"type="title""#));

@@ -89,16 +89,21 @@ pub async fn a_groups_template_is_used_until_it_is_dropped(sandbox: &Sandbox, or
     assert!(deck.is_on_the_template() && deck.text("ppt/slides/").contains("11月22日"));
     assert!(!deck.text("").contains("999万"), "its sample slide is neither copied nor read");
     assert!(!card.contains("份资料") && !card.contains("非文字消息"), "{card}");
-    assert!(!other.deck_for(&other.say("李娜", "/pilot 做个PPT").await).await.0.is_on_the_template());
+    assert!(
+        !other.deck_for(&other.say("李娜", "/pilot 做个PPT").await).await.0.is_on_the_template()
+    );
 
     assert!(group.ask("王芳", "@LarkPilot 停用模板").await.shown().contains("默认样式"));
-    assert!(!group.deck_for(&group.say("李娜", "/pilot 做个PPT").await).await.0.is_on_the_template());
+    assert!(
+        !group.deck_for(&group.say("李娜", "/pilot 做个PPT").await).await.0.is_on_the_template()
+    );
 
     // The earlier deck stays on it, with people's edits too.
     let task = format!("/api/tasks/{}", app::task_id(&request.id));
     let owner = Browser::logged_in(origin, sandbox, "李娜").await;
     let editor = Editor::open(&owner, &task).await;
     editor.save(&editor.types_in_title("cover", "待审")).await;
-    let edited = Package::open(&owner.download(&format!("{task}/versions/live/files/deck.pptx")).await);
+    let edited =
+        Package::open(&owner.download(&format!("{task}/versions/live/files/deck.pptx")).await);
     assert!(edited.is_on_the_template() && edited.text("ppt/slides/slide1.xml").contains("待审"));
 }

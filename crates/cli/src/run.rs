@@ -145,7 +145,10 @@ fn load(flag: &str, path: &Path) -> Result<Vec<u8>> {
 }
 
 async fn template(path: &Path, request: &Request, blobs: &dyn Blobs) -> Result<Theme> {
-    ensure!(request.deliverables.contains(&Deliverable::Deck), "--template is for a deck, and --ask names none");
+    ensure!(
+        request.deliverables.contains(&Deliverable::Deck),
+        "--template is for a deck, and --ask names none"
+    );
     match app::template::keep(&ingest::ChildReader, blobs, load("--template", path)?).await? {
         Ok(look) => Ok(Theme::Own(look)),
         Err(why) => bail!("{}: {}", path.display(), Reply::Unfit(why).words(Language::En)),

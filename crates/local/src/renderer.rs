@@ -21,8 +21,11 @@ impl Renderer for FileRenderer {
         files: Vec<Format>,
         master: Option<Vec<u8>>,
     ) -> Result<Vec<u8>> {
-        blocking(move || render::render(format, &brief, &content, &files, master.as_deref()).map_err(Error::fatal))
-            .await
+        blocking(move || {
+            render::render(format, &brief, &content, &files, master.as_deref())
+                .map_err(Error::fatal)
+        })
+        .await
     }
 
     async fn page(&self, brief: Brief, content: Content) -> Result<Page> {

@@ -61,7 +61,11 @@ impl Package {
 
     /// Starts from the parts of a stored package.
     pub fn on(stored: &[u8], view: &View, main_part: &str) -> Result<Self, RenderError> {
-        Self::begun(OpcPackage::from_reader(Cursor::new(stored)).map_err(RenderError::write)?, view, main_part)
+        Self::begun(
+            OpcPackage::from_reader(Cursor::new(stored)).map_err(RenderError::write)?,
+            view,
+            main_part,
+        )
     }
 
     fn begun(mut package: OpcPackage, view: &View, main_part: &str) -> Result<Self, RenderError> {

@@ -29,7 +29,8 @@ impl Renderer for InPlace {
         files: Vec<Format>,
         master: Option<Vec<u8>>,
     ) -> app::Result<Vec<u8>> {
-        render::render(format, &brief, &content, &files, master.as_deref()).map_err(app::Error::fatal)
+        render::render(format, &brief, &content, &files, master.as_deref())
+            .map_err(app::Error::fatal)
     }
 
     async fn page(&self, brief: Brief, content: Content) -> app::Result<Page> {

@@ -17,7 +17,9 @@ impl Turn<'_> {
         let mut writes = ledger.opening(&template::adopter(self.message, self.language))?;
         // In private the upload opened a task that asks what to make of it, and this is the answer.
         let asking = self.pending(|gap| *gap == Gap::Form).await?;
-        if let Some(task) = asking.filter(|task| self.message.private && task.sources.quoted.len() == 1) {
+        if let Some(task) =
+            asking.filter(|task| self.message.private && task.sources.quoted.len() == 1)
+        {
             let by = ledger.actor(&task, self.message.sender_id.clone()).await?;
             let cancelled = Event::Acted { by, turn: None, act: Act::Cancel };
             writes.extend(ledger.decision(&task.id, &cancelled).await?.1.unwrap_or_default());

@@ -35,7 +35,8 @@ impl Step<'_> {
             look: look.ok().map(Box::new),
             asked_at: task.asked_at,
         };
-        let noted = jobs::enqueue(chat_id, &format!("{}#look", task.id), Work::Adopt(adoption), now, now);
+        let noted =
+            jobs::enqueue(chat_id, &format!("{}#look", task.id), Work::Adopt(adoption), now, now);
         self.end_errand(vec![noted, errand::answer(task, words, now)]).await
     }
 
@@ -53,7 +54,9 @@ impl Step<'_> {
             spoken: &Default::default(),
         };
         let carried = self.ports.chat.history(&query).await?.carried;
-        let first = |message: &Carried| Some((message.message_id.clone(), message.uploads.first()?.clone()));
+        let first = |message: &Carried| {
+            Some((message.message_id.clone(), message.uploads.first()?.clone()))
+        };
         let uploads = || carried.iter().rev().filter_map(first);
         let is_deck = |upload: &Upload| {
             let name = upload.name.as_deref().unwrap_or_default().to_lowercase();

@@ -80,7 +80,8 @@ impl Step<'_> {
         } else {
             let templates = self.templates_among(&carried).await?;
             history.unread = history.unread.saturating_sub(templates.len());
-            let is_talk = |message: &&Carried| !message.to_bot && !templates.contains(&message.message_id);
+            let is_talk =
+                |message: &&Carried| !message.to_bot && !templates.contains(&message.message_id);
             let talk = carried.iter().rev().filter(is_talk).flat_map(things_in);
             let shared = talk.filter(|thing| !is_picture(thing) && seen.insert(thing.identity()));
             let shared: Vec<_> = shared.take(SHARED_SOURCES).collect();

@@ -49,7 +49,8 @@ impl Step<'_> {
         let Final { brief, edition, .. } = self.artifacts.load(0).await?;
         let beside = if self.task.request.into_folder { formats } else { Vec::new() };
         let master = crate::template::master(&*self.ports.blobs, format, &edition.content).await?;
-        let bytes = self.ports.renderer.render(format, brief, edition.content, beside, master).await?;
+        let bytes =
+            self.ports.renderer.render(format, brief, edition.content, beside, master).await?;
         self.artifacts.save_file(format.file_name(), bytes).await
     }
 

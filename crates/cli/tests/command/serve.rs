@@ -56,7 +56,8 @@ async fn after_kill_9_at_any_stage_a_restart_delivers_once() {
     model.says("deck", ScriptedModel::launch_deck("收入将达370万"));
     model.says("background", json!({"themes": [{"heading": "安全性", "points": ["不易燃"]}]}));
     let web = SmallWeb::about_batteries().await;
-    let settings = web.settings("searxng").into_iter().map(|(name, value)| format!("{name}={value}\n"));
+    let settings =
+        web.settings("searxng").into_iter().map(|(name, value)| format!("{name}={value}\n"));
     let settings: String = settings.collect();
 
     let stages = TABLE.iter().filter(|row| row.workflow != Workflow::Assist);

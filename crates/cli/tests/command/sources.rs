@@ -94,7 +94,8 @@ async fn reads(files: &[&str], expected: &[&str]) {
 
 #[tokio::test]
 async fn documents_are_cited_to_their_paragraph_and_row() {
-    let facts = ["场地费用|3万元|第3段", "彩排日期|12月3日|第5段", "华东 杭州|报名人数 线下|35|表1第5行"];
+    let facts =
+        ["场地费用|3万元|第3段", "彩排日期|12月3日|第5段", "华东 杭州|报名人数 线下|35|表1第5行"];
     reads(&["python-docx.docx", "libreoffice.docx"], &facts).await;
 }
 
@@ -111,13 +112,15 @@ async fn workbooks_are_cited_to_their_cell_and_read_as_they_are_shown() {
 
 #[tokio::test]
 async fn decks_are_cited_to_their_slide_with_the_data_of_their_charts() {
-    let facts = ["场地费用|3万元|第2张", "华东 杭州|报名人数 线下|35|第3张", "三等奖|奖品份数|210|第4张"];
+    let facts =
+        ["场地费用|3万元|第2张", "华东 杭州|报名人数 线下|35|第3张", "三等奖|奖品份数|210|第4张"];
     reads(&["python-pptx.pptx", "libreoffice.pptx"], &facts).await;
 }
 
 #[tokio::test]
 async fn a_pdf_is_cited_to_its_page() {
-    let facts = ["场地费用|3万元|第1页", "彩排日期|12月3日|第2页", "华东 杭州|报名人数 线下|35|第2页"];
+    let facts =
+        ["场地费用|3万元|第1页", "彩排日期|12月3日|第2页", "华东 杭州|报名人数 线下|35|第2页"];
     reads(&["libreoffice.pdf"], &facts).await;
 }
 
@@ -128,6 +131,13 @@ async fn a_csv_saved_from_merged_cells_reads_like_its_workbook() {
     run.deck([run.file("报名.csv", rows)]).await;
     run.assert_holds(&["华东 杭州|报名人数 线下|35|D6"], "csv");
     assert_eq!(run.bars(), BARS);
+}
+
+#[tokio::test]
+async fn markdown_pasted_with_no_break_spaces_keeps_its_headings_and_lists() {
+    let run = Run::new();
+    run.deck([run.file("年会.md", support::office::PLAN.replace(' ', "\u{a0}"))]).await;
+    run.assert_holds(&["场地费用|3万元|第2段", "彩排日期|12月3日|第4段"], "md");
 }
 
 #[tokio::test]
@@ -165,7 +175,9 @@ async fn what_cannot_be_read_is_listed_with_its_reason_and_the_rest_is_used() {
 #[tokio::test]
 async fn with_nothing_readable_no_files_are_made_and_a_wrong_path_is_named() {
     let run = Run::new();
-    for (path, words) in [(upload("garbled.pdf"), "cannot be decoded"), ("gone.docx".into(), "gone.docx")] {
+    for (path, words) in
+        [(upload("garbled.pdf"), "cannot be decoded"), ("gone.docx".into(), "gone.docx")]
+    {
         let done = run.attempt("a deck", &[("--source", path)]).await;
         assert!(done.status.code() == Some(1) && text(&done.stderr).contains(words), "{done:?}");
     }
@@ -189,7 +201,11 @@ async fn a_file_that_inflates_past_the_limit_is_refused_in_little_time_and_memor
     assert!(honest.len() < 1 << 20 && honest != lying);
 
     let run = Run::new();
-    for (bomb, arguments) in [(&honest, "--read-source a.docx"), (&lying, "--read-source a.docx"), (&honest, "--read-template")] {
+    for (bomb, arguments) in [
+        (&honest, "--read-source a.docx"),
+        (&lying, "--read-source a.docx"),
+        (&honest, "--read-template"),
+    ] {
         let script = format!(r#"ulimit -d 65536 && ulimit -t 10 && exec "$0" {arguments} < "$1""#);
         let mut shell = tokio::process::Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_larkpilot")]).arg(run.file("bomb", bomb));
@@ -197,7 +213,9 @@ async fn a_file_that_inflates_past_the_limit_is_refused_in_little_time_and_memor
         assert_eq!(text(&done.stdout).trim(), r#"{"Err":"too_large"}"#, "{done:?}");
     }
     let said = run.deck([run.file("bomb.docx", honest), upload("python-docx.docx")]).await;
-    assert!(said.contains("“bomb.docx”: it is past the limit of 30 MiB a file and 200 MiB unpacked"));
+    assert!(
+        said.contains("“bomb.docx”: it is past the limit of 30 MiB a file and 200 MiB unpacked")
+    );
 }
 
 #[tokio::test]
@@ -205,7 +223,11 @@ async fn a_template_dresses_the_deck_and_a_bad_one_stops_the_run_with_its_reason
     let run = Run::new();
     let with = |template| [("--source", upload("openpyxl.xlsx")), ("--template", upload(template))];
     for (ask, template, words) in [
-        ("a deck", "python-pptx.pptx", "python-pptx.pptx: The template was not set: its slides are not 16:9"),
+        (
+            "a deck",
+            "python-pptx.pptx",
+            "python-pptx.pptx: The template was not set: its slides are not 16:9",
+        ),
         ("a deck", "libreoffice.pdf", "that is not a PPTX"),
         ("a deck", "gone.pptx", "cannot read --template"),
         ("minutes", "template.pptx", "--template is for a deck"),

@@ -42,7 +42,7 @@ fn fact(cell: &Cell) -> Fact {
         let work = Fact::new(Kind::Action, subject, &shortened(subject, VALUE_CHARS), subject);
         return Fact { owner: Some(value.clone()), ..work };
     }
-    let Some(read) = whole(value) else {
+    let Some(read) = whole(value).filter(|_| cell.role != Role::Words) else {
         return Fact::new(Kind::Statement, subject, &shortened(value, VALUE_CHARS), value);
     };
     let is_money =

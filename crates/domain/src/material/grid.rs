@@ -15,6 +15,7 @@ macro_rules! patterns {
             LazyLock::new(|| Regex::new(concat!("(?i)", $pattern)).expect("valid"));
     )+};
 }
+pub(super) use patterns;
 
 patterns! {
     PERIOD = r"^(?:(?:fy ?)?(?:19|20)[0-9]{2}[-/ 年]*(?:[0-9]{1,2}月?|[qh][1-4])?|(?:[qh][1-4]|(?:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec)(?:uary|ruary|ch|il|ust|ember|ober)?)(?: ?[0-9]{2,4})?|第?[0-9一二三四五六七八九十]+(?:月份?|季度|周)|w(?:eek )?[0-9]+|[上下]半年)$";
@@ -126,7 +127,9 @@ impl Table<'_> {
         let spans = self.header.windows(2).any(|pair| !pair[0].is_empty() && pair[0] == pair[1]);
         let unmerged = row.first().is_some_and(String::is_empty)
             && self.header.first().is_some_and(|corner| !corner.is_empty());
-        self.rows.is_empty() && (spans || unmerged)
+        let filled = |row: &[String]| row.iter().filter(|cell| !cell.is_empty()).count();
+        let groups = 2 * filled(&self.header) <= filled(row);
+        self.rows.is_empty() && (spans || unmerged || groups)
     }
 
     fn extend_header(&mut self, row: &[String]) {
@@ -179,7 +182,13 @@ impl Table<'_> {
                 && self.role(*at) == Role::Value
         };
         // In a schedule the work names the row, even where its date or its owner comes first.
-        let first = rest.iter().position(names).filter(|_| !has_figures).unwrap_or_default();
+        // So does a name that every row has after its figures.
+        let follows_figures = |at: usize| {
+            let is_measure = self.mostly(rest[0], is_figure) && !self.mostly(rest[0], is_period);
+            is_measure && self.cells(rest[at]).collect::<HashSet<_>>().len() == self.rows.len()
+        };
+        let first = rest.iter().position(names).filter(|at| !has_figures || follows_figures(*at));
+        let first = first.unwrap_or_default();
         let mut labels: Vec<usize> = rest.get(first).copied().into_iter().collect();
         rest.retain(|at| !labels.contains(at));
         while rest.len() > 1 && names(&rest[0]) && self.repeats(&labels) {

@@ -4,6 +4,7 @@
 mod earlier;
 mod grid;
 mod join;
+mod notation;
 mod passages;
 mod place;
 

@@ -7,6 +7,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::grid::{self, Found, Table};
+use super::notation::Notation;
 use super::place::Place;
 use super::{Locator, Material, Matter, Part};
 use crate::chat::Message;
@@ -63,6 +64,8 @@ pub enum Role {
     Value,
     /// Its row is a piece of work, and this is who does it.
     Owner,
+    /// It has more than one meaning as a value, and is taken as it is written.
+    Words,
 }
 
 impl Material {
@@ -203,17 +206,21 @@ impl Cutter<'_> {
 
     fn grid(&mut self, at: &Locator, rows: &[Vec<String>], opens: bool) {
         let tidy = |row: &Vec<String>| row.iter().map(|cell| one_line(cell)).collect();
-        let rows: Vec<Vec<String>> = rows.iter().map(tidy).collect();
+        let written: Vec<Vec<String>> = rows.iter().map(tidy).collect();
+        let notation = Notation::of(&written);
+        let plain = |row: &Vec<String>| row.iter().map(|cell| notation.plain(cell)).collect();
+        let rows: Vec<Vec<String>> = written.iter().map(plain).collect();
         for found in grid::read(&rows) {
             match found {
                 Found::Title(text) => self.open(text, opens && self.read.passages.is_empty()),
                 Found::Note { row, column, text } => self.prose(&moved(at, row, column), text),
-                Found::Table(table) => self.table(at, &table),
+                Found::Table(table) => self.table(at, &table, &written, &notation),
             }
         }
     }
 
-    fn table(&mut self, at: &Locator, table: &Table) {
+    /// Quotes come from the `written` rows.
+    fn table(&mut self, at: &Locator, table: &Table, written: &[Vec<String>], notation: &Notation) {
         self.tables += 1;
         let (id, (labels, columns)) = (self.next_id(), table.columns());
         let across = table.runs_across(&columns);
@@ -241,12 +248,16 @@ impl Cutter<'_> {
                     subject: subject.to_owned(),
                     series: table.measured(series, value),
                     value: value.clone(),
-                    role: table.role(column),
+                    role: if notation.is_ambiguous(value) {
+                        Role::Words
+                    } else {
+                        table.role(column)
+                    },
                     place: place(column),
                 }
             };
-            let said = filled.iter().map(|(column, value)| {
-                format!("{} {value}", table.heading(*column)).trim().to_owned()
+            let said = filled.iter().map(|(column, _)| {
+                format!("{} {}", table.heading(*column), written[row][*column]).trim().to_owned()
             });
             let text = std::iter::once(name.clone()).chain(said).collect::<Vec<_>>().join(" · ");
             let cells: Vec<Cell> = filled.iter().map(cell).collect();

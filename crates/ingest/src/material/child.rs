@@ -32,13 +32,17 @@ impl Reader for ChildReader {
     }
 
     async fn template(&self, bytes: Vec<u8>) -> Result<(Look, Vec<u8>), Unfit> {
-        let (look, master): (Result<Look, Unfit>, _) = ask(&[TEMPLATE_FLAG], bytes).await.map_err(unfit)?;
+        let (look, master): (Result<Look, Unfit>, _) =
+            ask(&[TEMPLATE_FLAG], bytes).await.map_err(unfit)?;
         Ok((look?, master))
     }
 }
 
 /// The child answers with a line of JSON, and then any bytes that go with it.
-async fn ask<T: DeserializeOwned>(arguments: &[&str], bytes: Vec<u8>) -> Result<(T, Vec<u8>), Unreadable> {
+async fn ask<T: DeserializeOwned>(
+    arguments: &[&str],
+    bytes: Vec<u8>,
+) -> Result<(T, Vec<u8>), Unreadable> {
     if bytes.len() > SOURCE_BYTES {
         return Err(Unreadable::TooLarge);
     }
@@ -49,8 +53,12 @@ async fn ask<T: DeserializeOwned>(arguments: &[&str], bytes: Vec<u8>) -> Result<
     })?;
     let mut halves = output.stdout.splitn(2, |byte| *byte == b'\n');
     match serde_json::from_slice(halves.next().unwrap_or_default()) {
-        Ok(answer) if output.status.success() => Ok((answer, halves.next().unwrap_or_default().to_vec())),
-        _ if String::from_utf8_lossy(&output.stderr).contains("memory allocation") => Err(Unreadable::TooLarge),
+        Ok(answer) if output.status.success() => {
+            Ok((answer, halves.next().unwrap_or_default().to_vec()))
+        }
+        _ if String::from_utf8_lossy(&output.stderr).contains("memory allocation") => {
+            Err(Unreadable::TooLarge)
+        }
         _ => Err(Unreadable::Corrupt),
     }
 }
@@ -91,10 +99,16 @@ pub fn read_if_child() -> Option<ExitCode> {
     let mut bytes = Vec::new();
     let answered = std::io::stdin().read_to_end(&mut bytes).and_then(|_| {
         let (line, rest) = match source {
-            Some(name) => (serde_json::to_vec(&super::read_material(&name.to_string_lossy(), &bytes))?, Vec::new()),
+            Some(name) => (
+                serde_json::to_vec(&super::read_material(&name.to_string_lossy(), &bytes))?,
+                Vec::new(),
+            ),
             None => {
                 let read = read_template(&bytes);
-                (serde_json::to_vec(&read.as_ref().map(|(look, _)| look))?, read.map(|(_, master)| master).unwrap_or_default())
+                (
+                    serde_json::to_vec(&read.as_ref().map(|(look, _)| look))?,
+                    read.map(|(_, master)| master).unwrap_or_default(),
+                )
             }
         };
         let mut output = std::io::stdout();

@@ -13,6 +13,8 @@ pub(super) fn read(text: &str, parts: &mut Parts) -> Outcome {
     options.extension.cjk_friendly_emphasis = true;
     // One tilde is a range, as in 3~5天, so only two strike text out.
     options.extension.strikethrough = text.contains("~~");
+    // Text pasted from the web has no-break spaces, after which # and - mark nothing.
+    let text = &text.replace('\u{a0}', " ");
     let arena = Arena::new();
     for node in parse_document(&arena, text, &options).descendants() {
         match &node.data().value {

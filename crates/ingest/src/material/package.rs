@@ -51,7 +51,8 @@ impl<'a> Package<'a> {
     }
 
     pub fn bytes(&mut self, part: &str) -> Outcome<Vec<u8>> {
-        let (mut part, mut bytes) = (self.0.by_name(part).map_err(|_| Unreadable::Corrupt)?, Vec::new());
+        let (mut part, mut bytes) =
+            (self.0.by_name(part).map_err(|_| Unreadable::Corrupt)?, Vec::new());
         part.read_to_end(&mut bytes).map_err(|_| Unreadable::Corrupt)?;
         Ok(bytes)
     }

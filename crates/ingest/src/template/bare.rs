@@ -52,7 +52,8 @@ impl Bare {
         let document = parse(&text).map_err(unfit)?;
         let listed = document.descendants().filter(|node| node.name() == "sldLayoutId");
         let mut layouts = Vec::new();
-        let mut names = HashMap::from([(master.into(), MASTER.into()), (theme.clone(), THEME.into())]);
+        let mut names =
+            HashMap::from([(master.into(), MASTER.into()), (theme.clone(), THEME.into())]);
         for layout in listed.filter_map(|entry| links.get(entry.value("id")?)).take(LAYOUTS) {
             layouts.push(layout);
             let name = format!("/ppt/slideLayouts/slideLayout{}.xml", layouts.len());
@@ -105,7 +106,9 @@ impl Copier<'_, '_> {
     fn picture(&mut self, part: &str) -> Outcome<Option<String>> {
         let ending = part.rsplit('.').next().unwrap_or_default().to_lowercase();
         let known = PICTURES.iter().find(|(known, _)| *known == ending);
-        let Some((_, content_type)) = known.filter(|_| self.from.has(part)) else { return Ok(None) };
+        let Some((_, content_type)) = known.filter(|_| self.from.has(part)) else {
+            return Ok(None);
+        };
         if !self.names.contains_key(part) {
             let bytes = self.from.bytes(part).map_err(unfit)?;
             self.charge(bytes.len())?;

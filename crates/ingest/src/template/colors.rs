@@ -16,7 +16,8 @@ impl Colors<'_> {
     pub fn named(self, name: &str) -> Option<Paint> {
         let name = self.map.and_then(|map| map.value(name)).unwrap_or(name);
         let scheme = self.theme.at(&["themeElements", "clrScheme"])?;
-        let rgb = literal(scheme.children().find(|slot| slot.name() == name)?.first_element_child()?)?;
+        let rgb =
+            literal(scheme.children().find(|slot| slot.name() == name)?.first_element_child()?)?;
         let slot = Paint::SLOTS.iter().zip(0..).find(|(slot, _)| **slot == name);
         Some(Paint { rgb, slot: slot.map(|(_, at)| at) })
     }
@@ -26,8 +27,10 @@ impl Colors<'_> {
         if let Some(solid) = holder.at(&["solidFill"]) {
             return self.inside(solid);
         }
-        let stops = holder.at(&["gradFill", "gsLst"])?.all("gs").filter_map(|stop| self.inside(stop));
-        let mean = |mean: Rgb, (stop, nth): (Paint, u16)| mean.towards(stop.rgb, 1.0 / f32::from(nth));
+        let stops =
+            holder.at(&["gradFill", "gsLst"])?.all("gs").filter_map(|stop| self.inside(stop));
+        let mean =
+            |mean: Rgb, (stop, nth): (Paint, u16)| mean.towards(stop.rgb, 1.0 / f32::from(nth));
         Some(stops.zip(1..100).fold(Rgb::WHITE, mean).into())
     }
 

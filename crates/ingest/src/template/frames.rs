@@ -23,15 +23,20 @@ pub(super) fn look(layouts: &[Layout]) -> Outcome<Look> {
         ("titleOnly" | "" | "cust", 0) => Some(2),
         _ => None,
     };
-    let bodies = titled().filter_map(|(layout, title)| Some((rank(layout)?, layout, body(layout, title)?)));
+    let bodies =
+        titled().filter_map(|(layout, title)| Some((rank(layout)?, layout, body(layout, title)?)));
     // LibreOffice can save every layout with the places of another master.
-    let by_master = layouts.iter().filter(|layout| layout.kind() == "titleOnly").filter_map(|layout| {
-        Some((3, layout, body(layout, layout.of_master("title").filter(holds_a_title)?)?))
-    });
-    let (_, layout, body) = bodies.chain(by_master).min_by_key(|(rank, ..)| *rank).ok_or(Unfit::Cramped)?;
+    let by_master =
+        layouts.iter().filter(|layout| layout.kind() == "titleOnly").filter_map(|layout| {
+            Some((3, layout, body(layout, layout.of_master("title").filter(holds_a_title)?)?))
+        });
+    let (_, layout, body) =
+        bodies.chain(by_master).min_by_key(|(rank, ..)| *rank).ok_or(Unfit::Cramped)?;
 
     let opening = |wanted: &dyn Fn(&Layout) -> bool| {
-        titled().filter(|(layout, _)| wanted(layout)).find_map(|(layout, title)| cover(layout, title))
+        titled()
+            .filter(|(layout, _)| wanted(layout))
+            .find_map(|(layout, title)| cover(layout, title))
     };
     let plain = Frame { text: Spot { holder: Holder::Free, ..body.text }, ..body };
     let cover = opening(&|layout| layout.kind() == "title")
@@ -80,13 +85,15 @@ fn between(spot: Spot, top: u16, bottom: u16) -> Spot {
 fn body(layout: &Layout, title: Spot) -> Option<Frame> {
     let below = Spot { paint: layout.ink(), ..between(title, bottom(&title) + MARGIN, FOOT) };
     let own = layout.spot(&["obj", "body"]);
-    let candidates = if layout.contents() > 0 { [own, None] } else { [layout.of_master("body"), Some(below)] };
+    let candidates =
+        if layout.contents() > 0 { [own, None] } else { [layout.of_master("body"), Some(below)] };
     let clear = |text: Spot| {
         let top = if overlap(&text, &title) { bottom(&title) } else { text.area[1] };
         let number = layout.spot(&["sldNum"]).filter(|number| overlap(number, &text));
         between(text, top, number.map_or(bottom(&text), |number| number.area[1]))
     };
-    let is_roomy = |text: &Spot| text.area[2] >= TEMPLATE_ROOM[0] && text.area[3] >= TEMPLATE_ROOM[1];
+    let is_roomy =
+        |text: &Spot| text.area[2] >= TEMPLATE_ROOM[0] && text.area[3] >= TEMPLATE_ROOM[1];
     let text = candidates.into_iter().flatten().map(clear).find(is_roomy)?;
     Some(frame(layout, title, text))
 }
@@ -109,6 +116,7 @@ fn cover(layout: &Layout, title: Spot) -> Option<Frame> {
     };
     let own = layout.spot(&["subTitle"]).or_else(|| layout.spot(&["body"]));
     let own = own.filter(|own| own.area[2] >= SUBTITLE[0].min(title.area[2]));
-    let text = own.into_iter().chain([free]).map(grown).find(|text| text.area[3] >= LEAST_SUBTITLE)?;
+    let text =
+        own.into_iter().chain([free]).map(grown).find(|text| text.area[3] >= LEAST_SUBTITLE)?;
     Some(frame(layout, title, text))
 }

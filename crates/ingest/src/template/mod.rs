@@ -96,6 +96,7 @@ fn measure(bare: &Bare) -> Outcome<Look> {
     let layouts: Result<Vec<_>, _> = bare.layouts.iter().map(|layout| parse(layout)).collect();
     let layouts = layouts.map_err(unfit)?;
     let master = Master { root: master.root_element(), theme: theme.root_element() };
-    let layouts = layouts.iter().zip(0..).map(|(layout, at)| master.layout(layout.root_element(), at));
+    let layouts =
+        layouts.iter().zip(0..).map(|(layout, at)| master.layout(layout.root_element(), at));
     frames::look(&layouts.collect::<Vec<_>>())
 }

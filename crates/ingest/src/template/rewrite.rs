@@ -78,7 +78,8 @@ pub(super) fn with_fonts(theme: &str, master: &str) -> Outcome<String> {
     let body = shapes(master).find(|shape| kind_of(*shape) == Some("body"));
     let styles = body.into_iter().chain(master.at(&["txStyles", "bodyStyle", "lvl1pPr"]));
     let of_body = |script: &str| {
-        let first = styles.clone().flat_map(|style| style.descendants()).find(|n| n.name() == script);
+        let first =
+            styles.clone().flat_map(|style| style.descendants()).find(|n| n.name() == script);
         first.and_then(face).filter(|name| !name.starts_with('+'))
     };
     let mut edits = Vec::new();

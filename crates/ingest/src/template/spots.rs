@@ -105,8 +105,9 @@ impl<'a> Layout<'a> {
             return None;
         }
         // LibreOffice sets the style on the prompt itself, where no slide inherits it.
-        let levels: Vec<Node> =
-            each(&["txBody", "lstStyle", "lvl1pPr"]).chain(self.master.at(&["txStyles", style, "lvl1pPr"])).collect();
+        let levels: Vec<Node> = each(&["txBody", "lstStyle", "lvl1pPr"])
+            .chain(self.master.at(&["txStyles", style, "lvl1pPr"]))
+            .collect();
         let paragraphs = levels.iter().copied().chain(each(&["txBody", "p", "pPr"]));
         let runs = levels.iter().filter_map(|level| level.at(&["defRPr"]));
         let runs: Vec<Node> = runs.chain(each(&["txBody", "p", "r", "rPr"])).collect();
@@ -122,7 +123,8 @@ impl<'a> Layout<'a> {
         Some(Spot {
             area: line().find_map(area)?,
             inset: [inset("lIns", 91_440.0), inset("tIns", 45_720.0)],
-            size: (of_run("sz").and_then(|size| size.parse().ok()).unwrap_or(1800.0) / 100.0_f32) as u8,
+            size: (of_run("sz").and_then(|size| size.parse().ok()).unwrap_or(1800.0) / 100.0_f32)
+                as u8,
             bold: matches!(of_run("b"), Some("1" | "true")),
             across: edge(paragraphs.filter_map(|paragraph| paragraph.value("algn")).next()),
             down: edge(of_box("anchor")),
@@ -140,7 +142,8 @@ impl<'a> Layout<'a> {
             let down = (y + h).min(top + height).saturating_sub(y.max(top));
             f32::from(across) * f32::from(down) / (f32::from(w) * f32::from(h))
         };
-        let mut ground = match [self.root, self.master].iter().find_map(|it| it.at(&["cSld", "bg"])) {
+        let mut ground = match [self.root, self.master].iter().find_map(|it| it.at(&["cSld", "bg"]))
+        {
             Some(page) => match page.at(&["bgRef"]) {
                 Some(styled) => self.colors.inside(styled),
                 None => page.at(&["bgPr"]).and_then(|own| self.colors.fill(own)),

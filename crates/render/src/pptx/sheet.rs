@@ -73,10 +73,10 @@ impl Sheet<'_> {
     /// The theme's font for headings, that for text, or none where the font is inherited.
     fn face(&self, panel: &Panel) -> &'static str {
         match panel.role {
- Role::Title => "mj",
- Role::Held(..) => "",
- _ => "mn",
-}
+            Role::Title => "mj",
+            Role::Held(..) => "",
+            _ => "mn",
+        }
     }
 
     fn name(&self, panel: &Panel) -> &'static str {

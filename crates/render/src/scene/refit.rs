@@ -12,7 +12,8 @@ impl Scene {
         let (across, down) = (to.w / from.w, to.h / from.h);
         let zoom = (across * slack).min(down).min(1.0);
         let point = |(x, y): Point| (to.x + (x - from.x) * across, to.y + (y - from.y) * down);
-        let rect = |old: Rect| Rect::between(point((old.x, old.y)), point((old.right(), old.bottom())));
+        let rect =
+            |old: Rect| Rect::between(point((old.x, old.y)), point((old.right(), old.bottom())));
         for shape in &mut self.shapes[first..] {
             match shape {
                 Shape::Panel(panel) => {
@@ -51,7 +52,8 @@ impl Scene {
 fn resize(block: &mut Block, zoom: f32) {
     let sized = |size: f32| ((size * zoom * 2.0).floor() / 2.0).max(SMALLEST_TEXT);
     for para in &mut block.paras {
-        (para.size, para.leading, para.gap) = (sized(para.size), para.leading * zoom, para.gap * zoom);
+        (para.size, para.leading, para.gap) =
+            (sized(para.size), para.leading * zoom, para.gap * zoom);
         let runs = para.lines.iter_mut().flat_map(|line| &mut line.0);
         runs.for_each(|run| run.size = sized(run.size));
     }

@@ -49,7 +49,13 @@ pub fn draw(page: &mut Page, area: Rect, columns: &[Column], disputed: &[bool]) 
         }
     }
     let alt = page.view.plain(&page.slide.title);
-    page.scene.shapes.push(Shape::Table(Table { rect: area, columns: widths, padding: CELL_PADDING, rows, alt }));
+    page.scene.shapes.push(Shape::Table(Table {
+        rect: area,
+        columns: widths,
+        padding: CELL_PADDING,
+        rows,
+        alt,
+    }));
 }
 
 fn widths(total: f32, columns: &[Column], headings: &[Para]) -> Vec<f32> {

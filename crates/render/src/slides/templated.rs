@@ -37,7 +37,8 @@ pub(super) fn draw(page: &mut Page, look: &Look, number: usize, body: impl FnOnc
         page.scene.add(Panel { role: Role::Backdrop, ..Panel::filled(area(title), band) });
     }
     let opens = matches!(slide.layout, Layout::Cover | Layout::Section);
-    let heading = set(title, view.rich(&slide.title), if opens { 54.0 } else { 28.0 }).down_to(16.0);
+    let heading =
+        set(title, view.rich(&slide.title), if opens { 54.0 } else { 28.0 }).down_to(16.0);
     place(&mut page.scene, title, &[heading]);
     if opens {
         let mut lines = vec![set(text, view.rich(&slide.lead.head), 24.0).down_to(14.0)];
@@ -114,9 +115,11 @@ fn place(scene: &mut Scene, spot: &Spot, paras: &[Para]) {
         Edge::Middle => Anchor::Middle,
         Edge::End => Anchor::Bottom,
     };
-    let role = if spot.holder == Holder::Free { Role::Plain } else { Role::Held(spot.holder, spot.index) };
+    let role =
+        if spot.holder == Holder::Free { Role::Plain } else { Role::Held(spot.holder, spot.index) };
     let rect = area(spot);
-    let padding = (f32::from(spot.inset[0]).min(rect.w / 4.0), f32::from(spot.inset[1]).min(rect.h / 8.0));
+    let padding =
+        (f32::from(spot.inset[0]).min(rect.w / 4.0), f32::from(spot.inset[1]).min(rect.h / 8.0));
     let inside = rect.inset(padding.0, padding.1);
     let text = fit(paras, inside.w * SLACK, inside.h);
     scene.add(Panel { rect, anchor, role, padding, text, ..Panel::default() });

@@ -98,9 +98,14 @@ fn the_brief_shows_history_and_open_questions() {
 #[test]
 fn the_page_is_self_contained_and_its_links_lead_somewhere() {
     let sample = chinese::sample();
-    let page =
-        render(Format::Index, &sample.brief, &sample.content, &[Format::DeckPptx, Format::Index], None)
-            .unwrap();
+    let page = render(
+        Format::Index,
+        &sample.brief,
+        &sample.content,
+        &[Format::DeckPptx, Format::Index],
+        None,
+    )
+    .unwrap();
     let page = String::from_utf8(page).unwrap();
     assert_eq!(page.matches("<svg ").count(), 16 + 4);
     assert!(!page.contains("src=") && !page.contains("url("));
