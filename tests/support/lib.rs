@@ -15,6 +15,7 @@ pub mod revision;
 mod scripted_model;
 pub mod site;
 mod small_web;
+pub mod templates;
 
 pub use browser::{Browser, SITE};
 pub use editor::Editor;

@@ -2,6 +2,7 @@
 //! Only the chat's drain writes these.
 
 use domain::chat::{Incoming, Message};
+use domain::content::look::Look;
 use domain::intent;
 use domain::language::excerpt;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,11 @@ pub(crate) struct Room {
     pub approves_outlines: bool,
     /// The tasks that were last opened unasked, newest first.
     pub offers: Vec<String>,
+    pub template: Option<Look>,
+    /// When someone last asked to set or drop it.
+    pub template_at: i64,
+    /// Messages whose file was meant as a template, and so is no source. Newest first.
+    pub template_uploads: Vec<String>,
 }
 
 /// Oldest first.

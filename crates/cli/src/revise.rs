@@ -58,7 +58,8 @@ pub async fn make(args: Args) -> Result<()> {
         }
         None => Act::Undo,
     };
-    let (bot, mut stream) = run::offline(History::default(), &args.model).await?;
+    let (bot, mut stream) =
+        run::offline(History::default(), Default::default(), &args.model).await?;
     make_folder(out)?;
     bundle.unpack(&bot.ledger, &*bot.blobs).await?;
     bot.ledger.operate(&bundle.task.id, act).await?;

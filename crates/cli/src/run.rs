@@ -5,14 +5,16 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use app::card::Card;
 use app::guard::{AuditEntry, DataKey};
-use app::ports::{Chat, History, HistoryQuery, Item, Outgoing, Reader};
+use app::ports::{Blobs, Chat, History, HistoryQuery, Item, Outgoing, Reader};
+use app::wording::Reply;
 use async_trait::async_trait;
-use domain::content::Format;
+use domain::content::{Deliverable, Format, Theme};
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::mask;
+use domain::language::Language;
 use domain::limits::SOURCE_BYTES;
 use domain::material::Offered;
 use domain::request::Request;
@@ -27,8 +29,7 @@ use crate::settings::{ModelArgs, ZoneArgs};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON, JSON Lines, a Feishu export, pasted text, CSV or XLSX
-    #[arg(required_unless_present = "source")]
+    /// JSON, JSON Lines, a Feishu export, pasted text, CSV or XLSX; not needed with --source, or to research a topic
     chat: Option<PathBuf>,
     /// A DOCX, PPTX, XLSX, CSV, PDF, Markdown, HTML or text file to draw on; give it once for each
     #[arg(long, value_name = "FILE")]
@@ -36,6 +37,9 @@ pub struct Args {
     /// What to make, in Chinese or English: "整理成方案和8页PPT", "minutes and a diagram"
     #[arg(long, value_name = "TEXT")]
     ask: String,
+    /// A 16:9 PPTX or POTX whose master, fonts and colours the deck uses
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
     /// The folder to write into
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -77,7 +81,16 @@ impl Chat for ChatFile {
 }
 
 pub async fn make(args: Args) -> Result<()> {
-    let request = request(&args)?;
+    let (mut request, blobs) = (request(&args)?, Arc::new(MemoryBlobs::default()));
+    let extras = &request.extras;
+    let is_outward = extras.stands_alone() || extras.topic.is_some() || !extras.links.is_empty();
+    if args.chat.is_none() && args.source.is_empty() && !is_outward {
+        let words = "give a <CHAT> file or --source FILE, or name a topic to research in --ask\n";
+        clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, words).exit();
+    }
+    if let Some(path) = &args.template {
+        request.theme = template(path, &request, &*blobs).await?;
+    }
     let options = ingest::Options {
         encoding: args.encoding,
         date_order: args.date_order,
@@ -90,7 +103,7 @@ pub async fn make(args: Args) -> Result<()> {
     for path in &args.source {
         chat.0.sources.push(source(path).await?);
     }
-    let (bot, mut stream) = offline(chat.0, &args.model).await?;
+    let (bot, mut stream) = offline(chat.0, blobs, &args.model).await?;
     // Before any tokens are spent on files that could not be written.
     make_folder(&args.out)?;
 
@@ -108,9 +121,13 @@ pub async fn make(args: Args) -> Result<()> {
 }
 
 /// A bot that keeps nothing, and the stream of its store.
-pub async fn offline(history: History, model: &ModelArgs) -> Result<(Bot, Receiver<Item>)> {
+pub async fn offline(
+    history: History,
+    blobs: Arc<MemoryBlobs>,
+    model: &ModelArgs,
+) -> Result<(Bot, Receiver<Item>)> {
     let database = SqliteStore::in_memory()?;
-    let (stream, blobs) = (database.stream(), Arc::new(MemoryBlobs::default()));
+    let stream = database.stream();
     let chat = Arc::new(ChatFile(history));
     let bot =
         Bot::start(&database, blobs, DataKey::random(), chat, None, model, Default::default());
@@ -128,11 +145,27 @@ pub async fn write_audit(bot: &Bot, task: &str, file: &Path) -> Result<()> {
 }
 
 /// A path that cannot be opened is the caller's slip, and stops the run before any work.
-async fn source(path: &Path) -> Result<Offered> {
+fn load(flag: &str, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read --source {}", path.display()))?;
+        .with_context(|| format!("cannot read {flag} {}", path.display()))?;
+    Ok(bytes)
+}
+
+async fn template(path: &Path, request: &Request, blobs: &dyn Blobs) -> Result<Theme> {
+    ensure!(
+        request.deliverables.contains(&Deliverable::Deck),
+        "--template is for a deck, and --ask names none"
+    );
+    match app::template::keep(&ingest::ChildReader, blobs, load("--template", path)?).await? {
+        Ok(look) => Ok(Theme::Own(look)),
+        Err(why) => bail!("{}: {}", path.display(), Reply::Unfit(why).words(Language::En)),
+    }
+}
+
+async fn source(path: &Path) -> Result<Offered> {
+    let bytes = load("--source", path)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     Ok(Offered { read: ingest::ChildReader.read(&name, bytes).await, name })
 }

@@ -8,6 +8,7 @@ mod read;
 mod request;
 mod revision;
 mod sweep;
+mod template;
 
 pub(crate) use corrections::watching;
 use std::sync::Arc;
@@ -123,6 +124,7 @@ impl Dispatcher {
         match item.value::<Job>()?.work {
             Work::Read(message) => return self.read(&message).await,
             Work::Note { chat_id, happening } => return self.note(&chat_id, happening, &key).await,
+            Work::Adopt(adoption) => return self.adopt(adoption).await,
             Work::Reply { place, text } => {
                 return Ok(vec![
                     self.outbox().answer(&place, Outgoing::Text(text), &key, now).await?,

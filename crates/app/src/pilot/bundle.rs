@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use domain::task::{Basis, Task};
 use serde::{Deserialize, Serialize};
 
@@ -10,13 +12,16 @@ use super::artifacts::{
 };
 use crate::ledger::task_key;
 use crate::ports::{Blobs, Expect, Item};
-use crate::{Error, Ledger, Result, hash};
+use crate::{Error, Ledger, Result, hash, template};
 
 #[derive(Serialize, Deserialize)]
 pub struct Bundle {
     pub task: Task,
     /// By their paths.
     artifacts: BTreeMap<String, String>,
+    /// The masters of its templates in base64, by their paths.
+    #[serde(default)]
+    masters: BTreeMap<String, String>,
     /// A hash of each delivered file, by its name.
     files: BTreeMap<String, String>,
 }
@@ -35,9 +40,18 @@ impl Bundle {
                 }
             }
         }
+        let mut masters = BTreeMap::new();
+        for path in task
+            .versions
+            .iter()
+            .filter_map(|version| version.wishes.theme.look())
+            .map(template::path)
+        {
+            masters.extend(blobs.get(&path).await?.map(|bytes| (path, STANDARD.encode(bytes))));
+        }
         let files = delivered_files(blobs, task).await?.into_iter();
         let files = files.map(|(name, bytes)| (name.to_owned(), hash::short(bytes))).collect();
-        Ok(Self { task: task.clone(), artifacts, files })
+        Ok(Self { task: task.clone(), artifacts, masters, files })
     }
 
     /// The first of its files that `read` finds to be no longer as delivered.
@@ -52,6 +66,9 @@ impl Bundle {
     pub async fn unpack(&self, ledger: &Ledger, blobs: &dyn Blobs) -> Result<()> {
         for (path, text) in &self.artifacts {
             blobs.put(path, text.clone().into_bytes()).await?;
+        }
+        for (path, master) in &self.masters {
+            blobs.put(path, STANDARD.decode(master).map_err(Error::fatal)?).await?;
         }
         let state = Item::new(task_key(&self.task.id), &self.task);
         ledger.store.commit(vec![state.put(Expect::Absent)]).await

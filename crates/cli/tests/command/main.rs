@@ -6,6 +6,7 @@ mod research;
 mod revise;
 mod run;
 mod serve;
+mod sources;
 mod task;
 
 use std::path::Path;

@@ -7,6 +7,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::grid::{self, Found, Table};
+use super::notation::Notation;
 use super::place::Place;
 use super::{Locator, Material, Matter, Part};
 use crate::chat::Message;
@@ -63,6 +64,8 @@ pub enum Role {
     Value,
     /// Its row is a piece of work, and this is who does it.
     Owner,
+    /// It has more than one meaning as a value, and is taken as it is written.
+    Words,
 }
 
 impl Material {
@@ -203,27 +206,29 @@ impl Cutter<'_> {
 
     fn grid(&mut self, at: &Locator, rows: &[Vec<String>], opens: bool) {
         let tidy = |row: &Vec<String>| row.iter().map(|cell| one_line(cell)).collect();
-        let rows: Vec<Vec<String>> = rows.iter().map(tidy).collect();
+        let written: Vec<Vec<String>> = rows.iter().map(tidy).collect();
+        let notation = Notation::of(&written);
+        let plain = |row: &Vec<String>| row.iter().map(|cell| notation.plain(cell)).collect();
+        let rows: Vec<Vec<String>> = written.iter().map(plain).collect();
         for found in grid::read(&rows) {
             match found {
                 Found::Title(text) => self.open(text, opens && self.read.passages.is_empty()),
                 Found::Note { row, column, text } => self.prose(&moved(at, row, column), text),
-                Found::Table(table) => self.table(at, &table),
+                Found::Table(table) => self.table(at, &table, &written, &notation),
             }
         }
     }
 
-    fn table(&mut self, at: &Locator, table: &Table) {
+    /// Quotes come from the `written` rows.
+    fn table(&mut self, at: &Locator, table: &Table, written: &[Vec<String>], notation: &Notation) {
         self.tables += 1;
         let (id, (labels, columns)) = (self.next_id(), table.columns());
         let across = table.runs_across(&columns);
         let axis = if across { String::new() } else { grid::label(&table.header, &labels) };
-        let (mut seen, mut above) = (HashMap::new(), String::new());
-        for &(row, cells) in &table.rows {
-            let named = Some(grid::label(cells, &labels)).filter(|label| !label.is_empty());
-            above = named.unwrap_or(above);
-            let times = seen.entry(above.clone()).and_modify(|times| *times += 1).or_insert(1);
-            let label = if *times > 1 { format!("{above} ({times})") } else { above.clone() };
+        let mut seen = HashMap::new();
+        for (&(row, cells), name) in table.rows.iter().zip(table.labels(&labels)) {
+            let times = seen.entry(name.clone()).and_modify(|times| *times += 1).or_insert(1);
+            let label = if *times > 1 { format!("{name} ({times})") } else { name.clone() };
             let place = |column| match at {
                 Locator::Block { .. } => {
                     Place::Row { table: self.tables, row: row + 1 }.words(self.language)
@@ -243,14 +248,18 @@ impl Cutter<'_> {
                     subject: subject.to_owned(),
                     series: table.measured(series, value),
                     value: value.clone(),
-                    role: table.role(column),
+                    role: if notation.is_ambiguous(value) {
+                        Role::Words
+                    } else {
+                        table.role(column)
+                    },
                     place: place(column),
                 }
             };
-            let said = filled.iter().map(|(column, value)| {
-                format!("{} {value}", table.heading(*column)).trim().to_owned()
+            let said = filled.iter().map(|(column, _)| {
+                format!("{} {}", table.heading(*column), written[row][*column]).trim().to_owned()
             });
-            let text = std::iter::once(above.clone()).chain(said).collect::<Vec<_>>().join(" · ");
+            let text = std::iter::once(name.clone()).chain(said).collect::<Vec<_>>().join(" · ");
             let cells: Vec<Cell> = filled.iter().map(cell).collect();
             if let Some(place) = cells.first().map(|first| first.place.clone()) {
                 self.push(format!("{id}-{}", row + 1), at, place, text, cells);
