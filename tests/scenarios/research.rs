@@ -68,6 +68,7 @@ async fn a_topic_is_written_from_pages_and_what_has_no_source_is_marked() {
     let block =
         json!({"kind": "paragraph", "lines": ["{f1.subject}已达{f1}，{f2.subject}为{f2}。"]});
     bot.model().says("document", json!({"sections": [{"heading": "结论", "blocks": [block]}]}));
+    bot.model().says("merge", json!({"corrected": []}));
     let group = bot.agreed();
     let request = group.say("李娜", "@LarkPilot 写一份关于固态电池的报告").await;
     let card = group.delivered().await;
@@ -83,8 +84,17 @@ async fn a_topic_is_written_from_pages_and_what_has_no_source_is_marked() {
     for words in ["95%", "made-up", "11月22日", "13900005678"] {
         assert!(!document.contains(words), "{words}: {document}");
     }
-    let calls =
-        ["background", "document", "read", "read", "research", "research", "research", "review"];
+    let calls = [
+        "background",
+        "document",
+        "merge",
+        "read",
+        "read",
+        "research",
+        "research",
+        "research",
+        "review",
+    ];
     assert_eq!(bot.model().calls(), calls);
     let audit = AuditEntry::of_task(&bot.ledger, &bot.task(&request).await.id).await.unwrap();
     let count = |purpose| audit.iter().filter(|entry| entry.purpose == purpose).count();

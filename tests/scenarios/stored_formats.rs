@@ -94,13 +94,13 @@ async fn a_stored_edit_log_opens_and_takes_more_edits() {
     let typed: String = (0..70).map(|word| format!("字{word}")).collect();
     assert!(editor.number == 72 && editor.document().contains(&typed), "{}", editor.document());
     editor.save(&editor.types("又一句")).await;
-    let document = download(&member, &task, "live", "document.md").await;
+    let document = download(&member, &task, "live", "document.docx").await;
     assert!(
         document.contains(&format!("{typed}又一句")) && document.contains("11月22日"),
         "{document}"
     );
     assert!(download(&member, &task, "live", "deck.pptx").await.contains("会员上线待审"));
-    assert!(download(&member, &task, "live", "diagram.svg").await.contains("11月22日"));
+    assert!(download(&member, &task, "live", "diagram.svg").await.contains("陈晨"));
 }
 
 #[test]

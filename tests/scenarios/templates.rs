@@ -141,3 +141,13 @@ fn a_picture_that_is_fetched_from_outside_is_left_out_with_its_shape() {
     assert!(!kept.text("").contains("intranet") && !kept.text(MASTER).contains("<p:pic>"));
     assert!(kept.text(MASTER).contains(r#"type="title""#));
 }
+
+#[test]
+fn a_picture_is_busy_only_where_it_is_behind_the_text() {
+    let logo = r#"<a:off x="8737600" y="101600"/><a:ext cx="304800" cy="304800"/>"#;
+    let page = r#"<a:off x="0" y="0"/><a:ext cx="9144000" cy="5143500"/>"#;
+    let is_busy = |bytes: &[u8]| ingest::read_template(bytes).unwrap().0.is_busy;
+    assert!(
+        !is_busy(TEMPLATE) && is_busy(&Package::open(TEMPLATE).with(MASTER, logo, page).bytes())
+    );
+}

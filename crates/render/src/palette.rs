@@ -71,27 +71,36 @@ impl Color {
     fn under(self, look: &Look) -> Rgb {
         let (ground, accent) = (look.body.ground, look.accent.rgb);
         let ink = look.body.text.paint.rgb.against(ground, 7.0);
-        let (wash, tint) = (ground.towards(ink, 0.05), ground.towards(accent, 0.1));
+        // On a ground of middle tone, a shade towards the text would leave it too little contrast.
+        let shade = |color: Rgb, share| ground.towards(color, share).against(ink, 4.5);
+        let (wash, tint) = (shade(ink, 0.05), shade(accent, 0.1));
+        let on_all = |color: Rgb, contrast| {
+            [ground, wash, tint]
+                .into_iter()
+                .fold(color, |color, under| color.against(under, contrast))
+        };
         let night = match ground.is_dark() {
             true => ground.towards(accent, 0.2).against(Rgb::WHITE, 10.0),
             false => look.dark.rgb.against(Rgb::WHITE, 10.0),
         };
+        let usual = || Rgb(self.rgb(if ground.is_dark() { Theme::Dark } else { Theme::Indigo }));
         match self {
             Self::Surface => ground,
             Self::Wash => wash,
             Self::Ink => ink,
-            Self::Body => ground.towards(ink, 0.85).against(wash, 7.0),
-            Self::Muted => ground.towards(ink, 0.6).against(wash, 4.5),
+            Self::Body => on_all(ground.towards(ink, 0.85), 7.0),
+            Self::Muted => on_all(ground.towards(ink, 0.6), 4.5),
             Self::Control => ground.towards(ink, 0.4).against(ground, 3.0),
             Self::Rule => ground.towards(ink, 0.16),
-            Self::Accent => accent.against(ground, 4.5),
+            Self::Accent => accent.against(ground, 4.5).against(wash, 4.0).against(tint, 4.0),
             Self::Tint => tint,
             Self::Brand => accent.against(Rgb::WHITE, 4.5),
             Self::Night => night,
             Self::NightRule => night.towards(Rgb::WHITE, 0.2),
             Self::Glow => accent.against(night, 6.0),
             Self::Mist => Rgb::WHITE.towards(accent, 0.15),
-            _ => Rgb(self.rgb(if ground.is_dark() { Theme::Dark } else { Theme::Indigo })),
+            Self::AmberText => on_all(usual(), 4.5),
+            _ => usual(),
         }
     }
 

@@ -201,16 +201,16 @@ async fn a_file_that_inflates_past_the_limit_is_refused_in_little_time_and_memor
     assert!(honest.len() < 1 << 20 && honest != lying);
 
     let run = Run::new();
-    for (bomb, arguments) in [
-        (&honest, "--read-source a.docx"),
-        (&lying, "--read-source a.docx"),
-        (&honest, "--read-template"),
+    for (bomb, arguments, why) in [
+        (&honest, "--read-source a.docx", "too_large"),
+        (&lying, "--read-source a.docx", "corrupt"),
+        (&honest, "--read-template", "too_large"),
     ] {
         let script = format!(r#"ulimit -d 65536 && ulimit -t 10 && exec "$0" {arguments} < "$1""#);
         let mut shell = tokio::process::Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_larkpilot")]).arg(run.file("bomb", bomb));
         let done = shell.output().await.unwrap();
-        assert_eq!(text(&done.stdout).trim(), r#"{"Err":"too_large"}"#, "{done:?}");
+        assert_eq!(text(&done.stdout).trim(), format!(r#"{{"Err":"{why}"}}"#), "{done:?}");
     }
     let said = run.deck([run.file("bomb.docx", honest), upload("python-docx.docx")]).await;
     assert!(

@@ -5,6 +5,9 @@ use roxmltree::Node;
 
 use crate::material::package::Element;
 
+/// The most contrast within a gradient that still passes for one colour.
+const EVEN: f32 = 1.5;
+
 #[derive(Clone, Copy)]
 pub(super) struct Colors<'a> {
     pub theme: Node<'a, 'a>,
@@ -22,19 +25,20 @@ impl Colors<'_> {
         Some(Paint { rgb, slot: slot.map(|(_, at)| at) })
     }
 
-    /// The fill among an element's children. A gradient counts as its mean, and a picture as unknown.
+    /// The fill among an element's children. A gentle gradient counts as its mean. A steep one, or a
+    /// picture, is unknown.
     pub fn fill(self, holder: Node) -> Option<Paint> {
         if let Some(solid) = holder.at(&["solidFill"]) {
             return self.inside(solid);
         }
         let stops =
-            holder.at(&["gradFill", "gsLst"])?.all("gs").filter_map(|stop| self.inside(stop));
-        let mean =
-            |mean: Rgb, (stop, nth): (Paint, u16)| mean.towards(stop.rgb, 1.0 / f32::from(nth));
-        Some(stops.zip(1..100).fold(Rgb::WHITE, mean).into())
+            holder.at(&["gradFill", "gsLst"])?.all("gs").map(|stop| Some(self.inside(stop)?.rgb));
+        let stops: Vec<Rgb> = stops.collect::<Option<_>>()?;
+        let mean = stops.first()?.towards(*stops.last()?, 0.5);
+        stops.iter().all(|stop| stop.contrast(mean) < EVEN).then(|| mean.into())
     }
 
-    /// The colour that is an element's child. One that is mostly transparent counts as none.
+    /// The colour that is an element's child. One that lets others through is unknown.
     pub fn inside(self, holder: Node) -> Option<Paint> {
         let color = holder.first_element_child()?;
         let mut paint = match color.name() {
@@ -42,7 +46,7 @@ impl Colors<'_> {
             _ => literal(color)?.into(),
         };
         let share = |name| Some(color.at(&[name])?.value("val")?.parse::<f32>().ok()? / 100_000.0);
-        if share("alpha").is_some_and(|alpha| alpha < 0.5) {
+        if share("alpha").is_some_and(|alpha| alpha < 0.95) {
             return None;
         }
         let (times, plus) = (share("lumMod").unwrap_or(1.0), share("lumOff").unwrap_or(0.0));

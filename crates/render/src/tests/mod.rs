@@ -5,3 +5,4 @@ mod extremes;
 mod files;
 mod geometry;
 mod package;
+mod templated;
