@@ -72,7 +72,7 @@ impl Color {
         let (ground, accent) = (look.body.ground, look.accent.rgb);
         let ink = look.body.text.paint.rgb.against(ground, 7.0);
         // On a ground of middle tone, a shade towards the text would leave it too little contrast.
-        let shade = |color: Rgb, share| ground.towards(color, share).against(ink, 4.5);
+        let shade = |color: Rgb, share| ground.towards(color, share).against(ink, 4.6);
         let (wash, tint) = (shade(ink, 0.05), shade(accent, 0.1));
         let on_all = |color: Rgb, contrast| {
             [ground, wash, tint]
