@@ -1,4 +1,5 @@
 import { t } from "./language";
+import { forgetAll, recall, remember } from "./storage";
 import type { ActName, Me, TaskSummary, TaskView } from "./types";
 
 export const LOGGED_OUT = "larkpilot:logged-out";
@@ -25,10 +26,38 @@ async function request(path: string, init?: RequestInit): Promise<Response> {
   throw new ApiError(response.status, body?.error);
 }
 
-function write(method: string, path: string, body?: object): Promise<Response> {
-  const headers = { "X-CSRF-Token": csrf, "Content-Type": "application/json" };
-  return request(path, { method, headers, body: body && JSON.stringify(body) });
+async function write(
+  method: string,
+  path: string,
+  body?: object,
+  init?: RequestInit,
+): Promise<Response> {
+  const [type, content] =
+    body instanceof Blob ? [body.type, body] : ["application/json", body && JSON.stringify(body)];
+  const attempt = () =>
+    request(path, {
+      ...init,
+      method,
+      headers: { "X-CSRF-Token": csrf, "Content-Type": type },
+      body: content,
+    });
+  const used = csrf;
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!(error instanceof ApiError && error.status === 403)) throw error;
+    // The page may have opened offline, or before the person logged in again in another tab.
+    await whoAmI();
+    if (csrf === used) throw error;
+    return attempt();
+  }
 }
+
+export const post = (path: string, body: object, init?: RequestInit): Promise<Response> =>
+  write("POST", path, body, init);
+
+export const isUnreachable = (error: unknown): boolean =>
+  error instanceof ApiError && (error.status === 0 || error.status >= 500);
 
 export async function get<T>(path: string): Promise<T> {
   return (await request(path)).json();
@@ -38,14 +67,32 @@ export async function send<T>(method: "POST" | "DELETE", path: string, body?: ob
   return (await write(method, path, body)).json();
 }
 
+const ME = "/api/me";
+let person: string | undefined;
+
+/** Offline, whoever was last logged in here. Nobody else ever gets their copies. */
 export async function whoAmI(): Promise<Me> {
-  const me = await get<Me>("/api/me");
+  const last = await recall<Me & { lapsed?: boolean }>(ME);
+  const me = await get<Me>(ME).catch(async (error: unknown) => {
+    if (last && !last.lapsed && isUnreachable(error)) return last;
+    // Their unsent edits wait for them to log in again.
+    if (last && !isUnreachable(error)) await remember(ME, { ...last, lapsed: true });
+    throw error;
+  });
+  if (last && last.id !== me.id) await forgetAll();
+  person ??= me.id;
+  if (person !== me.id) {
+    location.reload();
+    throw new ApiError(401);
+  }
+  await remember(ME, { ...me, csrf: "" });
   csrf = me.csrf;
   return me;
 }
 
 export async function logOut(): Promise<void> {
   await write("POST", "/auth/logout");
+  await forgetAll({ seal: true });
   dispatchEvent(new Event(LOGGED_OUT));
 }
 

@@ -33,12 +33,20 @@ function Pages() {
   const [route, setRoute] = useState(parse(location.hash));
   const identify = useCallback(() => void whoAmI().then(setMe, setError), []);
   useEffect(identify, [identify]);
+  const known = me !== null && me !== "nobody";
+  useEffect(() => {
+    // Without it, the site only does not open offline.
+    if (known) navigator.serviceWorker?.register("/worker.js").catch(() => {});
+  }, [known]);
   useListener(window, LOGGED_OUT, () => setMe("nobody"));
   useListener(window, "hashchange", () => {
-    setRoute(parse(location.hash));
-    scrollTo(0, 0);
+    const next = parse(location.hash);
+    // Opening or closing an editor keeps the place in the text.
+    if (Boolean(next?.editing) === Boolean(route?.editing) || next?.id !== route?.id)
+      scrollTo(0, 0);
+    setRoute(next);
   });
-  if (me && me !== "nobody") {
+  if (known) {
     return route ? <TaskPage key={route.id} route={route} /> : <WorkbenchPage me={me} />;
   }
   return (

@@ -4,8 +4,9 @@ export type Tab = (typeof TABS)[number];
 export interface TaskRoute {
   id: string;
   view?: Tab | "rehearse";
-  /** The latest when absent. */
+  /** When absent, the latest with people's edits. */
   version?: number;
+  editing?: boolean;
 }
 
 /** Anything that names no task is the workbench. */
@@ -16,9 +17,11 @@ export function parse(hash: string): TaskRoute | null {
     id,
     view: view === "rehearse" ? view : TABS.find((tab) => tab === view),
     version: Number(version) || undefined,
+    editing: hash.endsWith("?edit"),
   };
 }
 
-export function href({ id, view, version }: TaskRoute): string {
-  return `#/t/${id}${view ? `/${view}` : ""}${version ? `?v=${version}` : ""}`;
+export function href({ id, view, version, editing }: TaskRoute): string {
+  const query = version ? `?v=${version}` : editing ? "?edit" : "";
+  return `#/t/${id}${view ? `/${view}` : ""}${query}`;
 }

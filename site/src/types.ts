@@ -77,6 +77,29 @@ export interface TaskView extends TaskSummary {
   versions: { number: number; at: number }[];
   share: { url: string; expires_at: number } | null;
   may_share: boolean;
+  /** Where to wait for news, in place of the API's own streams. */
+  relay: string | null;
+}
+
+export interface Edits {
+  number: number;
+  updates: string[];
+}
+
+export interface LiveAnswer extends Edits {
+  present: Viewer[];
+  editable: boolean;
+}
+
+export interface Viewer {
+  client: number;
+  name: string;
+  state: {
+    editing?: boolean;
+    cursor?: { anchor: unknown; head: unknown } | null;
+    slide?: string;
+    pointer?: { diagram: string; x: number; y: number };
+  };
 }
 
 export interface LogLine {
@@ -123,6 +146,7 @@ export interface Fact {
   status: "current" | "superseded" | "disputed";
   supersedes: string[];
   owner: string | null;
+  reason: string | null;
   sources: Source[];
 }
 

@@ -1,9 +1,11 @@
+import { enEditing } from "./editing.en";
 import type { zh } from "./zh";
 
 const counted = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const en: typeof zh = {
+  ...enEditing,
   locale: "en",
   otherLanguage: "中文",
   workbench: "Workbench",
@@ -166,8 +168,8 @@ export const en: typeof zh = {
   versions: "Versions and downloads",
   download: "Download",
   version: (number) => `Version ${number}`,
-  olderVersion: (number) => `This is version ${number}, not the latest.`,
-  toLatest: "See the latest",
+  olderVersion: (number) => `This is version ${number}, as it was delivered.`,
+  toLatest: "See the current copy",
   moreFiles: "Other formats",
   inFeishu: "Open in Feishu",
   share: "Share",

@@ -1,4 +1,7 @@
+import { zhEditing } from "./editing.zh";
+
 export const zh = {
+  ...zhEditing,
   locale: "zh-CN",
   otherLanguage: "English",
   workbench: "工作台",
@@ -158,8 +161,8 @@ export const zh = {
   versions: "版本与下载",
   download: "下载",
   version: (number: number) => `第 ${number} 版`,
-  olderVersion: (number: number) => `你在看第 ${number} 版，不是最新的。`,
-  toLatest: "看最新版",
+  olderVersion: (number: number) => `你在看第 ${number} 版交付时的样子。`,
+  toLatest: "看当前内容",
   moreFiles: "其他格式",
   inFeishu: "在飞书中打开",
   share: "分享",

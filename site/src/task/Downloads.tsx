@@ -21,31 +21,35 @@ function Files({ files }: { files: Version["files"] }) {
   );
 }
 
-export function Downloads({
-  route,
-  task,
-  version,
-}: {
+interface Props {
   route: TaskRoute;
   task: TaskView;
   version: Resource<Version>;
-}) {
-  const latest = task.versions.at(-1)?.number;
+  frozen?: number;
+  /** Whether this browser has edits that the server, which makes the files, does not. */
+  unsent: boolean;
+}
+
+export function Downloads({ route, task, version, frozen, unsent }: Props) {
   const links = task.links.filter(({ url }) => /^https?:\/\//.test(url));
   return (
     <div class="stack">
       <div class="row versions">
+        <a class="button" aria-current={!frozen} href={href({ ...route, version: undefined })}>
+          {t.live.current}
+        </a>
         {task.versions.toReversed().map(({ number, at }) => (
           <a
             key={number}
             class="button"
-            aria-current={number === version.data?.number}
-            href={href({ ...route, version: number === latest ? undefined : number })}
+            aria-current={number === frozen}
+            href={href({ ...route, version: number })}
           >
             {t.version(number)} <span class="meta">{moment(at)}</span>
           </a>
         ))}
       </div>
+      {unsent && !frozen && <p class="warning">{t.live.notInFiles}</p>}
       {version.data ? (
         <>
           <Files files={version.data.files.filter(isEveryday)} />

@@ -1,17 +1,22 @@
 import { useState } from "preact/hooks";
 import type { Details } from "../api";
 import { t } from "../language";
+import { Company } from "../live/Company";
+import type { LiveCopy } from "../live/copy";
+import { Refused, Saving } from "../live/Saving";
 import { href, TABS, type Tab, type TaskRoute } from "../route";
 import type { ActName, Facts, LogLine, TaskView, Version } from "../types";
 import { Composer } from "../ui/Composer";
 import { Controls } from "../ui/Controls";
 import { Header } from "../ui/Header";
-import { type Resource, useNarrowerThan } from "../ui/hooks";
+import { type Resource, useMedia } from "../ui/hooks";
+import { lazy } from "../ui/Lazy";
 import { Empty, Pending, Problem, Sheet, StateTag, StatusTag } from "../ui/parts";
 import { Brief } from "./Brief";
 import { Document } from "./Document";
 import { Downloads } from "./Downloads";
 import { FactsPanel } from "./FactsPanel";
+import { isEditable } from "./live";
 import { Canvas, Deck } from "./Pictures";
 import { Stages } from "./Progress";
 import { Share } from "./Share";
@@ -22,8 +27,10 @@ interface Props {
   log: LogLine[];
   facts?: Facts;
   version: Resource<Version>;
-  /** The number of the version in view, unless it is the latest. */
-  older?: number;
+  /** Null before the first delivery. */
+  copy: LiveCopy | null;
+  /** The number of the version in view, unless that is the live copy. */
+  frozen?: number;
   problem: string;
   onAct: (name: ActName, details?: Details) => Promise<void>;
   onChange: (task: TaskView) => void;
@@ -31,21 +38,41 @@ interface Props {
 
 const TAB_OF = { document: "document", deck: "deck", diagram: "canvas" } as const;
 
+const EDITORS = {
+  document: lazy(() => import("../editor/DocumentEditor")),
+  deck: lazy(() => import("../editor/DeckEditor")),
+  canvas: lazy(() => import("../canvas/CanvasEditor")),
+};
+
 function tabOf({ route, task }: Props): Tab {
   if (route.view) return route.view === "rehearse" ? "deck" : route.view;
   const made = task.versions.length ? task.deliverables.map((each): Tab => TAB_OF[each]) : [];
   return TABS.find((tab) => made.includes(tab)) ?? "brief";
 }
 
+/** Whether the tab in view has something that people can edit. */
+function hasContent(props: Props): boolean {
+  const { task, version } = props;
+  const tab = tabOf(props);
+  if (tab === "brief" || !version.data) return false;
+  // People may have deleted all that a document or a deck had.
+  const asked = task.deliverables.some((each) => each === tab);
+  const { blocks, slides, diagrams } = version.data;
+  return asked || { document: blocks, deck: slides, canvas: diagrams }[tab].length > 0;
+}
+
 function View(props: Props) {
-  const { route, task, log, facts, version } = props;
+  const { route, task, log, facts, version, copy } = props;
   const tab = tabOf(props);
   if (tab === "brief") return <Brief task={task} facts={facts} log={log} />;
-  if (!task.versions.length) return <Empty>{t.notYet}</Empty>;
+  if (!copy) return <Empty>{t.notYet}</Empty>;
   if (!version.data) return <Pending of={version} />;
-  const { blocks, slides, diagrams } = version.data;
-  if (!{ document: blocks, deck: slides, canvas: diagrams }[tab].length)
-    return <Empty>{t.notMade[tab]}</Empty>;
+  if (!hasContent(props)) return <Empty>{t.notMade[tab]}</Empty>;
+  if (route.editing) {
+    if (!copy.number) return <Empty>{copy.offline ? t.errors.offline : t.loading}</Empty>;
+    const Editor = EDITORS[tab];
+    return <Editor key={copy.doc.guid} copy={copy} version={version.data} route={route} />;
+  }
   if (tab === "document") return <Document version={version.data} />;
   return tab === "deck" ? (
     <Deck version={version.data} route={route} />
@@ -54,8 +81,11 @@ function View(props: Props) {
   );
 }
 
-function Status({ route, task, version, older, problem, onAct }: Props) {
-  const notices = older ? (version.data?.notices ?? []) : task.notices;
+function Status(props: Props) {
+  const { route, task, version, copy, frozen, problem, onAct } = props;
+  const refused = copy && <Refused copy={copy} />;
+  if (route.editing && hasContent(props)) return <div class="status">{refused}</div>;
+  const notices = frozen ? (version.data?.notices ?? []) : task.notices;
   return (
     <div class="status">
       <div class="row spread">
@@ -64,14 +94,22 @@ function Status({ route, task, version, older, problem, onAct }: Props) {
           {task.owner}
           {version.data && ` · ${t.version(version.data.number)}`}
         </p>
-        <Controls acts={task.acts} onAct={onAct} />
+        <Controls acts={task.acts} onAct={onAct}>
+          {copy && copy.status !== "saved" && <Saving copy={copy} />}
+          {isEditable(task) && !frozen && hasContent(props) && (
+            <a class="button primary" href={href({ ...route, view: tabOf(props), editing: true })}>
+              {t.live.edit}
+            </a>
+          )}
+        </Controls>
       </div>
+      {refused}
       <Problem text={problem} />
       <Problem text={task.failure ?? ""} />
       {task.state === "waiting_for_user" && <p class="note">{t.waiting}</p>}
-      {older && (
+      {frozen && (
         <p class="note">
-          {t.olderVersion(older)} <a href={href({ ...route, version: undefined })}>{t.toLatest}</a>
+          {t.olderVersion(frozen)} <a href={href({ ...route, version: undefined })}>{t.toLatest}</a>
         </p>
       )}
       {notices.map((notice) => (
@@ -100,13 +138,13 @@ function FactsBar({ facts, onOpen }: { facts: Facts; onOpen: () => void }) {
 }
 
 export function TaskLayout(props: Props) {
-  const { route, task, log, facts, version, older, onAct } = props;
+  const { route, task, log, facts, version, copy, frozen, onAct } = props;
   const [sheet, setSheet] = useState<"facts" | "share" | "downloads" | null>(null);
-  const narrow = useNarrowerThan(1150);
+  const narrow = useMedia("(width < 1150px)");
   const close = () => setSheet(null);
   const delivered = task.versions.length > 0;
   const ruling =
-    task.acts.includes("rule") && !older
+    task.acts.includes("rule") && !frozen
       ? {
           effect: task.state === "waiting_for_user" ? t.rulingWaits : t.rulingRevises,
           rule: (fact: string, text: string) => onAct("rule", { fact, text }),
@@ -119,6 +157,7 @@ export function TaskLayout(props: Props) {
   return (
     <>
       <Header title={task.title}>
+        <Company viewers={copy?.presence.others ?? []} named />
         <button type="button" class="button" onClick={() => setSheet("share")}>
           {t.share}
         </button>
@@ -182,7 +221,7 @@ export function TaskLayout(props: Props) {
       )}
       {sheet === "downloads" && (
         <Sheet title={t.versions} onClose={close}>
-          <Downloads route={route} task={task} version={version} />
+          <Downloads {...{ route, task, version, frozen }} unsent={Boolean(copy?.outbox.size)} />
         </Sheet>
       )}
     </>

@@ -1,18 +1,21 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
-import { get, taskPath } from "../api";
+import { get, isDenied, taskPath } from "../api";
+import { follow, relayed } from "../live/follow";
+import { paced } from "../live/paced";
+import { forgetTask } from "../storage";
 import type { LogLine, State, TaskView } from "../types";
 import { type Resource, usePolling, useResource, useVisible } from "../ui/hooks";
 
 const RUNNING: State[] = ["planning", "generating", "reviewing", "archiving"];
-const FAST_POLL = 1500;
 const SLOW_POLL = 10_000;
-const STREAM_TRIES = 3;
 /** Events come in bursts, and one reading of the task serves a whole burst. */
-const BURST = 80;
+const BURST = 150;
 
 export const isRunning = (state: State): boolean => RUNNING.includes(state);
 export const isDelivered = (state: State): boolean =>
   ["delivered", "archiving", "archived"].includes(state);
+export const isEditable = ({ versions, state }: TaskView): boolean =>
+  versions.length > 0 && state !== "archiving" && state !== "archived";
 
 /** A task and its log, kept up to date: by a stream while it runs in view, else by polling. */
 export function useLiveTask(id: string): { task: Resource<TaskView>; log: LogLine[] } {
@@ -20,7 +23,6 @@ export function useLiveTask(id: string): { task: Resource<TaskView>; log: LogLin
   const task = useResource<TaskView>(path);
   const { data, reload } = task;
   const [log, setLog] = useState<LogLine[]>([]);
-  const [streamFailed, setStreamFailed] = useState(false);
   const last = useRef(0);
   const append = useCallback((lines: LogLine[]) => {
     const fresh = lines.filter((line) => line.number > last.current);
@@ -28,37 +30,28 @@ export function useLiveTask(id: string): { task: Resource<TaskView>; log: LogLin
     if (fresh.length) setLog((known) => [...known, ...fresh]);
   }, []);
 
-  const running = data !== undefined && isRunning(data.state);
-  const streaming = useVisible() && running && !streamFailed;
+  const relay = data?.relay ?? null;
+  const streaming = useVisible() && data !== undefined && isRunning(data.state);
   useEffect(() => {
     if (!streaming) return;
-    const source = new EventSource(`${path}/events?after=${last.current}`);
-    let failures = 0;
-    let timer: number | undefined;
-    source.onopen = () => {
-      failures = 0;
+    const refresh = paced(reload, BURST);
+    const message = (line: LogLine) => {
+      append([line]);
+      refresh();
     };
-    source.onmessage = (event) => {
-      append([JSON.parse(event.data)]);
-      clearTimeout(timer);
-      timer = setTimeout(reload, BURST);
-    };
-    // The server ends every stream, and the browser then resumes it with Last-Event-ID.
-    source.onerror = () => {
-      if (source.readyState === EventSource.CLOSED || ++failures >= STREAM_TRIES)
-        setStreamFailed(true);
-    };
-    return () => {
-      source.close();
-      clearTimeout(timer);
-    };
-  }, [streaming, path, append, reload]);
+    const own = { url: () => `${path}/events?after=${last.current}`, on: { message } };
+    return follow([...relayed(relay, ["event"], refresh), own], reload);
+  }, [streaming, relay, path, append, reload]);
 
-  usePolling(reload, running && !streaming ? FAST_POLL : SLOW_POLL);
+  usePolling(reload, SLOW_POLL);
   useEffect(() => {
-    if (streaming || !data || data.events <= last.current) return;
+    if (!data || data.events <= last.current) return;
     // After a failure, the next poll of the task asks again.
     get<LogLine[]>(`${path}/log?after=${last.current}`).then(append, () => {});
-  }, [streaming, data, path, append]);
+  }, [data, path, append]);
+  const denied = isDenied(task.error);
+  useEffect(() => {
+    if (denied) forgetTask(id, path);
+  }, [denied, id, path]);
   return { task, log };
 }

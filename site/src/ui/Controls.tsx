@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../language";
 import type { ActName } from "../types";
@@ -16,7 +17,11 @@ const BUTTONS = [
 const ONWARD: ActName[] = ["confirm", "proceed", "resume"];
 
 /** A task's buttons. What cannot be undone is asked twice. */
-export function Controls(props: { acts: ActName[]; onAct: (name: ActName) => Promise<unknown> }) {
+export function Controls(props: {
+  acts: ActName[];
+  onAct: (name: ActName) => Promise<unknown>;
+  children?: ComponentChildren;
+}) {
   const [asking, setAsking] = useState<"cancel" | "archive" | null>(null);
   const { busy, problem, run } = useAction();
   const perform = (name: ActName) => run(() => props.onAct(name).finally(() => setAsking(null)));
@@ -48,6 +53,7 @@ export function Controls(props: { acts: ActName[]; onAct: (name: ActName) => Pro
           {t.acts[name]}
         </button>
       ))}
+      {props.children}
       <Problem text={problem} />
     </div>
   );

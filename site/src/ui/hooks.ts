@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { explain, get, isDenied } from "../api";
+import { explain, get, isDenied, isUnreachable } from "../api";
+import { recall, remember } from "../storage";
 
 export function useListener<E extends Event>(
   target: EventTarget,
@@ -21,8 +22,14 @@ export function useVisible(): boolean {
   return visible;
 }
 
-export function useNarrowerThan(width: number): boolean {
-  const [query] = useState(() => matchMedia(`(width < ${width}px)`));
+/** For what changes outside Preact. */
+export function useRedraw(): () => void {
+  const [, setCount] = useState(0);
+  return useCallback(() => setCount((count) => count + 1), []);
+}
+
+export function useMedia(condition: string): boolean {
+  const [query] = useState(() => matchMedia(condition));
   const [matches, setMatches] = useState(query.matches);
   useListener(query, "change", () => setMatches(query.matches));
   return matches;
@@ -53,8 +60,11 @@ export interface Resource<T> {
   replace: (data: T) => void;
 }
 
-/** Keeps the last answer while the next is on its way or fails, unless access was refused. */
-export function useResource<T>(path: string | null): Resource<T> {
+/**
+ * Keeps the last answer while the next is on its way or fails, unless access was refused.
+ * Offline, it begins with the one that this browser last got.
+ */
+export function useResource<T>(path: string | null, { kept = true } = {}): Resource<T> {
   const [state, setState] = useState<{ data?: T; error?: unknown }>({});
   // Answers can overtake each other; an earlier request never overwrites a later one.
   const order = useRef({ asked: 0, shown: 0 }).current;
@@ -67,10 +77,16 @@ export function useResource<T>(path: string | null): Resource<T> {
       setState(next);
     };
     get<T>(path).then(
-      (data) => show({ data }),
-      (error: unknown) => show(({ data }) => ({ data: isDenied(error) ? undefined : data, error })),
+      (data) => {
+        if (kept) remember(path, data);
+        show({ data });
+      },
+      async (error: unknown) => {
+        const last = isUnreachable(error) ? await recall<T>(path) : undefined;
+        show(({ data }) => ({ data: isDenied(error) ? undefined : (data ?? last), error }));
+      },
     );
-  }, [path, order]);
+  }, [path, order, kept]);
   useEffect(reload, [reload]);
   const replace = (data: T) => {
     order.shown = ++order.asked;

@@ -1,13 +1,14 @@
 import { useEffect, useState } from "preact/hooks";
 import { act, explain, logOut, send } from "../api";
 import { moment, t } from "../language";
+import { sendLeftovers } from "../live/copy";
 import { href } from "../route";
 import { isRunning } from "../task/live";
 import type { Group, Me, TaskSummary, Workbench } from "../types";
 import { Composer } from "../ui/Composer";
 import { Controls } from "../ui/Controls";
 import { Header } from "../ui/Header";
-import { useAction, usePolling, useResource, useTitle } from "../ui/hooks";
+import { useAction, useListener, usePolling, useResource, useTitle } from "../ui/hooks";
 import { Empty, Pending, Problem, StateTag } from "../ui/parts";
 import { Overview } from "./Overview";
 
@@ -82,15 +83,20 @@ export function WorkbenchPage({ me }: { me: Me }) {
     query,
     utc_offset_minutes: String(-new Date().getTimezoneOffset()),
   });
-  const bench = useResource<Workbench>(`/api/tasks?${search}`);
+  const bench = useResource<Workbench>(`/api/tasks?${search}`, { kept: !query });
   const { data } = bench;
   usePolling(bench.reload, data?.tasks.some((task) => isRunning(task.state)) ? 3000 : 20_000);
+  useEffect(() => void sendLeftovers(), []);
+  useListener(window, "online", sendLeftovers);
   const leaving = useAction();
+  const leave = async () => {
+    if (!(await sendLeftovers()) || confirm(t.live.leaveUnsent)) await logOut();
+  };
   return (
     <>
       <Header>
         <span class="meta">{me.name}</span>
-        <button type="button" class="button" onClick={() => leaving.run(logOut)}>
+        <button type="button" class="button" onClick={() => leaving.run(leave)}>
           {t.logOut}
         </button>
       </Header>

@@ -1,0 +1,60 @@
+import * as Y from "yjs";
+import { type Fields, slidesOf } from "../live/shape";
+
+export interface LiveSlide {
+  id: string;
+  fields: Fields;
+  order: number;
+  removed: boolean;
+}
+
+const PARTS = ["label", "head", "detail"] as const;
+
+/** In the order of `crates/live`, with the removed ones in their old places. */
+export function slides(doc: Y.Doc): LiveSlide[] {
+  const all = [...slidesOf(doc).entries()].map(([id, fields]) => ({
+    id,
+    fields,
+    order: Number(fields.get("order")),
+    removed: fields.get("removed") === true,
+  }));
+  return all.sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1));
+}
+
+/** Only the moved slide gets a new number, so two people's moves both hold. */
+export function move(shown: LiveSlide[], from: number, to: number): void {
+  const moved = shown[from] as LiveSlide;
+  const rest = shown.toSpliced(from, 1);
+  const before = rest[to - 1]?.order ?? (rest[to]?.order ?? 0) - 2;
+  const after = rest[to]?.order ?? before + 2;
+  const between = (before + after) / 2;
+  if (before < between && between < after) {
+    moved.fields.set("order", between);
+    return;
+  }
+  // Two people put slides in one gap, and left no room between them.
+  moved.fields.doc?.transact(() => {
+    for (const [at, { fields }] of rest.toSpliced(to, 0, moved).entries()) fields.set("order", at);
+  });
+}
+
+export interface SlideText {
+  name: string;
+  fragment: Y.XmlFragment;
+  part: (typeof PARTS)[number] | "title" | "notes";
+  /** From 1. 0 is the lead. */
+  item: number;
+}
+
+/** The texts that the slide has, in reading order. */
+export function texts({ fields }: LiveSlide): SlideText[] {
+  const all = [...fields.entries()].flatMap(([name, fragment]) => {
+    if (!(fragment instanceof Y.XmlFragment)) return [];
+    const [owner, part = owner] = name.split(".");
+    return { name, fragment, part: part as SlideText["part"], item: Number(owner) + 1 || 0 };
+  });
+  const ranks: string[] = ["title", ...PARTS];
+  const rank = ({ part, item }: SlideText) =>
+    part === "notes" ? Number.MAX_SAFE_INTEGER : item * ranks.length + ranks.indexOf(part);
+  return all.sort((a, b) => rank(a) - rank(b));
+}
