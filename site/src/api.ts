@@ -38,7 +38,7 @@ async function write(
     request(path, {
       ...init,
       method,
-      headers: { "X-CSRF-Token": csrf, "Content-Type": type },
+      headers: { ...init?.headers, "X-CSRF-Token": csrf, "Content-Type": type },
       body: content,
     });
   const used = csrf;

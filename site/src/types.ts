@@ -154,6 +154,9 @@ export interface Source {
   number: number | null;
   sender: string;
   time: string;
+  /** Where in a file, document or page. */
+  place: string | null;
+  url: string | null;
   quote: string;
 }
 

@@ -4,12 +4,11 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import axe from "axe-core";
+import {
+  ask, audit, button, COLLEAGUE, link, LOGGED_OUT, logInAt, openSample, OUTSIDER, OWNER, SAMPLE, status,
+} from "./site-support.js";
 import { PHONE, shoot, startBrowser, startDemo, visit } from "./support.js";
 
-const [OWNER, COLLEAGUE, OUTSIDER] = ["简晓岚", "庞海", "周远"];
-const SAMPLE = "会员上线方案";
-const LOGGED_OUT = "^401 .*/api/me$";
 let demo;
 let browser;
 
@@ -23,65 +22,13 @@ after(async () => {
   await demo?.stop();
 });
 
-const button = (scope, name) => scope.getByRole("button", { name, exact: true });
-const link = (scope, name) => scope.getByRole("link", { name, exact: true });
-const status = (page, text) => page.locator(".status [role=status]", { hasText: text }).waitFor();
+const logIn = (t, name, { url = demo.origin, ...options } = {}) =>
+  logInAt(t, browser, url, name, options);
 
-async function logIn(t, name, { url = demo.origin, refused, ...options } = {}) {
-  const page = await visit(t, browser, url, {
-    viewport: { width: 1440, height: 900 },
-    timezoneId: "Asia/Shanghai",
-    refusals: new RegExp(refused ? `${LOGGED_OUT}|${refused}` : LOGGED_OUT),
-    ...options,
-  });
-  await page.locator('a[href^="/auth/login"]').click();
-  await page.getByRole("link", { name }).click();
-  await page.locator(".top").waitFor();
-  return page;
-}
-
-async function openSample(page) {
-  await link(page, SAMPLE).last().click();
-  await page.locator("article table").first().waitFor();
-}
-
-async function ask(page, label, text) {
-  await page.getByRole("textbox", { name: label }).fill(text);
-  await page.keyboard.press("Enter");
-}
-
-/** The page fits its width, and axe finds nothing serious in it, in light and in dark. */
-async function audit(page, name) {
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    const found = await page.evaluate(async (colours) => {
-      const only = colours ? { runOnly: ["color-contrast", "link-in-text-block"] } : {};
-      const options = { resultTypes: ["violations"], preload: false, ...only };
-      return (await window.axe.run(options)).violations
-        .filter(({ impact }) => ["serious", "critical"].includes(impact))
-        .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-    }, colorScheme === "dark");
-    assert.deepEqual(found, [], `${name} in ${colorScheme}`);
-    await shoot(page, `site-${name}-${colorScheme}`);
-  }
-  const width = await page.evaluate(() => document.documentElement.scrollWidth);
-  assert.ok(width <= page.viewportSize().width, `${name} is ${width} wide`);
-}
-
-test("the site is small, installs, and asks for a login", async (t) => {
+test("the site installs, and asks for a login", async (t) => {
   const page = await visit(t, browser, demo.origin, { refusals: new RegExp(LOGGED_OUT) });
   await link(page, "用飞书登录").waitFor();
   await audit(page, "welcome");
-  const loaded = await page.evaluate(() => performance.getEntries().map(({ name }) => name));
-  let bytes = 0;
-  for (const url of loaded.filter((name) => name.endsWith(".js"))) {
-    const script = await fetch(url);
-    assert.match(script.headers.get("cache-control"), /immutable/);
-    bytes += gzipSync(await script.arrayBuffer()).length;
-  }
-  t.diagnostic(`${bytes} bytes of compressed script`);
-  assert.ok(bytes > 0 && bytes < 150_000);
 
   const index = await fetch(demo.origin);
   assert.match(index.headers.get("content-security-policy"), /default-src 'self'/);
@@ -98,9 +45,19 @@ test("the site is small, installs, and asks for a login", async (t) => {
   await link(page, "Log in with Feishu").waitFor();
 });
 
-test("a delivered task: citations, tabs, a download and a rehearsal", async (t) => {
+test("a delivered task: little script, citations, tabs, a download and a rehearsal", async (t) => {
   const page = await logIn(t, OWNER);
   await openSample(page);
+  const loaded = await page.evaluate(() => performance.getEntries().map(({ name }) => name));
+  let bytes = 0;
+  for (const url of loaded.filter((name) => name.endsWith(".js"))) {
+    const script = await fetch(url);
+    assert.match(script.headers.get("cache-control"), /immutable/);
+    bytes += gzipSync(await script.arrayBuffer()).length;
+  }
+  t.diagnostic(`the read-only page ran ${bytes} bytes of compressed script`);
+  assert.ok(bytes > 0 && bytes < 150_000);
+
   const popover = page.locator(".popover");
   await page.locator("article .chip").last().click();
   await popover.waitFor();

@@ -42,6 +42,22 @@ export function Citations(props: {
   );
 }
 
+/** Where in a file, document or page the words are, and the way there. */
+function Origin({ source: { place, url } }: { source: Source }) {
+  const host = /^https?:\/\/(?:[^/?#\\]*@)?([^/?#\\]+)/.exec(url ?? "")?.[1];
+  if (!place && !host) return null;
+  return (
+    <span class="row spread origin">
+      {url && host && (
+        <a class="link" href={url} title={host} target="_blank" rel="noreferrer">
+          {t.openSource} ↗
+        </a>
+      )}
+      <span class="meta">{place ?? host}</span>
+    </span>
+  );
+}
+
 function Popover({
   citation,
   facts,
@@ -99,6 +115,7 @@ function Popover({
       <span class="quote">{citation.quote}</span>
       {earlier.map((fact) => line(t.replaces, fact))}
       {later.map((fact) => line(t.replacedBy, fact))}
+      <Origin source={citation} />
     </span>
   );
 }

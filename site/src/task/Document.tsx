@@ -46,7 +46,7 @@ function Part({ block, version }: { block: Block; version: Version }) {
     ));
   switch (block.kind) {
     case "heading":
-      return block.passages[0]?.spans.length ? <>{each("h2")}</> : null;
+      return block.passages[0]?.spans.length ? each("h2") : null;
     case "paragraph":
       return <>{each("p")}</>;
     case "callout":

@@ -1,5 +1,7 @@
 import { useState } from "preact/hooks";
 import { t } from "../language";
+import { canDictate, useDictation } from "../voice/dictation";
+import { Microphone } from "../voice/Microphone";
 import { useAction } from "./hooks";
 import { Problem } from "./parts";
 
@@ -14,8 +16,16 @@ interface Props {
 export function Composer({ label, hint, held, onSend }: Props) {
   const [text, setText] = useState("");
   const { busy, problem, run } = useAction();
+  const [heard, setHeard] = useState("");
+  // What was heard is put in the box and not sent, so that a mishearing can be mended.
+  const dictation = useDictation((words) => {
+    setHeard(words);
+    setText((typed) => (typed.trim() ? `${typed.trimEnd()} ${words}` : words));
+  });
+  const { phase } = dictation;
   const submit = (event: Event) => {
     event.preventDefault();
+    setHeard("");
     if (text.trim() && !held) run(() => onSend(text.trim()).then(() => setText("")));
   };
   // Safari ends a composition before its Enter arrives, and marks that key with 229.
@@ -25,7 +35,10 @@ export function Composer({ label, hint, held, onSend }: Props) {
   };
   return (
     <>
-      <Problem text={problem} />
+      <Problem text={dictation.problem || problem} />
+      <p class="meta heard" aria-live="polite">
+        {phase === "idle" ? heard && t.voice.heard(heard) : t.voice[phase]}
+      </p>
       <form class="composer" onSubmit={submit}>
         <textarea
           rows={1}
@@ -36,6 +49,7 @@ export function Composer({ label, hint, held, onSend }: Props) {
           onInput={(event) => setText(event.currentTarget.value)}
           onKeyDown={onKeyDown}
         />
+        {canDictate() && <Microphone dictation={dictation} />}
         <button type="submit" class="button primary" disabled={busy || held}>
           {t.send}
         </button>

@@ -44,7 +44,11 @@ struct Source {
     /// Its citation in this version.
     number: Option<usize>,
     sender: String,
+    /// Empty where the source has none.
     time: String,
+    /// Where in a file, document or page.
+    place: Option<String>,
+    url: Option<String>,
     quote: String,
 }
 
@@ -135,7 +139,9 @@ impl Source {
         Self {
             number,
             sender: source.sender.clone(),
-            time: time.or_else(|| source.place.clone()).unwrap_or_default(),
+            time: time.unwrap_or_default(),
+            place: source.place.clone(),
+            url: source.url.clone(),
             quote: source.quote.clone(),
         }
     }
@@ -241,6 +247,7 @@ impl Resolver<'_> {
         Citation {
             source: Source {
                 quote: cited.quotes.join(" … "),
+                place: cited.place(),
                 ..Source::new(cited.source, Some(cited.number))
             },
             status: cited.status,
