@@ -103,6 +103,8 @@ export interface Details {
   fact?: string;
 }
 
+export type OnAct = (name: ActName, details?: Details) => Promise<void>;
+
 export function act(task: TaskSummary, name: ActName, details?: Details): Promise<TaskView> {
   return send("POST", `${taskPath(task.id)}/acts`, { act: name, turn: task.turn, ...details });
 }

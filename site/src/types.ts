@@ -48,6 +48,11 @@ export type ActName =
   | "proceed"
   | "add"
   | "rule"
+  | "revise"
+  | "undo"
+  | "publish"
+  | "follow"
+  | "dismiss"
   | "pause"
   | "resume"
   | "cancel"
@@ -74,11 +79,29 @@ export interface TaskView extends TaskSummary {
   notices: string[];
   events: number;
   links: { deliverable: Deliverable; url: string }[];
-  versions: { number: number; at: number }[];
+  versions: Delivered[];
+  /** Instructions that no version holds yet. */
+  waiting: string[];
+  /** `new` is null when the fact's message was recalled. */
+  corrections: { subject: string; old: string; new: string | null; places: string[] }[];
   share: { url: string; expires_at: number } | null;
   may_share: boolean;
   /** Where to wait for news, in place of the API's own streams. */
   relay: string | null;
+}
+
+export interface Delivered {
+  number: number;
+  at: number;
+  cause: "first" | "words" | "follow" | "undo" | "edits" | "ruling" | "reread";
+  instruction: string | null;
+}
+
+/** `before` is empty for what is new, and `after` for what is gone. */
+export interface Change {
+  place: string;
+  before: string;
+  after: string;
 }
 
 export interface Edits {
@@ -115,6 +138,8 @@ export interface LogLine {
     | "archived"
     | "failed"
     | "acted"
+    | "unchanged"
+    | "corrected"
     | "recalled";
   role: Role | null;
   stage: string | null;

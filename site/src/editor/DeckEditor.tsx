@@ -3,7 +3,7 @@ import { t } from "../language";
 import { Company } from "../live/Company";
 import { lines } from "../live/shape";
 import { SlidePicture } from "../task/Pictures";
-import { type LiveSlide, move, slides, texts } from "./deck";
+import { isTable, type LiveSlide, move, PARTS, slides, texts } from "./deck";
 import { factWords } from "./facts";
 import { RichText } from "./RichText";
 import { lineSchema } from "./schema";
@@ -13,7 +13,11 @@ function Texts({ slide, copy, version }: EditorProps & { slide: LiveSlide }) {
   return (
     <div class="slide-texts">
       {texts(slide).map(({ name, fragment, part, item }) => {
-        const label = t.deck.text(t.deck.parts[part], item);
+        const column = (PARTS as readonly string[]).indexOf(part) + 1;
+        const label =
+          item && isTable(slide)
+            ? t.deck.cell(item, column)
+            : t.deck.text(t.deck.parts[part], item);
         return (
           <div key={name}>
             <span class="meta" aria-hidden="true">

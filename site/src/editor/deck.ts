@@ -8,7 +8,7 @@ export interface LiveSlide {
   removed: boolean;
 }
 
-const PARTS = ["label", "head", "detail"] as const;
+export const PARTS = ["label", "head", "detail"] as const;
 
 /** In the order of `crates/live`, with the removed ones in their old places. */
 export function slides(doc: Y.Doc): LiveSlide[] {
@@ -20,6 +20,10 @@ export function slides(doc: Y.Doc): LiveSlide[] {
   }));
   return all.sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1));
 }
+
+/** Its items are rows, and their parts columns. */
+export const isTable = ({ fields }: LiveSlide): boolean =>
+  JSON.parse(String(fields.get("frame") ?? "{}")).layout === "table";
 
 /** Only the moved slide gets a new number, so two people's moves both hold. */
 export function move(shown: LiveSlide[], from: number, to: number): void {

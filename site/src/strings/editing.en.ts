@@ -44,6 +44,7 @@ export const enEditing: typeof zhEditing = {
     hint: "Open a slide to change its text. The arrows move it.",
     parts: { title: "Title", notes: "Notes", label: "Label", head: "Point", detail: "Detail" },
     text: (part, item) => (item ? `${part} ${item}` : part),
+    cell: (row, column) => `Row ${row}, column ${column}`,
     untitled: "Untitled",
     up: "Move up",
     down: "Move down",

@@ -42,6 +42,7 @@ export const zhEditing = {
     hint: "点开一页改文字，用箭头调整顺序",
     parts: { title: "标题", notes: "讲稿", label: "标签", head: "要点", detail: "说明" },
     text: (part: string, item: number) => (item ? `第 ${item} 项${part}` : part),
+    cell: (row: number, column: number) => `第 ${row} 行第 ${column} 列`,
     untitled: "无标题",
     up: "上移",
     down: "下移",

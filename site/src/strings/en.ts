@@ -1,4 +1,5 @@
 import { enEditing } from "./editing.en";
+import { enRevising } from "./revising.en";
 import type { zh } from "./zh";
 
 const counted = (count: number, noun: string): string =>
@@ -6,6 +7,7 @@ const counted = (count: number, noun: string): string =>
 
 export const en: typeof zh = {
   ...enEditing,
+  ...enRevising,
   locale: "en",
   otherLanguage: "中文",
   workbench: "Workbench",
@@ -81,6 +83,7 @@ export const en: typeof zh = {
     cancel: "Cancel task",
     archive: "Archive",
     acknowledge: "Acknowledge",
+    publish: "Send to Feishu",
   },
   sure: {
     cancel: "A cancelled task cannot be resumed.",
@@ -138,12 +141,19 @@ export const en: typeof zh = {
     failed: "Failed",
     acted: "Updated the task",
     recalled: "The request was recalled",
+    unchanged: "Nothing changed",
+    corrected: "The group changed a cited fact",
   },
   acted: {
     confirm: "Started it",
     proceed: "Said to go on",
     add: "Added material",
     rule: "Ruled on a fact",
+    revise: "Asked for a change",
+    undo: "Undid a change",
+    publish: "Sent the edits to Feishu",
+    follow: "Followed a correction",
+    dismiss: "Dismissed a correction",
     pause: "Paused it",
     resume: "Resumed it",
     cancel: "Cancelled it",

@@ -1,7 +1,9 @@
 import { zhEditing } from "./editing.zh";
+import { zhRevising } from "./revising.zh";
 
 export const zh = {
   ...zhEditing,
+  ...zhRevising,
   locale: "zh-CN",
   otherLanguage: "English",
   workbench: "工作台",
@@ -77,6 +79,7 @@ export const zh = {
     cancel: "取消任务",
     archive: "归档",
     acknowledge: "知道了",
+    publish: "同步到飞书",
   },
   sure: { cancel: "取消后不能恢复。", archive: "归档后不能再修改。" },
   keep: "先不了",
@@ -131,12 +134,19 @@ export const zh = {
     failed: "没有完成",
     acted: "更新了任务",
     recalled: "原消息已撤回",
+    unchanged: "没有改动",
+    corrected: "群里的说法变了",
   },
   acted: {
     confirm: "确认开始",
     proceed: "确认继续",
     add: "补充了材料",
     rule: "确定了一项事实",
+    revise: "提出了修改",
+    undo: "撤销了修改",
+    publish: "把编辑同步到飞书",
+    follow: "同意跟随更正",
+    dismiss: "决定保持原样",
     pause: "暂停了任务",
     resume: "继续了任务",
     cancel: "取消了任务",

@@ -1,4 +1,5 @@
 import { moment, t } from "../language";
+import { causeOf } from "../revision/Occasion";
 import { href, type TaskRoute } from "../route";
 import type { TaskView, Version } from "../types";
 import type { Resource } from "../ui/hooks";
@@ -34,21 +35,21 @@ export function Downloads({ route, task, version, frozen, unsent }: Props) {
   const links = task.links.filter(({ url }) => /^https?:\/\//.test(url));
   return (
     <div class="stack">
-      <div class="row versions">
-        <a class="button" aria-current={!frozen} href={href({ ...route, version: undefined })}>
+      <nav class="card versions" aria-label={t.versions}>
+        <a aria-current={!frozen} href={href({ ...route, version: undefined })}>
           {t.live.current}
         </a>
-        {task.versions.toReversed().map(({ number, at }) => (
+        {task.versions.toReversed().map((each) => (
           <a
-            key={number}
-            class="button"
-            aria-current={number === frozen}
-            href={href({ ...route, version: number })}
+            key={each.number}
+            aria-current={each.number === frozen}
+            href={href({ ...route, version: each.number })}
           >
-            {t.version(number)} <span class="meta">{moment(at)}</span>
+            {t.version(each.number)} <span class="meta grow">{causeOf(each)}</span>{" "}
+            <span class="meta">{moment(each.at)}</span>
           </a>
         ))}
-      </div>
+      </nav>
       {unsent && !frozen && <p class="warning">{t.live.notInFiles}</p>}
       {version.data ? (
         <>

@@ -1,12 +1,14 @@
 import { useState } from "preact/hooks";
-import type { Details } from "../api";
+import type { OnAct } from "../api";
 import { t } from "../language";
 import { Company } from "../live/Company";
 import type { LiveCopy } from "../live/copy";
 import { Refused, Saving } from "../live/Saving";
+import { Corrections } from "../revision/Corrections";
+import { Instruct } from "../revision/Instruct";
+import { Occasion } from "../revision/Occasion";
 import { href, TABS, type Tab, type TaskRoute } from "../route";
-import type { ActName, Facts, LogLine, TaskView, Version } from "../types";
-import { Composer } from "../ui/Composer";
+import type { Facts, LogLine, TaskView, Version } from "../types";
 import { Controls } from "../ui/Controls";
 import { Header } from "../ui/Header";
 import { type Resource, useMedia } from "../ui/hooks";
@@ -32,7 +34,7 @@ interface Props {
   /** The number of the version in view, unless that is the live copy. */
   frozen?: number;
   problem: string;
-  onAct: (name: ActName, details?: Details) => Promise<void>;
+  onAct: OnAct;
   onChange: (task: TaskView) => void;
 }
 
@@ -107,6 +109,14 @@ function Status(props: Props) {
       <Problem text={problem} />
       <Problem text={task.failure ?? ""} />
       {task.state === "waiting_for_user" && <p class="note">{t.waiting}</p>}
+      {!frozen && <Corrections task={task} onAct={onAct} />}
+      {task.waiting?.length > 0 && (
+        <p class="note">
+          {t.revision.waiting}
+          {task.waiting.map(t.revision.quoted).join(" ")}
+        </p>
+      )}
+      <Occasion {...{ task, frozen, onAct }} />
       {frozen && (
         <p class="note">
           {t.olderVersion(frozen)} <a href={href({ ...route, version: undefined })}>{t.toLatest}</a>
@@ -151,9 +161,6 @@ export function TaskLayout(props: Props) {
         }
       : undefined;
   const panel = <FactsPanel facts={facts} ruling={ruling} />;
-  const over = ["archived", "cancelled", "ignored"].includes(task.state);
-  const [mayAdd, setMayAdd] = useState(false);
-  if (!mayAdd && task.acts.includes("add")) setMayAdd(true);
   return (
     <>
       <Header title={task.title}>
@@ -189,14 +196,7 @@ export function TaskLayout(props: Props) {
           </div>
           <div class="pinned">
             {narrow && facts && <FactsBar facts={facts} onOpen={() => setSheet("facts")} />}
-            {mayAdd && !over && (
-              <Composer
-                label={t.addLabel}
-                hint={delivered ? t.addRevises : t.addRereads}
-                held={!task.acts.includes("add")}
-                onSend={(text) => onAct("add", { text })}
-              />
-            )}
+            <Instruct task={task} onAct={onAct} />
           </div>
         </main>
         {!narrow && (

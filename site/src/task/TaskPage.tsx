@@ -1,8 +1,8 @@
 import { useEffect } from "preact/hooks";
-import { ApiError, act, type Details, explain, taskPath } from "../api";
+import { ApiError, act, explain, type OnAct, taskPath } from "../api";
 import { useLiveCopy, useVersion } from "../live/hooks";
 import type { TaskRoute } from "../route";
-import type { ActName, Facts, LogLine, TaskView } from "../types";
+import type { Facts, LogLine, TaskView } from "../types";
 import { Header } from "../ui/Header";
 import { type Resource, useResource, useTitle } from "../ui/hooks";
 import { Pending } from "../ui/parts";
@@ -42,7 +42,7 @@ function Task({ route, task, resource, log }: Props) {
     );
   }
   const facts = ahead ? (brief.data ?? version.data) : (version.data ?? brief.data);
-  const onAct = async (name: ActName, details?: Details) => {
+  const onAct: OnAct = async (name, details) => {
     // The bot works on the server's copy, which must have all that the person typed.
     await copy?.send();
     if (copy?.offline && copy.outbox.size) throw new ApiError(0);

@@ -1,4 +1,5 @@
-import { useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
 import { t } from "../language";
 import { canDictate, useDictation } from "../voice/dictation";
 import { Microphone } from "../voice/Microphone";
@@ -10,11 +11,16 @@ interface Props {
   hint: string;
   /** Typing goes on, but nothing can be sent for now. */
   held?: boolean;
+  /** Offered while the box is empty. One that is picked goes in the box, to be changed or sent. */
+  examples?: string[];
   onSend: (text: string) => Promise<unknown>;
+  /** Drawn above the box, before the examples. */
+  children?: ComponentChildren;
 }
 
-export function Composer({ label, hint, held, onSend }: Props) {
+export function Composer({ label, hint, held, examples = [], onSend, children }: Props) {
   const [text, setText] = useState("");
+  const box = useRef<HTMLTextAreaElement>(null);
   const { busy, problem, run } = useAction();
   const [heard, setHeard] = useState("");
   // What was heard is put in the box and not sent, so that a mishearing can be mended.
@@ -39,8 +45,27 @@ export function Composer({ label, hint, held, onSend }: Props) {
       <p class="meta heard" aria-live="polite">
         {phase === "idle" ? heard && t.voice.heard(heard) : t.voice[phase]}
       </p>
+      {children && (
+        <div class="row prompts">
+          {children}
+          {!text &&
+            examples.map((example) => (
+              <button
+                key={example}
+                type="button"
+                onClick={() => {
+                  setText(example);
+                  box.current?.focus();
+                }}
+              >
+                {example}
+              </button>
+            ))}
+        </div>
+      )}
       <form class="composer" onSubmit={submit}>
         <textarea
+          ref={box}
           rows={1}
           aria-label={label}
           placeholder={hint}

@@ -11,6 +11,7 @@ const BUTTONS = [
   "resume",
   "pause",
   "acknowledge",
+  "publish",
   "archive",
   "cancel",
 ] as const;

@@ -66,7 +66,10 @@ function Row({ task, onChange }: { task: TaskSummary; onChange: () => void }) {
         </p>
         <p class="meta">{details.filter(Boolean).join(" · ")}</p>
       </div>
-      <Controls acts={task.acts} onAct={(name) => act(task, name).finally(onChange)} />
+      <Controls
+        acts={task.acts.filter((name) => name !== "publish")}
+        onAct={(name) => act(task, name).finally(onChange)}
+      />
     </li>
   );
 }

@@ -1,0 +1,36 @@
+import type { zhRevising } from "./revising.zh";
+
+export const enRevising: typeof zhRevising = {
+  revision: {
+    modes: "What to send",
+    revise: "Revise",
+    add: "Add material",
+    label: "Instruction",
+    hint: "Say what to change",
+    hintWhileRunning: "Say what to change next",
+    examples: ["Cut it to 6 slides", "Delete slide 3", "Use the dark theme"],
+    waiting: "Still to be applied: ",
+    quoted: (words) => `“${words}”`,
+    causes: {
+      first: "First delivery",
+      words: "Revised",
+      follow: "Followed the group's correction",
+      undo: "Undid the last change",
+      edits: "Sent the site's edits",
+      ruling: "Ruled on a fact",
+      reread: "Read again, with new material",
+    },
+    whatChanged: "What changed",
+    changesIn: (number) => `What changed in version ${number}`,
+    noChanges: "The text is as in the version before.",
+    before: "Before",
+    after: "After",
+    undo: "Undo",
+    corrected: "The group has changed a cited fact",
+    recalled: "Its message was recalled",
+    affects: (places) => `Affects: ${places.join(", ")}`,
+    follow: "Update everything",
+    dismiss: "Leave as it is",
+    ownerDecides: "The owner decides whether to update.",
+  },
+};
