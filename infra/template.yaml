@@ -586,7 +586,7 @@ Resources:
         Name: !Sub ${AWS::StackName}-${AWS::Region}
         SecurityHeadersConfig:
           ContentSecurityPolicy:
-            ContentSecurityPolicy: !Sub "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'; connect-src 'self' ${RelayUrl}"
+            ContentSecurityPolicy: !Sub "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'; img-src 'self' data:; connect-src 'self' ${RelayUrl}"
             Override: true
           ContentTypeOptions: {Override: true}
           ReferrerPolicy: {ReferrerPolicy: no-referrer, Override: true}
