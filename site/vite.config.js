@@ -7,6 +7,8 @@ const ABSENT = "\0absent";
 const UNUSED = /^\.\/(locales\/(?!en-|zh-CN-)|subset-)/;
 /** Where the Chinese handwriting font is registered. It is 13 MB, so the system's stands in. */
 const HANDWRITING = /("Virgil",\.\.\.\w+\),\w+\(\w+),\.\.\.\w+\)/;
+/** It hides the figure on the zoom button from screen readers and voice control. */
+const ZOOM_LABEL = /"aria-label":\w+\("buttons\.resetZoom"\),/;
 const FONT = /"\.\/fonts\/(?!Xiaolai)[^"]+\.woff2"/g;
 
 /** Fits Excalidraw to the content security policy, and leaves out what the site does not use. */
@@ -20,7 +22,9 @@ const excalidraw = {
   },
   load: (id) => (id === ABSENT ? "export {}" : null),
   transform(code, id) {
-    if (!id.endsWith(".js") || !code.includes("ASSETS_FALLBACK_URL")) return null;
+    if (!id.endsWith(".js") || !id.includes("@excalidraw/excalidraw")) return null;
+    if (ZOOM_LABEL.test(code)) return code.replace(ZOOM_LABEL, "");
+    if (!code.includes("ASSETS_FALLBACK_URL")) return null;
     if (!HANDWRITING.test(code)) this.error("Excalidraw registers its fonts in a new way");
     // Given a whole address, it adds none on a CDN.
     return code.replace(HANDWRITING, "$1)").replace(FONT, "new URL($&,import.meta.url).href");

@@ -18,7 +18,7 @@ import { useMedia } from "../ui/hooks";
 import { Binding } from "./binding";
 import "./canvas.css";
 import { FONT, FONT_SIZE } from "./scene";
-import { INK, STENCILS, stamp } from "./stencils";
+import { INK, STENCILS, showAll, stamp } from "./stencils";
 
 const SETTINGS: ExcalidrawProps = {
   aiEnabled: false,
@@ -72,7 +72,7 @@ function useExcalidraw({ doc, presence }: LiveCopy, diagram: string) {
         binding = new Binding(ready, doc, diagram, () =>
           ready.setToast({ message: t.canvas.full }),
         );
-        ready.scrollToContent(undefined, { fitToContent: true });
+        showAll(ready);
         meet();
         setApi(ready);
       },

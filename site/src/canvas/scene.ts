@@ -7,6 +7,7 @@ import { canvasOf } from "../live/shape";
 
 export const FONT = FONT_FAMILY.Helvetica;
 export const FONT_SIZE = 16;
+const SMALLEST_FONT = 12;
 export const ROUNDED = { type: ROUNDNESS.ADAPTIVE_RADIUS, value: 12 };
 /** No frames of other sites. */
 const TYPES = [
@@ -44,6 +45,7 @@ interface Stored extends Box {
   points?: Point[];
   containerId?: string | null;
   originalText?: string;
+  fontSize?: number;
   textAlign?: string;
   verticalAlign?: string;
   startBinding?: { elementId: string } | null;
@@ -103,6 +105,16 @@ function rejoin(arrow: Stored, from: Box, to: Box): void {
   Object.assign(arrow, { x, y, points: line });
 }
 
+/** A diamond gives its label only half its width, and the bot lays it out as it does a box. */
+function fitLabel(label: Stored, diamond: Box): void {
+  const ems = [...(label.originalText ?? "")].reduce(
+    (sum, each) => sum + (each > "~" ? 1 : 0.6),
+    0,
+  );
+  const fitting = Math.floor((diamond.width / 2 - 10) / ems);
+  label.fontSize = Math.max(SMALLEST_FONT, Math.min(FONT_SIZE, fitting));
+}
+
 export function sceneOf(doc: Doc, diagram: string): ExcalidrawElement[] {
   const stored = [...canvasOf(doc).entries()]
     .map(([id, fields]) => filled(id, structuredClone(fields.toJSON())))
@@ -115,6 +127,9 @@ export function sceneOf(doc: Doc, diagram: string): ExcalidrawElement[] {
     for (const holder of [byId.get(containerId), from, to])
       holder?.boundElements.push({ id, type });
     if (from && to) rejoin(element, from, to);
+    const holder = byId.get(containerId);
+    if (holder?.type === "diamond" && !canvasOf(doc).get(id)?.has("fontSize"))
+      fitLabel(element, holder);
   }
   const options = { repairBindings: true, refreshDimensions: true };
   return restoreElements(stored as unknown as ExcalidrawElement[], null, options).map((element) => {

@@ -43,6 +43,11 @@ export const STENCILS = {
   },
 };
 
+/** Shows the whole drawing, clear of Excalidraw's own bars. */
+export function showAll(api: ExcalidrawImperativeAPI): void {
+  api.scrollToContent(undefined, { fitToContent: true, canvasOffsets: { top: 72, bottom: 48 } });
+}
+
 /** Adds it below the drawing, where it covers nothing, and selects it. */
 export function stamp(api: ExcalidrawImperativeAPI, name: keyof typeof STENCILS): void {
   const shapes = api.getSceneElements().filter(({ type }) => type !== "arrow");
@@ -63,5 +68,5 @@ export function stamp(api: ExcalidrawImperativeAPI, name: keyof typeof STENCILS)
     },
     captureUpdate: CaptureUpdateAction.IMMEDIATELY,
   });
-  api.scrollToContent(undefined, { fitToContent: true });
+  showAll(api);
 }

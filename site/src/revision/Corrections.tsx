@@ -7,7 +7,7 @@ import { Problem } from "../ui/parts";
 /** Cited facts that the group has changed since the delivery. */
 export function Corrections({ task, onAct }: { task: TaskView; onAct: OnAct }) {
   const { busy, problem, run } = useAction();
-  if (!task.corrections?.length) return null;
+  if (!task.corrections.length) return null;
   const answers = (["follow", "dismiss"] as const).filter((name) => task.acts.includes(name));
   return (
     <section class="warning stack corrections" aria-label={t.revision.corrected}>
@@ -15,7 +15,12 @@ export function Corrections({ task, onAct }: { task: TaskView; onAct: OnAct }) {
       {task.corrections.map(({ subject, old, new: now, places }, at) => (
         <div key={at}>
           <p>
-            {subject} <s>{old}</s> → <b>{now ?? t.revision.recalled}</b>
+            {old && (
+              <>
+                {subject} <s>{old}</s> →{" "}
+              </>
+            )}
+            <b>{now ?? t.revision.recalled}</b>
           </p>
           {places.length > 0 && <p class="meta">{t.revision.affects(places)}</p>}
         </div>

@@ -83,7 +83,6 @@ export const en: typeof zh = {
     cancel: "Cancel task",
     archive: "Archive",
     acknowledge: "Acknowledge",
-    publish: "Send to Feishu",
   },
   sure: {
     cancel: "A cancelled task cannot be resumed.",

@@ -26,6 +26,8 @@ export const enRevising: typeof zhRevising = {
     before: "Before",
     after: "After",
     undo: "Undo",
+    publish: "Send to Feishu",
+    publishMore: "Makes a version of the edits made here, and updates Feishu.",
     corrected: "The group has changed a cited fact",
     recalled: "Its message was recalled",
     affects: (places) => `Affects: ${places.join(", ")}`,

@@ -24,6 +24,8 @@ export const zhRevising = {
     before: "原来",
     after: "现在",
     undo: "撤销",
+    publish: "同步到飞书",
+    publishMore: "把网页上的编辑做成新版本，更新到飞书。",
     corrected: "群里的说法变了",
     recalled: "原消息已撤回",
     affects: (places: string[]) => `涉及：${places.join("、")}`,

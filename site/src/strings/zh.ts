@@ -79,7 +79,6 @@ export const zh = {
     cancel: "取消任务",
     archive: "归档",
     acknowledge: "知道了",
-    publish: "同步到飞书",
   },
   sure: { cancel: "取消后不能恢复。", archive: "归档后不能再修改。" },
   keep: "先不了",

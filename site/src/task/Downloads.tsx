@@ -1,5 +1,7 @@
+import type { OnAct } from "../api";
 import { moment, t } from "../language";
 import { causeOf } from "../revision/Occasion";
+import { Publish } from "../revision/Publish";
 import { href, type TaskRoute } from "../route";
 import type { TaskView, Version } from "../types";
 import type { Resource } from "../ui/hooks";
@@ -29,9 +31,10 @@ interface Props {
   frozen?: number;
   /** Whether this browser has edits that the server, which makes the files, does not. */
   unsent: boolean;
+  onAct: OnAct;
 }
 
-export function Downloads({ route, task, version, frozen, unsent }: Props) {
+export function Downloads({ route, task, version, frozen, unsent, onAct }: Props) {
   const links = task.links.filter(({ url }) => /^https?:\/\//.test(url));
   return (
     <div class="stack">
@@ -74,6 +77,7 @@ export function Downloads({ route, task, version, frozen, unsent }: Props) {
           </div>
         </>
       )}
+      {!frozen && <Publish task={task} onAct={onAct} explained />}
     </div>
   );
 }

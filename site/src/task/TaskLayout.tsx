@@ -7,6 +7,7 @@ import { Refused, Saving } from "../live/Saving";
 import { Corrections } from "../revision/Corrections";
 import { Instruct } from "../revision/Instruct";
 import { Occasion } from "../revision/Occasion";
+import { Publish } from "../revision/Publish";
 import { href, TABS, type Tab, type TaskRoute } from "../route";
 import type { Facts, LogLine, TaskView, Version } from "../types";
 import { Controls } from "../ui/Controls";
@@ -98,6 +99,11 @@ function Status(props: Props) {
         </p>
         <Controls acts={task.acts} onAct={onAct}>
           {copy && copy.status !== "saved" && <Saving copy={copy} />}
+          {!frozen && (
+            <span class="wide-only">
+              <Publish task={task} onAct={onAct} />
+            </span>
+          )}
           {isEditable(task) && !frozen && hasContent(props) && (
             <a class="button primary" href={href({ ...route, view: tabOf(props), editing: true })}>
               {t.live.edit}
@@ -110,7 +116,7 @@ function Status(props: Props) {
       <Problem text={task.failure ?? ""} />
       {task.state === "waiting_for_user" && <p class="note">{t.waiting}</p>}
       {!frozen && <Corrections task={task} onAct={onAct} />}
-      {task.waiting?.length > 0 && (
+      {task.waiting.length > 0 && (
         <p class="note">
           {t.revision.waiting}
           {task.waiting.map(t.revision.quoted).join(" ")}
@@ -221,7 +227,10 @@ export function TaskLayout(props: Props) {
       )}
       {sheet === "downloads" && (
         <Sheet title={t.versions} onClose={close}>
-          <Downloads {...{ route, task, version, frozen }} unsent={Boolean(copy?.outbox.size)} />
+          <Downloads
+            {...{ route, task, version, frozen, onAct }}
+            unsent={Boolean(copy?.outbox.size)}
+          />
         </Sheet>
       )}
     </>

@@ -11,7 +11,6 @@ const BUTTONS = [
   "resume",
   "pause",
   "acknowledge",
-  "publish",
   "archive",
   "cancel",
 ] as const;

@@ -51,11 +51,7 @@ function NewTask() {
 }
 
 function Row({ task, onChange }: { task: TaskSummary; onChange: () => void }) {
-  const details = [
-    task.owner,
-    ...task.deliverables.map((each) => t.deliverables[each]),
-    moment(task.updated_at),
-  ];
+  const details = [task.owner, ...task.deliverables.map((each) => t.deliverables[each])];
   return (
     <li class="row spread">
       <div>
@@ -64,12 +60,12 @@ function Row({ task, onChange }: { task: TaskSummary; onChange: () => void }) {
           <StateTag state={task.state} />
           {task.needs_attention && <span class="tag attention">{t.needsAttention}</span>}
         </p>
-        <p class="meta">{details.filter(Boolean).join(" · ")}</p>
+        <p class="meta">
+          {details.filter(Boolean).join(" · ")} ·{" "}
+          <span class="whole">{moment(task.updated_at)}</span>
+        </p>
       </div>
-      <Controls
-        acts={task.acts.filter((name) => name !== "publish")}
-        onAct={(name) => act(task, name).finally(onChange)}
-      />
+      <Controls acts={task.acts} onAct={(name) => act(task, name).finally(onChange)} />
     </li>
   );
 }
