@@ -168,8 +168,11 @@ test("editing together", async (t) => {
     assert.equal(await saved(), before);
   });
 
-  await t.test("an oversized edit is refused, and its words are handed back", async () => {
+  await t.test("a malformed or oversized edit is refused, and its words are handed back", async () => {
     const before = await saved();
+    const headers = { "x-csrf-token": (await (await desk.request.get(`${demo.origin}/api/me`)).json()).csrf };
+    const data = { update: btoa("no update") };
+    assert.equal((await desk.request.post(`${api}/live`, { data, headers })).status(), 400);
     await desk.locator(".ProseMirror").evaluate(({ editor }) => {
       editor.commands.insertContentAt(1, "long ".repeat(110_000));
     });

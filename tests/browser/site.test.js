@@ -132,6 +132,7 @@ test("a task from the chat box is followed live, settled, corrected and added to
   assert.equal(await page.locator('img[src="x"], main i, aside i').count(), 0);
   await page.unroute(/\/events/);
 
+  await button(page, "补充材料").click();
   await ask(page, "补充材料或更正", "金卡门槛改成1300元");
   await status(page, /已交付.*第 3 版/);
   await page.locator("article").getByText("1300元").first().waitFor();
