@@ -7,7 +7,7 @@ import { strFromU8, unzipSync } from "fflate";
 import {
   apiOf, append, audit, button, COLLEAGUE, link, logInAt, openSample, OUTSIDER, OWNER,
 } from "./site-support.js";
-import { PHONE, standIn, startBrowser, startDemo } from "./support.js";
+import { PHONE, standIn, startBrowser, startDemo, stepsOf } from "./support.js";
 
 const MARKUP = '<img src="x">';
 const saving = (page, state) => page.locator(`.saving[data-status=${state}]`).waitFor();
@@ -50,6 +50,7 @@ async function download(page, name) {
 }
 
 test("editing together", async (t) => {
+  const step = stepsOf(t);
   const [demo, browser] = await Promise.all([startDemo(), startBrowser()]);
   const [waiting, notices] = [new Set(), []];
   const relay = await standIn(t, (request, response) => {
@@ -76,7 +77,7 @@ test("editing together", async (t) => {
   const saved = async () => (await desk.request.get(`${api}/versions/live`)).text();
   const delivered = await saved();
 
-  await t.test("each sees the other's words and caret, and markup stays text", async () => {
+  await step("each sees the other's words and caret, and markup stays text", async () => {
     await append(heading(desk), "桌面甲");
     await shows(phone, "桌面甲");
     await append(heading(phone), MARKUP);
@@ -87,7 +88,7 @@ test("editing together", async (t) => {
     await audit(phone, "phone-edit-document");
   });
 
-  await t.test("the phone goes offline, both edit everything, and nothing is lost", async () => {
+  await step("the phone goes offline, both edit everything, and nothing is lost", async () => {
     await phone.waitForFunction(() => navigator.serviceWorker.controller);
     await phone.context().setOffline(true);
     await saving(phone, "offline");
@@ -133,7 +134,7 @@ test("editing together", async (t) => {
     for (const words of ["桌面甲", MARKUP, "桌面文档", "离线文档"]) assert.ok(text.includes(words), words);
   });
 
-  await t.test("downloads include the edits, and the delivered version does not", async () => {
+  await step("downloads include the edits, and the delivered version does not", async () => {
     await button(desk, "版本与下载").click();
     for (const [name, part] of [[".docx", "文档"], [".pptx", "标题"], ["diagram.svg", "节点"]]) {
       const text = await download(desk, name);
@@ -144,7 +145,7 @@ test("editing together", async (t) => {
     assert.doesNotMatch(delivered, /桌面|离线/);
   });
 
-  await t.test("a view link cannot write, and an outsider can neither read nor write", async (t) => {
+  await step("a view link cannot write, and an outsider can neither read nor write", async (t) => {
     const before = await saved();
     const { updates } = await (await desk.request.get(`${api}/live`)).json();
     const data = { update: updates[0] };
@@ -168,7 +169,7 @@ test("editing together", async (t) => {
     assert.equal(await saved(), before);
   });
 
-  await t.test("a malformed or oversized edit is refused, and its words are handed back", async () => {
+  await step("a malformed or oversized edit is refused, and its words are handed back", async () => {
     const before = await saved();
     const headers = { "x-csrf-token": (await (await desk.request.get(`${demo.origin}/api/me`)).json()).csrf };
     const data = { update: btoa("no update") };
@@ -182,7 +183,7 @@ test("editing together", async (t) => {
     assert.equal(await saved(), before);
   });
 
-  await t.test("a killed server loses nothing, saved or typed while it is down", async () => {
+  await step("a killed server loses nothing, saved or typed while it is down", async () => {
     const before = await saved();
     await demo.kill();
     await append(heading(desk), "停机时");
@@ -199,7 +200,7 @@ test("editing together", async (t) => {
     assert.match(await saved(), /停机时/);
   });
 
-  await t.test("with a relay, pages wait there and hold no stream at the server", async () => {
+  await step("with a relay, pages wait there and hold no stream at the server", async () => {
     const streams = [];
     phone.on("request", (request) => request.resourceType() === "eventsource" && streams.push(request.url()));
     // With its timers stopped the phone cannot poll, so only a notice can bring it the edit.

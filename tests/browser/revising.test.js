@@ -5,9 +5,10 @@ import { test } from "node:test";
 import {
   append, ask, audit, button, COLLEAGUE, link, logInAt, openSample, OWNER, status,
 } from "./site-support.js";
-import { become, follow, PHONE, say, startBrowser, startDemo, visit } from "./support.js";
+import { become, follow, PHONE, say, startBrowser, startDemo, stepsOf, visit } from "./support.js";
 
 test("revising", async (t) => {
+  const step = stepsOf(t);
   const [demo, browser] = await Promise.all([startDemo(), startBrowser()]);
   const page = await logInAt(t, browser, demo.origin, OWNER).finally(() =>
     t.after(() => Promise.all([browser.close(), demo.stop()])),
@@ -18,7 +19,7 @@ test("revising", async (t) => {
   const slides = () => page.locator("img.slide").evaluateAll((all) => all.map(({ alt }) => alt));
   const chat = await visit(t, browser, demo.url);
 
-  await t.test("an instruction makes a version, which says what changed and can be undone", async () => {
+  await step("an instruction makes a version, which says what changed and can be undone", async () => {
     await link(page, "演示稿").click();
     await page.locator("img.slide").first().waitFor();
     const before = await slides();
@@ -37,14 +38,14 @@ test("revising", async (t) => {
     assert.deepEqual(await slides(), before);
   });
 
-  await t.test("an instruction that cannot be followed is shown as text, and makes no version", async () => {
+  await step("an instruction that cannot be followed is shown as text, and makes no version", async () => {
     await ask(page, "修改要求", "写得<i>生动</i>些");
     await page.locator(".status").getByText("<i>生动</i>").last().waitFor();
     await delivered(3);
     assert.equal(await page.locator(".status i, .status .note").count(), 0);
   });
 
-  await t.test("an edit on the site is sent to the Feishu document", async () => {
+  await step("an edit on the site is sent to the Feishu document", async () => {
     await link(page, "文档").click();
     await link(page, "编辑").click();
     await append(page.locator(".ProseMirror > h2").first(), "与提醒");
@@ -56,7 +57,7 @@ test("revising", async (t) => {
     await tab.close();
   });
 
-  await t.test("a correction in the group is followed in one click, and the edit stays", async () => {
+  await step("a correction in the group is followed in one click, and the edit stays", async () => {
     await become(chat, COLLEAGUE);
     await say(chat, "金卡门槛改成1300元");
     await page.setViewportSize(PHONE.viewport);
@@ -74,7 +75,7 @@ test("revising", async (t) => {
     await page.keyboard.press("Escape");
   });
 
-  await t.test("a correction that is dismissed changes nothing", async () => {
+  await step("a correction that is dismissed changes nothing", async () => {
     await say(chat, "金卡门槛改成1400元");
     await button(page, "保持原样").click();
     await page.locator(".corrections").waitFor({ state: "detached" });

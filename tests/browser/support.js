@@ -130,3 +130,14 @@ export async function shoot(page, name, options = {}) {
   if (!process.env.SHOTS) return;
   await page.screenshot({ path: join(process.env.SHOTS, `${name}.png`), ...options });
 }
+
+/** Subtests that build on each other. After one fails, the rest would only wait out their time. */
+export function stepsOf(test) {
+  let broken = false;
+  return (name, work) =>
+    test.test(name, { skip: broken && "an earlier step failed" }, async (step) => {
+      broken = true;
+      await work(step);
+      broken = false;
+    });
+}
