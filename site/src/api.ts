@@ -41,12 +41,14 @@ async function write(
       headers: { ...init?.headers, "X-CSRF-Token": csrf, "Content-Type": type },
       body: content,
     });
+  // The page opened offline.
+  if (!csrf) await whoAmI();
   const used = csrf;
   try {
     return await attempt();
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 403)) throw error;
-    // The page may have opened offline, or before the person logged in again in another tab.
+    // The person may have logged in again in another tab.
     await whoAmI();
     if (csrf === used) throw error;
     return attempt();

@@ -2,12 +2,12 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { strFromU8, unzipSync } from "fflate";
 import {
   apiOf, append, audit, button, COLLEAGUE, link, logInAt, openSample, OUTSIDER, OWNER,
 } from "./site-support.js";
-import { PHONE, standIn, startBrowser, startDemo, stepsOf } from "./support.js";
+import { PHONE, standIn, startBoth, stepsOf, stopAll } from "./support.js";
 
 const MARKUP = '<img src="x">';
 const saving = (page, state) => page.locator(`.saving[data-status=${state}]`).waitFor();
@@ -49,9 +49,11 @@ async function download(page, name) {
   return Object.values(parts).map((part) => strFromU8(part).replace(/<[^>]*>/g, "")).join();
 }
 
+after(stopAll);
+
 test("editing together", async (t) => {
   const step = stepsOf(t);
-  const [demo, browser] = await Promise.all([startDemo(), startBrowser()]);
+  const [demo, browser] = await startBoth();
   const [waiting, notices] = [new Set(), []];
   const relay = await standIn(t, (request, response) => {
     if (request.method === "GET") {
@@ -67,7 +69,7 @@ test("editing together", async (t) => {
   const [desk, phone] = await Promise.all([
     logInAt(t, browser, demo.origin, OWNER, { ...shared, refused: "^net |^413 .*/live$" }),
     logInAt(t, browser, demo.origin, COLLEAGUE, { ...shared, ...PHONE, serviceWorkers: "allow" }),
-  ]).finally(() => t.after(() => Promise.all([browser.close(), demo.stop()])));
+  ]);
   const both = (work) => Promise.all([desk, phone].map(work));
   await both(async (page) => {
     await openSample(page);

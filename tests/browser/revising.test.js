@@ -1,18 +1,18 @@
 // Revising a delivered task from the site. The steps build on each other.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import {
   append, ask, audit, button, COLLEAGUE, link, logInAt, openSample, OWNER, status,
 } from "./site-support.js";
-import { become, follow, PHONE, say, startBrowser, startDemo, stepsOf, visit } from "./support.js";
+import { become, follow, PHONE, say, startBoth, stepsOf, stopAll, visit } from "./support.js";
+
+after(stopAll);
 
 test("revising", async (t) => {
   const step = stepsOf(t);
-  const [demo, browser] = await Promise.all([startDemo(), startBrowser()]);
-  const page = await logInAt(t, browser, demo.origin, OWNER).finally(() =>
-    t.after(() => Promise.all([browser.close(), demo.stop()])),
-  );
+  const [demo, browser] = await startBoth();
+  const page = await logInAt(t, browser, demo.origin, OWNER);
   await openSample(page);
   const delivered = (number) => status(page, new RegExp(`已交付.*第 ${number} 版`));
   const article = page.locator("article");

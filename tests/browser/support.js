@@ -77,6 +77,19 @@ export function startBrowser() {
   return chromium.launch({ executablePath: process.env.CHROMIUM, args });
 }
 
+const stops = [];
+
+/** A demo and a browser, which run until `stopAll`. A test's own hooks end at the first that fails. */
+export async function startBoth(env) {
+  const demo = await startDemo(env);
+  stops.push(() => demo.stop());
+  const browser = await startBrowser();
+  stops.push(() => browser.close());
+  return [demo, browser];
+}
+
+export const stopAll = () => Promise.all(stops.splice(0).map((stop) => stop()));
+
 /**
  * A page whose test fails on any console error, and on any request to another origin.
  * Chromium logs every failed request as an error; `refusals` matches those that are expected, by

@@ -2,11 +2,13 @@
 
 import assert from "node:assert/strict";
 import { buffer } from "node:stream/consumers";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { audit, button, logInAt, OWNER } from "./site-support.js";
-import { PHONE, standIn, startBrowser, startDemo } from "./support.js";
+import { PHONE, standIn, startBoth, stopAll } from "./support.js";
 
 const WORDS = "把今天聊的整理成<b>文档</b>";
+
+after(stopAll);
 
 test("the microphone shows what it heard, and sends nothing by itself", async (t) => {
   const uploads = [];
@@ -15,10 +17,8 @@ test("the microphone shows what it heard, and sends nothing by itself", async (t
     response.setHeader("content-type", "application/json").end(JSON.stringify({ text: WORDS }));
   });
   const settings = { LARKPILOT_SPEECH_URL: `${recogniser}/v1`, LARKPILOT_SPEECH_MODEL: "any" };
-  const [demo, browser] = await Promise.all([startDemo(settings), startBrowser()]);
-  const page = await logInAt(t, browser, demo.origin, OWNER, PHONE).finally(() =>
-    t.after(() => Promise.all([browser.close(), demo.stop()])),
-  );
+  const [demo, browser] = await startBoth(settings);
+  const page = await logInAt(t, browser, demo.origin, OWNER, PHONE);
 
   await button(page, "语音输入").tap();
   await page.getByRole("alert").getByText("用不了麦克风").waitFor();
