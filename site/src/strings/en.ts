@@ -1,9 +1,13 @@
+import { enEditing } from "./editing.en";
+import { enRevising } from "./revising.en";
 import type { zh } from "./zh";
 
 const counted = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const en: typeof zh = {
+  ...enEditing,
+  ...enRevising,
   locale: "en",
   otherLanguage: "中文",
   workbench: "Workbench",
@@ -12,6 +16,16 @@ export const en: typeof zh = {
   close: "Done",
   back: "Cancel",
   send: "Send",
+  voice: {
+    start: "Speak",
+    stop: "Stop recording",
+    asking: "Allow the microphone.",
+    listening: "Listening, for up to 60 seconds. Press again to stop.",
+    recognising: "Recognising…",
+    heard: (words) => `Heard: “${words}”`,
+    tooShort: "That was too short. Say it again.",
+    noMicrophone: "The microphone cannot be used. Check the device and the browser's permission.",
+  },
   logIn: "Log in with Feishu",
   logOut: "Log out",
   welcome: "Your group's talk, written up with sources",
@@ -126,12 +140,19 @@ export const en: typeof zh = {
     failed: "Failed",
     acted: "Updated the task",
     recalled: "The request was recalled",
+    unchanged: "Nothing changed",
+    corrected: "The group changed a cited fact",
   },
   acted: {
     confirm: "Started it",
     proceed: "Said to go on",
     add: "Added material",
     rule: "Ruled on a fact",
+    revise: "Asked for a change",
+    undo: "Undid a change",
+    publish: "Sent the edits to Feishu",
+    follow: "Followed a correction",
+    dismiss: "Dismissed a correction",
     pause: "Paused it",
     resume: "Resumed it",
     cancel: "Cancelled it",
@@ -158,6 +179,7 @@ export const en: typeof zh = {
   newValue: "New value",
   save: "Save",
   source: (name) => `Source ${name}`,
+  openSource: "Open the source",
   replaces: "Replaces",
   replacedBy: "Changed to",
   addLabel: "Add material or a correction",
@@ -166,8 +188,8 @@ export const en: typeof zh = {
   versions: "Versions and downloads",
   download: "Download",
   version: (number) => `Version ${number}`,
-  olderVersion: (number) => `This is version ${number}, not the latest.`,
-  toLatest: "See the latest",
+  olderVersion: (number) => `This is version ${number}, as it was delivered.`,
+  toLatest: "See the current copy",
   moreFiles: "Other formats",
   inFeishu: "Open in Feishu",
   share: "Share",

@@ -1,4 +1,7 @@
+import type { OnAct } from "../api";
 import { moment, t } from "../language";
+import { causeOf } from "../revision/Occasion";
+import { Publish } from "../revision/Publish";
 import { href, type TaskRoute } from "../route";
 import type { TaskView, Version } from "../types";
 import type { Resource } from "../ui/hooks";
@@ -21,31 +24,36 @@ function Files({ files }: { files: Version["files"] }) {
   );
 }
 
-export function Downloads({
-  route,
-  task,
-  version,
-}: {
+interface Props {
   route: TaskRoute;
   task: TaskView;
   version: Resource<Version>;
-}) {
-  const latest = task.versions.at(-1)?.number;
+  frozen?: number;
+  /** Whether this browser has edits that the server, which makes the files, does not. */
+  unsent: boolean;
+  onAct: OnAct;
+}
+
+export function Downloads({ route, task, version, frozen, unsent, onAct }: Props) {
   const links = task.links.filter(({ url }) => /^https?:\/\//.test(url));
   return (
     <div class="stack">
-      <div class="row versions">
-        {task.versions.toReversed().map(({ number, at }) => (
+      <nav class="card versions" aria-label={t.versions}>
+        <a aria-current={!frozen} href={href({ ...route, version: undefined })}>
+          {t.live.current}
+        </a>
+        {task.versions.toReversed().map((each) => (
           <a
-            key={number}
-            class="button"
-            aria-current={number === version.data?.number}
-            href={href({ ...route, version: number === latest ? undefined : number })}
+            key={each.number}
+            aria-current={each.number === frozen}
+            href={href({ ...route, version: each.number })}
           >
-            {t.version(number)} <span class="meta">{moment(at)}</span>
+            {t.version(each.number)} <span class="meta grow">{causeOf(each)}</span>{" "}
+            <span class="meta">{moment(each.at)}</span>
           </a>
         ))}
-      </div>
+      </nav>
+      {unsent && !frozen && <p class="warning">{t.live.notInFiles}</p>}
       {version.data ? (
         <>
           <Files files={version.data.files.filter(isEveryday)} />
@@ -69,6 +77,7 @@ export function Downloads({
           </div>
         </>
       )}
+      {!frozen && <Publish task={task} onAct={onAct} explained />}
     </div>
   );
 }

@@ -1,5 +1,8 @@
-import { useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
 import { t } from "../language";
+import { canDictate, useDictation } from "../voice/dictation";
+import { Microphone } from "../voice/Microphone";
 import { useAction } from "./hooks";
 import { Problem } from "./parts";
 
@@ -8,14 +11,27 @@ interface Props {
   hint: string;
   /** Typing goes on, but nothing can be sent for now. */
   held?: boolean;
+  /** Offered while the box is empty. One that is picked goes in the box, to be changed or sent. */
+  examples?: string[];
   onSend: (text: string) => Promise<unknown>;
+  /** Drawn above the box, before the examples. */
+  children?: ComponentChildren;
 }
 
-export function Composer({ label, hint, held, onSend }: Props) {
+export function Composer({ label, hint, held, examples = [], onSend, children }: Props) {
   const [text, setText] = useState("");
+  const box = useRef<HTMLTextAreaElement>(null);
   const { busy, problem, run } = useAction();
+  const [heard, setHeard] = useState("");
+  // What was heard is put in the box and not sent, so that a mishearing can be mended.
+  const dictation = useDictation((words) => {
+    setHeard(words);
+    setText((typed) => (typed.trim() ? `${typed.trimEnd()} ${words}` : words));
+  });
+  const { phase } = dictation;
   const submit = (event: Event) => {
     event.preventDefault();
+    setHeard("");
     if (text.trim() && !held) run(() => onSend(text.trim()).then(() => setText("")));
   };
   // Safari ends a composition before its Enter arrives, and marks that key with 229.
@@ -25,9 +41,31 @@ export function Composer({ label, hint, held, onSend }: Props) {
   };
   return (
     <>
-      <Problem text={problem} />
+      <Problem text={dictation.problem || problem} />
+      <p class="meta heard" aria-live="polite">
+        {phase === "idle" ? heard && t.voice.heard(heard) : t.voice[phase]}
+      </p>
+      {children && (
+        <div class="row prompts">
+          {children}
+          {!text &&
+            examples.map((example) => (
+              <button
+                key={example}
+                type="button"
+                onClick={() => {
+                  setText(example);
+                  box.current?.focus();
+                }}
+              >
+                {example}
+              </button>
+            ))}
+        </div>
+      )}
       <form class="composer" onSubmit={submit}>
         <textarea
+          ref={box}
           rows={1}
           aria-label={label}
           placeholder={hint}
@@ -36,6 +74,7 @@ export function Composer({ label, hint, held, onSend }: Props) {
           onInput={(event) => setText(event.currentTarget.value)}
           onKeyDown={onKeyDown}
         />
+        {canDictate() && <Microphone dictation={dictation} />}
         <button type="submit" class="button primary" disabled={busy || held}>
           {t.send}
         </button>
