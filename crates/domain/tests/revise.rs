@@ -138,6 +138,8 @@ fn later_talk_is_a_correction_only_when_it_settles_a_new_value() {
         (&["团建改到12月6日", "上线日期还是11月22日", "上线日期要不要改到12月6日？"], None),
         (&["上线的物料准备好了", "团建改到12月6日"], None),
         (&["上线日期有变化吗", "改到12月6日了"], Some("12月6日")),
+        (&["上线日期改到12月6日", "好的", "上线推迟到12月13号"], Some("12月13号")),
+        (&["埋点方案改到11月5日"], Some("11月5日")),
     ];
     let english: &[(&[&str], Option<&str>)] = &[
         (&["Launch date moved to March 10"], Some("March 10")),
@@ -170,6 +172,67 @@ fn a_wish_about_the_wording_is_never_taken_for_a_fact() {
         assert!(!reviser.absorb(words, &source), "{words}");
     }
     assert!(reviser.absorb("客服培训预算5万", &source));
+}
+
+#[test]
+fn going_back_to_the_delivered_value_withdraws_a_correction() {
+    let (brief, content, _) = made(&CHINESE, "三件套");
+    for back in ["上线还是11月22日不变", "刚才说错了，上线日期还是11月22日"] {
+        let talk = messages(&["上线日期改到12月6日", back], "later");
+        let (found, lapsed) = Watch::of(&brief, &content).hear(&talk);
+        assert_eq!((found.len(), lapsed.len()), (0, 1), "{back}");
+    }
+}
+
+/// The values and owners that the words bring into the brief, and whether any clause went unread.
+fn outcome(talk: &[&str], words: &str) -> (String, bool) {
+    let ask = if talk[0].is_ascii() { "a plan and a deck" } else { "三件套" };
+    let mut reviser = reviser(made(talk, ask));
+    let (before, slides) = (reviser.brief.clone(), reviser.content.deck.clone());
+    let source = Source { message_id: "instruction-1".into(), quote: words.into(), ..Source::default() };
+    let rest = reviser.understand(words).rest;
+    obey(&mut reviser, words);
+    let unread = rest.iter().any(|clause| !reviser.absorb(clause, &source));
+    let new = reviser.brief.current().filter(|fact| !before.facts.contains(fact));
+    let new: Vec<_> = new.map(|fact| fact.owner.as_deref().unwrap_or(&fact.value)).collect();
+    assert!(!new.is_empty() || reviser.content.deck == slides, "{words}");
+    (new.join(" "), unread)
+}
+
+#[test]
+fn an_instruction_changes_what_it_means_or_nothing() {
+    let parts = ["推广预算60万", "研发预算40万", "那总预算100万"];
+    let dispute = ["每人培训时长6小时", "我觉得每人培训时长要8小时"];
+    let testers = ["The beta opens to 200 testers", "The budget is $40,000"];
+    let cases: &[(&[&str], &str, &str, bool)] = &[
+        (&CHINESE, "别删第3页", "", false),
+        (&CHINESE, "推广预算不要改成70万", "", false),
+        (&CHINESE, "推广预算改成70万，研发预算保持不变", "70万", false),
+        (&CHINESE, "如果老板同意，推广预算改成70万", "", true),
+        (&CHINESE, "推广预算不是60万，是65万", "65万", false),
+        (&CHINESE, "推广预算改成８０", "80万", false),
+        (&CHINESE, "推广预算改成800000", "80万", false),
+        (&CHINESE, "推广人数改成80", "", true),
+        (&CHINESE, "推广预算加5万", "65万", false),
+        (&CHINESE, "研发预算减少10%", "36万", false),
+        (&CHINESE, "复购率目标提高5%", "", true),
+        (&CHINESE, "差旅费加5万", "", true),
+        (&CHINESE, "预算70万", "", true),
+        (&CHINESE, "推广预算70万", "70万", false),
+        (&CHINESE, "埋点方案改由李雷负责", "李雷", false),
+        (&["上线日期定在2026年11月27日"], "上线往后推一周", "12月4日", false),
+        (&parts, "研发预算加5万", "45万 105万", false),
+        (&dispute, "就按6小时吧", "6小时", false),
+        (&testers, "Change testers to 500, not 200", "500 testers", false),
+        (&testers, "Increase the budget by $5,000", "$45,000", false),
+        (&testers, "Don't change the budget to $10", "", false),
+        (&testers, "If legal agrees, change the budget to $10", "", true),
+    ];
+    let wrong = cases.iter().filter_map(|(talk, words, new, unread)| {
+        let got = outcome(talk, words);
+        ((&*got.0, got.1) != (*new, *unread)).then(|| format!("{words}: {got:?}"))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
 }
 
 fn instructions() -> impl Strategy<Value = Vec<&'static str>> {

@@ -113,7 +113,7 @@ impl Step<'_> {
             let message_id = format!("{}-{clauses}", whole.message_id);
             Source { message_id, quote: clause.to_owned(), ..whole.clone() }
         };
-        let Understood { mut edits, mut rest } = reviser.understand(&said.text);
+        let Understood { mut edits, mut rest, held } = reviser.understand(&said.text);
         if let Some(guard) = &self.ports.guard {
             let needs_prose =
                 |edit: &Edit| edit.op == Op::Section && !edit.text.contains([':', '：']);
@@ -122,7 +122,7 @@ impl Step<'_> {
             asked.extend(prose.map(|(clause, _)| clause));
             if !asked.is_empty() {
                 // Asked before any edit is made, while slides have the numbers that people saw.
-                let words = asked.join("; ");
+                let words = [&asked[..], &held].concat().join("; ");
                 match guard.ask(&self.task, audience, prompts::revise(reviser, &words)?).await? {
                     Some(Edits { edits: proposed, left }) => {
                         rest = match left.filter(|left| !left.trim().is_empty()) {

@@ -15,7 +15,6 @@ pub struct Deck {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[expect(clippy::large_enum_variant, reason = "a theme is copied from request to deck to page")]
 pub enum Theme {
     #[default]
     Indigo,

@@ -10,7 +10,7 @@ use super::naming::likeness;
 use crate::compose::{Composer, Phrase};
 use crate::content::{Block, Body, Item, Layout, Run, Section, Show, Slide, Text, Theme};
 use crate::extract::values::scan;
-use crate::facts::{Fact, Kind, Source};
+use crate::facts::{Fact, Kind, Source, Status};
 use crate::language::folded;
 use crate::limits::{SLIDES, VALUE_CHARS};
 use crate::proposal::draft::{BlockDraft, SlideDraft};
@@ -45,6 +45,11 @@ pub struct Edit {
 pub enum Op {
     /// The fact `id` gets the value `text`.
     Value,
+    /// The figure `id` goes up by `text`, or the date `id` is that much later.
+    Raise,
+    Lower,
+    /// The action `id` goes to the person `text`.
+    Assign,
     /// `block` or `slide` takes the place of `id`.
     Replace,
     /// `block` or `slide` goes after `id`.
@@ -88,7 +93,15 @@ impl Reviser<'_> {
     fn edit(&mut self, edit: &Edit, source: &Source) -> Option<()> {
         let (id, text) = (edit.id.as_str(), edit.text.trim());
         match edit.op {
-            Op::Value => self.set_value(id, text, source),
+            Op::Value | Op::Raise | Op::Lower | Op::Assign => {
+                // Only what the instruction itself holds is believed.
+                let fits = (1..=VALUE_CHARS).contains(&text.chars().count());
+                (fits && folded(&source.quote).contains(&folded(text))).then_some(())?;
+                match edit.op {
+                    Op::Assign => self.assign(id, text, source),
+                    op => self.set_value(id, op, text, source),
+                }
+            }
             Op::Replace | Op::Insert => match (&edit.block, &edit.slide) {
                 (Some(block), _) => self.put_block(id, block, edit.op),
                 (_, slide) => self.put_slide(id, slide.as_ref()?, edit.op),
@@ -134,16 +147,31 @@ impl Reviser<'_> {
         (1..).map(|n| format!("r{n}")).find(|id| !used.contains(id)).unwrap_or_default()
     }
 
-    /// Only a value that the instruction itself holds is believed.
-    fn set_value(&mut self, id: &str, value: &str, source: &Source) -> Option<()> {
+    fn assign(&mut self, id: &str, owner: &str, source: &Source) -> Option<()> {
+        let is_meant = |fact: &Fact| fact.id == id && fact.kind == Kind::Action;
+        let at = self.brief.facts.iter().position(is_meant)?;
+        self.change_facts(|brief| {
+            let action = &mut brief.facts[at];
+            if let Some(old) = action.owner.replace(owner.to_owned()) {
+                action.text = action.text.replace(&old, owner);
+            }
+            action.sources.insert(0, source.clone());
+            Vec::new()
+        });
+        Some(())
+    }
+
+    pub(super) fn set_value(&mut self, id: &str, op: Op, words: &str, source: &Source) -> Option<()> {
         let old = self.brief.fact(id).filter(|fact| fact.has_value())?;
-        let fits = (1..=VALUE_CHARS).contains(&value.chars().count());
-        let mut new = (fits && folded(&source.quote).contains(&folded(value))).then(|| Fact {
-            id: id.to_owned(),
-            sources: vec![source.clone()],
-            ..typed(old, value, source)
-        })?;
-        if old.value == value && self.brief.current().any(|fact| fact.id == id) {
+        let new = match op {
+            Op::Value => typed(old, &old.completed(words), source),
+            _ => {
+                let (value, normalized) = old.stepped(words, op == Op::Raise)?;
+                Fact { normalized: Some(normalized), ..typed(old, &value, source) }
+            }
+        };
+        let mut new = Fact { id: id.to_owned(), sources: vec![source.clone()], ..new };
+        if old.value == new.value && old.status == Status::Current {
             return Some(());
         }
         let alone = crate::facts::Brief::new(vec![new.clone()], Vec::new());

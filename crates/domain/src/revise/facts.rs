@@ -14,8 +14,6 @@ const PARTS: usize = 12;
 
 static TOTAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("总|合计|共计|一共|total|overall|altogether|sum").expect("valid"));
-static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[0-9][0-9,]*(?:\.[0-9]+)?").expect("valid"));
 
 impl Source {
     /// What stands for the id of an instruction, which need not be a message.
@@ -109,10 +107,8 @@ impl Brief {
             |total: f64| (1..1 << sizes.len()).any(|n| (was + sum(n) - total).abs() < 1e-6);
         let total = alike().filter(is_total).find(|total| total.number().is_some_and(adds_up))?;
 
-        let (before, digits) = (total.number()?, NUMBER.find(&total.value)?.as_str());
-        let scale = before / digits.replace(',', "").parse::<f64>().ok()?;
-        let after = before - was + is;
-        let value = total.value.replacen(digits, &decimal(after / scale), 1);
+        let after = total.number()? - was + is;
+        let value = total.resized(after)?;
         let recomputed = Fact {
             text: total.text.replace(&total.value, &value),
             normalized: Some(decimal(after)),

@@ -3,7 +3,10 @@
 //! A change of fact goes into the brief, and references carry it to every deliverable. What rules
 //! composed is composed again from both briefs, and only the difference is [`merge`]d in.
 
+mod absorb;
+mod arithmetic;
 mod carry;
+mod clauses;
 mod diff;
 mod edit;
 mod edited;
@@ -12,6 +15,7 @@ mod mend;
 mod merge;
 mod naming;
 mod plain;
+mod restating;
 mod restore;
 mod watch;
 
@@ -23,11 +27,9 @@ pub use plain::{Understood, is_instruction};
 pub use restore::restore;
 pub use watch::{Cause, Correction, Watch, may_correct};
 
-use crate::chat::Message;
 use crate::compose::{Composer, Plan};
 use crate::content::Content;
-use crate::extract;
-use crate::facts::{Brief, Fact, Kind, Source, Status};
+use crate::facts::{Brief, Fact, Source, Status};
 use crate::request::Request;
 use crate::task::{Amendment, Notice};
 
@@ -64,32 +66,6 @@ impl Reviser<'_> {
             }
             notices
         });
-    }
-
-    /// Takes in the facts that an instruction states, and says whether there were any.
-    pub fn absorb(&mut self, words: &str, source: &Source) -> bool {
-        let Source { message_id: id, sender, time, .. } = source.clone();
-        let read =
-            extract::brief(&[Message { id, sender, time, text: words.into(), reply_to: None }]);
-        // A wish about the wording reads like a requirement, a decision, or work with no owner.
-        let stated = |fact: &&Fact| match fact.kind {
-            _ if plain::NAMES_A_PART.is_match(words) => false,
-            Kind::Decision => !is_instruction(words),
-            Kind::Action => fact.owner.is_some(),
-            kind => !matches!(kind, Kind::Requirement | Kind::Statement),
-        };
-        let mut new: Vec<_> = read.current().filter(stated).cloned().collect();
-        new.sort_by_key(|fact| fact.due.is_some());
-        let found = !new.is_empty();
-        self.change_facts(|brief| {
-            let mut ids = std::collections::HashMap::new();
-            for fact in new {
-                let due = fact.due.as_ref().and_then(|due| ids.get(due).cloned());
-                ids.insert(fact.id.clone(), brief.add(Fact { due, ..fact }));
-            }
-            Vec::new()
-        });
-        found
     }
 
     /// After a new reading of the talk, puts back the facts that instructions gave `earlier`.

@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::clauses::{NAMES_A_PART, clauses, holds_back, is_conditional, part, pattern, quotes_text};
 use super::naming::{best, likeness};
+use super::restating::{assign, settle, step, value};
 use super::{Edit, Op, Reviser};
 use crate::content::{Layout, Section, Slide};
-use crate::extract::values::{numerals, scan};
-use crate::facts::{Fact, Kind, Status};
+use crate::extract::values::numerals;
 use crate::language::folded;
 use crate::request::pages;
 
@@ -17,17 +18,8 @@ use crate::request::pages;
 pub struct Understood {
     pub edits: Vec<(String, Vec<Edit>)>,
     pub rest: Vec<String>,
-}
-
-const NUMBER: &str = "[0-9]+|[一二两三四五六七八九十]+";
-const SLIDE: &str = r"(?:第 ?(?:<n>)(?: ?(?:[-~、和与到至]|页[、和与到至]) ?第?(?:<n>))* ?[页张](?:ppt|幻灯片)?|最后一[页张]|封面|(?:slides?|pages?) [0-9]+(?: ?(?:-|,|and|to|&) ?[0-9]+)*|(?:the )?(?:last|first|second|third|final) (?:slide|page)|the cover)";
-const BECOMES: &str = "(?:[改换调变][成为到]|调整[成为到]|更[正新改][成为到]|[推延][迟期后]?[到至]|提[前高]到|[增加减降涨砍]+[少低]?[到至]|[改]?定[为在到]|应该?[是为]|改叫|改)";
-const DELETE: &str = "(?:删[掉除去了]?|去掉|拿掉|移除|不要了?)";
-
-fn pattern(source: &str) -> Regex {
-    let source = source.replace("<slide>", SLIDE).replace("<n>", NUMBER);
-    let source = source.replace("<becomes>", BECOMES).replace("<delete>", DELETE);
-    Regex::new(&format!("(?i){source}")).expect("valid")
+    /// What must be left alone. Only a model needs telling.
+    pub held: Vec<String>,
 }
 
 type Rule = fn(&Reviser, &Captures) -> Option<Vec<Edit>>;
@@ -35,7 +27,7 @@ type Rule = fn(&Reviser, &Captures) -> Option<Vec<Edit>>;
 /// The first rule that matches a clause and finds what it names is the one.
 #[rustfmt::skip]
 static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
-    let rules: [(&str, Rule); 22] = [
+    let rules: [(&str, Rule); 30] = [
         ("^<delete>(?<a>.+)$", delete),
         ("^(?<a>.+?)<delete>$", delete),
         ("^(?:delete|remove|drop|cut) (?<a>.+)$", delete),
@@ -52,6 +44,14 @@ static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
         ("^add an? (?<b>[a-z ]+) section$", section),
         (r"^(?:主题|配色|风格|背景)?(?:<becomes>|用|(?:use|switch to|change to|make it|(?:change|set) the theme to) )?(?:the |a )?(?<a>深色|暗色|黑色|绿色|蓝色|浅色|默认|dark|green|forest|blue|indigo|light|default)的? ?(?:主题|配色|风格|背景|theme|mode)?$", theme),
         (r"^(?:页数)?(?:[压缩减砍删扩加增精简充展控制改调]+[到成为在至]|只要|不超过|(?:cut|trim|shorten|reduce|expand|extend|make|keep)(?: it| this| the deck)?(?: down)?(?: to)? )?(?<a>(?:<n>|[a-z-]+) ?(?:页|张|slides|pages))(?:以内|之内|左右)?$", length),
+        ("^(?<a>.+?)(?:(?:改|换)?由|交给|转给|改让|改成|换成|改为)(?<b>.+?)来?负责$", assign),
+        ("^(?<a>.+?)的?负责人<becomes>(?<b>.+)$", assign),
+        ("^(?:(?:re)?assign|change the owner of) (?<a>.+?) to (?<b>.+)$", assign),
+        ("^(?<a>.+?)再?(?:(?<up>增加|追加|上调|提高|加|涨|(?:往后|向后)[推延挪]|[推延][迟后期]|顺延)|减少|下调|降低|砍掉|减掉|减|降|提前)了?(?<b>[0-9一二两三四五六七八九十][^到至]*)$", step),
+        ("^(?:(?<up>increase|raise|extend|delay|postpone|push)|decrease|reduce|lower|cut) (?<a>.+?)(?: back| out)? by (?<b>.+)$", step),
+        ("^(?<up>add) (?<b>.?[0-9].*?) to (?<a>.+)$", step),
+        ("^(?<a>.*?)(?:就按|就用|就定|按|以)(?<b>.{0,6}[0-9].*?)(?:来|算|为准)?$", settle),
+        ("^(?:let.?s |we.?ll )?(?:go with|settle on) (?<b>.+?)(?: for (?<a>.+))?$", settle),
         ("^(?<a>.+?)(?:从|由)(?<old>.+?)<becomes>(?<b>.+?)了?$", value),
         ("^(?<a>.+?)<becomes>[:：]?(?<b>.+?)了?$", value),
         ("^(?:change|set|move|update|push|correct|raise|lower|cut) (?<a>.+?) from (?<old>.+?) to (?<b>.+)$", value),
@@ -61,18 +61,6 @@ static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
     ];
     rules.into_iter().map(|(source, rule)| (pattern(source), rule)).collect()
 });
-static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^(?:请|麻烦你?|帮我|帮忙|另外|然后|顺便|并且|还有|把|将|(?:ppt|演示文稿|文档)[的里中]*|please |pls |can you |could you |also |then |and |\s)+|(?:一下|吧|啊|谢谢|好吗|please|thanks|thank you|[\s.!！。~])+$",
-    )
-});
-static BREAK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"[，；。;\n]|, ?(?<next>[^0-9 ])|\. (?<sentence>[^0-9])| and (?<verb>delete|remove|move|change|make|use|add|set|cut) ",
-    )
-});
-pub(super) static NAMES_A_PART: LazyLock<Regex> =
-    LazyLock::new(|| pattern("<slide>|[那这]一?[页节段]"));
 static SLIDES: LazyLock<Regex> = LazyLock::new(|| pattern("^<slide>$"));
 static NUMBERS: LazyLock<Regex> =
     LazyLock::new(|| pattern("(?<to>[-~到至]|to)? ?第?(?<number><n>)"));
@@ -81,28 +69,6 @@ static SECTION_WORDS: LazyLock<Regex> = LazyLock::new(|| {
 });
 static PAGE_WORDS: LazyLock<Regex> =
     LazyLock::new(|| pattern("^the slide (?:on|about) |的?[那这]一?[页张]$| slide$"));
-
-fn clauses(text: &str) -> Vec<String> {
-    // What follows a heading's colon is the section's own text, commas and all.
-    static WHOLE: LazyLock<Regex> =
-        LazyLock::new(|| pattern("^[^，；。;]*(?:节|部分|段|section)[^，；。;]*[:：]"));
-    let marked = match WHOLE.is_match(text) {
-        true => text.replace('\n', " "),
-        false => BREAK
-            .replace_all(text, |found: &Captures| match found.name("verb") {
-                Some(verb) => format!("\n{} ", verb.as_str()),
-                None => format!("\n{}{}", part(found, "next"), part(found, "sentence")),
-            })
-            .into_owned(),
-    };
-    let bare = marked.lines().map(|clause| COURTESY.replace_all(clause, "").into_owned());
-    bare.filter(|clause| !clause.is_empty()).collect()
-}
-
-fn part<'a>(found: &Captures<'a>, name: &str) -> &'a str {
-    let quotes: &[char] = &['“', '”', '「', '」', '《', '》', '"', '\'', ' '];
-    found.name(name).map_or("", |part| part.as_str().trim_matches(quotes))
-}
 
 /// Whether a message to the bot begins by asking for a change to something that exists.
 pub fn is_instruction(text: &str) -> bool {
@@ -130,7 +96,9 @@ impl Reviser<'_> {
         let mut understood = Understood::default();
         for clause in clauses(instruction) {
             let read = |(pattern, rule): &(Regex, Rule)| rule(self, &pattern.captures(&clause)?);
-            match RULES.iter().find_map(read) {
+            let orders = quotes_text(&clause) || !is_conditional(&clause);
+            match RULES.iter().filter(|_| orders).find_map(read) {
+                _ if orders && holds_back(&clause) => understood.held.push(clause),
                 Some(edits) => understood.edits.push((clause, edits)),
                 None => understood.rest.push(clause),
             }
@@ -142,7 +110,7 @@ impl Reviser<'_> {
         self.content.deck.as_ref().map_or(&[], |deck| &deck.slides)
     }
 
-    fn chapters(&self) -> &[Section] {
+    pub(super) fn chapters(&self) -> &[Section] {
         self.content.document.as_ref().map_or(&[], |document| &document.sections)
     }
 
@@ -181,7 +149,7 @@ impl Reviser<'_> {
     }
 
     /// Only by its whole heading, or by a part of it that is called a section.
-    fn section_named(&self, words: &str) -> Option<usize> {
+    pub(super) fn section_named(&self, words: &str) -> Option<usize> {
         let name = folded(&SECTION_WORDS.replace_all(words, ""));
         let called_so = name.chars().count() < words.trim_start_matches("the ").chars().count();
         let score = |at: &usize| match folded(&self.chapters()[*at].heading.plain(&self.brief)) {
@@ -191,7 +159,7 @@ impl Reviser<'_> {
         best(0..self.chapters().len(), score)
     }
 
-    fn node_named(&self, words: &str) -> Option<&str> {
+    pub(super) fn node_named(&self, words: &str) -> Option<&str> {
         let name = folded(words.trim_end_matches("这一步").trim_end_matches(" step"));
         let nodes = self.content.diagrams.iter().flat_map(|diagram| &diagram.nodes);
         let named = |node: &&crate::content::Node| {
@@ -283,49 +251,4 @@ fn theme(_: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
 fn length(_: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
     let count = pages::named_in(&folded(part(found, "a")).replace('张', "页"))?;
     Some(vec![Edit::new(Op::Pages, "", &count.to_string())])
-}
-
-/// A new value for the fact that is named by its subject or its value; else a new name for a part.
-fn value(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
-    let (name, old, new) = (part(found, "a"), part(found, "old"), part(found, "b"));
-    let read = scan(new, None);
-    let value = match &read[..] {
-        [only] => &new[only.span.clone()],
-        _ => new,
-    };
-    let suits = |fact: &&Fact| match (fact.kind, &read[..]) {
-        (Kind::Date, [only]) => only.kind == Kind::Date,
-        (Kind::Amount | Kind::Metric, [only]) => only.kind != Kind::Date,
-        _ => false,
-    };
-    let holds = |fact: &Fact, words: &str| [fact.value.as_str(), fact.shown()].contains(&words);
-    let score = |fact: &&Fact| {
-        let column = fact.series.as_ref().map_or(0, |series| likeness(series, name));
-        let by_value = 200 * usize::from(holds(fact, name) || holds(fact, old));
-        match likeness(&fact.subject, name) + by_value {
-            0 => 0,
-            score => score + column,
-        }
-    };
-    // Any side of a dispute stands for all of them.
-    let later_sides: Vec<_> = work.brief.disputes().flat_map(|open| &open.facts[1..]).collect();
-    let standing = || {
-        work.brief.facts.iter().filter(|fact| {
-            fact.has_value() && (fact.status == Status::Current || !later_sides.contains(&&fact.id))
-        })
-    };
-    if let Some(fact) = best(standing().filter(suits), score).filter(|_| !new.starts_with('得')) {
-        return Some(vec![Edit::new(Op::Value, &fact.id, value)]);
-    }
-    let judged = new.starts_with('得') || new.ends_with(['点', '些']) || new.contains("表格");
-    let exactly =
-        |fact: &&Fact| usize::from(holds(fact, name) || folded(&fact.subject) == folded(name));
-    let worded = best(standing().filter(|fact| fact.normalized.is_none()), exactly);
-    let edit = match (worded, work.node_named(name), work.section_named(name)) {
-        _ if judged => return None,
-        (Some(fact), ..) => Edit::new(Op::Value, &fact.id, new),
-        (_, Some(node), _) => Edit::new(Op::Rename, node, new),
-        (.., section) => Edit::new(Op::Rename, &work.chapters()[section?].id, new),
-    };
-    Some(vec![edit])
 }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::clauses::is_conditional;
 use super::diff::{Spot, lines};
 use super::naming::{is_telling, likeness};
 use crate::chat::Message;
@@ -70,12 +71,8 @@ pub fn may_correct(text: &str) -> bool {
 
 /// Whether the value stands in a sentence that sets a condition.
 fn is_supposed(text: &str, value: &str) -> bool {
-    static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"如果|要是|万一|假如|假设|的话|\b(?:if|unless|suppose|in case)\b")
-            .expect("valid")
-    });
     let mut sentences = text.split(['。', '！', '!', '；', ';', '\n']);
-    sentences.any(|sentence| sentence.contains(value) && CONDITION.is_match(&folded(sentence)))
+    sentences.any(|sentence| sentence.contains(value) && is_conditional(sentence))
 }
 
 /// Whether the message, read alone, gives the new value to something that `fact` is not.

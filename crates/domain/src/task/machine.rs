@@ -13,6 +13,7 @@ const SETTLE_SECONDS: u32 = 12;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "one event is in memory at a time")]
 pub enum Event {
     Started,
     Reached {

@@ -139,6 +139,7 @@ impl<'a> Reader<'a> {
             || mention.opinion && old.role == Role::Target;
         old.comparable(new)
             && !old.equals(new)
+            && !is_total_over(mention, claim)
             && (new.omitted_scale(old).is_none() || echoes)
             && (new.near(old, 20.0)
                 || mention.terms == claim.terms
@@ -203,4 +204,13 @@ fn caps(mention: &Mention, claim: &Claim) -> bool {
     claim.turn == mention.turn.index
         && LIMIT.is_match(&mention.clause().shape)
         && claim.measure.as_ref().is_some_and(counts_the_same)
+}
+
+/// 总预算 may be 预算 again, but it is not 研发预算.
+fn is_total_over(mention: &Mention, claim: &Claim) -> bool {
+    let is_total = |words: &str| ["总", "合计", "total", "overall"].iter().any(|w| words.contains(w));
+    let part = claim.fact.subject.to_lowercase();
+    mention.left.as_ref().map(|left| left.to_lowercase()).is_some_and(|whole| {
+        is_total(&whole) && !is_total(&part) && !whole.contains(&part) && !claim.terms.is_empty()
+    })
 }

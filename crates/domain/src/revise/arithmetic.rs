@@ -1,0 +1,89 @@
+//! New values that follow from an old one, written as the old one was.
+
+use std::sync::LazyLock;
+
+use jiff::Span;
+use jiff::civil::Date;
+use regex::Regex;
+
+use crate::extract::values::numerals::{self, decimal};
+use crate::extract::values::{Value, scan};
+use crate::facts::{Fact, Kind};
+use crate::language::{folded, is_han};
+
+static DIGITS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[0-9][0-9,]*(?:\.[0-9]+)?").expect("valid"));
+
+fn number_in(digits: &str) -> Option<f64> {
+    digits.replace(',', "").parse().ok()
+}
+
+fn grouped(number: &str) -> String {
+    let (whole, fraction) = number.split_at(number.find('.').unwrap_or(number.len()));
+    let groups = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",") + fraction
+}
+
+fn days_in(words: &str) -> Option<i64> {
+    static DAYS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?<count>.+?) ?个?(?:(?<weeks>周|星期|礼拜|weeks?)|天|days?)$").expect("valid")
+    });
+    const ENGLISH: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
+    let words = folded(words);
+    let found = DAYS.captures(&words)?;
+    let count = match (&found["count"], ENGLISH.iter().position(|word| *word == &found["count"])) {
+        ("a", _) => 1.0,
+        (_, Some(at)) => at as f64 + 1.0,
+        (count, None) => numerals::parse(count)?,
+    };
+    let days = count * if found.name("weeks").is_some() { 7.0 } else { 1.0 };
+    (days.fract() == 0.0).then_some(days as i64)
+}
+
+impl Fact {
+    /// What one of the value's written digits is worth: 10,000 in 60万.
+    fn scale(&self) -> Option<f64> {
+        let scale = self.number()? / number_in(DIGITS.find(&self.value)?.as_str())?;
+        scale.is_normal().then_some(scale)
+    }
+
+    /// The value with another size, in the same scale, currency and noun.
+    pub(super) fn resized(&self, size: f64) -> Option<String> {
+        let (digits, new) = (DIGITS.find(&self.value)?.as_str(), decimal(size / self.scale()?));
+        let new = if digits.contains(',') { grouped(&new) } else { new };
+        (size >= 0.0).then(|| self.value.replacen(digits, &new, 1))
+    }
+
+    /// The size of a number typed with no unit. Of 60万, 80 means 80万 and 800000 means itself.
+    fn meant_by(&self, bare: &str) -> Option<f64> {
+        let (typed, old) = (number_in(bare).filter(|n| n.is_finite())?, self.number()?);
+        let (scaled, distance) = (typed * self.scale()?, |size: f64| (size / old).ln().abs());
+        Some(if distance(scaled) <= distance(typed) { scaled } else { typed })
+    }
+
+    /// A new value, with the old one's unit if it has none of its own.
+    pub(super) fn completed(&self, value: &str) -> String {
+        self.meant_by(value).and_then(|size| self.resized(size)).unwrap_or_else(|| value.to_owned())
+    }
+
+    /// The value after a step up or down, and its normalized form.
+    pub(super) fn stepped(&self, by: &str, up: bool) -> Option<(String, String)> {
+        if self.kind == Kind::Date {
+            let days = Span::new().try_days(days_in(by)? * if up { 1 } else { -1 }).ok()?;
+            let day = self.normalized.as_ref()?.parse::<Date>().ok()?.checked_add(days).ok()?;
+            let form = if self.value.chars().any(is_han) { "%-m月%-d日" } else { "%B %-d" };
+            return Some((day.strftime(form).to_string(), day.to_string()));
+        }
+        let [step] = <[Value; 1]>::try_from(scan(by, None)).ok()?;
+        let (old, size) = (self.number()?, step.normalized?.parse::<f64>().ok()?);
+        let size = match (step.unit.as_deref(), self.unit.as_deref()) {
+            // 5% more than 25% is 30% to some and 26.25% to others.
+            (Some("%"), Some("%")) => return None,
+            (Some("%"), _) => old * size / 100.0,
+            (Some(unit), Some(own)) if unit != own => return None,
+            _ => self.meant_by(by).unwrap_or(size),
+        };
+        let size = if up { old + size } else { old - size };
+        Some((self.resized(size)?, decimal(size)))
+    }
+}

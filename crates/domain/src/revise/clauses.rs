@@ -1,0 +1,96 @@
+//! Cutting an instruction into clauses, and telling those that order nothing.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use crate::language::{folded, narrow};
+
+const NUMBER: &str = "[0-9]+|[一二两三四五六七八九十]+";
+const SLIDE: &str = r"(?:第 ?(?:<n>)(?: ?(?:[-~、和与到至]|页[、和与到至]) ?第?(?:<n>))* ?[页张](?:ppt|幻灯片)?|最后一[页张]|封面|(?:slides?|pages?) [0-9]+(?: ?(?:-|,|and|to|&) ?[0-9]+)*|(?:the )?(?:last|first|second|third|final) (?:slide|page)|the cover)";
+const BECOMES: &str = "(?:[改换调变][成为到]|调整[成为到]|更[正新改][成为到]|[推延][迟期后]?[到至]|提[前高]到|[增加减降涨砍]+[少低]?[到至]|[改]?定[为在到]|应该?[是为]|改叫|改)";
+const DELETE: &str = "(?:删[掉除去了]?|去掉|拿掉|移除|不要了?)";
+
+pub(super) fn pattern(source: &str) -> Regex {
+    let source = source.replace("<slide>", SLIDE).replace("<n>", NUMBER);
+    let source = source.replace("<becomes>", BECOMES).replace("<delete>", DELETE);
+    Regex::new(&format!("(?i){source}")).expect("valid")
+}
+
+static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:请|麻烦你?|帮我|帮忙|另外|然后|顺便|并且|还有|把|将|(?:ppt|演示文稿|文档)[的里中]*|please |pls |can you |could you |also |then |and |\s)+|(?:一下|吧|啊|谢谢|好吗|please|thanks|thank you|[\s.!！。~])+$",
+    )
+});
+static BREAK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"[，；。;\n]|, ?(?<next>[^0-9 ])|\. (?<sentence>[^0-9])| and (?<verb>delete|remove|move|change|make|use|add|set|cut) ",
+    )
+});
+pub(super) static NAMES_A_PART: LazyLock<Regex> =
+    LazyLock::new(|| pattern("<slide>|[那这]一?[页节段]"));
+
+/// Whether the words set a condition.
+pub(super) fn is_conditional(words: &str) -> bool {
+    static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"如果|要是|万一|假如|假设|除非|的话|\b(?:if|unless|suppose|in case)\b")
+    });
+    CONDITION.is_match(&folded(words))
+}
+
+/// Whether the clause asks that something be left alone, which doing nothing fulfils.
+pub(super) fn holds_back(clause: &str) -> bool {
+    static HOLDS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?:别|不要|不用|不必|不能|不许|先不|暂不|无需)再?(?:把.+?)?[删改换动调移挪去推]|(?:保持|维持)原|不[变动改删]了?$|^(?:而?不是|not) ?\W?[0-9]|\b(?:don.?t|do not|never|no need to) (?:change|delete|remove|drop|cut|touch|move|push|rename)\b|^(?:keep|leave) .+ (?:as is|as it is|alone|unchanged|the same)$|\b(?:stays?|remains?) (?:the same|unchanged)$",
+        )
+    });
+    !quotes_text(clause) && HOLDS.is_match(clause)
+}
+
+/// Whether the clause's last part is a title or a section's text, and so may say anything.
+pub(super) fn quotes_text(clause: &str) -> bool {
+    static TITLES: LazyLock<Regex> = LazyLock::new(|| {
+        pattern("^(?:<slide>)?的?(?:标题|题目)<becomes>|^(?:change|set) the title|^re(?:name|title) ")
+    });
+    HEADED.is_match(clause) || TITLES.is_match(clause)
+}
+
+/// What follows a heading's colon is the section's own text, commas and all.
+static HEADED: LazyLock<Regex> =
+    LazyLock::new(|| pattern("^[^，；。;]*(?:节|部分|段|section)[^，；。;]*[:：]"));
+
+/// A sentence with a condition stays whole, since none of its parts holds alone.
+pub(super) fn clauses(text: &str) -> Vec<String> {
+    static SENTENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[；。;\n]|\. "));
+    static NOT_BUT: LazyLock<Regex> =
+        LazyLock::new(|| pattern("(?<a>[^，,])不是(?<old>[^，,。；;]+?)[，,]? ?(?:而|应该)?是"));
+    let plain = |c: char| match narrow(c) {
+        narrow if narrow.is_ascii_alphanumeric() || narrow == ' ' => narrow,
+        _ => c,
+    };
+    let text: String = text.chars().map(plain).collect();
+    let cut = |words: &str| {
+        let words = NOT_BUT.replace_all(words, "${a}从${old}改成");
+        let mark = |found: &Captures| match found.name("verb") {
+            Some(verb) => format!("\n{} ", verb.as_str()),
+            None => format!("\n{}{}", part(found, "next"), part(found, "sentence")),
+        };
+        BREAK.replace_all(&words, mark).into_owned()
+    };
+    let marked = if HEADED.is_match(&text) {
+        text.replace('\n', " ")
+    } else if is_conditional(&text) {
+        let each = |said: &str| if is_conditional(said) { said.to_owned() } else { cut(said) };
+        SENTENCE.split(&text).map(each).collect::<Vec<_>>().join("\n")
+    } else {
+        cut(&text)
+    };
+    let bare = marked.lines().map(|clause| COURTESY.replace_all(clause, "").into_owned());
+    bare.filter(|clause| !clause.is_empty()).collect()
+}
+
+pub(super) fn part<'a>(found: &Captures<'a>, name: &str) -> &'a str {
+    let quotes: &[char] = &['“', '”', '「', '」', '《', '》', '"', '\'', ' '];
+    found.name(name).map_or("", |part| part.as_str().trim_matches(quotes))
+}
