@@ -116,7 +116,7 @@ async fn a_new_version_keeps_the_ruling() {
     group.say("李娜", "/pilot 写个方案").await;
     group.submit("李娜", &group.card("等你确认").await, "继续生成", &[("side1", "1")]).await;
     let card = group.card("已交付").await;
-    group.submit("李娜", &card, "生成新的一版", &[("addition", "上线日期改到12月1日")]).await;
+    group.submit("李娜", &card, "作为材料重新整理", &[("addition", "上线日期改到12月1日")]).await;
 
     group.card("第 2 版").await;
     assert!(group.document().contains("12月1日") && group.document().contains("定为60万"));
@@ -157,7 +157,7 @@ async fn a_section_that_was_cut_stays_out_of_every_later_version() {
             .submit(
                 "李娜",
                 &group.card("据此做").await,
-                "生成新的一版",
+                "作为材料重新整理",
                 &[("addition", "上线日期改到12月1日")],
             )
             .await;

@@ -152,7 +152,10 @@ async fn a_member_can_look_and_only_the_owner_can_act_or_share() {
         (&seen["acts"], &seen["share"], &seen["owner"]),
         (&json!([]), &Value::Null, &json!("李娜"))
     );
-    assert_eq!(owner.json(&task).await["acts"], json!(["add", "rule", "archive"]));
+    assert_eq!(
+        owner.json(&task).await["acts"],
+        json!(["add", "rule", "archive", "revise", "publish"])
+    );
     let (status, refusal) =
         member.post(&format!("{task}/acts"), json!({"act": "archive", "turn": 1})).await;
     assert!(status == 409 && refusal["error"].as_str().unwrap().starts_with("只有负责人李娜"));

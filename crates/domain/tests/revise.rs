@@ -189,7 +189,8 @@ fn outcome(talk: &[&str], words: &str) -> (String, bool) {
     let ask = if talk[0].is_ascii() { "a plan and a deck" } else { "三件套" };
     let mut reviser = reviser(made(talk, ask));
     let (before, slides) = (reviser.brief.clone(), reviser.content.deck.clone());
-    let source = Source { message_id: "instruction-1".into(), quote: words.into(), ..Source::default() };
+    let source =
+        Source { message_id: "instruction-1".into(), quote: words.into(), ..Source::default() };
     let rest = reviser.understand(words).rest;
     obey(&mut reviser, words);
     let unread = rest.iter().any(|clause| !reviser.absorb(clause, &source));
@@ -212,7 +213,7 @@ fn an_instruction_changes_what_it_means_or_nothing() {
         (&CHINESE, "推广预算不是60万，是65万", "65万", false),
         (&CHINESE, "推广预算改成８０", "80万", false),
         (&CHINESE, "推广预算改成800000", "80万", false),
-        (&CHINESE, "推广人数改成80", "", true),
+        (&CHINESE, "推广人数改成80", "80", false),
         (&CHINESE, "推广预算加5万", "65万", false),
         (&CHINESE, "研发预算减少10%", "36万", false),
         (&CHINESE, "复购率目标提高5%", "", true),

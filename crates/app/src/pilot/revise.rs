@@ -66,8 +66,9 @@ impl Step<'_> {
         };
         if seen.is_none()
             && task.sources.inherited.is_none()
-            && let Some((earlier, _)) = self.shelf().latest().await?
+            && let Some((earlier, shown)) = self.shelf().latest().await?
         {
+            reviser.brief.cited = Citations::new(&earlier, &shown).messages();
             reviser.keep_instructed(&earlier);
         }
         edited.iter().for_each(|message| reviser.reread(message));

@@ -51,7 +51,9 @@ impl Reviser<'_> {
             if !known.is_empty() || !is_telling(&subject) {
                 let meant = best(known.into_iter(), |old| likeness(&old.subject, &subject));
                 let id = meant.map(|old| old.id.clone());
-                return id.and_then(|id| self.set_value(&id, Op::Value, &only.value, source)).is_some();
+                return id
+                    .and_then(|id| self.set_value(&id, Op::Value, &only.value, source))
+                    .is_some();
             }
         }
         new.sort_by_key(|fact| fact.due.is_some());

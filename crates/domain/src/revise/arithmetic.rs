@@ -26,7 +26,8 @@ fn grouped(number: &str) -> String {
 
 fn days_in(words: &str) -> Option<i64> {
     static DAYS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(?<count>.+?) ?个?(?:(?<weeks>周|星期|礼拜|weeks?)|天|days?)$").expect("valid")
+        Regex::new(r"^(?<count>.+?) ?个?(?:(?<weeks>周|星期|礼拜|weeks?)|天|days?)$")
+            .expect("valid")
     });
     const ENGLISH: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
     let words = folded(words);

@@ -51,7 +51,9 @@ pub(super) fn holds_back(clause: &str) -> bool {
 /// Whether the clause's last part is a title or a section's text, and so may say anything.
 pub(super) fn quotes_text(clause: &str) -> bool {
     static TITLES: LazyLock<Regex> = LazyLock::new(|| {
-        pattern("^(?:<slide>)?的?(?:标题|题目)<becomes>|^(?:change|set) the title|^re(?:name|title) ")
+        pattern(
+            "^(?:<slide>)?的?(?:标题|题目)<becomes>|^(?:change|set) the title|^re(?:name|title) ",
+        )
     });
     HEADED.is_match(clause) || TITLES.is_match(clause)
 }

@@ -161,7 +161,13 @@ impl Reviser<'_> {
         Some(())
     }
 
-    pub(super) fn set_value(&mut self, id: &str, op: Op, words: &str, source: &Source) -> Option<()> {
+    pub(super) fn set_value(
+        &mut self,
+        id: &str,
+        op: Op,
+        words: &str,
+        source: &Source,
+    ) -> Option<()> {
         let old = self.brief.fact(id).filter(|fact| fact.has_value())?;
         let new = match op {
             Op::Value => typed(old, &old.completed(words), source),

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::clauses::{NAMES_A_PART, clauses, holds_back, is_conditional, part, pattern, quotes_text};
+use super::clauses::{
+    NAMES_A_PART, clauses, holds_back, is_conditional, part, pattern, quotes_text,
+};
 use super::naming::{best, likeness};
 use super::restating::{assign, settle, step, value};
 use super::{Edit, Op, Reviser};
@@ -82,12 +84,17 @@ pub fn is_instruction(text: &str) -> bool {
             "整理|总结|汇总|生成|[做写画出] ?一?[个份]|^(?:make|create|write|draw) (?:me )?an? ",
         )
     });
-    let Some(first) = clauses(text).into_iter().next() else { return false };
+    static THEN_WORK: LazyLock<Regex> = LazyLock::new(|| {
+        pattern("^再?[做写画出] ?一?[个份]|整理成|^(?:make|create|write|draw) (?:me )?an? ")
+    });
+    let clauses = clauses(text);
+    let Some((first, later)) = clauses.split_first() else { return false };
     let asks = first.ends_with(['吗', '?', '？', '呢']);
-    let plain = RULES.iter().any(|(rule, _)| rule.is_match(&first));
+    let plain = RULES.iter().any(|(rule, _)| rule.is_match(first));
     !asks
-        && !STARTS_WORK.is_match(&first)
-        && (plain || CHANGES.is_match(&first) || NAMES_A_PART.is_match(&first))
+        && !STARTS_WORK.is_match(first)
+        && !later.iter().any(|clause| THEN_WORK.is_match(clause))
+        && (plain || CHANGES.is_match(first) || NAMES_A_PART.is_match(first))
 }
 
 impl Reviser<'_> {

@@ -50,7 +50,8 @@ fn is_worded(fact: &Fact, words: &str) -> bool {
 fn named(fact: &Fact, name: &str, old: &str) -> usize {
     let column = fact.series.as_ref().map_or(0, |series| likeness(series, name));
     let by_value = 200 * usize::from(is_worded(fact, name) || is_worded(fact, old));
-    match likeness(&fact.subject, name) + by_value {
+    let counted = fact.unit.as_ref().map_or(0, |unit| usize::from(likeness(unit, name) > 0));
+    match likeness(&fact.subject, name) + by_value + counted {
         0 => 0,
         score => score + column,
     }

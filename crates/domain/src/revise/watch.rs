@@ -82,6 +82,22 @@ fn is_of_another(said: &Message, new: &Fact, fact: &Fact) -> bool {
     !named && alone.facts.iter().any(|own| own.says_the_same(new) && is_telling(&own.subject))
 }
 
+/// Whether the message says that the fact's value stands after all.
+fn reaffirms(said: &Message, fact: &Fact) -> bool {
+    static STILL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"还是|仍然?[是为]|不变|照旧|维持|改回|\b(?:still|stays|remains|back to)\b")
+            .expect("valid")
+    });
+    let plain = folded(&said.text);
+    let [only] = &values::scan(&said.text, said.time)[..] else { return false };
+    STILL.is_match(&plain)
+        && !plain.contains(['?', '吗'])
+        && !is_conditional(&plain)
+        && likeness(&fact.subject, &plain) > 0
+        && (said.text[only.span.clone()] == fact.value
+            || only.normalized.is_some() && only.normalized == fact.normalized)
+}
+
 impl Watch {
     pub fn of(brief: &Brief, content: &Content) -> Self {
         let mut spots: BTreeMap<FactId, Vec<Spot>> = BTreeMap::new();
@@ -172,7 +188,8 @@ impl Watch {
             let said = talk.iter().find(|message| Some(&*message.id) == new.message())?;
             let stands = new.status == Status::Current
                 && !is_supposed(&said.text, &new.value)
-                && !is_of_another(said, new, fact);
+                && !is_of_another(said, new, fact)
+                && !talk.iter().skip_while(|m| m.id != said.id).skip(1).any(|m| reaffirms(m, fact));
             (stands && !new.says_the_same(fact))
                 .then(|| self.correction(fact, Cause::Said(Box::new(new.clone()))))
         };

@@ -208,7 +208,8 @@ fn caps(mention: &Mention, claim: &Claim) -> bool {
 
 /// 总预算 may be 预算 again, but it is not 研发预算.
 fn is_total_over(mention: &Mention, claim: &Claim) -> bool {
-    let is_total = |words: &str| ["总", "合计", "total", "overall"].iter().any(|w| words.contains(w));
+    let is_total =
+        |words: &str| ["总", "合计", "total", "overall"].iter().any(|w| words.contains(w));
     let part = claim.fact.subject.to_lowercase();
     mention.left.as_ref().map(|left| left.to_lowercase()).is_some_and(|whole| {
         is_total(&whole) && !is_total(&part) && !whole.contains(&part) && !claim.terms.is_empty()
