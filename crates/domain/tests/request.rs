@@ -17,6 +17,7 @@ fn only_the_deliverables_asked_for_are_made() {
         ("写个纪要，不要PPT", &[Document]),
         ("画个审批的图", &[Diagram]),
         ("三件套", &[Document, Deck, Diagram]),
+        ("a plan document and a deck", &[Document, Deck]),
         ("don't make slides, write minutes", &[Document]),
         ("PPT就不用了，写个方案", &[Document]),
         ("不用做流程图和PPT", &[Document]),
