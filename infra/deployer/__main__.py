@@ -23,7 +23,13 @@ def stack_name(text: str) -> str:
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("infra/deploy", description=__doc__)
-    parser.add_argument("action", nargs="?", choices=["up", "remove", "relay-key"], default="up", help="remove keeps the data; relay-key prints the relay's secret")
+    parser.add_argument(
+        "action",
+        nargs="?",
+        choices=["up", "remove", "relay-key"],
+        default="up",
+        help="remove keeps the data; relay-key prints the relay's secret",
+    )
     parser.add_argument("--stack", type=stack_name, default="larkpilot", help="default: larkpilot")
     parser.add_argument("--front", choices=["function-url", "api-gateway"], help="default: api-gateway in China only")
     parser.add_argument("--answers", choices=["streamed", "buffered"], help="the site's API; default: streamed")

@@ -85,7 +85,9 @@ def roles():
 
 
 def streams_without_a_relay():
-    assert boto3.client("lambda").get_function_url_config(FunctionName=f"{STACK}-web")["InvokeMode"] == "RESPONSE_STREAM"
+    assert (
+        boto3.client("lambda").get_function_url_config(FunctionName=f"{STACK}-web")["InvokeMode"] == "RESPONSE_STREAM"
+    )
     assert len(pages("lambda", "list_event_source_mappings", "EventSourceMappings")) == 1
 
 
