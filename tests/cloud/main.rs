@@ -61,8 +61,6 @@ async fn conversations_go_as_on_one_machine() {
     .unwrap();
     support::serve_on(setting("SANDBOX_PORT").parse().unwrap(), sandbox.router()).await;
     let model = ScriptedModel::start_on(setting("MODEL_PORT").parse().unwrap()).await;
-    model.knows_the_launch();
-
     let web = emulator.relay_to("HealthUrl").await;
 
     macro_rules! hold {
@@ -71,6 +69,20 @@ async fn conversations_go_as_on_one_machine() {
             $conversation.await;
         )*};
     }
+    // The script fits one talk, and these have their own.
+    model.knows_nothing();
+    hold!(
+        support::documents::a_later_version_updates_the_document_around_peoples_edits(&sandbox),
+        revision::a_date_corrected_a_day_later_reaches_everything_in_one_click(&sandbox, &web),
+        revision::undo_restores_the_earlier_version(&sandbox, &web),
+        support::office::each_kind_of_source_is_cited_to_its_place(&sandbox, &web),
+        support::office::a_document_that_the_asker_cannot_open_is_not_read(&sandbox, &web),
+        support::office::an_instruction_hidden_in_a_source_changes_nothing(&sandbox, &web),
+        support::office::a_corrupt_upload_is_listed_and_the_task_goes_on(&sandbox),
+        support::office::a_voice_request_starts_a_task(&sandbox, &web),
+        support::templates::a_groups_template_is_used_until_it_is_dropped(&sandbox, &web),
+    );
+    model.knows_the_launch();
     hold!(
         conversations::a_request_brings_a_card_and_cited_files(&sandbox),
         calls_are_counted_for_the_cost(&emulator, &sandbox),
@@ -80,22 +92,13 @@ async fn conversations_go_as_on_one_machine() {
         conversations::a_message_delivered_many_times_makes_one_task(&sandbox),
         conversations::rich_text_in_a_thread_is_answered_in_that_thread(&sandbox),
         conversations::a_send_whose_answer_is_lost_is_not_doubled(&sandbox),
-        support::documents::a_later_version_updates_the_document_around_peoples_edits(&sandbox),
-        revision::a_date_corrected_a_day_later_reaches_everything_in_one_click(&sandbox, &web),
         revision::an_edit_made_during_a_revision_survives(&sandbox, &web, &model),
-        revision::undo_restores_the_earlier_version(&sandbox, &web),
         conversations::a_wrong_model_key_fails_the_task_and_the_owner_can_retry(&sandbox, &model),
         colleague::a_wish_is_offered_assigned_accepted_and_archived(&sandbox, &model),
         colleague::a_dispute_is_put_to_the_owner_and_settled(&sandbox),
         colleague::a_paused_task_resumes_where_it_stopped(&sandbox, &model),
         colleague::a_private_request_picks_a_group_and_stays_private(&sandbox),
         colleague::of_two_clicks_exactly_one_wins(&sandbox, 5),
-        support::office::each_kind_of_source_is_cited_to_its_place(&sandbox, &web),
-        support::office::a_document_that_the_asker_cannot_open_is_not_read(&sandbox, &web),
-        support::office::an_instruction_hidden_in_a_source_changes_nothing(&sandbox, &web),
-        support::office::a_corrupt_upload_is_listed_and_the_task_goes_on(&sandbox),
-        support::office::a_voice_request_starts_a_task(&sandbox, &web),
-        support::templates::a_groups_template_is_used_until_it_is_dropped(&sandbox, &web),
         support::editing::two_people_edit_at_once_and_nothing_is_lost(&sandbox, &web),
         a_killed_step_delivers_once(&emulator, &sandbox, &model),
         steps_that_all_run_twice_deliver_once(&emulator, &sandbox, &model),

@@ -121,6 +121,11 @@ impl ScriptedModel {
         calls
     }
 
+    /// Every answer is empty again, so rules do the work.
+    pub fn knows_nothing(&self) {
+        self.script.answers.lock().unwrap().clear();
+    }
+
     /// Forgets the calls so far, and answers for [`crate::LAUNCH`] as a good model would.
     pub fn knows_the_launch(&self) {
         self.script.requests.send_replace(Vec::new());
