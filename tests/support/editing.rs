@@ -16,8 +16,7 @@ pub async fn delivered(sandbox: &Sandbox, ask: &str) -> (Group, String) {
 }
 
 pub async fn download(browser: &Browser, task: &str, version: &str, name: &str) -> String {
-    let file = browser.get(&format!("{task}/versions/{version}/files/{name}")).await;
-    text_of(&file.error_for_status().unwrap().bytes().await.unwrap())
+    text_of(&browser.download(&format!("{task}/versions/{version}/files/{name}")).await)
 }
 
 pub async fn two_people_edit_at_once_and_nothing_is_lost(sandbox: &Sandbox, origin: &str) {

@@ -38,7 +38,7 @@ impl Group {
 impl Browser {
     pub async fn brief(&self, request: &Message) -> Value {
         let path = format!("/api/tasks/{}/versions/1/files/brief.json", app::task_id(&request.id));
-        self.json(&path).await
+        serde_json::from_slice(&self.download(&path).await).unwrap()
     }
 
     pub async fn dictate(&self, wav: &[u8]) -> (u16, Value) {
