@@ -8,6 +8,7 @@ use sandbox::Sandbox;
 use support::{Browser, Events, Group, LAUNCH, eventually};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::process::Command;
+use tokio::task::JoinSet;
 
 use crate::emulator::{output, setting};
 
@@ -28,22 +29,27 @@ pub async fn events_arrive_while_the_answer_is_open(sandbox: &Sandbox) {
         }
     })
     .await;
-    let _web = Command::new(setting("WEB"))
-        .envs([
-            ("AWS_LAMBDA_RUNTIME_API", format!("http://{address}/.rt")),
-            ("LARKPILOT_TABLE", output("Table")),
-            ("LARKPILOT_BUCKET", output("Files")),
-            ("LARKPILOT_SECRET", format!("{}/settings", setting("STACK"))),
-        ])
-        .envs([
-            ("AWS_LAMBDA_FUNCTION_NAME", "_"),
-            ("AWS_LAMBDA_FUNCTION_VERSION", "1"),
-            ("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "1024"),
-            ("LARKPILOT_ANSWERS", "streamed"),
-        ])
-        .kill_on_drop(true)
-        .spawn()
-        .unwrap();
+    let mut web = Command::new(setting("WEB"));
+    web.envs([
+        ("AWS_LAMBDA_RUNTIME_API", format!("http://{address}/.rt")),
+        ("LARKPILOT_TABLE", output("Table")),
+        ("LARKPILOT_BUCKET", output("Files")),
+        ("LARKPILOT_SECRET", format!("{}/settings", setting("STACK"))),
+    ])
+    .envs([
+        ("AWS_LAMBDA_FUNCTION_NAME", "_"),
+        ("AWS_LAMBDA_FUNCTION_VERSION", "1"),
+        ("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "1024"),
+        ("LARKPILOT_ANSWERS", "streamed"),
+    ])
+    .kill_on_drop(true);
+    // The runtime exits when the emulator closes its connection. Lambda would start it again.
+    let mut running = JoinSet::new();
+    running.spawn(async move {
+        while let Ok(status) = web.status().await {
+            println!("web ended with {status}");
+        }
+    });
 
     let group = Group::new(sandbox);
     group.earlier(&LAUNCH);
