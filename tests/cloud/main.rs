@@ -74,6 +74,7 @@ async fn conversations_go_as_on_one_machine() {
     hold!(
         support::documents::a_later_version_updates_the_document_around_peoples_edits(&sandbox),
         revision::a_date_corrected_a_day_later_reaches_everything_in_one_click(&sandbox, &web),
+        support::editing::two_people_edit_at_once_and_nothing_is_lost(&sandbox, &web),
         revision::undo_restores_the_earlier_version(&sandbox, &web),
         support::office::each_kind_of_source_is_cited_to_its_place(&sandbox, &web),
         support::office::a_document_that_the_asker_cannot_open_is_not_read(&sandbox, &web),
@@ -99,7 +100,6 @@ async fn conversations_go_as_on_one_machine() {
         colleague::a_paused_task_resumes_where_it_stopped(&sandbox, &model),
         colleague::a_private_request_picks_a_group_and_stays_private(&sandbox),
         colleague::of_two_clicks_exactly_one_wins(&sandbox, 5),
-        support::editing::two_people_edit_at_once_and_nothing_is_lost(&sandbox, &web),
         a_killed_step_delivers_once(&emulator, &sandbox, &model),
         steps_that_all_run_twice_deliver_once(&emulator, &sandbox, &model),
         the_sweep_reports_a_stopped_execution(&emulator, &sandbox, &model),
