@@ -79,7 +79,8 @@ def roles():
         needed = called[function] | PLATFORM.get(function, set()) | LOGGING
         assert allowed == needed, f"{function} lacks {needed - allowed} and does not need {allowed - needed}"
         for action, arn in objects[function]:
-            patterns = [statement["Resource"]["Fn::Sub"] for statement in statements if action in statement["Action"]]
+            granted = [statement["Resource"] for statement in statements if action in statement["Action"]]
+            patterns = [one["Fn::Sub"] for each in granted for one in (each if isinstance(each, list) else [each])]
             assert any(fnmatchcase(arn, pattern) for pattern in patterns), f"{function} lacks {action} on {arn}"
     print("each role allows exactly what its function called")
 
