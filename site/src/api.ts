@@ -43,6 +43,7 @@ async function write(
     });
   // The page opened offline.
   if (!csrf) await whoAmI();
+  if (!csrf) throw new ApiError(0);
   const used = csrf;
   try {
     return await attempt();
@@ -88,7 +89,7 @@ export async function whoAmI(): Promise<Me> {
     throw new ApiError(401);
   }
   await remember(ME, { ...me, csrf: "" });
-  csrf = me.csrf;
+  csrf = me.csrf || csrf;
   return me;
 }
 
