@@ -1,6 +1,5 @@
 //! Editing together, which must go the same way on every back end.
 
-use futures_util::future::join_all;
 use sandbox::Sandbox;
 use serde_json::json;
 
@@ -33,9 +32,13 @@ pub async fn two_people_edit_at_once_and_nothing_is_lost(sandbox: &Sandbox, orig
         first.save(&first.types(&format!("字{word}"))).await;
     }
     assert_eq!(second.post(&second.types("。")).await.0, 409, "it builds on what was not sent");
+    assert_eq!(second.post(&offline[1]).await.0, 409, "it overtook an earlier edit");
     let late = first.types("同时");
-    let sent = [second.save(&offline[0]), second.save(&offline[1]), first.save(&late)];
-    join_all(sent).await;
+    let returning = async {
+        second.save(&offline[0]).await;
+        second.save(&offline[1]).await;
+    };
+    tokio::join!(returning, first.save(&late));
     second.save(&offline[0]).await;
     first.pull().await;
     second.pull().await;

@@ -104,6 +104,11 @@ impl Live {
         txn.apply_update(update).map_err(|_| Refused::Malformed)?;
         // What was made and deleted in one update is gone after this, and is never stored.
         txn.commit();
+        // yrs takes in what follows a gap in one editor's edits, but leaves it out of the update.
+        let held = txn.state_vector();
+        if txn.after_state().iter().any(|(editor, clock)| *clock > held.get(editor)) {
+            return Err(Refused::Ahead);
+        }
         let changed = !txn.insert_set().is_empty() || !txn.delete_set().is_empty();
         Ok(changed.then(|| txn.encode_update_v1()))
     }
