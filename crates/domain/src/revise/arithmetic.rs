@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use regex::Regex;
 
 use crate::extract::values::numerals::{self, decimal};
-use crate::extract::values::{Value, scan};
+use crate::extract::values::sole;
 use crate::facts::{Fact, Kind};
 use crate::language::{folded, is_han};
 
@@ -29,14 +29,9 @@ fn days_in(words: &str) -> Option<i64> {
         Regex::new(r"^(?<count>.+?) ?个?(?:(?<weeks>周|星期|礼拜|weeks?)|天|days?)$")
             .expect("valid")
     });
-    const ENGLISH: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
     let words = folded(words);
     let found = DAYS.captures(&words)?;
-    let count = match (&found["count"], ENGLISH.iter().position(|word| *word == &found["count"])) {
-        ("a", _) => 1.0,
-        (_, Some(at)) => at as f64 + 1.0,
-        (count, None) => numerals::parse(count)?,
-    };
+    let count = if &found["count"] == "a" { 1.0 } else { numerals::parse(&found["count"])? };
     let days = count * if found.name("weeks").is_some() { 7.0 } else { 1.0 };
     (days.fract() == 0.0).then_some(days as i64)
 }
@@ -75,7 +70,7 @@ impl Fact {
             let form = if self.value.chars().any(is_han) { "%-m月%-d日" } else { "%B %-d" };
             return Some((day.strftime(form).to_string(), day.to_string()));
         }
-        let [step] = <[Value; 1]>::try_from(scan(by, None)).ok()?;
+        let step = sole(by, None)?;
         let (old, size) = (self.number()?, step.normalized?.parse::<f64>().ok()?);
         let size = match (step.unit.as_deref(), self.unit.as_deref()) {
             // 5% more than 25% is 30% to some and 26.25% to others.

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::extract::values::Value;
 use crate::extract::values::numerals::decimal;
 use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
 use crate::language::folded;
@@ -27,6 +28,12 @@ impl Fact {
 
     pub(super) fn message(&self) -> Option<&str> {
         Some(&self.sources.first()?.message_id)
+    }
+
+    /// Whether `value`, as read from `text`, is this fact's.
+    pub(super) fn is_stated_by(&self, text: &str, value: &Value) -> bool {
+        self.value == text[value.span.clone()]
+            || self.normalized.is_some() && self.normalized == value.normalized
     }
 
     pub(super) fn says_the_same(&self, other: &Self) -> bool {

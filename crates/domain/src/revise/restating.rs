@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use super::clauses::{part, pattern};
 use super::naming::{best, likeness};
 use super::{Edit, Op, Reviser};
-use crate::extract::values::{Value, scan};
+use crate::extract::values::{Value, sole};
 use crate::facts::{Brief, Fact, Kind, Status};
 use crate::language::folded;
 
@@ -60,10 +60,10 @@ fn named(fact: &Fact, name: &str, old: &str) -> usize {
 /// A new value for the fact that is named; else a new name for a part.
 pub(super) fn value(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
     let (name, old, new) = (part(found, "a"), part(found, "old"), part(found, "b"));
-    if let ([only], false) = (&scan(new, None)[..], new.starts_with('得')) {
-        let suited = standing(&work.brief).filter(|fact| is_of_its_sort(fact, name, only));
+    if let Some(only) = sole(new, None).filter(|_| !new.starts_with('得')) {
+        let suited = standing(&work.brief).filter(|fact| is_of_its_sort(fact, name, &only));
         if let Some(fact) = best(suited, |fact| named(fact, name, old)) {
-            return Some(vec![Edit::new(Op::Value, &fact.id, &new[only.span.clone()])]);
+            return Some(vec![Edit::new(Op::Value, &fact.id, &new[only.span])]);
         }
     }
     let judged = new.starts_with('得') || new.ends_with(['点', '些']) || new.contains("表格");
@@ -83,8 +83,10 @@ pub(super) fn value(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
 pub(super) fn step(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
     let (name, by) = (part(found, "a"), part(found, "b"));
     let up = found.name("up").is_some();
-    let movable = standing(&work.brief)
-        .filter(|fact| fact.status == Status::Current && fact.stepped(by, up).is_some())
+    let movable = work
+        .brief
+        .current()
+        .filter(|fact| fact.has_value() && fact.stepped(by, up).is_some())
         .filter(|fact| !COUNT.is_match(name) || fact.kind != Kind::Amount);
     let fact = best(movable, |fact| named(fact, name, ""))?;
     Some(vec![Edit::new(if up { Op::Raise } else { Op::Lower }, &fact.id, by)])
@@ -93,16 +95,12 @@ pub(super) fn step(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
 /// Taking one side of a dispute.
 pub(super) fn settle(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
     let words = part(found, "b");
-    let [chosen] = <[Value; 1]>::try_from(scan(words, None)).ok()?;
-    let typed = &words[chosen.span];
-    let is_chosen = |side: &&Fact| {
-        side.status == Status::Disputed
-            && (side.value == typed
-                || side.normalized.is_some() && side.normalized == chosen.normalized)
-    };
+    let chosen = sole(words, None)?;
+    let is_chosen =
+        |side: &&Fact| side.status == Status::Disputed && side.is_stated_by(words, &chosen);
     let sides = work.brief.facts.iter().filter(is_chosen);
     match best(sides, |side| 1 + likeness(&side.subject, part(found, "a"))) {
-        Some(side) => Some(vec![Edit::new(Op::Value, &side.id, typed)]),
+        Some(side) => Some(vec![Edit::new(Op::Value, &side.id, &words[chosen.span])]),
         None => value(work, found),
     }
 }

@@ -89,13 +89,12 @@ fn reaffirms(said: &Message, fact: &Fact) -> bool {
             .expect("valid")
     });
     let plain = folded(&said.text);
-    let [only] = &values::scan(&said.text, said.time)[..] else { return false };
     STILL.is_match(&plain)
         && !plain.contains(['?', '吗'])
         && !is_conditional(&plain)
         && likeness(&fact.subject, &plain) > 0
-        && (said.text[only.span.clone()] == fact.value
-            || only.normalized.is_some() && only.normalized == fact.normalized)
+        && values::sole(&said.text, said.time)
+            .is_some_and(|only| fact.is_stated_by(&said.text, &only))
 }
 
 impl Watch {

@@ -77,12 +77,17 @@ pub fn scan(text: &str, at: Option<DateTime>) -> Vec<Value> {
     read(text, at).into_iter().map(|reading| reading.value).collect()
 }
 
+/// The text's value, if it has exactly one.
+pub(crate) fn sole(text: &str, at: Option<DateTime>) -> Option<Value> {
+    <[Value; 1]>::try_from(scan(text, at)).ok().map(|[value]| value)
+}
+
 /// The value of a table's cell that holds one and nothing else. It may be signed, as in -5% or (120).
 pub(crate) fn whole(cell: &str) -> Option<Value> {
     let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let negative = bracketed.or_else(|| cell.strip_prefix(['-', '−', '－']));
     let size = negative.unwrap_or(cell).trim_start_matches('+');
-    let [value] = <[Value; 1]>::try_from(scan(size, None)).ok()?;
+    let value = sole(size, None)?;
     let signed = |number| if negative.is_some() { format!("-{number}") } else { number };
     (value.span.len() == size.len())
         .then(|| Value { normalized: value.normalized.clone().map(signed), ..value })
