@@ -57,8 +57,25 @@ async fn plain_instructions_need_no_model_and_touch_only_what_they_name() {
     group.ask("李娜", "@LarkPilot 压缩到4页").await;
     group.version(3).await;
     assert_eq!(slides(&bot, &request).await.len(), 4);
-    let told = group.ask("王芳", "@LarkPilot 改了什么").await.shown();
-    assert!(told.contains("压缩到4页") && told.contains("删除"), "{told}");
+    for question in ["@LarkPilot 改了什么", "@LarkPilot 和上一版比改了什么？"] {
+        let told = group.ask("王芳", question).await.shown();
+        assert!(told.contains("压缩到4页") && told.contains("删除"), "{told}");
+    }
+}
+
+#[tokio::test]
+async fn another_language_makes_a_version_that_keeps_earlier_instructions() {
+    let bot = TestBot::start().await;
+    let (group, request) = asked(&bot, "/pilot 方案和PPT").await;
+    group.ask("李娜", "@LarkPilot 复购率目标改成30%，第2页改成表格，换成深色").await;
+    group.version(2).await;
+
+    group.ask("李娜", "@LarkPilot 换成英文").await;
+    let card = group.card("version 3").await.shown();
+    assert_eq!(bot.json(&request, "content.json").await["language"], "en", "{card}");
+    assert!(group.document().contains("30%") && group.latest_deck().contains("30%"));
+    let document = group.document();
+    assert!(!["英文", "表格", "深色"].iter().any(|wish| document.contains(wish)), "{document}");
 }
 
 #[tokio::test]

@@ -6,7 +6,7 @@ use larkpilot_domain::extract;
 use larkpilot_domain::facts::{Brief, Source};
 use larkpilot_domain::request::Request;
 use larkpilot_domain::review;
-use larkpilot_domain::revise::{Op, Reviser, Watch, differences, merge};
+use larkpilot_domain::revise::{Op, Reviser, Watch, differences, merge, without_wishes};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -234,6 +234,32 @@ fn an_instruction_changes_what_it_means_or_nothing() {
         ((&*got.0, got.1) != (*new, *unread)).then(|| format!("{words}: {got:?}"))
     });
     assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_clause_is_cited_in_its_writers_words_and_never_dropped() {
+    let reviser = reviser(made(&CHINESE, "三件套"));
+    let said = "推广预算不是60万，是65万";
+    assert_eq!(reviser.understand(said).edits[0].0, said);
+    for said in ["会员级别改成三档", "两项预算分别改成70万和50万"] {
+        assert_eq!(reviser.understand(said).held, [""; 0]);
+    }
+    assert_eq!(reviser.understand("风险部分别删掉").held, ["风险部分别删掉"]);
+}
+
+#[test]
+fn a_wish_about_the_form_is_left_out_of_the_talk() {
+    for wish in
+        ["删掉风险那一节", "压缩到6页，标题改为上线方案", "翻译成英文", "make slide 3 a table"]
+    {
+        assert_eq!(without_wishes(wish), "");
+    }
+    assert_eq!(without_wishes("换成深色，推广预算改成70万"), "推广预算改成70万");
+    for said in
+        ["这段时间供应商换成用友，下周签约", "宣传册定为16页，包装改成绿色", "第3页的转化率是25%"]
+    {
+        assert_eq!(without_wishes(said), said);
+    }
 }
 
 fn instructions() -> impl Strategy<Value = Vec<&'static str>> {

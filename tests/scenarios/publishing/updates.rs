@@ -48,7 +48,8 @@ async fn version_after_version_reads_like_its_file() {
         LATER,
     ];
     for (text, version) in additions.into_iter().zip(2..) {
-        assert!(!scene.add(text, version).await.contains("有人改过"));
+        let card = scene.add(text, version).await;
+        assert!(!card.replace("有人负责", "").contains("有人"), "{card}");
         scene.assert_reads_like_the_file(&request).await;
     }
     assert!(scene.calls(&["batch_delete"]) > 0);

@@ -4,6 +4,7 @@ use domain::chat::Message;
 use domain::facts::Brief;
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
+use domain::revise::without_wishes;
 use domain::task::{Basis, Cause, Event, Gap, Notice, Place};
 
 use super::Step;
@@ -69,7 +70,7 @@ impl Step<'_> {
                 id: format!("addition-{}", at + 1),
                 sender: names.get(&addition.by).cloned().unwrap_or_else(unnamed),
                 time: chat.wall_clock(addition.at),
-                text: addition.text.clone(),
+                text: without_wishes(&addition.text),
                 reply_to: None,
             });
         }
@@ -118,7 +119,7 @@ impl Step<'_> {
 
         // An addition by command is in the talk already.
         let additions = messages.split_off(messages.len() - task.sources.additions.len());
-        for addition in additions {
+        for addition in additions.into_iter().filter(|addition| !addition.text.is_empty()) {
             if messages.iter().all(|message| message.text != addition.text) {
                 messages.push(addition);
             }

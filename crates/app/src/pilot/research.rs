@@ -4,6 +4,7 @@ use domain::chat::Message;
 use domain::material::{Offered, Unreadable};
 use domain::request::Extra;
 use domain::research::{self, AtHand, Errand, Inquiry, Move, Trail, Visit};
+use domain::revise::without_wishes;
 use domain::stage::{Cursor, Stage};
 use domain::task::{Notice, Skip};
 use futures_util::future::try_join_all;
@@ -24,9 +25,9 @@ impl Step<'_> {
     ) -> (Option<Inquiry>, Vec<Notice>) {
         let (task, can_search) = (&self.task, self.ports.web.engine().is_some());
         // An addition is about the topic, and must not make the talk seem so.
-        let is_added = |message: &Message| {
-            task.sources.additions.iter().any(|addition| addition.text == message.text)
-        };
+        let added: Vec<_> =
+            task.sources.additions.iter().map(|addition| without_wishes(&addition.text)).collect();
+        let is_added = |message: &Message| added.contains(&message.text);
         let said: Vec<_> = talk.iter().filter(|message| !is_added(message)).cloned().collect();
         let handed = has_sources
             || !task.sources.quoted.is_empty()

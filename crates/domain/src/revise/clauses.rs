@@ -24,7 +24,7 @@ static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
 });
 static BREAK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"[，；。;\n]|, ?(?<next>[^0-9 ])|\. (?<sentence>[^0-9])| and (?<verb>delete|remove|move|change|make|use|add|set|cut) ",
+        r"(?<unbroken>[^，,；。;\n]不是[^，,。；;]+?[，,] ?(?:而|应该)?是)|[，；。;\n]|, ?(?<next>[^0-9 ])|\. (?<sentence>[^0-9])| and (?<verb>delete|remove|move|change|make|use|add|set|cut) ",
     )
 });
 pub(super) static NAMES_A_PART: LazyLock<Regex> =
@@ -42,7 +42,7 @@ pub(super) fn is_conditional(words: &str) -> bool {
 pub(super) fn holds_back(clause: &str) -> bool {
     static HOLDS: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"(?:别|不要|不用|不必|不能|不许|先不|暂不|无需)再?(?:把.+?)?[删改换动调移挪去推]|(?:保持|维持)原|不[变动改删]了?$|^(?:而?不是|not) ?\W?[0-9]|\b(?:don.?t|do not|never|no need to) (?:change|delete|remove|drop|cut|touch|move|push|rename)\b|^(?:keep|leave) .+ (?:as is|as it is|alone|unchanged|the same)$|\b(?:stays?|remains?) (?:the same|unchanged)$",
+            r"(?:(?:^|部分|[^级类分性区识差])别|不要|不用|不必|不能|不许|先不|暂不|无需)再?(?:把.+?)?[删改换动调移挪去推]|(?:保持|维持)原|不[变动改删]了?$|^(?:而?不是|not) ?\W?[0-9]|\b(?:don.?t|do not|never|no need to) (?:change|delete|remove|drop|cut|touch|move|push|rename)\b|^(?:keep|leave) .+ (?:as is|as it is|alone|unchanged|the same)$|\b(?:stays?|remains?) (?:the same|unchanged)$",
         )
     });
     !quotes_text(clause) && HOLDS.is_match(clause)
@@ -65,20 +65,18 @@ static HEADED: LazyLock<Regex> =
 /// A sentence with a condition stays whole, since none of its parts holds alone.
 pub(super) fn clauses(text: &str) -> Vec<String> {
     static SENTENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[；。;\n]|\. "));
-    static NOT_BUT: LazyLock<Regex> =
-        LazyLock::new(|| pattern("(?<a>[^，,])不是(?<old>[^，,。；;]+?)[，,]? ?(?:而|应该)?是"));
     let plain = |c: char| match narrow(c) {
         narrow if narrow.is_ascii_alphanumeric() || narrow == ' ' => narrow,
         _ => c,
     };
     let text: String = text.chars().map(plain).collect();
     let cut = |words: &str| {
-        let words = NOT_BUT.replace_all(words, "${a}从${old}改成");
         let mark = |found: &Captures| match found.name("verb") {
             Some(verb) => format!("\n{} ", verb.as_str()),
+            None if found.name("unbroken").is_some() => found[0].to_owned(),
             None => format!("\n{}{}", part(found, "next"), part(found, "sentence")),
         };
-        BREAK.replace_all(&words, mark).into_owned()
+        BREAK.replace_all(words, mark).into_owned()
     };
     let marked = if HEADED.is_match(&text) {
         text.replace('\n', " ")

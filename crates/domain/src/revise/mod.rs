@@ -23,7 +23,7 @@ pub use carry::carry;
 pub use diff::{Difference, Spot, differences};
 pub use edit::{Edit, Edits, Op};
 pub use merge::merge;
-pub use plain::{Understood, is_instruction};
+pub use plain::{Understood, is_instruction, without_wishes};
 pub use restore::restore;
 pub use watch::{Cause, Correction, Watch, may_correct};
 

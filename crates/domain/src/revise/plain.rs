@@ -29,7 +29,7 @@ type Rule = fn(&Reviser, &Captures) -> Option<Vec<Edit>>;
 /// The first rule that matches a clause and finds what it names is the one.
 #[rustfmt::skip]
 static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
-    let rules: [(&str, Rule); 30] = [
+    let rules: [(&str, Rule); 31] = [
         ("^<delete>(?<a>.+)$", delete),
         ("^(?<a>.+?)<delete>$", delete),
         ("^(?:delete|remove|drop|cut) (?<a>.+)$", delete),
@@ -54,6 +54,7 @@ static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
         ("^(?<up>add) (?<b>.?[0-9].*?) to (?<a>.+)$", step),
         ("^(?<a>.*?)(?:就按|就用|就定|按|以)(?<b>.{0,6}[0-9].*?)(?:来|算|为准)?$", settle),
         ("^(?:let.?s |we.?ll )?(?:go with|settle on) (?<b>.+?)(?: for (?<a>.+))?$", settle),
+        ("^(?<a>.+?)不是(?<old>.+?)[，,]? ?(?:而|应该)?是(?<b>.+?)了?$", value),
         ("^(?<a>.+?)(?:从|由)(?<old>.+?)<becomes>(?<b>.+?)了?$", value),
         ("^(?<a>.+?)<becomes>[:：]?(?<b>.+?)了?$", value),
         ("^(?:change|set|move|update|push|correct|raise|lower|cut) (?<a>.+?) from (?<old>.+?) to (?<b>.+)$", value),
@@ -72,13 +73,17 @@ static SECTION_WORDS: LazyLock<Regex> = LazyLock::new(|| {
 static PAGE_WORDS: LazyLock<Regex> =
     LazyLock::new(|| pattern("^the slide (?:on|about) |的?[那这]一?[页张]$| slide$"));
 
-/// Whether a message to the bot begins by asking for a change to something that exists.
-pub fn is_instruction(text: &str) -> bool {
+fn orders_a_change(clause: &str) -> bool {
     static CHANGES: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             "[改换]得|[改换][成为到]|润色|重写|改写|精简|缩短|扩写|删[掉除]|去掉|[加补]上?一[页张节段]|写得.{1,8}(?:一?点|一?些)$|翻译?成[中英]文|^(?:rewrite|reword|shorten|expand|polish|revise|rename|translate) |^make (?:it|this|the [a-z ]+) (?:more|less|shorter|longer|simpler|clearer)|^add an? (?:slide|section|paragraph)",
         )
     });
+    CHANGES.is_match(clause) || RULES.iter().any(|(rule, _)| rule.is_match(clause))
+}
+
+/// Whether a message to the bot begins by asking for a change to something that exists.
+pub fn is_instruction(text: &str) -> bool {
     static STARTS_WORK: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             "整理|总结|汇总|生成|[做写画出] ?一?[个份]|^(?:make|create|write|draw) (?:me )?an? ",
@@ -90,11 +95,30 @@ pub fn is_instruction(text: &str) -> bool {
     let clauses = clauses(text);
     let Some((first, later)) = clauses.split_first() else { return false };
     let asks = first.ends_with(['吗', '?', '？', '呢']);
-    let plain = RULES.iter().any(|(rule, _)| rule.is_match(first));
     !asks
         && !STARTS_WORK.is_match(first)
         && !later.iter().any(|clause| THEN_WORK.is_match(clause))
-        && (plain || CHANGES.is_match(first) || NAMES_A_PART.is_match(first))
+        && (orders_a_change(first) || NAMES_A_PART.is_match(first))
+}
+
+/// What a message to the bot says of the subject. A wish about the result's form is no fact.
+pub fn without_wishes(text: &str) -> String {
+    static FORM: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(concat!(
+            "<slide>|[那这一](?:[页节]|段(?:[^时日期路]|$))|^(?:标题|题目)|[改换写]得|润色|翻译?成[中英]文",
+            // A colour, a language or a length is the result's only where nothing else is named.
+            "|^(?:[这那][个份]|全部|整个|都|方案|报告|文档|ppt|主题|配色|风格|背景|页数)*",
+            "(?:<becomes>|用|只要|不超过|[压缩减砍删扩精简充展控制]+[到成为在至])",
+            "(?:[中英]文|[深暗黑绿蓝浅]色|(?:<n>) ?页)",
+            r"|\b(?:slides?|section|paragraph|theme|the title)\b|^translate ",
+            r"|^\w+ (?:it|this|the deck|the document|to) .*\b(?:pages|english|chinese|dark)$",
+        ))
+    });
+    let (wishes, rest): (Vec<_>, Vec<_>) = clauses(text)
+        .into_iter()
+        .partition(|clause| FORM.is_match(clause) && orders_a_change(clause));
+    // Pasted material keeps its lines and its punctuation.
+    if wishes.is_empty() || text.trim().contains('\n') { text.to_owned() } else { rest.join("\n") }
 }
 
 impl Reviser<'_> {
@@ -104,10 +128,12 @@ impl Reviser<'_> {
         for clause in clauses(instruction) {
             let read = |(pattern, rule): &(Regex, Rule)| rule(self, &pattern.captures(&clause)?);
             let orders = quotes_text(&clause) || !is_conditional(&clause);
-            match RULES.iter().filter(|_| orders).find_map(read) {
-                _ if orders && holds_back(&clause) => understood.held.push(clause),
-                Some(edits) => understood.edits.push((clause, edits)),
-                None => understood.rest.push(clause),
+            if orders && holds_back(&clause) {
+                understood.held.push(clause);
+            } else if orders && let Some(edits) = RULES.iter().find_map(read) {
+                understood.edits.push((clause, edits));
+            } else {
+                understood.rest.push(clause);
             }
         }
         understood

@@ -8,6 +8,7 @@ use domain::chat::{Kind, Message};
 use domain::command::{Command, Verb};
 use domain::link::links_in;
 use domain::request;
+use domain::revise::without_wishes;
 use serde_json::Value;
 
 use super::Client;
@@ -35,7 +36,7 @@ fn material_in(words: &str, mention: Option<&str>) -> String {
             verb: Verb::Add | Verb::Revise | Verb::Unknown,
             text,
             language: Some(_),
-        }) => text.to_owned(),
+        }) => without_wishes(text),
         _ => String::new(),
     }
 }
