@@ -15,7 +15,8 @@ use domain::facts::Brief;
 use domain::limits::{DIAGRAM_NODES, EDIT_BYTES, LIVE_BYTES, SLIDES};
 use yrs::updates::decoder::Decode;
 use yrs::{
-    Doc, Map, MapRef, OffsetKind, Options, ReadTxn, StateVector, Transact, Update, XmlFragmentRef,
+    Doc, Map, MapRef, OffsetKind, Options, ReadTxn, StateVector, Transact, TransactionMut, Update,
+    XmlFragmentRef,
 };
 
 const ROOTS: [&str; 4] = ["document", "slides", "canvas", "images"];
@@ -86,7 +87,7 @@ impl Live {
         let check = || {
             let live = Self::open(updates)?;
             let frames = slides::frames(&live.doc.transact(), &live.slides);
-            let added = live.apply(update)?;
+            let added = live.add(update)?;
             live.check(&frames).map(|()| added)
         };
         // A thread of its own also keeps a panic of the decoder from the server.
@@ -98,12 +99,18 @@ impl Live {
         })
     }
 
-    fn apply(&self, update: &[u8]) -> Result<Option<Vec<u8>>, Refused> {
+    fn apply(&self, update: &[u8]) -> Result<TransactionMut<'_>, Refused> {
         let update = Update::decode_v1(update).map_err(|_| Refused::Malformed)?;
         let mut txn = self.doc.transact_mut();
         txn.apply_update(update).map_err(|_| Refused::Malformed)?;
         // What was made and deleted in one update is gone after this, and is never stored.
         txn.commit();
+        Ok(txn)
+    }
+
+    /// Applies a browser's update, and returns what it added.
+    fn add(&self, update: &[u8]) -> Result<Option<Vec<u8>>, Refused> {
+        let txn = self.apply(update)?;
         // yrs takes in what follows a gap in one editor's edits, but leaves it out of the update.
         let held = txn.state_vector();
         if txn.after_state().iter().any(|(editor, clock)| *clock > held.get(editor)) {

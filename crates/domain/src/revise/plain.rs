@@ -114,11 +114,14 @@ pub fn without_wishes(text: &str) -> String {
             r"|^\w+ (?:it|this|the deck|the document|to) .*\b(?:pages|english|chinese|dark)$",
         ))
     });
+    // Pasted material keeps its lines and its punctuation.
+    if text.trim().contains('\n') {
+        return text.to_owned();
+    }
     let (wishes, rest): (Vec<_>, Vec<_>) = clauses(text)
         .into_iter()
         .partition(|clause| FORM.is_match(clause) && orders_a_change(clause));
-    // Pasted material keeps its lines and its punctuation.
-    if wishes.is_empty() || text.trim().contains('\n') { text.to_owned() } else { rest.join("\n") }
+    if wishes.is_empty() { text.to_owned() } else { rest.join("\n") }
 }
 
 impl Reviser<'_> {
