@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::language::{Language, excerpt, narrow};
+use crate::patterns::pattern;
 use crate::request::extras::{DEBATER, RESEARCHER, REVIEWER, SWARM, WRITER, without_call};
 use crate::request::{self, ASK_CHARS};
 
@@ -145,10 +146,6 @@ pub struct Command<'a> {
 }
 
 const IT: &str = "(?: ?(?:这个|这份|那个|刚才的)?(?:任务|ppt|文档|方案|纪要|报告|流程图|图|画布|白板|演示文稿|幻灯片)| it| that| this| (?:the|this|my) [a-z]+)";
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("valid")
-}
 
 static WORDS: LazyLock<Vec<(Verb, Regex)>> = LazyLock::new(|| {
     let rows = TABLE.iter().filter(|row| !row.words.is_empty());

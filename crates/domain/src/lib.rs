@@ -12,6 +12,7 @@ pub mod language;
 pub mod limits;
 pub mod link;
 pub mod material;
+mod patterns;
 pub mod proposal;
 pub mod request;
 pub mod research;

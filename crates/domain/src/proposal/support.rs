@@ -11,10 +11,7 @@ use crate::facts::Kind;
 use crate::guard::injection::{Verdict, screen};
 use crate::guard::personal;
 use crate::language::{folded, narrow};
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("valid")
-}
+use crate::patterns::pattern;
 
 static DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+(?:[.,][0-9]+)*"));
 /// Q3, H1, v2.4: digits that name a thing and measure nothing.

@@ -5,15 +5,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::content::Deliverable;
+use crate::patterns::pattern;
 
 pub(super) const DECK: &str =
     r"pptx?|幻灯片?|演示文稿|演示稿|胶片|powerpoint|keynote|slide ?deck|slides?|deck|presentation";
 const DIAGRAM: &str = r"(?:流程|架构|路线|示意|关系|结构|泳道|甘特|分工|时间线|时间轴|导)图|画布|白板|diagram|flow ?chart|画[^，。,;；]{0,8}?(?:图|flow|流程|时间线|时间轴)|draw(?-u:\b)";
 pub(super) const DOCUMENT: &str = r"文档|方案|纪要|报告|简报|总结|复盘|计划书?|要点|材料|备忘录?|一页纸|提案|周报|清单|document|docx?|brief|plan|minutes|memo|report|summary|recap|notes|write-?up|proposal|one[- ]?pager|post-?mortem";
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("valid")
-}
 
 static FORMS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!("(?<deck>{DECK})|(?<diagram>{DIAGRAM})|(?<document>{DOCUMENT})s?"))

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::language::{folded, narrow};
+use crate::patterns::caseless;
 
 const NUMBER: &str = "[0-9]+|[一二两三四五六七八九十]+";
 const SLIDE: &str = r"(?:第 ?(?:<n>)(?: ?(?:[-~、和与到至]|页[、和与到至]) ?第?(?:<n>))* ?[页张](?:ppt|幻灯片)?|最后一[页张]|封面|(?:slides?|pages?) [0-9]+(?: ?(?:-|,|and|to|&) ?[0-9]+)*|(?:the )?(?:last|first|second|third|final) (?:slide|page)|the cover)";
@@ -13,8 +14,7 @@ const DELETE: &str = "(?:删[掉除去了]?|去掉|拿掉|移除|不要了?)";
 
 pub(super) fn pattern(source: &str) -> Regex {
     let source = source.replace("<slide>", SLIDE).replace("<n>", NUMBER);
-    let source = source.replace("<becomes>", BECOMES).replace("<delete>", DELETE);
-    Regex::new(&format!("(?i){source}")).expect("valid")
+    caseless(&source.replace("<becomes>", BECOMES).replace("<delete>", DELETE))
 }
 
 static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
