@@ -25,6 +25,7 @@ use tokio::sync::Notify;
 pub struct Setup {
     pub app: App,
     pub model: Option<ScriptedModel>,
+    pub picture_model: Option<String>,
     pub recogniser: Option<Arc<dyn Recogniser>>,
     /// The settings for search and pages.
     pub web: HashMap<&'static str, String>,
@@ -105,6 +106,7 @@ impl Default for Setup {
         Self {
             app: App::new(String::new()),
             model: None,
+            picture_model: None,
             recogniser: None,
             web: HashMap::new(),
             budget: Budget { per_task: 1_000_000, per_day: 1_000_000 },
@@ -151,6 +153,7 @@ impl Setup {
             let settings = model::Settings {
                 url,
                 model: "scripted".into(),
+                picture_model: self.picture_model.clone(),
                 key: None,
                 provider,
                 deadline: Duration::from_mins(5),

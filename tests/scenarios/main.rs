@@ -16,6 +16,7 @@ mod messages;
 mod model_run;
 mod offers;
 mod owners;
+mod pictures;
 mod plans;
 mod private;
 mod publishing;

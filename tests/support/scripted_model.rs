@@ -47,9 +47,11 @@ async fn complete(
             Json(json!({"error": {"message": "Incorrect API key provided"}})),
         );
     }
-    let data = request["messages"][1]["content"].as_str().unwrap();
-    let records: Vec<Value> =
-        data.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    // With a picture, the parts of the message stand for the records.
+    let content = &request["messages"][1]["content"];
+    let records: Vec<Value> = content.as_array().cloned().unwrap_or_else(|| {
+        content.as_str().unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    });
     let answer = script.answers.lock().unwrap().get(purpose).cloned();
     let content = answer.map(|answer| answer(&records, earlier)).unwrap_or_default();
     let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});

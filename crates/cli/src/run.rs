@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use app::card::Card;
 use app::guard::{AuditEntry, DataKey};
-use app::ports::{Blobs, Chat, History, HistoryQuery, Item, Outgoing, Reader};
+use app::ports::{Blobs, Chat, History, HistoryQuery, Item, Outgoing};
 use app::wording::Reply;
 use async_trait::async_trait;
 use domain::content::{Deliverable, Format, Theme};
@@ -16,7 +16,6 @@ use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::mask;
 use domain::language::Language;
 use domain::limits::SOURCE_BYTES;
-use domain::material::Offered;
 use domain::request::Request;
 use domain::task::{Place, Task};
 use ingest::DateOrder;
@@ -31,7 +30,7 @@ use crate::settings::{ModelArgs, ZoneArgs};
 pub struct Args {
     /// JSON, JSON Lines, a Feishu export, pasted text, CSV or XLSX; not needed with --source, or to research a topic
     chat: Option<PathBuf>,
-    /// A DOCX, PPTX, XLSX, CSV, PDF, Markdown, HTML or text file to draw on; give it once for each
+    /// A DOCX, PPTX, XLSX, CSV, PDF, Markdown, HTML, text or picture file to draw on; give it once for each
     #[arg(long, value_name = "FILE")]
     source: Vec<PathBuf>,
     /// What to make, in Chinese or English: "整理成方案和8页PPT", "minutes and a diagram"
@@ -101,7 +100,8 @@ pub async fn make(args: Args) -> Result<()> {
         chat.0.messages = ingest::read_chat(path, &options)?;
     }
     for path in &args.source {
-        chat.0.sources.push(source(path).await?);
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        chat.0.files.push((name, load("--source", path)?));
     }
     let (bot, mut stream) = offline(chat.0, blobs, &args.model).await?;
     // Before any tokens are spent on files that could not be written.
@@ -162,12 +162,6 @@ async fn template(path: &Path, request: &Request, blobs: &dyn Blobs) -> Result<T
         Ok(look) => Ok(Theme::Own(look)),
         Err(why) => bail!("{}: {}", path.display(), Reply::Unfit(why).words(Language::En)),
     }
-}
-
-async fn source(path: &Path) -> Result<Offered> {
-    let bytes = load("--source", path)?;
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Offered { read: ingest::ChildReader.read(&name, bytes).await, name })
 }
 
 /// The words of `--ask`, screened and masked.

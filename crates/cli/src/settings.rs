@@ -44,6 +44,8 @@ flags!(ModelArgs, "Model and search" {
     model_key: "LARKPILOT_MODEL_KEY" as "KEY",
     /// The longest that one call may take, with its retries [default: 240]
     model_deadline: "LARKPILOT_MODEL_DEADLINE" as "SECONDS",
+    /// A model at the same endpoint that reads pictures, which it gets unmasked
+    picture_model: "LARKPILOT_PICTURE_MODEL" as "NAME",
     /// An OpenAI-compatible transcription endpoint, in place of Feishu's recogniser
     speech_url: "LARKPILOT_SPEECH_URL" as "URL",
     /// The model's name there

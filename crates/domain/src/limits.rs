@@ -30,6 +30,8 @@ pub const LIVE_BYTES: usize = 4 * 1024 * 1024;
 /// Sources given at once, and the size of each as a file.
 pub const SOURCES: usize = 20;
 pub const SOURCE_BYTES: usize = 30 * 1024 * 1024;
+/// In base64 it stays under 10 MB.
+pub const PICTURE_BYTES: usize = 7 * 1024 * 1024;
 /// A template's master with its layouts and pictures, which every deck carries.
 pub const TEMPLATE_BYTES: usize = 15 * 1024 * 1024;
 /// The least that a template must leave for content, on a page of 960 × 540 points.

@@ -91,7 +91,10 @@ impl Client {
                 .unwrap_or_else(|error| (Err(Fault::Busy(error.without_url().to_string())), None));
             match (outcome, mode.looser()) {
                 (Ok(reply), _) => {
-                    *self.mode.lock().expect("no holder panics") = mode;
+                    // What the picture model takes says nothing of the other.
+                    if prompt.picture.is_none() {
+                        *self.mode.lock().expect("no holder panics") = mode;
+                    }
                     return Ok(reply);
                 }
                 (Err(Fault::BadRequest(_)), Some(looser)) => mode = looser,
@@ -153,8 +156,15 @@ impl Client {
 
     fn body(&self, prompt: &Prompt, mode: Mode) -> Value {
         let mut body = self.settings.provider.extra_fields();
-        body["model"] = json!(self.settings.model);
-        body["messages"] = json!([{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.data}]);
+        let (model, content) = match &prompt.picture {
+            Some(url) => (
+                json!(self.settings.picture_model),
+                json!([{"type": "text", "text": prompt.data}, {"type": "image_url", "image_url": {"url": url}}]),
+            ),
+            None => (json!(self.settings.model), json!(prompt.data)),
+        };
+        body["model"] = model;
+        body["messages"] = json!([{"role": "system", "content": prompt.instructions}, {"role": "user", "content": content}]);
         match mode {
             Mode::Schema => {
                 body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": prompt.purpose, "schema": prompt.schema}})
@@ -180,6 +190,10 @@ impl Client {
 impl Model for Client {
     fn name(&self) -> &str {
         &self.settings.model
+    }
+
+    fn picture_model(&self) -> Option<&str> {
+        self.settings.picture_model.as_deref()
     }
 
     async fn complete(&self, prompt: &Cleared) -> Result<Reply> {

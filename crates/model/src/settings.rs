@@ -16,6 +16,8 @@ pub struct Settings {
     /// What comes before `/chat/completions`.
     pub url: Url,
     pub model: String,
+    /// At the same endpoint. With none, no picture is sent.
+    pub picture_model: Option<String>,
     pub key: Option<String>,
     pub provider: Provider,
     /// For one call with all its tries. A read timeout would never fire on keep-alive lines.
@@ -29,9 +31,10 @@ impl Settings {
     pub fn from_source(source: Source) -> Result<Option<Self>> {
         let preset: Option<Provider> = source.parsed("LARKPILOT_MODEL_PROVIDER")?;
         let key = source.optional("LARKPILOT_MODEL_KEY");
+        let picture_model = source.optional("LARKPILOT_PICTURE_MODEL");
         let Some(url) = source.web_address("LARKPILOT_MODEL_URL")?.or_else(|| preset?.base_url())
         else {
-            return match source.optional("LARKPILOT_MODEL").or(key) {
+            return match source.optional("LARKPILOT_MODEL").or(picture_model).or(key) {
                 Some(_) => Err(Error::fatal(
                     "a model or key is set, but neither LARKPILOT_MODEL_URL nor LARKPILOT_MODEL_PROVIDER",
                 )),
@@ -49,6 +52,7 @@ impl Settings {
             provider: preset.unwrap_or_else(|| Provider::at(&url)),
             url,
             model: source.required("LARKPILOT_MODEL")?,
+            picture_model,
             key,
             deadline: Duration::from_secs(deadline.into()),
             pause: Duration::from_secs(1),

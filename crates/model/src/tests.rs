@@ -50,6 +50,7 @@ async fn serve(provider: Provider, lines: impl IntoIterator<Item = Line>) -> (Cl
     let settings = Settings {
         url,
         model: "m".into(),
+        picture_model: Some("seeing".into()),
         key,
         provider,
         deadline: Duration::from_secs(60),
@@ -64,6 +65,7 @@ fn prompt() -> Prompt {
         instructions: "Reply in json".into(),
         data: "hello".into(),
         schema: json!({"type": "object"}),
+        picture: None,
     }
 }
 
@@ -118,6 +120,20 @@ async fn each_preset_sends_what_its_provider_takes() {
         assert_eq!(request["response_format"]["type"], format, "{name}");
         assert!(request.get(extra).is_some() && request.get("temperature").is_none(), "{name}");
     }
+}
+
+#[tokio::test]
+async fn a_format_that_the_picture_model_refuses_is_still_asked_of_the_other() {
+    let (client, script) = serve(Provider::Other, [error(400, "", "no"), fine(), fine()]).await;
+    let picture = Prompt { picture: Some("data:image/png;base64,".into()), ..prompt() };
+    for prompt in [picture, prompt()] {
+        client.answer(&prompt).await.unwrap();
+    }
+    let asked = |request: &Value| json!([request["model"], request["response_format"]["type"]]);
+    assert_eq!(
+        script.requests.lock().unwrap().iter().map(asked).collect::<Value>(),
+        json!([["seeing", "json_schema"], ["seeing", "json_object"], ["m", "json_schema"]])
+    );
 }
 
 #[tokio::test]

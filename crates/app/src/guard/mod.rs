@@ -1,6 +1,7 @@
 //! The guard chain, and the only way to a model: audience, injection check, masking, budget, audit.
 
 mod audit;
+mod picture;
 mod vault;
 mod web;
 
@@ -13,6 +14,7 @@ use domain::guard::injection::{Verdict, screen};
 use domain::request::Request;
 use domain::review::Opinion;
 use domain::task::{Cause, Place, Task};
+pub(crate) use picture::Transcript;
 use serde::de::DeserializeOwned;
 pub use vault::{DataKey, Sealed, Vault};
 pub(crate) use web::Browser;
@@ -52,6 +54,22 @@ pub struct Guard {
 pub(crate) struct Question {
     pub prompt: Prompt,
     pub reminder: String,
+}
+
+/// A question that has passed the chain.
+struct Asking {
+    cleared: Cleared,
+    reminder: String,
+    verdict: Verdict,
+    model: String,
+    /// A hash of the model's name and the prompt.
+    input: String,
+}
+
+impl Asking {
+    fn reply_path(&self, task: &Task) -> String {
+        format!("{}replies/{}.json", task_prefix(&task.id), self.input)
+    }
 }
 
 /// Refuses to let a source flow into a task whose chat may not see it.
@@ -95,36 +113,46 @@ impl Guard {
         question: Question,
     ) -> Result<Option<T>> {
         check_audience(audience, task)?;
-        let (mut cleared, verdict) = self.clear(task, question.prompt).await?;
-        let input = hash::sha256(encode(&(self.model.name(), &cleared.0)));
-        let path = format!("{}replies/{input}.json", task_prefix(&task.id));
+        let asking = self.clear(task, self.model.name(), question).await?;
+        let path = asking.reply_path(task);
         if let Some(saved) = self.blobs.get(&path).await? {
             return serde_json::from_str(&decode::<String>(&saved)?)
                 .map(Some)
                 .map_err(Error::fatal);
         }
-        for _ in 0..2 {
-            let entry =
-                AuditEntry::new(&self.ledger, self.model.name(), cleared.purpose, &input, verdict);
-            if let Some((text, value)) = self.call(task, &cleared, entry).await? {
-                self.blobs.put(&path, encode(&text).into_bytes()).await?;
-                return Ok(Some(value));
-            }
-            cleared.0.instructions = format!("{}\n\n{}", cleared.instructions, question.reminder);
-        }
-        Ok(None)
+        let Some((text, value)) = self.call_twice(task, asking).await? else { return Ok(None) };
+        self.blobs.put(&path, encode(&text).into_bytes()).await?;
+        Ok(Some(value))
     }
 
-    async fn clear(&self, task: &Task, mut prompt: Prompt) -> Result<(Cleared, Verdict)> {
-        let mut worst = Verdict::Allow;
+    async fn clear(&self, task: &Task, model: &str, question: Question) -> Result<Asking> {
+        let Question { mut prompt, reminder } = question;
+        let mut verdict = Verdict::Allow;
         let passes = |line: &&str| {
-            let verdict = screen(line).verdict;
-            worst = worst.max(verdict);
-            verdict != Verdict::Block
+            let own = screen(line).verdict;
+            verdict = verdict.max(own);
+            own != Verdict::Block
         };
         prompt.data = prompt.data.lines().filter(passes).collect::<Vec<_>>().join("\n");
         self.vault.mask(&task.place.chat_id, vec![&mut prompt.data]).await?;
-        Ok((Cleared(prompt), worst))
+        let input = hash::sha256(encode(&(model, &prompt)));
+        Ok(Asking { cleared: Cleared(prompt), reminder, verdict, model: model.to_owned(), input })
+    }
+
+    async fn call_twice<T: DeserializeOwned>(
+        &self,
+        task: &Task,
+        asking: Asking,
+    ) -> Result<Option<(String, T)>> {
+        let Asking { mut cleared, reminder, verdict, model, input } = asking;
+        for _ in 0..2 {
+            let entry = AuditEntry::new(&self.ledger, &model, cleared.purpose, &input, verdict);
+            if let Some(reply) = self.call(task, &cleared, entry).await? {
+                return Ok(Some(reply));
+            }
+            cleared.0.instructions = format!("{}\n\n{reminder}", cleared.instructions);
+        }
+        Ok(None)
     }
 
     async fn call<T: DeserializeOwned>(

@@ -28,6 +28,10 @@ struct Wanted<'a> {
 }
 
 impl Thing<'_> {
+    fn is_picture(&self) -> bool {
+        matches!(self, Self::Upload(_, Upload { name: None, .. }))
+    }
+
     fn identity(&self) -> (String, Option<String>) {
         match self {
             Self::Link(link) => (link.token.clone(), link.tab.clone()),
@@ -46,23 +50,25 @@ impl Step<'_> {
     pub(super) async fn fetch_sources(&self, history: &mut History) -> Result<()> {
         let Some(office) = self.ports.office.as_deref() else { return Ok(()) };
         let (task, carried) = (&self.task, std::mem::take(&mut history.carried));
-        let mut wanted = self.pointed_at(&carried);
+        let mut seen = HashSet::new();
+        let mut pointed = self.pointed_at(&carried);
+        pointed.retain(|wanted| seen.insert(wanted.thing.identity()));
         let earlier = self.earlier_work().await?;
-        // A picture holds no facts, so it can only come with the talk.
-        let is_picture =
-            |thing: &Thing| matches!(thing, Thing::Upload(_, Upload { name: None, .. }));
-        let alone = (earlier.is_some() || wanted.iter().any(|wanted| !is_picture(&wanted.thing)))
+        let is_given = earlier.is_some() || pointed.iter().any(|wanted| !wanted.thing.is_picture());
+        history.sources.extend(earlier.map(Offered::from));
+        self.fetch(office, pointed, history).await?;
+        // A picture that gave no words cannot stand in for the talk.
+        let alone = (is_given || history.sources.iter().any(|source| source.read.is_ok()))
             && !(task.request.wants_talk_too()
                 || history.forwarded
                 || task.sources.group.is_some());
-        history.sources.extend(earlier.map(Offered::from));
+        let mut wanted = Vec::new();
         for addition in &task.sources.additions {
             let by = Some(addition.by.as_str());
             wanted.extend(
                 links_in(&addition.text).map(|link| Wanted { thing: Thing::Link(link), by }),
             );
         }
-        let mut seen = HashSet::new();
         wanted.retain(|wanted| seen.insert(wanted.thing.identity()));
         if alone {
             let added =
@@ -83,31 +89,52 @@ impl Step<'_> {
             let is_talk =
                 |message: &&Carried| !message.to_bot && !templates.contains(&message.message_id);
             let talk = carried.iter().rev().filter(is_talk).flat_map(things_in);
-            let shared = talk.filter(|thing| !is_picture(thing) && seen.insert(thing.identity()));
+            let shared = talk.filter(|thing| !thing.is_picture() && seen.insert(thing.identity()));
             let shared: Vec<_> = shared.take(SHARED_SOURCES).collect();
             wanted.extend(shared.into_iter().rev().map(|thing| Wanted { thing, by: None }));
         }
+        self.fetch(office, wanted, history).await
+    }
 
+    async fn fetch(
+        &self,
+        office: &dyn Office,
+        wanted: Vec<Wanted<'_>>,
+        history: &mut History,
+    ) -> Result<()> {
+        let several = wanted.iter().filter(|wanted| wanted.thing.is_picture()).count() > 1;
+        let mut pictures = 0;
         for Wanted { thing, by } in wanted {
             let name = match &thing {
                 Thing::Link(link) => link.url.clone(),
                 Thing::Upload(message, upload) => {
                     history.unread = history.unread.saturating_sub(usize::from(message.wordless));
-                    let picture = || Say::Picture.words(task.request.language);
-                    upload.name.clone().unwrap_or_else(picture)
+                    upload.name.clone().unwrap_or_else(|| {
+                        pictures += 1;
+                        let word = Say::Picture.words(self.task.request.language);
+                        if several { format!("{word} {pictures}") } else { word }
+                    })
                 }
             };
+            let unread = |why| Offered::unread(&name, why);
             let fetched = match &thing {
-                _ if history.sources.len() >= SOURCES => Ok(Err(Unreadable::TooMany)),
-                Thing::Link(link) => self.follow(office, link, by).await,
-                Thing::Upload(message, upload) => self.open(office, message, upload, &name).await,
+                _ if history.sources.len() >= SOURCES => Ok(unread(Unreadable::TooMany)),
+                Thing::Link(link) => self
+                    .follow(office, link, by)
+                    .await
+                    .map(|read| read.map_or_else(unread, Offered::from)),
+                Thing::Upload(message, upload) => {
+                    match office.download(&message.message_id, upload).await {
+                        Ok(Ok(bytes)) => self.read_file(&name, bytes, by.is_some()).await,
+                        Ok(Err(why)) => Ok(unread(why)),
+                        Err(error) => Err(error),
+                    }
+                }
             };
             history.sources.push(match fetched {
-                Ok(Ok(material)) => material.into(),
-                Ok(Err(why)) => Offered::unread(name, why),
                 // What nobody asked for must not hold the task up.
-                Err(_) if by.is_none() => Offered::unread(name, Unreadable::Unreachable),
-                Err(error) => return Err(error),
+                Err(_) if by.is_none() => unread(Unreadable::Unreachable),
+                fetched => fetched?,
             });
         }
         Ok(())
@@ -169,18 +196,5 @@ impl Step<'_> {
             }
             Access::Lapsed => Ok(Err(Unreadable::NeedsLogin)),
         }
-    }
-
-    async fn open(
-        &self,
-        office: &dyn Office,
-        message: &Carried,
-        upload: &Upload,
-        name: &str,
-    ) -> Fetched<Material> {
-        Ok(match office.download(&message.message_id, upload).await? {
-            Ok(bytes) => self.ports.reader.read(name, bytes).await,
-            Err(why) => Err(why),
-        })
     }
 }

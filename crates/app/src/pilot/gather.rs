@@ -101,6 +101,7 @@ impl Step<'_> {
     async fn pack(&self) -> Result<Pack> {
         let task = &self.task;
         let mut history = self.history().await?;
+        self.read_files(&mut history).await?;
         self.fetch_sources(&mut history).await?;
         let mut messages = history.messages;
         let is_bare = messages.is_empty() && history.sources.is_empty();

@@ -11,6 +11,7 @@ mod download;
 mod earlier;
 mod extract;
 mod fetch;
+mod files;
 mod finish;
 mod gather;
 mod listen;

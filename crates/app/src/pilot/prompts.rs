@@ -25,7 +25,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::guard::Question;
+use crate::guard::{Question, Transcript};
 use crate::ports::Prompt;
 
 /// The most facts that one prompt shows. Code adds the rest to the document itself.
@@ -37,6 +37,7 @@ enum Purpose {
         whole: bool,
     },
     ReadSource,
+    Picture,
     Merge,
     Intent,
     Research,
@@ -108,6 +109,7 @@ fn question<T: JsonSchema>(
         instructions: words(purpose)?.trim().to_owned(),
         data: records.collect::<Vec<_>>().join("\n"),
         schema,
+        picture: None,
     };
     Ok(Question { prompt, reminder: words(Purpose::Reminder)?.trim().to_owned() })
 }
@@ -139,6 +141,14 @@ pub(super) fn read_source(request: &Request, title: &str, prose: &[Message]) -> 
     let records =
         std::iter::once(json!({"source": title})).chain(prose.iter().enumerate().map(passage));
     question::<Reading>("read", Purpose::ReadSource, request, records.collect())
+}
+
+/// The request's words are left out, so that a later reading of the task finds the same reply.
+pub(super) fn picture(request: &Request, address: String) -> Result<Question> {
+    let bare = Request { text: String::new(), ..request.clone() };
+    let mut question = question::<Transcript>("picture", Purpose::Picture, &bare, Vec::new())?;
+    question.prompt.picture = Some(address);
+    Ok(question)
 }
 
 pub(super) fn intent(request: &Request, messages: &[Message]) -> Result<Question> {

@@ -77,7 +77,7 @@ impl Step<'_> {
         let sourced = async {
             pack.notices.extend(trail.notices());
             let given = async |url: &String| -> Result<Offered> {
-                Ok(Offered { name: url.clone(), read: self.browser().read(url).await? })
+                Ok(Offered::new(url, self.browser().read(url).await?))
             };
             let mut pages = try_join_all(self.links().map(given)).await?;
             let found =

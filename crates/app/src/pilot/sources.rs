@@ -21,7 +21,7 @@ impl Step<'_> {
     /// Masks and screens each source as talk is, and saves it as further chunks of the pack.
     pub(super) async fn add_sources(&self, pack: &mut Pack, sources: Vec<Offered>) -> Result<()> {
         let (chat_id, language) = (&self.task.place.chat_id, self.task.request.language);
-        for (at, Offered { mut name, read }) in sources.into_iter().enumerate() {
+        for (at, Offered { mut name, read, transcribed }) in sources.into_iter().enumerate() {
             self.ports.vault.mask(chat_id, vec![&mut name]).await?;
             let name = excerpt(&name, NAME_CHARS);
             let mut material = match if at < SOURCES { read } else { Err(Unreadable::TooMany) } {
@@ -37,6 +37,8 @@ impl Step<'_> {
             let passages = material.withhold_instructions();
             let whole = material.excerpt(pack.sources.len() + 1, language);
             let notices = [
+                (transcribed && !whole.passages.is_empty())
+                    .then(|| Notice::SourceTranscribed { name: name.clone() }),
                 abridged.then(|| Notice::SourceAbridged { name: name.clone() }),
                 (passages > 0).then(|| Notice::SourceWithheld { name: name.clone(), passages }),
                 (whole.passages.is_empty() && passages == 0)

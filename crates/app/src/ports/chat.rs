@@ -47,6 +47,8 @@ pub struct History {
     pub unfetched: usize,
     /// The scope for lack of which the chat's own talk is missing.
     pub lacks: Option<String>,
+    /// Files that came with the request and are yet to be read, each with its name.
+    pub files: Vec<(String, Vec<u8>)>,
     /// Files and documents that go with the talk.
     pub sources: Vec<Offered>,
 }

@@ -15,6 +15,9 @@ pub struct Prompt {
     /// Everything that came from outside, one record a line.
     pub data: String,
     pub schema: serde_json::Value,
+    /// A `data:` address. It goes to [`Model::picture_model`], and cannot be masked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,6 +43,9 @@ pub struct Usage {
 #[async_trait]
 pub trait Model: Send + Sync {
     fn name(&self) -> &str;
+
+    /// The name of the one that reads pictures, if any is set.
+    fn picture_model(&self) -> Option<&str>;
 
     /// Only the guard can make a [`Cleared`].
     async fn complete(&self, prompt: &Cleared) -> Result<Reply>;

@@ -173,6 +173,21 @@ async fn what_cannot_be_read_is_listed_with_its_reason_and_the_rest_is_used() {
 }
 
 #[tokio::test]
+async fn a_picture_is_read_by_the_model_that_is_set_for_it() {
+    let (run, model) = (Run::new(), support::ScriptedModel::start().await);
+    model.says("picture", serde_json::json!({"markdown": support::office::PLAN}));
+    let url = &model.url;
+    run.file(
+        ".env",
+        format!("LARKPILOT_MODEL_URL={url}\nLARKPILOT_MODEL=m\nLARKPILOT_PICTURE_MODEL=v"),
+    );
+    let said = run.deck([run.file("IMG_01.JPG", b"\xFF\xD8\xFF\xE0")]).await;
+
+    assert!(said.contains("A model read “IMG_01.JPG” from a picture"), "{said}");
+    run.assert_holds(&["场地费用|3万元|第2段"], "the picture");
+}
+
+#[tokio::test]
 async fn with_nothing_readable_no_files_are_made_and_a_wrong_path_is_named() {
     let run = Run::new();
     for (path, words) in

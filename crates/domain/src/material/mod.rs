@@ -20,6 +20,8 @@ use crate::facts::{Fact, Source};
 pub struct Offered {
     pub name: String,
     pub read: Result<Material, Unreadable>,
+    /// Its words are a model's reading of a picture, which code cannot check.
+    pub transcribed: bool,
 }
 
 /// A source that was read, as the manifest lists it.
@@ -86,8 +88,12 @@ pub enum Unreadable {
     Garbled,
     TooLarge,
     Unsupported,
-    /// What a picture shows is never guessed.
+    /// No model is set to read pictures, or nobody pointed at this one.
     Picture,
+    /// Of a kind or a size that is not sent to the model.
+    PictureUnfit,
+    /// The model refused it, was down, or gave no usable reply.
+    PictureFailed,
     /// Past [`crate::limits::SOURCES`].
     TooMany,
     Empty,
@@ -106,14 +112,18 @@ pub enum Unreadable {
 }
 
 impl Offered {
+    pub fn new(name: impl Into<String>, read: Result<Material, Unreadable>) -> Self {
+        Self { name: name.into(), read, transcribed: false }
+    }
+
     pub fn unread(name: impl Into<String>, why: Unreadable) -> Self {
-        Self { name: name.into(), read: Err(why) }
+        Self::new(name, Err(why))
     }
 }
 
 impl From<Material> for Offered {
     fn from(material: Material) -> Self {
-        Self { name: material.name.clone(), read: Ok(material) }
+        Self::new(material.name.clone(), Ok(material))
     }
 }
 

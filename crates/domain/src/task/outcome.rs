@@ -157,6 +157,10 @@ pub enum Notice {
     SourceAbridged {
         name: String,
     },
+    /// A model read it from a picture, so its quotes are checked only against that reading.
+    SourceTranscribed {
+        name: String,
+    },
     /// Passages of a source that tried to instruct the bot, and were left out.
     SourceWithheld {
         name: String,
@@ -320,6 +324,7 @@ impl Notice {
                 | Self::Unheard { .. }
                 | Self::SourceUnread { .. }
                 | Self::SourceAbridged { .. }
+                | Self::SourceTranscribed { .. }
         )
     }
 }

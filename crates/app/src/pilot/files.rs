@@ -1,0 +1,75 @@
+//! Reading a file's bytes: a picture by the model, and anything else by the reader.
+
+use std::path::Path;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use domain::limits::{PICTURE_BYTES, SOURCES};
+use domain::material::{Material, Offered, Unreadable};
+use domain::task::{Cause, Failure};
+
+use super::{Step, prompts};
+use crate::guard::Guard;
+use crate::ports::{Fetched, History};
+use crate::{Error, Result};
+
+/// The kinds that a model is sent.
+fn picture_kind(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some("png"),
+        [0xFF, 0xD8, 0xFF, ..] => Some("jpeg"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("webp"),
+        _ => None,
+    }
+}
+
+impl Step<'_> {
+    pub(super) async fn read_files(&self, history: &mut History) -> Result<()> {
+        for (name, bytes) in std::mem::take(&mut history.files) {
+            history.sources.push(if history.sources.len() < SOURCES {
+                self.read_file(&name, bytes, true).await?
+            } else {
+                Offered::unread(name, Unreadable::TooMany)
+            });
+        }
+        Ok(())
+    }
+
+    /// A picture cannot be masked, so it goes to the model only if somebody pointed at it.
+    pub(super) async fn read_file(
+        &self,
+        name: &str,
+        bytes: Vec<u8>,
+        pointed_at: bool,
+    ) -> Result<Offered> {
+        let guard = self.ports.guard.as_ref().filter(|guard| pointed_at && guard.reads_pictures());
+        let read = match (picture_kind(&bytes), guard) {
+            (Some(kind), Some(guard)) if bytes.len() <= PICTURE_BYTES => {
+                let address = format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes));
+                let read = self.read_picture(guard, name, address).await?;
+                return Ok(Offered { name: name.to_owned(), read, transcribed: true });
+            }
+            (Some(_), _) => Err(Unreadable::Picture),
+            (None, _) => self.ports.reader.read(name, bytes).await,
+        };
+        let is_unfit = guard.is_some() && read == Err(Unreadable::Picture);
+        Ok(Offered::new(name, if is_unfit { Err(Unreadable::PictureUnfit) } else { read }))
+    }
+
+    async fn read_picture(&self, guard: &Guard, name: &str, address: String) -> Fetched<Material> {
+        let question = prompts::picture(&self.task.request, address)?;
+        let markdown = match guard.transcribe(&self.task, question).await {
+            Ok(Some(markdown)) => markdown,
+            // Servers answer a damaged picture with a 400 or a 500.
+            Ok(None)
+            | Err(
+                Error::Rejected(Failure { cause: Cause::ModelRefused, .. })
+                | Error::Transient(Failure { cause: Cause::ModelUnavailable, .. }),
+            ) => return Ok(Err(Unreadable::PictureFailed)),
+            Err(error) => return Err(error),
+        };
+        let as_markdown = Path::new(name).with_extension("md");
+        let read = self.ports.reader.read(&as_markdown.to_string_lossy(), markdown.into()).await;
+        Ok(read.map(|material| Material { name: name.to_owned(), ..material }))
+    }
+}
