@@ -87,6 +87,30 @@ async fn a_writer_that_keeps_erring_gets_nothing_false_into_a_file() {
 }
 
 #[tokio::test]
+async fn a_document_from_a_file_is_not_left_empty_by_a_failed_draft() {
+    let good = "场地费用是{f1}";
+    for (lines, kept) in [
+        (vec!["预计带来370万收入"], "3万元"),
+        (vec!["预计带来370万收入{f99}"], "3万元"),
+        (vec![good, "预计带来370万收入{f2.cite}"], "12月3日"),
+    ] {
+        let bot = TestBot::with_model().await;
+        bot.model().knows_nothing();
+        let blocks = lines.iter().map(|line| json!({"kind": "paragraph", "lines": [line]}));
+        let section = json!({"heading": "结论", "blocks": blocks.collect::<Vec<_>>()});
+        bot.model().says("document", json!({"sections": [section]}));
+        let group = bot.group();
+        let plan = "# 年会\n\n场地费用3万元。\n\n彩排日期是12月3日。";
+        let file = group.send(group.carrying("赵磊", "file", "年会.md", plan.as_bytes())).await;
+        group.reply(&file, "李娜", "@LarkPilot 整理成文档").await;
+        group.delivered().await;
+
+        let document = group.document();
+        assert!(document.contains(kept) && !document.contains("370万"), "{lines:?}: {document}");
+    }
+}
+
+#[tokio::test]
 async fn only_the_failing_passage_is_rewritten() {
     let bot = TestBot::with_model().await;
     bot.model().says("document", ScriptedModel::launch_document("老板很满意{f4}和{f5}"));

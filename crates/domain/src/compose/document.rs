@@ -81,6 +81,18 @@ impl Composer<'_> {
         self.supplement_with(document, self.key_facts());
     }
 
+    /// Like [`Self::supplement`], and also brings back what was `cited` from a source. If no fact
+    /// is left even so, rules write the document.
+    pub(crate) fn restore(&self, document: &mut Document, cited: &HashSet<FactId>) {
+        document.sections.retain(|section| !section.blocks.is_empty());
+        let drawn_on = self.brief.current().filter(|fact| fact.section.is_some());
+        let lost = drawn_on.map(|fact| &fact.id).filter(|id| cited.contains(*id));
+        self.supplement_with(document, self.key_facts().into_iter().chain(lost).collect());
+        if document.facts().next().is_none() && !self.brief.facts.is_empty() {
+            document.sections.splice(..0, self.document().sections);
+        }
+    }
+
     pub(crate) fn supplement_with(&self, document: &mut Document, wanted: Vec<&FactId>) {
         let shown: HashSet<_> = document.facts().collect();
         let missing: HashSet<_> = wanted.into_iter().filter(|id| !shown.contains(id)).collect();

@@ -129,13 +129,14 @@ pub fn remove_barred(
         return None;
     }
     if let Some(document) = &mut content.document {
+        let cited: HashSet<_> = document.facts().cloned().collect();
         for section in &mut document.sections {
             section.blocks.retain(|block| !barred.contains(block.id.as_str()));
             if barred.contains(section.id.as_str()) {
                 section.heading = composer.heading(Part::More);
             }
         }
-        composer.supplement(document);
+        composer.restore(document, &cited);
     }
     if let Some(deck) = &mut content.deck {
         let kept = |slide: Slide| match slide.layout {

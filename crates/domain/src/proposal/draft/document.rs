@@ -58,6 +58,7 @@ impl Composer<'_> {
         document.blocks().next()?;
         self.place_diagrams(&mut document);
         self.supplement(&mut document);
+        document.facts().next()?;
         Some(document)
     }
 
