@@ -59,6 +59,8 @@ async function write(
 export const post = (path: string, body: object, init?: RequestInit): Promise<Response> =>
   write("POST", path, body, init);
 
+export const remove = (path: string): Promise<Response> => write("DELETE", path);
+
 export const isUnreachable = (error: unknown): boolean =>
   error instanceof ApiError && (error.status === 0 || error.status >= 500);
 

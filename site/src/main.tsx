@@ -1,8 +1,8 @@
 import { render } from "preact";
-import { useCallback, useEffect, useState } from "preact/hooks";
+import { useCallback, useEffect, useMemo, useState } from "preact/hooks";
 import { LOGGED_OUT, whoAmI } from "./api";
 import { switchLanguage, t } from "./language";
-import { parse } from "./route";
+import { parse, parseBench } from "./route";
 import { TaskPage } from "./task/TaskPage";
 import type { Me } from "./types";
 import { Header, SwitchLanguage } from "./ui/Header";
@@ -30,7 +30,8 @@ function Welcome() {
 function Pages() {
   const [me, setMe] = useState<Me | "nobody" | null>(null);
   const [error, setError] = useState<unknown>(null);
-  const [route, setRoute] = useState(parse(location.hash));
+  const [hash, setHash] = useState(location.hash);
+  const route = useMemo(() => parse(hash), [hash]);
   const identify = useCallback(() => void whoAmI().then(setMe, setError), []);
   useEffect(identify, [identify]);
   const known = me !== null && me !== "nobody";
@@ -44,10 +45,14 @@ function Pages() {
     // Opening or closing an editor keeps the place in the text.
     if (Boolean(next?.editing) === Boolean(route?.editing) || next?.id !== route?.id)
       scrollTo(0, 0);
-    setRoute(next);
+    setHash(location.hash);
   });
   if (known) {
-    return route ? <TaskPage key={route.id} route={route} /> : <WorkbenchPage me={me} />;
+    return route ? (
+      <TaskPage key={route.id} route={route} />
+    ) : (
+      <WorkbenchPage me={me} route={parseBench(hash)} />
+    );
   }
   return (
     <>

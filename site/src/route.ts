@@ -9,6 +9,27 @@ export interface TaskRoute {
   editing?: boolean;
 }
 
+export const PANELS = ["tasks", "focus", "drafts", "memory", "knowledge", "skills"] as const;
+export type Panel = (typeof PANELS)[number];
+
+export interface BenchRoute {
+  panel: Panel;
+  /** Whose memory, knowledge or skills. When absent, the person's own. */
+  group?: string;
+  /** A cited message, as `<chat>/<stamp>`, shown in place of the panel. */
+  source?: string;
+}
+
+export function parseBench(hash: string): BenchRoute {
+  const [, name, group] = /^#\/(\w+)(?:\?group=([\w-]+))?/.exec(hash) ?? [];
+  const source = /^#\/source\/([\w-]+\/[\w-][\w.:~-]*)/.exec(hash)?.[1];
+  return { panel: PANELS.find((panel) => panel === name) ?? "tasks", group, source };
+}
+
+export function benchHref(panel: Panel, group?: string): string {
+  return panel === "tasks" ? "#/" : `#/${panel}${group ? `?group=${group}` : ""}`;
+}
+
 /** Anything that names no task is the workbench. */
 export function parse(hash: string): TaskRoute | null {
   const [, id, view, version] = /^#\/t\/([^/?]+)(?:\/(\w*))?(?:\?v=(\d+))?/.exec(hash) ?? [];

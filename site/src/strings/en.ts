@@ -2,7 +2,7 @@ import { enEditing } from "./editing.en";
 import { enRevising } from "./revising.en";
 import type { zh } from "./zh";
 
-const counted = (count: number, noun: string): string =>
+export const counted = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const en: typeof zh = {
@@ -11,6 +11,14 @@ export const en: typeof zh = {
   locale: "en",
   otherLanguage: "中文",
   workbench: "Workbench",
+  panels: {
+    tasks: "Tasks",
+    focus: "Focus",
+    drafts: "Drafts",
+    memory: "Memory",
+    knowledge: "Knowledge",
+    skills: "Skills",
+  },
   loading: "Loading…",
   retry: "Try again",
   close: "Done",

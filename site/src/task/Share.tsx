@@ -4,27 +4,15 @@ import { moment, t } from "../language";
 import { href } from "../route";
 import type { TaskView } from "../types";
 import { useAction } from "../ui/hooks";
-import { Problem } from "../ui/parts";
+import { Copy, Problem } from "../ui/parts";
 
 function Address({ label, url }: { label: string; url: string }) {
-  const [outcome, setOutcome] = useState<"copy" | "copied" | "copyYourself">("copy");
   const input = useRef<HTMLInputElement>(null);
   const address = new URL(url, location.origin).href;
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(address);
-      setOutcome("copied");
-    } catch {
-      input.current?.select();
-      setOutcome("copyYourself");
-    }
-  };
   return (
     <div class="row">
       <input ref={input} class="grow" type="text" readOnly aria-label={label} value={address} />
-      <button type="button" class="button" aria-live="polite" onClick={copy}>
-        {t[outcome]}
-      </button>
+      <Copy text={address} select={() => input.current?.select()} />
     </div>
   );
 }

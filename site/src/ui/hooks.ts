@@ -35,6 +35,16 @@ export function useMedia(condition: string): boolean {
   return matches;
 }
 
+/** What was typed, once the typing has paused. */
+export function useQuery(typed: string): string {
+  const [query, setQuery] = useState("");
+  useEffect(() => {
+    const timer = setTimeout(() => setQuery(typed.trim()), 200);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return query;
+}
+
 export function useTitle(title: string | undefined): void {
   useEffect(() => {
     document.title = title ? `${title} · LarkPilot` : "LarkPilot";

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { explain, isDenied } from "../api";
 import { t } from "../language";
 import type { Fact, State } from "../types";
@@ -49,6 +49,31 @@ export function StatusTag({ status }: { status: Fact["status"] }) {
 
 export function StateTag({ state }: { state: State }) {
   return <span class={`tag ${state}`}>{t.states[state]}</span>;
+}
+
+/** Where the browser allows no copying, `select` leaves the text for the person to copy. */
+export function Copy({ text, select }: { text: string; select: () => void }) {
+  const [outcome, setOutcome] = useState<"copy" | "copied" | "copyYourself">("copy");
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome("copied");
+    } catch {
+      select();
+      setOutcome("copyYourself");
+    }
+  };
+  return (
+    <button
+      type="button"
+      class="button"
+      aria-live="polite"
+      onClick={copy}
+      onBlur={() => setOutcome("copy")}
+    >
+      {t[outcome]}
+    </button>
+  );
 }
 
 /** A dialog, which a narrow screen shows as a bottom sheet. */

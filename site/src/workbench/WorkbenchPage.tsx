@@ -1,96 +1,25 @@
-import { useEffect, useState } from "preact/hooks";
-import { act, explain, logOut, send } from "../api";
-import { moment, t } from "../language";
+import { useEffect } from "preact/hooks";
+import { logOut } from "../api";
+import { t } from "../language";
 import { sendLeftovers } from "../live/copy";
-import { href } from "../route";
-import { isRunning } from "../task/live";
-import type { Group, Me, TaskSummary, Workbench } from "../types";
-import { Composer } from "../ui/Composer";
-import { Controls } from "../ui/Controls";
+import { type BenchRoute, benchHref, PANELS } from "../route";
+import type { Me } from "../types";
 import { Header } from "../ui/Header";
-import { useAction, useListener, usePolling, useResource, useTitle } from "../ui/hooks";
-import { Empty, Pending, Problem, StateTag } from "../ui/parts";
-import { Overview } from "./Overview";
+import { useAction, useListener } from "../ui/hooks";
+import { lazy } from "../ui/Lazy";
+import { Problem } from "../ui/parts";
+import { Tasks } from "./Tasks";
 
-function NewTask() {
-  const groups = useResource<Group[]>("/api/groups");
-  const [chosen, setChosen] = useState("");
-  const group = chosen || groups.data?.[0]?.id;
-  const start = async (text: string) => {
-    const { id } = await send<TaskSummary>("POST", "/api/tasks", { group, text });
-    location.hash = href({ id });
-  };
-  return (
-    <section class="card stack new-task">
-      <div class="row spread">
-        <h2>{t.newTask}</h2>
-        {group && (
-          <select
-            aria-label={t.group}
-            value={group}
-            onChange={(event) => setChosen(event.currentTarget.value)}
-          >
-            {groups.data?.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-          </select>
-        )}
-        {groups.error ? (
-          <button type="button" class="button" onClick={groups.reload}>
-            {t.retry}
-          </button>
-        ) : null}
-      </div>
-      <Problem text={groups.error ? explain(groups.error) : ""} />
-      <Composer label={t.newTask} hint={t.newTaskHint} held={!group} onSend={start} />
-      <p class="meta">{groups.data?.length === 0 ? t.noGroups : t.newTaskMore}</p>
-    </section>
-  );
-}
+const Panels = lazy(() => import("../panels/Panels"));
 
-function Row({ task, onChange }: { task: TaskSummary; onChange: () => void }) {
-  const details = [task.owner, ...task.deliverables.map((each) => t.deliverables[each])];
-  return (
-    <li class="row spread">
-      <div>
-        <p class="row">
-          <a href={href({ id: task.id })}>{task.title}</a>
-          <StateTag state={task.state} />
-          {task.needs_attention && <span class="tag attention">{t.needsAttention}</span>}
-        </p>
-        <p class="meta">
-          {details.filter(Boolean).join(" · ")} ·{" "}
-          <span class="whole">{moment(task.updated_at)}</span>
-        </p>
-      </div>
-      <Controls acts={task.acts} onAct={(name) => act(task, name).finally(onChange)} />
-    </li>
-  );
-}
-
-export function WorkbenchPage({ me }: { me: Me }) {
-  useTitle(t.workbench);
-  const [typed, setTyped] = useState("");
-  const [query, setQuery] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => setQuery(typed.trim()), 200);
-    return () => clearTimeout(timer);
-  }, [typed]);
-  const search = new URLSearchParams({
-    query,
-    utc_offset_minutes: String(-new Date().getTimezoneOffset()),
-  });
-  const bench = useResource<Workbench>(`/api/tasks?${search}`, { kept: !query });
-  const { data } = bench;
-  usePolling(bench.reload, data?.tasks.some((task) => isRunning(task.state)) ? 3000 : 20_000);
+export function WorkbenchPage({ me, route }: { me: Me; route: BenchRoute }) {
   useEffect(() => void sendLeftovers(), []);
   useListener(window, "online", sendLeftovers);
   const leaving = useAction();
   const leave = async () => {
     if (!(await sendLeftovers()) || confirm(t.live.leaveUnsent)) await logOut();
   };
+  const current = route.source ? undefined : route.panel;
   return (
     <>
       <Header>
@@ -99,41 +28,21 @@ export function WorkbenchPage({ me }: { me: Me }) {
           {t.logOut}
         </button>
       </Header>
-      {data ? (
-        <main class="workbench">
-          <h1>{t.workbench}</h1>
-          <div class="stack">
-            <Problem text={leaving.problem || (bench.error ? explain(bench.error) : "")} />
-            <NewTask />
-            <section class="card stack">
-              <div class="row spread">
-                <h2>{t.tasks}</h2>
-                <input
-                  type="search"
-                  aria-label={t.search}
-                  placeholder={t.search}
-                  value={typed}
-                  onInput={(event) => setTyped(event.currentTarget.value)}
-                />
-              </div>
-              {data.tasks.length ? (
-                <ul class="rows tasks">
-                  {data.tasks.map((task) => (
-                    <Row key={task.id} task={task} onChange={bench.reload} />
-                  ))}
-                </ul>
-              ) : (
-                <Empty>{query ? t.noMatch : t.noTasks}</Empty>
-              )}
-            </section>
-          </div>
-          <Overview figures={data.figures} />
-        </main>
-      ) : (
-        <main>
-          <Pending of={bench} />
-        </main>
-      )}
+      <nav class="bar bench-bar" aria-label={t.workbench}>
+        <div class="tabs">
+          {PANELS.map((panel) => (
+            <a
+              key={panel}
+              href={benchHref(panel, route.group)}
+              aria-current={panel === current ? "page" : undefined}
+            >
+              {t.panels[panel]}
+            </a>
+          ))}
+        </div>
+      </nav>
+      <Problem text={leaving.problem} />
+      {current === "tasks" ? <Tasks /> : <Panels route={route} />}
     </>
   );
 }

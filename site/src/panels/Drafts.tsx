@@ -1,0 +1,212 @@
+import { useRef, useState } from "preact/hooks";
+import { post, remove } from "../api";
+import { moment } from "../language";
+import { useAction } from "../ui/hooks";
+import { Copy } from "../ui/parts";
+import { address, addressOf, useQueued, useView, type View } from "./hooks";
+import { Card, fits, Hint, Loaded, Outcome, Remove, TextBox } from "./parts";
+import type { Draft, DraftsView } from "./types";
+import { words } from "./words";
+
+interface Props {
+  view: View<DraftsView>;
+}
+
+const KINDS = ["draft", "clarification"] as const;
+const READERS = ["superior", "peer", "report"] as const;
+/** A model may be writing it. */
+const PATIENCE_SECONDS = 60;
+
+function Ask({ view }: Props) {
+  const w = words().drafts;
+  const [kind, setKind] = useState<(typeof KINDS)[number]>("draft");
+  const [text, setText] = useState("");
+  const [reader, setReader] = useState("");
+  const { queue, busy, ...outcome } = useQueued(view, PATIENCE_SECONDS);
+  const submit = (event: Event) => {
+    event.preventDefault();
+    const known = new Set(view.data?.drafts.map(({ id }) => id));
+    const body = { kind, text: text.trim(), reader: (kind === "draft" && reader) || null };
+    queue(
+      () => post(address("drafts"), body),
+      ({ drafts }) => drafts.some((draft) => draft.kind === kind && !known.has(draft.id)),
+      () => setText((typed) => (typed === text ? "" : typed)),
+    );
+  };
+  return (
+    <form class="card stack" aria-label={w.ask} onSubmit={submit}>
+      <div class="filters">
+        {KINDS.map((each) => (
+          <button
+            key={each}
+            type="button"
+            aria-pressed={each === kind}
+            onClick={() => setKind(each)}
+          >
+            {w.asks[each]}
+          </button>
+        ))}
+      </div>
+      <TextBox label={w.labels[kind]} hint={w.hints[kind]} {...{ text, busy }} onInput={setText} />
+      <div class="row wrap">
+        {kind === "draft" && (
+          <label class="row meta whole">
+            {w.reader}
+            <select value={reader} onChange={(event) => setReader(event.currentTarget.value)}>
+              <option value="">{w.anyone}</option>
+              {READERS.map((each) => (
+                <option key={each} value={each}>
+                  {w.readers[each]}
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
+        <button type="submit" class="button primary last" disabled={busy || !fits(text)}>
+          {busy ? w.working : w.submit[kind]}
+        </button>
+      </div>
+      <Outcome {...outcome} />
+    </form>
+  );
+}
+
+function Wording({ label, text }: { label: string; text: string }) {
+  const paragraph = useRef<HTMLParagraphElement>(null);
+  const select = () => paragraph.current && getSelection()?.selectAllChildren(paragraph.current);
+  return (
+    <li class="wording">
+      <p class="meta">{label}</p>
+      <p ref={paragraph} class="said">
+        {text}
+      </p>
+      <Copy text={text} select={select} />
+    </li>
+  );
+}
+
+function DraftCard({ draft }: { draft: Draft }) {
+  const w = words().drafts;
+  const { vagueness, missing } = draft;
+  const about = (
+    <p class="row meta">
+      {!draft.by_model && <span class="tag">{w.byRules}</span>}
+      {moment(draft.at)}
+    </p>
+  );
+  return (
+    <Card title={w.kinds[draft.kind]} beside={about}>
+      {draft.text && <blockquote class="said">{draft.text}</blockquote>}
+      {draft.kind !== "reply" && (
+        <dl class="pairs">
+          {vagueness !== null && (
+            <>
+              <dt class="meta">{w.vagueness}</dt>
+              <dd>
+                <b>{vagueness.toFixed(2)}</b> <span class="meta">{w.vaguenessMore}</span>
+              </dd>
+            </>
+          )}
+          <dt class="meta">{w.missing}</dt>
+          <dd>{missing.length ? words().list(missing) : w.nothingMissing}</dd>
+        </dl>
+      )}
+      <ul class="wordings">
+        {draft.versions.map(({ tone, text }) => (
+          <Wording key={tone} label={tone} text={text} />
+        ))}
+        {draft.questions.map((text, at) => (
+          <Wording key={text} label={w.question(at + 1)} text={text} />
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+function Reports() {
+  const w = words().drafts;
+  const [asked, setAsked] = useState(false);
+  const { busy, problem, run } = useAction();
+  const ask = async (kind: string) => {
+    setAsked(false);
+    await post(address("drafts"), { kind, text: "", reader: null });
+    setAsked(true);
+  };
+  return (
+    <Card title={w.reports}>
+      <p class="meta">{w.reportsMore}</p>
+      <div class="row controls">
+        {(["weekly", "monthly"] as const).map((kind) => (
+          <button
+            key={kind}
+            type="button"
+            class="button"
+            disabled={busy}
+            onClick={() => run(() => ask(kind))}
+          >
+            {w[kind]}
+          </button>
+        ))}
+      </div>
+      <Outcome problem={problem} notice={asked ? w.reportAsked : ""} />
+    </Card>
+  );
+}
+
+function Schedule({ view, schedule }: Props & { schedule: DraftsView["schedules"][number] }) {
+  const { queue, busy, ...outcome } = useQueued(view);
+  const drop = () =>
+    queue(
+      () => remove(addressOf("schedules", schedule.id)),
+      ({ schedules }) => schedules.every(({ id }) => id !== schedule.id),
+    );
+  return (
+    <li>
+      <div class="row spread wrap">
+        <div>
+          <b>{schedule.words}</b>
+          <p class="meta">{words().drafts.next(moment(schedule.next_at))}</p>
+        </div>
+        <Remove of={schedule.words} busy={busy} onRemove={drop} />
+      </div>
+      <Outcome {...outcome} />
+    </li>
+  );
+}
+
+export function Drafts() {
+  const w = words().drafts;
+  const view = useView<DraftsView>("drafts");
+  return (
+    <Loaded of={view}>
+      {({ drafts, schedules }) => (
+        <>
+          <div class="stack">
+            <Ask view={view} />
+            {drafts.map((draft) => (
+              <DraftCard key={draft.id} draft={draft} />
+            ))}
+            {drafts.length === 0 && (
+              <div class="card">
+                <Hint kind="empty" text={w.empty} />
+              </div>
+            )}
+          </div>
+          <div class="stack">
+            <Reports />
+            <Card title={w.schedules}>
+              {schedules.length > 0 && (
+                <ul class="rows tight">
+                  {schedules.map((schedule) => (
+                    <Schedule key={schedule.id} view={view} schedule={schedule} />
+                  ))}
+                </ul>
+              )}
+              <Hint text={w.schedulesMore} />
+            </Card>
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}

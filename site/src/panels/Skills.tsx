@@ -1,0 +1,84 @@
+import { useState } from "preact/hooks";
+import { post, remove } from "../api";
+import { moment } from "../language";
+import { useAction } from "../ui/hooks";
+import { Problem } from "../ui/parts";
+import { addressOf, useView, type View } from "./hooks";
+import { Card, Hint, Loaded, Remove, TextForm } from "./parts";
+import type { Skill } from "./types";
+import { words } from "./words";
+
+interface SkillsView {
+  skills: Skill[];
+}
+
+function SkillCard({
+  view,
+  group,
+  skill,
+}: {
+  view: View<SkillsView>;
+  group?: string;
+  skill: Skill;
+}) {
+  const [editing, setEditing] = useState(false);
+  const { busy, problem, run } = useAction();
+  const path = addressOf("skills", skill.id, group);
+  return (
+    <Card title={skill.name} beside={<span class="meta">SKILL.md · {moment(skill.at)}</span>}>
+      {editing ? (
+        <TextForm
+          label="SKILL.md"
+          initial={skill.markdown}
+          onSave={(markdown) => post(path, { markdown }).then(view.refresh)}
+          onClose={() => setEditing(false)}
+        />
+      ) : (
+        <>
+          <p class="said callout">{skill.markdown.trimEnd()}</p>
+          <div class="row spread">
+            <button type="button" class="button" onClick={() => setEditing(true)}>
+              {words().edit}
+            </button>
+            <Remove
+              of={skill.name}
+              busy={busy}
+              onRemove={() => run(() => remove(path).then(view.refresh))}
+            />
+          </div>
+          <Problem text={problem} />
+        </>
+      )}
+    </Card>
+  );
+}
+
+export function Skills({ group }: { group?: string }) {
+  const w = words().skills;
+  const view = useView<SkillsView>("skills", group);
+  return (
+    <Loaded of={view}>
+      {({ skills }) => (
+        <>
+          <div class="stack">
+            {skills.map((skill) => (
+              <SkillCard key={skill.id} {...{ view, group, skill }} />
+            ))}
+            {skills.length === 0 && (
+              <div class="card">
+                <Hint kind="empty" text={w.empty} />
+              </div>
+            )}
+          </div>
+          <Card title={w.how}>
+            <ol class="lines">
+              {w.steps.map((step) => (
+                <li key={step}>{step}</li>
+              ))}
+            </ol>
+          </Card>
+        </>
+      )}
+    </Loaded>
+  );
+}
