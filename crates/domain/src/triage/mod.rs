@@ -1,5 +1,20 @@
 //! How much a message matters to someone in focus: six weighted scores against three lines, then
 //! caps and floors.
+//!
+//! Words are looked up in a lexicon of classes, in one pass, and the rules are about those classes.
+
+mod alarm;
+mod gist;
+mod level;
+mod lexicon;
+mod reading;
+mod reasons;
+mod relevance;
+mod scores;
+mod spelling;
+
+pub use level::triage;
+pub use reading::Reading;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -61,6 +76,16 @@ pub struct Setting<'a> {
     pub contacts: Option<u32>,
     /// Added to the total, from the person's feedback; within ±0.2.
     pub shift: f32,
+}
+
+impl Setting<'_> {
+    fn is_addressed(&self) -> bool {
+        self.direct || self.mentioned
+    }
+
+    fn is_broadcast(&self, text: &Reading) -> bool {
+        self.broadcast || text.to_everyone
+    }
 }
 
 /// Each from 0 to 1.
@@ -128,21 +153,4 @@ pub struct Triage {
     pub reasons: Vec<Reason>,
     /// The level across a line that is so near that a model should decide.
     pub near: Option<Level>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Reading;
-
-impl Reading {
-    pub fn of(_text: &str) -> Self {
-        Self
-    }
-}
-
-pub fn triage(_reading: &Reading, setting: &Setting, _lines: Lines) -> Triage {
-    let (level, reason) = match setting.whitelisted {
-        true => (Level::P0, Reason::Whitelisted),
-        false => (Level::P2, Reason::Informs),
-    };
-    Triage { level, total: 0.0, scores: Scores::default(), reasons: vec![reason], near: None }
 }
