@@ -190,6 +190,7 @@ export function Focus() {
                   </li>
                 ))}
               </ul>
+              <Hint text={w.extrasMore} />
             </Card>
           </div>
         </>

@@ -30,8 +30,8 @@ export const enPanels: typeof zhPanels = {
     messages: "Today's messages",
     messagesMore: "P3 is only counted",
     empty:
-      "Messages that come during focus are listed here. Start above, or tell LarkPilot `focus 90 minutes` in Feishu.",
-    quiet: "Nothing needs you so far. In Feishu, `status` shows the same.",
+      "Messages that come during focus are listed here. Start above, or tell LarkPilot `Focus for 90 minutes` in Feishu.",
+    quiet: "Nothing needs you so far. In Feishu, `Focus status` shows the same.",
     levels: { P0: "Told at once", P1: "Told quietly", P2: "Held", P3: "Counted" },
     why: (reason) => `Why: ${reason}`,
     scores: {
@@ -53,11 +53,13 @@ export const enPanels: typeof zhPanels = {
     focused: (minutes) => `${counted(minutes, "minute")} of focus`,
     people: "People who matter",
     peopleMore:
-      "Add them in Feishu: `whitelist @name` or `my manager @name`. The whitelist is always P0.",
+      "Add them in Feishu: `Whitelist @someone` or `My manager is @someone`. The whitelist is always P0.",
     whitelisted: "Whitelist",
     roles: { superior: "Manager", vip: "VIP", peer: "Colleague" },
     drop: "Remove",
     extras: "Alerts and calendar",
+    extrasMore:
+      "Turn them on in Feishu: `Turn buzz on`, `Push to https://…` or `Turn calendar focus on`.",
     buzz: "Buzz in Feishu for a P0",
     push: "Push a P0 outside Feishu",
     calendar: "Start focus from the calendar",
@@ -79,7 +81,7 @@ export const enPanels: typeof zhPanels = {
     submit: { draft: "Draft it", clarification: "Check it" },
     working: "Working…",
     empty:
-      "No drafts yet. Write something above, or tell LarkPilot `check this: …` or `clarify: …` in Feishu.",
+      "No drafts yet. Write something above, or tell LarkPilot `Check this for my boss: …` or `Clarify: …` in Feishu.",
     kinds: { draft: "Message", clarification: "Task check", reply: "Reply" },
     byRules: "By rules, without a model",
     vagueness: "Vagueness",
@@ -94,7 +96,7 @@ export const enPanels: typeof zhPanels = {
     monthly: "Monthly report",
     reportAsked: "Asked for. It will come to your chat in Feishu.",
     schedules: "Schedules",
-    schedulesMore: "Add one in Feishu, such as `weekly report every Friday 17:00`.",
+    schedulesMore: "Add one in Feishu, such as `Every Friday at 5pm write my weekly report`.",
     next: (when) => `Next ${when}`,
   },
   memory: {
@@ -102,7 +104,7 @@ export const enPanels: typeof zhPanels = {
     notes: "Notes",
     notesMore: "Broadest first; the narrower wins",
     empty:
-      "No notes yet. Add one below, or tell LarkPilot `remember: …` in Feishu. `/context` shows what applies.",
+      "No notes yet. Add one below, or tell LarkPilot `Remember: …` in Feishu. `/context` shows what applies.",
     levels: {
       enterprise: "Enterprise",
       workspace: "Workspace",
@@ -120,7 +122,7 @@ export const enPanels: typeof zhPanels = {
     working: "Working memory",
     messages: "Recent messages",
     keptFor: "Days kept",
-    forget: "To erase all of your data, say `delete my data` in Feishu.",
+    forget: "To erase all of your data, say `Delete my data` in Feishu.",
     summaries: "Summaries",
     noSummaries:
       "As messages build up, the older ones are summarised. Each line leads to its message.",
@@ -132,7 +134,7 @@ export const enPanels: typeof zhPanels = {
     documents: "Documents",
     passages: (count) => counted(count, "passage"),
     empty:
-      "No documents yet. Import one on this page, or tell LarkPilot `import document: …` in Feishu.",
+      "No documents yet. Import one on this page, or tell LarkPilot `Import document: …` in Feishu.",
     add: "Import a document",
     addLabel: "Text or a Feishu link",
     addHint: "Paste text, with its title on the first line, or a Feishu link",

@@ -54,6 +54,7 @@ export const zhPanels = {
     roles: { superior: "上级", vip: "重要联系人", peer: "同事" },
     drop: "移除",
     extras: "提醒与日历",
+    extrasMore: "在飞书里开启：`开启加急`、`推送到 https://…` 或 `开启日历专注`。",
     buzz: "P0 在飞书里加急",
     push: "P0 推送到飞书之外",
     calendar: "按日程自动专注",
