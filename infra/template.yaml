@@ -325,12 +325,15 @@ Resources:
                 Action: ["secretsmanager:GetSecretValue"]
                 Resource: !Ref SecretArn
               - Effect: Allow
-                Action: ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Query"]
+                Action: ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:DeleteItem", "dynamodb:Query"]
                 Resource: !GetAtt Table.Arn
               - Effect: Allow
                 Action: ["s3:GetObject", "s3:PutObject"]
                 Resource: [!Sub "${Files.Arn}/tasks/*", !Sub "${Files.Arn}/templates/*"]
-              # Without it, S3 answers 403 for an object that is merely not there yet.
+              - Effect: Allow
+                Action: ["s3:DeleteObject"]
+                Resource: !Sub ${Files.Arn}/tasks/*
+              # For deleting a task. Without it, S3 also answers 403 for an object that is merely not there yet.
               - Effect: Allow
                 Action: ["s3:ListBucket"]
                 Resource: !GetAtt Files.Arn

@@ -9,7 +9,7 @@ use sandbox::{App, Sandbox};
 use serde_json::json;
 use support::relay::Worker;
 use support::{
-    Group, LAUNCH, ScriptedModel, colleague, conformance, conversations, eventually, revision,
+    Group, LAUNCH, ScriptedModel, colleague, conformance, conversations, desk, eventually, revision,
 };
 
 #[tokio::test]
@@ -82,6 +82,7 @@ async fn conversations_go_as_on_one_machine() {
         support::office::a_corrupt_upload_is_listed_and_the_task_goes_on(&sandbox),
         support::office::a_voice_request_starts_a_task(&sandbox, &web),
         support::templates::a_groups_template_is_used_until_it_is_dropped(&sandbox, &web),
+        the_desk_and_the_memory(&emulator, &sandbox, &web, &model),
     );
     model.knows_the_launch();
     hold!(
@@ -106,6 +107,50 @@ async fn conversations_go_as_on_one_machine() {
         twenty_thousand_messages_are_delivered(&sandbox),
         conversations::a_chat_whose_jobs_keep_failing_blocks_no_other(&sandbox),
     );
+}
+
+/// The others are held while the minute of focus passes.
+async fn the_desk_and_the_memory(
+    emulator: &Emulator,
+    sandbox: &Sandbox,
+    web: &str,
+    model: &ScriptedModel,
+) {
+    let time_passes = async |private: &Group| {
+        desk::a_group_note_changes_the_next_prompt_and_a_user_note_overrides_it(sandbox, model)
+            .await;
+        desk::every_line_of_a_weekly_report_opens_its_source(sandbox, web).await;
+        desk::after_deletion_none_of_their_text_is_stored(sandbox, web, everything_stored).await;
+        let sweeps = async {
+            loop {
+                emulator.invoke("dispatch", json!({"detail-type": "Scheduled Event"})).await;
+                tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+            }
+        };
+        tokio::select! {
+            _ = private.card("专注结束") => {}
+            () = sweeps => {}
+        }
+    };
+    desk::focus_tells_a_p0_once_and_brings_the_rest_at_its_end(sandbox, time_passes).await;
+}
+
+/// Every row of the table, and every object in the bucket.
+async fn everything_stored() -> String {
+    let (mut all, mut scan) = (String::new(), json!({"TableName": output("Table")}));
+    loop {
+        let mut page = Emulator::new().call("DynamoDB_20120810.Scan", scan.clone()).await;
+        all += &page["Items"].to_string();
+        scan["ExclusiveStartKey"] = page["LastEvaluatedKey"].take();
+        if scan["ExclusiveStartKey"].is_null() {
+            break;
+        }
+    }
+    let blobs = aws::S3Blobs::new(&aws::Account::new("test"), output("Files")).await;
+    for path in blobs.list("").await.unwrap() {
+        all += &support::searchable(&blobs.get(&path).await.unwrap().unwrap_or_default());
+    }
+    all
 }
 
 /// For every other conversation the relay is set, and down.

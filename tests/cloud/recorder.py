@@ -20,6 +20,8 @@ def kilobytes(item: dict[str, Any]) -> int:
 
 def described(method: str, path: str, target: str | None, body: bytes) -> dict[str, Any]:
     """The IAM actions that a call needs, with S3's key or DynamoDB's write units."""
+    if target is None and "list-type=2" in path:
+        return {"actions": ["s3:ListBucket"]}
     if target is None:
         return {"actions": [f"s3:{method.title()}Object"], "key": path.split("?")[0].split("/", 2)[2]}
     service, operation = target.split(".")
@@ -56,7 +58,7 @@ class Recorder(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(answer)
 
-    do_GET = do_POST = do_PUT = forward
+    do_GET = do_POST = do_PUT = do_DELETE = forward
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use api::site::Pace;
 use app::guard::{Budget, DataKey, Vault};
+use app::policy::Policy;
 use app::ports::{Blobs, Clock, Item, Key, Model, Recogniser, Store, SystemClock, Write};
 use app::settings::{Source, TaskDefaults};
 use app::site::Site;
@@ -27,13 +28,15 @@ pub struct Setup {
     pub model: Option<ScriptedModel>,
     pub picture_model: Option<String>,
     pub recogniser: Option<Arc<dyn Recogniser>>,
-    /// The settings for search and pages.
+    /// The settings for search, pages and embeddings.
     pub web: HashMap<&'static str, String>,
     pub budget: Budget,
     pub database: SqliteStore,
     pub blobs: Arc<dyn Blobs>,
     pub key: DataKey,
     pub streaming: bool,
+    pub policy: Policy,
+    pub clock: Arc<JumpingClock>,
     pub pause: Duration,
 }
 
@@ -53,6 +56,7 @@ pub struct FrailStore {
     /// When it reaches zero the process counts as dead: no call returns any more.
     pub commits_left: AtomicUsize,
     pub died: Notify,
+    pub reads: AtomicUsize,
 }
 
 #[derive(Default)]
@@ -85,11 +89,18 @@ impl FrailStore {
 #[async_trait]
 impl Store for FrailStore {
     async fn get(&self, key: &Key) -> Result<Option<Item>> {
+        self.reads.fetch_add(1, SeqCst);
         self.database.get(key).await
     }
 
     async fn list(&self, partition: &str, prefix: &str, limit: usize) -> Result<Vec<Item>> {
+        self.reads.fetch_add(1, SeqCst);
         self.database.list(partition, prefix, limit).await
+    }
+
+    async fn range(&self, from: &Key, to: &str, limit: usize) -> Result<Vec<Item>> {
+        self.reads.fetch_add(1, SeqCst);
+        self.database.range(from, to, limit).await
     }
 
     async fn commit(&self, writes: Vec<Write>) -> Result<()> {
@@ -114,6 +125,8 @@ impl Default for Setup {
             blobs: Arc::new(MemoryBlobs::default()),
             key: DataKey::random(),
             streaming: false,
+            policy: Policy::default(),
+            clock: Arc::default(),
             pause: Duration::ZERO,
         }
     }
@@ -138,8 +151,9 @@ impl Setup {
             down: false.into(),
             commits_left: usize::MAX.into(),
             died: Notify::new(),
+            reads: 0.into(),
         });
-        let clock = Arc::new(JumpingClock::default());
+        let clock = self.clock.clone();
         let ledger = Ledger { store: store.clone(), clock: clock.clone() };
         let base_url = support::serve(sandbox.router()).await.parse().unwrap();
         let chat = feishu::client::Settings {
@@ -162,7 +176,11 @@ impl Setup {
             Arc::new(model::Client::new(settings).unwrap()) as Arc<dyn Model>
         });
         let client = Arc::new(feishu::client::Client::new(chat).unwrap());
-        let defaults = TaskDefaults { streaming: self.streaming, site: Some(support::SITE.into()) };
+        let defaults = TaskDefaults {
+            streaming: self.streaming,
+            site: Some(support::SITE.into()),
+            policy: self.policy.clone(),
+        };
         let site = Site {
             ledger: ledger.clone(),
             blobs: self.blobs.clone(),
@@ -184,6 +202,8 @@ impl Setup {
             renderer: Arc::new(FileRenderer),
             reader: Arc::new(InProcess),
             model,
+            embedder: model::Embeddings::from_source(Source(&|name| self.web.get(name).cloned()))
+                .unwrap(),
             web: search::Client::from_source(Source(&|name| self.web.get(name).cloned())).unwrap(),
             budget: self.budget,
             key: self.key.clone(),
@@ -238,6 +258,15 @@ impl TestBot {
         Group::new(&self.sandbox)
     }
 
+    /// A group of three whose messages are sent now.
+    pub fn team(&self) -> Group {
+        Group::of(&self.sandbox, "支付项目", &["林夏", "高远", "周总"])
+    }
+
+    pub fn jump(&self, millis: i64) {
+        self.clock.0.fetch_add(millis, SeqCst);
+    }
+
     /// A group that has had the talk in [`LAUNCH`].
     pub fn launch(&self) -> Group {
         let group = self.group();
@@ -259,7 +288,7 @@ impl TestBot {
     /// Waits until no job and no execution is left.
     pub async fn settled(&self, group: &Group) {
         let busy = async |partition: &str, prefix| {
-            !self.store.list(partition, prefix, 1).await.unwrap().is_empty()
+            !self.setup.database.list(partition, prefix, 1).await.unwrap().is_empty()
         };
         let jobs = format!("chat#{}", group.id);
         support::eventually("quiet", async {

@@ -95,7 +95,16 @@ async fn the_bot_says_hello_and_names_what_it_lacks() {
 
 #[test]
 fn the_manual_has_every_command() {
-    let manual = include_str!("../../docs/commands.md");
+    let manual = [
+        include_str!("../../docs/commands.md"),
+        include_str!("../../docs/focus.md"),
+        include_str!("../../docs/mentor.md"),
+        include_str!("../../docs/memory.md"),
+    ]
+    .concat();
+    for domain::desk::Row { slash, examples: [chinese, english], .. } in &domain::desk::TABLE {
+        assert!(manual.contains(&format!("| `/{slash}` | {chinese}; {english} |")), "{slash}");
+    }
     for row in &TABLE {
         let line =
             manual.lines().find(|line| line.starts_with(&format!("| `/{}`", row.slashes[0])));

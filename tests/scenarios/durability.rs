@@ -81,7 +81,7 @@ async fn the_sweep_reports_a_task_whose_execution_vanished() {
     let bot = bot.restarted().await;
     let time_passes = async {
         loop {
-            bot.clock.0.fetch_add(MINUTE, SeqCst);
+            bot.jump(MINUTE);
             tokio::time::sleep(std::time::Duration::from_millis(50)).await;
         }
     };

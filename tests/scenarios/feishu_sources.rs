@@ -1,7 +1,5 @@
 //! Links to Docs, Wiki, Sheets, Bitable and Minutes, and whose rights they are read with.
 
-use std::sync::atomic::Ordering::SeqCst;
-
 use app::ports::MINUTE;
 use sandbox::{Base, Minutes, Sheet, Spreadsheet};
 use serde_json::json;
@@ -60,7 +58,7 @@ async fn a_token_is_renewed_to_read_and_a_withdrawn_consent_asks_for_a_login() {
     for withdrawn in [false, true] {
         let group = bot.agreed();
         let document = group.written("李娜", PLAN);
-        bot.clock.0.fetch_add(180 * MINUTE, SeqCst);
+        bot.jump(180 * MINUTE);
         bot.sandbox.tenant().advance(180 * MINUTE);
         bot.sandbox.tenant().refresh_tokens.retain(|_, _| !withdrawn);
         group.say("李娜", &format!("@LarkPilot 整理成方案，参考 {}", document.url)).await;

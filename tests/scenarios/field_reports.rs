@@ -47,7 +47,7 @@ async fn report_03_a_message_sent_again_after_a_restart_and_six_hours_is_not_ans
     bot.settled(&group).await;
 
     let bot = bot.restarted().await;
-    bot.clock.0.fetch_add(360 * MINUTE, SeqCst);
+    bot.jump(360 * MINUTE);
     bot.sandbox.tenant().advance(360 * MINUTE);
     assert_eq!(bot.sandbox.deliver(&asked).await.unwrap().status, 200);
     assert_eq!(group.received().await, ["text"]);

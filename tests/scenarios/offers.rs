@@ -1,7 +1,5 @@
 //! Speaking up unasked, and keeping quiet.
 
-use std::sync::atomic::Ordering::SeqCst;
-
 use app::ports::{DAY, MINUTE, Store};
 use serde_json::json;
 use support::colleague::{self, WISH, sure_of_a_deck};
@@ -49,11 +47,11 @@ async fn a_topic_is_not_offered_again_for_an_hour_nor_once_it_is_ignored() {
     group.say("赵磊", again).await;
     assert_eq!(offers(&bot, &group).await, 1);
 
-    bot.clock.0.fetch_add(61 * MINUTE, SeqCst);
+    bot.jump(61 * MINUTE);
     let second = group.say("赵磊", again).await;
     let offer = group.answer_to(&second).await;
     group.click("王芳", &offer, "忽略").await;
-    bot.clock.0.fetch_add(2 * DAY, SeqCst);
+    bot.jump(2 * DAY);
     group.say("赵磊", again).await;
     assert_eq!(offers(&bot, &group).await, 2);
 

@@ -236,7 +236,7 @@ async fn a_cited_message_that_was_edited_is_read_again_before_publishing() {
             message.content = json!({"text": "复购率目标28%"});
         }
     }
-    bot.clock.0.fetch_add(10 * app::ports::MINUTE, std::sync::atomic::Ordering::SeqCst);
+    bot.jump(10 * app::ports::MINUTE);
 
     let card = group.delivered().await;
     assert!(card.contains("被编辑过：25% → 28%"), "{card}");

@@ -1,7 +1,5 @@
 //! A public link is only as good as its maker's right to see the task.
 
-use std::sync::atomic::Ordering::SeqCst;
-
 use app::ports::MINUTE;
 use serde_json::{Value, json};
 use support::{Browser, Group};
@@ -26,7 +24,7 @@ async fn a_link_ends_when_its_maker_leaves_the_chat() {
     let bot = TestBot::start().await;
     let (group, _, link) = shared(&bot).await;
     group.chat(|chat| chat.members.retain(|member| member.name != "李娜"));
-    bot.clock.0.fetch_add(11 * MINUTE, SeqCst);
+    bot.jump(11 * MINUTE);
     assert_eq!(Browser::new(&bot.origin).get(&link).await.status(), 404);
 }
 
@@ -41,7 +39,7 @@ async fn a_link_outlasts_a_handover_and_still_depends_on_its_maker() {
     assert_eq!(owner.json(&task).await["share"]["url"], link);
 
     group.chat(|chat| chat.members.retain(|member| member.name != "李娜"));
-    bot.clock.0.fetch_add(11 * MINUTE, SeqCst);
+    bot.jump(11 * MINUTE);
     assert_eq!(owner.json(&task).await["share"], Value::Null);
     assert_eq!(Browser::new(&bot.origin).get(&link).await.status(), 404);
 }

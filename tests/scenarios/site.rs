@@ -54,7 +54,7 @@ async fn a_login_works_once_in_the_browser_that_began_it_and_stays_on_the_site()
         assert_eq!(other.get(&back).await.headers()["location"], format!("{SITE}/"));
     }
     let late = other.consent(&bot.sandbox, "李娜", "/").await;
-    bot.clock.0.fetch_add(11 * MINUTE, SeqCst);
+    bot.jump(11 * MINUTE);
     assert_eq!(other.get(&late).await.status(), 400);
 }
 
@@ -64,14 +64,14 @@ async fn a_token_is_renewed_once_and_a_refusal_or_a_logout_ends_the_session() {
     let browser = bot.browser("李娜").await;
     let person = format!("person#{}", bot.sandbox.tenant().person("李娜").open_id);
     assert!(!bot.store.list(&person, "", 9).await.unwrap()[0].body.contains("ur-"));
-    bot.clock.0.fetch_add(121 * MINUTE, SeqCst);
+    bot.jump(121 * MINUTE);
     assert!(
         join_all((0..8).map(|_| browser.get("/api/me"))).await.iter().all(|me| me.status() == 200)
     );
     assert_eq!(bot.calls("oauth/token"), 2);
 
     bot.sandbox.tenant().refresh_tokens.clear();
-    bot.clock.0.fetch_add(121 * MINUTE, SeqCst);
+    bot.jump(121 * MINUTE);
     assert_eq!(browser.get("/api/me").await.status(), 401);
 
     let browser = bot.browser("李娜").await;
@@ -91,7 +91,7 @@ async fn every_described_route_of_a_task_needs_a_login_membership_and_for_a_writ
     forger.csrf = owner.csrf.clone();
     assert_eq!(leaver.get(&task).await.status(), 200);
     group.chat(|chat| chat.members.retain(|member| member.name != "赵磊"));
-    bot.clock.0.fetch_add(11 * MINUTE, SeqCst);
+    bot.jump(11 * MINUTE);
 
     let description: Value = serde_json::from_str(&api::site::openapi().unwrap()).unwrap();
     let routes =
@@ -231,7 +231,7 @@ async fn a_public_page_has_no_quote_and_every_dead_link_looks_the_same() {
     assert_eq!(anyone.post(&link, json!({})).await.0, 405);
 
     let mut dead = vec![anyone.get(&replaced).await, anyone.get("/s/wrong").await];
-    bot.clock.0.fetch_add(DAY + 1, SeqCst);
+    bot.jump(DAY + 1);
     dead.push(anyone.get(&link).await);
     assert!(dead.iter().all(|page| page.status() == 404));
     let pages = join_all(dead.into_iter().map(|page| page.text())).await;

@@ -78,6 +78,9 @@ async fn listings_are_ordered_and_whole(store: &dyn Store) {
     assert!(store.list("list", "n#", usize::MAX).await.unwrap() == items);
     assert!(store.list("list", "n#", 2).await.unwrap() == items[..2]);
     assert_eq!(store.list("list", "", usize::MAX).await.unwrap().len(), 152);
+    assert!(store.range(&items[3].key, "n#140", usize::MAX).await.unwrap() == items[3..=140]);
+    assert!(store.range(&Key::new("list", "n"), "z", 2).await.unwrap() == items[..2]);
+    assert_eq!(store.range(&Key::new("list", "p"), "z", 2).await.unwrap(), []);
 }
 
 async fn due_items_come_earliest_first(store: &dyn Store) {
@@ -124,4 +127,13 @@ pub async fn blobs(blobs: &dyn Blobs) {
     blobs.put("tasks/t/files/a.bin", vec![0, 255]).await.unwrap();
     blobs.put("tasks/t/files/a.bin", vec![1]).await.unwrap();
     assert_eq!(blobs.get("tasks/t/files/a.bin").await.unwrap(), Some(vec![0, 255]));
+
+    blobs.put("tasks/t2/b.json", vec![2]).await.unwrap();
+    assert_eq!(blobs.list("tasks/t/").await.unwrap(), ["tasks/t/files/a.bin"]);
+    for _ in 0..2 {
+        blobs.remove("tasks/t/files/a.bin").await.unwrap();
+    }
+    assert_eq!(blobs.get("tasks/t/files/a.bin").await.unwrap(), None);
+    assert!(blobs.list("tasks/t/").await.unwrap().is_empty());
+    assert_eq!(blobs.get("tasks/t2/b.json").await.unwrap(), Some(vec![2]));
 }

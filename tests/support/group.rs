@@ -266,8 +266,8 @@ pub fn toast(answer: &Answer) -> &str {
     answer.body["toast"]["content"].as_str().unwrap_or_default()
 }
 
-/// What is between the tags of a page, a picture, or every part of an Office file.
-pub fn text_of(bytes: &[u8]) -> String {
+/// Bytes as text, or every part of an Office file.
+pub fn searchable(bytes: &[u8]) -> String {
     let mut markup = String::new();
     match zip::ZipArchive::new(Cursor::new(bytes)) {
         Ok(mut package) => {
@@ -278,5 +278,11 @@ pub fn text_of(bytes: &[u8]) -> String {
         }
         Err(_) => markup = String::from_utf8_lossy(bytes).into_owned(),
     }
+    markup
+}
+
+/// What is between the tags of a page, a picture, or every part of an Office file.
+pub fn text_of(bytes: &[u8]) -> String {
+    let markup = searchable(bytes);
     markup.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect()
 }

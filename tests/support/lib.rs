@@ -4,6 +4,7 @@ mod browser;
 pub mod colleague;
 pub mod conformance;
 pub mod conversations;
+pub mod desk;
 pub mod documents;
 pub mod editing;
 mod editor;
@@ -20,7 +21,7 @@ pub mod templates;
 pub use browser::{Browser, SITE};
 pub use editor::Editor;
 pub use events::Events;
-pub use group::{AGREED, Group, LAUNCH, text_of, toast};
+pub use group::{AGREED, Group, LAUNCH, searchable, text_of, toast};
 pub use scripted_model::ScriptedModel;
 pub use small_web::SmallWeb;
 

@@ -43,7 +43,9 @@ async fn answer(
             .collect()
     };
     let (query, reply) = match (method.as_str(), uri.path()) {
-        ("POST", _) if !has_key => return StatusCode::UNAUTHORIZED.into_response(),
+        ("POST", "/v1/web-search" | "/search") if !has_key => {
+            return StatusCode::UNAUTHORIZED.into_response();
+        }
         ("POST", "/v1/web-search") => (
             body["query"].as_str(),
             json!({"code": 200, "data": {"webPages": {"value": list("name", "snippet")}}}),
@@ -121,6 +123,13 @@ impl SmallWeb {
 
     pub fn queries(&self) -> Vec<String> {
         self.site.lock().unwrap().queries.clone()
+    }
+
+    /// Waits until anything has been asked for or pushed.
+    pub async fn pushed(&self) {
+        while self.visits().is_empty() {
+            tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+        }
     }
 
     /// The paths of the pages asked for, sorted.

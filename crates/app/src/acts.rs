@@ -1,10 +1,12 @@
 //! People's acts on a task: a click, which is decided in the callback, and the operator's console.
 
+use domain::desk::Order;
 use domain::language::Language;
 use domain::task::{Act, Actor, Event, Refusal, Standing, Task};
 
 use crate::card::{self, Card, Click, Fields};
-use crate::wording::Reply;
+use crate::desk::Chore;
+use crate::wording::{Mentor, Reply};
 use crate::{Error, Ledger, Result};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -22,6 +24,9 @@ impl Ledger {
         click: Option<Click>,
         fields: &Fields,
     ) -> Result<ClickAnswer> {
+        if let Some(order) = click.as_ref().and_then(|click| click.order(fields)) {
+            return self.press(&by, order, fields).await;
+        }
         let task = match &click {
             Some(click) => self.task(&click.task).await?,
             None => None,
@@ -53,6 +58,21 @@ impl Ledger {
                 }
             }
         })
+    }
+
+    /// It can change nothing but what is the clicker's own, and their queue carries it out.
+    async fn press(&self, by: &str, order: Option<Order>, fields: &Fields) -> Result<ClickAnswer> {
+        let language = self.desk(by).await?.0.language;
+        let refusal = match order {
+            _ if fields.instruct_the_bot() => Reply::RequestRefused,
+            None => Reply::Refused { why: Refusal::Unanswered, owner: None },
+            Some(order) => {
+                let chore = Chore::Obey { order, language: None, group: None };
+                self.store.commit(vec![chore.now(by, self.clock.now())]).await?;
+                return Ok(ClickAnswer::Noted(Mentor::Pressed.words(language)));
+            }
+        };
+        Ok(ClickAnswer::Refused(refusal.words(language)))
     }
 
     /// Acts as the operator, who may do whatever an owner may. A refusal comes back in English.

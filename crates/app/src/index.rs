@@ -1,5 +1,7 @@
 //! Lists of tasks, newest first: a person's, a chat's, and all.
 
+use std::collections::BTreeSet;
+
 use domain::task::Task;
 
 use crate::ports::{Expect, Item, Key, Write};
@@ -27,6 +29,24 @@ impl Listing<'_> {
     }
 }
 
+/// A time as a part of a sort key.
+pub(crate) fn newest_first(at: i64) -> String {
+    format!("{:013}", END_OF_TIME - at)
+}
+
+fn sort_key(task: &Task) -> String {
+    format!("{ENTRY}{}#{}", newest_first(task.asked_at), task.id)
+}
+
+/// An entry of someone who has handed the task on stays, and leads nowhere.
+pub(crate) fn removals(task: &Task) -> Vec<Write> {
+    let people: BTreeSet<_> = task.people().collect();
+    let listings = people.into_iter().map(|person| Listing::Person(person));
+    let listings = listings.chain([Listing::All, Listing::Chat(&task.place.chat_id)]);
+    let keys = listings.map(|listing| Key::new(listing.partition(), sort_key(task)));
+    keys.filter(|_| task.is_visible()).map(|key| Write::Delete(key, Expect::Anything)).collect()
+}
+
 /// The entries that a change adds.
 pub(crate) fn entries(before: &Task, after: &Task) -> Vec<Write> {
     if !after.is_visible() {
@@ -41,7 +61,7 @@ pub(crate) fn entries(before: &Task, after: &Task) -> Vec<Write> {
     people.dedup();
     let general =
         [Listing::All, Listing::Chat(&after.place.chat_id)].into_iter().filter(|_| is_new);
-    let sort = format!("{ENTRY}{:013}#{}", END_OF_TIME - after.asked_at, after.id);
+    let sort = sort_key(after);
     let entry = |listing: Listing| {
         Item::new(Key::new(listing.partition(), &sort), &after.id).put(Expect::Anything)
     };

@@ -12,9 +12,10 @@ use crate::ports::{Expect, Item, Key, Write};
 
 const CHAT: &str = "chat#";
 pub const PREFIX: &str = "job#";
+pub const LEASE: &str = "lease";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Job {
+pub(crate) struct Job {
     pub work: Work,
     /// Tries that ended in a passing fault.
     pub failures: u32,
@@ -22,7 +23,7 @@ pub struct Job {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Work {
+pub(crate) enum Work {
     Read(Incoming),
     Reply {
         place: Place,
@@ -48,6 +49,7 @@ pub enum Work {
     },
     Start(Cursor),
     Adopt(crate::template::Adoption),
+    Chore(Box<crate::desk::Chore>),
 }
 
 pub fn partition(chat_id: &str) -> String {
@@ -64,7 +66,7 @@ pub fn chat_to_wake(key: &Key) -> Option<&str> {
 }
 
 /// `name` is unique in the chat.
-pub fn enqueue(chat_id: &str, name: &str, work: Work, now: i64, due: i64) -> Write {
+pub(crate) fn enqueue(chat_id: &str, name: &str, work: Work, now: i64, due: i64) -> Write {
     // Keeps the jobs that one process makes within a millisecond in their order.
     static MADE: AtomicU64 = AtomicU64::new(0);
     let order = MADE.fetch_add(1, Ordering::Relaxed);

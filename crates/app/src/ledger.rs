@@ -10,9 +10,10 @@ use domain::task::{Effect, Event, Failure, Refusal, Task, decide};
 use serde::{Deserialize, Serialize};
 
 use crate::jobs::{self, Work};
+use crate::memory::trace;
 use crate::ports::{Clock, DAY, Expect, Item, Key, MINUTE, SECOND, Store, Write};
 use crate::records::{load, until_unraced};
-use crate::{Error, Result, hash, index};
+use crate::{Error, Result, errand, hash, index};
 
 const TASK: &str = "task#";
 pub(crate) const EVENT: &str = "event#";
@@ -197,12 +198,21 @@ impl Ledger {
         let entry =
             LogEntry { task: next.id.clone(), number: next.events, at: now, event: event.clone() };
         let check = next.state.is_running().then_some(now + CHECK_AFTER);
+        let expires = next.errand.as_ref().map(|_| now + errand::KEPT);
         let mut writes = vec![
-            Item::new(task_key(&next.id), &next).due_at(check).put(expect),
-            Item::new(event_key(&next.id, entry.number), &entry).put(Expect::Absent),
+            Item { expires, ..Item::new(task_key(&next.id), &next) }.due_at(check).put(expect),
+            Item { expires, ..Item::new(event_key(&next.id, entry.number), &entry) }
+                .put(Expect::Absent),
         ];
+        writes.extend(author(task, &next, event).map(|person| trace::wrote(person, &next)));
+        let inherited = next
+            .sources
+            .inherited
+            .as_ref()
+            .filter(|basis| task.events == 0 && basis.task != next.id);
+        writes.extend(inherited.map(|basis| trace::heir(&basis.task, &next.id)));
         writes.extend(index::entries(task, &next));
-        writes.extend(crate::errand::apology(task, event, now));
+        writes.extend(errand::apology(task, event, now));
         let clicked = matches!(event, Event::Acted { turn: Some(_), .. });
         let due = if clicked { now + CLICK_SETTLES } else { now };
         // The click's answer is the new card, and the end of the run will draw it again anyway.
@@ -224,6 +234,16 @@ impl Ledger {
         }
         Ok((next, writes))
     }
+}
+
+/// The person whose words an event puts into a task.
+fn author<'a>(before: &Task, after: &'a Task, event: &'a Event) -> Option<&'a str> {
+    let person = match event {
+        Event::Acted { by, act, .. } if act.has_words() => &by.id,
+        _ if before.events == 0 || before.owner != after.owner => &after.owner,
+        _ => return None,
+    };
+    Some(person.as_str()).filter(|person| !person.is_empty())
 }
 
 fn deck_from(task: &Task, owner: String) -> Task {

@@ -5,6 +5,7 @@
 
 mod acts;
 pub mod card;
+mod desk;
 mod dispatch;
 pub mod edits;
 mod errand;
@@ -14,14 +15,19 @@ mod hash;
 mod index;
 mod jobs;
 mod ledger;
+pub mod memory;
+mod mentor;
 mod outbox;
 pub mod pilot;
+pub mod policy;
 pub mod ports;
+mod prompts;
 pub mod records;
 pub mod relay;
 mod room;
 mod roster;
 pub mod settings;
+mod shield;
 pub mod site;
 pub mod template;
 mod tokens;

@@ -81,6 +81,13 @@ impl Item {
         Self { expires: Some(at), ..self }
     }
 
+    /// The write that gives it a new value and keeps the rest, unless another writer comes first.
+    pub(crate) fn replaced_by<T: Serialize>(&self, value: &T) -> Write {
+        let new =
+            Self { due: self.due, expires: self.expires, ..Self::new(self.key.clone(), value) };
+        new.put(Expect::Version(self.version))
+    }
+
     pub fn put(self, expect: Expect) -> Write {
         Write::Put(self, expect)
     }

@@ -25,6 +25,8 @@ pub(crate) struct Room {
     pub template_at: i64,
     /// Messages whose file was meant as a template, and so is no source. Newest first.
     pub template_uploads: Vec<String>,
+    /// Whose notes it shares.
+    pub workspace: Option<String>,
 }
 
 /// Oldest first.

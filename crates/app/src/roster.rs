@@ -10,7 +10,7 @@ use crate::records::load;
 use crate::{Error, Ledger, Result, jobs};
 
 /// Each may cost a call to learn who is in it.
-const GROUPS: usize = 30;
+pub(crate) const GROUPS: usize = 30;
 const FRESH: i64 = 10 * MINUTE;
 /// A card can be clicked for 14 days.
 const KEPT: i64 = 15 * DAY;
@@ -79,6 +79,29 @@ impl Ledger {
             Err(Error::Rejected(_)) => Ok(Vec::new()),
             groups => groups,
         }
+    }
+
+    /// Those of them that this person is in.
+    pub(crate) async fn groups_of(&self, chat: &dyn Chat, person: &str) -> Result<Vec<Group>> {
+        let mut theirs = Vec::new();
+        for group in self.groups(chat).await? {
+            self.look_for(chat, &group.id, person, MINUTE).await?;
+            theirs.extend(self.is_member(chat, &group.id, person).await?.then_some(group));
+        }
+        Ok(theirs)
+    }
+
+    /// The names of everyone who shares one of those with them.
+    pub(crate) async fn names_around(
+        &self,
+        chat: &dyn Chat,
+        person: &str,
+    ) -> Result<BTreeMap<String, String>> {
+        let mut names = BTreeMap::new();
+        for group in self.groups_of(chat, person).await? {
+            names.extend(self.roster(&group.id).await?.names);
+        }
+        Ok(names)
     }
 
     pub(crate) async fn admins(&self, chat_id: &str) -> Result<Vec<String>> {

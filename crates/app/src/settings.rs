@@ -8,19 +8,21 @@ use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::Offset;
 use url::Url;
 
+use crate::policy::Policy;
 use crate::{Error, Result};
 
 /// Errors name the setting and never its value, which may be secret.
 #[derive(Clone, Copy)]
 pub struct Source<'a>(pub &'a (dyn Fn(&str) -> Option<String> + Sync));
 
-/// What every new task is given.
+/// What every new task is given, and the policy that it is done under.
 #[derive(Debug, Clone, Default)]
 pub struct TaskDefaults {
     /// Its card follows the work role by role, which costs more calls.
     pub streaming: bool,
     /// The site's public address, for the card to link to.
     pub site: Option<String>,
+    pub policy: Policy,
 }
 
 impl TaskDefaults {
@@ -42,7 +44,8 @@ impl TaskDefaults {
                 "LARKPILOT_SITE_URL (--site-url) must have no path, as in https://pilot.example.com",
             ));
         }
-        Ok(Self { streaming, site: site.map(|site| site.origin().ascii_serialization()) })
+        let site = site.map(|site| site.origin().ascii_serialization());
+        Ok(Self { streaming, site, policy: Policy::from_source(source)? })
     }
 
     pub(crate) fn on(&self, task: Task) -> Task {

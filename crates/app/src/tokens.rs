@@ -1,8 +1,10 @@
 //! People's own Feishu tokens, sealed, and renewed when they run out.
 
+use domain::task::Cause;
 use serde::{Deserialize, Serialize};
 
 use crate::guard::{Sealed, Vault};
+use crate::pilot::Steps;
 use crate::ports::{Expect, Grant, Identity, Item, Key, MINUTE, SECOND, Write};
 use crate::records::load;
 use crate::site::SESSION_LASTS;
@@ -10,6 +12,9 @@ use crate::{Error, Ledger, Result};
 
 /// How long one caller may take to renew a token before another tries.
 const RENEWAL_LASTS: i64 = MINUTE;
+
+/// A token must outlast the reading of one source.
+const READING_TAKES: i64 = 5 * MINUTE;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Kept {
@@ -37,7 +42,7 @@ pub(crate) struct Tokens<'a> {
 }
 
 fn key(person: &str) -> Key {
-    Key::new(format!("person#{person}"), "tokens")
+    crate::desk::person_item(person, "tokens")
 }
 
 impl Tokens<'_> {
@@ -89,5 +94,20 @@ impl Tokens<'_> {
         };
         store.commit(vec![self.item(person, &kept).put(Expect::Anything)]).await?;
         outcome
+    }
+}
+
+impl Steps {
+    /// To read in this person's name. `None` if they must log in first.
+    pub(crate) async fn token_of(&self, person: &str) -> Result<Option<String>> {
+        let Some(office) = self.office.as_deref() else { return Ok(None) };
+        let tokens = Tokens { ledger: &self.ledger, vault: &self.vault, identity: office };
+        match tokens.access(person, READING_TAKES).await? {
+            Access::Live(token) => Ok(Some(token)),
+            Access::Renewing => {
+                Err(Error::transient(Cause::FeishuUnavailable, "a login is being renewed"))
+            }
+            Access::Lapsed => Ok(None),
+        }
     }
 }

@@ -59,6 +59,29 @@ impl Blobs for S3Blobs {
         }
     }
 
+    async fn list(&self, folder: &str) -> Result<Vec<String>> {
+        let pages =
+            self.client.list_objects_v2().bucket(&self.bucket).prefix(folder).into_paginator();
+        let pages = pages.send().try_collect().await.map_err(outage)?;
+        Ok(pages
+            .into_iter()
+            .flat_map(|page| page.contents)
+            .flatten()
+            .filter_map(|object| object.key)
+            .collect())
+    }
+
+    async fn remove(&self, path: &str) -> Result<()> {
+        self.client
+            .delete_object()
+            .bucket(&self.bucket)
+            .key(path)
+            .send()
+            .await
+            .map(drop)
+            .map_err(outage)
+    }
+
     async fn download_address(&self, path: &str, name: &str) -> Result<Option<String>> {
         let request = self.client.get_object().bucket(&self.bucket).key(path);
         let signed = request

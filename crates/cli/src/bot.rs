@@ -50,6 +50,7 @@ impl Bot {
             renderer: Arc::new(local::FileRenderer),
             reader: Arc::new(ingest::ChildReader),
             model: model.client()?,
+            embedder: model.embedder()?,
             web: model.web()?,
             budget: model.budget()?,
             key: key.clone(),

@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use api::site::Pace;
-use app::settings::TaskDefaults;
+use app::policy::Policy;
+use app::settings::{Source, TaskDefaults};
 use domain::task::State;
 use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
@@ -18,7 +19,7 @@ use local::DataFolder;
 use sandbox::{App, CHAT_PATH, Message, Person, Sandbox};
 
 use crate::bot::{Bot, listen};
-use crate::settings::ModelArgs;
+use crate::settings::{ModelArgs, PolicyArgs};
 use crate::{assets, progress};
 
 const SANDBOX_PATH: &str = "/sandbox";
@@ -38,9 +39,12 @@ pub struct Args {
     data: PathBuf,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    policy: PolicyArgs,
 }
 
 pub async fn play(args: Args) -> Result<()> {
+    let policy = Policy::from_source(Source(&|name| args.policy.get(name)))?;
     let listener = listen(
         args.listen.unwrap_or((Ipv4Addr::LOCALHOST, if args.once { 0 } else { PORT }).into()),
     )
@@ -66,7 +70,7 @@ pub async fn play(args: Args) -> Result<()> {
         client.clone(),
         Some(client.clone()),
         &args.model,
-        TaskDefaults { streaming: true, site: Some(origin.clone()) },
+        TaskDefaults { streaming: true, site: Some(origin.clone()), policy },
     )
     .await?;
     let verifier = Verifier {

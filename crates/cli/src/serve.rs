@@ -15,7 +15,7 @@ use local::DataFolder;
 use notifier::Notifier;
 
 use crate::bot::{Bot, listen};
-use crate::settings::{FeishuArgs, ModelArgs, ZoneArgs};
+use crate::settings::{FeishuArgs, ModelArgs, PolicyArgs, ZoneArgs};
 use crate::{assets, progress};
 
 #[derive(clap::Args)]
@@ -35,10 +35,14 @@ pub struct Args {
     feishu: FeishuArgs,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    policy: PolicyArgs,
 }
 
 pub async fn serve(args: Args) -> Result<()> {
-    let given = |name: &str| args.feishu.get(name).or_else(|| args.zone.get(name));
+    let given = |name: &str| {
+        args.feishu.get(name).or_else(|| args.zone.get(name)).or_else(|| args.policy.get(name))
+    };
     let settings = Settings::from_source(Source(&given))?;
     let verifier = Verifier::from_source(Source(&given))?;
     let listener = listen(args.listen).await?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use app::Result;
 use app::guard::Budget;
-use app::ports::{Model, Recogniser, Web};
+use app::ports::{Embedder, Model, Recogniser, Web};
 use app::settings::Source;
 use jiff::tz::Offset;
 
@@ -52,6 +52,12 @@ flags!(ModelArgs, "Model and search" {
     speech_model: "LARKPILOT_SPEECH_MODEL" as "NAME",
     /// Its API key
     speech_key: "LARKPILOT_SPEECH_KEY" as "KEY",
+    /// An OpenAI-compatible embeddings endpoint, for searching knowledge by meaning too
+    embedding_url: "LARKPILOT_EMBEDDING_URL" as "URL",
+    /// The model's name there
+    embedding_model: "LARKPILOT_EMBEDDING_MODEL" as "NAME",
+    /// Its API key
+    embedding_key: "LARKPILOT_EMBEDDING_KEY" as "KEY",
     /// The most tokens that one task may spend [default: 500000]
     task_tokens: "LARKPILOT_TASK_TOKENS" as "N",
     /// The most tokens that all tasks may spend in a day [default: 5000000]
@@ -64,7 +70,7 @@ flags!(ModelArgs, "Model and search" {
     search_key: "LARKPILOT_SEARCH_KEY" as "KEY",
     /// The most steps that one task's research may take [default: 8]
     research_steps: "LARKPILOT_RESEARCH_STEPS" as "N",
-    /// Origins whose pages may be read although they are not public, with commas between
+    /// Origins whose pages may be read, or pushed to, although they are not public, with commas between
     page_origins: "LARKPILOT_PAGE_ORIGINS" as "LIST",
 });
 
@@ -87,6 +93,19 @@ flags!(FeishuArgs, "Feishu" {
     relay_url: "LARKPILOT_RELAY_URL" as "URL",
 });
 
+flags!(PolicyArgs, "Focus and memory" {
+    /// The totals at which P0, P1 and P2 begin [default: 0.55,0.38,0.24]
+    triage_lines: "LARKPILOT_TRIAGE_LINES" as "LIST",
+    /// How long focus lasts when no time is named [default: 30]
+    focus_minutes: "LARKPILOT_FOCUS_MINUTES" as "N",
+    /// How many replies a model may draft unasked for one person in a day [default: 3]
+    unasked_drafts: "LARKPILOT_UNASKED_DRAFTS" as "N",
+    /// How long messages, summaries and drafts are kept [default: 30]
+    keep_days: "LARKPILOT_KEEP_DAYS" as "N",
+    /// The open ids of those who may write enterprise notes, with commas between
+    admins: "LARKPILOT_ADMINS" as "LIST",
+});
+
 flags!(ZoneArgs, "Time" {
     /// The group's time zone, for times that carry none [default: +08:00]
     utc_offset: "LARKPILOT_UTC_OFFSET" as "+HH:MM",
@@ -95,6 +114,10 @@ flags!(ZoneArgs, "Time" {
 impl ModelArgs {
     pub fn recogniser(&self) -> Result<Option<Arc<dyn Recogniser>>> {
         model::Transcriber::from_source(Source(&|name| self.get(name)))
+    }
+
+    pub fn embedder(&self) -> Result<Option<Arc<dyn Embedder>>> {
+        model::Embeddings::from_source(Source(&|name| self.get(name)))
     }
 
     pub fn budget(&self) -> Result<Budget> {

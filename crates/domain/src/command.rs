@@ -1,9 +1,11 @@
-//! The one table of commands. It feeds the parser, `/help`, and a test that the docs are complete.
+//! The table of commands, which goes on in [`desk::TABLE`]. It feeds the parser, `/help`, and a test
+//! that the docs are complete.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::desk;
 use crate::language::{Language, excerpt, narrow};
 use crate::patterns::pattern;
 use crate::request::extras::{DEBATER, RESEARCHER, REVIEWER, SWARM, WRITER, without_call};
@@ -42,6 +44,8 @@ pub enum Verb {
     Template,
     TemplateOff,
     Help,
+    /// Of Shield, Mentor or the memory. Its text is the whole command.
+    Desk(desk::Verb),
     /// Agreement and no more, which may answer an offer.
     Yes,
     Greet,
@@ -194,7 +198,11 @@ impl<'a> Command<'a> {
     /// mention, a reply or in private, needs a slash. `None` is ordinary talk.
     pub fn parse(text: &'a str, addressed: bool) -> Option<Self> {
         let text = text.trim();
-        if text.starts_with(['/', '／']) {
+        let slashed = text.starts_with(['/', '／']);
+        if let Some(found) = (slashed || addressed).then(|| desk::find(text)).flatten() {
+            return Some(Self { verb: Verb::Desk(found.verb), text, language: found.language() });
+        }
+        if slashed {
             // Another bot in the group may own a command that we do not know.
             let unknown = Self { verb: Verb::Unknown, text, language: None };
             return Self::slashed(text).or(addressed.then_some(unknown));
@@ -215,6 +223,7 @@ impl<'a> Command<'a> {
             Verb::Pilot | Verb::Plan => {
                 ORDERS.is_match(request::own_words(&excerpt(command.text, ASK_CHARS)).trim())
             }
+            Verb::Desk(desk::Verb::Why | desk::Verb::Draft | desk::Verb::Remind) => false,
             verb if verb.calls_a_role() => request::calls_a_role(command.text),
             verb => !matches!(verb, Verb::Greet | Verb::Thank | Verb::Unknown),
         };

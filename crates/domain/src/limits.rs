@@ -46,3 +46,16 @@ pub const WAITING_CHANGES: usize = 10;
 pub const VERSIONS: usize = 100;
 /// Corrections that wait for an owner. The oldest gives way.
 pub const CORRECTIONS: usize = 10;
+/// The longest focus session.
+pub const FOCUS_MINUTES: u32 = 720;
+/// Characters in a message to check or a task to clarify, in a note, and in pasted knowledge.
+pub const DRAFT_CHARS: usize = 2000;
+pub const NOTE_CHARS: usize = 1000;
+pub const IMPORT_CHARS: usize = 20_000;
+/// At one level; on one person's lists; one person's schedules.
+pub const NOTES: usize = 50;
+pub const PEOPLE: usize = 50;
+pub const SCHEDULES: usize = 20;
+/// In one group's, or one person's, knowledge base.
+pub const DOCUMENTS: usize = 1000;
+pub const PASSAGES: usize = 20_000;

@@ -185,6 +185,13 @@ pub fn person(open_id: &str) -> Option<&str> {
     (plain && open_id.starts_with("ou_")).then_some(open_id)
 }
 
+/// `None` for anything but a web address that cannot close the brackets around it.
+fn link(label: &str, url: &str) -> Option<String> {
+    let is_web = url.starts_with("https://") || url.starts_with("http://");
+    let is_plain = url.chars().all(|c| c.is_ascii_graphic() && !"()<>[]\\\"'`".contains(c));
+    (is_web && is_plain).then(|| format!("[{}]({url})", escaped(label)))
+}
+
 fn plain(content: &str) -> PlainText<'_> {
     PlainText { content, text_size: None, text_color: None }
 }
@@ -237,6 +244,10 @@ fn element(at: usize, part: &Part, in_form: bool) -> Element<'_> {
                 format!("**{}** {}", escaped(term), escaped(text))
             };
             markdown(entries.iter().map(line).collect::<Vec<_>>().join("\n"))
+        }
+        Part::Cited { text, links } => {
+            let links = links.iter().filter_map(|(label, url)| link(label, url));
+            markdown([escaped(text)].into_iter().chain(links).collect::<Vec<_>>().join(" "))
         }
         Part::Rule => Element::Hr,
         Part::Buttons(buttons) => Element::ColumnSet {

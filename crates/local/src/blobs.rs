@@ -54,6 +54,32 @@ impl Blobs for FolderBlobs {
         })
         .await
     }
+
+    async fn list(&self, folder: &str) -> Result<Vec<String>> {
+        let (root, folder) = (self.0.clone(), self.file(folder)?);
+        let path = move |entry: walkdir::DirEntry| {
+            let parts =
+                entry.path().strip_prefix(&root).ok()?.iter().map(|part| part.to_string_lossy());
+            entry.file_type().is_file().then(|| parts.collect::<Vec<_>>().join("/"))
+        };
+        blocking(move || {
+            let entries =
+                folder.is_dir().then(|| walkdir::WalkDir::new(folder)).into_iter().flatten();
+            entries
+                .filter_map(|entry| entry.map(&path).map_err(storage_fault).transpose())
+                .collect()
+        })
+        .await
+    }
+
+    async fn remove(&self, path: &str) -> Result<()> {
+        let file = self.file(path)?;
+        blocking(move || match std::fs::remove_file(file) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(storage_fault(error)),
+            _ => Ok(()),
+        })
+        .await
+    }
 }
 
 #[async_trait]
@@ -65,5 +91,21 @@ impl Blobs for MemoryBlobs {
 
     async fn get(&self, path: &str) -> Result<Option<Vec<u8>>> {
         Ok(self.0.lock().map_err(Error::fatal)?.get(path).cloned())
+    }
+
+    async fn list(&self, folder: &str) -> Result<Vec<String>> {
+        Ok(self
+            .0
+            .lock()
+            .map_err(Error::fatal)?
+            .keys()
+            .filter(|path| path.starts_with(folder))
+            .cloned()
+            .collect())
+    }
+
+    async fn remove(&self, path: &str) -> Result<()> {
+        self.0.lock().map_err(Error::fatal)?.remove(path);
+        Ok(())
     }
 }

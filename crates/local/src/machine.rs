@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use app::guard::{Budget, DataKey, Guard, Vault};
 use app::pilot::Steps;
-use app::ports::{Blobs, Chat, Item, Model, Office, Reader, Recogniser, Renderer, Web};
+use app::ports::{Blobs, Chat, Embedder, Item, Model, Office, Reader, Recogniser, Renderer, Web};
 use app::settings::TaskDefaults;
 use app::{Dispatcher, Ledger, Result, chat_to_wake};
 use tokio::sync::broadcast::Receiver;
@@ -29,6 +29,7 @@ pub struct Parts {
     pub renderer: Arc<dyn Renderer>,
     pub reader: Arc<dyn Reader>,
     pub model: Option<Arc<dyn Model>>,
+    pub embedder: Option<Arc<dyn Embedder>>,
     pub web: Arc<dyn Web>,
     pub budget: Budget,
     pub key: DataKey,
@@ -55,13 +56,15 @@ impl Machine {
             renderer,
             reader,
             model,
+            embedder,
             web,
             budget,
             key,
-            defaults,
+            mut defaults,
             step_pause,
         } = parts;
         let vault = Vault::new(ledger.store.clone(), key);
+        defaults.policy.has_model = model.is_some();
         let guard = model
             .map(|model| Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget));
         let steps = Steps {
@@ -75,6 +78,8 @@ impl Machine {
             web,
             vault: vault.clone(),
             guard,
+            embedder: embedder.map(|embedder| (embedder, budget)),
+            policy: defaults.policy.clone(),
         };
         let runner = Runner { steps: Arc::new(steps), pause: step_pause, walking: Arc::default() };
         let dispatcher = Arc::new(Dispatcher {

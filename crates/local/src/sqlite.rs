@@ -144,10 +144,14 @@ impl Store for SqliteStore {
     }
 
     async fn list(&self, partition: &str, prefix: &str, limit: usize) -> Result<Vec<Item>> {
+        self.range(&Key::new(partition, prefix), &format!("{prefix}{}", char::MAX), limit).await
+    }
+
+    async fn range(&self, from: &Key, to: &str, limit: usize) -> Result<Vec<Item>> {
         let bounds = (
-            partition.to_owned(),
-            prefix.to_owned(),
-            format!("{prefix}{}", char::MAX),
+            from.partition.clone(),
+            from.sort.clone(),
+            to.to_owned(),
             i64::try_from(limit).unwrap_or(i64::MAX),
         );
         self.with(move |connection| {

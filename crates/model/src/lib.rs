@@ -1,6 +1,8 @@
 //! An OpenAI-compatible chat client, which serves the app's [`Model`] port.
 
 mod breaker;
+mod embeddings;
+mod endpoint;
 mod provider;
 mod response;
 mod settings;
@@ -18,6 +20,7 @@ use breaker::Breaker;
 use domain::guard::personal::mask;
 use domain::language::excerpt;
 use domain::task::Cause;
+pub use embeddings::Embeddings;
 use provider::Mode;
 pub use provider::Provider;
 use response::Fault;

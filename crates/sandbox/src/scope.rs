@@ -25,9 +25,11 @@ pub(crate) const IMPORT: &str = "docs:document:import";
 pub(crate) const DRAW: &str = "board:whiteboard:node:create";
 pub(crate) const READ_BOARD: &str = "board:whiteboard:node:read";
 pub(crate) const ERASE: &str = "board:whiteboard:node:delete";
+pub(crate) const BUZZ: &str = "im:message.urgent";
+pub(crate) const DIRECTORY: &str = "contact:contact.base:readonly";
 
 /// The app has each of these unless it is in `Tenant::withheld_scopes`.
-pub const SCOPES: [&str; 22] = [
+pub const SCOPES: [&str; 24] = [
     HEAR_PRIVATE,
     HEAR_MENTIONS,
     HEAR_GROUPS,
@@ -50,6 +52,8 @@ pub const SCOPES: [&str; 22] = [
     DRAW,
     READ_BOARD,
     ERASE,
+    BUZZ,
+    DIRECTORY,
 ];
 
 const READ_DOCX: &str = "docx:document:readonly";
@@ -60,10 +64,22 @@ pub(crate) const MINUTES: &str = "minutes:minutes.basic:read";
 pub(crate) const TRANSCRIPT: &str = "minutes:minutes.transcript:export";
 pub(crate) const COLLABORATORS: &str = "docs:permission.member:retrieve";
 pub(crate) const READ_LINK: &str = "docs:permission.setting:read";
+pub(crate) const CALENDARS: &str = "calendar:calendar:read";
+pub(crate) const EVENTS: &str = "calendar:calendar.event:read";
 
 /// Those that a person can consent to, unless they are withheld likewise.
-pub const USER_SCOPES: [&str; 8] =
-    [READ_DOCX, WIKI, SHEETS, BASES, MINUTES, TRANSCRIPT, COLLABORATORS, READ_LINK];
+pub const USER_SCOPES: [&str; 10] = [
+    READ_DOCX,
+    WIKI,
+    SHEETS,
+    BASES,
+    MINUTES,
+    TRANSCRIPT,
+    COLLABORATORS,
+    READ_LINK,
+    CALENDARS,
+    EVENTS,
+];
 
 /// What a route needs of a person's token, if it takes one.
 pub(crate) fn in_a_persons_name(method: &str, scope: &str) -> Option<&'static str> {

@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use crate::api::{Code, Entity, Import};
 use crate::{
-    Board, Chat, Document, Fault, File, Library, Message, Person, Sharing, Slides, Utterance,
+    Appointment, Board, Chat, Department, Document, Fault, File, Library, Message, Person, Sharing,
+    Slides, Utterance,
 };
 
 pub(crate) const MINUTE: i64 = 60_000;
@@ -32,6 +33,10 @@ pub struct Tenant {
     pub messages: Vec<Message>,
     /// The bot's reactions, as message id and emoji.
     pub reactions: Vec<(String, String)>,
+    /// The messages that were made urgent, each with an open id.
+    pub buzzes: Vec<(String, String)>,
+    pub departments: Vec<Department>,
+    pub appointments: Vec<Appointment>,
     pub files: HashMap<String, File>,
     pub documents: Vec<Document>,
     pub boards: Vec<Board>,
@@ -124,6 +129,9 @@ impl Tenant {
             chats: HashMap::new(),
             messages: Vec::new(),
             reactions: Vec::new(),
+            buzzes: Vec::new(),
+            departments: Vec::new(),
+            appointments: Vec::new(),
             files: HashMap::new(),
             documents: Vec::new(),
             boards: Vec::new(),

@@ -56,6 +56,15 @@ impl Web for Client {
     async fn fetch(&self, url: &Outbound) -> std::result::Result<Download, Unreadable> {
         self.pages.fetch(url).await
     }
+
+    async fn push(
+        &self,
+        url: &Outbound,
+        title: &str,
+        body: &str,
+    ) -> std::result::Result<(), Unreadable> {
+        self.pages.post(url, &serde_json::json!({"title": title, "body": body})).await
+    }
 }
 
 /// A body, unless it passes the limit. The rest is then never downloaded.

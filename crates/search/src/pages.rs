@@ -59,6 +59,14 @@ impl Pages {
         page.unwrap_or(Err(Unreadable::Unreachable))
     }
 
+    /// A redirect is not followed.
+    pub async fn post(&self, address: &str, json: &serde_json::Value) -> Result<(), Unreadable> {
+        let url: Url = address.parse().map_err(|_| Unreadable::Unsupported)?;
+        let request = self.client(route(&url, &self.allowed)?).await?.post(url).json(json);
+        let response = request.timeout(PATIENCE).send().await.map_err(|error| why(&error))?;
+        response.status().is_success().then_some(()).ok_or(Unreadable::NoAccess)
+    }
+
     async fn page(&self, url: Url) -> Result<Download, Unreadable> {
         let response = self.follow(url.clone()).await?;
         match response.status().as_u16() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use app::guard::{Budget, Guard, Vault};
 use app::pilot::Steps;
+use app::policy::Policy;
 use app::ports::Renderer;
 use app::settings::Source;
 use aws::step::{Call, thrown};
@@ -90,6 +91,8 @@ async fn serve() -> Result<(), Error> {
         web: search::Client::from_source(settings)?,
         vault,
         guard,
+        embedder: model::Embeddings::from_source(settings)?.map(|embedder| (embedder, budget)),
+        policy: Policy::from_source(settings)?,
     };
     lambda_runtime::run(service_fn(async |event: LambdaEvent<Call>| {
         answer(steps, event.payload).await

@@ -132,6 +132,7 @@ pub async fn edit(
     if !task.is_editable() {
         return Err(Problem::refused("the task is archived, and can no longer be edited".into()));
     }
+    shared.site.note_editor(&caller.visitor, &task).await?;
     let number = shared.site.shelf(&task).edits().append(&Update(edit.update)).await??;
     Ok(Json(Saved { number }))
 }

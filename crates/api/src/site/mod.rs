@@ -2,9 +2,11 @@
 
 mod changes;
 mod content;
+mod desk;
 mod events;
 mod live;
 mod login;
+mod memory;
 mod problem;
 mod share;
 mod tasks;
@@ -70,6 +72,20 @@ fn described() -> OpenApiRouter<Shared> {
         .routes(routes!(changes::changes))
         .routes(routes!(versions::picture))
         .routes(routes!(versions::file))
+        .routes(routes!(desk::focus, desk::start_focus, desk::end_focus))
+        .routes(routes!(desk::feedback))
+        .routes(routes!(desk::unlist))
+        .routes(routes!(desk::drafts, desk::draft))
+        .routes(routes!(desk::unschedule))
+        .routes(routes!(memory::remembered))
+        .routes(routes!(memory::note))
+        .routes(routes!(memory::forget))
+        .routes(routes!(memory::documents, memory::import))
+        .routes(routes!(memory::search))
+        .routes(routes!(memory::discard))
+        .routes(routes!(memory::skills))
+        .routes(routes!(memory::edit_skill, memory::drop_skill))
+        .routes(routes!(memory::source))
         .routes(routes!(share::make, share::revoke))
         .routes(routes!(share::page))
 }

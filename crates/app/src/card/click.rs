@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use domain::content::Deliverable;
+use domain::desk::Order;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal;
 use domain::language::excerpt;
@@ -25,6 +26,7 @@ pub(crate) const DISPUTES: usize = 5;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Click {
     pub op: Op,
+    /// Or whatever else the op is about.
     pub task: String,
     /// The task's turn when the card was drawn.
     pub turn: u32,
@@ -55,6 +57,13 @@ pub enum Op {
     Follow,
     Dismiss,
     Undo,
+    // The rest are about the person who clicks, and about no task.
+    Raise,
+    Lower,
+    Unfocus,
+    Onboard,
+    Done,
+    Erase,
 }
 
 /// What a form held, by the names of its controls.
@@ -74,7 +83,7 @@ pub(super) fn value_of(deliverable: Deliverable) -> String {
 }
 
 impl Fields {
-    fn get(&self, name: &str) -> Option<&str> {
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
 
@@ -98,6 +107,23 @@ impl Fields {
 
     pub(crate) fn instruct_the_bot(&self) -> bool {
         self.0.values().any(|text| screen(&excerpt(text, ADDITION_CHARS)).verdict == Verdict::Block)
+    }
+}
+
+impl Click {
+    /// `None` for a click on a task's card. The inner `None` is a form that lacks what it needs.
+    pub(crate) fn order(&self, fields: &Fields) -> Option<Option<Order>> {
+        let subject = excerpt(&self.task, ADDITION_CHARS);
+        Some(match self.op {
+            Op::Raise | Op::Lower => {
+                Some(Order::Feedback { message: subject, raise: self.op == Op::Raise })
+            }
+            Op::Unfocus => Some(Order::FocusOff),
+            Op::Onboard => crate::mentor::answers_in(fields).map(Order::Onboarded),
+            Op::Done => Some(Order::Done(subject)),
+            Op::Erase => subject.parse().ok().map(Order::Erased),
+            _ => return None,
+        })
     }
 }
 
@@ -136,6 +162,12 @@ impl Op {
             Self::Follow => Act::Follow,
             Self::Dismiss => Act::Dismiss,
             Self::Undo => Act::Undo,
+            Self::Raise
+            | Self::Lower
+            | Self::Unfocus
+            | Self::Onboard
+            | Self::Done
+            | Self::Erase => return None,
         })
     }
 }

@@ -48,6 +48,11 @@ pub enum Part {
         text: String,
     },
     Progress(String),
+    /// Words, and then links: each a label and a web address.
+    Cited {
+        text: String,
+        links: Vec<(String, String)>,
+    },
     /// Lines that each begin with a term in bold.
     Entries(Vec<(String, String)>),
     Rule,
@@ -96,7 +101,17 @@ pub enum Does {
 }
 
 impl Button {
-    fn primary(self) -> Self {
+    pub(crate) fn open(label: String, url: String) -> Self {
+        Self { label, primary: false, does: Does::Open(url) }
+    }
+
+    /// One that is about `subject`, and about no task.
+    pub(crate) fn press(label: String, op: Op, subject: String) -> Self {
+        let click = Click { op, task: subject, turn: 0, streaming: false };
+        Self { label, primary: false, does: Does::Click(click) }
+    }
+
+    pub(crate) fn primary(self) -> Self {
         Self { primary: true, ..self }
     }
 }
@@ -108,6 +123,13 @@ impl Part {
                 vec![text.clone()]
             }
             Self::Mention { text, .. } => vec![text.clone()],
+            Self::Cited { text, links } => {
+                vec![
+                    links
+                        .iter()
+                        .fold(text.clone(), |line, (label, url)| format!("{line} {label} {url}")),
+                ]
+            }
             Self::Entries(entries) => {
                 entries.iter().map(|(term, text)| format!("{term} {text}")).collect()
             }
@@ -125,7 +147,7 @@ impl Part {
 }
 
 impl Card {
-    fn plain(title: String, parts: Vec<Part>) -> Self {
+    pub(crate) fn plain(title: String, parts: Vec<Part>) -> Self {
         Self { tone: Tone::Plain, title, subtitle: None, parts, streaming: false }
     }
 

@@ -1,11 +1,12 @@
 //! Cards that belong to no task: the help, the welcome, the task list and the review's findings.
 
 use domain::command::{Row, TABLE, Verb};
+use domain::desk::{self, Line};
 use domain::language::{Language, excerpt};
 use domain::task::{Delivery, Task};
 
 use super::{Button, Card, Does, Part};
-use crate::wording::{Label, Reply, Revision, Say, say};
+use crate::wording::{Label, Mentor, Reply, Revision, Say, say};
 
 const NAME_CHARS: usize = 30;
 
@@ -17,10 +18,26 @@ pub(crate) fn help(language: Language) -> Card {
     let (first, rest) =
         TABLE.split_at(TABLE.iter().position(|row| row.verb == Verb::Add).unwrap_or(0));
     let lines = |rows: &[Row]| Part::Entries(rows.iter().map(line).collect());
+    let panel = |line: Line| {
+        let entry = |row: &desk::Row| {
+            (
+                format!("/{}", row.slash),
+                Mentor::Command(row.verb, row.examples[language as usize]).words(language),
+            )
+        };
+        let entries =
+            Part::Entries(desk::TABLE.iter().filter(|row| row.line == line).map(entry).collect());
+        let words = Mentor::Line(line).words(language);
+        let (title, note) = words.split_once('\n').unwrap_or((&words, ""));
+        Part::Panel { title: title.to_owned(), parts: vec![Part::Text(note.to_owned()), entries] }
+    };
     let parts = vec![
         Part::Text(Reply::Introduction.words(language)),
         lines(first),
         Part::Panel { title: Reply::MoreCommands.words(language), parts: vec![lines(rest)] },
+        panel(Line::Shield),
+        panel(Line::Mentor),
+        panel(Line::Memory),
         Part::Note(Reply::HowToAddress.words(language)),
     ];
     Card::plain(Reply::HelpTitle.words(language), parts)

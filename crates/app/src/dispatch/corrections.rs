@@ -1,11 +1,14 @@
 //! Holding new talk, and recalls, against what a chat's delivered tasks cite. No model is asked.
 
+use std::collections::BTreeSet;
+
 use domain::chat::Message;
 use domain::revise::{Correction, Watch, may_correct};
 use domain::task::{Event, Task};
 
 use super::Dispatcher;
 use crate::ledger::task_item;
+use crate::memory::trace;
 use crate::ports::{Expect, Item, Write};
 use crate::records::load;
 use crate::room::Heard;
@@ -49,6 +52,13 @@ impl Dispatcher {
         for (task, watch) in watched {
             let since = talk.iter().filter(|heard| heard.at > task.asked_at);
             let (found, lapsed) = watch.hear(&since.map(message).collect::<Vec<_>>());
+            let sources =
+                found.iter().filter_map(Correction::new_value).flat_map(|new| &new.sources);
+            let quoted =
+                |heard: &&&Heard| sources.clone().any(|source| source.message_id == heard.id);
+            let speakers: BTreeSet<_> =
+                talk.iter().filter(quoted).map(|heard| &heard.sender_id).collect();
+            writes.extend(speakers.into_iter().map(|person| trace::wrote(person, &task)));
             writes.extend(self.raise(&task, found, lapsed).await?);
         }
         Ok(writes)

@@ -32,10 +32,11 @@ impl Dispatcher {
         };
         let place =
             Place { chat_id: chat_id.to_owned(), message_id: String::new(), thread_id: None };
-        Ok(vec![self.outbox().answer_by_card(&place, card, key, self.ledger.clock.now()).await?])
+        Ok(vec![self.outbox().answer_by_card(&place, card, key, self.ledger.clock.now()).await?.1])
     }
 
     async fn forget(&self, chat_id: &str, message_id: &str) -> Result<Vec<Write>> {
+        self.ledger.forget_message(chat_id, message_id).await?;
         let (mut writes, mut task) = (Vec::new(), task_id(message_id));
         let mut recent = self.ledger.recent(chat_id).await?;
         if recent.0.extract_if(.., |heard| heard.id == message_id).count() > 0 {

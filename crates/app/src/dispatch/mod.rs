@@ -2,6 +2,7 @@
 
 mod commands;
 mod corrections;
+mod desk;
 mod happenings;
 mod overhear;
 mod read;
@@ -16,13 +17,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::guard::Vault;
-use crate::jobs::{self, Job, Work};
+use crate::jobs::{self, Job, LEASE, Work};
 use crate::outbox::Outbox;
 use crate::ports::{Chat, DAY, Expect, Item, Key, MINUTE, Outgoing, SECOND, Workflows, Write};
 use crate::settings::TaskDefaults;
 use crate::{Error, Ledger, Result, hash};
 
-const LEASE: &str = "lease";
 /// Renewed with every job.
 const LEASE_TIME: i64 = 2 * MINUTE;
 /// With pauses that double from a second, about 17 minutes in all.
@@ -125,13 +125,18 @@ impl Dispatcher {
             Work::Read(message) => return self.read(&message).await,
             Work::Note { chat_id, happening } => return self.note(&chat_id, happening, &key).await,
             Work::Adopt(adoption) => return self.adopt(adoption).await,
+            Work::Chore(chore) => {
+                return self
+                    .do_chore(jobs::chat_of(&item.key).unwrap_or_default(), *chore, &key)
+                    .await;
+            }
             Work::Reply { place, text } => {
                 return Ok(vec![
                     self.outbox().answer(&place, Outgoing::Text(text), &key, now).await?,
                 ]);
             }
             Work::Show { place, card } => {
-                return Ok(vec![self.outbox().answer_by_card(&place, card, &key, now).await?]);
+                return Ok(vec![self.outbox().answer_by_card(&place, card, &key, now).await?.1]);
             }
             // A courtesy, which must not hold up the card.
             Work::React { message_id } => self.chat.react(&message_id).await.unwrap_or_default(),
@@ -144,7 +149,7 @@ impl Dispatcher {
         Ok(Vec::new())
     }
 
-    fn outbox(&self) -> Outbox<'_> {
+    pub(crate) fn outbox(&self) -> Outbox<'_> {
         Outbox { store: &*self.ledger.store, chat: &*self.chat }
     }
 

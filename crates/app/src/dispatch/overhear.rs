@@ -16,22 +16,30 @@ use crate::{Listing, Result, task_id};
 /// How many earlier offers, and how many requests, a wish is held against.
 const OFFERS: usize = 30;
 const ASKED: usize = 3;
+/// All that the memory keeps of a message.
+const SCREENED_CHARS: usize = 1000;
 const COOLDOWN: i64 = 60 * MINUTE;
 const IGNORED_FOR: i64 = 30 * DAY;
 
 impl Dispatcher {
     pub(super) async fn overhear(&self, message: &Incoming) -> Result<Vec<Write>> {
-        // An announcement to everyone is no call on the bot.
-        if message.private || message.broadcast || message.text.is_empty() {
+        if message.private {
             return Ok(Vec::new());
         }
+        let room = self.ledger.room(&message.place.chat_id).await?;
+        let instructs = screen(&excerpt(&message.text, SCREENED_CHARS)).verdict == Verdict::Block;
+        let heard = self.hear(message, !room.offers_off && !instructs).await?;
+        // An announcement to everyone is no call on the bot.
+        if instructs || message.broadcast || message.text.is_empty() {
+            return Ok(heard);
+        }
+        Ok([heard, self.hear_for_pilot(message, room).await?].concat())
+    }
+
+    async fn hear_for_pilot(&self, message: &Incoming, mut room: Room) -> Result<Vec<Write>> {
         let (chat_id, now) = (&message.place.chat_id, self.ledger.clock.now());
-        let mut room = self.ledger.room(chat_id).await?;
         // Masked before it is cut, or half a number would be left.
         let mut text = excerpt(&message.text, 2 * HEARD_CHARS);
-        if screen(&text).verdict == Verdict::Block {
-            return Ok(Vec::new());
-        }
         // With offers off no talk is kept, and a correction must be whole in one message.
         if room.offers_off && !may_correct(&text) {
             return Ok(Vec::new());

@@ -60,7 +60,11 @@ impl Dispatcher {
 
         let aside = !named && !message.text.starts_with(['/', '／']);
         let mut text = text.to_owned();
-        self.vault.mask(&message.place.chat_id, vec![&mut text]).await?;
+        // Such a command masks its own words, once it has read them.
+        if !matches!(verb, Verb::Desk(_)) {
+            self.vault.mask(&message.place.chat_id, vec![&mut text]).await?;
+        }
+        let spoken = language;
         let answers = match parent.as_ref().and_then(Option::as_ref) {
             Some(task) => self.ledger.task(task).await?,
             None => None,
@@ -72,7 +76,9 @@ impl Dispatcher {
         // In a thread the parent is only its first message, which is read with the rest.
         let quoted = parent.is_none() && message.place.thread_id.is_none();
         let quotes = message.parent_id.clone().filter(|_| quoted);
-        let assignee = message.mentions.iter().find(|id| Some(*id) != bot_id.as_ref()).cloned();
+        let people: Vec<_> =
+            message.mentions.iter().filter(|id| Some(*id) != bot_id.as_ref()).cloned().collect();
+        let assignee = people.first().cloned();
         let turn =
             Turn { bot: self, message, verb, aside, text, language, answers, quotes, assignee };
 
@@ -82,6 +88,9 @@ impl Dispatcher {
             _ if count > REQUESTS_PER_MINUTE + 1 => Vec::new(),
             _ if count > REQUESTS_PER_MINUTE => turn.reply(&Reply::TooManyRequests),
             _ if screen(&turn.text).verdict == Verdict::Block => turn.reply(&Reply::RequestRefused),
+            _ if matches!(verb, Verb::Desk(_)) => {
+                self.take_order(message, &turn.text, &people, spoken, turn.quotes.clone()).await?
+            }
             _ => turn.obey().await?,
         };
         writes.push(counted);

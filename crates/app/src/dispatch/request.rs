@@ -67,6 +67,9 @@ impl Turn<'_> {
         // Again, since a task that follows another has taken that one's.
         task.request.dress(room.template.as_ref());
         task.stops_at_plan = self.verb == Verb::Plan || room.approves_outlines;
+        if task.sources.inherited.is_none() {
+            ledger.teach(&mut task).await?;
+        }
         tracing::info!(task = task.id, message_id = message.place.message_id, "task opened");
 
         let reaction =

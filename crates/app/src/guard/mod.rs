@@ -1,6 +1,7 @@
-//! The guard chain, and the only way to a model: audience, injection check, masking, budget, audit.
+//! The guard chain, and the only way to a model: audience, notes, injection check, masking, budget, audit.
 
 mod audit;
+mod embedding;
 mod picture;
 mod vault;
 mod web;
@@ -14,16 +15,20 @@ use domain::guard::injection::{Verdict, screen};
 use domain::request::Request;
 use domain::review::Opinion;
 use domain::task::{Cause, Place, Task};
+pub use embedding::Masked;
+pub(crate) use embedding::embed;
 pub(crate) use picture::Transcript;
 use serde::de::DeserializeOwned;
+pub(crate) use vault::partition as vault_partition;
 pub use vault::{DataKey, Sealed, Vault};
 pub(crate) use web::Browser;
 pub use web::{Outbound, probe_search};
 
+use crate::ledger::task_item;
 use crate::pilot::task_prefix;
-use crate::ports::{Answer, Blobs, Model, Prompt, Usage};
-use crate::records::{decode, encode};
-use crate::{Error, Ledger, Result, hash};
+use crate::ports::{Answer, Blobs, Expect, Item, Model, Prompt, Usage};
+use crate::records::{decode, encode, load};
+use crate::{Error, Ledger, Result, errand, hash};
 
 /// A prompt that has passed the chain. Nothing outside this module can make one.
 ///
@@ -54,6 +59,8 @@ pub struct Guard {
 pub(crate) struct Question {
     pub prompt: Prompt,
     pub reminder: String,
+    /// The instructions that go with notes, if there are any.
+    pub on_notes: String,
 }
 
 /// A question that has passed the chain.
@@ -110,23 +117,38 @@ impl Guard {
         &self,
         task: &Task,
         audience: &Audience,
-        question: Question,
+        mut question: Question,
     ) -> Result<Option<T>> {
         check_audience(audience, task)?;
+        let background = self.ledger.background(task).await?;
+        if !background.is_empty() {
+            let Prompt { instructions, data, .. } = &mut question.prompt;
+            *instructions = format!("{instructions}\n\n{}", question.on_notes);
+            background.iter().for_each(|record| *data = format!("{data}\n{record}"));
+        }
         let asking = self.clear(task, self.model.name(), question).await?;
-        let path = asking.reply_path(task);
-        if let Some(saved) = self.blobs.get(&path).await? {
-            return serde_json::from_str(&decode::<String>(&saved)?)
-                .map(Some)
-                .map_err(Error::fatal);
+        // An errand's reply is kept in the table, where it expires with the errand.
+        let (path, key) =
+            (asking.reply_path(task), task_item(&task.id, format!("reply#{}", asking.input)));
+        let saved: Option<String> = match task.errand {
+            Some(_) => load(&*self.ledger.store, &key).await?.0,
+            None => self.blobs.get(&path).await?.map(|saved| decode(&saved)).transpose()?,
+        };
+        if let Some(saved) = saved {
+            return serde_json::from_str(&saved).map(Some).map_err(Error::fatal);
         }
         let Some((text, value)) = self.call_twice(task, asking).await? else { return Ok(None) };
-        self.blobs.put(&path, encode(&text).into_bytes()).await?;
+        if task.errand.is_some() {
+            let item = Item::new(key, &text).expiring(self.ledger.clock.now() + errand::KEPT);
+            self.ledger.store.commit(vec![item.put(Expect::Anything)]).await?;
+        } else {
+            self.blobs.put(&path, encode(&text).into_bytes()).await?;
+        }
         Ok(Some(value))
     }
 
     async fn clear(&self, task: &Task, model: &str, question: Question) -> Result<Asking> {
-        let Question { mut prompt, reminder } = question;
+        let Question { mut prompt, reminder, .. } = question;
         let mut verdict = Verdict::Allow;
         let passes = |line: &&str| {
             let own = screen(line).verdict;

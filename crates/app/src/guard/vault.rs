@@ -76,7 +76,7 @@ impl FromStr for DataKey {
     }
 }
 
-fn partition(chat_id: &str) -> String {
+pub(crate) fn partition(chat_id: &str) -> String {
     format!("vault#{chat_id}")
 }
 

@@ -73,6 +73,26 @@ impl Browser<'_> {
         self.call("web", "page", &url, read).await
     }
 
+    /// To an address that a person gave for themselves.
+    pub async fn push(
+        &self,
+        url: &str,
+        title: &str,
+        body: &str,
+    ) -> Result<std::result::Result<(), Unreadable>> {
+        let ledger = &self.ports.ledger;
+        // The audit is the receipt: a phone should not ring twice for a step that runs twice.
+        if !AuditEntry::of_task(ledger, self.task).await?.is_empty() {
+            return Ok(Ok(()));
+        }
+        let entry = AuditEntry::new(ledger, "web", "push", &hash::sha256(body), Verdict::Allow);
+        entry.append(ledger, self.task, Outcome::Sent).await?;
+        let pushed =
+            self.ports.web.push(&Outbound(url.to_owned()), &redact(title), &redact(body)).await;
+        let output = pushed.is_ok().then(String::new);
+        entry.append(ledger, self.task, Outcome::Fetched { output }).await.map(|()| pushed)
+    }
+
     /// An answer is saved under a hash of its input, so a step that runs again pays nothing.
     async fn call<T: Serialize + DeserializeOwned, E>(
         &self,

@@ -59,21 +59,23 @@ impl Outbox<'_> {
         Ok(sent(&self.chat.reply(place, message, key).await?, None, now))
     }
 
-    /// Likewise, with the card's text in its place if it is refused.
+    /// Likewise, with the card's text in its place if it is refused. Returns the message's id too.
     pub async fn answer_by_card(
         &self,
         place: &Place,
         card: Card,
         key: &str,
         now: i64,
-    ) -> Result<Write> {
+    ) -> Result<(String, Write)> {
         let text = Outgoing::Text(card.as_text());
-        match self.answer(place, Outgoing::Card(card), key, now).await {
+        let id = match self.chat.reply(place, Outgoing::Card(card), key).await {
             Err(error) if is_refusal(&error) => {
-                self.answer(place, text, &format!("{key}-text"), now).await
+                self.chat.reply(place, text, &format!("{key}-text")).await?
             }
-            answered => answered,
-        }
+            answered => answered?,
+        };
+        let write = sent(&id, None, now);
+        Ok((id, write))
     }
 
     pub async fn was_sent(&self, message_id: &str) -> Result<Option<Sent>> {

@@ -7,6 +7,7 @@ use domain::request::{Request, deliverables_in};
 use domain::task::{Assessment, Event, State, Suggestion};
 
 use super::{Step, delivered_files, prompts};
+use crate::errand::Run;
 use crate::outbox::Outbox;
 use crate::ports::{Outgoing, Write};
 use crate::room::as_messages;
@@ -33,12 +34,8 @@ impl Step<'_> {
         }
     }
 
-    /// In one write with the task's end, so that a step that runs twice is obeyed once.
-    pub(super) async fn end_errand(&self, mut writes: Vec<Write>) -> Result<()> {
-        let (task, ledger) = (&self.task, &self.ports.ledger);
-        let ended = Event::Considered { execution: task.execution(), suggestion: None };
-        writes.extend(ledger.decision(&task.id, &ended).await?.1.map_err(|_| Error::Stale)?);
-        ledger.store.commit(writes).await
+    pub(super) async fn end_errand(&self, writes: Vec<Write>) -> Result<()> {
+        Run { ports: self.ports, task: &self.task }.end(writes).await
     }
 
     /// Judges the talk as it stands now, which may have withdrawn the wish.

@@ -6,6 +6,7 @@ use domain::material::{Material, Unreadable};
 use domain::task::Task;
 
 use super::{Shelf, Step};
+use crate::memory::trace;
 use crate::ports::Fetched;
 use crate::{Listing, Result};
 
@@ -69,6 +70,7 @@ impl Step<'_> {
         };
         let Some(last) = earlier.versions.last() else { return Ok(None) };
         let Some((brief, _)) = shelf.version(last.revision).await? else { return Ok(None) };
+        ports.ledger.store.commit(vec![trace::heir(&earlier.id, &self.task.id)]).await?;
         let mut material = Material {
             name: earlier.name().to_owned(),
             url: earlier.site.as_ref().map(|site| format!("{site}/#/t/{}", earlier.id)),

@@ -5,16 +5,11 @@ use std::collections::HashSet;
 use domain::limits::{SHARED_SOURCES, SOURCES};
 use domain::link::{Link, Target, links_in};
 use domain::material::{Material, Offered, Unreadable};
-use domain::task::Cause;
 
 use super::Step;
-use crate::ports::{Carried, Fetched, History, MINUTE, Office, Upload};
-use crate::tokens::{Access, Tokens};
+use crate::Result;
+use crate::ports::{Carried, Fetched, History, Office, Upload};
 use crate::wording::Say;
-use crate::{Error, Result};
-
-/// A token must outlast the reading of one source.
-const READING_TAKES: i64 = 5 * MINUTE;
 
 enum Thing<'a> {
     Link(Link),
@@ -186,15 +181,10 @@ impl Step<'_> {
         } else if link.target == Target::Other {
             return Ok(Err(Unreadable::Unsupported));
         }
-        let tokens =
-            Tokens { ledger: &self.ports.ledger, vault: &self.ports.vault, identity: office };
         let group = (by.is_none() && !task.private).then_some(task.place.chat_id.as_str());
-        match tokens.access(by.unwrap_or(&task.owner), READING_TAKES).await? {
-            Access::Live(token) => office.read(link, &token, group).await,
-            Access::Renewing => {
-                Err(Error::transient(Cause::FeishuUnavailable, "a login is being renewed"))
-            }
-            Access::Lapsed => Ok(Err(Unreadable::NeedsLogin)),
+        match self.ports.token_of(by.unwrap_or(&task.owner)).await? {
+            Some(token) => office.read(link, &token, group).await,
+            None => Ok(Err(Unreadable::NeedsLogin)),
         }
     }
 }

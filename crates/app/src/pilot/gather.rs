@@ -101,8 +101,10 @@ impl Step<'_> {
     async fn pack(&self) -> Result<Pack> {
         let task = &self.task;
         let mut history = self.history().await?;
+        self.account_for(std::mem::take(&mut history.speakers)).await?;
         self.read_files(&mut history).await?;
         self.fetch_sources(&mut history).await?;
+        let of_knowledge = self.draw_on_knowledge(&mut history).await?;
         let mut messages = history.messages;
         let is_bare = messages.is_empty() && history.sources.is_empty();
         let needs_talk = is_bare && !task.request.extras.stands_alone();
@@ -135,6 +137,8 @@ impl Step<'_> {
             (history.unread > 0).then_some(Notice::Unread { messages: history.unread }),
             (history.unfetched > 0).then_some(Notice::Unfetched { messages: history.unfetched }),
             history.lacks.map(|scope| Notice::Unheard { scope }),
+            of_knowledge,
+            task.skill.clone().map(|(name, _)| Notice::Skill { name }),
         ];
         let days = || messages.iter().filter_map(|message| Some(message.time?.date()));
         // Rules read any length in one pass, and see more that way.

@@ -14,6 +14,7 @@ mod fetch;
 mod files;
 mod finish;
 mod gather;
+mod knowledge;
 mod listen;
 mod live_copy;
 mod manifest;
@@ -25,6 +26,7 @@ mod review;
 mod revise;
 mod shelf;
 mod sources;
+mod speakers;
 mod summary;
 mod write;
 
@@ -40,9 +42,12 @@ use domain::stage::{Cursor, Stage};
 use domain::task::{Event, Task};
 pub use download::Download;
 pub use shelf::Shelf;
+pub(crate) use speakers::{drop_talk, uses_words_of};
 
-use crate::guard::{Guard, Question, Vault};
-use crate::ports::{Blobs, Chat, Office, Reader, Recogniser, Renderer, Web};
+use crate::errand::Run;
+use crate::guard::{Budget, Guard, Question, Vault};
+use crate::policy::Policy;
+use crate::ports::{Blobs, Chat, Embedder, Office, Reader, Recogniser, Renderer, Web};
 use crate::{Error, Ledger, Result};
 
 pub struct Steps {
@@ -59,6 +64,8 @@ pub struct Steps {
     pub vault: Vault,
     /// `None` when no model is set up.
     pub guard: Option<Guard>,
+    pub embedder: Option<(Arc<dyn Embedder>, Budget)>,
+    pub policy: Policy,
 }
 
 /// One step's view: the ports, its task, and what earlier steps left.
@@ -80,6 +87,9 @@ impl Steps {
         }
         let task = self.ledger.running(&execution).await?;
         tracing::info!(task = task.id, message_id = task.place.message_id, ?stage, branch, "step");
+        if let Some(errand) = &task.errand {
+            return Box::pin(Run { ports: self, task: &task }.run(errand)).await.map(|()| cursor);
+        }
         let step = Step { ports: self, artifacts: Artifacts::new(&*self.blobs, &task), task };
         cursor.detour = None;
         match stage {

@@ -1,118 +1,30 @@
-//! Building prompts. Our instructions come from `templates/prompts`; everything from outside goes
-//! apart from them, as one JSON record a line.
+//! The records that each of Pilot's prompts is given.
 
 mod roles;
 
 use std::collections::{HashMap, HashSet};
 
-use askama::Template;
 use domain::chat::Message;
 use domain::compose::{Composer, Plan};
 use domain::content::Layout;
 use domain::facts::{Brief, Fact, FactId, Status};
-use domain::language::Language;
 use domain::limits::SLIDES;
 use domain::proposal::claims::{Reading, alias};
 use domain::proposal::draft::{DeckDraft, DocumentDraft, Rewrites};
 use domain::proposal::merge::Merging;
-use domain::request::{Request, Shape};
+use domain::request::Request;
 use domain::review::{Finding, Opinion, Passage};
 use domain::revise::{Edits, Reviser};
 use domain::task::Assessment;
 pub(super) use roles::{argue, background, compare, outline, research, verdict};
-use schemars::JsonSchema;
-use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use crate::Result;
 use crate::guard::{Question, Transcript};
-use crate::ports::Prompt;
+use crate::prompts::{Purpose, question};
 
 /// The most facts that one prompt shows. Code adds the rest to the document itself.
 const FACTS: usize = 300;
-
-#[derive(Clone, Copy)]
-enum Purpose {
-    Read {
-        whole: bool,
-    },
-    ReadSource,
-    Picture,
-    Merge,
-    Intent,
-    Research,
-    Background,
-    Outline,
-    Compare,
-    Argue,
-    Verdict,
-    Document(Shape),
-    /// The slides wanted between the cover and the sources.
-    Deck {
-        slides: Option<usize>,
-    },
-    Review,
-    Repair,
-    Revise,
-    Reminder,
-}
-
-#[derive(Template)]
-#[template(path = "prompts/zh/main.txt")]
-struct Chinese<'a> {
-    purpose: Purpose,
-    schema: &'a str,
-}
-
-#[derive(Template)]
-#[template(path = "prompts/en/main.txt")]
-struct English<'a> {
-    purpose: Purpose,
-    schema: &'a str,
-}
-
-fn question<T: JsonSchema>(
-    name: &'static str,
-    purpose: Purpose,
-    request: &Request,
-    records: Vec<Value>,
-) -> Result<Question> {
-    // Some providers are weak on `$ref`, and the instructions already describe the fields.
-    let settings = SchemaSettings::draft07()
-        .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
-    let undescribed = schemars::transform::RecursiveTransform(|schema: &mut schemars::Schema| {
-        for key in ["description", "title", "default", "format"] {
-            schema.remove(key);
-        }
-    });
-    let schema = settings
-        .with_transform(undescribed)
-        .into_generator()
-        .into_root_schema_for::<T>()
-        .to_value();
-    let text = schema.to_string();
-    let words = |purpose| match request.language {
-        Language::Zh => Chinese { purpose, schema: &text }.render(),
-        Language::En => English { purpose, schema: &text }.render(),
-    };
-    let records =
-        std::iter::once(json!({"request": request.text})).chain(records).map(|mut record| {
-            if let Value::Object(fields) = &mut record {
-                fields.retain(|_, value| {
-                    !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty())
-                });
-            }
-            record.to_string()
-        });
-    let prompt = Prompt {
-        purpose: name,
-        instructions: words(purpose)?.trim().to_owned(),
-        data: records.collect::<Vec<_>>().join("\n"),
-        schema,
-        picture: None,
-    };
-    Ok(Question { prompt, reminder: words(Purpose::Reminder)?.trim().to_owned() })
-}
 
 pub(super) fn read(
     request: &Request,

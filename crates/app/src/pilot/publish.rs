@@ -13,6 +13,7 @@ mod update;
 use domain::content::{Deliverable, Format};
 use domain::facts::Status;
 use domain::language::excerpt;
+use domain::memory::skill::Precedent;
 use domain::revise::Watch;
 use domain::task::{Delivery, Event};
 use serde::Serialize;
@@ -118,10 +119,18 @@ impl Step<'_> {
         let taken = result.edition.revised.as_ref().map(|revised| revised.taken.clone());
         let event = Event::Delivered { execution: task.execution(), delivery, taken };
         let watch = Watch::of(&result.brief, &result.edition.content);
+        let mut precedent = None;
+        if task.versions.is_empty() && !task.unattended && task.sources.inherited.is_none() {
+            let outline = self.planned().await?.plan.outline.into_iter().map(|topic| topic.heading);
+            precedent = Some(Precedent::of(task, &result.brief, outline));
+        }
         until_unraced(|| async {
             let mut writes =
                 ledger.decision(&task.id, &event).await?.1.map_err(|_| Error::Stale)?;
             writes.push(crate::dispatch::watching(&task.id, &watch));
+            if let Some(precedent) = &precedent {
+                writes.extend(ledger.learn(task, precedent.clone()).await?);
+            }
             if let Some(update) = &result.update {
                 writes.extend(self.shelf().edits().adding(update.clone()).await?);
             }

@@ -57,7 +57,7 @@ impl Shelf<'_> {
         Ok(Some(before.map(since).unwrap_or_default()))
     }
 
-    pub(super) async fn latest(&self) -> Result<Option<(Brief, Content)>> {
+    pub(crate) async fn latest(&self) -> Result<Option<(Brief, Content)>> {
         match self.task.versions.last() {
             Some(version) => self.version(version.revision).await,
             None => Ok(None),

@@ -8,6 +8,7 @@ use domain::material::Offered;
 use domain::request::Window;
 use domain::task::{Cause, Group, Place};
 use jiff::civil::DateTime;
+use serde::{Deserialize, Serialize};
 
 use super::Carried;
 use crate::card::Card;
@@ -37,6 +38,8 @@ pub struct HistoryQuery<'a> {
 pub struct History {
     /// People's messages, oldest first, with thread replies and the contents of forwards.
     pub messages: Vec<Message>,
+    /// The ids of each person's messages, by open id. [`domain::facts::Source::MATERIAL`] stands for their files.
+    pub speakers: BTreeMap<String, Vec<String>>,
     /// Oldest first.
     pub carried: Vec<Carried>,
     /// Forwards took the place of the chat's own talk.
@@ -78,6 +81,20 @@ pub enum CardChange<'a> {
     Replace(&'a Card),
 }
 
+/// Where the directory puts a person.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standing {
+    pub superior: Option<String>,
+    pub department: Option<Department>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Department {
+    pub id: String,
+    pub name: String,
+    pub leader: Option<String>,
+}
+
 /// The defaults suit a chat that is only a file: it has no people, and its cards do not stream.
 #[async_trait]
 pub trait Chat: Send + Sync {
@@ -87,7 +104,7 @@ pub trait Chat: Send + Sync {
     async fn history(&self, query: &HistoryQuery<'_>) -> Result<History>;
 
     /// Answers at `place` and returns the new message's id. For a while, a repeat with the same
-    /// `key` sends nothing.
+    /// `key` sends nothing. A person's open id in place of a chat's id means their chat with the bot.
     async fn reply(&self, place: &Place, message: Outgoing, key: &str) -> Result<String>;
 
     async fn update_card(&self, message_id: &str, card: &Card) -> Result<()>;
@@ -105,6 +122,20 @@ pub trait Chat: Send + Sync {
     /// Shows that a message is being worked on.
     async fn react(&self, _message_id: &str) -> Result<()> {
         Ok(())
+    }
+
+    /// Makes one of the bot's own messages urgent for this person.
+    async fn buzz(&self, _message_id: &str, _person: &str) -> Result<()> {
+        Ok(())
+    }
+
+    async fn standing(&self, _person: &str) -> Result<Standing> {
+        Ok(Standing::default())
+    }
+
+    /// An address that opens the chat in the app.
+    fn link(&self, _chat_id: &str) -> Option<String> {
+        None
     }
 
     /// Names by open id.

@@ -30,6 +30,14 @@ pub struct Carried {
     pub uploads: Vec<Upload>,
 }
 
+/// An event in a person's calendar, in Unix milliseconds.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Appointment {
+    pub title: String,
+    pub from: i64,
+    pub until: i64,
+}
+
 #[async_trait]
 pub trait Library: Send + Sync {
     /// With a person's access token, and never with the app's. `only_if_given_to` names a group
@@ -40,6 +48,9 @@ pub trait Library: Send + Sync {
         token: &str,
         only_if_given_to: Option<&str>,
     ) -> Fetched<Material>;
+
+    /// Those of the token's owner that overlap a time, less any that last all day or were declined.
+    async fn appointments(&self, token: &str, from: i64, until: i64) -> Fetched<Vec<Appointment>>;
 
     /// Stops at [`domain::limits::SOURCE_BYTES`].
     async fn download(&self, message_id: &str, upload: &Upload) -> Fetched<Vec<u8>>;

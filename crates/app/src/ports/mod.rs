@@ -9,7 +9,7 @@ mod store;
 mod web;
 
 use async_trait::async_trait;
-pub use chat::{CardChange, Chat, History, HistoryQuery, Outgoing};
+pub use chat::{CardChange, Chat, Department, History, HistoryQuery, Outgoing, Standing};
 use domain::content::look::{Look, Unfit};
 use domain::content::page::Page;
 use domain::content::{Content, Format, Misfit};
@@ -17,8 +17,8 @@ use domain::facts::Brief;
 use domain::material::{Material, Unreadable};
 use domain::stage::{Cursor, Execution};
 pub use identity::{Grant, Identity};
-pub use library::{Carried, Fetched, Library, Recogniser, Upload};
-pub use model::{Answer, Model, Prompt, Reply, Usage};
+pub use library::{Appointment, Carried, Fetched, Library, Recogniser, Upload};
+pub use model::{Answer, Embedder, Model, Prompt, Reply, Usage};
 pub use office::*;
 pub use store::{Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};
 pub use web::{Download, Web};
@@ -31,6 +31,10 @@ pub trait Blobs: Send + Sync {
     /// The first write of a path wins; a later one succeeds and changes nothing.
     async fn put(&self, path: &str, bytes: Vec<u8>) -> Result<()>;
     async fn get(&self, path: &str) -> Result<Option<Vec<u8>>>;
+    /// Every path under a folder, whose name ends in a slash.
+    async fn list(&self, folder: &str) -> Result<Vec<String>>;
+    /// Removing one that is not there succeeds.
+    async fn remove(&self, path: &str) -> Result<()>;
 
     /// Where a browser can save the blob under `name` for a short while, if the store serves browsers itself.
     async fn download_address(&self, _path: &str, _name: &str) -> Result<Option<String>> {

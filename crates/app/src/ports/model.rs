@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::guard::Cleared;
+use crate::guard::{Cleared, Masked};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Prompt {
@@ -49,6 +49,14 @@ pub trait Model: Send + Sync {
 
     /// Only the guard can make a [`Cleared`].
     async fn complete(&self, prompt: &Cleared) -> Result<Reply>;
+}
+
+#[async_trait]
+pub trait Embedder: Send + Sync {
+    fn name(&self) -> &str;
+
+    /// A vector for each text, in order. Only the guard can make a [`Masked`].
+    async fn embed(&self, texts: &Masked) -> Result<Vec<Vec<f32>>>;
 }
 
 impl Usage {

@@ -45,6 +45,9 @@ pub trait Store: Send + Sync {
     /// The first `limit` items of a partition whose sort key starts with `prefix`, in order.
     async fn list(&self, partition: &str, prefix: &str, limit: usize) -> Result<Vec<Item>>;
 
+    /// The first `limit` items from a key to a sort key of the same partition, both included, in order.
+    async fn range(&self, from: &Key, to: &str, limit: usize) -> Result<Vec<Item>>;
+
     /// All or nothing, and durable on return. An unmet expectation is [`crate::Error::Conflict`].
     async fn commit(&self, writes: Vec<Write>) -> Result<()>;
 

@@ -25,4 +25,7 @@ pub trait Web: Send + Sync {
     async fn search(&self, query: &Outbound) -> Result<Vec<Hit>, String>;
 
     async fn fetch(&self, url: &Outbound) -> Result<Download, Unreadable>;
+
+    /// Posts a notice as JSON, with `title` and `body`.
+    async fn push(&self, url: &Outbound, title: &str, body: &str) -> Result<(), Unreadable>;
 }

@@ -1,19 +1,23 @@
 //! What a person can see and do on the site. A task is reached only through [`Site::task`], which
 //! checks that they are in its chat.
 
+mod desk;
 mod dictation;
+mod memory;
 mod sessions;
 mod shares;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+pub use desk::{Drafts, Focus};
 pub use dictation::Dictated;
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::request::Request;
 use domain::task::{Act, Actor, Event, Group, Place, Refusal, Task};
+pub use memory::{Conversation, Documents, Hits, Recollection, Remembered, Skills};
 pub use sessions::{SESSION_LASTS, Visitor};
 pub use shares::Share;
 
@@ -89,12 +93,7 @@ impl Site {
     }
 
     pub async fn groups(&self, visitor: &Visitor) -> Result<Vec<Group>> {
-        let mut theirs = Vec::new();
-        for group in self.ledger.groups(&*self.chat).await? {
-            let is_member = self.ledger.is_member(&*self.chat, &group.id, &visitor.id).await?;
-            theirs.extend(is_member.then_some(group));
-        }
-        Ok(theirs)
+        self.ledger.groups_of(&*self.chat, &visitor.id).await
     }
 
     /// The names in a task's chat, by open id.
@@ -134,8 +133,18 @@ impl Site {
         };
         task.request.dress(room.template.as_ref());
         task.sources.point(&visitor.id, typed, &[]);
+        self.ledger.teach(&mut task).await?;
         self.ledger.open(&task).await?;
         Ok(self.ledger.task(&task.id).await?.map(Ok))
+    }
+
+    /// Before what they type into a task's live copy is stored.
+    pub async fn note_editor(&self, visitor: &Visitor, task: &Task) -> Result<()> {
+        let trace = crate::memory::trace::wrote(&visitor.id, task);
+        match self.ledger.store.get(trace.key()).await? {
+            Some(_) => Ok(()),
+            None => self.ledger.store.commit(vec![trace]).await,
+        }
     }
 
     async fn count_request(&self, visitor: &Visitor) -> Result<u32> {

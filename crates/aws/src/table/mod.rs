@@ -53,7 +53,14 @@ impl DynamoStore {
         self.client.get_or_init(async || Client::new(self.account.config().await)).await
     }
 
-    async fn rows(&self, partition: &str, prefix: &str, limit: usize) -> Result<Vec<Row>> {
+    /// With `to`, the rows from `prefix` to that.
+    async fn rows(
+        &self,
+        partition: &str,
+        prefix: &str,
+        to: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<Row>> {
         let query = self
             .client()
             .await
@@ -62,8 +69,12 @@ impl DynamoStore {
             .consistent_read(true)
             .expression_attribute_values(":pk", text(partition));
         // DynamoDB refuses an empty prefix.
-        let query = match prefix {
-            "" => query.key_condition_expression("pk = :pk"),
+        let query = match (prefix, to) {
+            (_, Some(to)) => query
+                .key_condition_expression("pk = :pk AND sk BETWEEN :sk AND :to")
+                .expression_attribute_values(":sk", text(prefix))
+                .expression_attribute_values(":to", text(to)),
+            ("", None) => query.key_condition_expression("pk = :pk"),
             _ => query
                 .key_condition_expression("pk = :pk AND begins_with(sk, :sk)")
                 .expression_attribute_values(":sk", text(prefix)),
@@ -78,10 +89,18 @@ impl DynamoStore {
         Ok(rows)
     }
 
+    async fn items(&self, rows: Vec<Row>) -> Result<Vec<Item>> {
+        let mut items = Vec::new();
+        for row in rows {
+            items.push(self.whole(&row).await?);
+        }
+        Ok(items)
+    }
+
     async fn whole(&self, row: &Row) -> Result<Item> {
         let mut item = row.item()?;
         if let Some(count) = row.overflow() {
-            let parts = self.rows(&row::overflow_partition(item.version), "", count).await?;
+            let parts = self.rows(&row::overflow_partition(item.version), "", None, count).await?;
             if parts.len() < count {
                 return Err(Error::transient(
                     Cause::Storage,
@@ -196,11 +215,15 @@ impl Store for DynamoStore {
     }
 
     async fn list(&self, partition: &str, prefix: &str, limit: usize) -> Result<Vec<Item>> {
-        let mut items = Vec::new();
-        for row in self.rows(partition, prefix, limit).await? {
-            items.push(self.whole(&row).await?);
+        self.items(self.rows(partition, prefix, None, limit).await?).await
+    }
+
+    async fn range(&self, from: &Key, to: &str, limit: usize) -> Result<Vec<Item>> {
+        // DynamoDB refuses bounds that are the wrong way round.
+        if from.sort.as_str() > to {
+            return Ok(Vec::new());
         }
-        Ok(items)
+        self.items(self.rows(&from.partition, &from.sort, Some(to), limit).await?).await
     }
 
     async fn commit(&self, writes: Vec<Write>) -> Result<()> {

@@ -31,7 +31,19 @@ pub(super) fn is_read_from(before: &str) -> bool {
     READS_FROM.is_match(before)
 }
 
+static KNOWLEDGE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "(?:结合|参考|根据|基于|查|用|from |using |with )?(?:the |our |my )?(?:知识库[里中]?的?(?:关于)?|knowledge base)",
+    )
+});
+
 impl Request {
+    /// If it names the knowledge base: its other words, to search that with.
+    pub fn subject_in_knowledge(&self) -> Option<String> {
+        let plain = own_words(&self.text);
+        KNOWLEDGE.is_match(&plain).then(|| KNOWLEDGE.replace_all(&plain, " ").into_owned())
+    }
+
     /// The form of the earlier work that it names, as 上次的方案 does.
     pub fn earlier_work(&self) -> Option<Deliverable> {
         let plain = own_words(&self.text);

@@ -56,6 +56,19 @@ pub enum Act {
 }
 
 impl Act {
+    /// Whether it puts words of the actor's own into the task.
+    pub fn has_words(&self) -> bool {
+        match self {
+            Self::Confirm(answers) => {
+                answers.request.is_some() || answers.topic.is_some() || answers.material.is_some()
+            }
+            Self::Proceed { choices, outline } => {
+                outline.is_some() || choices.iter().any(|choice| matches!(choice, Choice::Typed(_)))
+            }
+            other => matches!(other, Self::Add(_) | Self::Rule { .. } | Self::Revise(_)),
+        }
+    }
+
     fn is_allowed(&self, task: &Task, actor: &Actor) -> bool {
         match self {
             // An offer interrupts everyone, and the others have rules of their own.

@@ -24,6 +24,7 @@ pub use suggestion::{Assessment, Suggestion};
 
 use crate::chat::Incoming;
 use crate::content::Deliverable;
+use crate::desk::Errand;
 use crate::request::Request;
 use crate::stage::{Execution, Role, Stage, Workflow};
 
@@ -106,6 +107,12 @@ pub struct Task {
     /// It only takes in an upload as the chat's template, and is never shown.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub takes_template: bool,
+    /// It only does this, and is never shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub errand: Option<Box<Errand>>,
+    /// The learned skill that it follows: its name, and its `SKILL.md`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skill: Option<(String, String)>,
     /// Its request was recalled, and the words are gone.
     #[serde(default)]
     pub recalled: bool,
@@ -162,6 +169,8 @@ impl Task {
             has_deck: false,
             listens_to: None,
             takes_template: false,
+            errand: None,
+            skill: None,
             recalled: false,
             acknowledged: false,
         }
@@ -185,6 +194,11 @@ impl Task {
         self.request.extras = earlier.request.extras.clone();
         self.request.title = self.request.title.or_else(|| earlier.request.title.clone());
         self
+    }
+
+    /// Whose memory it draws on and adds to: its group's, or in private its owner's.
+    pub fn scope(&self) -> &str {
+        if self.private { &self.owner } else { &self.place.chat_id }
     }
 
     pub fn execution(&self) -> Execution {

@@ -221,6 +221,12 @@ pub enum Notice {
         stage: Extra,
         why: Skip,
     },
+    /// It followed this learned skill.
+    Skill {
+        name: String,
+    },
+    /// The request named the knowledge base, which holds nothing on it.
+    NoKnowledge,
     /// A part of an instruction that was not carried out.
     NotApplied {
         words: String,
@@ -305,6 +311,7 @@ impl Notice {
             Self::Researched { .. }
                 | Self::SearchFailed { .. }
                 | Self::TalkSetAside
+                | Self::Skill { .. }
                 | Self::OutlinesCompared { .. }
                 | Self::Skipped { .. }
         )

@@ -35,7 +35,7 @@ impl Client {
 impl Identity for Client {
     async fn login_url(&self, back_to: &str, state: &str, verifier: &str) -> String {
         // Asking for a scope that the app lacks would bar the login itself.
-        let reading = self.reading_scopes().await.unwrap_or_default();
+        let reading = self.login_scopes().await.unwrap_or_default();
         let scope = [&[SCOPE], &reading[..]].concat().join(" ");
         let mut url = self.transport.url(&["authen", "v1", "authorize"]);
         let login_host = match url.host_str() {

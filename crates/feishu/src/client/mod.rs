@@ -2,6 +2,7 @@
 
 mod cards;
 mod chats;
+mod directory;
 mod history;
 mod library;
 mod login;
@@ -14,7 +15,7 @@ mod voice;
 use std::collections::BTreeMap;
 
 use app::card::Card;
-use app::ports::{CardChange, Chat, History, HistoryQuery, Outgoing};
+use app::ports::{CardChange, Chat, History, HistoryQuery, Outgoing, Standing};
 use app::settings::Source;
 use app::{Error, Result};
 use async_trait::async_trait;
@@ -153,8 +154,9 @@ impl Chat for Client {
             }
         }
         body["receive_id"] = json!(place.chat_id);
+        let id_type = if person(&place.chat_id).is_some() { "open_id" } else { "chat_id" };
         let to_chat = |request: reqwest::RequestBuilder| {
-            request.query(&[("receive_id_type", "chat_id")]).json(&body)
+            request.query(&[("receive_id_type", id_type)]).json(&body)
         };
         let answer = self.transport.call(Method::POST, &path[..3], to_chat).await?;
         required(&answer["data"]["message_id"], "message id")
@@ -173,6 +175,30 @@ impl Chat for Client {
         let path = ["im", "v1", "messages", message_id, "reactions"];
         self.transport.call(Method::POST, &path, |request| request.json(&body)).await?;
         Ok(())
+    }
+
+    async fn buzz(&self, message_id: &str, person: &str) -> Result<()> {
+        let (path, body) =
+            (["im", "v1", "messages", message_id, "urgent_app"], json!({"user_id_list": [person]}));
+        let fill = |request: reqwest::RequestBuilder| {
+            request.query(&[("user_id_type", "open_id")]).json(&body)
+        };
+        self.transport.call(Method::PATCH, &path, fill).await?;
+        Ok(())
+    }
+
+    async fn standing(&self, person: &str) -> Result<Standing> {
+        self.look_up(person).await
+    }
+
+    fn link(&self, chat_id: &str) -> Option<String> {
+        let is_lark = self.transport.settings.base_url.host_str() == Some("open.larksuite.com");
+        let host = if is_lark { "applink.larksuite.com" } else { "applink.feishu.cn" };
+        let url = Url::parse_with_params(
+            &format!("https://{host}/client/chat/open"),
+            [("openChatId", chat_id)],
+        );
+        url.ok().map(Into::into)
     }
 
     async fn members(&self, chat_id: &str) -> Result<BTreeMap<String, String>> {

@@ -41,6 +41,9 @@ pub const READING_SCOPES: [&str; 8] = [
     "docs:permission.setting:read",
 ];
 
+/// Those that a person grants for calendar focus.
+const CALENDAR_SCOPES: [&str; 2] = ["calendar:calendar:read", "calendar:calendar.event:read"];
+
 const GRANTED: i64 = 1;
 
 impl Client {
@@ -58,11 +61,16 @@ impl Client {
 
     /// Those of [`READING_SCOPES`] that the app has.
     pub async fn reading_scopes(&self) -> Result<Vec<&'static str>> {
+        let mut granted = self.login_scopes().await?;
+        granted.retain(|scope| READING_SCOPES.contains(scope));
+        Ok(granted)
+    }
+
+    /// All that a login can ask for.
+    pub(super) async fn login_scopes(&self) -> Result<Vec<&'static str>> {
         let granted = self.granted(true).await?;
-        Ok(READING_SCOPES
-            .into_iter()
-            .filter(|scope| granted.iter().any(|name| name == scope))
-            .collect())
+        let wanted = READING_SCOPES.into_iter().chain(CALENDAR_SCOPES);
+        Ok(wanted.filter(|scope| granted.iter().any(|name| name == scope)).collect())
     }
 
     pub(super) async fn ungranted_scopes(&self) -> Result<Vec<&'static str>> {

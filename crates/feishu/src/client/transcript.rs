@@ -6,6 +6,7 @@ use app::Result;
 use app::ports::{Carried, Chat, History, HistoryQuery, Upload};
 use domain::chat::{Kind, Message};
 use domain::command::{Command, Verb};
+use domain::facts::Source;
 use domain::link::links_in;
 use domain::request;
 use domain::revise::without_wishes;
@@ -88,6 +89,14 @@ impl Client {
                 .filter(|_| !forwarded && message_type != "audio");
             let uploads: Vec<_> = uploads.map(|(key, name)| Upload { key, name }).collect();
             let links: Vec<_> = links_in(&words).collect();
+            let sender = field(&item["sender"]["id"]);
+            if !uploads.is_empty() && message_type == "file" {
+                history
+                    .speakers
+                    .entry(sender.clone())
+                    .or_default()
+                    .push(Source::MATERIAL.to_owned());
+            }
             if !links.is_empty() || !uploads.is_empty() {
                 history.carried.push(Carried {
                     message_id: id.clone(),
@@ -102,7 +111,7 @@ impl Client {
             if words.is_empty() {
                 continue;
             }
-            let sender = field(&item["sender"]["id"]);
+            history.speakers.entry(sender.clone()).or_default().push(id.clone());
             history.messages.push(Message {
                 id,
                 sender: names.get(&sender).cloned().unwrap_or(sender),

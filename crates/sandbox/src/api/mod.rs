@@ -13,6 +13,7 @@ mod history;
 mod import;
 mod library;
 mod login;
+mod people;
 mod rewrite;
 mod rights;
 mod send;
@@ -29,6 +30,7 @@ pub(crate) use cardkit::Entity;
 pub(crate) use convert::blocks_of;
 pub(crate) use import::Import;
 pub(crate) use login::Code;
+pub use people::{Appointment, Department};
 use serde_json::{Value, json};
 pub use speech::Utterance;
 
@@ -97,6 +99,11 @@ fn routes() -> Vec<(MethodFilter, Route)> {
         route(M::PATCH, "/im/v1/messages/{id}", SEND, USUAL, update::patch),
         route(M::PUT, "/im/v1/messages/{id}", SEND, USUAL, update::edit),
         route(M::POST, "/im/v1/messages/{id}/reactions", REACT, USUAL, update::react),
+        route(M::PATCH, "/im/v1/messages/{id}/urgent_app", BUZZ, USUAL, people::buzz),
+        route(M::GET, "/contact/v3/users/{id}", DIRECTORY, USUAL, people::user),
+        route(M::GET, "/contact/v3/departments/{id}", DIRECTORY, USUAL, people::department),
+        route(M::POST, "/calendar/v4/calendars/primary", CALENDARS, USUAL, people::primary),
+        route(M::GET, "/calendar/v4/calendars/{id}/events/instance_view", EVENTS, USUAL, people::instances),
         route(M::GET, "/im/v1/chats", CHATS, USUAL, chats::list),
         route(M::GET, "/im/v1/chats/{id}", CHATS, USUAL, chats::get),
         route(M::GET, "/im/v1/chats/{id}/members", MEMBERS, USUAL, chats::members),

@@ -1,13 +1,14 @@
 //! Reading what people keep in Feishu, in their name. It serves the app's [`Library`] port.
 
 mod base;
+mod calendar;
 mod cell;
 mod document;
 mod minutes;
 mod session;
 mod sheets;
 
-use app::ports::{Fetched, Library, Upload};
+use app::ports::{Appointment, Fetched, Library, Upload};
 use app::{Error, Result};
 use async_trait::async_trait;
 use domain::link::{Link, Target};
@@ -104,6 +105,10 @@ impl Library for Client {
             }
             reading => settled(reading),
         }
+    }
+
+    async fn appointments(&self, token: &str, from: i64, until: i64) -> Fetched<Vec<Appointment>> {
+        settled(Session { client: self, token: Some(token) }.appointments(from, until).await)
     }
 
     async fn download(&self, message_id: &str, upload: &Upload) -> Fetched<Vec<u8>> {

@@ -64,7 +64,7 @@ impl Session<'_> {
         self.call(Method::GET, path, |request| request.query(query)).await
     }
 
-    async fn call(
+    pub async fn call(
         &self,
         method: Method,
         path: &[&str],

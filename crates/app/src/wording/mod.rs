@@ -1,6 +1,9 @@
 //! What the bot says. The words are in `templates/bot`.
 
+mod desk;
+
 use askama::Template;
+pub use desk::{Mentor, Recall, Refused, Shield};
 use domain::command::{Row, Verb};
 use domain::content::look::Unfit;
 use domain::content::{Deliverable, Format};
@@ -44,6 +47,8 @@ macro_rules! worded {
         }
     };
 }
+
+use worded;
 
 /// About the work and its result, for cards, files and the terminal alike.
 pub enum Say<'a> {

@@ -1,0 +1,165 @@
+//! The caller's focus, drafts and schedules. A change is queued, and its answer comes in their chat with the bot.
+
+use app::site::{Drafts, Focus};
+use axum::Json;
+use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
+use domain::desk::Order;
+use domain::language::Language;
+use domain::mentor::{Period, Reader};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+use super::Shared;
+use super::login::Caller;
+use super::problem::{Outcome, Problem};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Tongue {
+    /// zh or en, for words in the answer.
+    #[serde(default)]
+    #[param(value_type = Option<String>)]
+    language: Language,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Focusing {
+    minutes: Option<u32>,
+    #[serde(default)]
+    working_on: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Feedback {
+    /// The id from GET /api/focus.
+    message: String,
+    /// Whether its level was too low.
+    raise: bool,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum DraftKind {
+    Draft,
+    Clarification,
+    Weekly,
+    Monthly,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Drafting {
+    kind: DraftKind,
+    #[serde(default)]
+    text: String,
+    /// superior, peer or report.
+    #[schema(value_type = Option<String>)]
+    reader: Option<Reader>,
+}
+
+impl Shared {
+    pub(super) async fn order(
+        &self,
+        caller: &Caller,
+        order: Order,
+        group: Option<String>,
+        language: Language,
+    ) -> Outcome<StatusCode> {
+        self.site
+            .order(&caller.visitor, order, group, language)
+            .await?
+            .map_err(Problem::refused)?;
+        Ok(StatusCode::ACCEPTED)
+    }
+}
+
+/// The session under way, today's messages with their scores, and the whitelist.
+#[utoipa::path(get, path = "/api/focus", params(Tongue), responses((status = 200, body = Focus)))]
+pub async fn focus(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Query(asked): Query<Tongue>,
+) -> Outcome<Json<Focus>> {
+    Ok(Json(shared.site.focus(&caller.visitor, asked.language).await?))
+}
+
+/// Starts focus, or moves its end.
+#[utoipa::path(post, path = "/api/focus", params(Tongue), request_body = Focusing, responses((status = 202), (status = 409, body = Problem)))]
+pub async fn start_focus(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Query(asked): Query<Tongue>,
+    Json(Focusing { minutes, working_on }): Json<Focusing>,
+) -> Outcome<StatusCode> {
+    shared.order(&caller, Order::Focus { minutes, working_on }, None, asked.language).await
+}
+
+/// Ends focus.
+#[utoipa::path(delete, path = "/api/focus", params(Tongue), responses((status = 202), (status = 409, body = Problem)))]
+pub async fn end_focus(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Query(asked): Query<Tongue>,
+) -> Outcome<StatusCode> {
+    shared.order(&caller, Order::FocusOff, None, asked.language).await
+}
+
+/// Marks a level as wrong, which shifts that sender.
+#[utoipa::path(post, path = "/api/focus/feedback", params(Tongue), request_body = Feedback, responses((status = 202), (status = 409, body = Problem)))]
+pub async fn feedback(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Query(asked): Query<Tongue>,
+    Json(Feedback { message, raise }): Json<Feedback>,
+) -> Outcome<StatusCode> {
+    shared.order(&caller, Order::Feedback { message, raise }, None, asked.language).await
+}
+
+/// Takes someone off the whitelist, and drops their role.
+#[utoipa::path(delete, path = "/api/focus/people/{id}", params(("id" = String, Path), Tongue), responses((status = 202), (status = 409, body = Problem)))]
+pub async fn unlist(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Path(id): Path<String>,
+    Query(asked): Query<Tongue>,
+) -> Outcome<StatusCode> {
+    shared.order(&caller, Order::Unlist(vec![id]), None, asked.language).await
+}
+
+/// The latest drafts, newest first, and the schedules.
+#[utoipa::path(get, path = "/api/drafts", params(Tongue), responses((status = 200, body = Drafts)))]
+pub async fn drafts(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Query(asked): Query<Tongue>,
+) -> Outcome<Json<Drafts>> {
+    Ok(Json(shared.site.drafts(&caller.visitor, asked.language).await?))
+}
+
+/// Asks for a draft, a clarification or a report. A report goes to the chat alone.
+#[utoipa::path(post, path = "/api/drafts", params(Tongue), request_body = Drafting, responses((status = 202), (status = 409, body = Problem)))]
+pub async fn draft(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Query(asked): Query<Tongue>,
+    Json(Drafting { kind, text, reader }): Json<Drafting>,
+) -> Outcome<StatusCode> {
+    let order = match kind {
+        DraftKind::Draft => Order::Draft { text, reader },
+        DraftKind::Clarification => Order::Clarify(text),
+        DraftKind::Weekly => Order::Report(Period::Week),
+        DraftKind::Monthly => Order::Report(Period::Month),
+    };
+    shared.order(&caller, order, None, asked.language).await
+}
+
+/// Cancels a schedule.
+#[utoipa::path(delete, path = "/api/schedules/{id}", params(("id" = u32, Path), Tongue), responses((status = 202), (status = 409, body = Problem)))]
+pub async fn unschedule(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Path(id): Path<u32>,
+    Query(asked): Query<Tongue>,
+) -> Outcome<StatusCode> {
+    shared.order(&caller, Order::Unschedule(id), None, asked.language).await
+}

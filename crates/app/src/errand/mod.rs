@@ -1,0 +1,57 @@
+//! Tasks that are never shown, and answer with one message.
+
+mod run;
+
+use domain::content::look::Unfit;
+use domain::desk::Errand;
+use domain::request::Request;
+use domain::speech::Unheard;
+use domain::task::{Event, Place, Task};
+pub(crate) use run::{Run, Unaided};
+
+use crate::desk::Chore;
+use crate::jobs::{self, Work};
+use crate::ports::{DAY, Write};
+use crate::task_id;
+use crate::wording::{Mentor, Reply, Say};
+
+/// How long an errand's words, and the model's reply to them, stay in the store.
+pub(crate) const KEPT: i64 = DAY;
+
+pub(crate) fn new(name: &str, owner: &str, place: Place, errand: Errand, now: i64) -> Task {
+    let id = task_id(&format!("{name}#errand"));
+    let task = Task::new(id, owner.to_owned(), place, Request::parse(""), now);
+    Task { errand: Some(Box::new(errand)), private: true, ..task.overheard() }
+}
+
+pub(crate) fn answer(errand: &Task, text: String, now: i64) -> Write {
+    let work = Work::Reply { place: errand.place.clone(), text };
+    jobs::enqueue(&errand.place.chat_id, &errand.id, work, now, now)
+}
+
+/// An errand has no card on which to fail.
+pub(crate) fn apology(task: &Task, event: &Event, now: i64) -> Option<Write> {
+    let (Event::Failed { failure, .. }, language) = (event, task.request.language) else {
+        return None;
+    };
+    let text = match task.errand.as_deref() {
+        None if task.listens_to.is_some() => Reply::Unheard(Unheard::Unavailable).words(language),
+        None if task.takes_template => Reply::Unfit(Unfit::Unfetched).words(language),
+        Some(Errand::Arbitrate(mark)) => {
+            let chore =
+                Chore::Settle { stamp: mark.stamp, person: task.owner.clone(), level: None };
+            return Some(chore.now(&mark.chat_id, now));
+        }
+        Some(Errand::Prune { task: pruned }) => {
+            let again = Chore::Prune { task: pruned.clone() };
+            return Some(again.at(&task.place.chat_id, pruned, now + DAY));
+        }
+        // Nobody is waiting for these.
+        None | Some(Errand::Suggest { .. } | Errand::Calendar { first: false }) => return None,
+        Some(errand) => {
+            let cause = Say::Cause(failure.cause).words(language);
+            Mentor::Failed { erasing: *errand == Errand::Erase, cause: &cause }.words(language)
+        }
+    };
+    Some(answer(task, text, now))
+}

@@ -1,0 +1,124 @@
+//! The one step of an errand of Shield, Mentor or the memory.
+
+use domain::desk::Errand;
+use domain::guard::Audience;
+use domain::language::Language;
+use domain::task::{Cause, Event, Task};
+use serde::de::DeserializeOwned;
+
+use crate::card::Card;
+use crate::desk::Desk;
+use crate::guard::Question;
+use crate::jobs::{self, Work};
+use crate::pilot::Steps;
+use crate::ports::Write;
+use crate::records::until_unraced;
+use crate::wording::{Mentor, Say};
+use crate::{Error, Result};
+
+pub(crate) struct Run<'a> {
+    pub ports: &'a Steps,
+    pub task: &'a Task,
+}
+
+/// Why rules did the work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unaided {
+    NoModel,
+    Unusable,
+    Failed(Cause),
+}
+
+impl Unaided {
+    pub fn words(self, language: Language) -> String {
+        let cause;
+        match self {
+            Self::NoModel => Mentor::NoModel,
+            Self::Unusable => Mentor::Unusable,
+            Self::Failed(why) => {
+                cause = Say::Cause(why).words(language);
+                Mentor::ModelFailed(&cause)
+            }
+        }
+        .words(language)
+    }
+}
+
+impl Run<'_> {
+    pub async fn run(&self, errand: &Errand) -> Result<()> {
+        match errand {
+            Errand::Arbitrate(mark) => self.arbitrate(mark).await,
+            Errand::Suggest { card_id, shown } => self.suggest(card_id, shown).await,
+            Errand::Push(mark) => self.push(mark).await,
+            Errand::Calendar { first } => self.read_calendar(*first).await,
+            Errand::Draft { text, reader } => self.review_draft(text, *reader).await,
+            Errand::Clarify { text } => self.clarify(text).await,
+            Errand::Report(period) => self.report(*period).await,
+            Errand::Growth => self.write_growth().await,
+            Errand::Overdue { quiet } => self.list_overdue(*quiet).await,
+            Errand::Import { text } => self.import(text).await,
+            Errand::Search { text } => self.search(text).await,
+            Errand::Prune { task } => self.prune(task).await,
+            Errand::Erase => self.erase().await,
+        }
+    }
+
+    pub fn language(&self) -> Language {
+        self.task.request.language
+    }
+
+    pub fn now(&self) -> i64 {
+        self.ports.ledger.clock.now()
+    }
+
+    /// Rules can always answer, so a model's failure is no failure of the errand.
+    pub async fn ask<T: DeserializeOwned>(
+        &self,
+        question: Question,
+    ) -> Result<std::result::Result<T, Unaided>> {
+        let Some(guard) = &self.ports.guard else { return Ok(Err(Unaided::NoModel)) };
+        match guard.ask(self.task, &Audience::Chat(self.task.place.chat_id.clone()), question).await
+        {
+            Ok(reply) => Ok(reply.ok_or(Unaided::Unusable)),
+            Err(Error::Rejected(failure) | Error::Transient(failure))
+                if failure.cause != Cause::Storage =>
+            {
+                Ok(Err(Unaided::Failed(failure.cause)))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn say(&self, text: String) -> Write {
+        super::answer(self.task, text, self.now())
+    }
+
+    pub fn show(&self, card: Card) -> Write {
+        let (place, now) = (&self.task.place, self.now());
+        jobs::enqueue(
+            &place.chat_id,
+            &self.task.id,
+            Work::Show { place: place.clone(), card },
+            now,
+            now,
+        )
+    }
+
+    /// In one write with the task's end, so that a step that runs twice is obeyed once.
+    pub async fn end(&self, mut writes: Vec<Write>) -> Result<()> {
+        let (task, ledger) = (self.task, &self.ports.ledger);
+        let ended = Event::Considered { execution: task.execution(), suggestion: None };
+        writes.extend(ledger.decision(&task.id, &ended).await?.1.map_err(|_| Error::Stale)?);
+        ledger.store.commit(writes).await
+    }
+
+    /// The same, with a change to the owner's desk.
+    pub async fn end_at_desk(&self, writes: Vec<Write>, change: impl Fn(&mut Desk)) -> Result<()> {
+        until_unraced(|| async {
+            let (mut desk, expect) = self.ports.ledger.desk(&self.task.owner).await?;
+            change(&mut desk);
+            self.end([&writes[..], &[desk.saved(&self.task.owner, expect)]].concat()).await
+        })
+        .await
+    }
+}

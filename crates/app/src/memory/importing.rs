@@ -1,0 +1,286 @@
+//! The knowledge base's errands: taking a document in, and answering from what is there.
+
+use domain::desk::Mark;
+use domain::guard::personal::redact;
+use domain::language::excerpt;
+use domain::limits::LINKS;
+use domain::link::Target;
+use domain::material::{Material, Offered, Unreadable};
+use domain::memory::passages_of;
+use domain::mentor::invents_no_number;
+use domain::request::Window;
+use domain::task::{Notice, Place, Pointer, Task};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Hit, Query, Shelving, shelve, trace};
+use crate::card::{Card, Part};
+use crate::errand::Run;
+use crate::guard::embed;
+use crate::pilot::Steps;
+use crate::ports::HistoryQuery;
+use crate::prompts::{Purpose, question};
+use crate::wording::{Recall, Say};
+use crate::{Error, Result, hash};
+
+const TITLE_CHARS: usize = 40;
+/// Of a person's groups, how many a private search covers. The most lately active come first.
+const GROUPS: usize = 8;
+const FOUND: usize = 5;
+const HIT_CHARS: usize = 400;
+const ANSWER_CHARS: usize = 600;
+
+/// A model's reply.
+#[derive(Deserialize, JsonSchema)]
+struct Answer {
+    answer: String,
+    /// Positions among the passages, from 1.
+    sources: Vec<usize>,
+}
+
+impl Steps {
+    /// A group's task searches that group. A private one searches its owner's memory, and that of the
+    /// group that it is about, or else of the groups that they are in.
+    pub(crate) async fn recall(
+        &self,
+        task: &Task,
+        words: &str,
+        with_talk: bool,
+        (least, most): (usize, usize),
+    ) -> Result<Vec<Hit>> {
+        let mut scopes = vec![task.scope().to_owned()];
+        match &task.sources.group {
+            _ if !task.private => {}
+            Some(group) => scopes.push(group.id.clone()),
+            None => {
+                let groups = self.ledger.groups_of(&*self.chat, &task.owner).await?;
+                scopes.extend(groups.into_iter().take(GROUPS).map(|group| group.id));
+            }
+        }
+        let mut vector = None;
+        for scope in &scopes {
+            if vector.is_none() && self.ledger.totals(scope).await?.0.passages > 0 {
+                // Words alone still find something when the endpoint is down.
+                vector = Some(embed(self, task, vec![words.to_owned()]).await.ok().flatten());
+            }
+        }
+        let vector = vector.flatten().and_then(|(model, mut all)| Some((model, all.pop()?)));
+        self.ledger.search(&Query { scopes: &scopes, words, vector, with_talk, least, most }).await
+    }
+}
+
+impl Run<'_> {
+    /// Passages that bear on a text that is no query, so they must share more with it.
+    pub async fn related(&self, text: &str) -> Result<Vec<Hit>> {
+        self.ports.recall(self.task, text, false, (3, 3)).await
+    }
+
+    /// Its page on the site, or else its chat.
+    pub fn link_to_message(&self, mark: &Mark) -> Option<String> {
+        let page = self.task.site.as_ref().map(|site| format!("{site}/#/source/{mark}"));
+        page.or_else(|| self.ports.chat.link(&mark.chat_id))
+    }
+
+    pub async fn search(&self, text: &str) -> Result<()> {
+        let (language, hits) =
+            (self.language(), self.ports.recall(self.task, text, true, (2, FOUND)).await?);
+        if hits.is_empty() {
+            return self
+                .end(vec![
+                    self.say(Recall::NothingFound { in_group: !self.task.private }.words(language)),
+                ])
+                .await;
+        }
+        let passage = |(hit, number): (&Hit, usize)| json!({"passage": number, "from": hit.title, "section": hit.heading, "text": hit.text});
+        let records =
+            [json!({"question": text})].into_iter().chain(hits.iter().zip(1..).map(passage));
+        let asked =
+            question::<Answer>("answer", Purpose::Answer, &self.task.request, records.collect())?;
+        let answer = self.ask::<Answer>(asked).await?.ok().filter(|Answer { answer, sources }| {
+            let cited: Option<Vec<_>> = sources
+                .iter()
+                .map(|number| Some(hits.get(number.checked_sub(1)?)?.text.as_str()))
+                .collect();
+            cited.is_some_and(|cited| {
+                !cited.is_empty()
+                    && !answer.trim().is_empty()
+                    && invents_no_number(answer, &cited.join("\n"))
+            })
+        });
+
+        let mut parts = Vec::new();
+        if let Some(Answer { answer, sources }) = &answer {
+            let marks: String =
+                sources.iter().take(FOUND).map(|number| format!("[{number}]")).collect();
+            parts.extend([
+                Part::Text(format!("{} {marks}", excerpt(answer.trim(), ANSWER_CHARS))),
+                Part::Rule,
+            ]);
+        }
+        let mut writes = Vec::new();
+        for (hit, number) in hits.iter().zip(1..) {
+            let when = hit.mark.as_ref().map(|mark| self.ports.policy.moment(mark.stamp));
+            let origin = [&hit.title, when.as_ref().unwrap_or(&hit.heading)].map(String::as_str);
+            let origin: Vec<_> = origin.into_iter().filter(|part| !part.is_empty()).collect();
+            let url = hit
+                .mark
+                .as_ref()
+                .map_or_else(|| hit.url.clone(), |mark| self.link_to_message(mark));
+            let links = url.map(|url| (Recall::Open.words(language), url)).into_iter().collect();
+            parts.extend([
+                Part::Cited { text: format!("[{number}] {}", origin.join(" · ")), links },
+                Part::Text(excerpt(&hit.text, HIT_CHARS)),
+            ]);
+            // The model's saved reply may repeat their words.
+            writes.push(trace::wrote(&hit.by, self.task));
+        }
+        writes.sort_by_key(|write| write.key().clone());
+        writes.dedup_by_key(|write| write.key().clone());
+        parts.push(Part::Note(Recall::FoundNote { answered: answer.is_some() }.words(language)));
+        writes.push(self.show(Card {
+            subtitle: Some(text.to_owned()),
+            ..Card::plain(Recall::FoundTitle.words(language), parts)
+        }));
+        self.end(writes).await
+    }
+
+    /// The uploads, or else the words, of the message that was replied to.
+    async fn quoted(&self, pointer: &Pointer) -> Result<Vec<Offered>> {
+        let (task, ports) = (self.task, self.ports);
+        let chat_id = match task.private {
+            true => ports.ledger.desk(&task.owner).await?.0.private_chat.unwrap_or_default(),
+            false => task.place.chat_id.clone(),
+        };
+        let query = HistoryQuery {
+            place: &Place { chat_id, ..task.place.clone() },
+            private: task.private,
+            window: Some(Window::JustNow),
+            asked_at: task.asked_at,
+            until: task.asked_at,
+            quoted: &pointer.messages,
+            names: &Default::default(),
+            spoken: &Default::default(),
+        };
+        let (history, mut offered) = (ports.chat.history(&query).await?, Vec::new());
+        let office = ports.office.as_deref().ok_or_else(|| Error::fatal("no office suite"))?;
+        for message in
+            history.carried.iter().filter(|message| pointer.messages.contains(&message.message_id))
+        {
+            offered.extend(
+                self.linked(&Pointer { links: message.links.clone(), ..pointer.clone() }).await?,
+            );
+            for upload in message.uploads.iter().take(LINKS) {
+                let name =
+                    upload.name.clone().unwrap_or_else(|| Say::Picture.words(self.language()));
+                let read = match office.download(&message.message_id, upload).await? {
+                    Ok(bytes) => ports.reader.read(&name, bytes).await,
+                    Err(why) => Err(why),
+                };
+                offered.push(Offered::new(name, read));
+            }
+        }
+        Ok(offered)
+    }
+
+    async fn linked(&self, pointer: &Pointer) -> Result<Vec<Offered>> {
+        let mut offered = Vec::new();
+        for (at, link) in pointer.links.iter().enumerate() {
+            let read = match (self.ports.office.as_deref(), link.target) {
+                _ if at >= LINKS => Err(Unreadable::TooMany),
+                (None, _) | (_, Target::Other | Target::Task) => Err(Unreadable::Unsupported),
+                (Some(office), _) => match self.ports.token_of(&pointer.by).await? {
+                    Some(token) => office.read(link, &token, None).await?,
+                    None => Err(Unreadable::NeedsLogin),
+                },
+            };
+            offered.push(Offered::new(link.url.clone(), read));
+        }
+        Ok(offered)
+    }
+
+    pub async fn import(&self, text: &str) -> Result<()> {
+        let mut offered = Vec::new();
+        for pointer in &self.task.sources.pointed {
+            offered.extend(if pointer.messages.is_empty() {
+                self.linked(pointer).await?
+            } else {
+                self.quoted(pointer).await?
+            });
+        }
+        if !text.is_empty() {
+            let title = text.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']);
+            let read = self.ports.reader.read("pasted.md", text.into()).await;
+            offered.push(Offered::new(
+                title,
+                read.map(|material| Material { name: title.to_owned(), ..material }),
+            ));
+        }
+        let mut lines = Vec::new();
+        for Offered { name, read, .. } in offered {
+            match read {
+                Ok(material) => lines.extend(self.take_in(material, text).await?),
+                Err(reason) => {
+                    lines.push(
+                        Say::Notice(&Notice::SourceUnread { name: redact(&name), reason })
+                            .words(self.language()),
+                    );
+                    lines.extend(
+                        self.task.site.clone().filter(|_| reason == Unreadable::NeedsLogin),
+                    );
+                }
+            }
+        }
+        lines.extend(lines.is_empty().then(|| Recall::NothingToImport.words(self.language())));
+        self.end(vec![self.say(lines.join("\n"))]).await
+    }
+
+    /// Returns what to say of it.
+    async fn take_in(&self, mut material: Material, pasted: &str) -> Result<Vec<String>> {
+        let (task, language) = (self.task, self.language());
+        let abridged = material.abridge();
+        material.texts().for_each(|text| *text = redact(text));
+        let (name, withheld) =
+            (excerpt(&redact(&material.name), TITLE_CHARS), material.withhold_instructions());
+        let mut passages = passages_of(&material);
+        passages
+            .iter_mut()
+            .filter(|passage| passage.heading == name)
+            .for_each(|passage| passage.heading.clear());
+        let count = passages.len();
+        let notices = [
+            abridged.then(|| Notice::SourceAbridged { name: name.clone() }),
+            (withheld > 0)
+                .then(|| Notice::SourceWithheld { name: name.clone(), passages: withheld }),
+            (count == 0 && withheld == 0)
+                .then(|| Notice::SourceUnread { name: name.clone(), reason: Unreadable::Empty }),
+        ];
+        let mut lines: Vec<_> =
+            notices.iter().flatten().map(|notice| Say::Notice(notice).words(language)).collect();
+        if count == 0 {
+            return Ok(lines);
+        }
+        // The same link or file from the same person is a new version of it.
+        let id = hash::short(
+            [&task.owner, material.url.as_ref().unwrap_or(&material.name), pasted].join("\0"),
+        )[..8]
+            .to_owned();
+        let mut new = Shelving {
+            id,
+            title: name.clone(),
+            url: material.url,
+            by: task.owner.clone(),
+            passages,
+            embedded: None,
+        };
+        let embedded = embed(self.ports, task, new.texts()).await;
+        lines.extend(embedded.is_err().then(|| Recall::NotEmbedded.words(language)));
+        new.embedded = embedded.ok().flatten();
+        let outcome = match shelve(&self.ports.ledger, task.scope(), new).await? {
+            true => Recall::Imported { title: &name, passages: count, in_group: !task.private },
+            false => Recall::Full(&name),
+        };
+        lines.insert(0, outcome.words(language));
+        Ok(lines)
+    }
+}

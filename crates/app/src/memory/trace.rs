@@ -1,0 +1,55 @@
+//! Where a person's words have gone, so that deleting them needs no scan. A trace holds ids only.
+
+use domain::task::Task;
+use serde::{Deserialize, Serialize};
+
+use crate::desk::person_item;
+use crate::ledger::task_item;
+use crate::ports::{Expect, Item, Key, Write};
+use crate::{errand, hash};
+
+pub(super) const TRACE: &str = "trace#";
+pub(super) const HEIR: &str = "heir#";
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Trace {
+    /// They asked for this task, or typed into it.
+    Wrote(String),
+    /// This task gathered messages of theirs, and may or may not have used them.
+    Spoke(String),
+    /// This group's memory may hold something of theirs.
+    Chat(String),
+    /// This item does.
+    Copy(String, String),
+}
+
+fn trace(person: &str, name: String, trace: &Trace) -> Item {
+    Item::new(person_item(person, format!("{TRACE}{name}")), trace)
+}
+
+pub(crate) fn wrote(person: &str, task: &Task) -> Write {
+    let item = trace(person, format!("wrote#{}", task.id), &Trace::Wrote(task.id.clone()));
+    // It outlasts an errand's own items, which the store drops in its own time.
+    let expires = task.errand.as_ref().map(|_| task.updated_at + 8 * errand::KEPT);
+    Item { expires, ..item }.put(Expect::Anything)
+}
+
+pub(crate) fn spoke(person: &str, task: &str) -> Write {
+    trace(person, format!("spoke#{task}"), &Trace::Spoke(task.to_owned())).put(Expect::Anything)
+}
+
+pub(crate) fn chat(person: &str, chat_id: &str) -> Write {
+    trace(person, format!("chat#{chat_id}"), &Trace::Chat(chat_id.to_owned())).put(Expect::Anything)
+}
+
+pub(crate) fn copied(person: &str, to: &Key, expires: i64) -> Write {
+    let name = format!("copy#{}", hash::short(format!("{}\0{}", to.partition, to.sort)));
+    let copy = Trace::Copy(to.partition.clone(), to.sort.clone());
+    trace(person, name, &copy).expiring(expires + 7 * errand::KEPT).put(Expect::Anything)
+}
+
+/// One task has copied another's brief, and goes when that one does.
+pub(crate) fn heir(of: &str, heir: &str) -> Write {
+    Item::new(task_item(of, format!("{HEIR}{heir}")), &heir).put(Expect::Anything)
+}

@@ -1,0 +1,178 @@
+//! Daily, weekly and monthly reports, from what the memory and Pilot have recorded of a person.
+
+use domain::desk::Mark;
+use domain::language::excerpt;
+use domain::mentor::{Line, Lines, Period, Section};
+use domain::task::Task;
+use serde_json::json;
+
+use crate::card::{Card, Part};
+use crate::errand::{Run, Unaided};
+use crate::ports::DAY;
+use crate::prompts::{Purpose, question};
+use crate::wording::Mentor;
+use crate::{Listing, Result};
+
+/// The most records that a model is shown, and the most lines under one heading.
+const RECORDS: usize = 200;
+const LINES: usize = 8;
+const TASKS: (usize, usize) = (20, 60);
+const RECORD_CHARS: usize = 300;
+const QUOTE_CHARS: usize = 60;
+const QUOTED: usize = 40;
+
+struct Record {
+    at: i64,
+    text: String,
+    /// Where rules would put it.
+    section: Option<Section>,
+    origin: String,
+    url: Option<String>,
+}
+
+impl Run<'_> {
+    async fn records(&self, from: i64, until: i64) -> Result<Vec<Record>> {
+        let (ledger, chat, person) = (&self.ports.ledger, &*self.ports.chat, &self.task.owner);
+        let (language, mut records) = (self.language(), Vec::new());
+        for group in ledger.groups_of(chat, person).await? {
+            let all = ledger.said_between(&group.id, from, until).await?;
+            for said in all.into_iter().filter(|said| said.sender_id == *person && !said.held_only)
+            {
+                let mark = Mark { chat_id: group.id.clone(), stamp: said.stamp };
+                records.push(Record {
+                    at: said.at,
+                    section: Section::of(&said.text),
+                    text: excerpt(&said.text, RECORD_CHARS),
+                    origin: group.name.clone(),
+                    url: self.link_to_message(&mark),
+                });
+            }
+        }
+        let of_task = |task: &Task, text: Mentor, section| Record {
+            at: task.versions.first().map_or(task.asked_at, |first| first.at),
+            text: text.words(language),
+            section: Some(section),
+            origin: "Pilot".to_owned(),
+            url: self.link_to(task),
+        };
+        let is_then = |task: &Task| {
+            task.versions.first().is_some_and(|first| (from..=until).contains(&first.at))
+        };
+        for task in ledger
+            .tasks(Listing::Person(person), TASKS, |task| task.owner == *person && is_then(task))
+            .await?
+        {
+            records.push(of_task(
+                &task,
+                Mentor::Delivered(&excerpt(task.name(), QUOTE_CHARS)),
+                Section::Result,
+            ));
+        }
+        let (done, first_day) = (ledger.desk(person).await?.0.done, self.ports.policy.day(from));
+        for action in self.actions().await? {
+            if (is_then(&action.task) || action.due >= Some(first_day))
+                && action.task.asked_at <= until
+            {
+                let section =
+                    if done.contains(&action.id) { Section::Result } else { Section::Task };
+                records.push(of_task(
+                    &action.task,
+                    Mentor::Action { work: &action.work, due: action.due },
+                    section,
+                ));
+            }
+        }
+        // What rules see as work is kept first, and then the latest.
+        records.sort_by_key(|record| (record.section.is_none(), std::cmp::Reverse(record.at)));
+        records.truncate(RECORDS);
+        records.sort_by_key(|record| record.at);
+        Ok(records)
+    }
+
+    /// The lines, and what must be said of how they were made.
+    async fn lines(&self, records: &[Record]) -> Result<(Vec<Line>, String)> {
+        let record = |(record, number): (&Record, usize)| {
+            let day = self.ports.policy.day(record.at);
+            json!({"record": number, "day": day, "from": record.origin, "text": record.text})
+        };
+        let asked = question::<Lines>(
+            "report",
+            Purpose::Report,
+            &self.task.request,
+            records.iter().zip(1..).map(record).collect(),
+        )?;
+        let texts: Vec<_> = records.iter().map(|record| record.text.as_str()).collect();
+        let written = self.ask::<Lines>(asked).await?.map(|lines| lines.checked(&texts));
+        Ok(
+            match written.and_then(|written| {
+                if written.0.is_empty() { Err(Unaided::Unusable) } else { Ok(written) }
+            }) {
+                Ok((lines, dropped)) => {
+                    (lines, Mentor::ReportByModel { dropped }.words(self.language()))
+                }
+                Err(why) => {
+                    let quote = |(record, number): (&Record, usize)| {
+                        Some(Line::quoting(record.section?, &record.text, number))
+                    };
+                    let note =
+                        Mentor::ReportByRules(&why.words(self.language())).words(self.language());
+                    (records.iter().zip(1..).filter_map(quote).collect(), note)
+                }
+            },
+        )
+    }
+
+    pub async fn report(&self, period: Period) -> Result<()> {
+        let (policy, language) = (&self.ports.policy, self.language());
+        let (first, last) = period.days(policy.day(self.task.asked_at));
+        let records = self
+            .records(policy.instant(first.into()), policy.instant(last.into()) + DAY - 1)
+            .await?;
+        let (lines, note) =
+            if records.is_empty() { Default::default() } else { self.lines(&records).await? };
+        if lines.is_empty() {
+            return self
+                .end(vec![self.say(Mentor::NothingRecorded(policy.keep_days).words(language))])
+                .await;
+        }
+
+        let (mut parts, mut cited, mut left_out) = (Vec::new(), Vec::new(), 0);
+        for section in Section::ALL {
+            let own: Vec<_> = lines.iter().filter(|line| line.section == section).collect();
+            let over = own.len().saturating_sub(LINES);
+            left_out += over;
+            parts.extend(
+                (!own.is_empty()).then(|| Part::Heading(Mentor::Section(section).words(language))),
+            );
+            for line in &own[over..] {
+                let mut link = |source: &usize| {
+                    let at = cited.iter().position(|known| known == source).unwrap_or(cited.len());
+                    cited.extend((at == cited.len()).then_some(*source));
+                    Some((format!("[{}]", at + 1), records[source - 1].url.clone()?))
+                };
+                parts.push(Part::Cited {
+                    text: format!("· {}", line.text),
+                    links: line.sources.iter().filter_map(&mut link).collect(),
+                });
+            }
+        }
+        let quote = |(source, number): (&usize, usize)| {
+            let Record { at, text, origin, .. } = &records[source - 1];
+            (
+                format!("[{number}]"),
+                format!("{origin} · {} · {}", policy.moment(*at), excerpt(text, QUOTE_CHARS)),
+            )
+        };
+        let quotes = Part::Entries(cited.iter().zip(1..).take(QUOTED).map(quote).collect());
+        parts.push(Part::Panel { title: Mentor::Sources.words(language), parts: vec![quotes] });
+        parts.push(Part::Note(Mentor::ReportNote { how: &note, left_out }.words(language)));
+        let subtitle =
+            Some(if first == last { first.to_string() } else { format!("{first} – {last}") });
+        let card =
+            Card { subtitle, ..Card::plain(Mentor::ReportTitle(period).words(language), parts) };
+        self.end_at_desk(vec![self.show(card)], |desk| {
+            desk.tally(policy, self.task.asked_at).reports += 1
+        })
+        .await
+    }
+}

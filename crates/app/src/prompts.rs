@@ -1,0 +1,115 @@
+//! Building a prompt. Our instructions come from `templates/prompts`; everything from outside goes
+//! apart from them, as one JSON record a line.
+
+use askama::Template;
+use domain::language::Language;
+use domain::request::{Request, Shape};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+use crate::Result;
+use crate::guard::Question;
+use crate::ports::Prompt;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Read {
+        whole: bool,
+    },
+    ReadSource,
+    Picture,
+    Merge,
+    Intent,
+    Research,
+    Background,
+    Outline,
+    Compare,
+    Argue,
+    Verdict,
+    Document(Shape),
+    /// The slides wanted between the cover and the sources.
+    Deck {
+        slides: Option<usize>,
+    },
+    Review,
+    Repair,
+    Revise,
+    Triage,
+    Reply,
+    Draft,
+    Clarify,
+    Report,
+    Answer,
+    /// Added when the records hold notes or a skill.
+    Notes,
+    Reminder,
+}
+
+impl Purpose {
+    /// Whether it is added to the instructions of another.
+    fn is_a_rider(self) -> bool {
+        matches!(self, Self::Notes | Self::Reminder)
+    }
+}
+
+#[derive(Template)]
+#[template(path = "prompts/zh/main.txt")]
+struct Chinese<'a> {
+    purpose: Purpose,
+    schema: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "prompts/en/main.txt")]
+struct English<'a> {
+    purpose: Purpose,
+    schema: &'a str,
+}
+
+pub(crate) fn question<T: JsonSchema>(
+    name: &'static str,
+    purpose: Purpose,
+    request: &Request,
+    records: Vec<Value>,
+) -> Result<Question> {
+    // Some providers are weak on `$ref`, and the instructions already describe the fields.
+    let settings = SchemaSettings::draft07()
+        .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
+    let undescribed = schemars::transform::RecursiveTransform(|schema: &mut schemars::Schema| {
+        for key in ["description", "title", "default", "format"] {
+            schema.remove(key);
+        }
+    });
+    let schema = settings
+        .with_transform(undescribed)
+        .into_generator()
+        .into_root_schema_for::<T>()
+        .to_value();
+    let text = schema.to_string();
+    let words = |purpose| match request.language {
+        Language::Zh => Chinese { purpose, schema: &text }.render(),
+        Language::En => English { purpose, schema: &text }.render(),
+    };
+    let records =
+        std::iter::once(json!({"request": request.text})).chain(records).map(|mut record| {
+            if let Value::Object(fields) = &mut record {
+                fields.retain(|_, value| {
+                    !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty())
+                });
+            }
+            record.to_string()
+        });
+    let prompt = Prompt {
+        purpose: name,
+        instructions: words(purpose)?.trim().to_owned(),
+        data: records.collect::<Vec<_>>().join("\n"),
+        schema,
+        picture: None,
+    };
+    Ok(Question {
+        prompt,
+        reminder: words(Purpose::Reminder)?.trim().to_owned(),
+        on_notes: words(Purpose::Notes)?.trim().to_owned(),
+    })
+}

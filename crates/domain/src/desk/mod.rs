@@ -1,0 +1,85 @@
+//! What a person can ask of Shield, Mentor and the memory.
+
+mod order;
+mod schedule;
+mod table;
+
+pub use order::{Flaw, Order, Setting};
+pub use schedule::{Duty, When};
+use serde::{Deserialize, Serialize};
+pub(crate) use table::find;
+pub use table::{Line, Row, TABLE, Verb};
+
+use crate::mentor::{Period, Reader};
+
+/// Work that needs a model, a download or the blobs. A task that is never shown carries it to a step.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Errand {
+    /// Decide between two levels for a message.
+    Arbitrate(Mark),
+    /// Put a model's replies into a card that has been sent.
+    Suggest {
+        card_id: String,
+        shown: Shown,
+    },
+    Push(Mark),
+    /// `first` is the look that follows the person's asking, and answers it.
+    Calendar {
+        first: bool,
+    },
+    Draft {
+        text: String,
+        reader: Option<Reader>,
+    },
+    Clarify {
+        text: String,
+    },
+    Report(Period),
+    Growth,
+    /// With `quiet`, nothing is said when nothing is overdue.
+    Overdue {
+        quiet: bool,
+    },
+    /// Its links, and the upload that it quotes, are in the task's sources.
+    Import {
+        text: String,
+    },
+    Search {
+        text: String,
+    },
+    /// Drop the talk that this task gathered.
+    Prune {
+        task: String,
+    },
+    Erase,
+}
+
+/// A remembered message: its chat, and when it was heard there. No two share both.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Mark {
+    pub chat_id: String,
+    pub stamp: i64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shown {
+    /// `flurry` is true if it is the one that suggests ending focus.
+    Alert { mark: Mark, flurry: bool },
+    /// Of the session that began then.
+    Recovery { from: i64 },
+}
+
+impl std::fmt::Display for Mark {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}/{}", self.chat_id, self.stamp)
+    }
+}
+
+impl Mark {
+    pub fn read(text: &str) -> Option<Self> {
+        let (chat_id, stamp) = text.rsplit_once('/')?;
+        Some(Self { chat_id: chat_id.to_owned(), stamp: stamp.parse().ok()? })
+    }
+}

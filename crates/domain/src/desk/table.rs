@@ -1,0 +1,209 @@
+//! The part of the command table that is not about a task.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::language::{Language, is_han, narrow};
+use crate::link::without_links;
+use crate::patterns::pattern;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verb {
+    Focus,
+    FocusOff,
+    FocusStatus,
+    Whitelist,
+    Unlist,
+    People,
+    Role,
+    Digest,
+    Why,
+    Buzz,
+    Push,
+    Calendar,
+    Draft,
+    Clarify,
+    Report,
+    Onboard,
+    Growth,
+    Remind,
+    Schedules,
+    Unschedule,
+    Overdue,
+    Remember,
+    Forget,
+    Context,
+    Workspace,
+    Import,
+    Search,
+    Documents,
+    Discard,
+    Skills,
+    EditSkill,
+    DropSkill,
+    Erase,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Line {
+    Shield,
+    Mentor,
+    Memory,
+}
+
+pub struct Row {
+    pub verb: Verb,
+    pub line: Line,
+    pub slash: &'static str,
+    /// In plain words, in Chinese and in English.
+    pub examples: [&'static str; 2],
+    /// Matches the start of the folded words. What follows the match, or begins at `<rest>`, is the
+    /// command's own text. `<.>` is the end of the message, and `<:>` a colon, a line break or the end.
+    words: &'static str,
+}
+
+const fn row(
+    line: Line,
+    verb: Verb,
+    slash: &'static str,
+    examples: [&'static str; 2],
+    words: &'static str,
+) -> Row {
+    Row { verb, line, slash, examples, words }
+}
+
+#[rustfmt::skip]
+pub const TABLE: [Row; 33] = {
+    use Line::{Memory, Mentor, Shield};
+    [
+    row(Shield, Verb::Focus, "focus", ["专注 90 分钟 写方案", "Focus for 90 minutes on the plan"],
+        r"(?:开启|开始|进入|打开|我要|我想|start |enter |turn on )?(?:专注(?:模式)?|勿扰模式|focus(?: mode)?) ?(?:(?:开启?|开始|on)?<.>|(?:开启?|开始)? ?(?:for )?<rest>(?:[:,]|-?\d|[半一二两三四五六七八九十百]+个?半?[分小钟天]|(?:an?|half an) hour))|专注开 "),
+    row(Shield, Verb::FocusOff, "focus off", ["专注关", "End focus"],
+        "(?:(?:关闭|关掉|结束|退出|停止|取消)专注(?:模式)?|专注(?:模式)? ?(?:关闭?|结束)|(?:end|stop|exit|leave|turn off) focus(?:ing| mode)?|focus(?: mode)? off)<.>"),
+    row(Shield, Verb::FocusStatus, "focus status", ["状态", "Focus status"],
+        "(?:(?:查看|我的|当前|专注)*状态|focus status|am i in focus)<.>"),
+    row(Shield, Verb::People, "whitelist list", ["白名单列表", "Show my whitelist"],
+        "(?:(?:查看|我的)*白名单(?:列表|有谁)?|(?:(?:show|list) )?(?:my |the )?whitelist)<.>"),
+    row(Shield, Verb::Unlist, "whitelist remove", ["移除白名单 @某人", "Remove @someone from my whitelist"],
+        "(?:移除|移出|删除|取消)白名单|白名单 ?(?:移除|删除)|把 ?@.{1,80}移[出除]白名单<.>|unwhitelist |remove @.{1,80} from (?:my |the )?whitelist<.>"),
+    row(Shield, Verb::Whitelist, "whitelist", ["白名单 @某人", "Whitelist @someone"],
+        "(?:添加|加入|加)?白名单(?: ?添加)?(?:[ :]|<rest>@)|把 ?@.{1,80}加[入到进]?白名单<.>|whitelist @|add @.{1,80} to (?:my |the )?whitelist<.>"),
+    row(Shield, Verb::Role, "role", ["我的上级 @某人", "My manager is @someone"],
+        "我的(?:上级|老板|领导|客户|重要联系人|同事)是?[ :]*(?:@|$)|my (?:manager|boss|client|customer|vip|peer|colleague)(?: is)?[ :]*@"),
+    row(Shield, Verb::Digest, "digest", ["日报", "Daily digest"],
+        "(?:(?:查看|今日|今天的?|专注|消息)*(?:日报|摘要)|(?:daily |today's )?digest|what did i miss)<.>"),
+    row(Shield, Verb::Why, "why", ["为什么", "Why?"], "(?:为什么|为啥|why)(?:<.>|<:>)"),
+    row(Shield, Verb::Buzz, "buzz", ["开启加急", "Turn buzz on"],
+        "(?:(?:开启|打开|关闭|关掉)加急|加急[开关]|(?:turn )?buzz o(?:n|ff))<.>"),
+    row(Shield, Verb::Push, "push", ["推送到 https://…", "Push to https://…"],
+        "(?:推送到|推送地址|push to)[ :]*<rest>(?:http|$)|(?:(?:关闭|关掉|取消)推送|(?:turn )?push off)<.>"),
+    row(Shield, Verb::Calendar, "calendar", ["开启日历专注", "Turn calendar focus on"],
+        "(?:(?:开启|打开|关闭|关掉)日[历程]专注|日[历程]专注[开关]|(?:turn )?calendar focus o(?:n|ff))<.>"),
+    row(Mentor, Verb::Draft, "draft", ["帮我看老板：…", "Check this for my boss: …"],
+        "(?:看看|看一?下|润色(?:一?下)?)(?:这[句段]话|这条消息)? ?[:\n]|看(?:看|一?下)?(?:发?给)?(?:老板|上级|领导|同事|下属)的?<:>|(?:check|review|polish) (?:this|my)(?: message| draft)?(?: (?:for|to) (?:my|a) (?:boss|manager|colleague|peer|report))? ?[:\n]"),
+    row(Mentor, Verb::Clarify, "clarify", ["任务确认：…", "Clarify: …"],
+        "(?:任务确认|任务澄清|澄清任务|clarify(?: this| the)?(?: task)?)<:>|确认任务 ?:"),
+    row(Mentor, Verb::Report, "report", ["写周报", "Write my weekly report"],
+        "(?:(?:写|生成|出)(?:一?[个份下])?(?:我的|本周的?|这周的?|本月的?|今天的?|上周的?|上个?月的?)*[日周月]报|(?:我的|上周|上个?月)?[周月]报|(?:write |draft )?(?:my )?(?:daily|weekly|monthly) report(?: for last (?:week|month))?)<.>"),
+    row(Mentor, Verb::Onboard, "onboard", ["开启新人模式", "Start onboarding"],
+        "(?:(?:开启|打开|进入)?新人模式|(?:start )?onboarding|i'm new here)<.>"),
+    row(Mentor, Verb::Growth, "growth", ["成长档案", "My growth record"],
+        "(?:(?:生成|查看|我的)*成长(?:档案|记录)|(?:show )?(?:my )?growth record)<.>"),
+    row(Mentor, Verb::Schedules, "schedules", ["定时列表", "My schedules"],
+        "(?:(?:查看|我的)*(?:定时|提醒)(?:任务)?列表|我的(?:定时(?:任务)?|提醒)|(?:list |show )?(?:my )?(?:schedules|reminders))<.>"),
+    row(Mentor, Verb::Unschedule, "unschedule", ["取消定时 1", "Cancel schedule 1"],
+        "(?:取消|删除)(?:定时(?:任务)?|提醒)|(?:cancel|delete|remove) (?:schedule|reminder)"),
+    row(Mentor, Verb::Remind, "remind", ["每周五 17:00 写周报", "Remind me tomorrow at 9am to call Li"],
+        "<rest>(?:提醒我|remind me |[^,\n]{1,24}提醒我|(?:定时)?(?:每个?(?:天|日|工作日|周|星期|月)|(?:every|each) )[^\n]{0,30}(?:[日周月]报|逾期(?:事项|任务|提醒)?|report|digest|overdue(?: actions)?|remind me[^\n]*)<.>)"),
+    row(Mentor, Verb::Overdue, "overdue", ["逾期事项", "What is overdue?"],
+        "(?:(?:查看|我的)*逾期(?:事项|任务|待办)?|what(?:'s| is) overdue|(?:my )?overdue(?: actions)?)<.>"),
+    row(Memory, Verb::Remember, "remember", ["记住：金额一律用万元", "Remember: amounts are in USD"],
+        "(?:全?公司|企业|工作区|部门|本群|群|个人|本次|这次)?(?:记住|记一下)(?:我的?)? ?[:,\n]|(?:企业|工作区|部门|本群|群|个人|会话)(?:记忆|笔记) ?:|remember(?: for (?:the |this |my )?(?:company|enterprise|workspace|department|group|me|now|session))? ?[:\n]"),
+    row(Memory, Verb::Forget, "forget", ["忘记：万元", "Forget: USD"], "(?:忘记|忘掉|删除记忆|forget)<:>|删除记忆 "),
+    row(Memory, Verb::Context, "context", ["记忆", "What do you remember?"],
+        "(?:(?:查看|我的|本群的?)*记忆|你记得什么|what do you remember|(?:show )?(?:my )?(?:memory|context))<.>"),
+    row(Memory, Verb::Workspace, "workspace", ["加入工作区：增长", "Join workspace: Growth"],
+        "(?:本群)?加入工作区|退出工作区<.>|join workspace|leave (?:the )?workspace<.>"),
+    row(Memory, Verb::Import, "import", ["导入文档：…", "Import document: …"],
+        "(?:导入 ?(?:文档|wiki|知识库?|文件)|加入知识库|import (?:this|(?:the )?(?:document|doc|wiki|file)))(?:<:>| ?<rest>http)"),
+    row(Memory, Verb::Documents, "knowledge list", ["知识库列表", "List knowledge"],
+        "(?:(?:查看|我的)*知识库(?:列表)?|(?:list|show) (?:the |my )?knowledge(?: base)?)<.>"),
+    row(Memory, Verb::Discard, "knowledge delete", ["删除知识：报销制度", "Delete knowledge: expenses"],
+        "(?:删除知识库?(?:文档)?|delete knowledge)(?:<:>| )|删除文档 ?:"),
+    row(Memory, Verb::Search, "knowledge", ["查询知识：报销上限", "Search knowledge: expense limit"],
+        "(?:(?:查询|搜索|查)(?:知识库?|记忆)|search (?:the )?(?:knowledge(?: base)?|memory))(?:<:>| )"),
+    row(Memory, Verb::EditSkill, "skills edit", ["修改技能 1 …", "Edit skill 1 …"], "(?:修改|编辑)技能 ?<rest>\\d|edit skill <rest>\\d"),
+    row(Memory, Verb::DropSkill, "skills delete", ["删除技能 1", "Delete skill 1"], "删除技能 ?<rest>(?:\\d|$)|(?:delete|remove) skill ?<rest>(?:\\d|$)"),
+    row(Memory, Verb::Skills, "skills", ["技能列表", "List skills"],
+        "(?:(?:查看|我的)*技能(?:列表)?|(?:list |show )?(?:my )?skills)<.>"),
+    row(Memory, Verb::Erase, "erase", ["删除我的数据", "Delete my data"],
+        "(?:(?:删除|清除|清空|删掉)我的(?:所有|全部)?数据|(?:delete|erase) (?:all )?my data)<.>"),
+    ]
+};
+
+/// No command's words are longer.
+const READ_CHARS: usize = 300;
+
+/// A command, cut where its own text begins.
+pub(crate) struct Found<'a> {
+    pub verb: Verb,
+    /// The words that named it, folded. Empty for a slash command.
+    pub head: String,
+    pub rest: &'a str,
+}
+
+impl Found<'_> {
+    /// `None` for a slash with a word or two, as in `/buzz on`, which is the same in every language.
+    pub fn language(&self) -> Option<Language> {
+        let own = |text: &str| without_links(text).split('@').next().unwrap_or_default().to_owned();
+        let (head, rest) = (own(&self.head), own(self.rest));
+        let words = if head.contains(char::is_alphabetic) { head } else { rest };
+        let is_telling =
+            !self.head.is_empty() || words.contains(is_han) || words.split_whitespace().count() > 2;
+        is_telling.then(|| Language::of(&words))
+    }
+}
+
+static WORDS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    let compile = |row: &Row| {
+        let words = row
+            .words
+            .replace("<.>", "(?:[ ,.?!~。吧啊呀]|谢谢|please)*$")
+            .replace("<:>", " ?(?:[:\n]|[.。]?$)");
+        // A row can have several such marks, and a group's name must be unique.
+        let words = words.replace("<rest>", "()");
+        pattern(&format!("^(?:请|麻烦你?|帮我|please |[ ,])*?(?:{words})"))
+    };
+    TABLE.iter().map(compile).collect()
+});
+
+pub(crate) fn find(text: &str) -> Option<Found<'_>> {
+    let unslashed = text.strip_prefix(['/', '／']);
+    let text = unslashed.unwrap_or(text).trim();
+    // One character for each, so that a place in it is a place in the text.
+    let plain: String = text
+        .chars()
+        .take(READ_CHARS)
+        .map(|c| if c == '’' { '\'' } else { narrow(c).to_ascii_lowercase() })
+        .collect();
+    let from = |at: usize| {
+        let start = text.char_indices().nth(plain[..at].chars().count());
+        let rest = start.map_or("", |(at, _)| &text[at..]);
+        rest.trim_start_matches(|c: char| c.is_whitespace() || ":：,，".contains(c))
+    };
+    let named = |row: &&Row| {
+        let ends = |rest: &str| {
+            !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "/_-".contains(c))
+        };
+        unslashed.is_some() && plain.strip_prefix(row.slash).is_some_and(ends)
+    };
+    if let Some(row) = TABLE.iter().filter(named).max_by_key(|row| row.slash.len()) {
+        return Some(Found { verb: row.verb, head: String::new(), rest: from(row.slash.len()) });
+    }
+    TABLE.iter().zip(&*WORDS).find_map(|(row, words)| {
+        let found = words.captures(&plain)?;
+        let end = found.iter().skip(1).flatten().next().unwrap_or(found.get_match()).end();
+        Some(Found { verb: row.verb, head: found[0].to_owned(), rest: from(end) })
+    })
+}

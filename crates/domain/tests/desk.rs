@@ -1,0 +1,113 @@
+use jiff::civil::{DateTime, date, time};
+use larkpilot_domain::command::{self, Command};
+use larkpilot_domain::desk::{Duty, Flaw, Order, Setting, TABLE, When};
+use larkpilot_domain::memory::notes::Level;
+use larkpilot_domain::mentor::{Period, Reader};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+/// A Monday.
+const NOW: DateTime = date(2026, 10, 12).at(14, 0, 0, 0);
+
+fn read(text: &str) -> Result<Order, Flaw> {
+    Order::read(text, &Setting { people: &["ou_1".to_owned()], now: NOW }).expect(text)
+}
+
+#[test]
+fn every_row_works_by_slash_and_in_words() {
+    for row in &TABLE {
+        for text in row.examples.map(str::to_owned).into_iter().chain([format!("/{}", row.slash)]) {
+            for variant in [text.to_uppercase(), format!(" {text}。"), text] {
+                let verb = Command::parse(&variant, true).unwrap().verb;
+                assert_eq!(verb, command::Verb::Desk(row.verb), "{variant}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_request_that_holds_a_commands_word_is_still_a_request() {
+    for text in [
+        "专注力培训的方案做个PPT",
+        "把这周的讨论整理成周报",
+        "写一份白名单管理制度文档",
+        "为什么延期，整理成文档",
+        "把每周的周报汇总成PPT",
+        "make a deck on focus groups",
+        "整理一份技能矩阵文档",
+    ] {
+        assert_eq!(Command::parse(text, true).unwrap().verb, command::Verb::Pilot, "{text}");
+    }
+}
+
+#[test]
+fn a_length_of_focus_is_read_as_people_write_it() {
+    for (text, minutes, work) in [
+        ("专注开", None, ""),
+        ("专注 ９０ 分钟", Some(90), ""),
+        ("专注一个半小时：写方案", Some(90), "写方案"),
+        ("专注半小时", Some(30), ""),
+        ("专注1小时20分 改PPT", Some(80), "改PPT"),
+        ("/focus 45", Some(45), ""),
+        ("Focus for half an hour on the Q3 plan", Some(30), "the Q3 plan"),
+        ("focus 1.5h", Some(90), ""),
+    ] {
+        assert_eq!(read(text), Ok(Order::Focus { minutes, working_on: work.into() }), "{text}");
+    }
+    for text in ["专注 0 分钟", "专注 -5 分钟", "专注 721 分钟", "专注 99999999999999999999 天"]
+    {
+        assert_eq!(read(text), Err(Flaw::Duration), "{text}");
+    }
+}
+
+#[test]
+fn a_schedule_is_read_as_people_write_it() {
+    let once = |day, hour, minute| When::Once(date(2026, 10, day).at(hour, minute, 0, 0));
+    let (say, at) = (|words: &str| Duty::Say(words.into()), |hour| time(hour, 0, 0, 0));
+    for (text, when, duty) in [
+        ("明天下午3点提醒我交周报", once(13, 15, 0), say("交周报")),
+        ("半小时后提醒我喝水", once(12, 14, 30), say("喝水")),
+        ("提醒我上午9点开会", once(13, 9, 0), say("开会")),
+        ("Remind me tomorrow at 9am to call Li", once(13, 9, 0), say("call Li")),
+        ("remind me in 2 hours to stretch", once(12, 16, 0), say("stretch")),
+        ("每周五 17:00 写周报", When::Weekly(4, at(17)), Duty::Report(Period::Week)),
+        ("每周五下午5点提醒我写周报", When::Weekly(4, at(17)), say("写周报")),
+        ("每天18点发日报", When::Daily(at(18)), Duty::Digest),
+        ("每个工作日 9:00 提醒逾期", When::Workdays(at(9)), Duty::Overdue),
+        ("每月底写月报", When::Monthly(31, at(18)), Duty::Report(Period::Month)),
+        (
+            "every Friday at 5pm write my weekly report",
+            When::Weekly(4, at(17)),
+            Duty::Report(Period::Week),
+        ),
+    ] {
+        assert_eq!(read(text), Ok(Order::Remind(when, duty)), "{text}");
+    }
+    assert_eq!(read("今天上午9点提醒我开会"), Err(Flaw::PastTime));
+    assert_eq!(read("提醒我开会"), Err(Flaw::NoTime));
+    let february = date(2027, 2, 1).at(0, 0, 0, 0);
+    assert_eq!(When::Monthly(31, at(9)).next(february), Some(date(2027, 2, 28).at(9, 0, 0, 0)));
+}
+
+#[test]
+fn a_commands_own_text_is_kept_as_typed() {
+    let draft = |reader, text: &str| Ok(Order::Draft { text: text.into(), reader });
+    assert_eq!(read("帮我看老板：Ｑ3：做不完"), draft(Some(Reader::Superior), "Ｑ3：做不完"));
+    assert_eq!(read("帮我看看\n老板，在吗"), draft(None, "老板，在吗"));
+    assert_eq!(read("/draft peer Send it"), draft(Some(Reader::Peer), "Send it"));
+    let note = Order::Remember { level: Some(Level::Session), text: "Use USD".into() };
+    assert_eq!(read("Remember for now: Use USD"), Ok(note));
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_reminder_is_refused_or_lies_ahead(
+        text in "(专注|提醒我|/remind |/focus |记住：|修改技能 )(\\PC|每|周|月|天|[0-9]{1,12}|９|点|:|半|小时|后|明天|号|in |days|İ){0,10}"
+    ) {
+        if let Some(Ok(Order::Remind(when, _))) = Order::read(&text, &Setting { people: &[], now: NOW }) {
+            prop_assert!(when.next(NOW) > Some(NOW));
+        }
+    }
+}
