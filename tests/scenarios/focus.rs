@@ -2,7 +2,9 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 
+use app::policy::Policy;
 use app::ports::MINUTE;
+use domain::triage::Lines;
 use sandbox::{Appointment, Department};
 use serde_json::json;
 use support::desk::{self, CHATTER, NEWS, OUTAGE};
@@ -16,28 +18,6 @@ async fn in_focus(bot: &TestBot) -> (Group, Group) {
     let desk = group.private("林夏");
     desk.ask("林夏", "专注开").await;
     (group, desk)
-}
-
-/// A message that is just over or under a line for a peer.
-fn doubtful() -> (&'static str, domain::triage::Triage) {
-    use domain::triage::{Level, Lines, Reading, Role, Setting, triage};
-    let setting = Setting { role: Role::Peer, members: 3, ..Setting::default() };
-    let judged = [
-        "这个接口谁能看下，明天要用",
-        "有人能帮忙看下这个报错吗",
-        "麻烦大家今天把表填一下",
-        "明天评审的材料谁来准备",
-        "今天下班前记得提交工时",
-        "测试环境有点慢，有空看下",
-    ]
-    .map(|text| (text, triage(&Reading::of(text), &setting, Lines::default())));
-    let is_doubtful = |(_, triage): &(_, domain::triage::Triage)| {
-        matches!(
-            (triage.level, triage.near),
-            (Level::P1, Some(Level::P2)) | (Level::P2, Some(Level::P1))
-        )
-    };
-    judged.into_iter().find(is_doubtful).expect("one between P1 and P2")
 }
 
 #[tokio::test]
@@ -165,23 +145,23 @@ async fn three_p0_in_two_minutes_suggest_ending_focus() {
 
 #[tokio::test]
 async fn a_model_decides_only_near_a_line_and_the_rule_stands_if_it_fails() {
-    let (text, triage) = doubtful();
-    let (rules, other) = (format!("{:?}", triage.level), format!("{:?}", triage.near.unwrap()));
-    for (ruling, expected) in [(Some(&*other), &other), (Some("P0"), &rules), (None, &rules)] {
-        let bot = TestBot::with_model().await;
+    let text = "帮忙看下排期";
+    for (ruling, expected) in [(Some("P2"), "P2"), (Some("P0"), "P1"), (None, "P1")] {
+        let policy = Policy { lines: Lines { p1: 0.42, ..Lines::default() }, ..Policy::default() };
+        let bot = Setup { policy, ..Setup::with_model().await }.start().await;
         match ruling {
             Some(level) => bot.model().says("triage", json!({"level": level})),
             None => bot.model().refuses(Some(401)),
         }
         let (group, desk) = in_focus(&bot).await;
-        for text in [CHATTER, NEWS, text] {
+        for text in [CHATTER, NEWS, &format!("@林夏 {text}")] {
             group.say("高远", text).await;
         }
         bot.settled(&group).await;
 
         let why = desk.answer("林夏", &format!("为什么：{text}")).await;
         assert!(why.contains(&format!("{expected} · 高远")), "{ruling:?}: {why}");
-        assert_eq!(why.contains("由模型定级"), *expected == other);
+        assert_eq!(why.contains("由模型定级"), expected == "P2");
         if expected == "P1" {
             desk.card("尽快看 (P1)").await;
         }
@@ -222,7 +202,8 @@ async fn a_p0_buzzes_and_is_pushed_and_a_refusal_of_either_is_said() {
     let alert = desk.card("紧急 (P0)").await;
     desk.transcript().await;
     support::eventually("a push", web.pushed()).await;
-    assert_eq!(bot.sandbox.tenant().buzzes, [(alert.id, group.member("林夏").open_id)]);
+    let buzz = (alert.id, group.member("林夏").open_id);
+    assert_eq!(bot.sandbox.tenant().buzzes, [buzz]);
     assert_eq!(web.visits(), ["/device-key"]);
 
     bot.sandbox.tenant().withheld_scopes.push("im:message.urgent");

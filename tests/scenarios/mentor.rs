@@ -32,7 +32,7 @@ async fn a_model_gives_three_tones_unless_it_invents_a_figure() {
     let review = |direct| json!({"missing": ["request"], "careful": "方便给下数据吗", "neutral": "请给数据", "direct": direct});
     bot.model().says("draft", review("给数据"));
     let card = desk.answer("林夏", &format!("帮我看同事：{BLUNT}")).await;
-    assert!(card.contains("委婉\n方便给下数据吗") && card.contains("直接\n给数据"), "{card}");
+    assert!(card.contains("委婉**\n方便给下数据吗") && card.contains("直接**\n给数据"), "{card}");
 
     bot.model().says("draft", review("17点前给数据"));
     let card = desk.answer("林夏", &format!("帮我看同事：{BLUNT}")).await;

@@ -94,8 +94,11 @@ async fn every_described_route_of_a_task_needs_a_login_membership_and_for_a_writ
     bot.jump(11 * MINUTE);
 
     let description: Value = serde_json::from_str(&api::site::openapi().unwrap()).unwrap();
-    let routes =
-        description["paths"].as_object().unwrap().iter().filter(|(path, _)| path.contains("{id}"));
+    let routes = description["paths"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(path, _)| path.contains("tasks/{id}"));
     let mut tried = 0;
     for (path, methods) in routes {
         let fills = [

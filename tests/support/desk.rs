@@ -63,7 +63,7 @@ pub async fn focus_tells_a_p0_once_and_brings_the_rest_at_its_end(
     group.say("高远", CHATTER).await;
     elsewhere.say("高远", "合同系统全挂了，马上处理").await;
     let alert = desk.card("紧急 (P0)").await.shown();
-    assert!(alert.contains(OUTAGE) && alert.contains("提到了你") && alert.contains("不会替你发出"));
+    assert!(alert.contains(OUTAGE) && alert.contains("紧急状况") && alert.contains("不会替你发出"));
     assert!(group.transcript().await.is_empty(), "nothing is said in the group");
     assert!(!desk.all_shown().await.contains("排期表"), "that one is held");
 

@@ -129,7 +129,7 @@ impl<'a> Caller<'a> {
             Order::Growth => self.send_on(Errand::Growth)?,
             Order::Overdue => self.send_on(Errand::Overdue { quiet: false })?,
             Order::Done(action) => self.mark_done(action),
-            Order::Onboard => self.onboard(),
+            Order::Onboard => self.onboard().await?,
             Order::Onboarded(answers) => self.take_answers(answers).await?,
             Order::Remind(when, duty) => self.schedule(when, duty),
             Order::Schedules => self.list_schedules(),

@@ -114,9 +114,10 @@ fn is_uneasy(text: &Reading, setting: &Setting, points: i32) -> bool {
     amiss && !text.has(SOON | REPORT | REMOTE | NOTICE | PLAY)
 }
 
-/// In a small group, whole sentences are mostly about work.
+/// In a small group, requests and whole sentences are mostly about work.
 fn is_team_talk(text: &Reading, setting: &Setting) -> bool {
-    setting.members <= TEAM && text.length >= SENTENCE && !text.to_someone
+    let is_whole = text.length >= SENTENCE || text.has(ASK);
+    setting.members <= TEAM && is_whole && !text.to_someone
 }
 
 /// Said to a group, or to someone else in it.

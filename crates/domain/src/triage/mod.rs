@@ -132,6 +132,8 @@ pub enum Reason {
     Informs,
     /// It is meant for someone else.
     ForOthers,
+    /// It asks the group, and nobody by name.
+    Unnamed,
     /// A greeting, a joke, a bare acknowledgement or talk of leisure.
     SmallTalk,
     /// It advertises or canvasses.

@@ -20,6 +20,8 @@ pub(super) fn of(
     let held = matches!(gist, Gist::Note | Gist::Remark);
     let matters = grave || wanted;
     let for_others = text.to_someone && !setting.is_addressed();
+    let is_plain = held && !for_others && !text.has(DONE | CALM | FAR | LATER);
+    let is_open_call = text.has(ASK | QUESTION) && !setting.is_addressed();
     let harm = grave && text.has(PERIL | HARM | FAULT);
     let due_now = matters && text.has(NOW | MINUTES);
     let reasons = [
@@ -35,7 +37,8 @@ pub(super) fn of(
         (held && text.has(DONE), Reason::Resolved),
         (held && !text.has(DONE) && text.has(CALM | FAR | LATER), Reason::NotUrgent),
         (held && for_others, Reason::ForOthers),
-        (held && !for_others && !text.has(DONE | CALM | FAR | LATER), Reason::Informs),
+        (is_plain && is_open_call, Reason::Unnamed),
+        (is_plain && !is_open_call, Reason::Informs),
         (!grave && setting.is_broadcast(text), Reason::Broadcast),
         (!grave && setting.role == Role::Bot, Reason::FromBot),
         (matters && setting.role == Role::Superior, Reason::Superior),
