@@ -1,6 +1,6 @@
 //! Times triage by rules and a search of 10,000 passages. Exits 1 when either misses its target.
 //!
-//! `cargo bench -p larkpilot-tests --bench desk`
+//! `cargo bench -p larkpilot-local`
 
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -37,7 +37,7 @@ fn time_triage(messages: &[String]) -> (Duration, Duration) {
 /// Passages of eight messages each. So few words make every term common, which is the slow case.
 async fn time_search(messages: &[String], documents: usize) -> (Duration, Duration) {
     let folder = tempfile::tempdir().unwrap();
-    let store = Arc::new(local::DataFolder::open(folder.path()).unwrap().store);
+    let store = Arc::new(larkpilot_local::DataFolder::open(folder.path()).unwrap().store);
     let ledger = Ledger { store, clock: Arc::new(SystemClock) };
     let passage = |n: usize| {
         let text = (1..=8).map(|step| &*messages[(n * step + n / messages.len()) % messages.len()]);
@@ -67,7 +67,7 @@ async fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let case = |line| serde_json::from_str::<Value>(line).unwrap()["text"].as_str().unwrap().into();
-    let messages: Vec<String> = include_str!("../cases/triage.jsonl").lines().map(case).collect();
+    let messages: Vec<String> = include_str!("../../../tests/cases/triage.jsonl").lines().map(case).collect();
     let mut results =
         vec![("triage by rules".to_owned(), time_triage(&messages), Duration::from_micros(20))];
     for documents in [100, 1000] {
