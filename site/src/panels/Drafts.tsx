@@ -16,6 +16,7 @@ const KINDS = ["draft", "clarification"] as const;
 const READERS = ["superior", "peer", "report"] as const;
 /** A model may be writing it. */
 const PATIENCE_SECONDS = 60;
+const MOST = 2000;
 
 function Ask({ view }: Props) {
   const w = words().drafts;
@@ -47,7 +48,13 @@ function Ask({ view }: Props) {
           </button>
         ))}
       </div>
-      <TextBox label={w.labels[kind]} hint={w.hints[kind]} {...{ text, busy }} onInput={setText} />
+      <TextBox
+        label={w.labels[kind]}
+        hint={w.hints[kind]}
+        most={MOST}
+        {...{ text, busy }}
+        onInput={setText}
+      />
       <div class="row wrap">
         {kind === "draft" && (
           <label class="row meta whole">
@@ -62,7 +69,7 @@ function Ask({ view }: Props) {
             </select>
           </label>
         )}
-        <button type="submit" class="button primary last" disabled={busy || !fits(text)}>
+        <button type="submit" class="button primary last" disabled={busy || !fits(text, MOST)}>
           {busy ? w.working : w.submit[kind]}
         </button>
       </div>
@@ -111,6 +118,7 @@ function DraftCard({ draft }: { draft: Draft }) {
           <dd>{missing.length ? words().list(missing) : w.nothingMissing}</dd>
         </dl>
       )}
+      {draft.kind === "draft" && draft.versions.length === 0 && <p class="meta">{w.noVersions}</p>}
       <ul class="wordings">
         {draft.versions.map(({ tone, text }) => (
           <Wording key={tone} label={tone} text={text} />
@@ -163,7 +171,7 @@ function Schedule({ view, schedule }: Props & { schedule: DraftsView["schedules"
   return (
     <li>
       <div class="row spread wrap">
-        <div>
+        <div class="subject">
           <b>{schedule.words}</b>
           <p class="meta">{words().drafts.next(moment(schedule.next_at))}</p>
         </div>

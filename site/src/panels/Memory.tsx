@@ -31,7 +31,7 @@ function NoteForm({
       label={w.note}
       hint={w.noteHint}
       initial={note?.text}
-      most={2000}
+      most={1000}
       onSave={save}
       onClose={onClose}
     />
@@ -125,29 +125,35 @@ export function Memory({ group }: { group?: string }) {
             </Card>
             <div class="stack">
               <Card title={w.working}>
-                <dl class="figures">
-                  <Figure name={w.messages} value={working} />
-                  <Figure name={w.keptFor} value={keep_days} />
-                </dl>
+                {group ? (
+                  <dl class="figures">
+                    <Figure name={w.messages} value={working} />
+                    <Figure name={w.keptFor} value={keep_days} />
+                  </dl>
+                ) : (
+                  <p>{w.groupsOnly(keep_days)}</p>
+                )}
                 <Hint text={w.forget} />
               </Card>
-              <Card title={w.summaries}>
-                {summaries.map(({ from, to, lines }) => (
-                  <div key={`${from} ${to}`}>
-                    <h3 class="meta">
-                      {moment(from)} – {moment(to)}
-                    </h3>
-                    <ul class="lines">
-                      {lines.map(({ text, source }) => (
-                        <li key={source + text}>
-                          {text} <SourceLink source={source} />
-                        </li>
-                      ))}
-                    </ul>
-                  </div>
-                ))}
-                {summaries.length === 0 && <p class="meta">{w.noSummaries}</p>}
-              </Card>
+              {group && (
+                <Card title={w.summaries}>
+                  {summaries.map(({ from, to, lines }) => (
+                    <div key={`${from} ${to}`}>
+                      <h3 class="meta">
+                        {moment(from)} – {moment(to)}
+                      </h3>
+                      <ul class="lines">
+                        {lines.map(({ text, source }) => (
+                          <li key={source + text}>
+                            {text} <SourceLink source={source} />
+                          </li>
+                        ))}
+                      </ul>
+                    </div>
+                  ))}
+                  {summaries.length === 0 && <p class="meta">{w.noSummaries}</p>}
+                </Card>
+              )}
             </div>
           </>
         );

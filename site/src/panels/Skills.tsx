@@ -66,7 +66,7 @@ export function Skills({ group }: { group?: string }) {
             ))}
             {skills.length === 0 && (
               <div class="card">
-                <Hint kind="empty" text={w.empty} />
+                <Hint kind="empty" text={group ? w.empty : w.noneOfMine} />
               </div>
             )}
           </div>

@@ -84,6 +84,7 @@ export const enPanels: typeof zhPanels = {
       "No drafts yet. Write something above, or tell LarkPilot `Check this for my boss: …` or `Clarify: …` in Feishu.",
     kinds: { draft: "Message", clarification: "Task check", reply: "Reply" },
     byRules: "By rules, without a model",
+    noVersions: "The three versions take a model, and none wrote any.",
     vagueness: "Vagueness",
     vaguenessMore: "(0 is clear, 1 is vague)",
     missing: "Missing",
@@ -122,6 +123,8 @@ export const enPanels: typeof zhPanels = {
     working: "Working memory",
     messages: "Recent messages",
     keptFor: "Days kept",
+    groupsOnly: (days) =>
+      `Only groups' messages are remembered, for ${counted(days, "day")}. Choose a group as the scope to see them.`,
     forget: "To erase all of your data, say `Delete my data` in Feishu.",
     summaries: "Summaries",
     noSummaries:
@@ -147,6 +150,7 @@ export const enPanels: typeof zhPanels = {
     lead: "LarkPilot notes how a recurring task is done, and does the next one the same way.",
     empty:
       "No skills yet. One appears after three similar tasks are delivered. In Feishu, `/skills` lists them.",
+    noneOfMine: "No skills from your private tasks yet. For a group's, choose it as the scope.",
     how: "Where a skill comes from",
     steps: [
       "Three similar tasks are delivered.",

@@ -78,6 +78,7 @@ export const zhPanels = {
     empty: "还没有草稿。在上面写一段话，或在飞书里对 LarkPilot 说 `帮我看看：…` 或 `任务确认：…`。",
     kinds: { draft: "消息草稿", clarification: "任务确认", reply: "回复草稿" },
     byRules: "按规则生成，未用模型",
+    noVersions: "三种语气的改写要由模型来写，这次没有。",
     vagueness: "模糊度",
     vaguenessMore: "（0 为清楚，1 为模糊）",
     missing: "还缺",
@@ -115,6 +116,7 @@ export const zhPanels = {
     working: "工作记忆",
     messages: "最近的消息",
     keptFor: "保留天数",
+    groupsOnly: (days: number) => `只记群里的消息，保留 ${days} 天。在“范围”里选一个群即可查看。`,
     forget: "要清除自己的全部数据，在飞书里说 `删除我的数据`。",
     summaries: "摘要",
     noSummaries: "消息多了以后，较早的会压缩成摘要，每一行都能找到原话。",
@@ -137,6 +139,7 @@ export const zhPanels = {
   skills: {
     lead: "常做的任务，LarkPilot 会记下做法，下次照着做。",
     empty: "还没有技能。交付三个相似的任务后，这里会出现一个。在飞书里发 `/skills` 也能查看。",
+    noneOfMine: "还没有从你的私聊任务里学到技能。群里的技能，请在“范围”里选那个群。",
     how: "技能是怎么来的",
     steps: [
       "交付了三个相似的任务。",

@@ -54,7 +54,7 @@ export function App(): VNode {
     }
   };
   return (
-    <Reader.Provider value={{ name: view.me.name, origin: view.origin }}>
+    <Reader.Provider value={{ name: view.me.name, origin: view.origin, enter }}>
       <div class="app" data-list={listShown}>
         <Sidebar view={view} current={chat} onEnter={enter} />
         <main>
