@@ -123,7 +123,7 @@ pub async fn every_line_of_a_weekly_report_opens_its_source(sandbox: &Sandbox, o
     assert!(group.answer("唐宁", "@LarkPilot 写周报").await.contains("单聊"));
 
     let report = group.private("唐宁").card("周报（草稿）").await.shown();
-    assert!(report.contains("没有") && !report.contains("发票") && !report.contains("火锅"));
+    assert!(report.contains("都是原话") && !report.contains("发票") && !report.contains("火锅"));
     let lines: Vec<_> = report.lines().filter(|line| line.starts_with('·')).collect();
     assert_eq!(lines.len(), work.len(), "{report}");
     let owner = Browser::logged_in(origin, sandbox, "唐宁").await;
