@@ -47,7 +47,7 @@ async fn focus_ends_on_time_across_a_restart_and_no_held_message_is_lost() {
     desk.card("专注结束 (3)").await;
     let all = desk.all_shown().await;
     assert!(held.iter().all(|text| all.matches(text).count() == 1), "{all}");
-    assert!(all.contains("你专注了 30 分钟") && all.contains("P2 45 条"));
+    assert!(all.contains("你专注了 30 分钟") && all.contains("P2 有 45 条"));
     assert!(desk.answer("林夏", "状态").await.contains("没有在专注"));
 }
 
@@ -108,13 +108,13 @@ async fn the_whitelist_roles_and_feedback_change_a_level_and_why_says_how() {
     group.transcript().await;
     assert!(desk.answer("林夏", "为什么：第二版").await.contains("按你的反馈调整过"));
 
-    group.ask("林夏", "@LarkPilot 移除白名单 @周总").await;
+    desk.ask("林夏", "移除白名单 @周总").await;
     desk.card("还没有人").await;
     group.say("周总", "好的").await;
     group.transcript().await;
     assert!(desk.answer("林夏", "为什么：好的").await.contains("P3 · 周总"));
     let digest = desk.answer("林夏", "日报").await;
-    assert!(digest.contains("P0 1 条") && digest.contains(NEWS), "{digest}");
+    assert!(digest.contains("P0 有 1 条") && digest.contains(NEWS), "{digest}");
 }
 
 #[tokio::test]
@@ -140,7 +140,7 @@ async fn three_p0_in_two_minutes_suggest_ending_focus() {
     let third = desk.card("要不要结束专注").await;
     assert!(third.shown().contains("登录"));
     desk.click("林夏", &third, "结束专注").await;
-    assert!(desk.card("专注结束").await.shown().contains("P0 3 条"));
+    assert!(desk.card("专注结束").await.shown().contains("P0 有 3 条"));
 }
 
 #[tokio::test]

@@ -69,8 +69,14 @@ pub async fn focus_tells_a_p0_once_and_brings_the_rest_at_its_end(
 
     time_passes(&desk).await;
     let recovery = desk.card("专注结束").await.shown();
-    for shown in ["写季度方案", "P0 1 条，P1 0 条，P2 1 条，P3 1 条", NEWS, "委婉", "中性", "直接"]
-    {
+    for shown in [
+        "写季度方案",
+        "P0 有 1 条，P1 有 0 条，P2 有 1 条，P3 有 1 条",
+        NEWS,
+        "委婉",
+        "中性",
+        "直接",
+    ] {
         assert!(recovery.contains(shown), "{shown} in {recovery}");
     }
     let all = desk.all_shown().await;
@@ -119,7 +125,9 @@ pub async fn every_line_of_a_weekly_report_opens_its_source(sandbox: &Sandbox, o
         group.say("唐宁", text).await;
         group.say("罗一", "发票模块已经上线了").await;
     }
-    group.say("唐宁", CHATTER).await;
+    for idle in [CHATTER, "年底的销售目标定了没", "下周团建大家想去哪"] {
+        group.say("唐宁", idle).await;
+    }
     assert!(group.answer("唐宁", "@LarkPilot 写周报").await.contains("单聊"));
 
     let report = group.private("唐宁").card("周报（草稿）").await.shown();

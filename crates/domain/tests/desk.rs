@@ -48,6 +48,7 @@ fn a_length_of_focus_is_read_as_people_write_it() {
         ("专注一个半小时：写方案", Some(90), "写方案"),
         ("专注半小时", Some(30), ""),
         ("专注1小时20分 改PPT", Some(80), "改PPT"),
+        ("I need to focus for 2 hours on pricing", Some(120), "pricing"),
         ("/focus 45", Some(45), ""),
         ("Focus for half an hour on the Q3 plan", Some(30), "the Q3 plan"),
         ("focus 1.5h", Some(90), ""),
@@ -84,6 +85,7 @@ fn a_schedule_is_read_as_people_write_it() {
         assert_eq!(read(text), Ok(Order::Remind(when, duty)), "{text}");
     }
     assert_eq!(read("今天上午9点提醒我开会"), Err(Flaw::PastTime));
+    assert_eq!(read("每天 25:00 写日报"), Err(Flaw::NoTime));
     assert_eq!(read("提醒我开会"), Err(Flaw::NoTime));
     let february = date(2027, 2, 1).at(0, 0, 0, 0);
     assert_eq!(When::Monthly(31, at(9)).next(february), Some(date(2027, 2, 28).at(9, 0, 0, 0)));
@@ -95,6 +97,8 @@ fn a_commands_own_text_is_kept_as_typed() {
     assert_eq!(read("帮我看老板：Ｑ3：做不完"), draft(Some(Reader::Superior), "Ｑ3：做不完"));
     assert_eq!(read("帮我看看\n老板，在吗"), draft(None, "老板，在吗"));
     assert_eq!(read("/draft peer Send it"), draft(Some(Reader::Peer), "Send it"));
+    let own = Order::Remember { level: Some(Level::User), text: "我喜欢先写结论".into() };
+    assert_eq!(read("记住我喜欢先写结论"), Ok(own));
     let note = Order::Remember { level: Some(Level::Session), text: "Use USD".into() };
     assert_eq!(read("Remember for now: Use USD"), Ok(note));
 }

@@ -67,7 +67,8 @@ async fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let case = |line| serde_json::from_str::<Value>(line).unwrap()["text"].as_str().unwrap().into();
-    let messages: Vec<String> = include_str!("../../../tests/cases/triage.jsonl").lines().map(case).collect();
+    let messages: Vec<String> =
+        include_str!("../../../tests/cases/triage.jsonl").lines().map(case).collect();
     let mut results =
         vec![("triage by rules".to_owned(), time_triage(&messages), Duration::from_micros(20))];
     for documents in [100, 1000] {

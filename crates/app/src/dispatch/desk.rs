@@ -1,7 +1,7 @@
 //! Reading a command of Shield, Mentor or the memory.
 
 use domain::chat::Incoming;
-use domain::desk::{Flaw, Order, Setting, TABLE};
+use domain::desk::{Flaw, Order, Setting, TABLE, Verb};
 use domain::language::Language;
 
 use super::Dispatcher;
@@ -15,7 +15,7 @@ impl Dispatcher {
     pub(super) async fn take_order(
         &self,
         message: &Incoming,
-        text: &str,
+        (verb, text): (Verb, &str),
         people: &[String],
         language: Option<Language>,
         quotes: Option<String>,
@@ -28,7 +28,20 @@ impl Dispatcher {
         if message.private {
             caller.desk.private_chat = Some(message.place.chat_id.clone());
         }
-        let setting = Setting { people, now: caller.policy.wall_clock(caller.now) };
+        let mut people = people.to_vec();
+        // In private, a name may arrive as plain words.
+        if people.is_empty() && matches!(verb, Verb::Whitelist | Verb::Unlist | Verb::Role) {
+            let names = self.ledger.names_around(&*self.chat, person).await?;
+            let typed: Vec<_> =
+                names.iter().filter(|(_, name)| !name.is_empty() && text.contains(*name)).collect();
+            let is_whole =
+                |name: &String| typed.iter().filter(|(_, other)| other.contains(name)).count() == 1;
+            people.extend(
+                typed.iter().filter(|(_, name)| is_whole(name)).map(|(id, _)| (*id).clone()),
+            );
+        }
+        people.retain(|other| other != person);
+        let setting = Setting { people: &people, now: caller.policy.wall_clock(caller.now) };
         match Order::read(text, &setting) {
             Some(Ok(order)) if message.private || order.is_of_the_chat() => {
                 caller.obey(order).await?

@@ -88,10 +88,19 @@ impl Dispatcher {
             _ if count > REQUESTS_PER_MINUTE + 1 => Vec::new(),
             _ if count > REQUESTS_PER_MINUTE => turn.reply(&Reply::TooManyRequests),
             _ if screen(&turn.text).verdict == Verdict::Block => turn.reply(&Reply::RequestRefused),
-            _ if matches!(verb, Verb::Desk(_)) => {
-                self.take_order(message, &turn.text, &people, spoken, turn.quotes.clone()).await?
-            }
-            _ => turn.obey().await?,
+            _ => match verb {
+                Verb::Desk(verb) => {
+                    self.take_order(
+                        message,
+                        (verb, &turn.text),
+                        &people,
+                        spoken,
+                        turn.quotes.clone(),
+                    )
+                    .await?
+                }
+                _ => turn.obey().await?,
+            },
         };
         writes.push(counted);
         Ok(writes)

@@ -70,7 +70,9 @@ pub(super) fn documents(language: Language, documents: &[Document], in_group: bo
 pub(super) fn skills(language: Language, skills: &[Skill]) -> Card {
     let more = skills.len().saturating_sub(SKILLS);
     let show = |skill: &Skill| {
-        [Part::Heading(format!("{}. {}", skill.number, skill.name)), Part::Text(skill.markdown())]
+        let markdown = skill.markdown();
+        let body = markdown.split_once("\n---\n").map_or(&*markdown, |(_, body)| body.trim());
+        [Part::Heading(format!("{}. {}", skill.number, skill.name)), Part::Text(body.to_owned())]
     };
     let mut parts: Vec<_> = skills[more..].iter().flat_map(show).collect();
     parts.extend((more > 0).then(|| Part::Note(Recall::More(more).words(language))));

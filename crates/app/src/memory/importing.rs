@@ -83,8 +83,10 @@ impl Run<'_> {
     }
 
     pub async fn search(&self, text: &str) -> Result<()> {
-        let (language, hits) =
+        let (language, mut hits) =
             (self.language(), self.ports.recall(self.task, text, true, (2, FOUND)).await?);
+        // Documents first, and then the latest word on it, which may correct an earlier one.
+        hits.sort_by_key(|hit| hit.sent_at.map(std::cmp::Reverse));
         if hits.is_empty() {
             return self
                 .end(vec![
@@ -120,7 +122,7 @@ impl Run<'_> {
         }
         let mut writes = Vec::new();
         for (hit, number) in hits.iter().zip(1..) {
-            let when = hit.mark.as_ref().map(|mark| self.ports.policy.moment(mark.stamp));
+            let when = hit.sent_at.map(|at| self.ports.policy.moment(at));
             let origin = [&hit.title, when.as_ref().unwrap_or(&hit.heading)].map(String::as_str);
             let origin: Vec<_> = origin.into_iter().filter(|part| !part.is_empty()).collect();
             let url = hit
@@ -210,7 +212,11 @@ impl Run<'_> {
         }
         if !text.is_empty() {
             let title = text.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']);
-            let read = self.ports.reader.read("pasted.md", text.into()).await;
+            // In a chat each line stands alone, where Markdown would run them together.
+            let body = text.split_once('\n').map_or(text, |(_, body)| body).lines();
+            let lines = body
+                .map(|line| format!("{line}{}", if line.starts_with('|') { "\n" } else { "\n\n" }));
+            let read = self.ports.reader.read("pasted.md", String::from_iter(lines).into()).await;
             offered.push(Offered::new(
                 title,
                 read.map(|material| Material { name: title.to_owned(), ..material }),

@@ -42,11 +42,15 @@ impl Caller<'_> {
             self.save_desk().await?;
         }
         let level = level.unwrap_or(if self.in_group { Level::Group } else { Level::User });
+        let masked = ["[phone]", "[id]", "[card]", "[email]", "[secret]"]
+            .iter()
+            .any(|mark| text.contains(mark));
         let outcome = self.memory().note(level, vec![text], None).await;
         if let Some(writes) = self.allowed(outcome)? {
             self.writes.extend(writes);
             self.tell(Recall::Noted {
                 level,
+                masked,
                 in_group: self.in_group,
                 has_model: self.policy.has_model,
             });

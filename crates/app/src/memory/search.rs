@@ -51,6 +51,7 @@ pub struct Hit {
     pub url: Option<String>,
     /// For a message.
     pub mark: Option<Mark>,
+    pub sent_at: Option<i64>,
     /// Who imported or said it.
     pub by: String,
 }
@@ -214,6 +215,7 @@ impl Ledger {
                     text: passage.text,
                     url: document.url,
                     mark: None,
+                    sent_at: None,
                     by: document.by,
                 }));
             }
@@ -232,6 +234,7 @@ impl Ledger {
             text: said.text,
             url: None,
             mark: Some(mark(said.stamp)),
+            sent_at: Some(said.at),
             by: said.sender_id,
         }))
     }

@@ -211,9 +211,10 @@ impl Cards<'_> {
             [
                 Part::Heading(format!("{:?} · {}", held.level(), self.origin(held))),
                 Part::Text(self.text(held, LISTED_CHARS)),
-                Part::Text(held.reason(self.language)),
+                Part::Note(held.reason(self.language)),
                 Part::Note(self.words(Shield::Scores(&held.verdict.triage))),
                 Part::Buttons(self.feedback(held)),
+                Part::Rule,
             ]
         };
         let note = Part::Note(self.words(Shield::Lines(self.policy.lines)));

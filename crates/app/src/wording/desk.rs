@@ -194,6 +194,7 @@ pub enum Recall<'a> {
     Refused(Refused),
     Noted {
         level: notes::Level,
+        masked: bool,
         in_group: bool,
         has_model: bool,
     },

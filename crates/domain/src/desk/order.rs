@@ -222,6 +222,9 @@ impl Order {
             Verb::Workspace => Self::Workspace(Some(found.text(rest, VALUE_CHARS)?)),
             // It may reply to a file.
             Verb::Import if rest.is_empty() => Self::Import(String::new()),
+            Verb::Import if found.head.contains("wiki") && !rest.contains("http") => {
+                return Err(incomplete);
+            }
             Verb::Import => Self::Import(found.text(rest, IMPORT_CHARS)?),
             Verb::Search => Self::Search(found.text(rest, QUERY_CHARS)?),
             Verb::Documents => Self::Documents,

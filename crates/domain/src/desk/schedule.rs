@@ -55,6 +55,8 @@ static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
          (?<monthly>month)(?: on the (?<date>[0-9]{1,2})(?:st|nd|rd|th)?)?)",
     )
 });
+/// What is left of a time such as 25:00, which is none.
+static ODD_TIME: LazyLock<Regex> = LazyLock::new(|| caseless(r"^\s*(?:at )?[0-9]+[:：点]"));
 static FILLER: LazyLock<Regex> = LazyLock::new(|| {
     caseless(
         r"^(?:[\s,:，。]|请|麻烦你?|帮我|给我|在|的时候|提醒我?一?下?|(?:please|remind|me|at|on|to|about|that|of)(?:\s|$))+|(?:[\s,.。]|\s(?:at|on))+$",
@@ -160,6 +162,7 @@ pub(super) fn read(text: &str, now: DateTime) -> Result<(When, Duty), Flaw> {
     let narrowed = |c: char| if c.is_numeric() { narrow(c) } else { c };
     let mut text: String = text.chars().map(narrowed).collect();
     let when = match take_repeat(&mut text, now) {
+        Some(_) if ODD_TIME.is_match(&text) => return Err(Flaw::NoTime),
         Some(when) => when,
         None => take_once(&mut text, now)?,
     };

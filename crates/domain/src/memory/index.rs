@@ -9,7 +9,7 @@ const QUERY_TERMS: usize = 48;
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 /// A hit that scores under this share of the best is left out.
-const TAIL: f32 = 0.4;
+const TAIL: f32 = 0.25;
 
 /// The term, the passage, how often the term is in it, and its length in fours. Big-endian, so that
 /// bytes sort as terms do.
@@ -74,7 +74,7 @@ impl<S: Clone + Ord + std::hash::Hash> Search<S> {
         self.segments.extend(any.then(segment));
     }
 
-    /// The best of `passages` in all. A hit has `least` of the terms, or half if that is fewer.
+    /// The best of `passages` in all. A hit has `least` of the terms, or a third if that is fewer.
     pub fn best(&self, passages: usize, least: usize, most: usize) -> Vec<(S, u16)> {
         let all = || self.found.iter().flatten();
         let usual =
@@ -92,7 +92,7 @@ impl<S: Clone + Ord + std::hash::Hash> Search<S> {
                 *terms += 1;
             }
         }
-        let least = least.min(self.terms.len().div_ceil(2));
+        let least = least.min(self.terms.len().div_ceil(3));
         let mut hits: Vec<_> =
             scores.into_iter().filter(|(_, (_, terms))| *terms >= least).collect();
         hits.sort_unstable_by(|(a, (x, _)), (b, (y, _))| y.total_cmp(x).then(a.cmp(b)));

@@ -46,7 +46,7 @@ static CUES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
         r"包[括含]|范围|涵盖|覆盖|只[做要需看改]|仅|不[含包]|针对|、|[0-9一二两三四五六七八九十]+ ?[个份页家条张项款篇]\p{Han}|\b(?:includ\w+|cover\w*|only|except|exclud\w+|scope|limited to|[0-9]+ (?:pages?|slides?|items?))\b",
         r"下班前|会前|上线前|[0-9一二两三四五六七八九十]+个?(?:天|周|小时|工作日)之?内|\b(?:eod|within [0-9a-z]+ (?:hours?|days?|weeks?)|by noon)\b",
         r"验收|标准|达到|不[低高少多超]|[降提升压控制]+[到至在]|以[内下上]|为准|通过|签字|格式|输出|交付|%|\b(?:at least|at most|under|below|above|no more than|criteria|sign[- ]?off|approv\w+|pass\w*|done when|format|target)\b",
-        r"@|[和跟找与同].{1,8}(?:一起|对接|确认|沟通|对齐|合作|要)|[发交抄]送?给|汇报给|负责|配合|协助|牵头|[总经]理|\p{Han}[总姐哥]|团队|\b(?:with|send (?:it )?to|report to|owner|cc|team|ask)\b",
+        r"@|[请让由]\p{Han}{2,3}[在把来去做]|[和跟找与同].{1,8}(?:一起|对接|确认|沟通|对齐|合作|要)|[发交抄]送?给|汇报给|负责|配合|协助|牵头|[总经]理|\p{Han}[总姐哥]|团队|\b(?:with|send (?:it )?to|report to|owner|cc|team|ask)\b",
     ]
     .map(|cues| pattern(&cues.replace(r"\b", r"(?-u:\b)")))
 });

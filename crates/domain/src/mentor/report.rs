@@ -78,10 +78,10 @@ impl Period {
 /// Tried in order: a promise or a denial can hold the words of a result.
 static CUES: LazyLock<[(Option<Section>, Regex); 6]> = LazyLock::new(|| {
     [
-        (None, r"[吗呢么?]$|^(?:谁|怎么|为什么)|哈哈|吃|奶茶|咖啡|外卖|下班|到家|到了$|快递|周末|\b(?:lunch|dinner|coffee|lol|haha|weekend)\b"),
+        (None, r"[吗呢么没哪啥?]$|\?|^(?:谁|怎么|为什么)|要不要|是不是|团建|聚餐|哈哈|吃|奶茶|咖啡|外卖|下班|到家|到了$|快递|周末|\b(?:lunch|dinner|coffee|lol|haha|weekend)\b"),
         (Some(Section::Situation), r"还没|没能|未完成|尚未|没[有做写改跑测]*[完好通]|\b(?:not (?:yet|done|finished)|haven't|hasn't|couldn't)\b"),
-        (Some(Section::Task), r"我来|我负责|我会|计划|打算|准备[在把去]|下周|明天|争取|目标是|[前内](?:给|完成|交|上线)|\b(?:i'll|i will|we'll|plan to|going to|next week|tomorrow|goal is)\b"),
-        (Some(Section::Result), r"[完好定通妥]了|(?:完成|上线|发布|交付|修复|解决|通过|签|合并|提交|结项|达成|拿下)了|已经?(?:完成|上线|发布|交付|修|解决|通过|签|合|提|发|恢复)|(?:提升|提高|增长|下降|降低|缩短|减少|涨|降)[了到至]|\b(?:done|finished|shipped|released|launched|fixed|resolved|merged|signed|delivered|closed|completed|(?:cut|reduced|improved|increased|grew) )"),
+        (Some(Section::Task), r"我来|我负责|[得要]把|我会|计划|打算|准备[在把去]|下周|明天|争取|目标是|[前内](?:给|完成|交|上线)|\b(?:i'll|i will|we'll|plan to|going to|next week|tomorrow|goal is)\b"),
+        (Some(Section::Result), r"[完好定通妥]了|定[为在]|就按|拍板|(?:完成|上线|发布|交付|修复|解决|通过|签|合并|提交|结项|达成|拿下)了|已经?(?:完成|上线|发布|交付|修|解决|通过|签|合|提|发|恢复)|(?:提升|提高|增长|下降|降低|缩短|减少|涨|降)[了到至]|\b(?:done|finished|shipped|released|launched|fixed|resolved|merged|signed|delivered|closed|completed|(?:cut|reduced|improved|increased|grew) )"),
         (Some(Section::Action), r"正在|我在\p{Han}|在[做写改查跟测]|(?:排查|对接|联调|梳理|调研|评审|拜访|沟通|整理|测试|分析|面试|培训|核对|复盘|重构|写|改|做|跑|加|补|约)[了过]|开始|\b(?:working on|investigat\w+|review(?:ed|ing)|wrote|writing|met with|test(?:ed|ing)|draft(?:ed|ing)|interviewed|started|refactor\w+|debugg\w+)\b"),
         (Some(Section::Situation), r"问题|故障|延期|风险|卡[在住]|阻塞|投诉|反馈|报错|超时|不够|缺|异常|\b(?:blocked|issue|problem|outage|delay\w*|risk|complain\w*|failing|bug)\b"),
     ]
