@@ -2,7 +2,7 @@ import { render } from "preact";
 import { useCallback, useEffect, useMemo, useState } from "preact/hooks";
 import { LOGGED_OUT, whoAmI } from "./api";
 import { switchLanguage, t } from "./language";
-import { parse, parseBench } from "./route";
+import { loginHref, parse, parseBench } from "./route";
 import { TaskPage } from "./task/TaskPage";
 import type { Me } from "./types";
 import { Header, SwitchLanguage } from "./ui/Header";
@@ -17,10 +17,7 @@ function Welcome() {
       <img src="/icon.svg" alt="" width={56} height={56} />
       <h1>{t.welcome}</h1>
       <p>{t.welcomeMore}</p>
-      <a
-        class="button primary"
-        href={`/auth/login?next=${encodeURIComponent(`/${location.hash}`)}`}
-      >
+      <a class="button primary" href={loginHref(location.hash)}>
         {t.logIn}
       </a>
     </div>

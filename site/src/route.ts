@@ -9,7 +9,17 @@ export interface TaskRoute {
   editing?: boolean;
 }
 
-export const PANELS = ["tasks", "focus", "drafts", "memory", "knowledge", "skills"] as const;
+export const PANELS = [
+  "tasks",
+  "focus",
+  "drafts",
+  "memory",
+  "knowledge",
+  "skills",
+  "approvals",
+  "audit",
+  "connections",
+] as const;
 export type Panel = (typeof PANELS)[number];
 
 export interface BenchRoute {
@@ -29,6 +39,10 @@ export function parseBench(hash: string): BenchRoute {
 export function benchHref(panel: Panel, group?: string): string {
   return panel === "tasks" ? "#/" : `#/${panel}${group ? `?group=${group}` : ""}`;
 }
+
+/** Logs in with Feishu, and comes back to `hash`. */
+export const loginHref = (hash: string): string =>
+  `/auth/login?next=${encodeURIComponent(`/${hash}`)}`;
 
 /** Anything that names no task is the workbench. */
 export function parse(hash: string): TaskRoute | null {

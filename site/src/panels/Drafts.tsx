@@ -4,7 +4,7 @@ import { moment } from "../language";
 import { useAction } from "../ui/hooks";
 import { Copy } from "../ui/parts";
 import { address, addressOf, useQueued, useView, type View } from "./hooks";
-import { Card, fits, Hint, Loaded, Outcome, Remove, TextBox } from "./parts";
+import { Card, fits, Hint, Loaded, Outcome, Remove, TextBox, Wording } from "./parts";
 import type { Draft, DraftsView } from "./types";
 import { words } from "./words";
 
@@ -78,17 +78,31 @@ function Ask({ view }: Props) {
   );
 }
 
-function Wording({ label, text }: { label: string; text: string }) {
+/** An address ends before a space, a bracket or Chinese punctuation. */
+const SOURCE = /(https?:\/\/[^\s<>()（），。；、]+)/;
+
+/** A source's link is named by where it leads, as a line may quote anybody's address. */
+function Report({ text }: { text: string }) {
   const paragraph = useRef<HTMLParagraphElement>(null);
   const select = () => paragraph.current && getSelection()?.selectAllChildren(paragraph.current);
+  const parts = text.split(SOURCE).map((part, at) => {
+    if (at % 2 === 0 || !URL.canParse(part)) return part;
+    const { origin, host } = new URL(part);
+    return (
+      <a key={at} class="cite" href={part} title={part} target="_blank" rel="noreferrer">
+        {origin === location.origin ? words().drafts.source : host}
+      </a>
+    );
+  });
   return (
-    <li class="wording">
-      <p class="meta">{label}</p>
-      <p ref={paragraph} class="said">
-        {text}
+    <>
+      <p ref={paragraph} class="said callout report">
+        {parts}
       </p>
-      <Copy text={text} select={select} />
-    </li>
+      <div class="last">
+        <Copy text={text} select={select} />
+      </div>
+    </>
   );
 }
 
@@ -101,6 +115,13 @@ function DraftCard({ draft }: { draft: Draft }) {
       {moment(draft.at)}
     </p>
   );
+  if (draft.kind === "report") {
+    return (
+      <Card title={w.kinds.report} beside={about}>
+        <Report text={draft.text} />
+      </Card>
+    );
+  }
   return (
     <Card title={w.kinds[draft.kind]} beside={about}>
       {draft.text && <blockquote class="said">{draft.text}</blockquote>}

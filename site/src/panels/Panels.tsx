@@ -7,6 +7,9 @@ import { type BenchRoute, benchHref, type Panel } from "../route";
 import type { Group } from "../types";
 import { useResource, useTitle } from "../ui/hooks";
 import { Problem } from "../ui/parts";
+import { Approvals } from "./Approvals";
+import { Audit } from "./Audit";
+import { Connections } from "./Connections";
 import { Drafts } from "./Drafts";
 import { Focus } from "./Focus";
 import { Knowledge } from "./Knowledge";
@@ -15,6 +18,7 @@ import { Skills } from "./Skills";
 import { Source } from "./Source";
 import { words } from "./words";
 import "./panels.css";
+import "./office.css";
 
 type Name = Exclude<Panel, "tasks">;
 
@@ -24,6 +28,9 @@ const BODIES: Record<Name, ComponentType<{ group?: string }>> = {
   memory: Memory,
   knowledge: Knowledge,
   skills: Skills,
+  approvals: Approvals,
+  audit: Audit,
+  connections: Connections,
 };
 const SCOPED: Name[] = ["memory", "knowledge", "skills"];
 

@@ -19,10 +19,10 @@ export interface View<T> extends Resource<T> {
 }
 
 /** A panel's data, which the chat also changes. None of it is kept for going offline. */
-export function useView<T>(path: string, group?: string): View<T> {
+export function useView<T>(path: string, group?: string, pollSeconds = 10): View<T> {
   const url = address(path, group);
   const resource = useResource<T>(url, { kept: false });
-  usePolling(resource.reload, 10_000);
+  usePolling(resource.reload, 1000 * pollSeconds);
   const refresh = async () => {
     // The change itself was accepted, so a failure here is the panel's to show, not the form's.
     const data = await get<T>(url).catch(() => undefined);

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { explain, isDenied } from "../api";
 import { t } from "../language";
 import { type Resource, useAction } from "../ui/hooks";
-import { Pending, Problem } from "../ui/parts";
+import { Copy, Pending, Problem } from "../ui/parts";
 import { words } from "./words";
 
 /** One of our own strings, with its chat commands between backticks. Never for people's text. */
@@ -67,7 +67,7 @@ export function Outcome({ problem, notice }: { problem: string; notice?: string 
   );
 }
 
-export function Figure({ name, value }: { name: string; value: number }) {
+export function Figure({ name, value }: { name: string; value: number | string }) {
   return (
     <div>
       <dt class="meta">{name}</dt>
@@ -162,6 +162,20 @@ export function TextBox(props: {
       />
       <Problem text={over > 0 ? words().tooLongBy(over) : ""} />
     </>
+  );
+}
+
+export function Wording({ label, text }: { label: string; text: string }) {
+  const paragraph = useRef<HTMLParagraphElement>(null);
+  const select = () => paragraph.current && getSelection()?.selectAllChildren(paragraph.current);
+  return (
+    <li class="wording">
+      <p class="meta">{label}</p>
+      <p ref={paragraph} class="said">
+        {text}
+      </p>
+      <Copy text={text} select={select} />
+    </li>
   );
 }
 

@@ -45,8 +45,8 @@ export interface FocusView {
 export interface Draft {
   id: string;
   at: number;
-  kind: "draft" | "clarification" | "reply";
-  /** What the person typed. A reply has none. */
+  kind: "draft" | "clarification" | "reply" | "report";
+  /** What the person typed, or a report with its sources' addresses. A reply has none. */
   text: string;
   missing: string[];
   versions: { tone: string; text: string }[];
@@ -108,4 +108,66 @@ export interface Skill {
 export interface SourceView {
   group: string;
   messages: { sender: string; text: string; at: number; cited: boolean }[];
+}
+
+export interface Proposal {
+  id: string;
+  title: string;
+  target: string;
+  state:
+    | "waiting"
+    | "shown"
+    | "approved"
+    | "running"
+    | "done"
+    | "declined"
+    | "lapsed"
+    | "void"
+    | "failed"
+    | "uncertain";
+  /** The state in a sentence. */
+  standing: string;
+  at: number;
+  lapses_at: number;
+  diff: { label: string; old: string | null; new: string }[];
+}
+
+export interface ApprovalsView {
+  /** Newest first. */
+  approvals: Proposal[];
+}
+
+export interface Audited {
+  at: number;
+  task: string | null;
+  title: string;
+  service: string;
+  purpose: string;
+  /** A hash of what was sent. */
+  input: string;
+  verdict: "allow" | "flag" | "block";
+  outcome:
+    | "sent"
+    | "answered"
+    | "unusable"
+    | "failed"
+    | "fetched"
+    | "proposed"
+    | "written"
+    | "stopped";
+  why: string | null;
+  tokens: number;
+}
+
+export interface AuditView {
+  entries: Audited[];
+  prompt_tokens: number;
+  completion_tokens: number;
+}
+
+export interface ConnectionsView {
+  has_mail: boolean;
+  mailbox: string | null;
+  mcp_url: string;
+  mcp_token_at: number | null;
 }

@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { logOut } from "../api";
 import { t } from "../language";
 import { sendLeftovers } from "../live/copy";
@@ -20,6 +20,12 @@ export function WorkbenchPage({ me, route }: { me: Me; route: BenchRoute }) {
     if (!(await sendLeftovers()) || confirm(t.live.leaveUnsent)) await logOut();
   };
   const current = route.source ? undefined : route.panel;
+  const tabs = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const tab = tabs.current?.querySelector<HTMLElement>("[aria-current]");
+    // Not `scrollIntoView`, which would also move the page under the sticky bar.
+    if (tab) tabs.current?.scrollTo(tab.offsetLeft + (tab.offsetWidth - innerWidth) / 2, 0);
+  }, [current, t.locale]);
   return (
     <>
       <Header>
@@ -29,7 +35,7 @@ export function WorkbenchPage({ me, route }: { me: Me; route: BenchRoute }) {
         </button>
       </Header>
       <nav class="bar bench-bar" aria-label={t.workbench}>
-        <div class="tabs">
+        <div ref={tabs} class="tabs">
           {PANELS.map((panel) => (
             <a
               key={panel}
