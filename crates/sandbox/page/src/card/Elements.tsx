@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { words } from "../strings";
 import { Icon } from "../ui/Icon";
+import { Bars } from "./Chart";
 import { Button, Form, Input, Select } from "./controls";
 import { Markdown } from "./Markdown";
 import { type Element, hue, spacing, type Text } from "./schema";
@@ -78,6 +79,12 @@ function Component({ element }: { element: Element }): VNode {
     case "select_static":
     case "select_person":
       return <Select select={element} />;
+    case "chart":
+      return element.chart_spec?.type === "bar" && element.chart_spec.direction === "horizontal" ? (
+        <Bars spec={element.chart_spec} />
+      ) : (
+        <small>{words.notDrawn(element.tag)}</small>
+      );
     default:
       return <small>{words.notDrawn(element.tag)}</small>;
   }

@@ -19,6 +19,16 @@ export interface Option {
   text?: Text;
 }
 
+/** A VChart specification, as far as horizontal bars need it. */
+export interface ChartSpec {
+  type?: string;
+  direction?: string;
+  xField?: string;
+  yField?: string;
+  data?: { values?: Record<string, unknown>[] };
+  label?: { visible?: boolean };
+}
+
 /** Any component. The sandbox has already checked which properties each tag may have. */
 export interface Element extends Partial<Text> {
   tag: string;
@@ -54,6 +64,7 @@ export interface Element extends Partial<Text> {
   max_length?: number;
   rows?: number;
   options?: Option[];
+  chart_spec?: ChartSpec;
 }
 
 export interface CardJson {
