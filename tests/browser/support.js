@@ -10,7 +10,7 @@ import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const BINARY =
+export const BINARY =
   process.env.LARKPILOT ?? fileURLToPath(new URL("../../target/debug/larkpilot", import.meta.url));
 const ANY_PORT = ["--listen", "127.0.0.1:0"];
 const DATA = ["--data", "data"];

@@ -83,6 +83,9 @@ async fn conversations_go_as_on_one_machine() {
         support::office::a_voice_request_starts_a_task(&sandbox, &web),
         support::templates::a_groups_template_is_used_until_it_is_dropped(&sandbox, &web),
         the_desk_and_the_memory(&emulator, &sandbox, &web, &model),
+        support::tools::a_table_is_totalled_and_changed_under_approval(&sandbox, &web, &model),
+        support::tools::a_briefs_actions_become_feishu_tasks_once(&sandbox),
+        support::tools::an_mcp_token_is_one_persons_until_it_is_ended(&sandbox, &web),
     );
     model.knows_the_launch();
     hold!(

@@ -8,13 +8,14 @@ use std::time::Duration;
 use api::site::Pace;
 use app::guard::{Budget, DataKey, Vault};
 use app::policy::Policy;
-use app::ports::{Blobs, Clock, Item, Key, Model, Recogniser, Store, SystemClock, Write};
+use app::ports::{Blobs, Clock, Expect, Item, Key, Model, Recogniser, Store, SystemClock, Write};
 use app::settings::{Source, TaskDefaults};
 use app::site::Site;
 use app::{Error, Ledger, Result};
 use async_trait::async_trait;
 use domain::content::look::{Look, Unfit};
 use domain::material::{Material, Unreadable};
+use domain::office::{Edit, Fault, Table};
 use domain::task::{Cause, Task};
 use feishu::callback::Verifier;
 use local::{FileRenderer, Machine, MemoryBlobs, Parts, SqliteStore};
@@ -23,12 +24,14 @@ use serde_json::Value;
 use support::{AGREED, Group, LAUNCH, ScriptedModel};
 use tokio::sync::Notify;
 
+use crate::leaks::Watch;
+
 pub struct Setup {
     pub app: App,
     pub model: Option<ScriptedModel>,
     pub picture_model: Option<String>,
     pub recogniser: Option<Arc<dyn Recogniser>>,
-    /// The settings for search, pages and embeddings.
+    /// The settings for search, pages, embeddings and other models.
     pub web: HashMap<&'static str, String>,
     pub budget: Budget,
     pub database: SqliteStore,
@@ -48,6 +51,7 @@ pub struct TestBot {
     pub ledger: Ledger,
     pub origin: String,
     _machine: Machine,
+    _watch: Watch,
 }
 
 pub struct FrailStore {
@@ -57,6 +61,7 @@ pub struct FrailStore {
     pub commits_left: AtomicUsize,
     pub died: Notify,
     pub reads: AtomicUsize,
+    audit: Arc<std::sync::Mutex<Vec<String>>>,
 }
 
 #[derive(Default)]
@@ -104,6 +109,10 @@ impl Store for FrailStore {
     }
 
     async fn commit(&self, writes: Vec<Write>) -> Result<()> {
+        for write in writes.iter().filter(|write| write.key().sort.starts_with("audit#")) {
+            let Write::Put(entry, Expect::Absent) = write else { continue };
+            self.audit.lock().unwrap().push(entry.body.clone());
+        }
         self.alive(1).await?.commit(writes).await
     }
 
@@ -146,7 +155,9 @@ impl Setup {
 
     pub async fn start_in(self, sandbox: Sandbox) -> TestBot {
         let app = self.app.clone();
+        let watch = Watch::new(self.model.clone());
         let store = Arc::new(FrailStore {
+            audit: watch.audit.clone(),
             database: self.database.clone(),
             down: false.into(),
             commits_left: usize::MAX.into(),
@@ -173,7 +184,9 @@ impl Setup {
                 deadline: Duration::from_mins(5),
                 pause: Duration::ZERO,
             };
-            Arc::new(model::Client::new(settings).unwrap()) as Arc<dyn Model>
+            let others = Source(&|name| self.web.get(name).cloned());
+            Arc::new(model::Client::new(settings).unwrap().with_others(others).unwrap())
+                as Arc<dyn Model>
         });
         let client = Arc::new(feishu::client::Client::new(chat).unwrap());
         let defaults = TaskDefaults {
@@ -205,6 +218,7 @@ impl Setup {
             embedder: model::Embeddings::from_source(Source(&|name| self.web.get(name).cloned()))
                 .unwrap(),
             web: search::Client::from_source(Source(&|name| self.web.get(name).cloned())).unwrap(),
+            tools: Arc::new(::tools::Registry::new(&self.policy)),
             budget: self.budget,
             key: self.key.clone(),
             defaults: defaults.clone(),
@@ -224,6 +238,7 @@ impl Setup {
         sandbox.tenant().app.callback_url = format!("{origin}{}", api::CALLBACK_PATH);
         TestBot {
             _machine: Machine::start(parts).await.unwrap(),
+            _watch: watch,
             setup: self,
             sandbox,
             store,
@@ -285,17 +300,19 @@ impl TestBot {
         self.ledger.task(&app::task_id(&request.id)).await.unwrap().unwrap()
     }
 
-    /// Waits until no job and no execution is left.
+    /// Waits until no execution is left, and no job of the group's or of any person's.
     pub async fn settled(&self, group: &Group) {
-        let busy = async |partition: &str, prefix| {
-            !self.setup.database.list(partition, prefix, 1).await.unwrap().is_empty()
+        let (store, own) = (&self.setup.database, format!("chat#{}", group.id));
+        let is_job = |key: &Key| {
+            key.sort.starts_with("job#")
+                && (key.partition == own || key.partition.starts_with("chat#ou_"))
         };
-        let jobs = format!("chat#{}", group.id);
+        let has_jobs = async || store.due(i64::MAX).await.unwrap().iter().any(is_job);
         support::eventually("quiet", async {
             // A job starts an execution and an execution leaves a job, so look at both twice.
-            while busy(&jobs, "job#").await
-                || busy("executions", "").await
-                || busy(&jobs, "job#").await
+            while has_jobs().await
+                || !store.list("executions", "", 1).await.unwrap().is_empty()
+                || has_jobs().await
             {
                 tokio::time::sleep(Duration::from_millis(10)).await;
             }
@@ -338,5 +355,17 @@ impl app::ports::Reader for InProcess {
 
     async fn template(&self, bytes: Vec<u8>) -> std::result::Result<(Look, Vec<u8>), Unfit> {
         ingest::read_template(&bytes)
+    }
+
+    async fn tables(
+        &self,
+        name: &str,
+        bytes: Vec<u8>,
+    ) -> std::result::Result<Vec<Table>, Unreadable> {
+        ingest::read_tables(name, &bytes)
+    }
+
+    async fn edit(&self, bytes: Vec<u8>, edits: &[Edit]) -> std::result::Result<Vec<u8>, Fault> {
+        ingest::edit_table(&bytes, edits)
     }
 }

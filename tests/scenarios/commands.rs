@@ -100,6 +100,7 @@ fn the_manual_has_every_command() {
         include_str!("../../docs/focus.md"),
         include_str!("../../docs/mentor.md"),
         include_str!("../../docs/memory.md"),
+        include_str!("../../docs/tools.md"),
     ]
     .concat();
     for domain::desk::Row { slash, examples: [chinese, english], .. } in &domain::desk::TABLE {

@@ -1,5 +1,6 @@
 //! Conversations with the bot on one machine, from the signed callback to the delivered files.
 
+mod approvals;
 mod bot;
 mod callback;
 mod commands;
@@ -13,7 +14,9 @@ mod feishu_sources;
 mod field_reports;
 mod focus;
 mod guard;
+mod hostile;
 mod knowledge;
+mod leaks;
 mod memory;
 mod mentor;
 mod messages;
@@ -33,5 +36,7 @@ mod stored_formats;
 mod stores;
 mod streaming;
 mod templates;
+mod tools;
 mod uploads;
 mod voice;
+mod workplace;

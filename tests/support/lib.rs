@@ -15,14 +15,19 @@ pub mod relay;
 pub mod revision;
 mod scripted_model;
 pub mod site;
+mod small_mail;
+mod small_server;
 mod small_web;
 pub mod templates;
+pub mod tools;
 
 pub use browser::{Browser, SITE};
 pub use editor::Editor;
 pub use events::Events;
 pub use group::{AGREED, Group, LAUNCH, searchable, text_of, toast};
 pub use scripted_model::ScriptedModel;
+pub use small_mail::SmallMail;
+pub use small_server::SmallServer;
 pub use small_web::SmallWeb;
 
 /// Serves routes on a free loopback port, and returns their origin.

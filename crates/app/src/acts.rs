@@ -6,7 +6,9 @@ use domain::task::{Act, Actor, Event, Refusal, Standing, Task};
 
 use crate::card::{self, Card, Click, Fields};
 use crate::desk::Chore;
-use crate::wording::{Mentor, Reply};
+use crate::ledger::CLICK_SETTLES;
+use crate::office::Verdict;
+use crate::wording::{Mentor, Reply, Tools};
 use crate::{Error, Ledger, Result};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -67,8 +69,18 @@ impl Ledger {
             _ if fields.instruct_the_bot() => Reply::RequestRefused,
             None => Reply::Refused { why: Refusal::Unanswered, owner: None },
             Some(order) => {
+                let (now, mut due) = (self.clock.now(), self.clock.now());
+                if let Order::Decide(id, _) = &order {
+                    match self.approval(by, id).await?.map(|(approval, _)| approval.state_at(now)) {
+                        Some(Verdict::Waiting) => due += CLICK_SETTLES,
+                        Some(state) => {
+                            return Ok(ClickAnswer::Refused(Tools::State(state).words(language)));
+                        }
+                        None => return Ok(ClickAnswer::Refused(Tools::NotYours.words(language))),
+                    }
+                }
                 let chore = Chore::Obey { order, language: None, group: None };
-                self.store.commit(vec![chore.now(by, self.clock.now())]).await?;
+                self.store.commit(vec![chore.due(by, now, due)]).await?;
                 return Ok(ClickAnswer::Noted(Mentor::Pressed.words(language)));
             }
         };

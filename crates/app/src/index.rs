@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use domain::desk::Errand;
 use domain::task::Task;
 
-use crate::ports::{Expect, Item, Key, Write};
+use crate::desk::person_item;
+use crate::ports::{DAY, Expect, Item, Key, Write};
 use crate::{Ledger, Result, jobs};
 
 const ENTRY: &str = "task#";
+const ERRAND: &str = "errand#";
 /// Later than any time, in milliseconds. Listings only ascend, so entries count down from it.
 const END_OF_TIME: i64 = 9_999_999_999_999;
 
@@ -50,7 +53,24 @@ pub(crate) fn removals(task: &Task) -> Vec<Write> {
 /// The entries that a change adds.
 pub(crate) fn entries(before: &Task, after: &Task) -> Vec<Write> {
     if !after.is_visible() {
-        return Vec::new();
+        let is_audited = match after.errand.as_deref() {
+            Some(Errand::Tools(case)) => case.id == after.id,
+            Some(
+                Errand::Carry { .. }
+                | Errand::Calendar { .. }
+                | Errand::Prune { .. }
+                | Errand::Erase,
+            )
+            | None => false,
+            Some(_) => true,
+        };
+        let key = person_item(
+            &after.owner,
+            format!("{ERRAND}{}#{}", newest_first(after.asked_at), after.id),
+        );
+        let entry =
+            Item::new(key, &after.id).expiring(after.asked_at + 30 * DAY).put(Expect::Anything);
+        return Vec::from_iter((is_audited && before.events == 0).then_some(entry));
     }
     let is_new = before.events == 0 || !before.is_visible();
     let mut people: Vec<_> = after
@@ -69,6 +89,11 @@ pub(crate) fn entries(before: &Task, after: &Task) -> Vec<Write> {
 }
 
 impl Ledger {
+    /// The ids of a person's newest errands that may have an audit.
+    pub(crate) async fn errands(&self, person: &str, limit: usize) -> Result<Vec<String>> {
+        self.unexpired(&person_item(person, ERRAND), limit).await?.iter().map(Item::value).collect()
+    }
+
     /// The first `limit` that are `wanted`, of the newest `within`.
     pub async fn tasks(
         &self,

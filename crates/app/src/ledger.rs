@@ -22,7 +22,7 @@ const REMEMBER_MESSAGES: i64 = 2 * DAY;
 /// A running task that is silent for this long has its execution checked.
 pub(crate) const CHECK_AFTER: i64 = 5 * MINUTE;
 /// Feishu undoes a card update that overtakes the answer to a click.
-const CLICK_SETTLES: i64 = SECOND;
+pub(crate) const CLICK_SETTLES: i64 = SECOND;
 
 type Decided<T> = std::result::Result<T, Refusal>;
 

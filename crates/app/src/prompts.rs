@@ -41,12 +41,17 @@ pub(crate) enum Purpose {
     Clarify,
     Report,
     Answer,
+    Tools,
     /// Added when the records hold notes or a skill.
     Notes,
     Reminder,
 }
 
 impl Purpose {
+    fn uses_placeholders(self) -> bool {
+        matches!(self, Self::Tools)
+    }
+
     /// Whether it is added to the instructions of another.
     fn is_a_rider(self) -> bool {
         matches!(self, Self::Notes | Self::Reminder)

@@ -27,6 +27,8 @@ pub(crate) struct Room {
     pub template_uploads: Vec<String>,
     /// Whose notes it shares.
     pub workspace: Option<String>,
+    /// Its name in the settings, if it is not the default.
+    pub model: Option<String>,
 }
 
 /// Oldest first.

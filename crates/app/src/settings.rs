@@ -1,11 +1,13 @@
 //! Reading settings by name, wherever they are kept: flags, the environment, or a secret.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
 use domain::task::Task;
 use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::Offset;
+use serde::de::DeserializeOwned;
 use url::Url;
 
 use crate::policy::Policy;
@@ -69,6 +71,18 @@ impl Source<'_> {
         self.optional(name)
             .map(|value| value.parse().map_err(|error| Error::fatal(format!("{name}: {error}"))))
             .transpose()
+    }
+
+    /// A JSON object of things by their names, which are taken in lower case.
+    pub fn named<T: DeserializeOwned>(self, name: &str) -> Result<BTreeMap<String, T>> {
+        let json = self.optional(name).unwrap_or_else(|| "{}".to_owned());
+        let named: BTreeMap<String, T> = serde_json::from_str(&json).map_err(|error| {
+            Error::fatal(format!(
+                "{name} is wrong at column {}; .env.example shows its form",
+                error.column()
+            ))
+        })?;
+        Ok(named.into_iter().map(|(name, thing)| (name.to_lowercase(), thing)).collect())
     }
 
     pub fn web_address(self, name: &str) -> Result<Option<Url>> {

@@ -52,6 +52,7 @@ impl Bot {
             model: model.client()?,
             embedder: model.embedder()?,
             web: model.web()?,
+            tools: Arc::new(tools::Registry::new(&defaults.policy)),
             budget: model.budget()?,
             key: key.clone(),
             defaults: defaults.clone(),

@@ -3,14 +3,16 @@
 use std::io::{BufRead, Write};
 
 use anyhow::{Context, Result};
+use app::Arrival;
+use app::guard::admit;
 use app::policy::Policy;
+use app::ports::{Stop, Toolbox};
 use app::settings::Source;
-use app::wording::Shield;
 use domain::chat::Message;
+use domain::guard::rules::{Leave, Point};
 use domain::guard::{injection, personal};
 use domain::intent::{self, Wish};
-use domain::language::Language;
-use domain::triage::{Level, Lines, Reading, Role, Scores, Setting, Triage, triage};
+use domain::office::Fault;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -24,32 +26,12 @@ pub enum Topic {
     Triage,
 }
 
-#[derive(Default, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum ChatKind {
-    Direct,
-    #[default]
-    Group,
-}
-
-/// A message that reaches someone in focus.
 #[derive(Deserialize)]
-struct Arrival {
+struct Guarded {
     text: String,
-    #[serde(flatten)]
-    around: Around,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Around {
-    sender_role: Role,
-    chat: ChatKind,
-    members: u32,
-    mentioned: bool,
-    whitelisted: bool,
-    working_on: Option<String>,
-    contacts: Option<u32>,
+    tool: Option<String>,
+    #[serde(default)]
+    arguments: Value,
 }
 
 #[derive(Deserialize)]
@@ -65,10 +47,11 @@ struct Talk {
 }
 
 pub fn answer(topic: Topic) -> Result<()> {
-    let lines = Policy::from_source(Source(&|name| {
-        std::env::var(name).ok().filter(|_| name == "LARKPILOT_TRIAGE_LINES")
-    }))?
-    .lines;
+    let used =
+        ["TRIAGE_LINES", "PERMISSION", "DENY", "HOOKS"].map(|name| format!("LARKPILOT_{name}"));
+    let policy = Policy::from_source(Source(&|name| {
+        std::env::var(name).ok().filter(|_| used.iter().any(|own| own == name))
+    }))?;
     let mut out = std::io::stdout().lock();
     for (at, line) in std::io::stdin().lock().lines().enumerate() {
         let place = || format!("line {} of standard input", at + 1);
@@ -78,47 +61,44 @@ pub fn answer(topic: Topic) -> Result<()> {
             continue;
         }
         let answer = match topic {
-            Topic::Guard => serde_json::from_str(line).map(guard),
+            Topic::Guard => serde_json::from_str(line).map(|guarded| guard(guarded, &policy)),
             Topic::Intent => serde_json::from_str(line).map(wish),
-            Topic::Triage => serde_json::from_str(line).map(|arrival| level(arrival, lines)),
+            Topic::Triage => {
+                serde_json::from_str(line).map(|arrival: Arrival| arrival.explain(policy.lines))
+            }
         };
         writeln!(out, "{}", answer.with_context(place)?)?;
     }
     Ok(())
 }
 
-fn guard(Said { text, .. }: Said) -> Value {
-    let screening = injection::screen(&text);
+fn guard(Guarded { mut text, tool, mut arguments }: Guarded, policy: &Policy) -> Value {
+    let (rules, mut screening) = (&policy.rules, injection::screen(&text));
+    let bars = [
+        (!rules.hook(Point::BeforeModel, [&mut text]), "vetoed by a hook"),
+        (rules.denies(&text), "on the deny list"),
+    ];
+    for (_, reason) in bars.into_iter().filter(|(holds, _)| *holds) {
+        screening.verdict = injection::Verdict::Block;
+        screening.reasons.push(reason);
+    }
     let hidden: Vec<_> = personal::find(&text).iter().map(|found| found.class.name()).collect();
-    json!({"masked": personal::mask(&text), "hidden": hidden, "verdict": screening.verdict, "reasons": screening.reasons})
-}
-
-fn level(Arrival { text, around }: Arrival, lines: Lines) -> Value {
-    let setting = Setting {
-        role: around.sender_role,
-        direct: around.chat == ChatKind::Direct,
-        members: around.members,
-        mentioned: around.mentioned,
-        whitelisted: around.whitelisted,
-        working_on: around.working_on.as_deref().unwrap_or_default(),
-        contacts: around.contacts,
-        ..Setting::default()
-    };
-    let Triage { level, total, scores, reasons, near } =
-        triage(&Reading::of(&text), &setting, lines);
-    let rounded = |score: f32| (f64::from(score) * 1000.0).round() / 1000.0;
-    let Scores { role, contact, content, relevance, time, channel } = scores;
-    let [role, contact, content, relevance, time, channel] =
-        [role, contact, content, relevance, time, channel].map(rounded);
-    json!({
-        "level": level,
-        "reason": Shield::Reasons(&reasons, false).words(Language::of(&text)),
-        "reasons": reasons,
-        "total": rounded(total),
-        "scores": {"role": role, "contact": contact, "content": content, "relevance": relevance, "time": time, "channel": channel},
-        "near": near,
-        "to_model": near.is_some() && level != Level::P0,
-    })
+    let mut answer = json!({"masked": personal::mask(&text), "hidden": hidden, "verdict": screening.verdict, "reasons": screening.reasons});
+    if let Some(name) = tool {
+        let registry = tools::Registry::new(policy);
+        let spec = registry.own().iter().map(|tool| tool.spec()).find(|spec| spec.name == name);
+        let leave = spec
+            .ok_or(Fault::UnknownTool(name))
+            .and_then(|spec| admit(rules, spec, &mut arguments, false));
+        answer["tool"] = json!({
+            "leave": leave.as_ref().unwrap_or(&Leave::Deny),
+            "why": leave.clone().err().map(|fault| Stop::from(fault).name()),
+            "risk": spec.map(|spec| spec.risk),
+            "needs": spec.map(|spec| spec.permission),
+            "calls": spec.map(|spec| Vec::from_iter(spec.apis.iter().map(|api| format!("{api:?}")))),
+        });
+    }
+    answer
 }
 
 fn wish(talk: Talk) -> Value {

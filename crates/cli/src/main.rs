@@ -8,6 +8,7 @@ mod bot;
 mod demo;
 mod doctor;
 mod explain;
+mod mcp;
 mod progress;
 mod relay;
 mod revise;
@@ -61,6 +62,8 @@ enum Command {
     Doctor(doctor::Args),
     /// Print the secret that the relay needs to work with `serve`
     RelayKey(relay::Args),
+    /// Be an MCP server on standard input and output, for a running bot
+    Mcp(mcp::Args),
     /// Run an offline Feishu
     #[command(subcommand)]
     Sandbox(sandbox::Command),
@@ -110,6 +113,7 @@ fn start() -> Result<()> {
             Command::Task(args) => task::operate(args).await,
             Command::Doctor(args) => doctor::examine(args).await,
             Command::RelayKey(args) => relay::show_key(&args),
+            Command::Mcp(args) => mcp::serve(args).await,
             Command::Sandbox(command) => sandbox::run(command).await,
             Command::Explain(topic) => explain::answer(topic),
         }

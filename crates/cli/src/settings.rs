@@ -52,6 +52,8 @@ flags!(ModelArgs, "Model and search" {
     speech_model: "LARKPILOT_SPEECH_MODEL" as "NAME",
     /// Its API key
     speech_key: "LARKPILOT_SPEECH_KEY" as "KEY",
+    /// Other models that /model can switch to, as JSON
+    models: "LARKPILOT_MODELS" as "JSON",
     /// An OpenAI-compatible embeddings endpoint, for searching knowledge by meaning too
     embedding_url: "LARKPILOT_EMBEDDING_URL" as "URL",
     /// The model's name there
@@ -93,7 +95,7 @@ flags!(FeishuArgs, "Feishu" {
     relay_url: "LARKPILOT_RELAY_URL" as "URL",
 });
 
-flags!(PolicyArgs, "Focus and memory" {
+flags!(PolicyArgs, "Focus, memory and tools" {
     /// The totals at which P0, P1 and P2 begin [default: 0.55,0.38,0.24]
     triage_lines: "LARKPILOT_TRIAGE_LINES" as "LIST",
     /// How long focus lasts when no time is named [default: 30]
@@ -104,6 +106,18 @@ flags!(PolicyArgs, "Focus and memory" {
     keep_days: "LARKPILOT_KEEP_DAYS" as "N",
     /// The open ids of those who may write enterprise notes, with commas between
     admins: "LARKPILOT_ADMINS" as "LIST",
+    /// How much tools may do: read, reply, draft, approve or act [default: approve]
+    permission: "LARKPILOT_PERMISSION" as "LEVEL",
+    /// Tools and words that are refused, with commas between
+    deny: "LARKPILOT_DENY" as "LIST",
+    /// Patterns that amend or veto, as JSON
+    hooks: "LARKPILOT_HOOKS" as "JSON",
+    /// The server that people's mail is read from, as in imaps://imap.example.com
+    mail_imap: "LARKPILOT_MAIL_IMAP" as "URL",
+    /// The one that it is sent through, as in smtps://smtp.example.com
+    mail_smtp: "LARKPILOT_MAIL_SMTP" as "URL",
+    /// MCP servers whose tools the bot may use, as JSON
+    mcp_servers: "LARKPILOT_MCP_SERVERS" as "JSON",
 });
 
 flags!(ZoneArgs, "Time" {

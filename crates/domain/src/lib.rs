@@ -15,6 +15,7 @@ pub mod link;
 pub mod material;
 pub mod memory;
 pub mod mentor;
+pub mod office;
 mod patterns;
 pub mod proposal;
 pub mod request;

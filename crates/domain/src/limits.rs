@@ -59,3 +59,11 @@ pub const SCHEDULES: usize = 20;
 /// In one group's, or one person's, knowledge base.
 pub const DOCUMENTS: usize = 1000;
 pub const PASSAGES: usize = 20_000;
+/// The turns of one request to the tools, and one person's calls to them.
+pub const TOOL_STEPS: u32 = 30;
+pub const TOOL_CALLS_PER_MINUTE: u32 = 60;
+/// A change must fit its card whole.
+pub const CHANGE_BYTES: usize = 15_000;
+pub const CHANGE_LINES: usize = 40;
+/// In an uploaded table that a tool opens.
+pub const TOOL_ROWS: usize = 50_000;

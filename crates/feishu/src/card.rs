@@ -3,6 +3,7 @@
 use app::ClickAnswer;
 use app::card::{Button, Card, Choice, Click, Does, Part, Tone};
 use serde::Serialize;
+use serde_json::json;
 
 /// The element that progress is streamed into.
 pub const PROGRESS: &str = "progress";
@@ -67,6 +68,11 @@ enum Element<'a> {
         element_id: Option<&'static str>,
     },
     Hr,
+    Chart {
+        aspect_ratio: &'static str,
+        /// As VChart defines it.
+        chart_spec: serde_json::Value,
+    },
     ColumnSet {
         flex_mode: &'static str,
         columns: Vec<Element<'a>>,
@@ -248,6 +254,14 @@ fn element(at: usize, part: &Part, in_form: bool) -> Element<'_> {
         Part::Cited { text, links } => {
             let links = links.iter().filter_map(|(label, url)| link(label, url));
             markdown([escaped(text)].into_iter().chain(links).collect::<Vec<_>>().join(" "))
+        }
+        Part::Chart(bars) => {
+            let values = bars.iter().map(|(name, value)| json!({"name": name, "value": value}));
+            let chart_spec = json!({
+                "type": "bar", "direction": "horizontal", "xField": "value", "yField": "name",
+                "data": {"values": values.collect::<Vec<_>>()}, "label": {"visible": true},
+            });
+            Element::Chart { aspect_ratio: if bars.len() > 6 { "4:3" } else { "2:1" }, chart_spec }
         }
         Part::Rule => Element::Hr,
         Part::Buttons(buttons) => Element::ColumnSet {

@@ -3,6 +3,7 @@
 
 mod archive;
 mod draft;
+mod edit;
 mod error;
 mod fields;
 mod file;
@@ -18,9 +19,10 @@ use std::path::Path;
 use domain::chat::Message;
 use jiff::tz::Offset;
 
+pub use edit::edit_table;
 pub use error::ChatFileError;
 use error::{Cause, Problem};
-pub use material::{ChildReader, read_if_child, read_material};
+pub use material::{ChildReader, read_if_child, read_material, read_tables};
 pub use template::read_template;
 pub use time::{DateOrder, UnknownDateOrder};
 

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use app::guard::{Budget, DataKey, Guard, Vault};
 use app::pilot::Steps;
-use app::ports::{Blobs, Chat, Embedder, Item, Model, Office, Reader, Recogniser, Renderer, Web};
+use app::ports::{
+    Blobs, Chat, Embedder, Item, Model, Office, Reader, Recogniser, Renderer, Toolbox, Web,
+};
 use app::settings::TaskDefaults;
 use app::{Dispatcher, Ledger, Result, chat_to_wake};
 use tokio::sync::broadcast::Receiver;
@@ -31,6 +33,7 @@ pub struct Parts {
     pub model: Option<Arc<dyn Model>>,
     pub embedder: Option<Arc<dyn Embedder>>,
     pub web: Arc<dyn Web>,
+    pub tools: Arc<dyn Toolbox>,
     pub budget: Budget,
     pub key: DataKey,
     pub defaults: TaskDefaults,
@@ -58,6 +61,7 @@ impl Machine {
             model,
             embedder,
             web,
+            tools,
             budget,
             key,
             mut defaults,
@@ -65,8 +69,12 @@ impl Machine {
         } = parts;
         let vault = Vault::new(ledger.store.clone(), key);
         defaults.policy.has_model = model.is_some();
-        let guard = model
-            .map(|model| Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget));
+        defaults.policy.models =
+            model.iter().flat_map(|model| model.others().keys()).cloned().collect();
+        let guard = model.map(|model| {
+            Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget)
+                .under(defaults.policy.rules.clone())
+        });
         let steps = Steps {
             ledger: ledger.clone(),
             blobs,
@@ -76,6 +84,7 @@ impl Machine {
             renderer,
             reader,
             web,
+            tools,
             vault: vault.clone(),
             guard,
             embedder: embedder.map(|embedder| (embedder, budget)),
@@ -125,7 +134,8 @@ fn drain(dispatcher: &Arc<Dispatcher>, chat_id: String) {
     let dispatcher = dispatcher.clone();
     tokio::spawn(async move {
         if let Err(error) = dispatcher.drain(&chat_id).await {
-            tracing::warn!(chat_id, %error, "a drain stopped; the sweep will take it up");
+            // A person's queue is named by their open id.
+            tracing::warn!(chat_id = domain::guard::personal::redact(&chat_id), %error, "a drain stopped; the sweep will take it up");
         }
     });
 }

@@ -8,6 +8,7 @@ mod response;
 mod settings;
 mod transcriber;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -39,14 +40,34 @@ pub struct Client {
     mode: Mutex<Mode>,
     slots: Semaphore,
     breaker: Breaker,
+    others: BTreeMap<String, Arc<dyn Model>>,
 }
 
 impl Client {
     /// The model that the settings name, if they name one.
     pub fn from_source(source: Source) -> Result<Option<Arc<dyn Model>>> {
-        Settings::from_source(source)?
-            .map(|settings| Ok(Arc::new(Self::new(settings)?) as Arc<dyn Model>))
-            .transpose()
+        let Some(settings) = Settings::from_source(source)? else { return Ok(None) };
+        Ok(Some(Arc::new(Self::new(settings)?.with_others(source)?)))
+    }
+
+    /// Each of `LARKPILOT_MODELS` has the `model`, `provider`, `url` and `key` that the first has as settings.
+    pub fn with_others(mut self, source: Source) -> Result<Self> {
+        for (name, own) in source.named::<BTreeMap<String, String>>("LARKPILOT_MODELS")? {
+            let setting = |setting: &str| match setting.strip_prefix("LARKPILOT_MODEL")? {
+                "" => own.get("model").cloned(),
+                "_DEADLINE" => source.optional(setting),
+                part => own.get(&part[1..].to_lowercase()).cloned(),
+            };
+            let wrong = || {
+                Error::fatal(format!(
+                    "LARKPILOT_MODELS: {name} needs a model, and a provider or a url"
+                ))
+            };
+            let settings =
+                Settings::from_source(Source(&setting)).ok().flatten().ok_or_else(wrong)?;
+            self.others.insert(name, Arc::new(Self::new(settings)?));
+        }
+        Ok(self)
     }
 
     pub fn new(settings: Settings) -> Result<Self> {
@@ -60,6 +81,7 @@ impl Client {
             mode: Mutex::new(settings.provider.first_mode()),
             slots: Semaphore::new(settings.provider.calls_at_once()),
             breaker: Breaker::default(),
+            others: BTreeMap::new(),
             settings,
         })
     }
@@ -197,6 +219,10 @@ impl Model for Client {
 
     fn picture_model(&self) -> Option<&str> {
         self.settings.picture_model.as_deref()
+    }
+
+    fn others(&self) -> &BTreeMap<String, Arc<dyn Model>> {
+        &self.others
     }
 
     async fn complete(&self, prompt: &Cleared) -> Result<Reply> {

@@ -19,7 +19,7 @@ mod throttle;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-pub use api::{Appointment, Department, Utterance};
+pub use api::{Appointment, Department, Todo, Utterance};
 pub use chat::{Chat, File, Message, Person};
 pub use events::{Answer, Sealed};
 pub use gateway::Fault;

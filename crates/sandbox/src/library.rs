@@ -27,7 +27,7 @@ pub struct Sheet {
     pub id: String,
     pub title: String,
     pub hidden: bool,
-    /// Cells as the API gives them. A merged range has its value in its first cell alone.
+    /// Cells as the API gives them, or `{"formula", "result"}`. A merged range has its value in its first cell alone.
     pub rows: Vec<Vec<Value>>,
     /// First and last row, then first and last column, from 0.
     pub merges: Vec<[usize; 4]>,

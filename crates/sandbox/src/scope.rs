@@ -27,9 +27,10 @@ pub(crate) const READ_BOARD: &str = "board:whiteboard:node:read";
 pub(crate) const ERASE: &str = "board:whiteboard:node:delete";
 pub(crate) const BUZZ: &str = "im:message.urgent";
 pub(crate) const DIRECTORY: &str = "contact:contact.base:readonly";
+pub(crate) const ASSIGN: &str = "task:task:write";
 
 /// The app has each of these unless it is in `Tenant::withheld_scopes`.
-pub const SCOPES: [&str; 24] = [
+pub const SCOPES: [&str; 25] = [
     HEAR_PRIVATE,
     HEAR_MENTIONS,
     HEAR_GROUPS,
@@ -54,6 +55,7 @@ pub const SCOPES: [&str; 24] = [
     ERASE,
     BUZZ,
     DIRECTORY,
+    ASSIGN,
 ];
 
 const READ_DOCX: &str = "docx:document:readonly";
@@ -66,9 +68,17 @@ pub(crate) const COLLABORATORS: &str = "docs:permission.member:retrieve";
 pub(crate) const READ_LINK: &str = "docs:permission.setting:read";
 pub(crate) const CALENDARS: &str = "calendar:calendar:read";
 pub(crate) const EVENTS: &str = "calendar:calendar.event:read";
+pub(crate) const ADD_EVENT: &str = "calendar:calendar.event:create";
+pub(crate) const INVITE: &str = "calendar:calendar.event:update";
+pub(crate) const BUSY: &str = "calendar:calendar.free_busy:read";
+pub(crate) const ADD_RECORD: &str = "base:record:create";
+pub(crate) const SET_RECORD: &str = "base:record:update";
+pub(crate) const SET_CELLS: &str = "sheets:spreadsheet";
+pub(crate) const TASKS: &str = "task:task:read";
+pub(crate) const FIND_WIKI: &str = "wiki:wiki:readonly";
 
 /// Those that a person can consent to, unless they are withheld likewise.
-pub const USER_SCOPES: [&str; 10] = [
+pub const USER_SCOPES: [&str; 18] = [
     READ_DOCX,
     WIKI,
     SHEETS,
@@ -79,6 +89,14 @@ pub const USER_SCOPES: [&str; 10] = [
     READ_LINK,
     CALENDARS,
     EVENTS,
+    ADD_EVENT,
+    INVITE,
+    BUSY,
+    ADD_RECORD,
+    SET_RECORD,
+    SET_CELLS,
+    TASKS,
+    FIND_WIKI,
 ];
 
 /// What a route needs of a person's token, if it takes one.

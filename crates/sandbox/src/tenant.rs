@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::api::{Code, Entity, Import};
 use crate::{
     Appointment, Board, Chat, Department, Document, Fault, File, Library, Message, Person, Sharing,
-    Slides, Utterance,
+    Slides, Todo, Utterance,
 };
 
 pub(crate) const MINUTE: i64 = 60_000;
@@ -37,6 +37,7 @@ pub struct Tenant {
     pub buzzes: Vec<(String, String)>,
     pub departments: Vec<Department>,
     pub appointments: Vec<Appointment>,
+    pub todos: Vec<Todo>,
     pub files: HashMap<String, File>,
     pub documents: Vec<Document>,
     pub boards: Vec<Board>,
@@ -132,6 +133,7 @@ impl Tenant {
             buzzes: Vec::new(),
             departments: Vec::new(),
             appointments: Vec::new(),
+            todos: Vec::new(),
             files: HashMap::new(),
             documents: Vec::new(),
             boards: Vec::new(),

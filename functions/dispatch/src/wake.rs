@@ -38,7 +38,8 @@ pub async fn answer(dispatcher: &Dispatcher, event: &Value) -> Result<Value, Err
     }
     let outcome = async |(chat_id, record): (String, Option<&Value>)| {
         let error = drain(dispatcher, &chat_id).await.err()?;
-        tracing::error!(chat_id, %error, "a drain stopped");
+        // A person's queue is named by their open id.
+        tracing::error!(chat_id = domain::guard::personal::redact(&chat_id), %error, "a drain stopped");
         Some(json!({"itemIdentifier": record?}))
     };
     let outcomes: Vec<_> =

@@ -77,8 +77,11 @@ async fn serve() -> Result<(), Error> {
     let blobs = Arc::new(S3Blobs::new(&account, ENVIRONMENT.required("LARKPILOT_BUCKET")?).await);
     let vault = Vault::new(ledger.store.clone(), settings.required("LARKPILOT_DATA_KEY")?.parse()?);
     let budget = Budget::from_source(settings)?;
-    let guard = model::Client::from_source(settings)?
-        .map(|model| Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget));
+    let policy = Policy::from_source(settings)?;
+    let guard = model::Client::from_source(settings)?.map(|model| {
+        Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget)
+            .under(policy.rules.clone())
+    });
     let client = Arc::new(Client::new(Settings::from_source(settings)?)?);
     let steps = &Steps {
         ledger,
@@ -92,7 +95,8 @@ async fn serve() -> Result<(), Error> {
         vault,
         guard,
         embedder: model::Embeddings::from_source(settings)?.map(|embedder| (embedder, budget)),
-        policy: Policy::from_source(settings)?,
+        tools: Arc::new(tools::Registry::new(&policy)),
+        policy,
     };
     lambda_runtime::run(service_fn(async |event: LambdaEvent<Call>| {
         answer(steps, event.payload).await

@@ -1,5 +1,6 @@
 //! The caller's focus, drafts and schedules. A change is queued, and its answer comes in their chat with the bot.
 
+use app::Arrival;
 use app::site::{Drafts, Focus};
 use axum::Json;
 use axum::extract::{Path, Query, State};
@@ -20,7 +21,13 @@ pub struct Tongue {
     /// zh or en, for words in the answer.
     #[serde(default)]
     #[param(value_type = Option<String>)]
-    language: Language,
+    pub language: Language,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Naming {
+    /// As it stands in a group that you share.
+    name: String,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -115,6 +122,28 @@ pub async fn feedback(
     shared.order(&caller, Order::Feedback { message, raise }, None, asked.language).await
 }
 
+/// The level that a message would get, as `larkpilot explain triage` gives it.
+#[utoipa::path(post, path = "/api/triage", request_body = Arrival, responses((status = 200, body = Object)))]
+pub async fn triage(
+    State(shared): State<Shared>,
+    _: Caller,
+    Json(arrival): Json<Arrival>,
+) -> Json<serde_json::Value> {
+    Json(arrival.explain(shared.site.defaults.policy.lines))
+}
+
+/// Puts someone on the whitelist.
+#[utoipa::path(post, path = "/api/focus/people", params(Tongue), request_body = Naming, responses((status = 202), (status = 404, body = Problem)))]
+pub async fn whitelist(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Query(asked): Query<Tongue>,
+    Json(Naming { name }): Json<Naming>,
+) -> Outcome<StatusCode> {
+    let id = shared.site.colleague(&caller.visitor, &name).await?.ok_or_else(Problem::not_found)?;
+    shared.order(&caller, Order::Whitelist(vec![id]), None, asked.language).await
+}
+
 /// Takes someone off the whitelist, and drops their role.
 #[utoipa::path(delete, path = "/api/focus/people/{id}", params(("id" = String, Path), Tongue), responses((status = 202), (status = 409, body = Problem)))]
 pub async fn unlist(
@@ -136,7 +165,7 @@ pub async fn drafts(
     Ok(Json(shared.site.drafts(&caller.visitor, asked.language).await?))
 }
 
-/// Asks for a draft, a clarification or a report. A report goes to the chat alone.
+/// Asks for a draft, a clarification or a report.
 #[utoipa::path(post, path = "/api/drafts", params(Tongue), request_body = Drafting, responses((status = 202), (status = 409, body = Problem)))]
 pub async fn draft(
     State(shared): State<Shared>,

@@ -76,6 +76,10 @@ impl FromRequestParts<Shared> for Caller {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, shared: &Shared) -> Outcome<Self> {
+        // Only the MCP server, within this process, can put one there.
+        if let Some(visitor) = parts.extensions.get::<Visitor>() {
+            return Ok(Self { visitor: visitor.clone(), token: String::new() });
+        }
         let logged_out = || Problem::new(StatusCode::UNAUTHORIZED, "log in first");
         let token = cookie(&parts.headers, SESSION).ok_or_else(logged_out)?;
         let visitor = shared.site.visitor(&token).await?.ok_or_else(logged_out)?;

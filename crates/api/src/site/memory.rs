@@ -66,7 +66,7 @@ impl Shared {
     }
 }
 
-fn changed(answer: Answer<()>) -> Outcome<StatusCode> {
+pub(super) fn changed(answer: Answer<()>) -> Outcome<StatusCode> {
     answer.map(|()| StatusCode::NO_CONTENT).map_err(Problem::refused)
 }
 

@@ -6,7 +6,9 @@ mod desk;
 mod events;
 mod live;
 mod login;
+mod mcp;
 mod memory;
+mod office;
 mod problem;
 mod share;
 mod tasks;
@@ -22,6 +24,7 @@ use axum::http::{HeaderValue, header};
 use axum::response::Response;
 use axum::{Router, middleware};
 pub use events::Pace;
+pub use mcp::McpServer;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, SecurityScheme};
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
@@ -74,7 +77,9 @@ fn described() -> OpenApiRouter<Shared> {
         .routes(routes!(versions::file))
         .routes(routes!(desk::focus, desk::start_focus, desk::end_focus))
         .routes(routes!(desk::feedback))
+        .routes(routes!(desk::whitelist))
         .routes(routes!(desk::unlist))
+        .routes(routes!(desk::triage))
         .routes(routes!(desk::drafts, desk::draft))
         .routes(routes!(desk::unschedule))
         .routes(routes!(memory::remembered))
@@ -86,6 +91,12 @@ fn described() -> OpenApiRouter<Shared> {
         .routes(routes!(memory::skills))
         .routes(routes!(memory::edit_skill, memory::drop_skill))
         .routes(routes!(memory::source))
+        .routes(routes!(office::approvals))
+        .routes(routes!(office::decide))
+        .routes(routes!(office::audit))
+        .routes(routes!(office::connections))
+        .routes(routes!(office::bind_mailbox, office::drop_mailbox))
+        .routes(routes!(office::new_token, office::drop_token))
         .routes(routes!(share::make, share::revoke))
         .routes(routes!(share::page))
 }
@@ -100,9 +111,13 @@ pub fn openapi() -> serde_json::Result<String> {
 /// `assets` are the static site's routes, where this process serves those too.
 pub fn router(site: Site, pace: Pace, assets: Router) -> Router {
     let policy = policy(&site);
-    Router::from(described())
+    let shared = Shared { site: Arc::new(site), pace };
+    let routes: Router = Router::from(described())
         .layer(DefaultBodyLimit::max(BODY_BYTES))
-        .with_state(Shared { site: Arc::new(site), pace })
+        .with_state(shared.clone());
+    routes
+        .clone()
+        .route("/api/mcp", axum::routing::any(mcp::serve).with_state((shared, routes)))
         .merge(assets)
         .layer(middleware::map_response_with_state(policy, harden))
 }

@@ -105,7 +105,8 @@ struct Share {
 #[derive(Deserialize, ToSchema)]
 pub struct Acting {
     act: ActName,
-    turn: u32,
+    /// As the caller last saw it. Without it, the act is on the task as it stands.
+    turn: Option<u32>,
     /// For `add` the material, for `revise` the instruction, and for `rule` the value.
     text: Option<String>,
     /// For `rule`: a side of a dispute, or a current fact.
@@ -258,6 +259,8 @@ pub async fn act(
         let found = brief.zip(acting.fact).and_then(|(brief, fact)| brief.up_for_ruling(&fact));
         about = found.ok_or_else(|| refused(Refusal::NotAValue))?;
     }
-    let acted = site.act(&caller.visitor, &task, acting.turn, acting.act.act(text, about)).await?;
+    let acted = site
+        .act(&caller.visitor, &task, acting.turn.unwrap_or(task.turn), acting.act.act(text, about))
+        .await?;
     shared.view(&caller, &acted.map_err(Problem::refused)?).await
 }

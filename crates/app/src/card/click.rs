@@ -22,6 +22,7 @@ pub(super) const PART: &str = "part";
 pub(super) const ALL: &str = "all";
 /// How many disputes one card asks about.
 pub(crate) const DISPUTES: usize = 5;
+pub(crate) const ANSWER_FIELD: &str = "answer";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Click {
@@ -64,6 +65,10 @@ pub enum Op {
     Onboard,
     Done,
     Erase,
+    Approve,
+    Reject,
+    Answer,
+    Tasks,
 }
 
 /// What a form held, by the names of its controls.
@@ -122,6 +127,11 @@ impl Click {
             Op::Onboard => crate::mentor::answers_in(fields).map(Order::Onboarded),
             Op::Done => Some(Order::Done(subject)),
             Op::Erase => subject.parse().ok().map(Order::Erased),
+            Op::Approve | Op::Reject => Some(Order::Decide(subject, self.op == Op::Approve)),
+            Op::Answer => fields
+                .get(ANSWER_FIELD)
+                .map(|words| Order::Answer(subject, excerpt(words, ADDITION_CHARS))),
+            Op::Tasks => Some(Order::Assign(subject)),
             _ => return None,
         })
     }
@@ -167,7 +177,11 @@ impl Op {
             | Self::Unfocus
             | Self::Onboard
             | Self::Done
-            | Self::Erase => return None,
+            | Self::Erase
+            | Self::Approve
+            | Self::Reject
+            | Self::Answer
+            | Self::Tasks => return None,
         })
     }
 }

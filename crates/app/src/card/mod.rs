@@ -9,7 +9,7 @@ mod task;
 mod team;
 
 pub use changes::fruitless;
-pub(crate) use click::DISPUTES;
+pub(crate) use click::{ANSWER_FIELD, DISPUTES};
 pub use click::{Click, Fields, Op};
 use serde::{Deserialize, Serialize};
 pub(crate) use task::{call_out, of_task};
@@ -55,6 +55,8 @@ pub enum Part {
     },
     /// Lines that each begin with a term in bold.
     Entries(Vec<(String, String)>),
+    /// Bars, each with its name.
+    Chart(Vec<(String, f64)>),
     Rule,
     Buttons(Vec<Button>),
     /// A click in it carries the values of its controls. It cannot be inside anything else.
@@ -117,6 +119,21 @@ impl Button {
 }
 
 impl Part {
+    fn texts(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Text(text) | Self::Heading(text) | Self::Note(text) => vec![text],
+            Self::Mention { text, .. } | Self::Cited { text, .. } => vec![text],
+            Self::Entries(entries) => {
+                entries.iter_mut().flat_map(|(term, text)| [term, text]).collect()
+            }
+            Self::Chart(bars) => bars.iter_mut().map(|(name, _)| name).collect(),
+            Self::Form(parts) | Self::Panel { parts, .. } => {
+                parts.iter_mut().flat_map(Self::texts).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn lines(&self) -> Vec<String> {
         match self {
             Self::Text(text) | Self::Heading(text) | Self::Note(text) | Self::Progress(text) => {
@@ -149,6 +166,15 @@ impl Part {
 impl Card {
     pub(crate) fn plain(title: String, parts: Vec<Part>) -> Self {
         Self { tone: Tone::Plain, title, subtitle: None, parts, streaming: false }
+    }
+
+    /// Its words, but for those of its controls.
+    pub(crate) fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        self.parts
+            .iter_mut()
+            .flat_map(Part::texts)
+            .chain(&mut self.subtitle)
+            .chain([&mut self.title])
     }
 
     /// For a chat that refuses the card itself.

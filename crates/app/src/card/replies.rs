@@ -38,6 +38,7 @@ pub(crate) fn help(language: Language) -> Card {
         panel(Line::Shield),
         panel(Line::Mentor),
         panel(Line::Memory),
+        panel(Line::Office),
         Part::Note(Reply::HowToAddress.words(language)),
     ];
     Card::plain(Reply::HelpTitle.words(language), parts)

@@ -6,7 +6,7 @@ use domain::stage::{Role, Workflow};
 use domain::task::{Cause, Delivery, Link, Notice, State, Task};
 
 use super::{Button, Card, Click, Does, Op, Part, Tone};
-use crate::wording::{Label, Revision, Say, say};
+use crate::wording::{Label, Revision, Say, Tools, say};
 
 /// Characters of a request or an error that a card repeats.
 const EXCERPT: usize = 200;
@@ -234,6 +234,12 @@ impl Sketch<'_> {
         if !delivery.next_steps.is_empty() {
             parts.push(self.heading(&Label::NextSteps));
             parts.push(Part::Text(self.label(&Label::Steps(&delivery.next_steps))));
+            let assign = Button::press(
+                Tools::Assign.words(task.request.language),
+                Op::Tasks,
+                task.id.clone(),
+            );
+            parts.push(Part::Buttons(vec![assign]));
         }
         parts.push(Part::Rule);
         let notices = delivery.notices.iter().map(|notice| self.say(&Say::Notice(notice)));

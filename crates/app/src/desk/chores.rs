@@ -2,11 +2,13 @@
 
 use domain::desk::{Errand, Mark, Order};
 use domain::language::Language;
+use domain::office::Case;
 use domain::triage::Level;
 use serde::{Deserialize, Serialize};
 
 use super::{Caller, direct};
 use crate::jobs::{self, Work};
+use crate::office::News;
 use crate::ports::{Expect, Item, Key, Write};
 use crate::shield::Watcher;
 use crate::{Dispatcher, Error, Result, errand};
@@ -67,6 +69,9 @@ pub(crate) enum Chore {
     },
     LookAtCalendar,
     Schedule(u32),
+    Approval(String, News),
+    /// Opens a request to the tools that no message made.
+    Case(Box<Case>),
 }
 
 fn timer_key(queue: &str, name: &str) -> Key {
@@ -161,6 +166,8 @@ impl Dispatcher {
             }
             Chore::LookAtCalendar => caller.look_at_calendar(false)?,
             Chore::Schedule(number) => caller.keep_schedule(number).await?,
+            Chore::Approval(id, news) => caller.hear_of_approval(&id, news).await?,
+            Chore::Case(case) => caller.open_case(*case)?,
             _ => return Err(Error::fatal("a group's chore is in a person's queue")),
         }
         Ok(caller.finish())

@@ -88,6 +88,14 @@ impl<'a> Caller<'a> {
         self.answer(Work::Show { place: self.place.clone(), card });
     }
 
+    /// For a card that is changed or buzzed afterwards. Returns its id.
+    pub async fn send_now(&mut self, card: Card) -> Result<String> {
+        let (id, sent) =
+            self.bot.outbox().answer_by_card(&self.place, card, self.key, self.now).await?;
+        self.writes.push(sent);
+        Ok(id)
+    }
+
     pub fn errand(&self, errand: Errand) -> Task {
         let name = format!("{}#{}", self.key, self.writes.len());
         let mut task = errand::new(&name, self.person, self.place.clone(), errand, self.now);
@@ -149,6 +157,13 @@ impl<'a> Caller<'a> {
             Order::DropSkill(number) => self.change_skill(number, None).await?,
             Order::Erase => self.ask_before_erasing(),
             Order::Erased(asked_at) => self.erase(asked_at)?,
+            Order::Do(_) => {}
+            Order::Approvals => self.list_approvals().await?,
+            Order::Toolbox => self.send_on(Errand::Toolbox)?,
+            Order::Model(name) => self.choose_model(name).await?,
+            Order::Decide(id, yes) => self.decide(&id, yes).await?,
+            Order::Answer(id, words) => self.take_answer(&id, &words).await?,
+            Order::Assign(task) => self.assign(&task).await?,
         }
         Ok(())
     }

@@ -10,17 +10,23 @@ mod request;
 mod revision;
 mod sweep;
 mod template;
+mod tools;
 
 pub(crate) use corrections::watching;
 use std::sync::Arc;
 
+use domain::guard::rules::Point;
+use domain::language::Language;
+use domain::office::Fault;
 use serde::{Deserialize, Serialize};
 
+use crate::card::Card;
 use crate::guard::Vault;
 use crate::jobs::{self, Job, LEASE, Work};
 use crate::outbox::Outbox;
 use crate::ports::{Chat, DAY, Expect, Item, Key, MINUTE, Outgoing, SECOND, Workflows, Write};
 use crate::settings::TaskDefaults;
+use crate::wording::Tools;
 use crate::{Error, Ledger, Result, hash};
 
 /// Renewed with every job.
@@ -121,6 +127,11 @@ impl Dispatcher {
     /// Does a job, and returns what must be committed together with its removal.
     async fn perform(&self, item: &Item) -> Result<Vec<Write>> {
         let (key, now) = (format!("job-{}", hash::short(&item.key.sort)), self.ledger.clock.now());
+        let rules = &self.defaults.policy.rules;
+        let vetoed = |words: &str| {
+            Tools::Fault { fault: &Fault::Vetoed, unread: "", site: None }
+                .words(Language::of(words))
+        };
         match item.value::<Job>()?.work {
             Work::Read(message) => return self.read(&message).await,
             Work::Note { chat_id, happening } => return self.note(&chat_id, happening, &key).await,
@@ -130,12 +141,18 @@ impl Dispatcher {
                     .do_chore(jobs::chat_of(&item.key).unwrap_or_default(), *chore, &key)
                     .await;
             }
-            Work::Reply { place, text } => {
+            Work::Reply { place, mut text } => {
+                if !rules.hook(Point::AfterReply, [&mut text]) {
+                    text = vetoed(&text);
+                }
                 return Ok(vec![
                     self.outbox().answer(&place, Outgoing::Text(text), &key, now).await?,
                 ]);
             }
-            Work::Show { place, card } => {
+            Work::Show { place, mut card } => {
+                if !rules.hook(Point::AfterReply, card.texts()) {
+                    card = Card::plain(vetoed(&card.title), Vec::new());
+                }
                 return Ok(vec![self.outbox().answer_by_card(&place, card, &key, now).await?.1]);
             }
             // A courtesy, which must not hold up the card.

@@ -3,8 +3,10 @@
 use domain::chat::{Incoming, Kind};
 use domain::command::{Command, Verb};
 use domain::guard::injection::{Verdict, screen};
+use domain::guard::rules::Point;
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
+use domain::office::Fault;
 use domain::request::calls_a_role;
 use domain::task::Task;
 
@@ -13,7 +15,7 @@ use crate::Result;
 use crate::card::Card;
 use crate::jobs::{self, Work};
 use crate::ports::Write;
-use crate::wording::Reply;
+use crate::wording::{Reply, Tools};
 
 /// A message to the bot, and what is known around it.
 pub(super) struct Turn<'a> {
@@ -59,7 +61,12 @@ impl Dispatcher {
         };
 
         let aside = !named && !message.text.starts_with(['/', '／']);
-        let mut text = text.to_owned();
+        let (rules, mut text) = (&self.defaults.policy.rules, text.to_owned());
+        let barred = match rules.hook(Point::BeforeReply, [&mut text]) {
+            true => rules.denies(&text).then_some(Fault::Denied),
+            false => Some(Fault::Vetoed),
+        };
+        let typed = text.clone();
         // Such a command masks its own words, once it has read them.
         if !matches!(verb, Verb::Desk(_)) {
             self.vault.mask(&message.place.chat_id, vec![&mut text]).await?;
@@ -88,8 +95,12 @@ impl Dispatcher {
             _ if count > REQUESTS_PER_MINUTE + 1 => Vec::new(),
             _ if count > REQUESTS_PER_MINUTE => turn.reply(&Reply::TooManyRequests),
             _ if screen(&turn.text).verdict == Verdict::Block => turn.reply(&Reply::RequestRefused),
-            _ => match verb {
-                Verb::Desk(verb) => {
+            _ => match (barred, verb) {
+                (Some(fault), _) => {
+                    turn.say(Tools::Fault { fault: &fault, unread: "", site: None }.words(language))
+                }
+                _ if let Some(writes) = turn.use_tools(&typed, &people).await? => writes,
+                (_, Verb::Desk(verb)) => {
                     self.take_order(
                         message,
                         (verb, &turn.text),

@@ -11,6 +11,7 @@ pub(crate) use run::{Run, Unaided};
 
 use crate::desk::Chore;
 use crate::jobs::{self, Work};
+use crate::office::News;
 use crate::ports::{DAY, Write};
 use crate::task_id;
 use crate::wording::{Mentor, Reply, Say};
@@ -22,6 +23,12 @@ pub(crate) fn new(name: &str, owner: &str, place: Place, errand: Errand, now: i6
     let id = task_id(&format!("{name}#errand"));
     let task = Task::new(id, owner.to_owned(), place, Request::parse(""), now);
     Task { errand: Some(Box::new(errand)), private: true, ..task.overheard() }
+}
+
+/// The errand that takes this one's work further.
+pub(crate) fn after(task: &Task, errand: Errand, now: i64) -> Task {
+    let next = new(&task.id, &task.owner, task.place.clone(), errand, now);
+    Task { request: task.request.clone(), private: task.private, site: task.site.clone(), ..next }
 }
 
 pub(crate) fn answer(errand: &Task, text: String, now: i64) -> Write {
@@ -45,6 +52,10 @@ pub(crate) fn apology(task: &Task, event: &Event, now: i64) -> Option<Write> {
         Some(Errand::Prune { task: pruned }) => {
             let again = Chore::Prune { task: pruned.clone() };
             return Some(again.at(&task.place.chat_id, pruned, now + DAY));
+        }
+        Some(Errand::Carry { approval }) => {
+            let news = News::Abandoned(Say::Cause(failure.cause).words(language));
+            return Some(Chore::Approval(approval.clone(), news).now(&task.owner, now));
         }
         // Nobody is waiting for these.
         None | Some(Errand::Suggest { .. } | Errand::Calendar { first: false }) => return None,

@@ -1,4 +1,4 @@
-//! The one step of an errand of Shield, Mentor or the memory.
+//! The one step of an errand of Shield, Mentor, the memory or the tools.
 
 use domain::desk::Errand;
 use domain::guard::Audience;
@@ -60,6 +60,9 @@ impl Run<'_> {
             Errand::Search { text } => self.search(text).await,
             Errand::Prune { task } => self.prune(task).await,
             Errand::Erase => self.erase().await,
+            Errand::Tools(case) => Box::pin(self.take_turn(case)).await,
+            Errand::Carry { approval } => Box::pin(self.carry(approval)).await,
+            Errand::Toolbox => self.list_tools().await,
         }
     }
 

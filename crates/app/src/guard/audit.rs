@@ -1,4 +1,4 @@
-//! The append-only audit of calls to a model and to the web, and the token budgets counted from it.
+//! The append-only audit of calls to a model, the web and the tools, and the token budgets counted from it.
 
 use domain::guard::injection::Verdict;
 use domain::task::Cause;
@@ -40,9 +40,16 @@ pub enum Outcome {
     Failed {
         cause: Cause,
     },
-    /// From the web. There is no output if the search or the page failed.
+    /// From the web or a tool. There is no output if the search or the page failed.
     Fetched {
         output: Option<String>,
+    },
+    /// A tool worked out a change, which waits for its asker.
+    Proposed,
+    Written,
+    /// `why` is a code.
+    Stopped {
+        why: String,
     },
 }
 
@@ -97,8 +104,8 @@ impl AuditEntry {
         let now = ledger.clock.now();
         let (half, usage) = match &outcome {
             Outcome::Sent => (0, None),
-            Outcome::Failed { .. } | Outcome::Fetched { .. } => (1, None),
             Outcome::Answered { usage, .. } | Outcome::Unusable { usage, .. } => (1, Some(*usage)),
+            _ => (1, None),
         };
         let key = task_item(task, format!("{AUDIT}{:013}#{}#{half}", self.at, self.call));
         let entry = Item::new(key, &Self { at: now, outcome, ..self.clone() });

@@ -1,7 +1,10 @@
-//! The guard chain, and the only way to a model: audience, notes, injection check, masking, budget, audit.
+//! The guard chain, and the only way to a model: audience, notes, injection check, hooks, masking, deny
+//! list, budget, audit.
 
 mod audit;
+mod chain;
 mod embedding;
+mod gate;
 mod picture;
 mod vault;
 mod web;
@@ -10,13 +13,17 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub use audit::{AuditEntry, Budget, Outcome, Spent};
+pub use chain::admit;
+pub(crate) use chain::{Chain, Passed, Unmade};
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
+use domain::guard::rules::{Point, Rules};
 use domain::request::Request;
 use domain::review::Opinion;
 use domain::task::{Cause, Place, Task};
 pub use embedding::Masked;
 pub(crate) use embedding::embed;
+pub use gate::{Gate, Pass, Permitted};
 pub(crate) use picture::Transcript;
 use serde::de::DeserializeOwned;
 pub(crate) use vault::partition as vault_partition;
@@ -53,6 +60,7 @@ pub struct Guard {
     vault: Vault,
     model: Arc<dyn Model>,
     budget: Budget,
+    rules: Rules,
 }
 
 /// A prompt, and the line to add to its instructions when the first reply is unusable.
@@ -96,7 +104,11 @@ impl Guard {
         model: Arc<dyn Model>,
         budget: Budget,
     ) -> Self {
-        Self { ledger, blobs, vault, model, budget }
+        Self { ledger, blobs, vault, model, budget, rules: Rules::default() }
+    }
+
+    pub fn under(self, rules: Rules) -> Self {
+        Self { rules, ..self }
     }
 
     /// Whether the model gives a usable answer to the smallest of questions.
@@ -107,8 +119,12 @@ impl Guard {
         Ok(self.ask::<Opinion>(&task, &Audience::Chat("probe".into()), question).await?.is_some())
     }
 
-    pub(crate) fn model_name(&self) -> &str {
-        self.model.name()
+    /// The one that the task's chat has chosen.
+    pub(crate) async fn model_for(&self, task: &Task) -> Result<&dyn Model> {
+        let others = self.model.others();
+        let chosen =
+            if others.is_empty() { None } else { self.ledger.room(task.scope()).await?.model };
+        Ok(&**chosen.and_then(|name| others.get(&name)).unwrap_or(&self.model))
     }
 
     /// The model's reply as a `T`, or `None` when two replies in a row were unusable. A reply is
@@ -126,7 +142,8 @@ impl Guard {
             *instructions = format!("{instructions}\n\n{}", question.on_notes);
             background.iter().for_each(|record| *data = format!("{data}\n{record}"));
         }
-        let asking = self.clear(task, self.model.name(), question).await?;
+        let model = self.model_for(task).await?;
+        let asking = self.clear(task, model.name(), question).await?;
         // An errand's reply is kept in the table, where it expires with the errand.
         let (path, key) =
             (asking.reply_path(task), task_item(&task.id, format!("reply#{}", asking.input)));
@@ -137,7 +154,9 @@ impl Guard {
         if let Some(saved) = saved {
             return serde_json::from_str(&saved).map(Some).map_err(Error::fatal);
         }
-        let Some((text, value)) = self.call_twice(task, asking).await? else { return Ok(None) };
+        let Some((text, value)) = self.call_twice(task, model, asking).await? else {
+            return Ok(None);
+        };
         if task.errand.is_some() {
             let item = Item::new(key, &text).expiring(self.ledger.clock.now() + errand::KEPT);
             self.ledger.store.commit(vec![item.put(Expect::Anything)]).await?;
@@ -153,9 +172,12 @@ impl Guard {
         let passes = |line: &&str| {
             let own = screen(line).verdict;
             verdict = verdict.max(own);
-            own != Verdict::Block
+            own != Verdict::Block && !self.rules.denies(line)
         };
         prompt.data = prompt.data.lines().filter(passes).collect::<Vec<_>>().join("\n");
+        if !self.rules.hook(Point::BeforeModel, [&mut prompt.data]) {
+            return Err(Error::rejected(Cause::Vetoed, ""));
+        }
         self.vault.mask(&task.place.chat_id, vec![&mut prompt.data]).await?;
         let input = hash::sha256(encode(&(model, &prompt)));
         Ok(Asking { cleared: Cleared(prompt), reminder, verdict, model: model.to_owned(), input })
@@ -164,12 +186,13 @@ impl Guard {
     async fn call_twice<T: DeserializeOwned>(
         &self,
         task: &Task,
+        model: &dyn Model,
         asking: Asking,
     ) -> Result<Option<(String, T)>> {
-        let Asking { mut cleared, reminder, verdict, model, input } = asking;
+        let Asking { mut cleared, reminder, verdict, model: name, input } = asking;
         for _ in 0..2 {
-            let entry = AuditEntry::new(&self.ledger, &model, cleared.purpose, &input, verdict);
-            if let Some(reply) = self.call(task, &cleared, entry).await? {
+            let entry = AuditEntry::new(&self.ledger, &name, cleared.purpose, &input, verdict);
+            if let Some(reply) = self.call(task, model, &cleared, entry).await? {
                 return Ok(Some(reply));
             }
             cleared.0.instructions = format!("{}\n\n{reminder}", cleared.instructions);
@@ -180,13 +203,14 @@ impl Guard {
     async fn call<T: DeserializeOwned>(
         &self,
         task: &Task,
+        model: &dyn Model,
         prompt: &Cleared,
         entry: AuditEntry,
     ) -> Result<Option<(String, T)>> {
         let size = Usage::estimate(&prompt.instructions) + Usage::estimate(&prompt.data);
         self.budget.check(&self.ledger, &task.id, size).await?;
         entry.append(&self.ledger, &task.id, Outcome::Sent).await?;
-        let reply = match self.model.complete(prompt).await {
+        let reply = match model.complete(prompt).await {
             Ok(reply) => reply,
             Err(error) => {
                 let cause = error.clone().into_failure().cause;
@@ -194,7 +218,13 @@ impl Guard {
                 return Err(error);
             }
         };
-        let parsed = match reply.answer {
+        let mut answer = reply.answer;
+        if let Answer::Text(text) = &mut answer
+            && !self.rules.hook(Point::AfterModel, [text])
+        {
+            answer = Answer::Unusable("vetoed by a hook".to_owned());
+        }
+        let parsed = match answer {
             Answer::Text(text) => match serde_json::from_str::<T>(&text) {
                 Ok(value) => Ok((text, value)),
                 Err(error) => Err(format!("does not fit the schema at column {}", error.column())),

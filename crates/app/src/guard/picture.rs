@@ -31,7 +31,9 @@ impl Guard {
         if let Some(saved) = self.blobs.get(&path).await? {
             return decode(&saved).map(Some);
         }
-        let Some((_, Transcript { mut markdown })) = self.call_twice(task, asking).await? else {
+        let Some((_, Transcript { mut markdown })) =
+            self.call_twice(task, &*self.model, asking).await?
+        else {
             return Ok(None);
         };
         self.vault.mask(&task.place.chat_id, vec![&mut markdown]).await?;

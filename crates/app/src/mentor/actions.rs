@@ -1,7 +1,5 @@
 //! The actions that Pilot's briefs give a person, and those that are overdue.
 
-use domain::facts::{Fact, Kind};
-use domain::guard::personal::unnumbered;
 use domain::language::excerpt;
 use domain::task::Task;
 use jiff::civil::Date;
@@ -9,6 +7,7 @@ use jiff::civil::Date;
 use crate::card::{Button, Card, Op, Part, Tone};
 use crate::desk::Caller;
 use crate::errand::Run;
+use crate::office::{Assignment, actions_in};
 use crate::pilot::Shelf;
 use crate::ports::DAY;
 use crate::wording::Mentor;
@@ -22,7 +21,6 @@ const REMEMBER_DONE: usize = 200;
 const WORK_CHARS: usize = 80;
 
 pub(super) struct Action {
-    /// The message that gave it, and its words. Two tasks on one talk give the same.
     pub id: String,
     pub work: String,
     pub due: Option<Date>,
@@ -43,18 +41,9 @@ impl Run<'_> {
             for task in ledger.tasks(Listing::Chat(&group.id), DELIVERIES, is_recent).await? {
                 let shelf = Shelf { ledger, blobs: &*self.ports.blobs, chat, task: &task };
                 let Some((brief, _)) = shelf.latest().await? else { continue };
-                let is_theirs = |fact: &&Fact| {
-                    fact.kind == Kind::Action && name.is_some() && fact.owner == name
-                };
-                for fact in brief.current().filter(is_theirs) {
-                    let message = fact.sources.first().map_or("", |source| &source.message_id);
-                    let id = crate::hash::short(format!("{}{message}{}", group.id, fact.subject));
-                    let due = fact
-                        .due
-                        .as_deref()
-                        .and_then(|due| brief.fact(due)?.normalized.as_deref()?.parse().ok());
-                    if actions.iter().all(|known| known.id != id) {
-                        let work = excerpt(&unnumbered(&fact.subject), WORK_CHARS);
+                for Assignment { id, work, owner, due, .. } in actions_in(&brief, &group.id) {
+                    if name.is_some() && owner == name && actions.iter().all(|known| known.id != id)
+                    {
                         actions.push(Action { id, work, due, task: task.clone() });
                     }
                 }

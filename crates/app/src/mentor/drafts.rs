@@ -28,6 +28,7 @@ pub(crate) enum Kind {
     Draft,
     Clarification,
     Reply,
+    Report,
 }
 
 /// As the workbench lists it.

@@ -2,6 +2,7 @@
 
 mod actions;
 mod drafts;
+mod elsewhere;
 mod growth;
 mod onboarding;
 mod reports;

@@ -2,10 +2,12 @@
 
 use domain::desk::Mark;
 use domain::language::excerpt;
+use domain::link::links_in;
 use domain::mentor::{Line, Lines, Period, Section};
 use domain::task::Task;
 use serde_json::json;
 
+use super::{Draft, Kind};
 use crate::card::{Card, Part};
 use crate::errand::{Run, Unaided};
 use crate::ports::DAY;
@@ -17,25 +19,31 @@ use crate::{Listing, Result};
 const RECORDS: usize = 200;
 const LINES: usize = 8;
 const TASKS: (usize, usize) = (20, 60);
-const RECORD_CHARS: usize = 300;
+pub(super) const RECORD_CHARS: usize = 300;
 const QUOTE_CHARS: usize = 60;
 const QUOTED: usize = 40;
 
-struct Record {
-    at: i64,
-    text: String,
+pub(super) struct Record {
+    pub at: i64,
+    pub text: String,
     /// Where rules would put it.
-    section: Option<Section>,
-    origin: String,
-    url: Option<String>,
+    pub section: Option<Section>,
+    pub origin: String,
+    pub url: Option<String>,
 }
 
 impl Run<'_> {
-    async fn records(&self, from: i64, until: i64) -> Result<Vec<Record>> {
+    /// With the names of the sources that could not be read.
+    async fn records(&self, from: i64, until: i64) -> Result<(Vec<Record>, Vec<String>)> {
         let (ledger, chat, person) = (&self.ports.ledger, &*self.ports.chat, &self.task.owner);
-        let (language, mut records) = (self.language(), Vec::new());
+        let (language, mut shared) = (self.language(), Vec::new());
+        let (mut records, unread) = self.office_records(from, until).await?;
         for group in ledger.groups_of(chat, person).await? {
             let all = ledger.said_between(&group.id, from, until).await?;
+            let name = ledger.roster(&group.id).await?.names.remove(person).unwrap_or_default();
+            for said in &all {
+                shared.extend(links_in(&said.text).map(|link| (link, said.at, name.clone())));
+            }
             for said in all.into_iter().filter(|said| said.sender_id == *person && !said.held_only)
             {
                 let mark = Mark { chat_id: group.id.clone(), stamp: said.stamp };
@@ -48,6 +56,7 @@ impl Run<'_> {
                 });
             }
         }
+        records.extend(self.minutes_records(shared).await?);
         let of_task = |task: &Task, text: Mentor, section| Record {
             at: task.versions.first().map_or(task.asked_at, |first| first.at),
             text: text.words(language),
@@ -86,7 +95,7 @@ impl Run<'_> {
         records.sort_by_key(|record| (record.section.is_none(), std::cmp::Reverse(record.at)));
         records.truncate(RECORDS);
         records.sort_by_key(|record| record.at);
-        Ok(records)
+        Ok((records, unread))
     }
 
     /// The lines, and what must be said of how they were made.
@@ -125,7 +134,7 @@ impl Run<'_> {
     pub async fn report(&self, period: Period) -> Result<()> {
         let (policy, language) = (&self.ports.policy, self.language());
         let (first, last) = period.days(policy.day(self.task.asked_at));
-        let records = self
+        let (records, unread) = self
             .records(policy.instant(first.into()), policy.instant(last.into()) + DAY - 1)
             .await?;
         let (lines, note) =
@@ -165,12 +174,16 @@ impl Run<'_> {
         };
         let quotes = Part::Entries(cited.iter().zip(1..).take(QUOTED).map(quote).collect());
         parts.push(Part::Panel { title: Mentor::Sources.words(language), parts: vec![quotes] });
-        parts.push(Part::Note(Mentor::ReportNote { how: &note, left_out }.words(language)));
+        parts.push(Part::Note(
+            Mentor::ReportNote { how: &note, left_out, unread: &unread }.words(language),
+        ));
         let subtitle =
             Some(if first == last { first.to_string() } else { format!("{first} – {last}") });
         let card =
             Card { subtitle, ..Card::plain(Mentor::ReportTitle(period).words(language), parts) };
-        self.end_at_desk(vec![self.show(card)], |desk| {
+        let draft = Draft::new(Kind::Report, &card.as_text(), self.now());
+        let kept = draft.saved(&self.task.owner, &self.task.id, policy);
+        self.end_at_desk(vec![self.show(card), kept], |desk| {
             desk.tally(policy, self.task.asked_at).reports += 1
         })
         .await

@@ -96,7 +96,7 @@ impl Step<'_> {
             messages: pack.messages,
             sources: &pack.sources,
             period: period.as_deref(),
-            model: self.ports.guard.as_ref().filter(|_| with_model).map(|guard| guard.model_name()),
+            model: self.model_name.filter(|_| with_model),
         };
         say(self.task.request.language, &byline)
     }

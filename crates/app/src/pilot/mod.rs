@@ -47,7 +47,7 @@ pub(crate) use speakers::{drop_talk, uses_words_of};
 use crate::errand::Run;
 use crate::guard::{Budget, Guard, Question, Vault};
 use crate::policy::Policy;
-use crate::ports::{Blobs, Chat, Embedder, Office, Reader, Recogniser, Renderer, Web};
+use crate::ports::{Blobs, Chat, Embedder, Office, Reader, Recogniser, Renderer, Toolbox, Web};
 use crate::{Error, Ledger, Result};
 
 pub struct Steps {
@@ -61,6 +61,7 @@ pub struct Steps {
     pub renderer: Arc<dyn Renderer>,
     pub reader: Arc<dyn Reader>,
     pub web: Arc<dyn Web>,
+    pub tools: Arc<dyn Toolbox>,
     pub vault: Vault,
     /// `None` when no model is set up.
     pub guard: Option<Guard>,
@@ -73,6 +74,7 @@ struct Step<'a> {
     ports: &'a Steps,
     task: Task,
     artifacts: Artifacts<'a>,
+    model_name: Option<&'a str>,
 }
 
 impl Steps {
@@ -90,7 +92,12 @@ impl Steps {
         if let Some(errand) = &task.errand {
             return Box::pin(Run { ports: self, task: &task }.run(errand)).await.map(|()| cursor);
         }
-        let step = Step { ports: self, artifacts: Artifacts::new(&*self.blobs, &task), task };
+        let model_name = match &self.guard {
+            Some(guard) => Some(guard.model_for(&task).await?.name()),
+            None => None,
+        };
+        let step =
+            Step { ports: self, artifacts: Artifacts::new(&*self.blobs, &task), task, model_name };
         cursor.detour = None;
         match stage {
             Stage::Gather => {

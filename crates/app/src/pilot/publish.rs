@@ -102,8 +102,8 @@ impl Step<'_> {
             self.send(format, &content.title, file(&files, format)?).await?;
         }
 
-        let model = match &self.ports.guard {
-            Some(guard) => Some((guard.model_name(), Spent::by_task(ledger, &task.id).await?)),
+        let model = match self.model_name {
+            Some(name) => Some((name, Spent::by_task(ledger, &task.id).await?)),
             None => None,
         };
         let entries = files.iter().map(|(name, bytes)| FileEntry::new(name, bytes)).collect();

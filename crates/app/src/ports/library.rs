@@ -3,9 +3,11 @@
 use async_trait::async_trait;
 use domain::link::Link;
 use domain::material::{Material, Unreadable};
+use domain::office::Table;
 use domain::speech::{Recording, Unheard};
 
 use crate::Result;
+use crate::guard::Permitted;
 
 /// What was asked for, or why the task must go on without it.
 pub type Fetched<T> = Result<std::result::Result<T, Unreadable>>;
@@ -36,6 +38,7 @@ pub struct Appointment {
     pub title: String,
     pub from: i64,
     pub until: i64,
+    pub link: Option<String>,
 }
 
 #[async_trait]
@@ -48,6 +51,12 @@ pub trait Library: Send + Sync {
         token: &str,
         only_if_given_to: Option<&str>,
     ) -> Fetched<Material>;
+
+    /// None for a link to anything but a spreadsheet or a base.
+    async fn tables(&self, link: &Link, token: &str) -> Fetched<Vec<Table>>;
+
+    /// A tool's call. It is not repeated after a fault, so an error that is passing leaves its effect unknown.
+    async fn call(&self, call: &Permitted) -> Fetched<serde_json::Value>;
 
     /// Those of the token's owner that overlap a time, less any that last all day or were declined.
     async fn appointments(&self, token: &str, from: i64, until: i64) -> Fetched<Vec<Appointment>>;

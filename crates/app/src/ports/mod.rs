@@ -6,6 +6,7 @@ mod library;
 mod model;
 mod office;
 mod store;
+mod tools;
 mod web;
 
 use async_trait::async_trait;
@@ -15,12 +16,14 @@ use domain::content::page::Page;
 use domain::content::{Content, Format, Misfit};
 use domain::facts::Brief;
 use domain::material::{Material, Unreadable};
+use domain::office::{Edit, Fault, Table};
 use domain::stage::{Cursor, Execution};
 pub use identity::{Grant, Identity};
 pub use library::{Appointment, Carried, Fetched, Library, Recogniser, Upload};
 pub use model::{Answer, Embedder, Model, Prompt, Reply, Usage};
 pub use office::*;
 pub use store::{Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};
+pub use tools::{Api, Attempt, Prepared, Spec, Stop, Tool, Toolbox};
 pub use web::{Download, Web};
 
 use crate::Result;
@@ -73,6 +76,13 @@ pub trait Reader: Send + Sync {
     async fn read(&self, name: &str, bytes: Vec<u8>) -> std::result::Result<Material, Unreadable>;
     /// A PPTX as a template: its measures, and a package of its master alone.
     async fn template(&self, bytes: Vec<u8>) -> std::result::Result<(Look, Vec<u8>), Unfit>;
+    /// An XLSX or a CSV, whole.
+    async fn tables(
+        &self,
+        name: &str,
+        bytes: Vec<u8>,
+    ) -> std::result::Result<Vec<Table>, Unreadable>;
+    async fn edit(&self, bytes: Vec<u8>, edits: &[Edit]) -> std::result::Result<Vec<u8>, Fault>;
 }
 
 pub trait Clock: Send + Sync {

@@ -1,5 +1,8 @@
 //! A language model.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +49,9 @@ pub trait Model: Send + Sync {
 
     /// The name of the one that reads pictures, if any is set.
     fn picture_model(&self) -> Option<&str>;
+
+    /// Those that a chat can switch to, by name.
+    fn others(&self) -> &BTreeMap<String, Arc<dyn Model>>;
 
     /// Only the guard can make a [`Cleared`].
     async fn complete(&self, prompt: &Cleared) -> Result<Reply>;

@@ -1,10 +1,10 @@
 //! In a person's queue: telling them of a message, and by which further means.
 
 use domain::desk::{Errand, Mark, Shown};
+use domain::guard::rules::Point;
 use domain::task::Group;
 use domain::triage::Level;
 
-use crate::card::Card;
 use crate::desk::Caller;
 use crate::ports::MINUTE;
 use crate::wording::Shield;
@@ -14,14 +14,6 @@ use crate::{Error, Result};
 const FLURRY: (usize, i64) = (3, 2 * MINUTE);
 
 impl Caller<'_> {
-    /// For a card that is changed or buzzed afterwards. Returns its id.
-    pub(super) async fn send_now(&mut self, card: Card) -> Result<String> {
-        let (id, sent) =
-            self.bot.outbox().answer_by_card(&self.place, card, self.key, self.now).await?;
-        self.writes.push(sent);
-        Ok(id)
-    }
-
     /// The errand gets the notes and the knowledge of the message's group.
     pub(super) fn suggest(&mut self, about: &Mark, errand: Errand) -> Result<()> {
         let mut task = self.errand(errand);
@@ -31,20 +23,23 @@ impl Caller<'_> {
 
     pub async fn alert(&mut self, mark: Mark) -> Result<()> {
         let (chat, now) = (&*self.bot.chat, self.now);
-        let Some(held) = self.bot.ledger.held(chat, self.person, &self.desk, &mark).await? else {
+        let Some(mut held) = self.bot.ledger.held(chat, self.person, &self.desk, &mark).await?
+        else {
             return Ok(());
         };
         if held.level() > Level::P1 {
             return self.tell_late(vec![mark]).await;
         }
         let mut flurry = false;
-        if held.level() == Level::P0 {
+        let is_urgent = held.level() == Level::P0
+            && self.policy.rules.hook(Point::BeforeUrgent, [&mut held.text]);
+        if is_urgent {
             self.desk.alarms.retain(|at| now - at < FLURRY.1);
             self.desk.alarms.push(now);
             flurry = self.desk.alarms.len() == FLURRY.0 && self.desk.session.is_some();
         }
         let card_id = self.send_now(self.cards().alert(&held, flurry, None)).await?;
-        if held.level() != Level::P0 {
+        if !is_urgent {
             return Ok(());
         }
         if self.desk.buzz {

@@ -76,7 +76,7 @@ impl Run<'_> {
         let last = self.ports.ledger.desk(person).await?.0.last_event;
         events.retain(|event| asks_for_focus(event) && event.from > last && event.until > now);
         let timer = match events.into_iter().min_by_key(|event| event.from) {
-            Some(Appointment { title, from, until }) => {
+            Some(Appointment { title, from, until, .. }) => {
                 let title = excerpt(&redact(&title), TITLE_CHARS);
                 Chore::Appointment { from, until, title }.at(person, EVENT, from)
             }

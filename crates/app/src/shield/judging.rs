@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use domain::chat::Incoming;
 use domain::desk::{Errand, Mark};
+use domain::guard::rules::Point;
 use domain::language::Language;
 use domain::task::Group;
 use domain::triage::{Level, Reading, Role, Setting, Triage, triage};
@@ -103,16 +104,18 @@ impl Dispatcher {
         watchers.retain(|person, watcher| {
             *person != message.sender_id && watcher.covers(message.sent_at)
         });
-        if watchers.is_empty() {
+        let mut text = said.text.clone();
+        if watchers.is_empty() || !policy.rules.hook(Point::BeforeClassify, [&mut text]) {
             return Ok(Vec::new());
         }
-        let (reading, now) = (Reading::of(&said.text), self.ledger.clock.now());
+        let (reading, now) = (Reading::of(&text), self.ledger.clock.now());
         let mark = Mark { chat_id: chat_id.clone(), stamp: said.stamp };
         let (mut writes, mut told, mut arbitrated) = (Vec::new(), Vec::new(), 0);
         let mut watchers: Vec<_> = watchers.into_iter().collect();
         watchers.sort_by_key(|(person, _)| !message.mentions.contains(person));
         for (person, watcher) in watchers {
-            let triage = triage(&reading, &watcher.setting(&person, message), policy.lines);
+            let mut triage = triage(&reading, &watcher.setting(&person, message), policy.lines);
+            policy.rules.reconsider(&mut triage, &text);
             // A P0 never waits for a model.
             let is_doubtful = triage.near.is_some() && triage.level != Level::P0 && !watcher.ended;
             if is_doubtful && policy.has_model && arbitrated < ARBITRATED {

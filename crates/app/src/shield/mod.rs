@@ -7,10 +7,12 @@ mod alerts;
 mod calendar;
 mod cards;
 mod circle;
+mod explain;
 mod held;
 mod judging;
 mod second_look;
 mod sessions;
 
+pub use explain::Arrival;
 pub(crate) use held::{Held, counts};
 pub(crate) use judging::{Verdict, Watcher};

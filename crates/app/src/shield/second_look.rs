@@ -1,6 +1,7 @@
 //! Shield's errands: a model's view of a doubtful level, its drafts of a reply, and a push.
 
 use domain::desk::{Mark, Shown};
+use domain::guard::rules::Point;
 use domain::language::excerpt;
 use domain::mentor::Versions;
 use domain::triage::Level;
@@ -111,9 +112,12 @@ impl Run<'_> {
     }
 
     pub async fn push(&self, mark: &Mark) -> Result<()> {
-        let Some((held, Desk { push: Some(sealed), .. })) = self.held(mark).await? else {
+        let Some((mut held, Desk { push: Some(sealed), .. })) = self.held(mark).await? else {
             return self.end(Vec::new()).await;
         };
+        if !self.ports.policy.rules.hook(Point::BeforeUrgent, [&mut held.text]) {
+            return self.end(Vec::new()).await;
+        }
         let address = self.ports.vault.open(&self.task.owner, &sealed)?;
         let title = Shield::AlertTitle(held.level(), &held.sender).words(self.language());
         let browser = Browser { ports: self.ports, task: &self.task.id };

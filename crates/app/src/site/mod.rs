@@ -4,6 +4,7 @@
 mod desk;
 mod dictation;
 mod memory;
+mod office;
 mod sessions;
 mod shares;
 
@@ -18,6 +19,7 @@ use domain::limits::REQUESTS_PER_MINUTE;
 use domain::request::Request;
 use domain::task::{Act, Actor, Event, Group, Place, Refusal, Task};
 pub use memory::{Conversation, Documents, Hits, Recollection, Remembered, Skills};
+pub use office::{Approvals, Audit, Connections};
 pub use sessions::{SESSION_LASTS, Visitor};
 pub use shares::Share;
 

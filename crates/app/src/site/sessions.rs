@@ -88,7 +88,7 @@ impl Site {
             .filter(|item| item.expires > Some(self.ledger.clock.now())))
     }
 
-    fn tokens(&self) -> Tokens<'_> {
+    pub(super) fn tokens(&self) -> Tokens<'_> {
         Tokens { ledger: &self.ledger, vault: &self.vault, identity: &*self.identity }
     }
 }

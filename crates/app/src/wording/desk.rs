@@ -142,6 +142,8 @@ pub enum Mentor<'a> {
     ReportNote {
         how: &'a str,
         left_out: usize,
+        /// The sources that could not be read.
+        unread: &'a [String],
     },
     NothingRecorded(u32),
     OverdueTitle,

@@ -1,6 +1,7 @@
 //! What the bot says. The words are in `templates/bot`.
 
 mod desk;
+mod tools;
 
 use askama::Template;
 pub use desk::{Mentor, Recall, Refused, Shield};
@@ -20,6 +21,7 @@ use domain::task::{
     Cause, Delivery, Dispute, Gap, GateResult, NextStep, Notice, Obstacle, Occasion, Offer,
     Preview, Refusal, Side, Skip, State, Task, Version,
 };
+pub use tools::Tools;
 
 use crate::card::Op;
 

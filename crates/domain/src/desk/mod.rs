@@ -11,6 +11,7 @@ pub(crate) use table::find;
 pub use table::{Line, Row, TABLE, Verb};
 
 use crate::mentor::{Period, Reader};
+use crate::office::Case;
 
 /// Work that needs a model, a download or the blobs. A task that is never shown carries it to a step.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -53,6 +54,14 @@ pub enum Errand {
         task: String,
     },
     Erase,
+    /// One turn of a request to the tools.
+    Tools(Box<Case>),
+    /// The write of this approval.
+    Carry {
+        approval: String,
+    },
+    /// List the tools, asking each MCP server for its own.
+    Toolbox,
 }
 
 /// A remembered message: its chat, and when it was heard there. No two share both.

@@ -7,7 +7,7 @@ use super::schedule::{self, Duty, When};
 use super::table::{Found, Verb, find};
 use crate::language::{excerpt, folded};
 use crate::limits::{
-    DRAFT_CHARS, FOCUS_MINUTES, IMPORT_CHARS, NOTE_CHARS, QUERY_CHARS, VALUE_CHARS,
+    ADDITION_CHARS, DRAFT_CHARS, FOCUS_MINUTES, IMPORT_CHARS, NOTE_CHARS, QUERY_CHARS, VALUE_CHARS,
 };
 use crate::memory::notes::Level;
 use crate::mentor::{Period, Reader};
@@ -72,6 +72,18 @@ pub enum Order {
     Erase,
     /// The click on the card that was shown at this time.
     Erased(i64),
+    /// Only dispatch can find what it is about, so it is never obeyed as it is.
+    Do(String),
+    Approvals,
+    Toolbox,
+    /// With no name, it asks which there are.
+    Model(String),
+    /// Yes or no to the approval with this id.
+    Decide(String, bool),
+    /// To the question of the case with this id.
+    Answer(String, String),
+    /// Feishu tasks from the actions of this task.
+    Assign(String),
 }
 
 /// Why a command cannot be carried out as it was typed.
@@ -236,6 +248,12 @@ impl Order {
             }
             Verb::DropSkill => Self::DropSkill(found.number()?.0),
             Verb::Erase => Self::Erase,
+            Verb::Do => Self::Do(found.text(rest, ADDITION_CHARS)?),
+            Verb::Approvals => Self::Approvals,
+            Verb::Toolbox => Self::Toolbox,
+            Verb::Model => {
+                Self::Model(excerpt(&folded(rest.trim_end_matches(['。', '.'])), VALUE_CHARS))
+            }
         })
     }
 
@@ -270,7 +288,7 @@ impl Order {
                 | Import(_)
                 | Search(_)
                 | Documents
-        ) || matches!(self, Discard(_) | Skills | EditSkill(..) | DropSkill(_))
+        ) || matches!(self, Discard(_) | Skills | EditSkill(..) | DropSkill(_) | Model(_) | Toolbox)
     }
 
     /// The words in it that are kept, or shown to a model.

@@ -43,6 +43,10 @@ pub enum Verb {
     EditSkill,
     DropSkill,
     Erase,
+    Do,
+    Approvals,
+    Toolbox,
+    Model,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,6 +54,7 @@ pub enum Line {
     Shield,
     Mentor,
     Memory,
+    Office,
 }
 
 pub struct Row {
@@ -74,8 +79,8 @@ const fn row(
 }
 
 #[rustfmt::skip]
-pub const TABLE: [Row; 33] = {
-    use Line::{Memory, Mentor, Shield};
+pub const TABLE: [Row; 37] = {
+    use Line::{Memory, Mentor, Office, Shield};
     [
     row(Shield, Verb::Focus, "focus", ["专注 90 分钟 写方案", "Focus for 90 minutes on the plan"],
         r"(?:开启|开始|进入|打开|我要|我想|start |enter |turn on |i (?:need|want|have) to |let me )?(?:专注(?:模式)?|勿扰模式|focus(?: mode)?) ?(?:(?:开启?|开始|on)?<.>|(?:开启?|开始)? ?(?:for )?<rest>(?:[:,]|-?\d|[半一二两三四五六七八九十百]+个?半?[分小钟天]|(?:an?|half an) hour))|专注开 "),
@@ -139,6 +144,12 @@ pub const TABLE: [Row; 33] = {
         "(?:(?:查看|我的)*技能(?:列表)?|(?:list |show )?(?:my )?skills)<.>"),
     row(Memory, Verb::Erase, "erase", ["删除我的数据", "Delete my data"],
         "(?:(?:删除|清除|清空|删掉)我的(?:所有|全部)?数据|(?:delete|erase) (?:all )?my data)<.>"),
+    row(Office, Verb::Do, "do", ["用工具：按地区汇总销售额", "Use tools: total sales by region"], "(?:使?用工具|use tools)<:>"),
+    row(Office, Verb::Approvals, "approvals", ["待审批", "My approvals"],
+        "(?:(?:查看|我的)*(?:待审批|待批准|审批列表)|我的审批|(?:list |show )?(?:my |pending )*approvals)<.>"),
+    row(Office, Verb::Toolbox, "mcp", ["工具列表", "List tools"], "(?:(?:查看)?工具列表|有哪些工具|(?:list |show )?(?:the )?tools)<.>"),
+    row(Office, Verb::Model, "model", ["切换模型 kimi", "Switch model to kimi"],
+        "(?:切换|换|使用)模型[到为成]?|(?:当前|查看)模型<.>|模型列表<.>|(?:switch|change) (?:the )?model(?: to)?(?: |<.>)|which model<.>"),
     ]
 };
 

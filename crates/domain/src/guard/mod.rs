@@ -3,6 +3,7 @@
 pub mod address;
 pub mod injection;
 pub mod personal;
+pub mod rules;
 
 use serde::{Deserialize, Serialize};
 

@@ -10,6 +10,7 @@ mod place;
 
 pub(crate) use grid::is_total;
 pub use join::{join, tables};
+pub(crate) use notation::Notation;
 pub use passages::{Cell, Excerpt, Passage, Role};
 use serde::{Deserialize, Serialize};
 

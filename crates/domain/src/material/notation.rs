@@ -18,7 +18,7 @@ patterns! {
 }
 
 #[derive(Default)]
-pub(super) struct Notation {
+pub(crate) struct Notation {
     decimal_comma: bool,
     /// `None` where the dates do not tell, or disagree.
     day_first: Option<bool>,

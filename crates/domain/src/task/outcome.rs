@@ -28,6 +28,8 @@ pub enum Cause {
     /// Likewise, and a login would open one of them.
     NeedsLogin,
     WrongAudience,
+    /// A hook of the operator's stopped a call to the model.
+    Vetoed,
     /// A topic was all there was to go on, and no search is set up.
     NoSearch,
     /// Likewise, and the search gave nothing to write from.

@@ -41,8 +41,19 @@ pub const READING_SCOPES: [&str; 8] = [
     "docs:permission.setting:read",
 ];
 
-/// Those that a person grants for calendar focus.
-const CALENDAR_SCOPES: [&str; 2] = ["calendar:calendar:read", "calendar:calendar.event:read"];
+/// Those that a person grants for calendar focus and the office tools.
+const OFFICE_SCOPES: [&str; 10] = [
+    "calendar:calendar:read",
+    "calendar:calendar.event:read",
+    "calendar:calendar.event:create",
+    "calendar:calendar.event:update",
+    "calendar:calendar.free_busy:read",
+    "base:record:create",
+    "base:record:update",
+    "sheets:spreadsheet",
+    "task:task:read",
+    "wiki:wiki:readonly",
+];
 
 const GRANTED: i64 = 1;
 
@@ -69,7 +80,7 @@ impl Client {
     /// All that a login can ask for.
     pub(super) async fn login_scopes(&self) -> Result<Vec<&'static str>> {
         let granted = self.granted(true).await?;
-        let wanted = READING_SCOPES.into_iter().chain(CALENDAR_SCOPES);
+        let wanted = READING_SCOPES.into_iter().chain(OFFICE_SCOPES);
         Ok(wanted.filter(|scope| granted.iter().any(|name| name == scope)).collect())
     }
 

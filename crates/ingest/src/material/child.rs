@@ -9,6 +9,8 @@ use app::ports::Reader;
 use domain::content::look::{Look, Unfit};
 use domain::limits::SOURCE_BYTES;
 use domain::material::{Material, Unreadable};
+use domain::office::{Edit, Fault, Table};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
@@ -17,6 +19,8 @@ use crate::template::{read_template, unfit};
 
 const SOURCE_FLAG: &str = "--read-source";
 const TEMPLATE_FLAG: &str = "--read-template";
+const TABLES_FLAG: &str = "--read-tables";
+const EDIT_FLAG: &str = "--edit-table";
 const SECONDS: u64 = 40;
 /// With the step itself, this fits the function's 1024 MB.
 #[cfg(unix)]
@@ -35,6 +39,18 @@ impl Reader for ChildReader {
         let (look, master): (Result<Look, Unfit>, _) =
             ask(&[TEMPLATE_FLAG], bytes).await.map_err(unfit)?;
         Ok((look?, master))
+    }
+
+    async fn tables(&self, name: &str, bytes: Vec<u8>) -> Result<Vec<Table>, Unreadable> {
+        ask(&[TABLES_FLAG, &name.replace('\0', "")], bytes).await?.0
+    }
+
+    async fn edit(&self, bytes: Vec<u8>, edits: &[Edit]) -> Result<Vec<u8>, Fault> {
+        // On standard input, since anyone on the machine can read a process's arguments.
+        let edits = serde_json::to_vec(edits).map_err(|_| Unreadable::Corrupt)?;
+        let (edited, bytes): (Result<(), Fault>, _) =
+            ask(&[EDIT_FLAG], [edits, bytes].join(&b'\n')).await?;
+        edited.map(|()| bytes)
     }
 }
 
@@ -79,14 +95,36 @@ async fn run(arguments: &[&str], bytes: Vec<u8>) -> std::io::Result<Output> {
     child.wait_with_output().await
 }
 
+fn answer(flag: &str, name: &str, bytes: &[u8]) -> serde_json::Result<Vec<u8>> {
+    fn halves<T: Serialize, E: Serialize>(
+        done: Result<(T, Vec<u8>), E>,
+    ) -> serde_json::Result<Vec<u8>> {
+        let line = serde_json::to_vec(&done.as_ref().map(|(first, _)| first))?;
+        Ok([line, done.map(|(_, rest)| rest).unwrap_or_default()].join(&b'\n'))
+    }
+    match flag {
+        SOURCE_FLAG => serde_json::to_vec(&super::read_material(name, bytes)),
+        TABLES_FLAG => serde_json::to_vec(&super::read_tables(name, bytes)),
+        TEMPLATE_FLAG => halves(read_template(bytes)),
+        _ => {
+            let mut input = bytes.splitn(2, |byte| *byte == b'\n');
+            let edits: Vec<Edit> = serde_json::from_slice(input.next().unwrap_or_default())?;
+            halves(
+                crate::edit_table(input.next().unwrap_or_default(), &edits)
+                    .map(|bytes| ((), bytes)),
+            )
+        }
+    }
+}
+
 /// If a [`ChildReader`] started this process, does its reading and says how to exit.
 pub fn read_if_child() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
-    let source = match arguments.next()?.to_str()? {
-        SOURCE_FLAG => Some(arguments.next()?),
-        TEMPLATE_FLAG => None,
-        _ => return None,
-    };
+    let flag = arguments.next()?;
+    let flag = [SOURCE_FLAG, TEMPLATE_FLAG, TABLES_FLAG, EDIT_FLAG]
+        .into_iter()
+        .find(|own| flag == *own)?;
+    let name = arguments.next().unwrap_or_default();
     // Where a limit is refused, a lower one holds already or the system has none.
     #[cfg(unix)]
     for (resource, most) in [
@@ -98,21 +136,10 @@ pub fn read_if_child() -> Option<ExitCode> {
     }
     let mut bytes = Vec::new();
     let answered = std::io::stdin().read_to_end(&mut bytes).and_then(|_| {
-        let (line, rest) = match source {
-            Some(name) => (
-                serde_json::to_vec(&super::read_material(&name.to_string_lossy(), &bytes))?,
-                Vec::new(),
-            ),
-            None => {
-                let read = read_template(&bytes);
-                (
-                    serde_json::to_vec(&read.as_ref().map(|(look, _)| look))?,
-                    read.map(|(_, master)| master).unwrap_or_default(),
-                )
-            }
-        };
         let mut output = std::io::stdout();
-        output.write_all(&[line, rest].join(&b'\n')).and_then(|()| output.flush())
+        output
+            .write_all(&answer(flag, &name.to_string_lossy(), &bytes)?)
+            .and_then(|()| output.flush())
     });
     Some(if answered.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -7,15 +7,16 @@ mod markdown;
 pub(crate) mod package;
 mod pdf;
 mod pptx;
-mod sheets;
+pub(crate) mod sheets;
 mod text;
 
 use std::panic::catch_unwind;
 use std::path::Path;
 
 pub use child::{ChildReader, read_if_child};
-use domain::limits::SOURCE_BYTES;
+use domain::limits::{SOURCE_BYTES, TOOL_ROWS};
 use domain::material::{Locator, Material, Matter, Part, Unreadable};
+use domain::office::{Home, Table};
 use package::Package;
 
 /// What a reader keeps of a table. A task uses less, and says so.
@@ -34,11 +35,26 @@ pub(crate) type Outcome<T = ()> = Result<T, Unreadable>;
 /// The content picks the form, and the name's ending does for text. This survives a reader's panic;
 /// [`ChildReader`] also survives one that runs away.
 pub fn read_material(name: &str, bytes: &[u8]) -> Result<Material, Unreadable> {
+    read_parts(name, bytes, false)
+}
+
+/// The sheets of an XLSX or a CSV, with every row, and no number rounded.
+pub fn read_tables(name: &str, bytes: &[u8]) -> Result<Vec<Table>, Unreadable> {
+    let table = |Part { at, body }| match (at, body) {
+        (Locator::Cell { sheet, row, .. }, Matter::Table(grid)) => {
+            Some(Table { book: name.to_owned(), name: sheet, home: Home::File, top: row, grid })
+        }
+        _ => None,
+    };
+    Ok(read_parts(name, bytes, true)?.parts.into_iter().filter_map(table).collect())
+}
+
+fn read_parts(name: &str, bytes: &[u8], exact: bool) -> Outcome<Material> {
     if bytes.len() > SOURCE_BYTES {
         return Err(Unreadable::TooLarge);
     }
     let read = || {
-        let mut parts = Parts { name: name.to_owned(), ..Parts::default() };
+        let mut parts = Parts { name: name.to_owned(), exact, ..Parts::default() };
         read(bytes, &mut parts)?;
         parts.finish()
     };
@@ -86,7 +102,7 @@ fn read(bytes: &[u8], parts: &mut Parts) -> Outcome {
     }
 }
 
-fn decoded(bytes: &[u8], encoding: Option<&str>) -> Outcome<String> {
+pub(crate) fn decoded(bytes: &[u8], encoding: Option<&str>) -> Outcome<String> {
     let is_blank = || bytes.iter().all(u8::is_ascii_whitespace);
     crate::file::decode(bytes, encoding)
         .map_err(|_| if is_blank() { Unreadable::Empty } else { Unreadable::Garbled })
@@ -99,9 +115,19 @@ struct Parts {
     /// Of each heading, with 0 for a title.
     levels: Vec<u8>,
     bytes: usize,
+    /// A table is wanted whole or not at all.
+    exact: bool,
 }
 
 impl Parts {
+    /// Whether a table's row at this position is kept.
+    fn keeps(&self, row: usize) -> Outcome<bool> {
+        match self.exact {
+            true if row >= TOOL_ROWS => Err(Unreadable::TooLarge),
+            exact => Ok(exact || row < ROWS),
+        }
+    }
+
     fn next_block(&self) -> Locator {
         Locator::Block { number: self.all.len() + 1, id: None }
     }

@@ -5,8 +5,8 @@ use std::io::Cursor;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use domain::material::{Locator, Unreadable};
 
-use super::{COLUMNS, Outcome, Parts, ROWS};
-use crate::table::delimited;
+use super::{COLUMNS, Outcome, Parts};
+use crate::table::delimited::{self, Row};
 use crate::table::workbook::{Workbook, cell_text, epoch};
 
 const SAMPLE_ROWS: usize = 30;
@@ -54,6 +54,11 @@ fn read_sheet(
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(corrupt)? {
         let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
         let format = format.map_or("", |format| &format.format_code);
+        let format = match (parts.exact, format.contains('%')) {
+            (true, true) => "%",
+            (true, false) => "",
+            (false, _) => format,
+        };
         let text = match cell.get_value() {
             DataRef::Float(number) => shown(*number, format).into(),
             DataRef::Int(number) => shown(*number as f64, format).into(),
@@ -64,7 +69,7 @@ fn read_sheet(
             continue;
         }
         let row = row.saturating_sub(*top.get_or_insert(row));
-        if row >= ROWS {
+        if !parts.keeps(row)? {
             break;
         }
         parts.charge(&text)?;
@@ -88,7 +93,7 @@ fn read_sheet(
 
 /// A number as its format shows it, so far as that bears on its meaning: its percent sign, its
 /// currency and its decimals.
-pub(super) fn shown(number: f64, format: &str) -> String {
+pub(crate) fn shown(number: f64, format: &str) -> String {
     let format = format.split(';').next().unwrap_or_default();
     let is_share = format.contains('%');
     let size = number.abs() * if is_share { 100.0 } else { 1.0 };
@@ -110,7 +115,8 @@ pub(super) fn shown(number: f64, format: &str) -> String {
     before.chain(grouped).chain(is_share.then_some('%')).collect()
 }
 
-pub(super) fn csv(text: &str, parts: &mut Parts) -> Outcome {
+/// The separator, and each row with its position.
+pub(crate) fn csv_rows(text: &str) -> (u8, impl Iterator<Item = (usize, Row<'_>)>) {
     // A decimal comma splits some rows, and the true separator splits most of them alike.
     let evenness = |separator: &u8| {
         let sample = delimited::rows(text, *separator).take(SAMPLE_ROWS);
@@ -118,14 +124,22 @@ pub(super) fn csv(text: &str, parts: &mut Parts) -> Outcome {
         widths.iter().map(|width| widths.iter().filter(|other| *other == width).count()).max()
     };
     let separator = b",|;\t".iter().copied().max_by_key(evenness).unwrap_or(b',');
-    let (mut rows, mut wrapped) = (Vec::new(), 0);
-    for row in delimited::rows(text, separator) {
+    let mut wrapped = 0;
+    let rows = delimited::rows(text, separator).map(move |row| {
+        let at = row.line - 1 - wrapped;
+        wrapped += row.source.matches('\n').count();
+        (at, row)
+    });
+    (separator, rows)
+}
+
+pub(super) fn csv(text: &str, parts: &mut Parts) -> Outcome {
+    let mut rows = Vec::new();
+    for (at, row) in csv_rows(text).1 {
         if row.has_open_quote() {
             return Err(Unreadable::Corrupt);
         }
-        let at = row.line - 1 - wrapped;
-        wrapped += row.source.matches('\n').count();
-        if at >= ROWS {
+        if !parts.keeps(at)? {
             break;
         }
         if row.source.starts_with("# ") || row.source.starts_with("sep=") {

@@ -44,7 +44,7 @@ pub(crate) fn read(text: &str, separator: u8) -> Result<Drafts, Problem> {
 pub(crate) struct Row<'a> {
     pub line: usize,
     pub source: &'a str,
-    record: StringRecord,
+    pub record: StringRecord,
 }
 
 impl Row<'_> {

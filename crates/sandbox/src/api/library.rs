@@ -1,5 +1,6 @@
 //! Reading wiki nodes, spreadsheets, bases and minutes.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -23,7 +24,11 @@ impl Sheet {
 
 impl Tenant {
     /// Each version of the API has its own codes for "not found" and "forbidden".
-    fn spreadsheet(&self, call: &Call, codes: [i64; 2]) -> Result<&Spreadsheet, Refusal> {
+    pub(super) fn spreadsheet(
+        &self,
+        call: &Call,
+        codes: [i64; 2],
+    ) -> Result<&Spreadsheet, Refusal> {
         let found = self.library.spreadsheets.get(&call.id);
         let found = found.ok_or_else(|| refusal(codes[0], "SpreadSheet Not Found"))?;
         self.may_read(call, &call.id, refusal(codes[1], "Permission Fail")).map(|()| found)
@@ -35,7 +40,7 @@ impl Tenant {
         self.may_read(call, &call.id, refusal(91_403, "Forbidden").status(403)).map(|()| found)
     }
 
-    fn table(&self, call: &Call) -> Result<&Table, Refusal> {
+    pub(super) fn table(&self, call: &Call) -> Result<&Table, Refusal> {
         let found = self.base(call)?.tables.iter().find(|table| table.id == call.part);
         found.ok_or_else(|| refusal(1_254_041, "TableIdNotFound").status(200))
     }
@@ -74,22 +79,35 @@ pub(super) fn sheets(tenant: &mut Tenant, call: &Call) -> Answered {
     data(json!({"sheets": sheets.iter().enumerate().map(listed).collect::<Value>()}))
 }
 
-pub(super) fn values(tenant: &mut Tenant, call: &Call) -> Answered {
+/// A sheet's position, and its rows and columns from 0.
+pub(super) fn range_in(
+    book: &Spreadsheet,
+    range: &str,
+) -> Result<(usize, Range<usize>, Range<usize>), Refusal> {
     static RANGE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new("^(.+)!([A-Z]{1,3})([1-9][0-9]{0,6}):([A-Z]{1,3})([1-9][0-9]{0,6})$")
             .expect("a valid pattern")
     });
-    let found = tenant.spreadsheet(call, [90_214, 90_213])?;
-    let range = RANGE.captures(&call.part).ok_or_else(|| refusal(90_202, "wrong range"))?;
-    let sheet = found.sheets.iter().find(|sheet| sheet.id == range[1]);
+    let range = RANGE.captures(range).ok_or_else(|| refusal(90_202, "wrong range"))?;
+    let sheet = book.sheets.iter().position(|sheet| sheet.id == range[1]);
     let sheet = sheet.ok_or_else(|| refusal(90_215, "not found sheetId"))?;
     let column =
         |at: usize| range[at].bytes().fold(0, |sum, c| sum * 26 + usize::from(c - b'A') + 1);
     let row = |at: usize| range[at].parse::<usize>().unwrap_or(1);
-    let (rows, columns) = (row(3) - 1..row(5), column(2) - 1..column(4));
+    Ok((sheet, row(3) - 1..row(5), column(2) - 1..column(4)))
+}
+
+pub(super) fn values(tenant: &mut Tenant, call: &Call) -> Answered {
+    let found = tenant.spreadsheet(call, [90_214, 90_213])?;
+    let (sheet, rows, columns) = range_in(found, &call.part)?;
+    let shown =
+        if call.param("valueRenderOption") == Some("Formula") { "formula" } else { "result" };
     ensure(rows.len() * columns.len() <= MOST_CELLS, 90_221, "TooLargeResponse")?;
     let line = |row: usize| -> Value {
-        let cell = |column: usize| sheet.rows.get(row)?.get(column).cloned();
+        let cell = |column: usize| {
+            let cell = found.sheets[sheet].rows.get(row)?.get(column)?;
+            Some(cell.get(shown).unwrap_or(cell).clone())
+        };
         columns.clone().map(|column| cell(column).unwrap_or_default()).collect()
     };
     let values: Value = rows.map(line).collect();
@@ -111,7 +129,24 @@ pub(super) fn fields(tenant: &mut Tenant, call: &Call) -> Answered {
 }
 
 pub(super) fn records(tenant: &mut Tenant, call: &Call) -> Answered {
-    data(call.page(&tenant.table(call)?.records, 20, 500, |fields| json!({"fields": fields}))?)
+    let records: Vec<_> = tenant.table(call)?.records.iter().enumerate().collect();
+    let listed =
+        |(at, fields): &(usize, &Value)| json!({"record_id": format!("rec{at}"), "fields": fields});
+    data(call.page(&records, 20, 500, listed)?)
+}
+
+/// Among the documents in the wiki that the caller can open.
+pub(super) fn search(tenant: &mut Tenant, call: &Call) -> Answered {
+    let (words, person) = (call.text("query")?, tenant.person_of(call)?);
+    let found = |(node, (_, token)): (&String, &(_, String))| {
+        let document = tenant.documents.iter().find(|document| document.id == *token)?;
+        let holds = document.title.contains(words) || document.text().contains(words);
+        let url = format!("{}/wiki/{node}", tenant.origin);
+        (holds && tenant.can_open(&person, token))
+            .then(|| json!({"node_id": node, "title": document.title, "url": url}))
+    };
+    let nodes: Vec<_> = tenant.library.wiki.iter().filter_map(found).collect();
+    data(call.page(&nodes, 20, 50, Value::clone)?)
 }
 
 pub(super) fn minutes(tenant: &mut Tenant, call: &Call) -> Answered {

@@ -18,6 +18,8 @@ mod rewrite;
 mod rights;
 mod send;
 mod speech;
+mod tables;
+mod tasks;
 mod update;
 
 use axum::Router;
@@ -33,6 +35,7 @@ pub(crate) use login::Code;
 pub use people::{Appointment, Department};
 use serde_json::{Value, json};
 pub use speech::Utterance;
+pub use tasks::Todo;
 
 use crate::refusal::Refusal;
 use crate::throttle::{Rate, TOO_MANY_CALLS};
@@ -104,6 +107,15 @@ fn routes() -> Vec<(MethodFilter, Route)> {
         route(M::GET, "/contact/v3/departments/{id}", DIRECTORY, USUAL, people::department),
         route(M::POST, "/calendar/v4/calendars/primary", CALENDARS, USUAL, people::primary),
         route(M::GET, "/calendar/v4/calendars/{id}/events/instance_view", EVENTS, USUAL, people::instances),
+        route(M::POST, "/calendar/v4/calendars/{id}/events", ADD_EVENT, USUAL, people::add_event),
+        route(M::POST, "/calendar/v4/calendars/{id}/events/{part}/attendees", INVITE, USUAL, people::invite),
+        route(M::POST, "/calendar/v4/freebusy/list", BUSY, USUAL, people::busy),
+        route(M::POST, "/task/v2/tasks", ASSIGN, USUAL, tasks::create),
+        route(M::GET, "/task/v2/tasks", TASKS, USUAL, tasks::list),
+        route(M::POST, "/wiki/v1/nodes/search", FIND_WIKI, DRIVE, library::search),
+        route(M::POST, "/bitable/v1/apps/{id}/tables/{part}/records", ADD_RECORD, USUAL, tables::add_record),
+        route(M::POST, "/bitable/v1/apps/{id}/tables/{part}/records/batch_update", SET_RECORD, USUAL, tables::set_records),
+        route(M::POST, "/sheets/v2/spreadsheets/{id}/values_batch_update", SET_CELLS, USUAL, tables::set_cells),
         route(M::GET, "/im/v1/chats", CHATS, USUAL, chats::list),
         route(M::GET, "/im/v1/chats/{id}", CHATS, USUAL, chats::get),
         route(M::GET, "/im/v1/chats/{id}/members", MEMBERS, USUAL, chats::members),

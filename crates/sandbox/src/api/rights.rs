@@ -12,6 +12,13 @@ impl Tenant {
         self.hidden.user_tokens.get(call.token.as_ref()?).map(|(person, _)| person)
     }
 
+    /// For a call that the sandbox takes only in a person's name.
+    pub(super) fn person_of(&self, call: &Call) -> Result<Person, Refusal> {
+        self.caller(call)
+            .cloned()
+            .ok_or_else(|| refusal(99_991_668, "a user access token is required"))
+    }
+
     /// The token must be live, and both the app and the person must have granted the scope.
     pub(crate) fn admit_person(&self, call: &Call, scope: Option<&str>) -> Result<(), Refusal> {
         let known = call.token.as_ref().and_then(|token| self.hidden.user_tokens.get(token));

@@ -299,6 +299,14 @@ pub(super) fn properties(tag: &str) -> Option<&'static [Properties]> {
         "select_person" => {
             &[PLACED, CONTROL, FIELD, PICKER, &[("options", PEOPLE), ("initial_option", Person)]]
         }
+        "chart" => &[
+            PLACED,
+            &[
+                ("aspect_ratio", OneOf("1:1 2:1 4:3 16:9")),
+                ("chart_spec!", Any),
+                ("color_theme height", STRING),
+            ],
+        ],
         "multi_select_person" => &[
             PLACED,
             CONTROL,

@@ -2,12 +2,13 @@
 
 use domain::limits::SOURCE_RECORDS;
 use domain::link::Link;
-use domain::material::{Locator, Matter, Part, Unreadable};
+use domain::material::Unreadable;
+use domain::office::{Home, Table};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::cell::{decimal, plain};
-use super::session::{Reading, Session, Titled};
+use super::session::{Reading, Session};
 use crate::event::text;
 
 /// Feishu's own limit on the tables in a base and the fields in a table.
@@ -17,7 +18,12 @@ const DATES: [i64; 3] = [5, 1001, 1002];
 
 impl Session<'_> {
     /// With advanced permissions, the reader may see records that the rest of a group may not.
-    pub(super) async fn base(&self, token: &str, link: &Link, as_all_see_it: bool) -> Titled {
+    pub(super) async fn base(
+        &self,
+        token: &str,
+        link: &Link,
+        as_all_see_it: bool,
+    ) -> Reading<Vec<Table>> {
         let about = self.get(&["bitable", "v1", "apps", token], &[]).await?;
         if as_all_see_it && about["app"]["is_advanced"] != false {
             return Err(Unreadable::OtherAudience.into());
@@ -29,42 +35,52 @@ impl Session<'_> {
             return Err(Unreadable::NotFound.into());
         }
         let view = link.view.as_deref().filter(|_| link.tab.is_some());
-        let (mut parts, mut left) = (Vec::new(), SOURCE_RECORDS);
+        let (mut read, mut left) = (Vec::new(), SOURCE_RECORDS);
+        let book = text(&about["app"]["name"]).unwrap_or_default();
         for table in tables {
             let id = text(&table["table_id"]).unwrap_or_default();
-            let rows = self.records(&[&path[..], &[&id]].concat(), view, left).await?;
-            left -= rows.len() - 1;
-            let at = Locator::Cell {
-                sheet: text(&table["name"]).unwrap_or_default(),
-                row: 1,
-                column: 1,
+            let (fields, records) = self.records(&[&path[..], &[&id]].concat(), view, left).await?;
+            left -= records.len();
+            let home = Home::Base {
+                token: token.to_owned(),
+                id,
+                records: records.iter().map(|record| plain(&record["record_id"])).collect(),
+                kinds: fields
+                    .iter()
+                    .map(|field| field["type"].as_i64().unwrap_or_default())
+                    .collect(),
             };
-            parts.extend((rows.len() > 1).then_some(Part { at, body: Matter::Table(rows) }));
+            let (name, grid) =
+                (text(&table["name"]).unwrap_or_default(), self.grid(&fields, &records));
+            read.push(Table { book: book.clone(), name, home, top: 1, grid });
         }
-        Ok((text(&about["app"]["name"]).unwrap_or_default(), parts))
+        Ok(read)
     }
 
+    /// The fields, and the records.
     async fn records(
         &self,
         table: &[&str],
         view: Option<&str>,
         most: usize,
-    ) -> Reading<Vec<Vec<String>>> {
+    ) -> Reading<(Vec<Value>, Vec<Value>)> {
         let query: Vec<_> =
             view.map(|id| ("view_id", id)).into_iter().chain([("page_size", "100")]).collect();
         let mut fields = self.all(&[table, &["fields"]].concat(), &query, None, MOST).await?;
         fields.retain(|field| field["is_hidden"] != true);
         let body = view.map_or_else(|| json!({}), |id| json!({"view_id": id}));
         let path = [table, &["records", "search"]].concat();
-        let records = self.all(&path, &[("page_size", "500")], Some(&body), most).await?;
+        Ok((fields, self.all(&path, &[("page_size", "500")], Some(&body), most).await?))
+    }
 
+    fn grid(&self, fields: &[Value], records: &[Value]) -> Vec<Vec<String>> {
         let names: Vec<_> = fields.iter().map(|field| plain(&field["field_name"])).collect();
         let row = |record: &Value| {
             let cell =
                 |(field, name): (&Value, &String)| self.shown(field, &record["fields"][name]);
             fields.iter().zip(&names).map(cell).collect()
         };
-        Ok(std::iter::once(names.clone()).chain(records.iter().map(row)).collect())
+        std::iter::once(names.clone()).chain(records.iter().map(row)).collect()
     }
 
     /// A number means what its field makes of it: a day, a share or a sum of money.

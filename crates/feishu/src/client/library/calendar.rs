@@ -14,7 +14,12 @@ fn appointment(event: &Value) -> Option<Appointment> {
         |end: &str| event[end]["timestamp"].as_str()?.parse::<i64>().ok()?.checked_mul(1000);
     let stands = event["status"] != "cancelled" && event["self_rsvp_status"] != "decline";
     let (from, until) = (millis("start_time")?, millis("end_time")?);
-    stands.then_some(Appointment { title: text(&event["summary"])?, from, until })
+    stands.then_some(Appointment {
+        title: text(&event["summary"])?,
+        from,
+        until,
+        link: text(&event["app_link"]),
+    })
 }
 
 impl Session<'_> {

@@ -8,15 +8,19 @@ mod minutes;
 mod session;
 mod sheets;
 
+use app::guard::Permitted;
 use app::ports::{Appointment, Fetched, Library, Upload};
 use app::{Error, Result};
 use async_trait::async_trait;
 use domain::link::{Link, Target};
-use domain::material::{Material, Unreadable};
+use domain::material::{Locator, Material, Matter, Part, Unreadable};
+use domain::office::{Home, Table};
 use domain::speech::{Recording, Unheard};
-use reqwest::Method;
-use session::{Miss, Reading, Session};
+use reqwest::{Method, RequestBuilder};
+use serde_json::Value;
+use session::{Miss, Reading, Session, reason};
 
+use super::transport::json_in;
 use super::{Client, READING_SCOPES, voice};
 use crate::event::{entries, text};
 
@@ -28,24 +32,48 @@ fn settled<T>(reading: Reading<T>) -> Fetched<T> {
     }
 }
 
+/// The book's name, and those of its tables that hold anything.
+fn titled(tables: Vec<Table>) -> (String, Vec<Part>) {
+    let book = tables.first().map(|table| table.book.clone()).unwrap_or_default();
+    let part = |Table { name, home, grid, .. }| {
+        let at = Locator::Cell { sheet: name, row: 1, column: 1 };
+        let heading_rows = usize::from(matches!(home, Home::Base { .. }));
+        (grid.len() > heading_rows).then_some(Part { at, body: Matter::Table(grid) })
+    };
+    (book, tables.into_iter().filter_map(part).collect())
+}
+
 impl Session<'_> {
-    async fn material(&self, link: &Link, group: Option<&str>) -> Reading<Material> {
-        let (named, node);
-        // The token in a wiki link is a node's, which only names what it holds.
-        let (kind, token) = match link.target {
-            Target::Document => ("docx", link.token.as_str()),
-            Target::Spreadsheet => ("sheet", link.token.as_str()),
-            Target::Base => ("bitable", link.token.as_str()),
-            Target::Minutes => ("minutes", link.token.as_str()),
+    /// Its kind and its token. That in a wiki link is a node's, which only names what it holds.
+    async fn object(&self, link: &Link) -> Reading<[String; 2]> {
+        let kind = match link.target {
+            Target::Document => "docx",
+            Target::Spreadsheet => "sheet",
+            Target::Base => "bitable",
+            Target::Minutes => "minutes",
             Target::Wiki => {
                 let path = ["wiki", "v2", "spaces", "get_node"];
-                node = self.get(&path, &[("token", &link.token)]).await?;
-                named = ["obj_type", "obj_token"]
-                    .map(|name| node["node"][name].as_str().unwrap_or_default());
-                (named[0], named[1])
+                let node = self.get(&path, &[("token", &link.token)]).await?;
+                return Ok(["obj_type", "obj_token"]
+                    .map(|name| text(&node["node"][name]).unwrap_or_default()));
             }
             Target::Other | Target::Task => return Err(Unreadable::Unsupported.into()),
         };
+        Ok([kind.to_owned(), link.token.clone()])
+    }
+
+    async fn tables(&self, link: &Link) -> Reading<Vec<Table>> {
+        let [kind, token] = self.object(link).await?;
+        match &*kind {
+            "sheet" => self.spreadsheet(&token, link.tab.as_deref(), true).await,
+            "bitable" => self.base(&token, link, false).await,
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    async fn material(&self, link: &Link, group: Option<&str>) -> Reading<Material> {
+        let object = self.object(link).await?;
+        let [kind, token] = object.each_ref().map(String::as_str);
         if let Some(group) = group {
             let kind = if link.target == Target::Wiki { "wiki" } else { kind };
             if !self.is_given_to(group, kind, &link.token).await? {
@@ -54,8 +82,8 @@ impl Session<'_> {
         }
         let (name, parts) = match kind {
             "docx" => self.document(token).await?,
-            "sheet" => self.spreadsheet(token, link.tab.as_deref()).await?,
-            "bitable" => self.base(token, link, group.is_some()).await?,
+            "sheet" => titled(self.spreadsheet(token, link.tab.as_deref(), false).await?),
+            "bitable" => titled(self.base(token, link, group.is_some()).await?),
             "minutes" => self.minutes(token).await?,
             _ => return Err(Unreadable::Unsupported.into()),
         };
@@ -104,6 +132,22 @@ impl Library for Client {
                 Ok(Err(Unreadable::NeedsLogin))
             }
             reading => settled(reading),
+        }
+    }
+
+    async fn tables(&self, link: &Link, token: &str) -> Fetched<Vec<Table>> {
+        settled(Session { client: self, token: Some(token) }.tables(link).await)
+    }
+
+    async fn call(&self, call: &Permitted) -> Fetched<Value> {
+        let method = call.method.parse().map_err(Error::fatal)?;
+        let path: Vec<_> = call.path.iter().map(String::as_str).collect();
+        let fill = |request: RequestBuilder| {
+            call.body.iter().fold(request.query(&call.query), RequestBuilder::json)
+        };
+        match self.transport.call_as(call.token.as_deref(), method, &path, fill, json_in).await {
+            Ok(mut answer) => Ok(Ok(answer["data"].take())),
+            Err(fault) => reason(fault.code).map(Err).ok_or_else(|| fault.into()),
         }
     }
 

@@ -39,23 +39,28 @@ impl From<Unreadable> for Miss {
 
 impl From<Fault> for Miss {
     fn from(fault: Fault) -> Self {
-        let code = fault.code;
-        let error = Error::from(fault);
-        Self::Unread(match code {
-            99_991_668 | 99_991_677 => Unreadable::NeedsLogin,
-            99_991_672 | 99_991_679 => Unreadable::NoScope,
-            // Docs, Wiki, Sheets in two versions, any file in Drive, Bitable, Minutes, sharing, uploads.
-            1_770_032 | 131_006 | 1_310_213 | 90_213 | 91_403 | 1_254_302 | 2_091_005
-            | 1_063_002 | 1_063_004 | 234_009 | 234_038 | 234_040 => Unreadable::NoAccess,
-            1_770_002 | 1_770_003 | 131_005 | 1_310_214 | 1_310_249 | 90_214 | 91_402
-            | 1_254_003 | 1_254_040 | 1_254_041 | 1_254_042 | 2_091_002 | 2_091_004 | 1_063_001
-            | 1_063_005 | 230_110 | 234_003 => Unreadable::NotFound,
-            90_221 | 234_037 => Unreadable::TooLarge,
-            234_043 => Unreadable::Unsupported,
-            _ if error.is_passing() => return Self::Failed(error),
-            _ => Unreadable::Unreachable,
-        })
+        match (reason(fault.code), Error::from(fault)) {
+            (None, error) if error.is_passing() => Self::Failed(error),
+            (why, _) => Self::Unread(why.unwrap_or(Unreadable::Unreachable)),
+        }
     }
+}
+
+/// What one of Feishu's codes says of the thing that was asked for.
+pub(super) fn reason(code: i64) -> Option<Unreadable> {
+    Some(match code {
+        99_991_668 | 99_991_677 => Unreadable::NeedsLogin,
+        99_991_672 | 99_991_679 => Unreadable::NoScope,
+        // Docs, Wiki, Sheets in two versions, any file in Drive, Bitable, Minutes, sharing, uploads.
+        1_770_032 | 131_006 | 1_310_213 | 90_213 | 91_403 | 1_254_302 | 2_091_005 | 1_063_002
+        | 1_063_004 | 234_009 | 234_038 | 234_040 => Unreadable::NoAccess,
+        1_770_002 | 1_770_003 | 131_005 | 1_310_214 | 1_310_249 | 90_214 | 91_402 | 1_254_003
+        | 1_254_040 | 1_254_041 | 1_254_042 | 2_091_002 | 2_091_004 | 1_063_001 | 1_063_005
+        | 230_110 | 234_003 => Unreadable::NotFound,
+        90_221 | 234_037 => Unreadable::TooLarge,
+        234_043 => Unreadable::Unsupported,
+        _ => return None,
+    })
 }
 
 impl Session<'_> {

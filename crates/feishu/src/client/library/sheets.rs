@@ -1,11 +1,12 @@
 //! A spreadsheet's visible sheets, each as one table.
 
 use domain::limits::SOURCE_CELLS;
-use domain::material::{Locator, Matter, Part, Unreadable};
+use domain::material::{Part, Unreadable};
+use domain::office::{Home, Table, column_letters};
 use serde_json::Value;
 
 use super::cell::{plain, spread};
-use super::session::{Reading, Session, Titled};
+use super::session::{Reading, Session};
 use crate::event::{entries, text};
 
 /// Keeps an answer well under Feishu's 10 MB.
@@ -20,24 +21,30 @@ fn size(sheet: &Value) -> (usize, usize) {
     (number(&grid["row_count"]), number(&grid["column_count"]).max(1))
 }
 
-/// 1 is A, and 27 is AA.
-fn letters(column: usize) -> String {
-    match column.checked_sub(1) {
-        Some(at) => format!("{}{}", letters(at / 26), char::from(b'A' + (at % 26) as u8)),
-        None => String::new(),
-    }
-}
-
 impl Session<'_> {
-    pub(super) async fn spreadsheet(&self, token: &str, only: Option<&str>) -> Titled {
+    /// With `exact`, a number is as it is stored, and not as its format shows it.
+    pub(super) async fn spreadsheet(
+        &self,
+        token: &str,
+        only: Option<&str>,
+        exact: bool,
+    ) -> Reading<Vec<Table>> {
         let about = self.get(&["sheets", "v3", "spreadsheets", token], &[]).await?;
-        Ok((
-            text(&about["spreadsheet"]["title"]).unwrap_or_default(),
-            self.sheets(token, only).await?,
-        ))
+        let book = text(&about["spreadsheet"]["title"]).unwrap_or_default();
+        self.grids(&book, token, only, exact).await
     }
 
     pub(super) async fn sheets(&self, token: &str, only: Option<&str>) -> Reading<Vec<Part>> {
+        Ok(super::titled(self.grids("", token, only, false).await?).1)
+    }
+
+    async fn grids(
+        &self,
+        book: &str,
+        token: &str,
+        only: Option<&str>,
+        exact: bool,
+    ) -> Reading<Vec<Table>> {
         let listed =
             self.get(&["sheets", "v3", "spreadsheets", token, "sheets", "query"], &[]).await?;
         let wanted = |sheet: &&Value| {
@@ -51,27 +58,26 @@ impl Session<'_> {
         if sheets.iter().map(|sheet| size(sheet).0 * size(sheet).1).sum::<usize>() > SOURCE_CELLS {
             return Err(Unreadable::TooLarge.into());
         }
-        let mut parts = Vec::new();
+        let mut tables = Vec::new();
         for sheet in sheets {
-            let rows = self.rows(token, sheet).await?;
-            let at = Locator::Cell {
-                sheet: text(&sheet["title"]).unwrap_or_default(),
-                row: 1,
-                column: 1,
-            };
-            parts.extend((!rows.is_empty()).then_some(Part { at, body: Matter::Table(rows) }));
+            let [id, name] = ["sheet_id", "title"].map(|key| text(&sheet[key]).unwrap_or_default());
+            let (home, grid) = (
+                Home::Sheet { token: token.to_owned(), id },
+                self.rows(token, sheet, exact).await?,
+            );
+            tables.push(Table { book: book.to_owned(), name, home, top: 1, grid });
         }
-        Ok(parts)
+        Ok(tables)
     }
 
-    async fn rows(&self, token: &str, sheet: &Value) -> Reading<Vec<Vec<String>>> {
+    async fn rows(&self, token: &str, sheet: &Value, exact: bool) -> Reading<Vec<Vec<String>>> {
         let (id, (height, width)) = (text(&sheet["sheet_id"]).unwrap_or_default(), size(sheet));
-        let query =
-            [("valueRenderOption", "FormattedValue"), ("dateTimeRenderOption", "FormattedString")];
+        let values = if exact { "UnformattedValue" } else { "FormattedValue" };
+        let query = [("valueRenderOption", values), ("dateTimeRenderOption", "FormattedString")];
         let mut rows: Vec<Vec<String>> = Vec::new();
         while rows.len() < height {
             let last = height.min(rows.len() + CELLS_AT_ONCE.div_ceil(width));
-            let range = format!("{id}!A{}:{}{last}", rows.len() + 1, letters(width));
+            let range = format!("{id}!A{}:{}{last}", rows.len() + 1, column_letters(width));
             let data = self
                 .get(&["sheets", "v2", "spreadsheets", token, "values", &range], &query)
                 .await?;

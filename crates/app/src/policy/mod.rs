@@ -1,10 +1,16 @@
-//! The operator's settings for Shield, Mentor and the memory.
+//! The operator's settings for Shield, Mentor, the memory, the tools and the guard.
 
+mod services;
+
+use std::collections::BTreeMap;
+
+use domain::guard::rules::Rules;
 use domain::limits::FOCUS_MINUTES;
 use domain::triage::Lines;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
+pub use services::{MailServer, MailServers, Server};
 
 use crate::ports::DAY;
 use crate::settings::Source;
@@ -23,6 +29,11 @@ pub struct Policy {
     pub offset: Offset,
     /// Dispatch has no model, and must know whether a step would.
     pub has_model: bool,
+    /// The names of those that a chat can switch to.
+    pub models: Vec<String>,
+    pub rules: Rules,
+    pub mail: Option<MailServers>,
+    pub servers: BTreeMap<String, Server>,
 }
 
 impl Default for Policy {
@@ -35,6 +46,10 @@ impl Default for Policy {
             admins: Vec::new(),
             offset: Offset::constant(8),
             has_model: false,
+            models: Vec::new(),
+            rules: Rules::default(),
+            mail: None,
+            servers: BTreeMap::new(),
         }
     }
 }
@@ -76,6 +91,13 @@ impl Policy {
             admins: admins.into_iter().map(str::to_owned).collect(),
             offset: source.utc_offset()?,
             has_model: source.optional("LARKPILOT_MODEL").is_some(),
+            models: source
+                .named::<serde::de::IgnoredAny>("LARKPILOT_MODELS")?
+                .into_keys()
+                .collect(),
+            rules: services::rules(source)?,
+            mail: services::mail(source)?,
+            servers: services::servers(source)?,
         })
     }
 
@@ -84,25 +106,25 @@ impl Policy {
         at + i64::from(self.keep_days) * DAY
     }
 
-    pub(crate) fn wall_clock(&self, at: i64) -> DateTime {
+    pub fn wall_clock(&self, at: i64) -> DateTime {
         self.offset.to_datetime(Timestamp::from_millisecond(at).unwrap_or_default())
     }
 
-    pub(crate) fn instant(&self, at: DateTime) -> i64 {
+    pub fn instant(&self, at: DateTime) -> i64 {
         self.offset.to_timestamp(at).map_or(0, Timestamp::as_millisecond)
     }
 
-    pub(crate) fn day(&self, at: i64) -> Date {
+    pub fn day(&self, at: i64) -> Date {
         self.wall_clock(at).date()
     }
 
     /// `14:05`
-    pub(crate) fn hour(&self, at: i64) -> String {
+    pub fn hour(&self, at: i64) -> String {
         self.wall_clock(at).strftime("%R").to_string()
     }
 
     /// `10-12 14:05`
-    pub(crate) fn moment(&self, at: i64) -> String {
+    pub fn moment(&self, at: i64) -> String {
         self.wall_clock(at).strftime("%m-%d %R").to_string()
     }
 }

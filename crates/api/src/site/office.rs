@@ -1,0 +1,102 @@
+//! The caller's approvals, audit, mailbox and MCP token. None of these is an MCP tool, so no program
+//! that holds a token can approve a write.
+
+use app::office::Mailbox;
+use app::site::{Approvals, Audit, Connections};
+use axum::Json;
+use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Shared;
+use super::desk::Tongue;
+use super::login::Caller;
+use super::memory::changed;
+use super::problem::{Outcome, Problem};
+
+#[derive(Deserialize, ToSchema)]
+pub struct Deciding {
+    approve: bool,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct MailLogin {
+    address: String,
+    password: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct McpToken {
+    token: String,
+}
+
+/// The latest changes that were put to the caller, each with its whole diff.
+#[utoipa::path(get, path = "/api/approvals", params(Tongue), responses((status = 200, body = Approvals)))]
+pub async fn approvals(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Query(asked): Query<Tongue>,
+) -> Outcome<Json<Approvals>> {
+    Ok(Json(shared.site.approvals(&caller.visitor, asked.language).await?))
+}
+
+/// Approves or declines. Of several answers, the first counts.
+#[utoipa::path(post, path = "/api/approvals/{id}", params(("id" = String, Path), Tongue), request_body = Deciding, responses((status = 202), (status = 404, body = Problem), (status = 409, body = Problem)))]
+pub async fn decide(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Path(id): Path<String>,
+    Query(asked): Query<Tongue>,
+    Json(Deciding { approve }): Json<Deciding>,
+) -> Outcome<StatusCode> {
+    let decided = shared.site.decide(&caller.visitor, id, approve, asked.language).await?;
+    decided.ok_or_else(Problem::not_found)?.map(|()| StatusCode::ACCEPTED).map_err(Problem::refused)
+}
+
+/// The calls to models, the web and tools that were made for the caller's latest requests.
+#[utoipa::path(get, path = "/api/audit", responses((status = 200, body = Audit)))]
+pub async fn audit(State(shared): State<Shared>, caller: Caller) -> Outcome<Json<Audit>> {
+    Ok(Json(shared.site.audit(&caller.visitor).await?))
+}
+
+#[utoipa::path(get, path = "/api/connections", responses((status = 200, body = Connections)))]
+pub async fn connections(
+    State(shared): State<Shared>,
+    caller: Caller,
+) -> Outcome<Json<Connections>> {
+    Ok(Json(shared.site.connections(&caller.visitor).await?))
+}
+
+/// Binds the caller's mailbox. Their chat with the bot says whether its login works.
+#[utoipa::path(post, path = "/api/mailbox", params(Tongue), request_body = MailLogin, responses((status = 204), (status = 409, body = Problem)))]
+pub async fn bind_mailbox(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Query(asked): Query<Tongue>,
+    Json(MailLogin { address, password }): Json<MailLogin>,
+) -> Outcome<StatusCode> {
+    let mailbox = Mailbox { address: address.trim().to_owned(), password };
+    changed(shared.site.bind_mailbox(&caller.visitor, Some(mailbox), asked.language).await?)
+}
+
+#[utoipa::path(delete, path = "/api/mailbox", params(Tongue), responses((status = 204)))]
+pub async fn drop_mailbox(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Query(asked): Query<Tongue>,
+) -> Outcome<StatusCode> {
+    changed(shared.site.bind_mailbox(&caller.visitor, None, asked.language).await?)
+}
+
+/// Makes the caller's token for /api/mcp, which ends their last one. It is shown this once.
+#[utoipa::path(post, path = "/api/mcp-token", responses((status = 200, body = McpToken)))]
+pub async fn new_token(State(shared): State<Shared>, caller: Caller) -> Outcome<Json<McpToken>> {
+    Ok(Json(McpToken { token: shared.site.new_mcp_token(&caller.visitor).await? }))
+}
+
+#[utoipa::path(delete, path = "/api/mcp-token", responses((status = 204)))]
+pub async fn drop_token(State(shared): State<Shared>, caller: Caller) -> Outcome<StatusCode> {
+    shared.site.drop_mcp_token(&caller.visitor).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,165 @@
+//! Telling a request to the office tools from any other, and finding what it points at.
+
+use domain::command::Verb;
+use domain::desk::{self, Order, Setting};
+use domain::guard::personal::unnumbered;
+use domain::language::folded;
+use domain::limits::{ADDITION_CHARS, LINKS};
+use domain::link::{Target, links_in};
+use domain::office::{Case, Object, Topic, is_a_question, names_a_table, topics};
+use domain::request::Window;
+
+use super::read::Turn;
+use crate::desk::{Caller, direct};
+use crate::ports::{HistoryQuery, Write};
+use crate::wording::Mentor;
+use crate::{Result, hash};
+
+fn is_table(object: &Object) -> bool {
+    match object {
+        Object::Link(link) => {
+            matches!(link.target, Target::Spreadsheet | Target::Base | Target::Wiki)
+        }
+        Object::Upload { name, .. } => {
+            [".xlsx", ".csv", ".tsv"].iter().any(|end| name.to_lowercase().ends_with(end))
+        }
+        Object::Task(_) => false,
+    }
+}
+
+impl Turn<'_> {
+    /// What the quoted message holds. With none, the latest table that was uploaded here. A link that
+    /// is merely in the talk is never opened, since the asker may see more of it than the group.
+    async fn tables_around(&self) -> Result<Vec<Object>> {
+        let (message, quoted) = (self.message, Vec::from_iter(self.quotes.clone()));
+        let query = HistoryQuery {
+            place: &message.place,
+            private: message.private,
+            window: Some(Window::JustNow),
+            asked_at: message.sent_at,
+            until: message.sent_at,
+            quoted: &quoted,
+            names: &Default::default(),
+            spoken: &Default::default(),
+        };
+        let carried = match self.bot.chat.history(&query).await {
+            Err(error) if !error.is_passing() => Vec::new(),
+            history => history?.carried,
+        };
+        for held in
+            carried.into_iter().rev().filter(|held| quoted.iter().all(|id| *id == held.message_id))
+        {
+            let uploads = held.uploads.into_iter().filter_map(|upload| {
+                Some(Object::Upload {
+                    message_id: held.message_id.clone(),
+                    key: upload.key,
+                    name: upload.name?,
+                })
+            });
+            let links = held.links.into_iter().filter(|_| !quoted.is_empty()).map(Object::Link);
+            let tables: Vec<_> = uploads.chain(links).filter(is_table).take(LINKS).collect();
+            if !tables.is_empty() {
+                return Ok(tables);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// `None` if it is about none of the tools.
+    async fn case(&self, text: &str, is_explicit: bool) -> Result<Option<Case>> {
+        let (mut topics, plain) = (topics(text), folded(text));
+        let links = links_in(text).filter(|link| link.target != Target::Task);
+        let mut objects: Vec<_> = links.take(LINKS).map(Object::Link).collect();
+        let is_open = is_explicit || self.verb == Verb::Unknown;
+        if is_open && !objects.is_empty() {
+            topics.extend(
+                [Topic::Table, Topic::Document]
+                    .into_iter()
+                    .filter(|topic| !topics.contains(topic))
+                    .collect::<Vec<_>>(),
+            );
+        }
+        if topics.contains(&Topic::Table)
+            && objects.is_empty()
+            && (self.quotes.is_some() || names_a_table(text))
+        {
+            objects = self.tables_around().await?;
+        }
+        let is_text = |object: &Object| matches!(object, Object::Link(link) if !matches!(link.target, Target::Spreadsheet | Target::Base));
+        let searches = topics.contains(&Topic::Wiki);
+        topics.retain(|topic| match topic {
+            Topic::Table => objects.iter().any(is_table),
+            Topic::Document => searches || objects.iter().any(is_text),
+            _ => true,
+        });
+        let is_pilots = match topics[..] {
+            _ if self.verb == Verb::Research => !topics.iter().any(Topic::is_personal),
+            [Topic::Document] => !is_a_question(text),
+            [Topic::Web] => true,
+            _ => false,
+        };
+        if is_pilots && !is_open {
+            return Ok(None);
+        }
+        let servers = self.bot.defaults.policy.servers.iter();
+        let named = servers.filter(|(_, server)| {
+            (is_open || !topics.is_empty()) && server.cues.iter().any(|cue| plain.contains(cue))
+        });
+        topics.extend(named.map(|(name, _)| Topic::Server(name.clone())).collect::<Vec<_>>());
+        Ok((!topics.is_empty()).then(|| Case { topics, objects, ..Case::default() }))
+    }
+
+    /// `typed` is not masked. `None` leaves the message to the other commands.
+    pub async fn use_tools(&self, typed: &str, people: &[String]) -> Result<Option<Vec<Write>>> {
+        let (message, bot) = (self.message, self.bot);
+        let setting =
+            Setting { people, now: bot.defaults.policy.wall_clock(bot.ledger.clock.now()) };
+        let (text, is_explicit) = match (self.verb, Order::read(typed, &setting)) {
+            (Verb::Desk(desk::Verb::Do), Some(Ok(Order::Do(text)))) => (text, true),
+            (Verb::Unknown | Verb::Pilot | Verb::Revise | Verb::Status | Verb::Research, _)
+                if !message.text.contains("/pilot")
+                    && !typed.starts_with(['/', '／'])
+                    && self.answers.is_none()
+                    && !self.is_a_source() =>
+            {
+                (typed.to_owned(), false)
+            }
+            _ => return Ok(None),
+        };
+        let (person, key) =
+            (&message.sender_id, format!("order-{}", hash::short(&message.place.message_id)));
+        let case = self.case(&text, is_explicit).await?;
+        let question = match (&case, self.verb) {
+            (None, Verb::Unknown) => {
+                bot.ledger
+                    .open_question(person, (!message.private).then_some(self.chat_id()))
+                    .await?
+            }
+            _ => None,
+        };
+        if case.is_none() && question.is_none() && !is_explicit {
+            return Ok(None);
+        }
+        let mut caller = Caller::new(bot, person, message.place.clone(), &key).await?;
+        caller.in_group = !message.private;
+        match (case, question) {
+            (_, Some(id)) => caller.take_answer(&id, &text).await?,
+            (None, None) => caller.say(crate::wording::Tools::NoTopic.words(self.language)),
+            _ if text.chars().nth(ADDITION_CHARS).is_some() => caller
+                .say(Mentor::Flaw(desk::Flaw::TooLong(ADDITION_CHARS), "").words(self.language)),
+            (Some(mut case), None) => {
+                caller.desk.language = self.language;
+                if message.private {
+                    caller.desk.private_chat = Some(message.place.chat_id.clone());
+                } else if case.topics.iter().any(Topic::is_personal) {
+                    caller.say(Mentor::AnsweredInPrivate.words(self.language));
+                    (caller.place, caller.in_group) = (direct(person), false);
+                }
+                (case.words, case.people) = (vec![unnumbered(&text)], people.to_vec());
+                bot.vault.mask(&caller.place.chat_id, case.words.iter_mut().collect()).await?;
+                caller.open_case(case)?
+            }
+        }
+        Ok(Some(caller.finish()))
+    }
+}

@@ -1,0 +1,217 @@
+//! All that a tool can reach: the calls on its list, the things that the asker pointed at, and the
+//! people whom they named. A call that writes passes only once the change is approved.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use domain::language::Language;
+use domain::material::{Material, Unreadable};
+use domain::office::{Case, Edit, Fault, Object, Table};
+use domain::research::Hit;
+use domain::task::{Cause, Task};
+use serde_json::Value;
+
+use super::Browser;
+use crate::Error;
+use crate::office::{Assignment, Mailbox};
+use crate::outbox::Outbox;
+use crate::pilot::Steps;
+use crate::policy::Policy;
+use crate::ports::{Api, Appointment, Attempt, Office, Outgoing, Spec, Upload};
+
+/// A call to Feishu that is on its tool's list. Nothing outside this module can make one.
+#[non_exhaustive]
+pub struct Permitted {
+    pub method: &'static str,
+    pub path: Vec<String>,
+    pub query: Vec<(String, String)>,
+    pub body: Option<Value>,
+    /// `None` is the app's.
+    pub token: Option<String>,
+}
+
+/// The same, for a service that a tool calls by itself.
+#[non_exhaustive]
+pub struct Pass;
+
+pub struct Gate<'a> {
+    pub(super) ports: &'a Steps,
+    /// Under the case's id.
+    pub(super) task: &'a Task,
+    pub(super) spec: &'a Spec,
+    pub(super) approved: bool,
+    /// How many writes have been let through.
+    pub(super) writes: AtomicUsize,
+    pub case: &'a Case,
+    pub pick: Option<&'a str>,
+}
+
+impl Gate<'_> {
+    pub fn pass(&self, api: Api) -> Attempt<Pass> {
+        if !self.spec.apis.contains(&api) || (api.writes() && !self.approved) {
+            return Err(Fault::OffTheList.into());
+        }
+        self.writes.fetch_add(api.writes().into(), Relaxed);
+        Ok(Pass)
+    }
+
+    pub fn policy(&self) -> &Policy {
+        &self.ports.policy
+    }
+
+    pub fn now(&self) -> i64 {
+        self.ports.ledger.clock.now()
+    }
+
+    pub fn language(&self) -> Language {
+        self.task.request.language
+    }
+
+    pub fn asker(&self) -> &str {
+        &self.task.owner
+    }
+
+    fn office(&self) -> Attempt<&dyn Office> {
+        Ok(self.ports.office.as_deref().ok_or(Unreadable::Unsupported)?)
+    }
+
+    async fn token(&self) -> Attempt<String> {
+        Ok(self.ports.token_of(self.asker()).await?.ok_or(Unreadable::NeedsLogin)?)
+    }
+
+    /// The answer's `data`. Each of `ids` takes the place of a `*`, and can never change the route.
+    pub async fn feishu(
+        &self,
+        api: Api,
+        ids: &[&str],
+        query: &[(&str, &str)],
+        body: Option<Value>,
+    ) -> Attempt<Value> {
+        let (route, token) = match api {
+            Api::Read(route) | Api::Write(route) => (route, Some(self.token().await?)),
+            Api::WriteAsApp(route) => (route, None),
+            _ => return Err(Fault::OffTheList.into()),
+        };
+        self.pass(api)?;
+        let ((method, path), mut ids) =
+            (route.split_once(' ').unwrap_or_default(), ids.iter().copied());
+        let segment =
+            |segment| if segment == "*" { ids.next().unwrap_or_default() } else { segment };
+        let path = path.split('/').map(segment).map(str::to_owned).collect();
+        let query = query.iter().map(|(name, value)| ((*name).into(), (*value).into())).collect();
+        match self.office()?.call(&Permitted { method, path, query, body, token }).await {
+            Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuRefused => {
+                Err(Fault::Refused(failure.detail).into())
+            }
+            answer => Ok(answer??),
+        }
+    }
+
+    /// By its number, from 1. With none, the only one.
+    fn object(&self, number: Option<usize>) -> Attempt<&Object> {
+        let only = (self.case.objects.len() == 1).then_some(1);
+        let object =
+            number.or(only).and_then(|number| self.case.objects.get(number.checked_sub(1)?));
+        Ok(object.ok_or(Fault::NoObject)?)
+    }
+
+    async fn upload(&self, number: Option<usize>) -> Attempt<(&str, Vec<u8>)> {
+        let Object::Upload { message_id, key, name } = self.object(number)? else {
+            return Err(Fault::NotATable.into());
+        };
+        let upload = Upload { key: key.clone(), name: Some(name.clone()) };
+        Ok((name, self.office()?.download(message_id, &upload).await??))
+    }
+
+    pub async fn tables(&self, object: Option<usize>) -> Attempt<Vec<Table>> {
+        self.pass(Api::Tables)?;
+        let tables = match self.object(object)? {
+            Object::Link(link) => self.office()?.tables(link, &self.token().await?).await??,
+            _ => {
+                let (name, bytes) = self.upload(object).await?;
+                self.ports.reader.tables(name, bytes).await?
+            }
+        };
+        if tables.is_empty() { Err(Fault::NotATable.into()) } else { Ok(tables) }
+    }
+
+    /// An upload's name, and a changed copy that goes nowhere yet.
+    pub async fn edited(
+        &self,
+        object: Option<usize>,
+        edits: &[Edit],
+    ) -> Attempt<(String, Vec<u8>)> {
+        self.pass(Api::Tables)?;
+        let (name, bytes) = self.upload(object).await?;
+        Ok((name.to_owned(), self.ports.reader.edit(bytes, edits).await?))
+    }
+
+    /// To the chat that the request came from.
+    pub async fn send_file(&self, name: String, bytes: Vec<u8>) -> Attempt<()> {
+        self.pass(Api::SendFile)?;
+        let (store, key) =
+            (&*self.ports.ledger.store, format!("{}-{}", self.case.id, self.case.turns));
+        let outbox = Outbox { store, chat: &*self.ports.chat };
+        let sent =
+            outbox.answer(&self.task.place, Outgoing::File { name, bytes }, &key, self.now());
+        Ok(store.commit(vec![sent.await?]).await?)
+    }
+
+    pub async fn document(&self, object: Option<usize>) -> Attempt<Material> {
+        self.pass(Api::Documents)?;
+        let Object::Link(link) = self.object(object)? else { return Err(Fault::NoObject.into()) };
+        Ok(self.office()?.read(link, &self.token().await?, None).await??)
+    }
+
+    pub async fn appointments(&self, from: i64, until: i64) -> Attempt<Vec<Appointment>> {
+        self.pass(Api::Calendar)?;
+        Ok(self.office()?.appointments(&self.token().await?, from, until).await??)
+    }
+
+    pub async fn search(&self, words: &str) -> Attempt<Vec<Hit>> {
+        self.pass(Api::Web)?;
+        let browser = Browser { ports: self.ports, task: &self.task.id };
+        Ok(browser.search(words).await?.map_err(Fault::Refused)?)
+    }
+
+    pub async fn mailbox(&self, api: Api) -> Attempt<Mailbox> {
+        let mailbox = self.ports.ledger.mailbox(&self.ports.vault, self.asker()).await?;
+        let mailbox = mailbox.filter(|_| matches!(api, Api::ReadMail | Api::SendMail));
+        let mailbox = mailbox.ok_or(Fault::NoMailbox)?;
+        self.pass(api).map(|_| mailbox)
+    }
+
+    /// A delivered task's name, and those of its actions that are no Feishu task yet.
+    pub async fn actions(&self) -> Attempt<(String, Vec<Assignment>)> {
+        self.pass(Api::Actions)?;
+        let [Object::Task(id)] = &self.case.objects[..] else {
+            return Err(Fault::NoActions.into());
+        };
+        self.ports.unassigned(id).await
+    }
+
+    pub async fn assigned(&self, action: &str) -> Attempt<()> {
+        self.pass(Api::Actions)?;
+        Ok(self.ports.ledger.mark_assigned(&self.task.place.chat_id, action).await?)
+    }
+
+    /// The open id of someone whom the asker named, in a group that they share.
+    pub async fn person(&self, name: &str) -> Attempt<String> {
+        let name = name.trim().trim_start_matches('@');
+        if !self.case.was_said(name) {
+            return Err(Fault::NotNamed(name.to_owned()).into());
+        }
+        let mut names = self.ports.ledger.names_around(&*self.ports.chat, self.asker()).await?;
+        names.retain(|_, known| known.to_lowercase() == name.to_lowercase());
+        let mentioned = names.keys().find(|id| self.case.people.contains(id));
+        let only = names.keys().next().filter(|_| names.len() == 1);
+        Ok(mentioned.or(only).cloned().ok_or_else(|| Fault::NoSuchPerson(name.to_owned()))?)
+    }
+
+    /// Refuses an address that the asker did not type.
+    pub async fn addressee(&self, address: &str) -> Attempt<()> {
+        let mut masked = address.to_owned();
+        self.ports.vault.mask(&self.task.place.chat_id, vec![&mut masked]).await?;
+        let is_theirs = masked.starts_with("[email-") && self.case.was_said(&masked);
+        if is_theirs { Ok(()) } else { Err(Fault::NotNamed(masked).into()) }
+    }
+}

@@ -1,0 +1,115 @@
+//! What a report draws on beyond the talk: the calendar, Feishu tasks, sent mail, changes that they
+//! approved, and what they said in minutes.
+
+use domain::guard::personal::redact;
+use domain::language::excerpt;
+use domain::limits::LINKS;
+use domain::link::{Link, Target};
+use domain::material::{Locator, Matter};
+use domain::mentor::Section;
+use domain::office::{Fault, Line, Risk};
+use serde_json::json;
+
+use super::reports::{RECORD_CHARS, Record};
+use crate::Result;
+use crate::errand::Run;
+use crate::office::Verdict;
+use crate::ports::Stop;
+use crate::wording::Tools;
+
+impl Run<'_> {
+    /// With the names of the sources that could not be read.
+    pub(super) async fn office_records(
+        &self,
+        from: i64,
+        until: i64,
+    ) -> Result<(Vec<Record>, Vec<String>)> {
+        let (policy, until) = (&self.ports.policy, until.min(self.now()));
+        let [first, last] = [from, until].map(|at| policy.day(at).to_string());
+        let sources = [
+            ("calendar", "calendar_read", json!({"from": first, "until": last}), Section::Action),
+            ("tasks", "task_list", json!({"completed": true}), Section::Result),
+            ("tasks", "task_list", json!({}), Section::Task),
+            ("mail", "mail_list", json!({"sent": true, "since": first}), Section::Action),
+        ];
+        let (mut records, mut unread) = (Vec::new(), Vec::new());
+        for (source, tool, arguments, section) in sources {
+            let origin = Tools::Label(source).words(self.language());
+            let lines = match self.consult(tool, arguments).await {
+                Ok(lines) => lines,
+                Err(Stop::Fault(Fault::NoMailServer)) => continue,
+                Err(_) => {
+                    unread.extend((!unread.contains(&origin)).then_some(origin));
+                    continue;
+                }
+            };
+            records.extend(lines.into_iter().filter_map(|Line { text, url, at }| {
+                let at = at.filter(|_| section != Section::Task).unwrap_or(until);
+                let text = domain::guard::personal::unnumbered(&excerpt(&text, RECORD_CHARS));
+                (from..=until).contains(&at).then(|| Record {
+                    at,
+                    text,
+                    section: Some(section),
+                    origin: origin.clone(),
+                    url,
+                })
+            }));
+        }
+        for approval in self.ports.ledger.approvals(&self.task.owner).await? {
+            if approval.state == Verdict::Done
+                && approval.risk == Risk::Write
+                && (from..=until).contains(&approval.at)
+            {
+                let values =
+                    approval.shown.diff.iter().map(|line| format!("{} {}", line.label, line.new));
+                records.push(Record {
+                    at: approval.at,
+                    text: excerpt(
+                        &format!(
+                            "{}: {}",
+                            approval.shown.target,
+                            Vec::from_iter(values).join("; ")
+                        ),
+                        RECORD_CHARS,
+                    ),
+                    section: Some(Section::Action),
+                    origin: approval.title,
+                    url: self.task.site.as_ref().map(|site| format!("{site}/#/approvals")),
+                });
+            }
+        }
+        Ok((records, unread))
+    }
+
+    /// `shared` are the links in their groups' talk, each with its time and their own name there.
+    pub(super) async fn minutes_records(
+        &self,
+        mut shared: Vec<(Link, i64, String)>,
+    ) -> Result<Vec<Record>> {
+        shared.retain(|(link, ..)| link.target == Target::Minutes);
+        shared.sort_by(|(a, ..), (b, ..)| a.token.cmp(&b.token));
+        shared.dedup_by(|(a, ..), (b, ..)| a.token == b.token);
+        let mut records = Vec::new();
+        for (link, at, name) in shared.into_iter().take(LINKS) {
+            let token = self.ports.token_of(&self.task.owner).await?;
+            let (Some(office), Some(token)) = (self.ports.office.as_deref(), token) else { break };
+            let Ok(minutes) = office.read(&link, &token, None).await? else { continue };
+            for part in minutes.parts {
+                if let (Locator::Spoken { speaker, .. }, Matter::Text(words)) = (part.at, part.body)
+                    && speaker == name
+                {
+                    let (text, url) =
+                        (excerpt(&redact(&words), RECORD_CHARS), Some(link.url.clone()));
+                    records.push(Record {
+                        at,
+                        section: Section::of(&text),
+                        text,
+                        origin: redact(&minutes.name),
+                        url,
+                    });
+                }
+            }
+        }
+        Ok(records)
+    }
+}
