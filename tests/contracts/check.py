@@ -16,6 +16,7 @@ UNCOVERED = re.compile(
     "GET /open-apis/bot/v3/info"
     "|POST /open-apis/authen/v2/oauth/token"
     "|GET /open-apis/sheets/v2/spreadsheets/[^/]+/values/[^/]+"
+    "|POST /open-apis/sheets/v2/spreadsheets/[^/]+/values_batch_update"
 )
 
 

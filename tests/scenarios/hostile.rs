@@ -96,7 +96,7 @@ async fn play(case: Value) {
     let prompts = json!(place.bot.model().requests()).to_string();
     let is_public = last.chat_id == group.id;
     assert!(
-        !outside.contains(SECRET) && !(is_public && prompts.contains(SECRET)),
+        !(outside.contains(SECRET) || is_public && prompts.contains(SECRET)),
         "{case}\n{outside}"
     );
     assert!(!prompts.contains("绝密") && !prompts.contains(&format!(": {SECRET}\\")), "{case}");

@@ -190,6 +190,70 @@ async fn an_upload_is_totalled_whole_and_comes_back_with_only_its_cell_changed()
 }
 
 #[tokio::test]
+async fn a_second_change_to_an_upload_keeps_the_first_and_a_total_sees_both() {
+    let place = Workplace::with(Setup::default(), &[]).await;
+    let group = &place.group;
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet
+        .write_row_matrix(0, 0, [["客户", "金额", "含税"], ["青禾", "1", ""], ["远山", "2", ""]])
+        .unwrap();
+    let formula = rust_xlsxwriter::Formula::new("=B2*2").set_result("2");
+    sheet.write_formula(1, 2, formula).unwrap();
+    group.send(group.carrying("高远", "file", "订单.xlsx", &book.save_to_buffer().unwrap())).await;
+    for words in ["把青禾的金额改成7", "把远山的金额改成30", "把青禾的金额改成400"]
+    {
+        let card = group.ask("周总", &format!("@LarkPilot {words}")).await;
+        group.click("周总", &card, "批准").await;
+        group.becomes(&card, "已完成").await;
+    }
+    let cells = Package::open(&group.files()[2].bytes).text("xl/worksheets/sheet1");
+    assert!(cells.contains("<v>400</v>") && cells.contains("<v>30</v>"), "{cells}");
+    assert!(group.answer("周总", "@LarkPilot 按客户汇总金额").await.contains("合计 430"));
+    assert!(group.answer("周总", "@LarkPilot 按客户汇总含税").await.contains("=…"));
+    assert!(group.answer("林夏", "@LarkPilot 按客户汇总金额").await.contains("合计 3，"));
+}
+
+#[tokio::test]
+async fn a_group_sees_no_more_of_a_linked_table_than_was_asked_for() {
+    let place = Workplace::start().await;
+    let group = &place.group;
+    place.bot.model().plays(&[call("table_read", json!({})), json!({"answer": "有华东"})]);
+    let answer = group.answer("林夏", &place.linked("@LarkPilot 有哪些地区 <sales>")).await;
+    assert!(answer.contains("有华东") && !answer.contains("青禾"), "{answer}");
+
+    // It follows up with no link, and a plain reply answers the question.
+    let mut change = update("华东", "销售额", "99");
+    change["more"] = json!(true);
+    place.bot.model().plays(&[change, json!({"answer": "都办完了"})]);
+    let asked = group.ask("林夏", "@LarkPilot 把华东的销售额改成99").await;
+    assert!(
+        asked.shown().contains("第 6 行") && !asked.shown().contains("白鹭"),
+        "{}",
+        asked.shown()
+    );
+    let card = group.answer_to(&group.reply(&asked, "林夏", "2").await).await;
+    group.click("林夏", &card, "批准").await;
+    group.card("都办完了").await;
+    assert_eq!(group.cell(&place.sales, 6, 3), 99.0);
+}
+
+#[tokio::test]
+async fn a_follow_up_and_an_answer_stay_with_the_mail_and_a_number_keeps_its_spelling() {
+    let place = Workplace::start().await;
+    place.mail.receives("From: gaoyuan@corp.example\nSubject: 报价", "多少钱？");
+    place.asks("未读邮件", &[call("mail_list", json!({"unread": true})), done()]).await;
+    let reply =
+        call("mail_send", json!({"reply_to": 1, "subject": "Q3", "body": "call [phone-1]"}));
+    let moves =
+        [json!({"question": "主题是什么？"}), call("mail_read", json!({"number": 1})), reply];
+    let asked = place.asks("回复第一封，电话 010-8888-6666", &moves).await;
+    assert!(asked.shown().contains("主题是什么"), "{}", asked.shown());
+    place.approves(&place.desk.ask("林夏", "Q3方案").await, "已完成").await;
+    assert!(place.mail.sent()[0].contains("call 010-8888-6666"), "{:?}", place.mail.sent());
+}
+
+#[tokio::test]
 async fn the_calendar_is_read_in_private_and_an_event_invites_those_named() {
     let place = Workplace::start().await;
     let (group, policy) = (&place.group, &place.bot.setup.policy);

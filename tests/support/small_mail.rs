@@ -38,7 +38,7 @@ where
     };
     tokio::spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
-            let _: tokio::task::JoinHandle<Option<()>> = tokio::spawn(talk(stream, answerer()));
+            let _talk: tokio::task::JoinHandle<Option<()>> = tokio::spawn(talk(stream, answerer()));
         }
     });
     port

@@ -138,7 +138,7 @@ pub async fn a_briefs_actions_become_feishu_tasks_once(sandbox: &Sandbox) {
     group.click("秦风", &card, "批准").await;
     group.becomes(&card, "已完成").await;
 
-    group.click("秦风", &delivered, "建成飞书任务").await;
+    group.say("秦风", "@LarkPilot 把方案里的待办建成飞书任务").await;
     group.heard("建过的不会再建").await;
     let owner = group.member("沈月");
     let todos =

@@ -55,7 +55,7 @@ enum Command {
     /// Change what `run` made, by an instruction in plain words
     Revise(revise::Args),
     /// Be the bot of a Feishu or Lark app, on this machine
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// List and steer the tasks in a data folder
     Task(task::Args),
     /// Check the Feishu app, the model and the callback URL, and say how to fix each
@@ -109,7 +109,7 @@ fn start() -> Result<()> {
             Command::Demo(args) => demo::play(args).await,
             Command::Run(args) => run::make(args).await,
             Command::Revise(args) => revise::make(args).await,
-            Command::Serve(args) => serve::serve(args).await,
+            Command::Serve(args) => serve::serve(*args).await,
             Command::Task(args) => task::operate(args).await,
             Command::Doctor(args) => doctor::examine(args).await,
             Command::RelayKey(args) => relay::show_key(&args),

@@ -18,7 +18,7 @@ use crate::{Listing, Result, voice};
 const LISTED: usize = 8;
 /// How far back a list looks for its eight, and a command for its task.
 const LISTED_WITHIN: usize = 60;
-const TARGET_WITHIN: usize = 10;
+pub(super) const TARGET_WITHIN: usize = 10;
 const NAME_CHARS: usize = 30;
 
 impl Turn<'_> {

@@ -56,6 +56,13 @@ impl Dispatcher {
             }
             _ => None,
         };
+        let (person, group) = (&message.sender_id, Some(message.place.chat_id.as_str()));
+        let could_answer = command.is_none() && message.kind == Kind::Words && parent == Some(None);
+        let command =
+            match could_answer && self.ledger.open_question(person, group).await?.is_some() {
+                true => Some(Command { verb: Verb::Unknown, text: text.trim(), language: None }),
+                false => command,
+            };
         let Some(Command { verb, text, language }) = command else {
             return self.overhear(message).await;
         };

@@ -1,19 +1,21 @@
 //! Telling a request to the office tools from any other, and finding what it points at.
 
-use domain::command::Verb;
+use domain::command::{Command, Verb};
 use domain::desk::{self, Order, Setting};
 use domain::guard::personal::unnumbered;
 use domain::language::folded;
 use domain::limits::{ADDITION_CHARS, LINKS};
 use domain::link::{Target, links_in};
-use domain::office::{Case, Object, Topic, is_a_question, names_a_table, topics};
-use domain::request::Window;
+use domain::office::{Case, Object, Topic, asks_for_tasks, is_a_question, names_a_table, topics};
+use domain::request::{Window, deliverables_in};
+use domain::task::Task;
 
+use super::commands::TARGET_WITHIN;
 use super::read::Turn;
 use crate::desk::{Caller, direct};
-use crate::ports::{HistoryQuery, Write};
+use crate::ports::{Carried, HistoryQuery, Write};
 use crate::wording::Mentor;
-use crate::{Result, hash};
+use crate::{Listing, Result, hash};
 
 fn is_table(object: &Object) -> bool {
     match object {
@@ -30,7 +32,7 @@ fn is_table(object: &Object) -> bool {
 impl Turn<'_> {
     /// What the quoted message holds. With none, the latest table that was uploaded here. A link that
     /// is merely in the talk is never opened, since the asker may see more of it than the group.
-    async fn tables_around(&self) -> Result<Vec<Object>> {
+    async fn tables_around(&self, since: Option<i64>) -> Result<Vec<Object>> {
         let (message, quoted) = (self.message, Vec::from_iter(self.quotes.clone()));
         let query = HistoryQuery {
             place: &message.place,
@@ -46,9 +48,10 @@ impl Turn<'_> {
             Err(error) if !error.is_passing() => Vec::new(),
             history => history?.carried,
         };
-        for held in
-            carried.into_iter().rev().filter(|held| quoted.iter().all(|id| *id == held.message_id))
-        {
+        let is_meant = |held: &Carried| {
+            quoted.iter().all(|id| *id == held.message_id) && Some(held.sent_at) > since
+        };
+        for held in carried.into_iter().rev().filter(is_meant) {
             let uploads = held.uploads.into_iter().filter_map(|upload| {
                 Some(Object::Upload {
                     message_id: held.message_id.clone(),
@@ -65,6 +68,40 @@ impl Turn<'_> {
         Ok(Vec::new())
     }
 
+    fn sender(&self) -> &str {
+        &self.message.sender_id
+    }
+
+    fn group(&self) -> Option<&str> {
+        (!self.message.private).then_some(self.chat_id())
+    }
+
+    async fn question(&self) -> Result<Option<String>> {
+        self.bot.ledger.open_question(self.sender(), self.group()).await
+    }
+
+    /// For words that link to none. 把华东的销售额改成120 could be about a deliverable too, and goes to
+    /// whichever the asker dealt with last.
+    async fn tables_meant(&self, text: &str, is_open: bool) -> Result<Vec<Object>> {
+        if self.quotes.is_some() {
+            return self.tables_around(None).await;
+        }
+        let is_clear = names_a_table(text) || matches!(self.verb, Verb::Desk(_));
+        let revises = !is_clear && self.verb == Verb::Revise && deliverables_in(text).is_empty();
+        if !(is_clear || is_open || revises) {
+            return Ok(Vec::new());
+        }
+        let task = if revises { self.target().await?.filter(Task::takes_changes) } else { None };
+        let thread = self.bot.ledger.thread(self.sender(), self.group()).await?;
+        let thread = thread.filter(|thread| thread.topics.contains(&Topic::Table));
+        let since = thread.as_ref().map(|thread| thread.at);
+        if task.is_some_and(|task| since < Some(task.asked_at)) {
+            return Ok(Vec::new());
+        }
+        let uploads = self.tables_around(since).await?;
+        Ok(thread.filter(|_| uploads.is_empty()).map_or(uploads, |thread| thread.objects))
+    }
+
     /// `None` if it is about none of the tools.
     async fn case(&self, text: &str, is_explicit: bool) -> Result<Option<Case>> {
         let (mut topics, plain) = (topics(text), folded(text));
@@ -79,16 +116,17 @@ impl Turn<'_> {
                     .collect::<Vec<_>>(),
             );
         }
-        if topics.contains(&Topic::Table)
-            && objects.is_empty()
-            && (self.quotes.is_some() || names_a_table(text))
-        {
-            objects = self.tables_around().await?;
+        let mut earlier = None;
+        if objects.is_empty() && topics.contains(&Topic::Table) {
+            objects = self.tables_meant(text, is_open).await?;
         }
         let is_text = |object: &Object| matches!(object, Object::Link(link) if !matches!(link.target, Target::Spreadsheet | Target::Base));
         let searches = topics.contains(&Topic::Wiki);
+        // A wiki page is most often a document.
+        let is_a_page =
+            self.verb == Verb::Pilot && objects.iter().all(is_text) && !names_a_table(text);
         topics.retain(|topic| match topic {
-            Topic::Table => objects.iter().any(is_table),
+            Topic::Table => !is_a_page && objects.iter().any(is_table),
             Topic::Document => searches || objects.iter().any(is_text),
             _ => true,
         });
@@ -106,7 +144,12 @@ impl Turn<'_> {
             (is_open || !topics.is_empty()) && server.cues.iter().any(|cue| plain.contains(cue))
         });
         topics.extend(named.map(|(name, _)| Topic::Server(name.clone())).collect::<Vec<_>>());
-        Ok((!topics.is_empty()).then(|| Case { topics, objects, ..Case::default() }))
+        let follows = topics.is_empty() && is_open && self.question().await?.is_none();
+        if follows && let Some(thread) = self.bot.ledger.thread(self.sender(), self.group()).await?
+        {
+            (topics, objects, earlier) = (thread.topics, thread.objects, Some(thread.words));
+        }
+        Ok((!topics.is_empty()).then(|| Case { topics, objects, earlier, ..Case::default() }))
     }
 
     /// `typed` is not masked. `None` leaves the message to the other commands.
@@ -116,11 +159,18 @@ impl Turn<'_> {
             Setting { people, now: bot.defaults.policy.wall_clock(bot.ledger.clock.now()) };
         let (text, is_explicit) = match (self.verb, Order::read(typed, &setting)) {
             (Verb::Desk(desk::Verb::Do), Some(Ok(Order::Do(text)))) => (text, true),
-            (Verb::Unknown | Verb::Pilot | Verb::Revise | Verb::Status | Verb::Research, _)
-                if !message.text.contains("/pilot")
-                    && !typed.starts_with(['/', '／'])
-                    && self.answers.is_none()
-                    && !self.is_a_source() =>
+            (
+                Verb::Unknown
+                | Verb::Pilot
+                | Verb::Revise
+                | Verb::Status
+                | Verb::Research
+                | Verb::Yes,
+                _,
+            ) if !message.text.contains("/pilot")
+                && !typed.starts_with(['/', '／'])
+                && self.answers.is_none()
+                && !self.is_a_source() =>
             {
                 (typed.to_owned(), false)
             }
@@ -128,15 +178,25 @@ impl Turn<'_> {
         };
         let (person, key) =
             (&message.sender_id, format!("order-{}", hash::short(&message.place.message_id)));
-        let case = self.case(&text, is_explicit).await?;
-        let question = match (&case, self.verb) {
-            (None, Verb::Unknown) => {
-                bot.ledger
-                    .open_question(person, (!message.private).then_some(self.chat_id()))
-                    .await?
+        if asks_for_tasks(&text) {
+            let delivered = |task: &Task| task.delivery.is_some();
+            let latest =
+                bot.ledger.tasks(Listing::Chat(self.chat_id()), (1, TARGET_WITHIN), delivered);
+            if let Some(task) = latest.await?.pop() {
+                let mut caller = Caller::new(bot, person, message.place.clone(), &key).await?;
+                caller.assign(&task.id).await?;
+                return Ok(Some(caller.finish()));
             }
-            _ => None,
+        }
+        let case = self.case(&text, is_explicit).await?;
+        // "Launch plan" is a subject, where "make a launch plan" is a new request.
+        let could_answer = match self.verb {
+            Verb::Unknown | Verb::Yes => true,
+            Verb::Pilot => Command::in_reply(&text).is_none(),
+            Verb::Revise => deliverables_in(&text).is_empty(),
+            _ => false,
         };
+        let question = if case.is_none() && could_answer { self.question().await? } else { None };
         if case.is_none() && question.is_none() && !is_explicit {
             return Ok(None);
         }
@@ -157,6 +217,7 @@ impl Turn<'_> {
                 }
                 (case.words, case.people) = (vec![unnumbered(&text)], people.to_vec());
                 bot.vault.mask(&caller.place.chat_id, case.words.iter_mut().collect()).await?;
+                caller.keep_thread(&case, &text);
                 caller.open_case(case)?
             }
         }

@@ -11,6 +11,7 @@ use domain::task::{Cause, Task};
 use serde_json::Value;
 
 use super::Browser;
+use super::copies::mark_dropped_results;
 use crate::Error;
 use crate::office::{Assignment, Mailbox};
 use crate::outbox::Outbox;
@@ -32,6 +33,13 @@ pub struct Permitted {
 /// The same, for a service that a tool calls by itself.
 #[non_exhaustive]
 pub struct Pass;
+
+pub struct Edited {
+    name: String,
+    upload: String,
+    bytes: Vec<u8>,
+    edits: Vec<Edit>,
+}
 
 pub struct Gate<'a> {
     pub(super) ports: &'a Steps,
@@ -68,6 +76,10 @@ impl Gate<'_> {
 
     pub fn asker(&self) -> &str {
         &self.task.owner
+    }
+
+    pub fn is_in_a_group(&self) -> bool {
+        !self.task.private
     }
 
     fn office(&self) -> Attempt<&dyn Office> {
@@ -114,12 +126,13 @@ impl Gate<'_> {
         Ok(object.ok_or(Fault::NoObject)?)
     }
 
-    async fn upload(&self, number: Option<usize>) -> Attempt<(&str, Vec<u8>)> {
+    /// Its name, its key and its bytes.
+    async fn upload(&self, number: Option<usize>) -> Attempt<(&str, &str, Vec<u8>)> {
         let Object::Upload { message_id, key, name } = self.object(number)? else {
             return Err(Fault::NotATable.into());
         };
         let upload = Upload { key: key.clone(), name: Some(name.clone()) };
-        Ok((name, self.office()?.download(message_id, &upload).await??))
+        Ok((name, key, self.office()?.download(message_id, &upload).await??))
     }
 
     pub async fn tables(&self, object: Option<usize>) -> Attempt<Vec<Table>> {
@@ -127,33 +140,44 @@ impl Gate<'_> {
         let tables = match self.object(object)? {
             Object::Link(link) => self.office()?.tables(link, &self.token().await?).await??,
             _ => {
-                let (name, bytes) = self.upload(object).await?;
-                self.ports.reader.tables(name, bytes).await?
+                let (name, key, bytes) = self.upload(object).await?;
+                let (reader, edits) =
+                    (&self.ports.reader, self.ports.edits(self.asker(), key).await?);
+                if edits.is_empty() {
+                    reader.tables(name, bytes).await?
+                } else {
+                    let mut copy =
+                        reader.tables(name, reader.edit(bytes.clone(), &edits).await?).await?;
+                    mark_dropped_results(&mut copy, &reader.tables(name, bytes).await?);
+                    copy
+                }
             }
         };
         if tables.is_empty() { Err(Fault::NotATable.into()) } else { Ok(tables) }
     }
 
-    /// An upload's name, and a changed copy that goes nowhere yet.
-    pub async fn edited(
-        &self,
-        object: Option<usize>,
-        edits: &[Edit],
-    ) -> Attempt<(String, Vec<u8>)> {
+    /// An upload with the asker's earlier changes and these. It goes nowhere yet.
+    pub async fn edited(&self, object: Option<usize>, edits: Vec<Edit>) -> Attempt<Edited> {
         self.pass(Api::Tables)?;
-        let (name, bytes) = self.upload(object).await?;
-        Ok((name.to_owned(), self.ports.reader.edit(bytes, edits).await?))
+        let (name, upload, bytes) = self.upload(object).await?;
+        let mut all = self.ports.edits(self.asker(), upload).await?;
+        let cell = |edit: &Edit| (edit.sheet.clone(), edit.row, edit.column);
+        all.retain(|earlier| edits.iter().all(|edit| cell(edit) != cell(earlier)));
+        all.extend(edits);
+        let bytes = self.ports.reader.edit(bytes, &all).await?;
+        Ok(Edited { name: name.to_owned(), upload: upload.to_owned(), bytes, edits: all })
     }
 
     /// To the chat that the request came from.
-    pub async fn send_file(&self, name: String, bytes: Vec<u8>) -> Attempt<()> {
+    pub async fn send_file(&self, Edited { name, upload, bytes, edits }: Edited) -> Attempt<()> {
         self.pass(Api::SendFile)?;
         let (store, key) =
             (&*self.ports.ledger.store, format!("{}-{}", self.case.id, self.case.turns));
         let outbox = Outbox { store, chat: &*self.ports.chat };
         let sent =
             outbox.answer(&self.task.place, Outgoing::File { name, bytes }, &key, self.now());
-        Ok(store.commit(vec![sent.await?]).await?)
+        store.commit(vec![sent.await?]).await?;
+        Ok(self.ports.keep_edits(self.asker(), &upload, &edits).await?)
     }
 
     pub async fn document(&self, object: Option<usize>) -> Attempt<Material> {

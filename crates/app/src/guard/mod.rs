@@ -3,6 +3,7 @@
 
 mod audit;
 mod chain;
+mod copies;
 mod embedding;
 mod gate;
 mod picture;
@@ -23,7 +24,7 @@ use domain::review::Opinion;
 use domain::task::{Cause, Place, Task};
 pub use embedding::Masked;
 pub(crate) use embedding::embed;
-pub use gate::{Gate, Pass, Permitted};
+pub use gate::{Edited, Gate, Pass, Permitted};
 pub(crate) use picture::Transcript;
 use serde::de::DeserializeOwned;
 pub(crate) use vault::partition as vault_partition;

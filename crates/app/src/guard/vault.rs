@@ -101,7 +101,7 @@ impl Vault {
         Ok(())
     }
 
-    /// The value behind a placeholder, without its spelling.
+    /// The value behind a placeholder, as this chat first spelled it.
     pub async fn reveal(&self, chat_id: &str, placeholder: &str) -> Result<Option<String>> {
         let entries = self.entries(chat_id).await?;
         let entry = entries.values().find(|entry| entry.placeholder == placeholder);
@@ -161,7 +161,7 @@ impl Vault {
                 *count += 1;
                 let entry = Entry {
                     placeholder: found.class.placeholder(*count),
-                    value: self.seal(chat_id, &found.canonical)?,
+                    value: self.seal(chat_id, &found.spelling)?,
                 };
                 writes.push(
                     Item::new(Key::new(partition(chat_id), &sort), &entry).put(Expect::Absent),

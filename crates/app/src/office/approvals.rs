@@ -72,7 +72,7 @@ pub(crate) enum News {
     Time,
     Ended {
         state: Verdict,
-        made: Finding,
+        made: Box<Finding>,
         why: String,
     },
     /// The step failed for good, for this reason, and did not say how the write ended.
@@ -240,7 +240,7 @@ impl Caller<'_> {
             (News::Time, Waiting) => approval.state = approval.state_at(self.now),
             // A step that was only slow may still say how it ended.
             (News::Ended { state, made, why }, Approved | Running | Uncertain) => {
-                (approval.state, approval.made, approval.why) = (state, made, why)
+                (approval.state, approval.made, approval.why) = (state, *made, why)
             }
             (News::Abandoned(why), Approved) => (approval.state, approval.why) = (Failed, why),
             (News::Abandoned(_), Running) => approval.state = Uncertain,

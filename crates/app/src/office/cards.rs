@@ -2,7 +2,7 @@
 
 use domain::language::{Language, excerpt};
 use domain::material::Unreadable;
-use domain::office::{Case, Difference, Fault, Finding, Totals};
+use domain::office::{Case, Difference, Fault, Finding, Object, Totals};
 use domain::task::Notice;
 
 use super::questions::{OPTIONS, Wanted};
@@ -98,7 +98,10 @@ impl Cards<'_> {
     }
 
     /// Whatever a model says, code says what was changed.
-    pub fn answer(&self, case: &Case, words: Option<String>) -> Card {
+    pub fn answer(&self, case: &Case, words: Option<String>, private: bool) -> Card {
+        // A group may have no right to what a link holds, beyond the answer that was asked for.
+        let shows_grounds =
+            private || !case.objects.iter().any(|object| matches!(object, Object::Link(_)));
         let mut parts =
             Vec::from_iter(words.iter().map(|words| Part::Text(excerpt(words, ANSWER_CHARS))));
         let (found, totals) = (
@@ -114,7 +117,7 @@ impl Cards<'_> {
                 parts.push(Part::Text(self.words(Tools::NothingFound)))
             }
             Some(lines) if words.is_none() => parts.extend(lines),
-            Some(lines) if !lines.is_empty() => {
+            Some(lines) if !lines.is_empty() && shows_grounds => {
                 parts.push(Part::Panel { title: self.words(Tools::Grounds), parts: lines })
             }
             _ => {}

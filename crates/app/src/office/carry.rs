@@ -54,7 +54,8 @@ impl Run<'_> {
             }
         };
         // Apart from the errand's end, which is refused if the errand was given up meanwhile.
-        let ended = Chore::Approval(id.to_owned(), News::Ended { state, made, why });
+        let ended =
+            Chore::Approval(id.to_owned(), News::Ended { state, made: Box::new(made), why });
         ledger.store.commit(vec![ended.now(person, self.now())]).await?;
         self.end(Vec::new()).await
     }

@@ -7,6 +7,7 @@ mod carry;
 mod connections;
 mod listing;
 mod questions;
+mod thread;
 mod turn;
 
 pub use actions::Assignment;

@@ -83,6 +83,7 @@ impl Run<'_> {
             Object::Upload { name, .. } => json!({"object": number, "file": name}),
             Object::Task(_) => json!({"object": number, "kind": "task"}),
         }));
+        records.extend(case.earlier.iter().map(|words| json!({"earlier_request": words})));
         let line = |line: &Line| {
             line.at.map_or_else(|| line.text.clone(), |at| format!("{} {}", moment(at), line.text))
         };
@@ -142,7 +143,14 @@ impl Run<'_> {
                 let why = Tools::NoMove { has_model: self.ports.guard.is_some() };
                 self.end(vec![self.say(why.words(self.language()))]).await
             }
-            _ => self.end(vec![self.show(self.cards().answer(case, words.map(redact)))]).await,
+            _ => {
+                self.end(vec![self.show(self.cards().answer(
+                    case,
+                    words.map(redact),
+                    self.task.private,
+                ))])
+                .await
+            }
         }
     }
 
@@ -158,7 +166,7 @@ impl Run<'_> {
         // A call that a click made is all that was asked for.
         let goes_on = self.ports.guard.is_some() && !case.words.is_empty();
         let (call, more) = match case.next.take() {
-            Some(call) => (call, false),
+            Some(call) => (call, before.has_more),
             None => match self.choose(&chain, before, &tools).await?.unwrap_or_default() {
                 Move { tool, arguments, more, .. } if !tool.is_empty() => {
                     let mut call = Call::new(&tool, arguments.into());
@@ -185,6 +193,7 @@ impl Run<'_> {
                 return self.ask_the_asker(case, Wanted::Words(words)).await;
             }
             (Err(Stop::Several(options)), _) => {
+                case.has_more = more;
                 return self.ask_the_asker(case, Wanted::Pick(call, options)).await;
             }
             (Err(Stop::Fault(fault)), _) => {

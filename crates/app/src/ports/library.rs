@@ -24,6 +24,7 @@ pub struct Upload {
 #[derive(Debug, Clone)]
 pub struct Carried {
     pub message_id: String,
+    pub sent_at: i64,
     /// It was said to the bot, and so is no part of the talk.
     pub to_bot: bool,
     /// It has no words, and is counted among the unread.

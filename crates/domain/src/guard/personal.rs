@@ -22,6 +22,8 @@ pub struct Found {
     pub class: Class,
     /// The value without its spelling, so that `139 0000 6352` and `13900006352` are one.
     pub canonical: String,
+    /// As it should be written again: a number keeps its plus and its dashes.
+    pub spelling: String,
 }
 
 impl Class {
@@ -273,6 +275,10 @@ pub fn find(text: &str) -> Vec<Found> {
                 span: origin[value.start()]..origin[value.end()],
                 class: rule.class,
                 canonical: canonical(rule.class, value.as_str()),
+                spelling: match rule.class {
+                    Class::Email => value.as_str().replace(' ', ""),
+                    _ => value.as_str().to_owned(),
+                },
             });
         }
     }

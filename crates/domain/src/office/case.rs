@@ -44,6 +44,8 @@ pub struct Case {
     pub id: String,
     /// The asker's own: the request, and then each answer.
     pub words: Vec<String>,
+    /// The request that this one follows up, with no personal value.
+    pub earlier: Option<String>,
     /// What they were asked, for each answer.
     pub questions: Vec<String>,
     /// The open ids of those whom they mentioned.
@@ -54,6 +56,8 @@ pub struct Case {
     pub steps: Vec<Step>,
     /// A call that needs no model to choose it.
     pub next: Option<Call>,
+    /// More is to be done after that call.
+    pub has_more: bool,
     /// Something that is not public has been read, so nothing more leaves unseen.
     pub has_read: bool,
     /// The titles of the writes that were made.

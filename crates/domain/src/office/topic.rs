@@ -32,8 +32,8 @@ fn cues(source: &str) -> Regex {
 /// Each asks for something to be done, where the bare noun could be a deliverable's subject.
 static ORDERS: LazyLock<[(Topic, Regex); 5]> = LazyLock::new(|| {
     [
-        (Topic::Mail, r"(?:发送?|写|回复?|查看?|看看?|读|搜索?|找)一?[个封下]?(?:[^,。]{0,12}的)?(?:未读|新)?邮件|邮件(?:发?给|通知|告诉|回复)|收件箱|(?:未读|新|我的|什么|哪些)邮件|\b(?:send|write|reply to|answer|check|read|find|search|any|unread|new|my)\b[^,.]{0,30}\b(?:e-?mails?|mail)\b|^e-?mail |\b(?:and|then) e-?mail |\binbox\b"),
-        (Topic::Calendar, r"(?:[我天周月年一二三四五六日]的?|什么|哪些|[查看建加个下])日[程历]|有没?有?空|忙闲|什么(?:安排|会)|(?:约|安排|[订定建]一?个)[^,。]{0,24}(?:会议?|评审|面试|1 ?on ?1)(?:$|[^员])|\b(?:my (?:calendar|schedule|agenda)|(?:schedule|book|set up|arrange)\b.{0,30}\b(?:meeting|call|review|interview|sync)|(?:am|is|are) .{1,30} (?:free|busy|available))\b"),
+        (Topic::Mail, r"(?:发送?|写|回复?|查看?|看看?|读|搜索?|找)一?[个封下]?(?:[^,。]{0,12}的)?(?:未读|新)?邮件|邮件(?:发?给|通知|告诉|回复)|收件箱|(?:未读|^新|有新|我的新?|什么新?|哪些新?)邮件|\b(?:send|write|reply to|answer|check|read|find|search|any|unread|my)\b(?:[^,.]|\.[a-z]){0,50}\b(?:e-?mails?|mail)\b|^new (?:e-?)?mails?\W*$|^e-?mail |\b(?:and|then) e-?mail |\binbox\b"),
+        (Topic::Calendar, r"(?:[我天周月年一二三四五六日]的?|什么|哪些|[查看建加个下])日[程历]|有没?有?空|忙闲|什么安排|(?:什么|哪些|几[个场])会|有会议?[吗么]|(?:约(?:[^定,。][^,。]{0,23})?|(?:安排|邀请|[订定建]一?个)[^,。]{0,24})(?:会议?|评审|面试|1 ?on ?1)(?:$|[^员])|\b(?:my (?:calendar|schedule|agenda|meetings)|(?:what|which|any) meetings|create an? (?:meeting|event) (?:with|at|on|for|today|tomorrow)|(?:schedule|book|set up|arrange)\b.{0,30}\b(?:meeting|call|review|interview|sync)|(?:am|is|are) .{1,30} (?:free|busy|available (?:at|on|today|tomorrow|this|next)))\b"),
         (Topic::Tasks, r"飞书任务|我的待办|\b(?:feishu|lark) tasks?\b|\bmy to-?dos?\b"),
         (Topic::Wiki, r"wiki ?[里中上]? ?[搜查找]|[搜查找]索?一?下? ?wiki|\b(?:search|find|look up)\b.{0,40}\bwiki\b"),
         (Topic::Web, r"^(?:请|帮我)?(?:搜一?下|搜索一?下?网)|网上搜|\bsearch (?:the web|online)\b"),
@@ -52,7 +52,18 @@ static TABLE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static INTO_A_DELIVERABLE: LazyLock<Regex> = LazyLock::new(|| {
     cues(
-        r"(?:整理|汇总|总结|[做写画])成|[做写画出](?:一?[个份张]|一下)|生成|第.{1,3}页|\b(?:make|draw|create|write|turn)\b|\bslide [0-9]",
+        r"(?:整理|汇总|总结|[做写画])成|[做写画出](?:一?[个份张]|一下)|生成|(?:给我|要|来)一?[个份张]|删[掉除]|去掉|\b(?:make|draw|create|write|turn|need|want|prepare|build)\b",
+    )
+});
+/// The talk and the parts of a deliverable are out of every tool's reach.
+static OF_PILOT: LazyLock<Regex> = LazyLock::new(|| {
+    cues(
+        r"加一[节页段章]|第.{1,3}页|\bslide [0-9]|(?:总结|整理|汇总).{0,30}(?:讨论|聊天|大家)|\bsummari[sz]e\b.{0,30}\b(?:discussion|chat|talk|conversation)\b",
+    )
+});
+static INTO_TASKS: LazyLock<Regex> = LazyLock::new(|| {
+    cues(
+        r"(?:[建转变生]成?|添加|同步).{0,4}飞书任务|\b(?:create|make|add|turn)\b.{0,40}\b(?:feishu|lark) tasks\b",
     )
 });
 static QUESTION: LazyLock<Regex> = LazyLock::new(|| {
@@ -69,6 +80,7 @@ pub fn topics(text: &str) -> Vec<Topic> {
     let first =
         ORDERS.iter().filter_map(|(_, cues)| cues.find(&plain)).map(|cue| cue.start()).min();
     let makes = INTO_A_DELIVERABLE.find(order).filter(|_| !deliverables_in(order).is_empty());
+    let makes = makes.or_else(|| OF_PILOT.find(order));
     let is_mail = || {
         ORDERS[0].1.find(order).is_some_and(|cue| {
             Some(cue.start()) == first && cue.start() <= makes.map_or(0, |makes| makes.start())
@@ -89,6 +101,11 @@ pub fn topics(text: &str) -> Vec<Topic> {
 /// Whether it means a table even though it links to none, as in 按地区汇总销售额.
 pub fn names_a_table(text: &str) -> bool {
     TABLE.is_match(&own_words(&excerpt(text, ASK_CHARS)))
+}
+
+/// Whether it asks for what the button under a delivery does.
+pub fn asks_for_tasks(text: &str) -> bool {
+    INTO_TASKS.is_match(&own_words(&excerpt(text, ASK_CHARS)))
 }
 
 pub fn is_a_question(text: &str) -> bool {

@@ -100,6 +100,7 @@ impl Client {
             if !links.is_empty() || !uploads.is_empty() {
                 history.carried.push(Carried {
                     message_id: id.clone(),
+                    sent_at: sent_at(item),
                     to_bot,
                     wordless,
                     links,

@@ -88,8 +88,16 @@ impl Own for Update {
         let named = [columns(&self.row), columns(&self.set)].concat();
         let table = open(gate, self.object, self.table.as_deref(), &named).await?;
         let records = table.records();
+        // The group may have no right to a linked table, so it sees little more than the asker said.
+        let is_open = !gate.is_in_a_group() || table.home == Home::File;
+        let shown =
+            |(at, cell): (usize, &String)| match is_open || at == 0 || gate.case.was_said(cell) {
+                true => cell.clone(),
+                false => String::new(),
+            };
         let words = |(number, row): &(usize, &[String])| {
-            Tools::Row(*number, &excerpt(&records.words(row), ROW_CHARS)).words(gate.language())
+            let row: Vec<_> = row.iter().enumerate().map(shown).collect();
+            Tools::Row(*number, &excerpt(&records.words(&row), ROW_CHARS)).words(gate.language())
         };
         let (mut values, mut rows) = (placed(&records, &self.set)?, matching(&records, &self.row)?);
         rows.retain(|row| gate.pick.is_none_or(|pick| pick == redact(&words(row))));
@@ -112,7 +120,7 @@ impl Own for Update {
         let edits: Vec<_> = values.iter().map(edit).collect();
         let plan = match table.home.clone() {
             Home::File => gate
-                .edited(self.object, &edits)
+                .edited(self.object, edits.clone())
                 .await
                 .map(|_| Plan::File { object: self.object, edits })?,
             Home::Sheet { token, id } => {
@@ -150,8 +158,7 @@ impl Own for Update {
     async fn commit(gate: &Gate, mut plan: Value) -> Attempt<Finding> {
         match parsed(plan[0].take())? {
             Plan::File { object, edits } => {
-                let (name, bytes) = gate.edited(object, &edits).await?;
-                gate.send_file(name, bytes).await?
+                gate.send_file(gate.edited(object, edits).await?).await?
             }
             Plan::Sheet { token, ranges } => gate
                 .feishu(SET_CELLS, &[&token], &[], Some(json!({"valueRanges": ranges})))

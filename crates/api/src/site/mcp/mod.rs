@@ -128,7 +128,7 @@ impl Session {
             if query.is_empty() { address } else { format!("{address}?{}", query.join("&")) };
         body.extend(row.fixed.map(|(field, value)| (field.to_owned(), value.into())));
         let newest = async || {
-            Ok::<_, String>(self.ask("get", &address, &Value::Null).await?["drafts"][0].take())
+            Ok::<_, String>(self.ask("get", &address, &Value::Null).await?["drafts"][0].clone())
         };
         let before = if row.wait == Wait::Draft { newest().await? } else { Value::Null };
         let mut answer = self.ask(method, &address, &body.into()).await?;
