@@ -18,13 +18,16 @@ UNCOVERED = re.compile(
     "|GET /open-apis/sheets/v2/spreadsheets/[^/]+/values/[^/]+"
     "|POST /open-apis/sheets/v2/spreadsheets/[^/]+/values_batch_update"
 )
+# The two contracts disagree. Feishu's API takes a string, as the other says.
+DISPUTED = {("/open-apis/task/v2/tasks", "body.due.timestamp: wants int, got str")}
 
 
 def findings(contracts: list[Contract], request: Request) -> list[str]:
     routes = [(contract.name, route) for contract in contracts if (route := contract.route(request))]
     if not routes and not UNCOVERED.fullmatch(f"{request.method} {request.path}"):
         return ["no contract has this route"]
-    return [f"{name}: {finding}" for name, route in routes for finding in route.findings(request)]
+    found = [(name, finding) for name, route in routes for finding in route.findings(request)]
+    return [f"{name}: {finding}" for name, finding in found if (request.path, finding) not in DISPUTED]
 
 
 def self_test(contracts: list[Contract]) -> None:

@@ -513,7 +513,7 @@ async fn mail_is_sent_and_read_on_a_real_server() {
                 json!({"address": "gaoyuan@corp.example", "password": "mail-secret"}),
             )
             .await;
-        let inbox = place.desk.card(&format!("· {subject}")).await.shown();
+        let inbox = place.desk.card(&format!("] · {subject}")).await.shown();
         let number: u32 =
             inbox.split('#').nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
         let read = place
