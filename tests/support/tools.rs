@@ -134,7 +134,7 @@ pub async fn a_briefs_actions_become_feishu_tasks_once(sandbox: &Sandbox) {
     let delivered = group.outcome().await;
     group.click("秦风", &delivered, "建成飞书任务").await;
     let card = group.card("等你批准").await;
-    assert!(card.shown().contains("沈月 · 2026-10-30\n海报"), "{}", card.shown());
+    assert!(card.shown().contains("沈月 · 2026-10-30: 海报"), "{}", card.shown());
     group.click("秦风", &card, "批准").await;
     group.becomes(&card, "已完成").await;
 

@@ -165,7 +165,7 @@ impl Cards<'_> {
             |text: &String| if text.is_empty() { self.words(Tools::Blank) } else { text.clone() };
         let difference = |Difference { label, old, new }: &Difference| {
             let old = old.as_ref().map(|old| format!("{} → ", value(old))).unwrap_or_default();
-            [Part::Note(self.words(Tools::Label(label))), Part::Text(old + &value(new))]
+            Part::Text(format!("{}: {old}{}", self.words(Tools::Label(label)), value(new)))
         };
         let standing = Tools::Standing {
             state: *state,
@@ -178,7 +178,7 @@ impl Cards<'_> {
             false => Part::Mention { open_id: person.to_owned(), text: standing },
         }];
         parts.extend([Part::Rule, Part::Heading(shown.target.clone())]);
-        parts.extend(shown.diff.iter().flat_map(difference));
+        parts.extend(shown.diff.iter().map(difference));
         parts.extend((!approval.made.lines.is_empty()).then_some(Part::Rule));
         parts.extend(self.lines(&approval.made, MADE));
         if *state == Verdict::Waiting {
