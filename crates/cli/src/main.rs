@@ -21,7 +21,7 @@ mod task;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Turns a Feishu group's talk into a document, a deck and a diagram, with every fact traced to its
 /// message.
@@ -70,6 +70,15 @@ enum Command {
     /// Show how a rule judges each line of JSON on standard input
     #[command(subcommand)]
     Explain(explain::Topic),
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+}
+
+fn show_completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "larkpilot", &mut script);
+    show!("{}", String::from_utf8(script)?);
+    Ok(())
 }
 
 fn main() -> ExitCode {
@@ -116,6 +125,7 @@ fn start() -> Result<()> {
             Command::Mcp(args) => mcp::serve(args).await,
             Command::Sandbox(command) => sandbox::run(command).await,
             Command::Explain(topic) => explain::answer(topic),
+            Command::Completions { shell } => show_completions(shell),
         }
     });
     // Work that is cut short here goes on at the next start.
