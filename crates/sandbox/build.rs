@@ -11,6 +11,7 @@ fn main() {
     for input in PINS.into_iter().chain(["src", "tsconfig.json"]) {
         println!("cargo::rerun-if-changed=page/{input}");
     }
+    println!("cargo::rerun-if-changed=suite");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     if let Err(cause) = install(&out).and_then(|()| bundle(&out)) {
         eprintln!("Cannot build the sandbox's chat page: {cause}");

@@ -143,6 +143,7 @@ async fn a_write_that_feishu_refuses_fails_and_one_whose_answer_is_lost_is_uncer
             times: 1,
             status,
             code: 90_204,
+            until: None,
             after_effect,
         };
         place.bot.sandbox.tenant().faults.push(fault);

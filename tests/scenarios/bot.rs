@@ -325,8 +325,14 @@ impl TestBot {
     }
 
     pub fn fail(&self, call: &str, times: usize, code: i64) {
-        let fault =
-            sandbox::Fault { call: call.into(), times, status: 400, code, after_effect: false };
+        let fault = sandbox::Fault {
+            call: call.into(),
+            times,
+            status: 400,
+            code,
+            until: None,
+            after_effect: false,
+        };
         self.sandbox.tenant().faults.push(fault);
     }
 

@@ -4,7 +4,7 @@ use support::conversations;
 use crate::bot::TestBot;
 
 fn fault(call: &str, times: usize, status: u16, code: i64) -> Fault {
-    Fault { call: call.into(), times, status, code, after_effect: false }
+    Fault { call: call.into(), times, status, code, until: None, after_effect: false }
 }
 
 #[tokio::test]

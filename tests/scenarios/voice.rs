@@ -66,6 +66,7 @@ async fn a_recording_that_gives_no_words_is_answered_with_the_reason() {
         times,
         status: 500,
         code: 1_040_102,
+        until: None,
         after_effect: false,
     };
     bot.sandbox.tenant().faults = vec![outage(1)];

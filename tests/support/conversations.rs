@@ -85,6 +85,7 @@ pub async fn a_send_whose_answer_is_lost_is_not_doubled(sandbox: &Sandbox) {
         times: 1,
         status: 502,
         code: 1,
+        until: None,
         after_effect: true,
     });
     group.send(request).await;
@@ -102,6 +103,7 @@ pub async fn a_chat_whose_jobs_keep_failing_blocks_no_other(sandbox: &Sandbox) {
         times: usize::MAX,
         status: 500,
         code: 1,
+        until: None,
         after_effect: false,
     });
     stuck.send(request).await;

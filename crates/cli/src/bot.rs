@@ -8,13 +8,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use app::Ledger;
 use app::guard::{DataKey, Vault};
-use app::ports::{Blobs, Chat, Office, Recogniser, SystemClock};
+use app::ports::{Blobs, Chat, Clock, Office, Recogniser, SystemClock};
 use app::settings::TaskDefaults;
 use app::site::Site;
 use domain::stage::STEP_PAUSE_SECONDS;
 use domain::task::Task;
 use feishu::client::Client;
-use local::{Machine, Parts, SqliteStore};
+use local::{DataFolder, Machine, MemoryBlobs, Parts, SqliteStore};
 use tokio::net::TcpListener;
 
 use crate::settings::ModelArgs;
@@ -25,24 +25,46 @@ pub struct Bot {
     recogniser: Option<Arc<dyn Recogniser>>,
     key: DataKey,
     defaults: TaskDefaults,
-    _machine: Machine,
+    pub machine: Machine,
+}
+
+/// Where a bot keeps things, and how its time passes.
+pub struct Ground {
+    pub database: SqliteStore,
+    pub blobs: Arc<dyn Blobs>,
+    pub key: DataKey,
+    pub clock: Arc<dyn Clock>,
+    pub step_pause: Duration,
+}
+
+impl Ground {
+    pub fn of(folder: &DataFolder, key: DataKey) -> Self {
+        Self::new(folder.store.clone(), Arc::new(folder.blobs()), key)
+    }
+
+    pub fn in_memory(blobs: Arc<MemoryBlobs>) -> Result<Self> {
+        Ok(Self::new(SqliteStore::in_memory()?, blobs, DataKey::random()))
+    }
+
+    fn new(database: SqliteStore, blobs: Arc<dyn Blobs>, key: DataKey) -> Self {
+        let step_pause = Duration::from_secs(STEP_PAUSE_SECONDS);
+        Self { database, blobs, key, clock: Arc::new(SystemClock), step_pause }
+    }
 }
 
 impl Bot {
     pub async fn start(
-        database: &SqliteStore,
-        blobs: Arc<dyn Blobs>,
-        key: DataKey,
+        Ground { database, blobs, key, clock, step_pause }: Ground,
         chat: Arc<dyn Chat>,
         office: Option<Arc<dyn Office>>,
         model: &ModelArgs,
         defaults: TaskDefaults,
     ) -> Result<Self> {
-        let ledger = Ledger { store: Arc::new(database.clone()), clock: Arc::new(SystemClock) };
+        let ledger = Ledger { store: Arc::new(database.clone()), clock };
         let recogniser = model.recogniser()?;
         let parts = Parts {
             ledger: ledger.clone(),
-            database: database.clone(),
+            database,
             blobs: blobs.clone(),
             chat,
             office,
@@ -56,16 +78,9 @@ impl Bot {
             budget: model.budget()?,
             key: key.clone(),
             defaults: defaults.clone(),
-            step_pause: Duration::from_secs(STEP_PAUSE_SECONDS),
+            step_pause,
         };
-        Ok(Self {
-            _machine: Machine::start(parts).await?,
-            ledger,
-            blobs,
-            recogniser,
-            key,
-            defaults,
-        })
+        Ok(Self { machine: Machine::start(parts).await?, ledger, blobs, recogniser, key, defaults })
     }
 
     /// With no public address set, the site is at `own`.

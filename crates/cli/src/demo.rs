@@ -5,24 +5,20 @@ mod sample;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use api::site::Pace;
 use app::policy::Policy;
-use app::settings::{Source, TaskDefaults};
+use app::settings::Source;
 use domain::task::State;
-use feishu::callback::Verifier;
-use feishu::client::{Client, Settings};
 use local::DataFolder;
 use sandbox::{App, CHAT_PATH, Message, Person, Sandbox};
 
-use crate::bot::{Bot, listen};
+use crate::bot::{Ground, listen};
+use crate::offline::{Offline, SANDBOX_PATH};
+use crate::progress;
 use crate::settings::{ModelArgs, PolicyArgs};
-use crate::{assets, progress};
 
-const SANDBOX_PATH: &str = "/sandbox";
 const PORT: u16 = 8787;
 
 #[derive(clap::Args)]
@@ -50,43 +46,13 @@ pub async fn play(args: Args) -> Result<()> {
     )
     .await?;
     let origin = format!("http://{}", listener.local_addr()?);
-    let app = App::new(format!("{origin}{}", api::CALLBACK_PATH));
-    let sandbox = Sandbox::new(app.clone())?;
+    let sandbox = Sandbox::new(App::new(String::new()))?;
     sandbox.tenant().origin = format!("{origin}{SANDBOX_PATH}");
-    sandbox.tenant().login_redirects.push(format!("{origin}/auth/callback"));
-    let client = Client::new(Settings {
-        base_url: format!("{origin}{SANDBOX_PATH}").parse()?,
-        app_id: app.id.clone(),
-        app_secret: app.secret,
-        utc_offset: sample::UTC_OFFSET,
-    })?;
     let folder = DataFolder::open(&args.data)?;
     let mut stream = folder.store.stream();
-    let client = Arc::new(client);
-    let bot = Bot::start(
-        &folder.store,
-        Arc::new(folder.blobs()),
-        folder.key()?,
-        client.clone(),
-        Some(client.clone()),
-        &args.model,
-        TaskDefaults { streaming: true, site: Some(origin.clone()), policy },
-    )
-    .await?;
-    let verifier = Verifier {
-        app_id: app.id,
-        verification_token: app.verification_token,
-        encrypt_key: Some(app.encrypt_key),
-    };
-    let page = format!("{SANDBOX_PATH}{CHAT_PATH}");
-    let routes = api::router(verifier, bot.ledger.clone())
-        .nest(SANDBOX_PATH, sandbox.router().merge(sandbox.page()))
-        .merge(api::site::router(
-            bot.site(client.clone(), &origin),
-            Pace::ONE_MACHINE,
-            assets::routes(),
-        ));
-    tokio::spawn(axum::serve(listener, routes).into_future());
+    let ground = Ground::of(&folder, folder.key()?);
+    let offline = Offline::start(&sandbox, listener, ground, &args.model, policy).await?;
+    let Offline { bot, site, .. } = &offline;
 
     let request = sample::play(&sandbox).await?;
     let owner = request.sender.as_ref().context("the request has no sender")?;
@@ -115,12 +81,13 @@ pub async fn play(args: Args) -> Result<()> {
     show!("\nEvery form of them is saved here; start with index.html:");
     bot.export(&task, &args.data.join("out")).await?;
     if !args.once {
-        let site = bot.site(client, &origin);
         site.share(&task, 1).await?;
         let link = site.share_of(&task).await?.context("the link has gone")?;
         show!("\nThe result, as a public page:\n  {}", link.url);
         show!("\nThe site, where you can log in as anyone in the chat:\n  {origin}/");
-        show!("\nJoin the chat in a browser. Ctrl-C stops it.\n  {origin}{page}");
+        show!(
+            "\nJoin the chat in a browser. Ctrl-C stops it.\n  {origin}{SANDBOX_PATH}{CHAT_PATH}"
+        );
         tokio::signal::ctrl_c().await?;
     }
     Ok(())

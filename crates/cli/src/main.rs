@@ -9,6 +9,7 @@ mod demo;
 mod doctor;
 mod explain;
 mod mcp;
+mod offline;
 mod progress;
 mod relay;
 mod revise;
@@ -64,7 +65,7 @@ enum Command {
     RelayKey(relay::Args),
     /// Be an MCP server on standard input and output, for a running bot
     Mcp(mcp::Args),
-    /// Run an offline Feishu
+    /// Run an offline Feishu, call its methods, or score an agent in it
     #[command(subcommand)]
     Sandbox(sandbox::Command),
     /// Show how a rule judges each line of JSON on standard input

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use app::card::Card;
-use app::guard::{AuditEntry, DataKey};
+use app::guard::AuditEntry;
 use app::ports::{Blobs, Chat, History, HistoryQuery, Item, Outgoing};
 use app::wording::Reply;
 use async_trait::async_trait;
@@ -19,10 +19,10 @@ use domain::limits::SOURCE_BYTES;
 use domain::request::Request;
 use domain::task::{Place, Task};
 use ingest::DateOrder;
-use local::{MemoryBlobs, SqliteStore};
+use local::MemoryBlobs;
 use tokio::sync::broadcast::Receiver;
 
-use crate::bot::{Bot, make_folder};
+use crate::bot::{Bot, Ground, make_folder};
 use crate::progress;
 use crate::settings::{ModelArgs, ZoneArgs};
 
@@ -126,11 +126,10 @@ pub async fn offline(
     blobs: Arc<MemoryBlobs>,
     model: &ModelArgs,
 ) -> Result<(Bot, Receiver<Item>)> {
-    let database = SqliteStore::in_memory()?;
-    let stream = database.stream();
+    let ground = Ground::in_memory(blobs)?;
+    let stream = ground.database.stream();
     let chat = Arc::new(ChatFile(history));
-    let bot =
-        Bot::start(&database, blobs, DataKey::random(), chat, None, model, Default::default());
+    let bot = Bot::start(ground, chat, None, model, Default::default());
     Ok((bot.await?, stream))
 }
 

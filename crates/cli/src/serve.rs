@@ -14,7 +14,7 @@ use feishu::client::{Client, Settings};
 use local::DataFolder;
 use notifier::Notifier;
 
-use crate::bot::{Bot, listen};
+use crate::bot::{Bot, Ground, listen};
 use crate::settings::{FeishuArgs, ModelArgs, PolicyArgs, ZoneArgs};
 use crate::{assets, progress};
 
@@ -58,9 +58,7 @@ pub async fn serve(args: Args) -> Result<()> {
     }
     let client = Arc::new(Client::new(settings)?);
     let bot = Bot::start(
-        &folder.store,
-        Arc::new(folder.blobs()),
-        key,
+        Ground::of(&folder, key),
         client.clone(),
         Some(client.clone()),
         &args.model,

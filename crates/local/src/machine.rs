@@ -18,6 +18,7 @@ use crate::SqliteStore;
 use crate::runner::Runner;
 
 const SWEEP_EVERY: Duration = Duration::from_millis(500);
+const LOOK_EVERY: Duration = Duration::from_millis(5);
 const PURGE_EVERY: Duration = Duration::from_mins(1);
 
 pub struct Parts {
@@ -43,6 +44,8 @@ pub struct Parts {
 
 /// Takes no more jobs once it is dropped.
 pub struct Machine {
+    dispatcher: Arc<Dispatcher>,
+    runner: Runner,
     _loops: JoinSet<()>,
 }
 
@@ -104,12 +107,35 @@ impl Machine {
         runner.resume().await?;
         let mut loops = JoinSet::new();
         loops.spawn(wake(dispatcher.clone(), stream));
-        loops.spawn(every(SWEEP_EVERY, move || sweep(dispatcher.clone())));
+        let sweeper = dispatcher.clone();
+        loops.spawn(every(SWEEP_EVERY, move || sweep(sweeper.clone())));
         loops.spawn(every(PURGE_EVERY, move || {
             let (database, now) = (database.clone(), ledger.clock.now());
             async move { database.purge(now).await }
         }));
-        Ok(Self { _loops: loops })
+        Ok(Self { dispatcher, runner, _loops: loops })
+    }
+
+    /// Does all that is due by the ledger's clock, and returns when nothing is under way.
+    pub async fn catch_up(&self) -> Result<()> {
+        // A job starts an execution and an execution leaves a job, so one quiet look proves nothing.
+        let mut quiet_looks = 0;
+        while quiet_looks < 2 {
+            let mut busy = false;
+            for chat in self.dispatcher.sweep().await? {
+                if self.dispatcher.next_due_in(&chat).await?.is_some_and(|wait| wait <= 0) {
+                    busy = true;
+                    drain(&self.dispatcher, chat);
+                }
+            }
+            if busy || self.runner.is_busy() {
+                quiet_looks = 0;
+                tokio::time::sleep(LOOK_EVERY).await;
+            } else {
+                quiet_looks += 1;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -44,6 +44,10 @@ impl Runner {
         Ok(())
     }
 
+    pub fn is_busy(&self) -> bool {
+        !self.walking.lock().expect("no holder panics").is_empty()
+    }
+
     fn spawn(&self, checkpoint: Checkpoint) {
         let execution = checkpoint.cursor.execution.clone();
         if !self.walking.lock().expect("no holder panics").insert(execution.name()) {

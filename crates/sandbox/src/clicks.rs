@@ -91,7 +91,8 @@ impl Sandbox {
         };
         let open = OpenClick(self, &card.id);
         let mut answer = self.post(sealed).await?;
-        answer.problem = self.tenant().apply(card, &answer).err();
+        let apply = |tenant: &mut Tenant| tenant.apply(card, &answer);
+        answer.problem = self.tenant().journalled_click(person, &answer, apply).err();
         drop(open);
         self.0.calls.send_replace(());
         Ok(answer)

@@ -98,6 +98,9 @@ impl Tenant {
 impl Sandbox {
     pub async fn post(&self, callback: Sealed) -> reqwest::Result<Answer> {
         let url = self.tenant().app.callback_url.clone();
+        if url.is_empty() {
+            return Ok(Answer::undelivered());
+        }
         let request =
             self.0.http.post(url).header("Content-Type", "application/json;charset=utf-8");
         let request = callback

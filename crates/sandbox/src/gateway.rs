@@ -6,45 +6,41 @@ use axum::Json;
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::api::{Call, Route, Serves};
 use crate::refusal::{Refusal, ensure, refusal};
-use crate::{Sandbox, Tenant};
+use crate::{Sandbox, Tenant, catalog};
 
-/// Makes the next calls of one kind fail.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Fault {
-    /// Part of `METHOD path`.
-    pub call: String,
-    pub times: usize,
-    pub status: u16,
-    pub code: i64,
-    /// The call takes effect all the same, as when only its answer is lost.
-    #[serde(default)]
-    pub after_effect: bool,
+pub(crate) enum Reply {
+    Json(Value),
+    Bytes(Vec<u8>),
 }
 
 pub(crate) async fn pass(sandbox: Sandbox, route: Option<Route>, request: Request) -> Response {
     let call = Call::read(request).await;
-    let response = {
-        let mut tenant = sandbox.tenant();
-        match (tenant.record(&call), route) {
-            (Err(error), _) => refusal(-1, format!("cannot write the sandbox's log: {error}"))
-                .status(500)
-                .into_response(),
-            (_, None) => (StatusCode::NOT_FOUND, "404 page not found").into_response(),
-            (_, Some(route)) => tenant.answer(&route, &call).into_response(),
-        }
-    };
+    let outcome = sandbox.tenant().take(route.as_ref(), &call);
     sandbox.0.calls.send_replace(());
-    response
+    match outcome {
+        Ok(Reply::Json(body)) => Json(body).into_response(),
+        Ok(Reply::Bytes(bytes)) => bytes.into_response(),
+        Err(_) if route.is_none() => (StatusCode::NOT_FOUND, "404 page not found").into_response(),
+        Err(refused) => refused.into_response(),
+    }
 }
 
 impl Tenant {
-    fn record(&mut self, call: &Call) -> std::io::Result<()> {
+    pub(crate) fn take(&mut self, route: Option<&Route>, call: &Call) -> Result<Reply, Refusal> {
+        self.write_log(call).map_err(|error| {
+            refusal(-1, format!("cannot write the sandbox's log: {error}")).status(500)
+        })?;
+        let name = route.and_then(|route| catalog::name_of(&call.method, route.path));
+        self.journalled(call, name, |tenant| {
+            tenant.answer(route.ok_or_else(|| refusal(404, "no such route"))?, name, call)
+        })
+    }
+
+    fn write_log(&mut self, call: &Call) -> std::io::Result<()> {
         self.calls.push(call.line());
         let Some(log) = &self.log else { return Ok(()) };
         let mut body = call.body.clone();
@@ -60,19 +56,15 @@ impl Tenant {
             .write_all(format!("{entry}\n").as_bytes())
     }
 
-    fn answer(&mut self, route: &Route, call: &Call) -> Result<Response, Refusal> {
+    fn answer(&mut self, route: &Route, name: Option<&str>, call: &Call) -> Result<Reply, Refusal> {
         match self.caller(call) {
             _ if call.path.starts_with("/auth") => {}
             Some(_) => self.admit_person(call, route.scope)?,
             None => self.authenticate(call)?,
         }
-        let line = call.line();
-        let Some(fault) =
-            self.faults.iter_mut().find(|fault| fault.times > 0 && line.contains(&fault.call))
-        else {
+        let Some(fault) = self.fault_for(&call.line(), name) else {
             return self.perform(route, call);
         };
-        fault.times -= 1;
         let injected = refusal(fault.code, "injected fault").status(fault.status);
         if fault.after_effect {
             let _lost = self.perform(route, call);
@@ -93,7 +85,7 @@ impl Tenant {
         )
     }
 
-    fn perform(&mut self, route: &Route, call: &Call) -> Result<Response, Refusal> {
+    fn perform(&mut self, route: &Route, call: &Call) -> Result<Reply, Refusal> {
         if let Some(scope) = route.scope.filter(|_| self.caller(call).is_none()) {
             self.require(scope, 99_991_672)?;
         }
@@ -106,8 +98,8 @@ impl Tenant {
             "Bad Request: the body is malformed, too large, or of another Content-Type",
         )?;
         match route.serves {
-            Serves::Json(handle) => Ok(Json(handle(self, call)?).into_response()),
-            Serves::File(handle) => Ok(handle(self, call)?.into_response()),
+            Serves::Json(handle) => handle(self, call).map(Reply::Json),
+            Serves::File(handle) => handle(self, call).map(Reply::Bytes),
         }
     }
 }

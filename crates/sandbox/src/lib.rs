@@ -4,17 +4,22 @@
 
 mod api;
 mod card;
+pub mod catalog;
 mod chat;
 mod clicks;
 mod events;
+mod fault;
 mod gateway;
+mod journal;
 mod library;
 mod office;
 mod page;
 mod refusal;
 mod scope;
 mod state;
+pub mod suite;
 mod tenant;
+mod things;
 mod throttle;
 
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -22,12 +27,14 @@ use std::sync::{Arc, Mutex, MutexGuard};
 pub use api::{Appointment, Department, Todo, Utterance};
 pub use chat::{Chat, File, Message, Person};
 pub use events::{Answer, Sealed};
-pub use gateway::Fault;
+pub use fault::Fault;
+pub use journal::{Change, Journal, Record};
 pub use library::{Base, Library, Made, Minutes, Sheet, Spreadsheet, Table};
 pub use office::{Block, Board, Document, Sharing, Slides};
 pub use page::CHAT_PATH;
 pub use scope::{SCOPES, USER_SCOPES};
 pub use tenant::{App, Tenant};
+pub use things::{Kind, Thing};
 use tokio::sync::watch;
 
 #[derive(Clone)]

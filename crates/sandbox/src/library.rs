@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use rand::distr::{Alphanumeric, SampleString};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{Document, File, Message, Person, Sharing, Tenant};
@@ -22,7 +23,8 @@ pub struct Spreadsheet {
     pub sheets: Vec<Sheet>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Sheet {
     pub id: String,
     pub title: String,
@@ -41,7 +43,8 @@ pub struct Base {
     pub tables: Vec<Table>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Table {
     pub id: String,
     pub name: String,

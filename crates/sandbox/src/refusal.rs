@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use serde_json::json;
+use serde_json::{Value, json};
 
 #[derive(Debug)]
 pub(crate) struct Refusal {
@@ -31,6 +31,10 @@ pub(crate) fn valid(holds: bool, field: &str) -> Result<(), Refusal> {
 }
 
 impl Refusal {
+    pub(crate) fn body(&self) -> Value {
+        json!({"code": self.code, "msg": self.message})
+    }
+
     pub(crate) fn status(self, status: u16) -> Self {
         Self { status, ..self }
     }
@@ -44,7 +48,7 @@ impl Refusal {
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        let body = Json(json!({"code": self.code, "msg": self.message}));
+        let body = Json(self.body());
         let mut response = (status, [("x-tt-logid", "sandbox")], body).into_response();
         for (name, value) in self.headers {
             response.headers_mut().insert(name, value.into());

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use crate::api::{Code, Entity, Import};
 use crate::{
-    Appointment, Board, Chat, Department, Document, Fault, File, Library, Message, Person, Sharing,
-    Slides, Todo, Utterance,
+    Appointment, Board, Chat, Department, Document, Fault, File, Journal, Library, Message, Person,
+    Sharing, Slides, Todo, Utterance,
 };
 
 pub(crate) const MINUTE: i64 = 60_000;
@@ -22,6 +22,7 @@ pub struct App {
     pub verification_token: String,
     pub encrypt_key: String,
     pub bot: Person,
+    /// With none, the app is told nothing.
     pub callback_url: String,
 }
 
@@ -68,6 +69,10 @@ pub struct Tenant {
     pub calls: Vec<String>,
     /// The file that gets a line of JSON for each call.
     pub log: Option<PathBuf>,
+    /// Set it to have each call kept with what it changed, which takes time in a large tenant.
+    pub journal: Option<Journal>,
+    /// The only people in whose name a catalog method may be called. `None` is everybody.
+    pub logged_in: Option<Vec<String>>,
     pub(crate) hidden: Hidden,
 }
 
@@ -154,6 +159,8 @@ impl Tenant {
             faults: Vec::new(),
             calls: Vec::new(),
             log: log.map(PathBuf::from),
+            journal: None,
+            logged_in: None,
             hidden: Hidden::default(),
         }
     }

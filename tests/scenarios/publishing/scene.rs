@@ -32,12 +32,20 @@ impl Scene {
     }
 
     pub fn fail(&self, call: &str, times: usize, status: u16, code: i64) {
-        let fault = Fault { call: call.into(), times, status, code, after_effect: false };
+        let fault =
+            Fault { call: call.into(), times, status, code, until: None, after_effect: false };
         self.bot.sandbox.tenant().faults.push(fault);
     }
 
     pub fn lose_answer(&self, call: &str) {
-        let fault = Fault { call: call.into(), times: 1, status: 500, code: 1, after_effect: true };
+        let fault = Fault {
+            call: call.into(),
+            times: 1,
+            status: 500,
+            code: 1,
+            until: None,
+            after_effect: true,
+        };
         self.bot.sandbox.tenant().faults.push(fault);
     }
 

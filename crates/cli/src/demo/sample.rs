@@ -4,18 +4,18 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
 use jiff::civil::Date;
-use jiff::tz::Offset;
 use jiff::{SignedDuration, Span, Timestamp};
 use regex::{Captures, Regex};
 use sandbox::{Message, Sandbox};
 use serde::Deserialize;
+
+use crate::offline::UTC_OFFSET;
 
 const SAMPLE: &str = include_str!("../../../../tests/cases/chats/membership-launch.chat.json");
 const GROUP: &str = "会员项目群";
 /// In the tenant and in no group, to show who cannot open a document.
 const OUTSIDER: &str = "周远";
 const REQUEST: &str = "@LarkPilot 把今天聊的整理成会员上线方案，再出一份给老板看的PPT和开卡流程图";
-pub const UTC_OFFSET: Offset = Offset::constant(8);
 
 #[derive(Deserialize)]
 struct Sample {

@@ -16,6 +16,10 @@ pub(super) fn not_found() -> Refusal {
     refusal(1_770_002, "not found").status(404)
 }
 
+fn forbidden() -> Refusal {
+    refusal(1_770_032, "forbidden").status(403)
+}
+
 fn described(document: &Document) -> Value {
     json!({"document": {"document_id": document.id, "revision_id": document.revision, "title": document.title}})
 }
@@ -42,7 +46,7 @@ impl Tenant {
 
     fn readable_document(&mut self, call: &Call) -> Result<&mut Document, Refusal> {
         self.document(&call.id)?;
-        self.may_read(call, &call.id, refusal(1_770_032, "forbidden").status(403))?;
+        self.may_read(call, &call.id, forbidden())?;
         self.document(&call.id)
     }
 
@@ -92,6 +96,7 @@ impl Tenant {
                 .expect("a valid pattern")
         });
         self.throttle(&call.id, Rate::per_second(3))?;
+        self.may_change(&call.id, &["edit", "full_access"], forbidden())?;
         let token = call.param("client_token");
         ensure(
             token.is_none_or(|token| UUID_V4.is_match(&token.to_lowercase())),

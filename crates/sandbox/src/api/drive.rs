@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Answered, Call, data};
 use crate::card::items;
-use crate::refusal::{Refusal, ensure, invalid, valid};
+use crate::refusal::{Refusal, ensure, invalid, refusal, valid};
 use crate::{Sharing, Tenant};
 
 const BAD_PARAM: i64 = 1_063_001;
@@ -33,6 +33,11 @@ impl Tenant {
             self.drive_file(&call.id, kind).is_some(),
             BAD_PARAM,
             "Invalid parameter: no such token of this type",
+        )?;
+        self.may_change(
+            &call.id,
+            &["full_access"],
+            refusal(1_063_002, "Permission denied").status(403),
         )?;
         Ok(self.sharing.entry(call.id.clone()).or_default())
     }

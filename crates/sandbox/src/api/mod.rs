@@ -68,7 +68,7 @@ const SLOW: &[Rate] = &[Rate::per_second(5)];
 const DRIVE: &[Rate] = &[Rate::per_minute(100)];
 
 #[rustfmt::skip]
-fn routes() -> Vec<(MethodFilter, Route)> {
+pub(crate) fn routes() -> Vec<(MethodFilter, Route)> {
     use MethodFilter as M;
     use scope::*;
     let open = |method, path, handle: Handler| (method, Route { path, scope: None, rates: &[], serves: Serves::Json(handle) });

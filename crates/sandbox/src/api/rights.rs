@@ -36,9 +36,7 @@ impl Tenant {
 
     /// The app opens what it made, and what is shared with it or with a group that it is in.
     pub(super) fn may_read(&self, call: &Call, token: &str, no: Refusal) -> Result<(), Refusal> {
-        let reaches_bot = |id: &String| {
-            *id == self.app.bot.open_id || self.chats.get(id).is_some_and(|chat| !chat.without_bot)
-        };
+        let reaches_bot = |id: &String| self.reaches_bot(id);
         let allowed = match self.caller(call) {
             Some(person) => self.can_open(person, token),
             None => self
@@ -47,6 +45,27 @@ impl Tenant {
                 .is_none_or(|sharing| !sharing.personal || sharing.grants.keys().any(reaches_bot)),
         };
         if allowed { Ok(()) } else { Err(no) }
+    }
+
+    /// The app changes what it made, and what it was given one of these rights to.
+    pub(super) fn may_change(
+        &self,
+        token: &str,
+        rights: &[&str],
+        no: Refusal,
+    ) -> Result<(), Refusal> {
+        let gives =
+            |(id, right): (&String, &String)| self.reaches_bot(id) && rights.contains(&&**right);
+        let sharing = self.sharing.get(token).filter(|sharing| sharing.personal);
+        if sharing.is_none_or(|sharing| sharing.grants.iter().any(gives)) {
+            Ok(())
+        } else {
+            Err(no)
+        }
+    }
+
+    fn reaches_bot(&self, id: &str) -> bool {
+        id == self.app.bot.open_id || self.chats.get(id).is_some_and(|chat| !chat.without_bot)
     }
 
     fn readable_sharing(&self, call: &Call) -> Result<&Sharing, Refusal> {

@@ -1,6 +1,7 @@
 //! The chat page: its files, and the routes through which it looks and acts as any person.
 
 mod act;
+mod control;
 mod guard;
 mod open;
 mod view;

@@ -82,6 +82,7 @@ async fn a_fault_fails_a_call_before_or_after_its_effect() {
             times: 1,
             status: 500,
             code: 7,
+            until: None,
             after_effect,
         });
         assert_eq!(world.post("docx/v1/documents", json!({})).await["code"], 7);

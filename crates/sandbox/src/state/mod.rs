@@ -1,5 +1,11 @@
 //! A starting state, read from JSON.
 
+mod belongings;
+
+use belongings::{
+    BaseEntry, DepartmentEntry, DocumentEntry, EventEntry, MinutesEntry, SpreadsheetEntry,
+    TodoEntry,
+};
 use serde::Deserialize;
 
 use crate::tenant::new_id;
@@ -11,6 +17,14 @@ struct State {
     app: Option<Credentials>,
     people: Vec<PersonEntry>,
     chats: Vec<ChatEntry>,
+    documents: Vec<DocumentEntry>,
+    spreadsheets: Vec<SpreadsheetEntry>,
+    bases: Vec<BaseEntry>,
+    minutes: Vec<MinutesEntry>,
+    departments: Vec<DepartmentEntry>,
+    events: Vec<EventEntry>,
+    todos: Vec<TodoEntry>,
+    logged_in: Option<Vec<String>>,
     withheld_scopes: Vec<String>,
     faults: Vec<Fault>,
     rate_limits: bool,
@@ -63,7 +77,7 @@ struct MessageEntry {
 }
 
 /// The given id if it is fit for use, or else a new one.
-fn chosen(
+pub(crate) fn chosen(
     id: Option<String>,
     prefix: &str,
     taken: impl Fn(&str) -> bool,
@@ -87,12 +101,16 @@ impl Tenant {
             self.app =
                 crate::App { id, secret, verification_token, encrypt_key, ..self.app.clone() };
         }
-        for (at, person) in state.people.into_iter().enumerate() {
-            self.load_person(person).map_err(|error| format!("people[{at}]: {error}"))?;
-        }
-        for (at, chat) in state.chats.into_iter().enumerate() {
-            self.load_chat(chat).map_err(|error| format!("chats[{at}]: {error}"))?;
-        }
+        self.load_each("people", state.people, Self::load_person)?;
+        self.load_each("chats", state.chats, Self::load_chat)?;
+        self.load_each("documents", state.documents, Self::load_document)?;
+        self.load_each("spreadsheets", state.spreadsheets, Self::load_spreadsheet)?;
+        self.load_each("bases", state.bases, Self::load_base)?;
+        self.load_each("minutes", state.minutes, Self::load_minutes)?;
+        self.load_each("departments", state.departments, Self::load_department)?;
+        self.load_each("events", state.events, Self::load_event)?;
+        self.load_each("todos", state.todos, Self::load_todo)?;
+        self.logged_in = state.logged_in.or(self.logged_in.take());
         for name in state.withheld_scopes {
             let scope = SCOPES.into_iter().chain(USER_SCOPES).find(|scope| *scope == name);
             self.withheld_scopes.push(scope.ok_or_else(|| {
@@ -107,11 +125,22 @@ impl Tenant {
             return Err(format!("faults[{at}]: status must be from 200 to 599"));
         }
         self.faults.extend(state.faults);
-        self.rate_limits = state.rate_limits;
-        self.leak_check = state.leak_check;
-        self.refuses_slides_import = state.refuses_slides_import;
-        self.hides_sender_names = state.hides_sender_names;
+        self.rate_limits |= state.rate_limits;
+        self.leak_check |= state.leak_check;
+        self.refuses_slides_import |= state.refuses_slides_import;
+        self.hides_sender_names |= state.hides_sender_names;
         Ok(())
+    }
+
+    fn load_each<T>(
+        &mut self,
+        key: &str,
+        entries: Vec<T>,
+        load: impl Fn(&mut Self, T) -> Result<(), String>,
+    ) -> Result<(), String> {
+        entries.into_iter().enumerate().try_for_each(|(at, entry)| {
+            load(self, entry).map_err(|error| format!("{key}[{at}]: {error}"))
+        })
     }
 
     fn load_person(&mut self, PersonEntry { name, open_id }: PersonEntry) -> Result<(), String> {
