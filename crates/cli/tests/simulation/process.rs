@@ -1,0 +1,108 @@
+//! One life of the bot, on what outlasts it.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use app::Ledger;
+use app::guard::{Budget, DataKey};
+use app::policy::Policy;
+use app::ports::Model;
+use app::settings::{Source, TaskDefaults};
+use axum::middleware::from_fn;
+use feishu::callback::Verifier;
+use feishu::client::Client;
+use local::{Machine, MemoryBlobs, Parts, SqliteStore};
+use sandbox::{Sandbox, Tenant};
+
+use crate::chaos::{Chaos, Life};
+use crate::ports::{self, Frail, SandboxClock, Sketcher};
+
+/// What is wrong with what people can see at this moment, if anything.
+pub type Watch = fn(&Tenant) -> Result<(), String>;
+
+pub struct Lasting {
+    pub sandbox: Sandbox,
+    pub database: SqliteStore,
+    pub blobs: Arc<MemoryBlobs>,
+    pub key: DataKey,
+    pub model_url: Option<String>,
+    pub streaming: bool,
+    pub chaos: Arc<Chaos>,
+    pub watch: Watch,
+    pub untruths: Arc<Mutex<Vec<String>>>,
+}
+
+pub struct Process {
+    pub life: Life,
+    pub machine: Machine,
+}
+
+impl Lasting {
+    async fn feishu(&self, life: &Life) -> Arc<Client> {
+        let (life, app) = (life.clone(), self.sandbox.tenant().app.clone());
+        let (sandbox, watch, untruths) = (self.sandbox.clone(), self.watch, self.untruths.clone());
+        let routes = self.sandbox.router().layer(axum::middleware::map_response(move |response| {
+            untruths.lock().unwrap().extend(watch(&sandbox.tenant()).err());
+            std::future::ready::<axum::response::Response>(response)
+        }));
+        let routes =
+            routes.layer(from_fn(move |request, next| ports::feishu(life.clone(), request, next)));
+        let settings = feishu::client::Settings {
+            base_url: support::serve(routes).await.parse().unwrap(),
+            app_id: app.id,
+            app_secret: app.secret,
+            utc_offset: jiff::tz::offset(8),
+        };
+        Arc::new(Client::new(settings).unwrap())
+    }
+
+    fn model(&self, life: &Life) -> Option<Arc<dyn Model>> {
+        let settings = model::Settings {
+            url: self.model_url.as_ref()?.parse().unwrap(),
+            model: "scripted".into(),
+            picture_model: None,
+            key: None,
+            provider: model::Provider::Other,
+            deadline: Duration::from_mins(5),
+            pause: Duration::ZERO,
+        };
+        Some(Arc::new(Frail(life.clone(), model::Client::new(settings).unwrap())))
+    }
+
+    /// `None` if it could not start, as when the table is down.
+    pub async fn start(&self) -> Option<Process> {
+        drop(self.chaos.under_way.write().await);
+        let life = Life::new(self.chaos.clone());
+        let ledger = Ledger {
+            store: Arc::new(Frail(life.clone(), self.database.clone())),
+            clock: Arc::new(SandboxClock(self.sandbox.clone())),
+        };
+        let (client, app) = (self.feishu(&life).await, self.sandbox.tenant().app.clone());
+        let verifier = Verifier {
+            app_id: app.id,
+            verification_token: app.verification_token,
+            encrypt_key: Some(app.encrypt_key),
+        };
+        let origin = support::serve(api::router(verifier, ledger.clone())).await;
+        self.sandbox.tenant().app.callback_url = format!("{origin}{}", api::CALLBACK_PATH);
+        let parts = Parts {
+            ledger,
+            database: self.database.clone(),
+            blobs: Arc::new(Frail(life.clone(), self.blobs.clone())),
+            chat: client.clone(),
+            office: Some(client),
+            recogniser: None,
+            renderer: Arc::new(Sketcher),
+            reader: Arc::new(ingest::ChildReader),
+            model: self.model(&life),
+            embedder: None,
+            web: search::Client::from_source(Source(&|_| None)).unwrap(),
+            tools: Arc::new(tools::Registry::new(&Policy::default())),
+            budget: Budget { per_task: 1_000_000, per_day: 1_000_000 },
+            key: self.key.clone(),
+            defaults: TaskDefaults { streaming: self.streaming, ..TaskDefaults::default() },
+            step_pause: Duration::ZERO,
+        };
+        Some(Process { machine: Machine::start(parts).await.ok()?, life })
+    }
+}

@@ -1,0 +1,202 @@
+//! Whole conversations, and what must be true during and after them whatever went wrong.
+
+use app::ports::MINUTE;
+use app::{Ledger, task_id};
+use domain::task::State;
+use sandbox::{Message, Tenant};
+use support::desk::{NEWS, OUTAGE};
+use support::{AGREED, Group, LAUNCH};
+
+use crate::ports::SandboxClock;
+use crate::world::World;
+
+const OWNER: &str = "李娜";
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Story {
+    Document,
+    Dispute,
+    Revision,
+    Approval,
+    Focus,
+}
+
+pub const STORIES: [Story; 5] =
+    [Story::Document, Story::Dispute, Story::Revision, Story::Approval, Story::Focus];
+
+fn shown_by_bot<'a>(tenant: &'a Tenant, words: &'a str) -> impl Iterator<Item = &'a Message> {
+    let sent = tenant.messages.iter().filter(|message| message.sender.is_none());
+    sent.filter(move |message| message.shown().contains(words))
+}
+
+/// Checked after every call to Feishu: no card is ahead of the facts.
+pub fn status_is_true(tenant: &Tenant) -> Result<(), String> {
+    let owner = tenant.people.iter().find(|person| person.name == OWNER);
+    for card in shown_by_bot(tenant, "").filter(|card| card.colour() == Some("green")) {
+        let shown = card.shown();
+        let date = if shown.contains("第 2 版") { "12月6日" } else { "11月22日" };
+        let mut linked = tenant.documents.iter().filter(|document| shown.contains(&document.url));
+        let is_ready = linked.any(|document| {
+            document.text().contains(date) && tenant.can_open(owner.unwrap(), &document.id)
+        });
+        if shown.starts_with("已交付") && !is_ready
+            || shown.starts_with("已完成") && tenant.todos.is_empty()
+        {
+            return Err(shown);
+        }
+    }
+    Ok(())
+}
+
+struct Scene<'a> {
+    world: &'a mut World,
+    group: Group,
+}
+
+impl Scene<'_> {
+    fn count(&self, words: &str) -> usize {
+        shown_by_bot(&self.group.sandbox.tenant(), words).count()
+    }
+
+    fn the_card(&self, words: &str) -> Message {
+        assert_eq!(self.count(words), 1, "cards that say {words}");
+        shown_by_bot(&self.group.sandbox.tenant(), words).next().unwrap().clone()
+    }
+
+    fn answers_to(&self, asked: &Message) -> Vec<Message> {
+        let tenant = self.group.sandbox.tenant();
+        let answers =
+            shown_by_bot(&tenant, "").filter(|sent| sent.parent_id.as_ref() == Some(&asked.id));
+        answers.cloned().collect()
+    }
+
+    /// The talk and the request, in any order. Returns the request.
+    async fn asks_after(&mut self, talk: &[(&str, &str)], words: &str) -> Message {
+        let lines = talk.iter().copied().chain([(OWNER, words)]);
+        let messages: Vec<_> = lines.map(|(sender, text)| self.group.typed(sender, text)).collect();
+        self.world.hears(&messages).await;
+        let remembered = self.world.items(&format!("memory#{}", self.group.id), "said#").await;
+        for message in &messages[..talk.len()] {
+            let copies = remembered.iter().filter(|said| said.contains(&message.id)).count();
+            assert_eq!(copies, 1, "remembered copies of {}", message.shown());
+        }
+        messages[talk.len()].clone()
+    }
+
+    /// The owner goes on past a dispute, and retries a failure, until the card is green.
+    async fn delivery_of(&mut self, request: &Message) -> Message {
+        let store = std::sync::Arc::new(self.world.lasting.database.clone());
+        let clock = std::sync::Arc::new(SandboxClock(self.group.sandbox.clone()));
+        let ledger = Ledger { store, clock };
+        for _ in 0..12 {
+            let mut cards = self.answers_to(request);
+            cards.retain(|card| card.colour().is_some());
+            let [card] = &cards[..] else { panic!("{} cards for one request", cards.len()) };
+            let task = ledger.task(&task_id(&request.id)).await.unwrap().expect("a task");
+            match (task.state, card.colour().unwrap()) {
+                (State::Delivered, "green") => return card.clone(),
+                (State::WaitingForUser, "orange") => {
+                    self.world.clicks(OWNER, card, "继续生成").await
+                }
+                (State::Failed, "red") => self.world.clicks(OWNER, card, "重试").await,
+                (state, _) => panic!("the task is {state:?}, and its card says {}", card.shown()),
+            }
+        }
+        panic!("it was never delivered")
+    }
+
+    /// What the group can open or was sent: documents, slides, files, and calls to the card.
+    fn received(&self) -> [usize; 4] {
+        let (owner, done) = (self.group.member(OWNER), self.count("做好了"));
+        let files = self.group.files().len();
+        let tenant = self.group.sandbox.tenant();
+        let opens = |token: &&String| tenant.can_open(&owner, token);
+        let documents = tenant.documents.iter().map(|document| &document.id).filter(opens).count();
+        [documents, tenant.slides.iter().map(|deck| &deck.id).filter(opens).count(), files, done]
+    }
+
+    async fn document(&mut self) -> Message {
+        let request = self.asks_after(&AGREED, "/pilot 写个方案").await;
+        let card = self.delivery_of(&request).await;
+        assert_eq!(self.received()[..3], [1, 0, 0]);
+        assert!(self.received()[3] <= 1);
+        card
+    }
+
+    async fn dispute(&mut self) {
+        let request = self.asks_after(&LAUNCH, "/pilot 写个方案和PPT").await;
+        self.delivery_of(&request).await;
+        let [documents, slides, files, calls] = self.received();
+        assert!(documents == 1 && slides <= 1 && files == 1 && calls <= 1, "{:?}", self.received());
+        assert!(["80万", "60万"].iter().all(|side| self.group.document().contains(side)));
+    }
+
+    async fn revision(&mut self) {
+        let request = self.asks_after(&AGREED, "/pilot 写个方案，再画个图").await;
+        self.delivery_of(&request).await;
+        let headings = self.group.documents()[0].headings();
+        self.asks_after(&[], "/revise 上线日期改到12月6日").await;
+        let shown = self.delivery_of(&request).await.shown();
+        assert!(shown.contains("第 2 版"), "{shown}");
+        assert_eq!(self.received()[..3], [1, 0, 0]);
+        assert_eq!(self.group.documents()[0].headings(), headings, "no part is there twice");
+    }
+
+    async fn approval(&mut self) {
+        let delivered = self.document().await;
+        self.world.clicks(OWNER, &delivered, "建成飞书任务").await;
+        let asked = shown_by_bot(&self.group.sandbox.tenant(), "等你批准").last().cloned();
+        let Some(asked) = asked else {
+            return assert!(self.count("没有做成") + self.count("没能") > 0, "the click was lost");
+        };
+        assert!(self.group.sandbox.tenant().todos.is_empty());
+        self.world.clicks(OWNER, &asked, "批准").await;
+        let mut tenant = self.group.sandbox.tenant();
+        let shown = tenant.message(&asked.id).unwrap().shown();
+        let is_true = match tenant.todos.len() {
+            0 => shown.starts_with("没有做成") || shown.starts_with("结果不确定"),
+            1 => shown.starts_with("已完成") || shown.starts_with("结果不确定"),
+            _ => false,
+        };
+        assert!(is_true, "{} todos, and the card says {shown}", tenant.todos.len());
+    }
+
+    async fn focus(&mut self) {
+        self.group.member(OWNER);
+        let order = self.group.private(OWNER).typed(OWNER, "专注 120 分钟 写季度方案");
+        self.world.hears(std::slice::from_ref(&order)).await;
+        assert_eq!(self.answers_to(&order).len(), 1);
+        let help = self
+            .asks_after(&[("高远", &format!("@{OWNER} {OUTAGE}")), ("高远", NEWS)], "/help")
+            .await;
+        assert_eq!(self.answers_to(&help).len(), 1);
+        assert!(self.the_card("紧急 (P0)").shown().contains(OUTAGE) && self.count(NEWS) == 0);
+        self.group.sandbox.tenant().advance(121 * MINUTE);
+        self.world.hears(&[]).await;
+        assert!(self.the_card("专注结束").shown().contains(NEWS));
+    }
+}
+
+impl Story {
+    pub async fn play(self, world: &mut World) {
+        let group = Group::of(&world.lasting.sandbox, "会员上线", &[OWNER]);
+        let mut scene = Scene { world, group };
+        match self {
+            Self::Document => drop(scene.document().await),
+            Self::Dispute => scene.dispute().await,
+            Self::Revision => scene.revision().await,
+            Self::Approval => scene.approval().await,
+            Self::Focus => scene.focus().await,
+        }
+        let before = scene.count("");
+        scene.world.hears(&[]).await;
+        assert_eq!(scene.count(""), before, "a late event made the bot speak again");
+        let owner = scene.group.member(OWNER);
+        let desk = scene.group.private(OWNER).id;
+        for queue in [&scene.group.id, &owner.open_id, &desk].map(|id| format!("chat#{id}")) {
+            assert_eq!(scene.world.items(&queue, "dead#").await, [""; 0], "jobs were given up");
+        }
+        let untruth = scene.world.lasting.untruths.lock().unwrap().first().cloned();
+        assert_eq!(untruth, None, "a card said so too early");
+    }
+}
