@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use domain::task::Group;
+use domain::task::{Group, Task};
 use serde::{Deserialize, Serialize};
 
-use crate::ports::{Chat, DAY, Expect, Item, Key, MINUTE};
+use crate::ports::{Chat, DAY, Expect, Item, Key, MINUTE, SECOND};
 use crate::records::load;
 use crate::{Error, Ledger, Result, jobs};
 
 /// Each may cost a call to learn who is in it.
 pub(crate) const GROUPS: usize = 30;
+const A_MOMENT: i64 = 10 * SECOND;
 const FRESH: i64 = 10 * MINUTE;
 /// A card can be clicked for 14 days.
 const KEPT: i64 = 15 * DAY;
@@ -48,6 +49,18 @@ impl Ledger {
             self.roster_within(chat, chat_id, age).await.unwrap_or_default();
         }
         Ok(())
+    }
+
+    /// A list that was made for this very request, a moment ago, is as good as a new one.
+    pub(crate) async fn members_now(
+        &self,
+        chat: &dyn Chat,
+        chat_id: &str,
+        task: &Task,
+    ) -> Result<Roster> {
+        let since_asked = self.clock.now() - task.asked_at;
+        let is_just_asked = task.turn == 0 && since_asked < A_MOMENT;
+        self.roster_within(chat, chat_id, if is_just_asked { since_asked } else { 0 }).await
     }
 
     async fn roster_within(&self, chat: &dyn Chat, chat_id: &str, age: i64) -> Result<Roster> {

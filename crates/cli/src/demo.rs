@@ -17,7 +17,7 @@ use sandbox::{App, CHAT_PATH, Message, Person, Sandbox};
 use crate::bot::{Ground, listen};
 use crate::offline::{Offline, SANDBOX_PATH};
 use crate::progress;
-use crate::settings::{ModelArgs, PolicyArgs};
+use crate::settings::{ModelArgs, PolicyArgs, RuleArgs};
 
 const PORT: u16 = 8787;
 
@@ -37,10 +37,14 @@ pub struct Args {
     model: ModelArgs,
     #[command(flatten)]
     policy: PolicyArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
 }
 
 pub async fn play(args: Args) -> Result<()> {
-    let policy = Policy::from_source(Source(&|name| args.policy.get(name)))?;
+    let policy = Policy::from_source(Source(&|name| {
+        args.policy.get(name).or_else(|| args.rules.get(name))
+    }))?;
     let listener = listen(
         args.listen.unwrap_or((Ipv4Addr::LOCALHOST, if args.once { 0 } else { PORT }).into()),
     )

@@ -16,7 +16,7 @@ use local::{MemoryBlobs, SqliteStore};
 use serde_json::Value;
 
 use crate::progress::explained;
-use crate::settings::{FeishuArgs, ModelArgs};
+use crate::settings::{FeishuArgs, ModelArgs, PolicyArgs, RuleArgs};
 
 /// What Feishu allows for the answer to its challenge.
 const CHALLENGE_TIME: Duration = Duration::from_secs(1);
@@ -30,6 +30,10 @@ pub struct Args {
     feishu: FeishuArgs,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    policy: PolicyArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
 }
 
 enum Health {
@@ -42,6 +46,16 @@ fn in_words(error: app::Error) -> anyhow::Error {
         app::Error::Fatal(message) => anyhow!(message),
         error => anyhow!(explained(&error.into_failure())),
     }
+}
+
+/// Those that would stop `serve`, and that no other check reads.
+fn settings(args: &Args) -> app::Result<Health> {
+    let given = |name: &str| {
+        args.feishu.get(name).or_else(|| args.policy.get(name)).or_else(|| args.rules.get(name))
+    };
+    app::settings::TaskDefaults::from_source(Source(&given))?;
+    args.model.embedder()?;
+    Ok(Health::Well("those of the site, focus, memory and the tools can be read".into()))
 }
 
 pub async fn examine(args: Args) -> Result<()> {
@@ -66,6 +80,7 @@ pub async fn examine(args: Args) -> Result<()> {
         ("Voice", voice),
         ("Model", model(&args.model).await),
         ("Search", search(&args.model).await),
+        ("Settings", settings(&args).map_err(in_words)),
         ("Callback", callback(Source(&given)).await),
     ];
     for (name, health) in &checks {

@@ -1,16 +1,12 @@
-//! The optional relay: `larkpilot relay-key`, and the notices that `serve` sends it.
+//! `larkpilot relay-key`: the secret of the optional relay.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use app::guard::DataKey;
-use app::ports::Item;
 use app::relay::Relay;
 use app::settings::Source;
 use local::DataFolder;
-use notifier::Notifier;
-use tokio::sync::broadcast::Receiver;
-use tokio::sync::broadcast::error::RecvError;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,17 +25,4 @@ pub fn show_key(args: &Args) -> Result<()> {
     };
     show!("{}", Relay::key(&key));
     Ok(())
-}
-
-/// Whatever was written during one round of notices makes the next.
-pub async fn notify(notifier: Notifier, mut stream: Receiver<Item>) {
-    loop {
-        let mut written = match stream.recv().await {
-            Ok(item) => vec![item.key],
-            Err(RecvError::Lagged(_)) => continue,
-            Err(RecvError::Closed) => return,
-        };
-        written.extend(std::iter::from_fn(|| stream.try_recv().ok()).map(|item| item.key));
-        notifier.announce(&written).await;
-    }
 }

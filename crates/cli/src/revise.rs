@@ -11,7 +11,7 @@ use domain::language::Language;
 use domain::task::{Act, Task};
 
 use crate::bot::{Bot, make_folder};
-use crate::settings::ModelArgs;
+use crate::settings::{ModelArgs, RuleArgs};
 use crate::{progress, run};
 
 /// Beside the deliverables: the task, its facts and its versions.
@@ -32,6 +32,8 @@ pub struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
 }
 
 pub async fn make(args: Args) -> Result<()> {
@@ -59,7 +61,7 @@ pub async fn make(args: Args) -> Result<()> {
         None => Act::Undo,
     };
     let (bot, mut stream) =
-        run::offline(History::default(), Default::default(), &args.model).await?;
+        run::offline(History::default(), Default::default(), &args.model, &args.rules).await?;
     make_folder(out)?;
     bundle.unpack(&bot.ledger, &*bot.blobs).await?;
     bot.ledger.operate(&bundle.task.id, act).await?;

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use app::card::Card;
 use app::guard::AuditEntry;
+use app::policy::Policy;
 use app::ports::{Blobs, Chat, History, HistoryQuery, Item, Outgoing};
+use app::settings::{Source, TaskDefaults};
 use app::wording::Reply;
 use async_trait::async_trait;
 use domain::content::{Deliverable, Format, Theme};
@@ -24,7 +26,7 @@ use tokio::sync::broadcast::Receiver;
 
 use crate::bot::{Bot, Ground, make_folder};
 use crate::progress;
-use crate::settings::{ModelArgs, ZoneArgs};
+use crate::settings::{ModelArgs, RuleArgs, ZoneArgs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,6 +57,8 @@ pub struct Args {
     zone: ZoneArgs,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
 }
 
 /// A chat that is a file: all of it is the history, and nobody is there to be sent anything.
@@ -103,7 +107,7 @@ pub async fn make(args: Args) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         chat.0.files.push((name, load("--source", path)?));
     }
-    let (bot, mut stream) = offline(chat.0, blobs, &args.model).await?;
+    let (bot, mut stream) = offline(chat.0, blobs, &args.model, &args.rules).await?;
     // Before any tokens are spent on files that could not be written.
     make_folder(&args.out)?;
 
@@ -125,11 +129,14 @@ pub async fn offline(
     history: History,
     blobs: Arc<MemoryBlobs>,
     model: &ModelArgs,
+    rules: &RuleArgs,
 ) -> Result<(Bot, Receiver<Item>)> {
+    let policy = Policy::from_source(Source(&|name| rules.get(name)))?;
     let ground = Ground::in_memory(blobs)?;
     let stream = ground.database.stream();
     let chat = Arc::new(ChatFile(history));
-    let bot = Bot::start(ground, chat, None, model, Default::default());
+    let bot =
+        Bot::start(ground, chat, None, model, TaskDefaults { policy, ..TaskDefaults::default() });
     Ok((bot.await?, stream))
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use api::site::Pace;
+use app::ports::Item;
 use app::relay::Relay;
 use app::settings::{Source, TaskDefaults};
 use app::site::Site;
@@ -13,9 +14,11 @@ use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
 use local::DataFolder;
 use notifier::Notifier;
+use tokio::sync::broadcast::Receiver;
+use tokio::sync::broadcast::error::RecvError;
 
 use crate::bot::{Bot, Ground, listen};
-use crate::settings::{FeishuArgs, ModelArgs, PolicyArgs, ZoneArgs};
+use crate::settings::{FeishuArgs, ModelArgs, PolicyArgs, RuleArgs, ZoneArgs};
 use crate::{assets, progress};
 
 #[derive(clap::Args)]
@@ -37,24 +40,28 @@ pub struct Args {
     model: ModelArgs,
     #[command(flatten)]
     policy: PolicyArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
 }
 
 pub async fn serve(args: Args) -> Result<()> {
     let given = |name: &str| {
-        args.feishu.get(name).or_else(|| args.zone.get(name)).or_else(|| args.policy.get(name))
+        args.feishu
+            .get(name)
+            .or_else(|| args.zone.get(name))
+            .or_else(|| args.policy.get(name))
+            .or_else(|| args.rules.get(name))
     };
     let settings = Settings::from_source(Source(&given))?;
     let verifier = Verifier::from_source(Source(&given))?;
     let listener = listen(args.listen).await?;
     let folder = DataFolder::open(&args.data)?;
-    let key = match Source(&|_| args.data_key.clone()).parsed("LARKPILOT_DATA_KEY")? {
-        Some(key) => key,
-        None => folder.key()?,
-    };
+    let key =
+        folder.checked_key(Source(&|_| args.data_key.clone()).parsed("LARKPILOT_DATA_KEY")?)?;
     tokio::spawn(progress::report_all(folder.store.stream()));
     let relay = Relay::from_source(Source(&given), &key)?;
     if let Some(relay) = relay.clone() {
-        tokio::spawn(crate::relay::notify(Notifier::new(relay)?, folder.store.stream()));
+        tokio::spawn(notify(Notifier::new(relay)?, folder.store.stream()));
     }
     let client = Arc::new(Client::new(settings)?);
     let bot = Bot::start(
@@ -75,5 +82,18 @@ pub async fn serve(args: Args) -> Result<()> {
     tokio::select! {
         served = serving.into_future() => Ok(served?),
         stopped = tokio::signal::ctrl_c() => Ok(stopped?),
+    }
+}
+
+/// Whatever was written during one round of notices to the relay makes the next.
+async fn notify(notifier: Notifier, mut stream: Receiver<Item>) {
+    loop {
+        let mut written = match stream.recv().await {
+            Ok(item) => vec![item.key],
+            Err(RecvError::Lagged(_)) => continue,
+            Err(RecvError::Closed) => return,
+        };
+        written.extend(std::iter::from_fn(|| stream.try_recv().ok()).map(|item| item.key));
+        notifier.announce(&written).await;
     }
 }

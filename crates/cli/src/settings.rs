@@ -108,16 +108,19 @@ flags!(PolicyArgs, "Focus, memory and tools" {
     admins: "LARKPILOT_ADMINS" as "LIST",
     /// How much tools may do: read, reply, draft, approve or act [default: approve]
     permission: "LARKPILOT_PERMISSION" as "LEVEL",
-    /// Tools and words that are refused, with commas between
-    deny: "LARKPILOT_DENY" as "LIST",
-    /// Patterns that amend or veto, as JSON
-    hooks: "LARKPILOT_HOOKS" as "JSON",
     /// The server that people's mail is read from, as in imaps://imap.example.com
     mail_imap: "LARKPILOT_MAIL_IMAP" as "URL",
     /// The one that it is sent through, as in smtps://smtp.example.com
     mail_smtp: "LARKPILOT_MAIL_SMTP" as "URL",
     /// MCP servers whose tools the bot may use, as JSON
     mcp_servers: "LARKPILOT_MCP_SERVERS" as "JSON",
+});
+
+flags!(RuleArgs, "The guard" {
+    /// Tools and words that are refused, with commas between
+    deny: "LARKPILOT_DENY" as "LIST",
+    /// Patterns that amend or veto, as JSON
+    hooks: "LARKPILOT_HOOKS" as "JSON",
 });
 
 flags!(ZoneArgs, "Time" {

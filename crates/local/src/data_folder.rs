@@ -23,7 +23,13 @@ impl DataFolder {
         let unusable = |cause: &dyn std::fmt::Display| {
             Error::fatal(format!("cannot use the data folder {}: {cause}", path.display()))
         };
-        let lock = fs::create_dir_all(path)
+        let mut folder = fs::DirBuilder::new();
+        // It will hold people's talk.
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        let lock = folder
+            .recursive(true)
+            .create(path)
             .and_then(|()| File::create(path.join("lock")))
             .map_err(|error| unusable(&error))?;
         lock.try_lock().map_err(|error| match error {
@@ -48,6 +54,24 @@ impl DataFolder {
 
     pub fn blobs(&self) -> FolderBlobs {
         FolderBlobs(self.path.join("blobs"))
+    }
+
+    /// The key that is given, or else the folder's own. It must be the one that was used before.
+    pub fn checked_key(&self, given: Option<DataKey>) -> Result<DataKey> {
+        let (key, file) = (given.map_or_else(|| self.key(), Ok)?, self.path.join("key.check"));
+        let first = write_once(&file, key.fingerprint().as_bytes())
+            .and_then(|()| fs::read_to_string(&file));
+        if first
+            .map_err(|error| Error::fatal(format!("cannot read {}: {error}", file.display())))?
+            != key.fingerprint()
+        {
+            return Err(Error::fatal(format!(
+                "{} was sealed with another data key. Set LARKPILOT_DATA_KEY as it was, or delete {} to give up what was sealed",
+                self.path.display(),
+                file.display()
+            )));
+        }
+        Ok(key)
     }
 
     /// The folder's own key, made on first use and readable by its owner only.

@@ -8,7 +8,7 @@ use domain::limits::{ADDITION_CHARS, LINKS};
 use domain::link::{Target, links_in};
 use domain::office::{Case, Object, Topic, asks_for_tasks, is_a_question, names_a_table, topics};
 use domain::request::{Window, deliverables_in};
-use domain::task::Task;
+use domain::task::{State, Task};
 
 use super::commands::TARGET_WITHIN;
 use super::read::Turn;
@@ -92,6 +92,9 @@ impl Turn<'_> {
             return Ok(Vec::new());
         }
         let task = if revises { self.target().await?.filter(Task::takes_changes) } else { None };
+        // An upload in private opens a task that only asks what to make, and has nothing to revise.
+        let task =
+            task.filter(|task| task.state != State::ContextPending || task.delivery.is_some());
         let thread = self.bot.ledger.thread(self.sender(), self.group()).await?;
         let thread = thread.filter(|thread| thread.topics.contains(&Topic::Table));
         let since = thread.as_ref().map(|thread| thread.at);

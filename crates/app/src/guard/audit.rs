@@ -1,14 +1,14 @@
-//! The append-only audit of calls to a model, the web and the tools, and the token budgets counted from it.
+//! The append-only audit of calls to a model, the web and the tools.
 
 use domain::guard::injection::Verdict;
 use domain::task::Cause;
 use serde::{Deserialize, Serialize};
 
+use super::Spent;
 use crate::ledger::task_item;
-use crate::ports::{DAY, Expect, Item, Key, Usage};
-use crate::records::{load, until_unraced};
-use crate::settings::Source;
-use crate::{Error, Ledger, Result};
+use crate::ports::{Expect, Item, Usage};
+use crate::records::until_unraced;
+use crate::{Ledger, Result};
 
 const AUDIT: &str = "audit#";
 
@@ -53,28 +53,6 @@ pub enum Outcome {
     },
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Budget {
-    pub per_task: u64,
-    /// For all tasks together, by UTC day.
-    pub per_day: u64,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Spent {
-    pub calls: u64,
-    #[serde(flatten)]
-    pub usage: Usage,
-}
-
-fn day_key(now: i64) -> Key {
-    Key::new("tokens", (now / DAY).to_string())
-}
-
-fn spent_key(task: &str) -> Key {
-    task_item(task, "tokens")
-}
-
 impl AuditEntry {
     pub(super) fn new(
         ledger: &Ledger,
@@ -112,55 +90,10 @@ impl AuditEntry {
         until_unraced(|| async {
             let mut writes = vec![entry.clone().put(Expect::Absent)];
             if let Some(usage) = usage {
-                for (key, expires) in [(spent_key(task), None), (day_key(now), Some(now + 2 * DAY))]
-                {
-                    let (spent, expect) = load::<Spent>(&*ledger.store, &key).await?;
-                    let item = Item::new(key, &spent.unwrap_or_default().plus(usage));
-                    writes.push(Item { expires, ..item }.put(expect));
-                }
+                writes.extend(Spent::adding(ledger, task, usage).await?);
             }
             ledger.store.commit(writes).await
         })
         .await
-    }
-}
-
-impl Spent {
-    pub(crate) async fn by_task(ledger: &Ledger, task: &str) -> Result<Self> {
-        Ok(load(&*ledger.store, &spent_key(task)).await?.0.unwrap_or_default())
-    }
-
-    fn plus(self, more: Usage) -> Self {
-        let usage = Usage {
-            prompt_tokens: self.usage.prompt_tokens + more.prompt_tokens,
-            completion_tokens: self.usage.completion_tokens + more.completion_tokens,
-        };
-        Self { calls: self.calls + 1, usage }
-    }
-}
-
-impl Budget {
-    pub fn from_source(source: Source) -> Result<Self> {
-        Ok(Self {
-            per_task: source.parsed("LARKPILOT_TASK_TOKENS")?.unwrap_or(500_000),
-            per_day: source.parsed("LARKPILOT_DAY_TOKENS")?.unwrap_or(5_000_000),
-        })
-    }
-
-    /// Calls already under way are not counted, so parallel ones can overshoot by their size.
-    pub(super) async fn check(self, ledger: &Ledger, task: &str, tokens: u64) -> Result<()> {
-        for (key, limit, setting) in [
-            (spent_key(task), self.per_task, "LARKPILOT_TASK_TOKENS"),
-            (day_key(ledger.clock.now()), self.per_day, "LARKPILOT_DAY_TOKENS"),
-        ] {
-            let spent =
-                load::<Spent>(&*ledger.store, &key).await?.0.unwrap_or_default().usage.total();
-            if spent + tokens > limit {
-                let detail =
-                    format!("{spent} spent and about {tokens} more needed; {setting} is {limit}");
-                return Err(Error::rejected(Cause::TokenBudget, detail));
-            }
-        }
-        Ok(())
     }
 }

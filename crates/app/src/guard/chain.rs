@@ -24,6 +24,7 @@ pub(crate) struct Chain<'a> {
     /// The errand under its case's id, so that one request has one audit and one budget.
     pub task: Task,
     case: &'a Case,
+    downloads: super::gate::Downloads,
 }
 
 pub(crate) enum Passed {
@@ -97,12 +98,17 @@ fn validate(schema: &Value, arguments: &mut Value) -> Attempt<()> {
 
 impl<'a> Chain<'a> {
     pub fn new(ports: &'a Steps, task: &Task, case: &'a Case) -> Self {
-        Self { ports, task: Task { id: case.id.clone(), ..task.clone() }, case }
+        Self {
+            ports,
+            task: Task { id: case.id.clone(), ..task.clone() },
+            case,
+            downloads: Default::default(),
+        }
     }
 
     pub fn gate(&'a self, spec: &'a Spec, pick: Option<&'a str>, approved: bool) -> Gate<'a> {
-        let Self { ports, task, case } = self;
-        Gate { ports, task, spec, approved, writes: 0.into(), case, pick }
+        let Self { ports, task, case, downloads } = self;
+        Gate { ports, task, spec, approved, writes: 0.into(), downloads, case, pick }
     }
 
     /// A placeholder that came from outside must not pass for one of this chat's.

@@ -1,6 +1,8 @@
 //! All that a tool can reach: the calls on its list, the things that the asker pointed at, and the
 //! people whom they named. A call that writes passes only once the change is approved.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use domain::language::Language;
@@ -41,6 +43,9 @@ pub struct Edited {
     edits: Vec<Edit>,
 }
 
+/// By key. An upload never changes, and one change to it reads it several times.
+pub(super) type Downloads = Mutex<HashMap<String, Vec<u8>>>;
+
 pub struct Gate<'a> {
     pub(super) ports: &'a Steps,
     /// Under the case's id.
@@ -49,6 +54,7 @@ pub struct Gate<'a> {
     pub(super) approved: bool,
     /// How many writes have been let through.
     pub(super) writes: AtomicUsize,
+    pub(super) downloads: &'a Downloads,
     pub case: &'a Case,
     pub pick: Option<&'a str>,
 }
@@ -132,7 +138,14 @@ impl Gate<'_> {
             return Err(Fault::NotATable.into());
         };
         let upload = Upload { key: key.clone(), name: Some(name.clone()) };
-        Ok((name, key, self.office()?.download(message_id, &upload).await??))
+        let downloads = || self.downloads.lock().expect("no holder panics");
+        let known = downloads().get(key).cloned();
+        let bytes = match known {
+            Some(bytes) => bytes,
+            None => self.office()?.download(message_id, &upload).await??,
+        };
+        downloads().entry(key.clone()).or_insert_with(|| bytes.clone());
+        Ok((name, key, bytes))
     }
 
     pub async fn tables(&self, object: Option<usize>) -> Attempt<Vec<Table>> {

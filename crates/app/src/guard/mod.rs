@@ -2,6 +2,7 @@
 //! list, budget, audit.
 
 mod audit;
+mod budget;
 mod chain;
 mod copies;
 mod embedding;
@@ -13,7 +14,8 @@ mod web;
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub use audit::{AuditEntry, Budget, Outcome, Spent};
+pub use audit::{AuditEntry, Outcome};
+pub use budget::{Budget, Spent};
 pub use chain::admit;
 pub(crate) use chain::{Chain, Passed, Unmade};
 use domain::guard::Audience;

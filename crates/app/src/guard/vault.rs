@@ -55,6 +55,11 @@ impl DataKey {
         hex::encode(self.0)
     }
 
+    /// Tells two keys apart, and gives neither away.
+    pub fn fingerprint(&self) -> String {
+        hex::encode(self.mac(&["fingerprint"]))
+    }
+
     pub(crate) fn mac(&self, parts: &[&str]) -> [u8; 32] {
         let mut mac = <Hmac<Sha256> as hmac::KeyInit>::new_from_slice(&self.0).expect("any length");
         mac.update(parts.join("\0").as_bytes());

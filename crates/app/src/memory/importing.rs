@@ -51,6 +51,10 @@ impl Steps {
     ) -> Result<Vec<Hit>> {
         let mut scopes = vec![task.scope().to_owned()];
         match &task.sources.group {
+            // A message is stored without its sender's name.
+            _ if !task.private && with_talk => {
+                self.ledger.look_for(&*self.chat, task.scope(), &task.owner, 0).await?
+            }
             _ if !task.private => {}
             Some(group) => scopes.push(group.id.clone()),
             None => {

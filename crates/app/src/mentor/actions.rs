@@ -1,7 +1,7 @@
 //! The actions that Pilot's briefs give a person, and those that are overdue.
 
 use domain::language::excerpt;
-use domain::task::Task;
+use domain::task::{Group, Task};
 use jiff::civil::Date;
 
 use crate::card::{Button, Card, Op, Part, Tone};
@@ -29,14 +29,14 @@ pub(super) struct Action {
 }
 
 impl Run<'_> {
-    /// From the groups that they are in now. Newest task first.
-    pub(super) async fn actions(&self) -> Result<Vec<Action>> {
+    /// `groups` are those that they are in now. Newest task first.
+    pub(super) async fn actions(&self, groups: &[Group]) -> Result<Vec<Action>> {
         let (ledger, chat, person) = (&self.ports.ledger, &*self.ports.chat, &self.task.owner);
         let is_recent = |task: &Task| {
             task.versions.last().is_some_and(|last| self.now() - last.at < STALE_AFTER)
         };
         let mut actions: Vec<Action> = Vec::new();
-        for group in ledger.groups_of(chat, person).await? {
+        for group in groups {
             let name = ledger.roster(&group.id).await?.names.remove(person);
             for task in ledger.tasks(Listing::Chat(&group.id), DELIVERIES, is_recent).await? {
                 let shelf = Shelf { ledger, blobs: &*self.ports.blobs, chat, task: &task };
@@ -55,7 +55,8 @@ impl Run<'_> {
     pub async fn list_overdue(&self, quiet: bool) -> Result<()> {
         let (language, today) = (self.language(), self.ports.policy.day(self.now()));
         let done = self.ports.ledger.desk(&self.task.owner).await?.0.done;
-        let mut overdue = self.actions().await?;
+        let groups = self.ports.ledger.groups_of(&*self.ports.chat, &self.task.owner).await?;
+        let mut overdue = self.actions(&groups).await?;
         overdue.retain(|action| {
             action.due.is_some_and(|due| due < today) && !done.contains(&action.id)
         });

@@ -38,7 +38,8 @@ impl Run<'_> {
         let (ledger, chat, person) = (&self.ports.ledger, &*self.ports.chat, &self.task.owner);
         let (language, mut shared) = (self.language(), Vec::new());
         let (mut records, unread) = self.office_records(from, until).await?;
-        for group in ledger.groups_of(chat, person).await? {
+        let groups = ledger.groups_of(chat, person).await?;
+        for group in &groups {
             let all = ledger.said_between(&group.id, from, until).await?;
             let name = ledger.roster(&group.id).await?.names.remove(person).unwrap_or_default();
             for said in &all {
@@ -78,7 +79,7 @@ impl Run<'_> {
             ));
         }
         let (done, first_day) = (ledger.desk(person).await?.0.done, self.ports.policy.day(from));
-        for action in self.actions().await? {
+        for action in self.actions(&groups).await? {
             if (is_then(&action.task) || action.due >= Some(first_day))
                 && action.task.asked_at <= until
             {

@@ -103,7 +103,9 @@ impl Outbox<'_> {
             };
         }
         record.shown = digest(&record.drawing(task));
-        self.store.commit(vec![saved(task, &record)]).await?;
+        // A drain that has outlived its lease may be here too, and only one entity can be sent.
+        let first = Item::new(task_item(&task.id, name(task, "card")), &record);
+        self.store.commit(vec![first.put(Expect::Absent)]).await?;
         Ok(record)
     }
 

@@ -42,7 +42,7 @@ impl Step<'_> {
         let (place, names) = match &task.sources.group {
             Some(group) => {
                 // Asked afresh: someone who has left the group may no longer read it through the bot.
-                let members = chat.members(&group.id).await?;
+                let members = self.ports.ledger.members_now(chat, &group.id, task).await?.names;
                 if !members.contains_key(&task.owner) {
                     return Err(Error::rejected(Cause::WrongAudience, ""));
                 }

@@ -6,7 +6,6 @@ use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::mentor::{Clarity, Tone};
 use domain::triage::{Level, Role, Scores};
-use serde::Serialize;
 
 use super::{Answer, Site, Visitor};
 use crate::Result;
@@ -18,7 +17,7 @@ use crate::wording::{Mentor, Reply};
 /// The types that the site's API gives out as they are.
 macro_rules! views {
     ($($view:item)*) => {$(
-        #[derive(Serialize)]
+        #[derive(serde::Serialize)]
         #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
         $view
     )*};

@@ -6,7 +6,6 @@ use domain::language::Language;
 use domain::limits::NOTE_CHARS;
 use domain::memory::notes::Level;
 use domain::task::Refusal;
-use serde::Serialize;
 
 use super::desk::views;
 use super::{Answer, Site, Visitor};

@@ -1,16 +1,21 @@
 //! What a person can see and do on the site. A task is reached only through [`Site::task`], which
 //! checks that they are in its chat.
 
+mod approvals;
+mod audit;
+mod connections;
 mod desk;
 mod dictation;
 mod memory;
-mod office;
 mod sessions;
 mod shares;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+pub use approvals::Approvals;
+pub use audit::Audit;
+pub use connections::Connections;
 pub use desk::{Drafts, Focus};
 pub use dictation::Dictated;
 use domain::guard::injection::{Verdict, screen};
@@ -19,7 +24,6 @@ use domain::limits::REQUESTS_PER_MINUTE;
 use domain::request::Request;
 use domain::task::{Act, Actor, Event, Group, Place, Refusal, Task};
 pub use memory::{Conversation, Documents, Hits, Recollection, Remembered, Skills};
-pub use office::{Approvals, Audit, Connections};
 pub use sessions::{SESSION_LASTS, Visitor};
 pub use shares::Share;
 

@@ -40,6 +40,7 @@ async fn each_fault_is_named_with_its_fix() {
     );
     assert!(doctor("FEISHU_ENCRYPT_KEY", "wrong").await.starts_with("FAIL  Callback: refused"));
     assert!(doctor("LARKPILOT_CALLBACK_URL", &feishu).await.contains("end in /feishu/callback"));
+    assert!(doctor("LARKPILOT_HOOKS", "[{").await.starts_with("FAIL  Settings: LARKPILOT_HOOKS"));
     assert!(doctor("LARKPILOT_SPEECH_MODEL", "whisper-1").await.starts_with("FAIL  Voice"));
     assert_eq!(
         doctor("LARKPILOT_SEARCH_KEY", "wrong").await,

@@ -6,6 +6,7 @@ mod relay;
 mod research;
 mod revise;
 mod run;
+mod sandbox_commands;
 mod serve;
 mod sources;
 mod task;

@@ -172,3 +172,15 @@ async fn the_demo_needs_no_setting_and_can_be_run_again() {
     }
     assert!(folder.path().join(".larkpilot/demo/out/deck.pptx").exists());
 }
+
+#[tokio::test]
+async fn a_hook_keeps_a_word_from_the_model() {
+    let (folder, model) = (folder_with_chat(), ScriptedModel::start().await);
+    let hook = json!([{"at": "before_model", "match": "支付对接", "replace": "某项工作"}]);
+    let mut run = larkpilot(folder.path());
+    run.args(["run", "chat.txt", "--ask", "写个方案", "--formats", "md", "--out", "out"]);
+    run.args(["--model", "scripted", "--model-url", &model.url]);
+    assert!(run.env("LARKPILOT_HOOKS", hook.to_string()).output().await.unwrap().status.success());
+    let asked = json!(model.requests()).to_string();
+    assert!(asked.contains("某项工作") && !asked.contains("支付对接"));
+}

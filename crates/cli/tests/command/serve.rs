@@ -95,3 +95,25 @@ async fn a_missing_setting_is_named() {
         larkpilot(folder.path()).arg("serve").env("FEISHU_APP_ID", "cli_1").output().await.unwrap();
     assert!(text(&done.stderr).starts_with("error: FEISHU_APP_SECRET is not set"));
 }
+
+#[tokio::test]
+async fn another_data_key_is_refused_and_the_folder_is_its_owners_alone() {
+    let sandbox = Sandbox::new(App::new(String::new())).unwrap();
+    let feishu = support::serve(sandbox.router()).await;
+    let (folder, model) = (tempfile::tempdir().unwrap(), ScriptedModel::start().await);
+    start(folder.path(), &sandbox, &feishu, &model).await.kill().await.unwrap();
+
+    let mut again = configured(folder.path(), &sandbox, &feishu, &model);
+    again.args([
+        "serve",
+        "--listen",
+        "127.0.0.1:0",
+        "--data",
+        "data",
+        "--data-key",
+        &"ab".repeat(32),
+    ]);
+    assert!(text(&again.output().await.unwrap().stderr).contains("sealed with another data key"));
+    let rights = std::fs::metadata(folder.path().join("data")).unwrap().permissions();
+    assert_eq!(std::os::unix::fs::PermissionsExt::mode(&rights) & 0o777, 0o700);
+}

@@ -122,6 +122,8 @@ impl<'a> Trial<'a> {
             let mut tenant = self.sandbox.tenant();
             tenant.advance(BETWEEN_STEPS);
             let journal = tenant.journal.get_or_insert_default();
+            // Logging in is no part of the task.
+            journal.records.retain(|record| record.turn > 0);
             journal.turn += 1;
             journal.turn
         };

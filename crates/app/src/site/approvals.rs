@@ -1,0 +1,89 @@
+//! The workbench's Approvals panel.
+
+use domain::desk::Order;
+use domain::language::Language;
+use domain::office::Difference;
+
+use super::desk::views;
+use super::{Answer, Site, Visitor};
+use crate::Result;
+use crate::office::{Approval, Verdict};
+use crate::wording::Tools;
+
+views! {
+    pub struct Approvals {
+        /// Newest first.
+        approvals: Vec<Proposal>,
+    }
+
+    struct Proposal {
+        id: String,
+        title: String,
+        target: String,
+        /// waiting, shown, approved, running, done, declined, lapsed, void, failed or uncertain
+        #[cfg_attr(feature = "openapi", schema(value_type = String))]
+        state: Verdict,
+        /// The state in a sentence.
+        standing: String,
+        at: i64,
+        lapses_at: i64,
+        /// Whole, and not masked.
+        diff: Vec<ProposedValue>,
+    }
+
+    struct ProposedValue {
+        label: String,
+        old: Option<String>,
+        new: String,
+    }
+}
+
+impl Site {
+    fn proposal(&self, approval: Approval, person: &str, language: Language) -> Result<Proposal> {
+        let (change, now) = (approval.change(&self.vault, person)?, self.ledger.clock.now());
+        let (state, until) =
+            (approval.state_at(now), &self.defaults.policy.hour(approval.lapses_at()));
+        let value = |Difference { label, old, new }| ProposedValue {
+            label: Tools::Label(&label).words(language),
+            old,
+            new,
+        };
+        Ok(Proposal {
+            standing: Tools::Standing { state, queued: false, until }.words(language)
+                + &approval.why,
+            lapses_at: approval.lapses_at(),
+            diff: change.diff.into_iter().map(value).collect(),
+            target: change.target,
+            id: approval.id,
+            title: approval.title,
+            at: approval.at,
+            state,
+        })
+    }
+
+    pub async fn approvals(&self, visitor: &Visitor, language: Language) -> Result<Approvals> {
+        let all = self.ledger.approvals(&visitor.id).await?.into_iter();
+        Ok(Approvals {
+            approvals: all
+                .map(|one| self.proposal(one, &visitor.id, language))
+                .collect::<Result<_>>()?,
+        })
+    }
+
+    /// `None` if it is not theirs.
+    pub async fn decide(
+        &self,
+        visitor: &Visitor,
+        id: String,
+        yes: bool,
+        language: Language,
+    ) -> Result<Option<Answer<()>>> {
+        let Some((approval, _)) = self.ledger.approval(&visitor.id, &id).await? else {
+            return Ok(None);
+        };
+        Ok(Some(match approval.state_at(self.ledger.clock.now()) {
+            Verdict::Waiting => self.order(visitor, Order::Decide(id, yes), None, language).await?,
+            state => Err(Tools::State(state).words(language)),
+        }))
+    }
+}

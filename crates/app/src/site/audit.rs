@@ -1,0 +1,95 @@
+//! The workbench's Audit panel.
+
+use domain::language::excerpt;
+
+use super::desk::views;
+use super::{Site, Visitor};
+use crate::guard::{AuditEntry, Outcome};
+use crate::{Listing, Result};
+
+/// How many of their newest tasks, and of their errands, the audit covers.
+const AUDITED: usize = 20;
+const ENTRIES: usize = 300;
+const TITLE_CHARS: usize = 40;
+
+views! {
+    pub struct Audit {
+        /// Newest first, one for each call.
+        entries: Vec<Audited>,
+        prompt_tokens: u64,
+        completion_tokens: u64,
+    }
+
+    struct Audited {
+        at: i64,
+        /// Only for a task that has a page.
+        task: Option<String>,
+        title: String,
+        /// A model's name, a search service's, `web` or `tool`.
+        service: String,
+        purpose: String,
+        /// A hash of what was sent.
+        input: String,
+        /// allow, flag or block
+        #[cfg_attr(feature = "openapi", schema(value_type = String))]
+        verdict: domain::guard::injection::Verdict,
+        /// sent, answered, unusable, failed, fetched, proposed, written or stopped
+        outcome: &'static str,
+        /// Why it was stopped, as a code.
+        why: Option<String>,
+        tokens: u64,
+    }
+}
+
+impl Site {
+    pub async fn audit(&self, visitor: &Visitor) -> Result<Audit> {
+        let tasks = self.ledger.tasks(Listing::Person(&visitor.id), (AUDITED, AUDITED), |task| {
+            task.owner == visitor.id
+        });
+        let tasks =
+            tasks.await?.into_iter().map(|task| (excerpt(task.name(), TITLE_CHARS), task.id, true));
+        let errands = self.ledger.errands(&visitor.id, AUDITED).await?.into_iter();
+        let mut audit = Audit { entries: Vec::new(), prompt_tokens: 0, completion_tokens: 0 };
+        for (title, id, has_page) in
+            Vec::from_iter(tasks.chain(errands.map(|id| (String::new(), id, false))))
+        {
+            let entries = AuditEntry::of_task(&self.ledger, &id).await?;
+            for entry in entries.chunk_by(|a, b| a.call == b.call).filter_map(<[_]>::last).cloned()
+            {
+                let (outcome, usage, why) = match entry.outcome {
+                    Outcome::Sent => ("sent", None, None),
+                    Outcome::Answered { usage, .. } => ("answered", Some(usage), None),
+                    Outcome::Unusable { usage, .. } => ("unusable", Some(usage), None),
+                    Outcome::Failed { .. } | Outcome::Fetched { output: None } => {
+                        ("failed", None, None)
+                    }
+                    Outcome::Fetched { .. } => ("fetched", None, None),
+                    Outcome::Proposed => ("proposed", None, None),
+                    Outcome::Written => ("written", None, None),
+                    Outcome::Stopped { why } => ("stopped", None, Some(why)),
+                };
+                let usage = usage.unwrap_or_default();
+                audit.prompt_tokens += usage.prompt_tokens;
+                audit.completion_tokens += usage.completion_tokens;
+                let AuditEntry { at, model: service, purpose, input, verdict, .. } = entry;
+                let (task, title, tokens) =
+                    (has_page.then(|| id.clone()), title.clone(), usage.total());
+                audit.entries.push(Audited {
+                    at,
+                    task,
+                    title,
+                    service,
+                    purpose,
+                    input,
+                    verdict,
+                    outcome,
+                    why,
+                    tokens,
+                });
+            }
+        }
+        audit.entries.sort_by_key(|entry| std::cmp::Reverse(entry.at));
+        audit.entries.truncate(ENTRIES);
+        Ok(audit)
+    }
+}
