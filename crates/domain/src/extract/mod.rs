@@ -41,6 +41,7 @@ mod wording;
 mod words;
 mod work;
 
+pub(crate) use self::words::is_function_word;
 use crate::chat::Message;
 use crate::facts::{Brief, Fact};
 use crate::material::Excerpt;

@@ -23,6 +23,8 @@ cues! {
     SHORTENED = r"\b(?:Mr|Mrs|Ms|Dr|No|St|vs|Inc|Co|Ltd|approx|e\.g|i\.e)\.$";
     MARKER = r"^(?:[•·▪●◦■□◆➢–\x{f0a7}\x{f0b7}] *|[-*] +|[(（]?\d{1,2}[、)）] *|\d{1,2}\. +)";
     CLAUSE_END = r"[，、]|[,;] ";
+    ASIDE_END = r"[，、,;（）()]| [-–—] ";
+    LEADS_IN = r"^(?:如|若|要是|(?:if|for|to|in case)\b)";
     LABEL = r"^([^:：，,]*[^:：，,0-9])(?:：|: )";
     ARROW = r" *(?:→|->|⇒) *";
     /// Leads to the value that now holds: from 12% to 18%.
@@ -54,11 +56,37 @@ fn sentences(text: &str) -> Vec<&str> {
     });
     let says_something = |sentence: &&str| {
         let only_leads_in = sentence.ends_with([':', '：']) && figures(sentence).is_empty();
-        sentence.chars().filter(|c| c.is_alphabetic()).count() >= 2
-            && !only_leads_in
-            && !PLACEHOLDER.is_match(sentence)
+        sentence.chars().filter(|c| c.is_alphabetic()).count() >= 2 && !only_leads_in
     };
-    bare.filter(says_something).map(|sentence| sentence.trim_end_matches([':', '：'])).collect()
+    let kept = bare.flat_map(without_personal_data).filter(says_something);
+    kept.map(|sentence| sentence.trim_end_matches([':', '：'])).collect()
+}
+
+/// The parts of a sentence on either side of its clauses with a placeholder. A part must state
+/// something by itself, which the 如有问题 before a phone number does not.
+fn without_personal_data(sentence: &str) -> Vec<&str> {
+    if !PLACEHOLDER.is_match(sentence) {
+        return vec![sentence];
+    }
+    let values = figures(sentence);
+    let breaks = ASIDE_END.find_iter(sentence).map(|end| end.range());
+    let breaks = breaks.filter(|end| !values.iter().any(|value| value.span.contains(&end.start)));
+    let (mut parts, mut part, mut start) = (Vec::new(), 0..0, 0);
+    for end in breaks.chain(std::iter::once(sentence.len()..sentence.len())) {
+        if PLACEHOLDER.is_match(&sentence[start..end.start]) {
+            parts.push(std::mem::replace(&mut part, end.end..end.end));
+        } else {
+            part.end = end.start;
+        }
+        start = end.end;
+    }
+    let parts = parts.into_iter().chain([part]);
+    let parts = parts.map(|part| sentence[part].trim_matches([' ', ',', '，', '、', ';']));
+    let stands_alone = |part: &&str| {
+        !figures(part).is_empty()
+            || kind(part, "") != Kind::Statement && !LEADS_IN.is_match(&folded(part))
+    };
+    parts.filter(stands_alone).collect()
 }
 
 /// Each passage's sentences. A long source keeps what opens its sections and paragraphs.

@@ -25,6 +25,17 @@ cues! {
         ^(?:no|nope|nah|absolutely not|hard no|not a chance|god no|please no)\b(?: way| thanks| chance|$)|\b(?:(?:way |far )?too (?:much|many|high|low|
         expensive|pricey|late|early|soon|tight|far|risky|long|short|small|big|few|slow|steep)|(?:won't|doesn't|wouldn't|not going to) (?:work|fly|cut it)|
         disagree|not (?:enough|happening|doing that|an option|worth|keen|a fan)|can't (?:afford|do that|justify)|rather not|bad idea|overkill|veto|no way|let's not)\b|^pass$|^not (?:on|with|this|now|at|in|for|a|if|really)\b";
+    /// The speaker's own dissent, with any object that only points at what was said.
+    DISAGREES = r"^(?:<who> ?)?(?:但是?|不过|可是|抱歉|这[一个]?[点数]?|[^ ]{0,12}我们?(?:这边|个人)?)?(?:坚决|完全|强烈|还是|表示|[并可也]|真的?)*
+        (?:不(?:太|能|是很)?(?:同意|赞[成同]|认[同可]|接受)|反对|[有持](?:异议|不同的?(?:意见|看法))|不这[么样](?:看|认为|觉得|想)|不敢苟同|接受不了|(?:没法|无法)(?:同意|接受))
+        (?:(?:这个?|你的?|<who>的?)(?:数字?|看法|说法|意见|观点|方案|安排|建议)?)?|
+        (?:^(?:<who> )?|\b(?:i|we)(?:'d|'m|'re| am)? )(?:(?:really|strongly|totally|completely|respectfully|still|have to|must|would|just) )*
+        (?:disagree|(?:don't|do not|can't|cannot) (?:agree|accept)|object|beg to differ|don't think so|push back|not convinced|(?:against|opposed to) (?:that|this|it))\b
+        (?: (?:with|to|on))?(?: (?:that|this|your) (?:number|figure|amount|date|estimate|plan|view))?";
+    /// 不同意的举手, 不同意也得做 and "if we disagree" state no dissent.
+    NO_DISSENT = r"(?:同意|赞[成同]|认[同可]|接受|反对)(?:的|也|就|意见|票)|如果|要是|\b(?:if|unless)\b";
+    /// Turns to another matter.
+    pub DIGRESSES = r"^(?:另外|还有|此外|对了|顺便|至于)|^(?:and )?(?:also|btw|by the way|separately|anyway|as for)\b";
     CONCEDES = r"^(?:那|那就)?(?:行吧|好吧|也行|也对|也是|算了|认了?|服了)$|听你的?|听<who>|依你|你说[得的]对|<who>说[得的]对|有道理|我收回|我错了|说服|按你[说的]|我没意见了|那没意见|不争了|
         \b(?:fair enough|fair point|good point|you're right|you win|you've convinced me|i'm (?:sold|convinced)|i stand corrected|i take (?:it|that) back|point taken|
         have it your way|i'll drop it|i concede|your way|ok(?:ay)? fine)\b|^(?:ok )?fair$";
@@ -54,14 +65,21 @@ pub fn finds_fault(turn: &Turn) -> bool {
     turn.says(&FAULT) || turn.says(&OBSTACLE)
 }
 
+/// If the speaker says that they disagree, the words that say with what.
+pub fn disagreement<'a>(clause: &'a Clause) -> Option<&'a str> {
+    let cue = DISAGREES.find(&clause.shape)?;
+    (!clause.asks && !NO_DISSENT.is_match(&clause.shape)).then(|| &clause.masked[cue.end()..])
+}
+
 pub fn of(turn: &Turn) -> Stance {
     let opening = || turn.work().take(2).map(|(_, clause)| clause).filter(|clause| !clause.asks);
     let opens_with =
         |cue: &regex::Regex| opening().any(|clause: &Clause| cue.is_match(&clause.shape));
     let first_accepts = opening().next().is_some_and(|clause| ACCEPTS.is_match(&clause.shape));
+    let disagrees = || opening().any(|clause| disagreement(clause).is_some());
     if turn.says(&CONCEDES) {
         Stance::Concedes
-    } else if !first_accepts && opens_with(&REJECTS) {
+    } else if !first_accepts && (opens_with(&REJECTS) || disagrees()) {
         Stance::Rejects
     } else if opens_with(&ACCEPTS) || NOD.is_match(&turn.message.text) {
         Stance::Accepts

@@ -1,9 +1,12 @@
 //! Small talk on any topic: a message that nothing ties to the work.
 
+use super::clause::Clause;
 use super::cue::cues;
 use super::small_talk::{serious, weighty};
 use super::turn::Turn;
 use super::vocabulary::Vocabulary;
+use super::words::Terms;
+use crate::guard::personal::PLACEHOLDER;
 use crate::language::Language;
 
 /// Chatter gets replies too, so words shared within this many turns tie nothing.
@@ -40,7 +43,15 @@ pub fn all(turns: &[Turn], vocabulary: &Vocabulary) -> Vec<Tie> {
 }
 
 fn of(turn: &Turn, vocabulary: &Vocabulary) -> Tie {
-    let terms = turn.terms();
+    // 我的电话是… beside a fact does not make the message a personal one.
+    let gives_details =
+        |clause: &Clause| PLACEHOLDER.is_match(clause.text) && !clause.has_figures();
+    let telling = || turn.work().map(|(_, clause)| clause).filter(|clause| !gives_details(clause));
+    let mut text = turn.message.text.to_ascii_lowercase();
+    for clause in turn.clauses.iter().rev().filter(|clause| gives_details(clause)) {
+        text.replace_range(clause.span.clone(), "");
+    }
+    let terms = Terms::union(telling().map(|clause| &clause.terms));
     let shared = terms
         .iter()
         .filter(|term| vocabulary.is_used_beyond(*term, turn.index, EXCHANGE_TURNS))
@@ -49,7 +60,8 @@ fn of(turn: &Turn, vocabulary: &Vocabulary) -> Tie {
         return Tie::Work;
     }
     let grave = turn.work().any(|(_, clause)| serious(clause) || weighty(clause));
-    let chatty = CHATTY.is_match(&turn.message.text.to_ascii_lowercase());
+    let chatty = CHATTY.is_match(&text);
+    let personal = telling().any(|clause| FIRST_PERSON.is_match(&clause.shape));
     let apart = shared * 5 < terms.len();
     // A report gives a figure few words, or gives several figures.
     let words = if turn.language == Language::Zh { 5 } else { 3 };
@@ -58,9 +70,9 @@ fn of(turn: &Turn, vocabulary: &Vocabulary) -> Tie {
     let lone = firm.len() == 1 || firm.is_empty() && !slight.is_empty();
     let tells_a_story = terms.len() >= words && lone;
     match () {
-        () if grave && !(chatty && shared == 0 && turn.says(&FIRST_PERSON)) => Tie::Work,
+        () if grave && !(chatty && shared == 0 && personal) => Tie::Work,
         () if chatty => Tie::Chatter,
-        () if apart && (tells_a_story || turn.says(&FIRST_PERSON)) => Tie::Anecdote,
+        () if apart && (tells_a_story || personal) => Tie::Anecdote,
         () if apart => Tie::Apart,
         () => Tie::Work,
     }

@@ -1,4 +1,5 @@
 use larkpilot_domain::extract;
+use larkpilot_domain::facts::Status;
 
 use crate::{check, messages, read};
 
@@ -190,4 +191,153 @@ fn disputes_over_two_budgets_stay_two() {
     let subjects: Vec<_> =
         brief.disputes().map(|dispute| &brief.sides(dispute)[0].subject).collect();
     assert_eq!(subjects, ["推广预算", "场地预算"]);
+}
+
+/// The figures that are not superseded, with `?` before each side of a dispute.
+fn standing(talk: &str) -> String {
+    let figures = read(talk).facts.into_iter().filter(|fact| fact.normalized.is_some());
+    let shown = figures.filter_map(|fact| match fact.status {
+        Status::Current => Some(fact.value),
+        Status::Disputed => Some(format!("?{}", fact.value)),
+        Status::Superseded => None,
+    });
+    shown.collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn check_answers(opening: &str, expected: &str, answers: &[&str]) {
+    let found = answers.iter().map(|answer| (answer, standing(&format!("{opening} | {answer}"))));
+    assert_eq!(found.filter(|(_, found)| found != expected).collect::<Vec<_>>(), [], "{opening}");
+}
+
+#[test]
+fn an_explicit_disagreement_opens_a_dispute() {
+    for opening in ["甲> 搬运预算我建议26万", "甲> 搬运预算26万"] {
+        check_answers(
+            opening,
+            "?26万 ?19万",
+            &[
+                "乙> 我不同意，搬运预算应该是19万",
+                "乙> 我反对，我觉得19万就够了",
+                "乙> 不太赞成，改成19万",
+                "乙> 这个数我不认可。搬运预算19万",
+                "乙> 我不同意26万，应该是19万",
+                "乙> 我有不同意见 | 乙> 搬运预算应该是19万",
+                "乙> 我不同意，应该是19万 | 丙> 我也不同意，搬运预算应该是22万",
+            ],
+        );
+    }
+    for opening in ["Ann> I suggest $26k for the freight budget", "Ann> The freight budget is $26k"]
+    {
+        check_answers(
+            opening,
+            "?$26k ?$19k",
+            &[
+                "Bob> I disagree, the freight budget should be $19k",
+                "Bob> Sorry, I don't agree with that number. Make it $19k",
+                "Bob> I strongly object | Bob> the freight budget should be $19k",
+            ],
+        );
+    }
+    check_answers(
+        "甲> 上线定在11月15日",
+        "?11月15日 ?11月22日",
+        &["乙> 我不赞同，上线应该改到11月22日"],
+    );
+}
+
+#[test]
+fn a_correction_or_a_concession_leaves_no_dispute() {
+    check_answers(
+        "甲> 搬运预算26万",
+        "19万",
+        &[
+            "乙> 不对，应该是19万",
+            "乙> 老板不同意，搬运预算改成19万",
+            "乙> 我不反对，搬运预算改成19万",
+            "乙> 问了财务，不同意，搬运预算改成19万",
+            "乙> 我不同意换供应商。搬运预算改成19万",
+            "乙> 我不同意。另外搬运预算改成19万了",
+            "乙> 我不同意，搬运预算应该是19万 | 甲> 行吧",
+        ],
+    );
+    check_answers(
+        "Ann> The freight budget is $26k",
+        "$19k",
+        &[
+            "Bob> No, that's a typo, it should be $19k",
+            "Bob> I don't disagree, but the freight budget is now $19k",
+            "Bob> I disagree, it should be $19k | Ann> fair enough",
+        ],
+    );
+}
+
+#[test]
+fn a_value_under_a_condition_replaces_nothing() {
+    check_answers(
+        "甲> 包装预算是9万元",
+        "9万元",
+        &[
+            "乙> 如果下雨的话，包装预算可能要改成13万元",
+            "甲> 要是纸箱涨价，包装预算就改成13万元",
+            "乙> 万一订单翻倍，人手不够，包装预算得加到13万元",
+            "乙> 纸箱涨价的话包装预算改成13万元",
+            "乙> 如果大家同意，包装预算改成13万元",
+            "乙> 包装预算如果不够就从9万元加到13万元",
+            "乙> 如果订单超过去年，包装预算改成13万元 | 甲> 好的",
+        ],
+    );
+    check_answers(
+        "Ann> The packing budget is $9k",
+        "$9k",
+        &[
+            "Bob> If it rains, the packing budget might change to $13k",
+            "Bob> The packing budget goes up to $13k if orders double",
+            "Bob> The packing budget would be $13k, if orders double",
+            "Ann> In case the supplier bails, we'll raise the packing budget to $13k",
+        ],
+    );
+    check_answers(
+        "甲> 名单我来整理，10月31日前给",
+        "10月31日",
+        &["甲> 如果系统没修好，名单11月5日前给"],
+    );
+}
+
+#[test]
+fn what_only_looks_like_a_condition_still_corrects() {
+    check_answers(
+        "甲> 包装预算是9万元",
+        "13万元",
+        &[
+            "乙> 包装预算的话，改成13万元",
+            "乙> 如果大家同意，包装预算改成13万元 | 甲> 同意",
+            "乙> 如果没记错，包装预算改成13万元了",
+            "乙> 主要是纸箱涨价，包装预算改成13万元",
+            "乙> 如果缺人就招临时工。包装预算改成13万元",
+            "乙> 包装预算改成13万元，如果有问题找我",
+        ],
+    );
+    check_answers(
+        "Ann> The packing budget is $9k",
+        "$13k",
+        &[
+            "Bob> If I remember right, the packing budget is now $13k",
+            "Bob> If everyone agrees, the packing budget moves to $13k | Ann> yes",
+            "Bob> The packing budget goes up to $13k even if orders stay flat",
+            "Bob> The packing budget moves to $13k, let me know if that hurts",
+        ],
+    );
+}
+
+#[test]
+fn personal_data_in_another_clause_costs_no_fact() {
+    for (talk, expected) in [
+        ("甲> 名单我来收，10月31日前给，发到 [email-1]，我的身份证是[id-1]", "10月31日"),
+        ("甲> 我的电话是[phone-1]，合同我来拟，周五前给", "周五"),
+        ("Ann> I'll collect the forms by Oct 31, my number is [phone-1]", "Oct 31"),
+        ("甲> 我的猫丢了3天了，看到的打[phone-1]", ""),
+    ] {
+        assert_eq!(standing(talk), expected, "{talk}");
+    }
 }

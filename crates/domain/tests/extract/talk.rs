@@ -40,3 +40,25 @@ fn chatter_on_any_topic_is_known_by_its_lack_of_ties() {
     ]);
     assert!(read("甲> 房租3万 | 乙> 谁把我的杨枝甘露喝了").questions.is_empty());
 }
+
+#[test]
+fn a_source_loses_only_the_clause_with_personal_data() {
+    use larkpilot_domain::language::Language;
+    use larkpilot_domain::material::{Locator, Material, Matter, Part};
+
+    for (sentence, kept) in [
+        ("包车费用是6800元，司机电话[phone-1]。", &["包车费用是6800元"][..]),
+        ("司机电话[phone-1],包车费用是6,800元", &["包车费用是6,800元"]),
+        ("押金500元（打到[card-1]），12月9日出发", &["押金500元", "12月9日出发"]),
+        ("The coach costs $1,680, call the driver on [phone-1].", &["The coach costs $1,680"]),
+        ("Everyone must wear a helmet; questions to [email-1]", &["Everyone must wear a helmet"]),
+        ("如有问题，请拨打[phone-1]。", &[]),
+        ("If you need a receipt, write to [email-1].", &[]),
+    ] {
+        let parts = vec![Part { at: Locator::Page(1), body: Matter::Text(sentence.into()) }];
+        let excerpt = Material { name: "a.txt".into(), url: None, parts }.excerpt(1, Language::En);
+        let facts = larkpilot_domain::extract::source_brief(&excerpt).facts;
+        assert_eq!(facts.iter().map(|fact| &fact.text).collect::<Vec<_>>(), kept);
+        assert!(facts.iter().all(|fact| !fact.sources[0].quote.contains('[')), "{sentence}");
+    }
+}

@@ -30,6 +30,10 @@ pub struct Mention<'a> {
     /// Its own message goes on to turn it down.
     pub refused: bool,
     pub opinion: bool,
+    /// Put against a value that the speaker says they disagree with.
+    pub dissents: bool,
+    /// It would hold only if something happened, so it changes nothing that stands.
+    pub conditional: bool,
     /// Its message says that something changed.
     pub changes: bool,
     /// Named only as the old or wrong value.
@@ -212,6 +216,8 @@ fn read<'a>(
         one_of_two,
         refused: turn.clauses[at..].iter().take(2).any(|clause| DISMISSED.is_match(&clause.shape)),
         opinion: OPINION.is_match(&clause.shape),
+        dissents: false,
+        conditional: false,
         changes: turn.says(&CHANGE) || turn.says(&NEWS),
         withdrawn: false,
         has_successor: false,

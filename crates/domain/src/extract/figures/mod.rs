@@ -1,5 +1,7 @@
 //! Dates and numbers as facts: what each is about, and what it confirms or replaces.
 
+mod condition;
+mod dissent;
 mod likeness;
 mod mention;
 mod naming;
@@ -31,13 +33,21 @@ impl<'a> Reader<'a> {
     pub fn read_figures(&mut self, turn: &'a Turn<'a>, at: usize, action: Option<ClaimId>) {
         self.reassign_doubted(turn, at);
         let mut former = None;
-        for mention in mention::all(turn, at) {
+        for mut mention in mention::all(turn, at) {
+            if self.is_conditional(&mention) {
+                mention.conditional = !turn.says(&condition::ASKS_ASSENT);
+                mention.proposed |= !mention.conditional;
+            }
+            mention.dissents = self.dissents(&mention);
+            mention.opinion |= mention.dissents && !RULES.is_match(&mention.clause().shape);
             let action =
                 action.filter(|_| mention.measure.is_date() && mention.reading.form != Form::Clock);
             if let Some(action) = action.or_else(|| self.action_due(&mention)) {
                 self.set_due(&mention, action);
             } else if let Some(same) = self.same_value(&mention) {
-                self.repeat(&mention, same);
+                if !mention.conditional {
+                    self.repeat(&mention, same);
+                }
                 former = mention.withdrawn.then_some(same).or(former);
             } else if mention.withdrawn {
                 former = self.record_former(&mention);
@@ -72,7 +82,7 @@ impl<'a> Reader<'a> {
         if let Some(due) = old.filter(same) {
             return self.ledger.confirm(due, mention.turn, mention.source());
         }
-        if mention.withdrawn || mention.is_past() {
+        if mention.withdrawn || mention.is_past() || mention.conditional && old.is_some() {
             return;
         }
         let due = self.ledger.add(naming::deadline(mention, &self.ledger[action]));
@@ -190,6 +200,10 @@ impl<'a> Reader<'a> {
                     self.contests[contest].sides = [sides[1 - own], id];
                     self.argue(contest, turn);
                 }
+                // A third view settles nothing, and a dispute holds only two.
+                None if mention.dissents && !closes => {
+                    self.ledger[id].standing = Standing::Rejected
+                }
                 _ => self.settle(contest, id),
             }
             return;
@@ -208,7 +222,8 @@ impl<'a> Reader<'a> {
             self.ledger.accept(id);
         }
         if contested {
-            self.open_contest(rival, id, if both_opine { Heat::Argued } else { Heat::Quiet });
+            let argued = both_opine || mention.dissents;
+            self.open_contest(rival, id, if argued { Heat::Argued } else { Heat::Quiet });
         }
     }
 

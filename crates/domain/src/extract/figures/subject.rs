@@ -89,9 +89,13 @@ impl<'a> Reader<'a> {
             .or_else(|| self.rival(mention, said_of, want.is_some()))
             .or_else(|| {
                 let revised = self.revised(mention, &asked_terms)?;
-                self.ledger[revised.claim].stale |= !revised.sure && !mention.proposed;
+                self.ledger[revised.claim].stale |=
+                    !revised.sure && !mention.proposed && !mention.conditional;
                 revised.sure.then_some(revised.claim)
             });
+        if mention.conditional && rival.is_some() {
+            return None;
+        }
         if let Some(rival) = rival.filter(|rival| {
             !self.ledger[*rival].terms.is_empty()
                 || own.is_none() && !self.ledger[*rival].is_unnamed()

@@ -83,6 +83,12 @@ pub(crate) fn sole(text: &str, at: Option<DateTime>) -> Option<Value> {
     <[Value; 1]>::try_from(scan(text, at)).ok().map(|[value]| value)
 }
 
+/// The day that a calendar date with no year names, going by a day in the same season of work.
+pub(crate) fn day_near(text: &str, near: DateTime) -> Option<String> {
+    let first = read(text, Some(near)).into_iter().next()?;
+    first.value.normalized.filter(|_| first.form == Form::Day)
+}
+
 /// The value of a table's cell that holds one and nothing else. It may be signed, as in -5% or (120).
 pub(crate) fn whole(cell: &str) -> Option<Value> {
     let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
