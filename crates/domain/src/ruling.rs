@@ -86,6 +86,11 @@ impl Brief {
 pub(crate) fn typed(side: &Fact, value: &str, source: &Source) -> Fact {
     let read = values::scan(value, source.time).into_iter().next();
     let (normalized, unit) = read.map_or((None, None), |read| (read.normalized, read.unit));
+    // An instruction on the command line has no time, so the old date gives the year.
+    let normalized = normalized.or_else(|| {
+        let old = side.normalized.as_ref().filter(|_| side.kind == Kind::Date)?;
+        values::day_near(value, old.parse().ok()?)
+    });
     Fact {
         unit: unit.or_else(|| side.unit.clone().filter(|_| normalized.is_some())),
         normalized,

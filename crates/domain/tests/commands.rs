@@ -66,6 +66,37 @@ fn a_commands_word_inside_a_request_is_no_command() {
 }
 
 #[test]
+fn a_request_that_opens_like_a_revision_is_a_request() {
+    let requests = [
+        "不要PPT，写成《研修安排》文档就行",
+        "PPT不要了，只要文档",
+        "不要文档，做成PPT",
+        "不要太长，写成纪要",
+        "不要PPT只要文档",
+        "Drop the deck, just write a doc",
+        "Make slides",
+        "Please create slides",
+        "Make eight slides",
+        "make 8 slides, use the dark theme",
+    ];
+    let revisions = [
+        "不要第3页，文档写短一点",
+        "不要风险那一节",
+        "去掉风险，文档写短一点",
+        "Make it 8 slides",
+        "Make slides 3 and 4 a table",
+        "Make the slides shorter",
+        "Drop slide 2, just keep the deck short",
+    ];
+    for (texts, expected) in [(&requests[..], Verb::Pilot), (&revisions, Verb::Revise)] {
+        assert_eq!(
+            texts.iter().filter(|text| verb(text) != expected).collect::<Vec<_>>(),
+            [&""; 0]
+        );
+    }
+}
+
+#[test]
 fn an_outline_is_matched_by_words_first_and_then_by_number() {
     let shown = ["结论", "时间线", "分工"].map(String::from);
     let read = Heading::read("1. 分工\n2、排期\n- 结论\n\n2.0 版本\n分工", &shown);

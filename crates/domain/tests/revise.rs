@@ -237,6 +237,50 @@ fn an_instruction_changes_what_it_means_or_nothing() {
 }
 
 #[test]
+fn a_date_moves_by_a_period_however_that_is_put() {
+    let (chinese, english) =
+        (["上线日期定在2026年11月20日"], ["The launch date is November 20, 2026"]);
+    for (talk, words, new) in [
+        (english, "Push the launch date back a week", "November 27"),
+        (english, "push back the launch two weeks", "December 4"),
+        (english, "Move the launch out by 3 days", "November 23"),
+        (english, "Postpone the launch for a month", "December 20"),
+        (english, "Bring the launch forward a week", "November 13"),
+        (english, "Move up the launch by two days", "November 18"),
+        (english, "Make the launch a day earlier", "November 19"),
+        (english, "Push the launch back to December 1", "December 1"),
+        (english, "Don't push the launch back a week", ""),
+        (english, "If QA fails, push the launch back a week", ""),
+        (english, "Push the audit back a week", ""),
+        (chinese, "上线推一周", "11月27日"),
+        (chinese, "把上线日期往前挪两天", "11月18日"),
+        (chinese, "上线推迟一个月", "12月20日"),
+        (chinese, "上线别推一周", ""),
+    ] {
+        assert_eq!(outcome(&talk, words).0, new, "{words}");
+        let verb = Command::parse(words, true).map(|command| command.verb);
+        assert!(new.is_empty() || verb == Some(Verb::Revise), "{words}");
+    }
+}
+
+#[test]
+fn a_revised_date_takes_its_year_from_the_old_one() {
+    let (chinese, english) = ("上线日期定在2026年11月20日", "The launch date is November 20, 2026");
+    for (talk, steps, day) in [
+        (chinese, &["上线日期改到12月6日", "上线往后推一周"][..], Some("2026-12-13")),
+        (chinese, &["上线日期改到1月8日"], Some("2027-01-08")),
+        (english, &["Move the launch to Nov 2", "Delay the launch by a day"], Some("2026-11-03")),
+        // These count from the day of the instruction, which is not known.
+        (chinese, &["上线日期改到下周三"], None),
+        (english, &["Move the launch to tomorrow"], None),
+    ] {
+        let mut reviser = reviser(made(&[talk], "三件套"));
+        steps.iter().for_each(|words| obey(&mut reviser, words));
+        assert_eq!(reviser.brief.current().next().unwrap().normalized.as_deref(), day, "{steps:?}");
+    }
+}
+
+#[test]
 fn a_clause_is_cited_in_its_writers_words_and_never_dropped() {
     let reviser = reviser(made(&CHINESE, "三件套"));
     let said = "推广预算不是60万，是65万";

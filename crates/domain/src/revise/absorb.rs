@@ -17,7 +17,7 @@ use crate::language::folded;
 /// A denial, or a step from a value that no rule found, states no value.
 static NO_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"不是|不要|不用|(?:[加减涨降砍]|提高|[上下]调|降低|减少|减掉|砍掉|提前|推迟|延后)了? ?\W?[0-9一二两三四五六七八九十]|\b(?:not|don.?t)\b|^(?:increase|raise|decrease|reduce|lower|cut|push|delay) .* by ",
+        r"不是|不要|不用|(?:[加减涨降砍]|提高|[上下]调|降低|减少|减掉|砍掉|提前|推迟|延后)了? ?\W?[0-9一二两三四五六七八九十]|\b(?:not|don.?t)\b|^(?:increase|raise|decrease|reduce|lower|cut|push|delay) .* by |^(?:push|delay|postpone|move|bring|pull) .*<period>",
     )
 });
 

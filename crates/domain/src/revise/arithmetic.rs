@@ -24,16 +24,25 @@ fn grouped(number: &str) -> String {
     groups.collect::<Vec<_>>().join(",") + fraction
 }
 
-fn days_in(words: &str) -> Option<i64> {
-    static DAYS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(?<count>.+?) ?个?(?:(?<weeks>周|星期|礼拜|weeks?)|天|days?)$")
+fn period_in(words: &str) -> Option<Span> {
+    static PERIOD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?<count>.+?) ?个?(?<unit>周|星期|礼拜|天|个月|week|fortnight|day|month)s?$")
             .expect("valid")
     });
     let words = folded(words);
-    let found = DAYS.captures(&words)?;
-    let count = if &found["count"] == "a" { 1.0 } else { numerals::parse(&found["count"])? };
-    let days = count * if found.name("weeks").is_some() { 7.0 } else { 1.0 };
-    (days.fract() == 0.0).then_some(days as i64)
+    let found = PERIOD.captures(&words)?;
+    let count = match &found["count"] {
+        "a" | "another" => 1.0,
+        count => numerals::parse(count)?,
+    };
+    let whole = |count: f64| (count.fract() == 0.0).then_some(count as i64);
+    let period = match &found["unit"] {
+        "个月" | "month" => Span::new().try_months(whole(count)?),
+        "天" | "day" => Span::new().try_days(whole(count)?),
+        "fortnight" => Span::new().try_days(whole(count * 14.0)?),
+        _ => Span::new().try_days(whole(count * 7.0)?),
+    };
+    period.ok()
 }
 
 impl Fact {
@@ -65,8 +74,8 @@ impl Fact {
     /// The value after a step up or down, and its normalized form.
     pub(super) fn stepped(&self, by: &str, up: bool) -> Option<(String, String)> {
         if self.kind == Kind::Date {
-            let days = Span::new().try_days(days_in(by)? * if up { 1 } else { -1 }).ok()?;
-            let day = self.normalized.as_ref()?.parse::<Date>().ok()?.checked_add(days).ok()?;
+            let period = period_in(by).map(|period| if up { period } else { -period })?;
+            let day = self.normalized.as_ref()?.parse::<Date>().ok()?.checked_add(period).ok()?;
             let form = if self.value.chars().any(is_han) { "%-m月%-d日" } else { "%B %-d" };
             return Some((day.strftime(form).to_string(), day.to_string()));
         }

@@ -10,10 +10,12 @@ use crate::patterns::caseless;
 const NUMBER: &str = "[0-9]+|[一二两三四五六七八九十]+";
 const SLIDE: &str = r"(?:第 ?(?:<n>)(?: ?(?:[-~、和与到至]|页[、和与到至]) ?第?(?:<n>))* ?[页张](?:ppt|幻灯片)?|最后一[页张]|封面|(?:slides?|pages?) [0-9]+(?: ?(?:-|,|and|to|&) ?[0-9]+)*|(?:the )?(?:last|first|second|third|final) (?:slide|page)|the cover)";
 const BECOMES: &str = "(?:[改换调变][成为到]|调整[成为到]|更[正新改][成为到]|[推延][迟期后]?[到至]|提[前高]到|[增加减降涨砍]+[少低]?[到至]|[改]?定[为在到]|应该?[是为]|改叫|改)";
+const PERIOD: &str = "(?:(?:[0-9]+|[一二两三四五六七八九十]+) ?个?(?:周|星期|礼拜|天)|(?:[0-9]+|[一二两三四五六七八九十]+) ?个月|[0-9a-z]+ (?:day|week|fortnight|month)s?)";
 const DELETE: &str = "(?:删[掉除去了]?|去掉|拿掉|移除|不要了?)";
 
 pub(super) fn pattern(source: &str) -> Regex {
-    let source = source.replace("<slide>", SLIDE).replace("<n>", NUMBER);
+    let source =
+        source.replace("<slide>", SLIDE).replace("<n>", NUMBER).replace("<period>", PERIOD);
     caseless(&source.replace("<becomes>", BECOMES).replace("<delete>", DELETE))
 }
 

@@ -13,7 +13,7 @@ use super::{Edit, Op, Reviser};
 use crate::content::{Layout, Section, Slide};
 use crate::extract::values::numerals;
 use crate::language::folded;
-use crate::request::pages;
+use crate::request::{deliverables_in, pages};
 
 /// An instruction, sorted into edits and the clauses that no rule reads.
 #[derive(Debug, Default)]
@@ -29,7 +29,7 @@ type Rule = fn(&Reviser, &Captures) -> Option<Vec<Edit>>;
 /// The first rule that matches a clause and finds what it names is the one.
 #[rustfmt::skip]
 static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
-    let rules: [(&str, Rule); 31] = [
+    let rules: [(&str, Rule); 36] = [
         ("^<delete>(?<a>.+)$", delete),
         ("^(?<a>.+?)<delete>$", delete),
         ("^(?:delete|remove|drop|cut) (?<a>.+)$", delete),
@@ -49,6 +49,11 @@ static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
         ("^(?<a>.+?)(?:(?:改|换)?由|交给|转给|改让|改成|换成|改为)(?<b>.+?)来?负责$", assign),
         ("^(?<a>.+?)的?负责人<becomes>(?<b>.+)$", assign),
         ("^(?:(?:re)?assign|change the owner of) (?<a>.+?) to (?<b>.+)$", assign),
+        ("^(?<a>.+?)再?(?:[往向]前[推挪提移调]|前移|提早|(?<up>[往向]后[推延挪移调顺]+迟?|后[移延推]|[推延][迟后期]?|顺延))了?(?<b><period>)$", step),
+        ("^(?:bring|pull|move|shift) (?:forward|up|in) (?<a>.+?)(?: by)? (?<b><period>)$", step),
+        ("^(?:bring|pull|move|shift|bump) (?<a>.+?) (?:forward|up|in|earlier|(?<up>back|out|later))(?: by)? (?<b><period>)$", step),
+        ("^(?:make|move|shift|push|bring|pull) (?<a>.+?)(?: by| to)? (?<b><period>) (?:earlier|sooner|forward|(?<up>later|back|out))$", step),
+        ("^(?<up>push|put back|move back|delay|postpone|defer|extend|slip) (?:back |out )?(?<a>.+?)(?: back| out)?(?: by| for)? (?<b><period>)$", step),
         ("^(?<a>.+?)再?(?:(?<up>增加|追加|上调|提高|加|涨|(?:往后|向后)[推延挪]|[推延][迟后期]|顺延)|减少|下调|降低|砍掉|减掉|减|降|提前)了?(?<b>[0-9一二两三四五六七八九十][^到至]*)$", step),
         ("^(?:(?<up>increase|raise|extend|delay|postpone|push)|decrease|reduce|lower|cut) (?<a>.+?)(?: back| out)? by (?<b>.+)$", step),
         ("^(?<up>add) (?<b>.?[0-9].*?) to (?<a>.+)$", step),
@@ -82,11 +87,32 @@ fn orders_a_change(clause: &str) -> bool {
     CHANGES.is_match(clause) || RULES.iter().any(|(rule, _)| rule.is_match(clause))
 }
 
+/// 不要PPT，写成文档就行 opens like a deletion, and is a request.
+fn picks_another_form(text: &str, first: &str) -> bool {
+    static TURNS_DOWN: LazyLock<Regex> = LazyLock::new(|| pattern("^不要|不要了?$"));
+    static DROPS: LazyLock<Regex> =
+        LazyLock::new(|| pattern("^(?:<delete>|(?:drop|cut|remove) )|<delete>$"));
+    static WANTS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"[做写画出来]|只要|就[行好够可]|即可|\b(?:make|write|draw|create|just|only|instead|will do|is (?:enough|fine))\b",
+        )
+    });
+    static UNBROKEN: LazyLock<Regex> = LazyLock::new(|| {
+        pattern("^不要 ?(?:ppt|幻灯片|文档|流程图)了? ?(?:只要|只[做写]|就[做写]|[做写画]成)")
+    });
+    let names_a_form = |words: &str| !deliverables_in(words).is_empty();
+    let asks_for_one = |part: &str| WANTS.is_match(part) && names_a_form(part);
+    (TURNS_DOWN.is_match(first) || DROPS.is_match(first) && names_a_form(first))
+        && !NAMES_A_PART.is_match(text)
+        && text.split(['，', ',', '；', ';', '。', '.', '\n']).skip(1).any(asks_for_one)
+        || UNBROKEN.is_match(first)
+}
+
 /// Whether a message to the bot begins by asking for a change to something that exists.
 pub fn is_instruction(text: &str) -> bool {
     static STARTS_WORK: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            "整理|总结|汇总|生成|[做写画出] ?一?[个份]|^(?:make|create|write|draw) (?:me )?an? ",
+            "整理|总结|汇总|生成|[做写画出] ?一?[个份]|^(?:make|create|write|draw) (?:me )?an? |^(?:make|create|write|build|generate|prepare|produce|draft|do|need|want|just|only|some|new)(?: me| us)?(?: some| the| [0-9]+| [a-z]+teen| two| three| four| five| six| seven| eight| nine| ten| eleven| twelve| twenty)? slides$",
         )
     });
     static THEN_WORK: LazyLock<Regex> = LazyLock::new(|| {
@@ -96,6 +122,7 @@ pub fn is_instruction(text: &str) -> bool {
     let Some((first, later)) = clauses.split_first() else { return false };
     let asks = first.ends_with(['吗', '?', '？', '呢']);
     !asks
+        && !picks_another_form(text, first)
         && !STARTS_WORK.is_match(first)
         && !later.iter().any(|clause| THEN_WORK.is_match(clause))
         && (orders_a_change(first) || NAMES_A_PART.is_match(first))
