@@ -1,8 +1,9 @@
 use jiff::civil::{DateTime, date, time};
 use larkpilot_domain::command::{self, Command};
-use larkpilot_domain::desk::{Duty, Flaw, Order, Setting, TABLE, When};
+use larkpilot_domain::desk::{Duty, Flaw, Order, Setting, TABLE, When, names_person};
 use larkpilot_domain::memory::notes::Level;
 use larkpilot_domain::mentor::{Period, Reader};
+use larkpilot_domain::triage::Role;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -38,6 +39,52 @@ fn a_request_that_holds_a_commands_word_is_still_a_request() {
     ] {
         assert_eq!(Command::parse(text, true).unwrap().verb, command::Verb::Pilot, "{text}");
     }
+}
+
+#[test]
+fn a_person_can_be_named_in_plain_words() {
+    let them = || vec!["ou_1".to_owned()];
+    let listed = [
+        "Whitelist Oliver",
+        "whitelist oliver chen and Priya, please",
+        "Whitelist Will",
+        "Add Oliver to my whitelist",
+        "Put 张三 on the whitelist",
+        "把张三加入白名单",
+        "请将Oliver和李四添加到白名单",
+    ];
+    let unlisted = [
+        "Remove Oliver from my whitelist",
+        "Take Oliver off the whitelist",
+        "whitelist remove Oliver",
+        "把张三移出白名单",
+        "把张三从白名单里删掉",
+    ];
+    for (texts, order) in [
+        (&listed[..], Order::Whitelist(them())),
+        (&unlisted, Order::Unlist(them())),
+        (&["My manager is Oliver", "我的上级是Oliver Chen"], Order::Role(them(), Role::Superior)),
+        (&["my client is priya.", "我的客户是张三"], Order::Role(them(), Role::Vip)),
+    ] {
+        texts.iter().for_each(|text| assert_eq!(read(text), Ok(order.clone()), "{text}"));
+    }
+    let nobody = Setting { people: &[], now: NOW };
+    for text in ["Whitelist Nobody", "把无名加入白名单"] {
+        assert!(matches!(Order::read(text, &nobody), Some(Err(Flaw::Incomplete(_)))), "{text}");
+    }
+    for text in [
+        "My manager is away",
+        "My manager is not Oliver",
+        "My boss is asking for a deck",
+        "Whitelist policy doc",
+        "Don't whitelist Oliver",
+        "别把张三加入白名单",
+        "把白名单规则整理成文档",
+    ] {
+        assert_eq!(Order::read(text, &nobody), None, "{text}");
+    }
+    assert!(names_person("whitelist oliver.", "Oliver") && names_person("把Li加入白名单", "Li"));
+    assert!(!names_person("Whitelist Lisa", "Li"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Reading a command of Shield, Mentor or the memory.
 
 use domain::chat::Incoming;
-use domain::desk::{Flaw, Order, Setting, TABLE, Verb};
+use domain::desk::{Flaw, Order, Setting, TABLE, Verb, names_person};
 use domain::language::Language;
 
 use super::Dispatcher;
@@ -32,8 +32,7 @@ impl Dispatcher {
         // In private, a name may arrive as plain words.
         if people.is_empty() && matches!(verb, Verb::Whitelist | Verb::Unlist | Verb::Role) {
             let names = self.ledger.names_around(&*self.chat, person).await?;
-            let typed: Vec<_> =
-                names.iter().filter(|(_, name)| !name.is_empty() && text.contains(*name)).collect();
+            let typed: Vec<_> = names.iter().filter(|(_, name)| names_person(text, name)).collect();
             let is_whole =
                 |name: &String| typed.iter().filter(|(_, other)| other.contains(name)).count() == 1;
             people.extend(

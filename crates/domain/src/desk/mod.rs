@@ -8,7 +8,7 @@ pub use order::{Flaw, Order, Setting};
 pub use schedule::{Duty, When};
 use serde::{Deserialize, Serialize};
 pub(crate) use table::find;
-pub use table::{Line, Row, TABLE, Verb};
+pub use table::{Line, Row, TABLE, Verb, names_person};
 
 use crate::mentor::{Period, Reader};
 use crate::office::Case;

@@ -4,9 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::language::{Language, is_han, narrow};
+use crate::extract::is_function_word;
+use crate::language::{Language, folded, is_han, narrow};
 use crate::link::without_links;
 use crate::patterns::pattern;
+use crate::request::wants_work;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verb {
@@ -65,6 +67,7 @@ pub struct Row {
     pub examples: [&'static str; 2],
     /// Matches the start of the folded words. What follows the match, or begins at `<rest>`, is the
     /// command's own text. `<.>` is the end of the message, and `<:>` a colon, a line break or the end.
+    /// `<names>` is one or more people in plain words.
     words: &'static str,
 }
 
@@ -89,13 +92,13 @@ pub const TABLE: [Row; 37] = {
     row(Shield, Verb::FocusStatus, "focus status", ["状态", "Focus status"],
         "(?:(?:查看|我的|当前|专注)*状态|还剩多[久少](?:时间|分钟)?|focus status|am i in focus)<.>"),
     row(Shield, Verb::People, "whitelist list", ["白名单列表", "Show my whitelist"],
-        "(?:(?:查看|我的)*白名单(?:列表|有谁)?|(?:(?:show|list) )?(?:my |the )?whitelist)<.>"),
+        "(?:(?:查看|我的)*白名单(?:列表|有谁)?|(?:(?:show|list) )?(?:my |the )?whitelist(?: list)?)<.>"),
     row(Shield, Verb::Unlist, "whitelist remove", ["移除白名单 @某人", "Remove @someone from my whitelist"],
-        "(?:移除|移出|删除|取消)白名单|白名单 ?(?:移除|删除)|把 ?@.{1,80}移[出除]白名单<.>|unwhitelist |remove @.{1,80} from (?:my |the )?whitelist<.>"),
+        "(?:移除|移出|删除|取消)白名单|白名单 ?(?:移除|删除)|把 ?@.{1,80}移[出除]白名单<.>|[把将] ?<rest><names> ?(?:移[出除]白名单|从白名单[里中]?(?:移[出除]|删[掉除]|去掉))<.>|从白名单[里中]?(?:移[出除]|删[掉除]|去掉)|unwhitelist |whitelist (?:remove|delete) |(?:remove|delete|drop|take) <rest>(?:@.{1,80}|<names>) (?:from|off) (?:of )?(?:my |the )?whitelist<.>"),
     row(Shield, Verb::Whitelist, "whitelist", ["白名单 @某人", "Whitelist @someone"],
-        "(?:添加|加入|加)?白名单(?: ?添加)?(?:[ :]|<rest>@)|把 ?@.{1,80}加[入到进]?白名单<.>|whitelist @|add @.{1,80} to (?:my |the )?whitelist<.>"),
+        "(?:添加|加入|加)?白名单(?: ?添加)?(?:[ :]|<rest>@)|把 ?@.{1,80}加[入到进]?白名单<.>|(?:[把将] ?<rest><names> ?(?:添?加|放)[入到进]?|添?加 ?<rest><names> ?[到进入])(?:我的)?白名单[里中]?<.>|whitelist @|whitelist(?: add)?:? <rest><names><.>|(?:add|put) <rest>(?:@.{1,80}|<names>) (?:to|on) (?:my |the )?whitelist<.>"),
     row(Shield, Verb::Role, "role", ["我的上级 @某人", "My manager is @someone"],
-        "我的(?:上级|老板|领导|客户|重要联系人|同事)是?[ :]*(?:@|$)|我的(?:上级|老板|领导)是[^,]{2,4}<.>|my (?:manager|boss|client|customer|vip|peer|colleague)(?: is)?[ :]*@"),
+        "我的(?:上级|老板|领导|客户|重要联系人|同事)是?[ :]*(?:@|$)|我的(?:上级|老板|领导)是[^,]{2,4}<.>|我的(?:上级|老板|领导|客户|重要联系人|同事)是[ :]*<rest><names><.>|my (?:manager|boss|client|customer|vip|peer|colleague)(?:(?: is)?[ :]*@|(?: is|:) <rest><names><.>)"),
     row(Shield, Verb::Digest, "digest", ["日报", "Daily digest"],
         "(?:(?:查看|今日|今天的?|专注|消息)*(?:日报|摘要)|(?:daily |today's )?digest|what did i miss)<.>"),
     row(Shield, Verb::Why, "why", ["为什么", "Why?"], "(?:为什么|为啥|why)(?:<.>|<:>)"),
@@ -153,6 +156,9 @@ pub const TABLE: [Row; 37] = {
     ]
 };
 
+const NAMES: &str = "<name>(?:(?:,? and |, ?| & | ?[、和] ?)<name>)*";
+const NAME: &str = r"(?:[一-龥]{2,4}|[a-zà-ÿ][a-zà-ÿ'-]*(?: [a-zà-ÿ][a-zà-ÿ'-]*)?)";
+
 /// No command's words are longer.
 const READ_CHARS: usize = 300;
 
@@ -165,6 +171,17 @@ pub(crate) struct Found<'a> {
 }
 
 impl Found<'_> {
+    /// As in "My manager is away" and "Whitelist policy doc".
+    fn takes_words_for_a_name(&self) -> bool {
+        let plain = matches!(self.verb, Verb::Whitelist | Verb::Role)
+            && self.head.is_ascii()
+            && !self.head.contains('@');
+        let first = self.rest.split([' ', '.', ',']).next().unwrap_or_default();
+        let is_common = first.starts_with(char::is_lowercase)
+            && (is_function_word(first) || self.verb == Verb::Role && first.ends_with("ing"));
+        plain && (is_common || wants_work(&folded(self.rest)))
+    }
+
     /// `None` for a slash with a word or two, as in `/buzz on`, which is the same in every language.
     pub fn language(&self) -> Option<Language> {
         let own = |text: &str| without_links(text).split('@').next().unwrap_or_default().to_owned();
@@ -180,6 +197,7 @@ static WORDS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let compile = |row: &Row| {
         let words = row
             .words
+            .replace("<names>", &NAMES.replace("<name>", NAME))
             .replace("<.>", "(?:[ ,.?!~。吧啊呀]|谢谢|please)*$")
             .replace("<:>", " ?(?:[:\n]|[.。]?$)");
         // A row can have several such marks, and a group's name must be unique.
@@ -215,6 +233,18 @@ pub(crate) fn find(text: &str) -> Option<Found<'_>> {
     TABLE.iter().zip(&*WORDS).find_map(|(row, words)| {
         let found = words.captures(&plain)?;
         let end = found.iter().skip(1).flatten().next().unwrap_or(found.get_match()).end();
-        Some(Found { verb: row.verb, head: found[0].to_owned(), rest: from(end) })
+        let found = Found { verb: row.verb, head: found[0].to_owned(), rest: from(end) };
+        (!found.takes_words_for_a_name()).then_some(found)
     })
+}
+
+/// Whether a command names this person in plain words. Li is not in "whitelist" or in "Lisa".
+pub fn names_person(text: &str, name: &str) -> bool {
+    let (text, name) = (folded(text), folded(name));
+    let is_letter = |c: char| c.is_ascii_alphanumeric();
+    let is_whole = |(at, _): (usize, &str)| {
+        !(name.starts_with(is_letter) && text[..at].ends_with(is_letter)
+            || name.ends_with(is_letter) && text[at + name.len()..].starts_with(is_letter))
+    };
+    !name.is_empty() && text.match_indices(&name).any(is_whole)
 }
