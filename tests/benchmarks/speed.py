@@ -24,6 +24,8 @@ CHATS = Path(__file__).parent.parent / "cases" / "chats"
 REPEATS = 5
 # Long enough that calls made together always overlap.
 MODEL_SECONDS = 1.0
+# As the bot's own budget estimates it.
+BYTES_A_TOKEN = 3
 
 Record = dict[str, Any]
 
@@ -85,6 +87,7 @@ def scripted_reply(purpose: str, records: list[Record]) -> Record:
 
 class Model(BaseHTTPRequestHandler):
     calls: ClassVar[list[tuple[float, float]]] = []
+    sizes: ClassVar[list[int]] = []
 
     def do_POST(self) -> None:
         began = time.monotonic()
@@ -92,6 +95,7 @@ class Model(BaseHTTPRequestHandler):
         records = [json.loads(line) for line in request["messages"][1]["content"].splitlines()]
         reply = scripted_reply(request["response_format"]["json_schema"]["name"], records)
         body = json.dumps({"choices": [{"message": {"content": json.dumps(reply)}}]}).encode()
+        self.sizes.append(sum(len(message["content"].encode()) for message in request["messages"]))
         time.sleep(MODEL_SECONDS)
         self.calls.append((began, time.monotonic()))
         self.send_response(200)
@@ -103,9 +107,10 @@ class Model(BaseHTTPRequestHandler):
         pass
 
 
-def model_rounds(binary: str, size: int) -> tuple[int, int]:
-    """Calls, and the longest chain of them in which each began after the last had ended."""
+def model_rounds(binary: str, size: int) -> tuple[int, int, int]:
+    """Calls, the longest chain of them in which each began after the last had ended, and prompt tokens."""
     Model.calls.clear()
+    Model.sizes.clear()
     with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         run(binary, size, "--model", "scripted", "--model-url", f"http://127.0.0.1:{server.server_port}/v1")
@@ -114,18 +119,18 @@ def model_rounds(binary: str, size: int) -> tuple[int, int]:
     for began, ended in sorted(Model.calls, key=lambda call: call[1]):
         if began >= free_at:
             rounds, free_at = rounds + 1, ended
-    return len(Model.calls), rounds
+    return len(Model.calls), rounds, sum(Model.sizes) // BYTES_A_TOKEN
 
 
 def main(binary: str) -> int:
     plain = {size: median_run(binary, size, "--formats", "md,pptx,svg") for size in (200, 2_000, 20_000)}
-    whole = {size: median_run(binary, size) for size in (200, 20_000)}
+    whole = {size: median_run(binary, size) for size in (200, 2_000, 20_000)}
     for name, results in (("md, pptx, svg", plain), ("every format", whole)):
         for size, (cpu, wall, mib) in results.items():
             print(f"{size:>6} messages, {name}: {cpu:.2f} s CPU, {wall:.2f} s, {mib:.0f} MiB")
     rounds = {size: model_rounds(binary, size) for size in (150, 1_500, 6_000)}
-    for size, (calls, sequential) in rounds.items():
-        print(f"{size:>6} messages, with a model: {calls} calls in {sequential} rounds")
+    for size, (calls, sequential, tokens) in rounds.items():
+        print(f"{size:>6} messages, with a model: {calls} calls in {sequential} rounds, {tokens:,} prompt tokens")
 
     targets = {
         "200 messages in under 0.5 s of CPU": plain[200][0] < 0.5,

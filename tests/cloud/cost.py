@@ -21,7 +21,7 @@ PRICES = {
 }
 GB_SECONDS = {"callback": 0.5 * 0.1, "dispatch": 0.25 * 0.5, "step": 1.0 * 1.0}
 # A step is billed while it waits for the model.
-MODEL_CALLS, MODEL_SECONDS = 4, 30
+MODEL_SECONDS = 30
 SWEEPS_A_MONTH, SWEEP_GB_SECONDS = 30 * 24 * 60, 0.25 * 0.1
 SECRET_AND_ALARMS = 0.40 + 5 * 0.10
 
@@ -47,13 +47,17 @@ def price(counts):
 
 def main(path):
     calls = [json.loads(line) for line in Path(path).read_text().splitlines()]
-    task, message = counted(calls, "task"), counted(calls, "message")
-    waiting = price({"GB-seconds": MODEL_CALLS * MODEL_SECONDS})
+    totals = {}
+    for end in (call for call in calls if "model_calls" in call):
+        name, asked = end["mark"], end["model_calls"]
+        task, waiting = counted(calls, name), price({"GB-seconds": asked * MODEL_SECONDS})
+        print(f"a {name} messages: ${price(task):.4f}, and ${waiting:.4f} of waiting for {asked} model calls; {task}")
+        totals[name] = price(task) + waiting
+    message = counted(calls, "message")
     sweeps = SWEEPS_A_MONTH * price({"reads": 1, "invocations": 1, "GB-seconds": SWEEP_GB_SECONDS})
-    print(f"a task: ${price(task):.4f}, and ${waiting:.4f} of waiting for a model; {task}")
     print(f"10,000 ordinary messages: ${10_000 * price(message):.2f}; each {message}")
     print(f"an idle month: ${sweeps + SECRET_AND_ALARMS:.2f}, of which sweeps ${sweeps:.2f}")
-    assert price(task) + waiting < 0.005 and sweeps + SECRET_AND_ALARMS < 1
+    assert totals["task of 150"] < 0.005 and sweeps + SECRET_AND_ALARMS < 1
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ async fn conversations_go_as_on_one_machine() {
     model.knows_the_launch();
     hold!(
         conversations::a_request_brings_a_card_and_cited_files(&sandbox),
-        calls_are_counted_for_the_cost(&emulator, &sandbox),
+        calls_are_counted_for_the_cost(&emulator, &sandbox, &model),
         support::site::a_task_is_started_followed_settled_and_shared(&sandbox, &web),
         streaming::events_arrive_while_the_answer_is_open(&sandbox),
         the_relay_comes_up_and_is_heard(&sandbox, &web),
@@ -254,23 +254,43 @@ async fn twenty_thousand_messages_are_delivered(sandbox: &Sandbox) {
     assert!(group.delivered().await.contains("19998 条消息"));
 }
 
-async fn calls_are_counted_for_the_cost(emulator: &Emulator, sandbox: &Sandbox) {
+async fn calls_are_counted_for_the_cost(
+    emulator: &Emulator,
+    sandbox: &Sandbox,
+    model: &ScriptedModel,
+) {
     let group = Group::new(sandbox);
-    group.earlier(&LAUNCH);
     eventually("a quiet stack", emulator.quiet()).await;
     emulator.mark("message", json!({}));
     group.say("赵磊", "收到").await;
     emulator.quiet().await;
     emulator
         .mark("message", json!({"transitions": 0, "invocations": {"callback": 1, "dispatch": 1}}));
+    for messages in [150, 1500] {
+        count_a_task(emulator, sandbox, model, messages).await;
+    }
+}
 
-    emulator.mark("task", json!({}));
+async fn count_a_task(
+    emulator: &Emulator,
+    sandbox: &Sandbox,
+    model: &ScriptedModel,
+    messages: usize,
+) {
+    let (group, name) = (Group::new(sandbox), format!("task of {messages}"));
+    group.earlier(&LAUNCH);
+    for shop in LAUNCH.len()..messages {
+        group.earlier(&[("赵磊", &format!("门店{shop}的物料已经送到，店长说摆放没有问题"))]);
+    }
+    model.knows_the_launch();
+    emulator.mark(&name, json!({}));
     let task = app::task_id(&group.say("李娜", "/pilot 三件套").await.id);
     group.delivered().await;
     emulator.quiet().await;
-    // The emulator's history leaves out the branches of a Map: one chunk, and each deliverable and file.
+    // The emulator's history leaves out the branches of a Map: each chunk, deliverable and file.
     let request = domain::request::Request::parse("三件套");
-    let branches = 1 + request.deliverables.len() + request.formats().len();
+    let chunks = model.calls().iter().filter(|purpose| *purpose == "read").count();
+    let branches = chunks + request.deliverables.len() + request.formats().len();
     let (mut transitions, mut steps) = (branches, branches);
     for workflow in ["prepare", "produce"] {
         let execution = emulator.execution(&task, workflow).await;
@@ -293,5 +313,6 @@ async fn calls_are_counted_for_the_cost(emulator: &Emulator, sandbox: &Sandbox) 
         steps += count("TaskStateEntered");
     }
     // At most one wake-up for each job: the message, its reaction, nine cards and two starts.
-    emulator.mark("task", json!({"transitions": transitions, "invocations": {"callback": 2, "dispatch": 13, "step": steps}}));
+    let invocations = json!({"callback": 2, "dispatch": 13, "step": steps});
+    emulator.mark(&name, json!({"transitions": transitions, "invocations": invocations, "model_calls": model.calls().len()}));
 }
