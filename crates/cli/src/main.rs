@@ -4,6 +4,7 @@
 mod terminal;
 
 mod assets;
+mod backup;
 mod bot;
 mod demo;
 mod doctor;
@@ -59,6 +60,8 @@ enum Command {
     Serve(Box<serve::Args>),
     /// List and steer the tasks in a data folder
     Task(task::Args),
+    /// Copy a data folder, also while `serve` is using it
+    Backup(backup::Args),
     /// Check the Feishu app, the model and the callback URL, and say how to fix each
     Doctor(doctor::Args),
     /// Print the secret that the relay needs to work with `serve`
@@ -121,6 +124,7 @@ fn start() -> Result<()> {
             Command::Revise(args) => revise::make(args).await,
             Command::Serve(args) => serve::serve(*args).await,
             Command::Task(args) => task::operate(args).await,
+            Command::Backup(args) => backup::make(args).await,
             Command::Doctor(args) => doctor::examine(args).await,
             Command::RelayKey(args) => relay::show_key(&args),
             Command::Mcp(args) => mcp::serve(args).await,

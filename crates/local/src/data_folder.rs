@@ -9,7 +9,9 @@ use app::{Error, Result};
 use crate::blobs::write_once;
 use crate::{FolderBlobs, SqliteStore};
 
-const DATABASE: &str = "larkpilot.db";
+pub(crate) const DATABASE: &str = "larkpilot.db";
+pub(crate) const BLOBS: &str = "blobs";
+pub(crate) const KEY: &str = "data.key";
 
 /// Open for one process at a time, which lets a restart take over every lease and execution.
 pub struct DataFolder {
@@ -53,7 +55,7 @@ impl DataFolder {
     }
 
     pub fn blobs(&self) -> FolderBlobs {
-        FolderBlobs(self.path.join("blobs"))
+        FolderBlobs(self.path.join(BLOBS))
     }
 
     /// The key that is given, or else the folder's own. It must be the one that was used before.
@@ -76,7 +78,7 @@ impl DataFolder {
 
     /// The folder's own key, made on first use and readable by its owner only.
     pub fn key(&self) -> Result<DataKey> {
-        let file = self.path.join("data.key");
+        let file = self.path.join(KEY);
         let unreadable = |cause: &dyn std::fmt::Display| {
             Error::fatal(format!("cannot read {}: {cause}", file.display()))
         };

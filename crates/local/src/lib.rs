@@ -1,5 +1,6 @@
 //! LarkPilot on one machine: SQLite for the table, a folder for blobs, and a runner for workflows.
 
+mod backup;
 mod blobs;
 mod data_folder;
 mod machine;
@@ -8,6 +9,7 @@ mod runner;
 mod sqlite;
 
 use app::{Error, Result};
+pub use backup::{Backup, back_up};
 pub use blobs::{FolderBlobs, MemoryBlobs};
 pub use data_folder::DataFolder;
 use domain::task::Cause;

@@ -68,6 +68,11 @@ impl SqliteStore {
         .await
     }
 
+    /// Writes the table as it is now into a new file. Other connections go on writing meanwhile.
+    pub(crate) async fn snapshot(&self, file: String) -> Result<()> {
+        self.with(move |connection| connection.execute("VACUUM INTO ?", [file]).map(drop)).await
+    }
+
     async fn with<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,

@@ -176,6 +176,15 @@ pub fn task_prefix(task: &str) -> String {
     format!("tasks/{task}/")
 }
 
+/// Whether the table has come as far as this blob. One that is ahead of it would pass for the work of
+/// the task's next attempt, since a blob's first write wins.
+pub async fn is_accounted_for(ledger: &crate::Ledger, path: &str) -> Result<bool> {
+    let mut parts = path.split('/');
+    let (Some("tasks"), Some(task)) = (parts.next(), parts.next()) else { return Ok(true) };
+    let attempt = parts.next().and_then(|folder| folder.split_once("-a")?.1.parse::<u32>().ok());
+    Ok(ledger.task(task).await?.is_some_and(|task| attempt <= Some(task.attempt)))
+}
+
 pub(super) struct Artifacts<'a> {
     blobs: &'a dyn Blobs,
     prefix: String,

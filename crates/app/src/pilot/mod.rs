@@ -33,7 +33,7 @@ mod write;
 use std::sync::Arc;
 
 use artifacts::Artifacts;
-pub use artifacts::{delivered_files, task_prefix};
+pub use artifacts::{delivered_files, is_accounted_for, task_prefix};
 pub use bundle::Bundle;
 use domain::compose::Composer;
 use domain::facts::Brief;

@@ -17,8 +17,14 @@ pub fn configured(
     feishu: &str,
     model: &ScriptedModel,
 ) -> Command {
-    let app = sandbox.tenant().app.clone();
     let mut command = larkpilot(folder);
+    as_app(&mut command, sandbox, feishu)
+        .envs([("LARKPILOT_MODEL_URL", &*model.url), ("LARKPILOT_MODEL", "scripted")]);
+    command
+}
+
+pub fn as_app<'a>(command: &'a mut Command, sandbox: &Sandbox, feishu: &str) -> &'a mut Command {
+    let app = sandbox.tenant().app.clone();
     command
         .envs([
             ("FEISHU_APP_ID", app.id),
@@ -29,12 +35,15 @@ pub fn configured(
             ("FEISHU_VERIFICATION_TOKEN", &*app.verification_token),
             ("FEISHU_BASE_URL", feishu),
         ])
-        .envs([("LARKPILOT_MODEL_URL", &*model.url), ("LARKPILOT_MODEL", "scripted")]);
-    command
 }
 
 pub async fn start(folder: &Path, sandbox: &Sandbox, feishu: &str, model: &ScriptedModel) -> Child {
-    let mut child = configured(folder, sandbox, feishu, model)
+    listening(&mut configured(folder, sandbox, feishu, model), sandbox).await
+}
+
+/// Starts `serve`, and points the sandbox's callbacks at it.
+pub async fn listening(command: &mut Command, sandbox: &Sandbox) -> Child {
+    let mut child = command
         .args(["serve", "--listen", "127.0.0.1:0", "--data", "data"])
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

@@ -1,0 +1,74 @@
+//! Copying a data folder while a bot is using it.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::Arc;
+
+use app::ports::{Blobs, SystemClock};
+use app::{Error, Ledger, Result};
+
+use crate::blobs::write_once;
+use crate::data_folder::{BLOBS, DATABASE, KEY};
+use crate::{DataFolder, FolderBlobs, SqliteStore};
+
+pub struct Backup {
+    pub blobs: usize,
+    /// The folder has none if the key is a setting.
+    pub has_key: bool,
+}
+
+/// Makes `out` a data folder that holds `data` as it is now.
+pub async fn back_up(data: &Path, out: &Path) -> Result<Backup> {
+    let failed = |cause: &dyn std::fmt::Display| {
+        Error::fatal(format!("cannot back up into {}: {cause}", out.display()))
+    };
+    let store = DataFolder::visit(data)?;
+    fs::create_dir_all(out).map_err(|error| failed(&error))?;
+    if fs::read_dir(out).map_err(|error| failed(&error))?.next().is_some() {
+        return Err(failed(&"it is not empty; name a new folder"));
+    }
+    // Like every file here, it is readable by its owner only.
+    let draft = tempfile::Builder::new().prefix("unfinished-").tempfile_in(out);
+    let draft = draft.map_err(|error| failed(&error))?;
+    let file = std::path::absolute(draft.path()).map_err(|error| failed(&error))?;
+    let name = file.to_str().ok_or_else(|| failed(&"its name is not UTF-8"))?;
+    store.snapshot(name.to_owned()).await.map_err(|error| failed(&error))?;
+
+    // A blob is written before the item that names it, so all that the snapshot needs is there by now.
+    let blobs = copy_blobs(SqliteStore::open(&file)?, data, out).await;
+    let blobs = blobs.map_err(|error| failed(&error))?;
+    let has_key = copy_key(data, out).map_err(|error| failed(&error))?;
+
+    // The database gets its name last, so a copy that was cut short is no data folder.
+    draft.as_file().sync_all().map_err(|error| failed(&error))?;
+    draft.persist_noclobber(out.join(DATABASE)).map_err(|error| failed(&error))?;
+    if cfg!(unix) {
+        File::open(out).and_then(|folder| folder.sync_all()).map_err(|error| failed(&error))?;
+    }
+    Ok(Backup { blobs, has_key })
+}
+
+async fn copy_blobs(snapshot: SqliteStore, data: &Path, out: &Path) -> Result<usize> {
+    let ledger = Ledger { store: Arc::new(snapshot), clock: Arc::new(SystemClock) };
+    let (from, to) = (FolderBlobs(data.join(BLOBS)), FolderBlobs(out.join(BLOBS)));
+    let mut copied = 0;
+    for path in from.list("").await? {
+        // A name with a dot in front is that of a blob still being written.
+        if !path.contains("/.")
+            && app::pilot::is_accounted_for(&ledger, &path).await?
+            && let Some(bytes) = from.get(&path).await?
+        {
+            to.put(&path, bytes).await?;
+            copied += 1;
+        }
+    }
+    Ok(copied)
+}
+
+fn copy_key(data: &Path, out: &Path) -> std::io::Result<bool> {
+    match fs::read(data.join(KEY)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+        key => write_once(&out.join(KEY), &key?).map(|()| true),
+    }
+}
