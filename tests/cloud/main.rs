@@ -1,6 +1,7 @@
 //! The conversations of one machine, held with the deployed stack. `tests/cloud/run` sets it up.
 
 mod emulator;
+mod stored_format;
 mod streaming;
 
 use app::ports::{Blobs, Expect, Item, Key, Store, Write};
