@@ -186,6 +186,19 @@ async fn past_the_retention_talk_is_gone_and_results_and_notes_stay() {
 }
 
 #[tokio::test]
+async fn talk_is_kept_for_thirty_days_and_no_longer() {
+    let (bot, path) = on_disk(Setup::default()).await;
+    let group = bot.team();
+    group.say("高远", "哈哈楼下的鲸落咖啡不错").await;
+    group.transcript().await;
+
+    bot.jump(30 * DAY - 10 * MINUTE);
+    assert!(all_stored(&bot, &path).await.contains("鲸落"));
+    bot.jump(11 * MINUTE);
+    assert!(!all_stored(&bot, &path).await.contains("鲸落"));
+}
+
+#[tokio::test]
 async fn after_deletion_none_of_their_text_is_on_the_disk() {
     for setup in [Setup::default(), Setup::with_model().await] {
         if let Some(model) = &setup.model {

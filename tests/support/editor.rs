@@ -87,6 +87,17 @@ impl<'a> Editor<'a> {
         self.change(|txn| _ = slide.insert(txn, field, value.into()))
     }
 
+    /// Adds loose notes to a diagram, each of which is a node.
+    pub fn draws(&self, diagram: &str, notes: std::ops::Range<usize>) -> Vec<u8> {
+        let canvas = self.doc.get_or_insert_map("canvas");
+        self.change(|txn| {
+            for note in notes {
+                let fields = [("type", "text"), ("diagram", diagram), ("originalText", "备注")];
+                canvas.insert(txn, format!("note{note}"), yrs::MapPrelim::from(fields));
+            }
+        })
+    }
+
     /// The document as XML.
     pub fn document(&self) -> String {
         let document = self.doc.get_or_insert_xml_fragment("document");

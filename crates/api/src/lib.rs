@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use app::Ledger;
 use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -36,8 +37,16 @@ pub fn web() -> Router {
 async fn callback(
     State(state): State<Arc<(Verifier, Ledger)>>,
     headers: HeaderMap,
-    body: Bytes,
+    body: Result<Bytes, BytesRejection>,
 ) -> Response {
+    let body = match body {
+        Ok(body) => body,
+        Err(refused) if refused.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+            let error = format!("the body is over the limit of {} KiB", CALLBACK_BYTES / 1024);
+            return (refused.status(), Json(json!({"error": error}))).into_response();
+        }
+        Err(refused) => return refused.into_response(),
+    };
     let (verifier, ledger) = &*state;
     let Ok(callback) =
         verifier.verify(|name| headers.get(name).map(|value| value.as_bytes()), &body)

@@ -3,6 +3,8 @@
 mod backup;
 mod completions;
 mod doctor;
+#[cfg(target_os = "linux")]
+mod limits;
 mod relay;
 mod research;
 mod revise;

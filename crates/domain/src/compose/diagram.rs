@@ -47,20 +47,24 @@ impl<'a> Composer<'a> {
         let instead = diagrams.is_empty() && !wants_timeline && !wants_owners;
         diagrams.extend((wants_timeline || instead).then(|| self.timeline()).flatten());
         diagrams.extend((wants_owners || instead).then(|| self.ownership()).flatten());
+        let notice = match self.flows().any(|(_, flow)| flow.steps.len() > DIAGRAM_NODES) {
+            true => Some(Notice::ProcessTooLong),
+            false => (instead || diagrams.is_empty()).then_some(Notice::NoProcess),
+        };
         if diagrams.is_empty() {
-            return (vec![self.highlights()], Some(Notice::NoProcess));
+            diagrams.push(self.highlights());
         }
-        (diagrams, instead.then_some(Notice::NoProcess))
+        (diagrams, notice)
+    }
+
+    fn flows(&self) -> impl Iterator<Item = (&'a Fact, &'a Flow)> {
+        let processes = self.digest.of_kind(Kind::Process).into_iter();
+        processes.filter_map(|process| Some((process, process.flow.as_ref()?)))
     }
 
     pub(super) fn processes(&self) -> Vec<(&'a Fact, &'a Flow)> {
-        let flows = self
-            .digest
-            .of_kind(Kind::Process)
-            .into_iter()
-            .filter_map(|process| Some((process, process.flow.as_ref()?)));
-        flows
-            .filter(|(_, flow)| (2..=DIAGRAM_NODES / PROCESSES).contains(&flow.steps.len()))
+        self.flows()
+            .filter(|(_, flow)| (2..=DIAGRAM_NODES).contains(&flow.steps.len()))
             .take(PROCESSES)
             .collect()
     }

@@ -12,7 +12,7 @@ use crate::extract::values::scan;
 use crate::facts::{Brief, Fact, Flow, Kind, Question, Source, Status};
 use crate::guard::personal::PLACEHOLDER;
 use crate::language::{excerpt, folded};
-use crate::limits::{DIAGRAM_NODES, VALUE_CHARS};
+use crate::limits::VALUE_CHARS;
 
 struct Chat<'a> {
     messages: &'a [Message],
@@ -164,8 +164,8 @@ impl Chat<'_> {
         let mut labels =
             flow.steps.iter().map(|step| &step.label).chain(ways.filter(|way| !way.is_empty()));
         let joined = flow.links.iter().all(|link| link.from.max(link.to) < flow.steps.len());
-        let drawable = joined && (1..=DIAGRAM_NODES).contains(&flow.steps.len());
-        (drawable && labels.all(|label| self.sound(label, evidence))).then(|| flow.clone())
+        (joined && !flow.steps.is_empty() && labels.all(|label| self.sound(label, evidence)))
+            .then(|| flow.clone())
     }
 
     /// A name that a sender has, or that the evidence mentions.

@@ -259,6 +259,8 @@ pub enum Notice {
     },
     /// The chat holds no process, so the diagram shows what it does hold.
     NoProcess,
+    /// A process has more steps than a diagram may have nodes.
+    ProcessTooLong,
     /// Files were sent in place of the Feishu document.
     DocumentNotMade {
         obstacle: Obstacle,

@@ -6,9 +6,7 @@ use crate::extract::wording::{Phrase, capitalized};
 use crate::extract::words::Terms;
 use crate::facts::{Flow, Link, Step};
 use crate::language::Language;
-
-/// More than fits a slide, and more than anyone tells in a chat.
-const MOST_STEPS: usize = 24;
+use crate::limits::DIAGRAM_NODES;
 
 cues! {
     /// "Back on the shelf" and 当场退回 end the way; these start it again.
@@ -42,7 +40,8 @@ pub fn build(moves: Vec<Move>, language: Language) -> Flow {
     };
     for next in moves {
         match next {
-            _ if builder.flow.steps.len() >= MOST_STEPS => break,
+            // One step past the limit shows that the process is too long to draw.
+            _ if builder.flow.steps.len() > DIAGRAM_NODES => break,
             Move::Step(label) => builder.add(label, false),
             Move::Check(label) => builder.check(&label),
             Move::Case(case) => builder.case(case),

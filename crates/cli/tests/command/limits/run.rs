@@ -1,0 +1,192 @@
+//! The limits that `larkpilot run` meets.
+
+use std::fs;
+
+use domain::limits::{
+    CHAT_FILE_BYTES, DIAGRAM_NODES, INFLATED_BYTES, MESSAGES, REVIEW_ROUNDS, SLIDES,
+};
+use serde_json::{Value, json};
+use support::templates::Package;
+use support::{LAUNCH, ScriptedModel};
+use tempfile::TempDir;
+
+use super::{capped, endless_talk, name};
+use crate::run::read;
+use crate::text;
+
+const DOCUMENT: [&str; 5] = ["chat", "--ask", "写个方案", "--formats", "md"];
+
+struct Run {
+    folder: TempDir,
+    succeeded: bool,
+    said: String,
+}
+
+impl Run {
+    async fn on(file: &str, bytes: impl AsRef<[u8]>, arguments: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(file), bytes).unwrap();
+        let done = capped(folder.path()).args(["run", "--out", "out"]).args(arguments).output();
+        let done = done.await.unwrap();
+        assert!(done.status.code().is_some(), "it crashed: {}", text(&done.stderr));
+        Self { folder, succeeded: done.status.success(), said: text(&done.stderr) }
+    }
+
+    fn made(&self, file: &str) -> Value {
+        assert!(self.succeeded, "{}", self.said);
+        read(self.folder.path().join("out").join(file))
+    }
+
+    fn assert_refused(&self, limit: &str) {
+        assert!(!self.succeeded && self.said.contains(limit), "{}", self.said);
+        assert!(!self.folder.path().join("out/manifest.json").exists());
+    }
+}
+
+fn chat(talk: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Vec<u8> {
+    let messages = talk.into_iter();
+    let messages = messages.map(|(by, text)| json!({"sender": by.as_ref(), "text": text.as_ref()}));
+    json!({"messages": messages.collect::<Value>()}).to_string().into()
+}
+
+fn padded(mut chat: Vec<u8>, bytes: u64) -> Vec<u8> {
+    assert!(chat.len() as u64 <= bytes);
+    chat.extend(b" ".repeat(bytes as usize - chat.len()));
+    chat
+}
+
+#[tokio::test]
+async fn one_message_too_many_is_refused() {
+    let over = Run::on("chat", chat(endless_talk().take(MESSAGES + 1)), &DOCUMENT).await;
+    over.assert_refused("limit of 20000 messages");
+}
+
+#[tokio::test]
+#[ignore = "heavy; see docs/testing.md"]
+async fn the_most_messages_give_all_three() {
+    let talk = chat(endless_talk().take(MESSAGES));
+    let manifest = Run::on("chat", talk, &["chat", "--ask", "三件套"]).await.made("manifest.json");
+    assert!(manifest["messages"].as_u64().unwrap() > 19_900, "{}", manifest["messages"]);
+}
+
+#[tokio::test]
+async fn a_chat_file_is_read_up_to_its_size() {
+    let at = Run::on("chat", padded(chat(LAUNCH), CHAT_FILE_BYTES), &DOCUMENT).await;
+    assert_eq!(at.made("manifest.json")["messages"], LAUNCH.len());
+    let over = Run::on("chat", padded(chat(LAUNCH), CHAT_FILE_BYTES + 1), &DOCUMENT).await;
+    over.assert_refused("limit of 32 MiB");
+}
+
+#[tokio::test]
+#[ignore = "heavy; see docs/testing.md"]
+async fn the_largest_chat_file_full_of_talk_gives_a_document() {
+    let mut talk = endless_talk();
+    let long = |_| {
+        let (sender, mut words) = talk.next().unwrap();
+        while words.len() < 1550 {
+            words = words + "\n" + &talk.next().unwrap().1;
+        }
+        (sender, words)
+    };
+    let file = padded(chat((0..MESSAGES).map(long)), CHAT_FILE_BYTES);
+    let manifest = Run::on("chat", file, &DOCUMENT).await.made("manifest.json");
+    assert!(manifest["facts"].as_u64().unwrap() > 1000, "{}", manifest["facts"]);
+}
+
+/// A document whose parts add up to this, with a picture as large as it takes.
+fn inflating_to(bytes: u64) -> Vec<u8> {
+    let mut package = Package::open(super::serve::DOCX);
+    let rest: usize = package.0.values().map(Vec::len).sum();
+    package.0.insert("word/media/scan.bmp".into(), vec![0; bytes as usize - rest]);
+    package.bytes()
+}
+
+#[tokio::test]
+#[ignore = "heavy; see docs/testing.md"]
+async fn a_source_is_read_up_to_its_inflated_size() {
+    let arguments = ["--source", "a.docx", "--ask", "写个方案", "--formats", "md"];
+    let at = Run::on("a.docx", inflating_to(INFLATED_BYTES), &arguments).await;
+    assert!(at.made("brief.json").to_string().contains("场地费用"));
+    let over = Run::on("a.docx", inflating_to(INFLATED_BYTES + 1), &arguments).await;
+    over.assert_refused("解压后 200 MiB");
+}
+
+#[tokio::test]
+async fn a_deck_has_the_most_slides_and_says_so_when_asked_for_more() {
+    let risk = |at| ("李娜", format!("风险是{}的{}可能延期", name(at), name(255 - at)));
+    let budget = |at| ("赵磊", format!("{}预算{}万", name(at), at + 10));
+    let talk = chat((0..120).flat_map(|at| [risk(at), budget(at)]));
+    for pages in [SLIDES, SLIDES + 1] {
+        let ask = format!("做一份{pages}页的PPT");
+        let run = Run::on("chat", &talk, &["chat", "--ask", &ask, "--formats", "pptx"]).await;
+        let manifest = run.made("manifest.json");
+        assert_eq!(manifest["slides"], SLIDES);
+        assert_eq!(manifest["notices"].to_string().contains("上限是 60 页"), pages > SLIDES);
+    }
+}
+
+#[tokio::test]
+async fn a_process_is_drawn_up_to_the_most_nodes() {
+    for steps in [DIAGRAM_NODES, DIAGRAM_NODES + 1] {
+        let names: Vec<_> = (0..steps).map(name).collect();
+        let clauses: Vec<_> = names.chunks(20).map(|names| names.join("→")).collect();
+        let talk = chat([("李娜", format!("配送流程：{}", clauses.join("，然后")))]);
+        let run = Run::on("chat", talk, &["chat", "--ask", "画个流程图"]).await;
+        let nodes = run.made("content.json")["diagrams"][0]["nodes"].as_array().unwrap().len();
+        let notices = run.made("manifest.json")["notices"].to_string();
+        assert_eq!(nodes == steps, steps == DIAGRAM_NODES, "{nodes} of {steps}");
+        assert_eq!(notices.contains("200 个节点的上限"), steps > DIAGRAM_NODES, "{notices}");
+    }
+}
+
+async fn with_model(model: &ScriptedModel, more: &[&str]) -> Run {
+    let arguments = [&DOCUMENT[..], &["--model", "scripted", "--model-url", &model.url], more];
+    Run::on("chat", chat(LAUNCH), &arguments.concat()).await
+}
+
+#[tokio::test]
+async fn what_passes_the_last_round_stays_and_what_needs_one_more_goes() {
+    for rounds_needed in [REVIEW_ROUNDS, REVIEW_ROUNDS + 1] {
+        let model = ScriptedModel::start().await;
+        model.knows_the_launch();
+        model.says("document", ScriptedModel::launch_document("收入将达370万"));
+        model.answers("repair", move |records, earlier| {
+            let is_right = earlier + 2 == rounds_needed as usize;
+            let line = if is_right {
+                "终于改对：{f4}上线，目标{f5}。"
+            } else {
+                "收入将达380万"
+            };
+            let id = records.iter().find_map(|record| record.get("block").and(record.get("id")));
+            json!({"passages": [{"id": id, "block": {"kind": "paragraph", "lines": [line]}}]})
+                .to_string()
+        });
+        let run = with_model(&model, &[]).await;
+
+        let (manifest, over) = (run.made("manifest.json"), rounds_needed > REVIEW_ROUNDS);
+        let content = run.made("content.json").to_string();
+        assert_eq!(manifest["review"]["rounds"], REVIEW_ROUNDS);
+        assert_eq!(manifest["notices"].to_string().contains("最多核对 3 轮"), over);
+        assert!(content.contains("终于改对") != over && !content.contains("380万"));
+    }
+}
+
+#[tokio::test]
+async fn a_task_may_spend_its_budget_and_not_a_token_more() {
+    let model = ScriptedModel::start().await;
+    let within = async |budget: u64| {
+        model.knows_the_launch();
+        with_model(&model, &["--task-tokens", &budget.to_string()]).await
+    };
+    // Each refusal says what the next call needs.
+    let mut budget = 1;
+    let at = loop {
+        match within(budget).await {
+            run if run.succeeded => break run,
+            run => budget = super::tokens_needed(&run.said),
+        }
+    };
+    assert_eq!(at.made("manifest.json")["model"]["calls"], 3);
+    within(budget - 1).await.assert_refused(&format!("LARKPILOT_TASK_TOKENS is {}", budget - 1));
+    assert!(model.calls().len() < 3);
+}
