@@ -13,6 +13,8 @@ pub(crate) enum Fault {
     Final(Cause, String),
 }
 
+/// More than any call uses. Believing such a count would spend the day's budget, or overflow it.
+const MOST_TOKENS: u64 = 100_000_000;
 /// Words of a spent balance, which comes as 400, 402, 403 or 429 depending on the provider.
 const OUT_OF_CREDIT: [&str; 5] = [
     "insufficient_quota",
@@ -65,7 +67,8 @@ pub(crate) fn read(status: StatusCode, bytes: &[u8], prompt: &Prompt) -> Result<
 fn completion(choice: &Value, usage: &Value, prompt: &Prompt) -> Result<Reply, Fault> {
     let content = choice["message"]["content"].as_str().unwrap_or_default();
     let counted = |field: &str, text: &[&str]| {
-        usage[field].as_u64().unwrap_or_else(|| text.iter().copied().map(Usage::estimate).sum())
+        let believable = usage[field].as_u64().filter(|tokens| *tokens <= MOST_TOKENS);
+        believable.unwrap_or_else(|| text.iter().copied().map(Usage::estimate).sum())
     };
     let usage = Usage {
         prompt_tokens: counted("prompt_tokens", &[&prompt.instructions, &prompt.data]),

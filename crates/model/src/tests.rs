@@ -239,3 +239,11 @@ async fn tokens_are_estimated_when_the_server_counts_none() {
         Usage { prompt_tokens: 7, completion_tokens: 1 }
     );
 }
+
+#[tokio::test]
+async fn tokens_are_estimated_when_the_servers_count_is_absurd() {
+    let mut answer = body("{}", "stop");
+    answer["usage"]["prompt_tokens"] = json!(u64::MAX);
+    let (client, _) = serve(Provider::Other, [says(200, answer)]).await;
+    assert_eq!(client.answer(&prompt()).await.unwrap().usage.total(), 7 + 3);
+}

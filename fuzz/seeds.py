@@ -1,0 +1,131 @@
+"""Writes each target's seeds, and a dictionary, from the cases and fixtures of the tests.
+
+usage: seeds.py FOLDER
+"""
+
+import hashlib
+import json
+import re
+import sys
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CHATS = sorted(ROOT.glob("tests/cases/chats/*.chat.json"))
+VECTORS = json.loads((ROOT / "tests/cases/feishu-vectors.json").read_text())["vectors"]
+# Numbers and characters at which arithmetic, slicing or case folding tends to break.
+EDGES = [
+    "0",
+    "-1",
+    "4294967296",
+    "9223372036854775807",
+    "9" * 40,
+    "1e308",
+    "9999-12-31",
+    "İ",
+    "ß",
+    "１",
+    "😀",
+    "\u3000",
+]
+
+
+def dump(value):
+    return json.dumps(value, ensure_ascii=False)
+
+
+def literals(*patterns):
+    """The strings in Rust tests."""
+    for path in sorted(path for pattern in patterns for path in ROOT.glob(pattern)):
+        for raw, quoted in re.findall(r'r#"(.*?)"#|"((?:[^"\\\n]|\\.)*)"', path.read_text()):
+            yield raw or quoted.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t").replace('\\"', '"')
+
+
+def messages(chat):
+    return json.loads(chat.read_text())["messages"]
+
+
+def callback():
+    for vector in VECTORS:
+        yield from (f"{kind}\n{vector['raw_body']}" for kind in ("signed", "unsigned"))
+        yield f"sealed\n{vector.get('plaintext')}"
+
+
+def content():
+    for vector in VECTORS:
+        if message := json.loads(vector.get("plaintext") or "{}").get("event", {}).get("message"):
+            yield f"{message['message_type']}\n{message['content']}"
+    lines = [[{"tag": "at", "user_id": "@_user_10"}, {"tag": "img", "image_key": "k"}, {"tag": "emotion"}]]
+    body = {"topic": "地点", "options": ["上海"], "name": "总部", "file_key": "k", "elements": lines}
+    for kind in ("todo", "vote", "interactive", "calendar", "video_chat", "location", "file", "image"):
+        yield f"{kind}\n{dump(body | {'summary': {'content': lines} if kind == 'todo' else '评审'})}"
+    for line in (ROOT / "tests/cases/pii.jsonl").read_text().splitlines():
+        yield f"text\n{dump({'text': json.loads(line)['text']})}"
+
+
+def chat_file():
+    for chat in CHATS[:10]:
+        yield f"json\n{dump({'messages': messages(chat)[:4]})}"
+    for vector in VECTORS:
+        yield f"json\n{vector.get('plaintext')}"
+    for text in literals("crates/ingest/tests/chat_files/*.rs"):
+        yield f"txt\n{text}" if "\n" in text or "{" in text else f"csv\nsender,time,text\nAmy,{text},hello"
+    for workbook in ("libreoffice", "openpyxl"):
+        path = ROOT / f"tests/fixtures/uploads/{workbook}.xlsx"
+        yield b"xlsx\n" + path.read_bytes()
+        yield b"sheet\n" + zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
+    header = "".join(f'<c t="inlineStr"><is><t>{name}</t></is></c>' for name in ("sender", "time", "text"))
+    row = '<c r="A2" t="str"><v>Amy</v></c><c r="B2" s="1"><v>46346.4</v></c><c r="C2"><v>5</v></c>'
+    yield f'sheet\n<worksheet><sheetData><row r="1">{header}</row><row r="2">{row}</row></sheetData></worksheet>'
+
+
+def command():
+    yield from literals(*(f"crates/domain/tests/{name}.rs" for name in ("commands", "desk", "request", "revise")))
+
+
+def talk():
+    for chat in CHATS:
+        yield "\n".join(message["text"] for message in messages(chat)[4:10])
+    yield from (text for text in literals("crates/domain/tests/extract/*.rs") if re.search(r"\d|→", text))
+
+
+def model_reply():
+    replies = {path.stem: json.loads(path.read_text()) for path in ROOT.glob("tests/fixtures/model-run/*.json")}
+    facts, slides, sections = replies["read"]["facts"], replies["deck"]["slides"], replies["document"]["sections"]
+    for at in range(0, len(facts), 3):
+        yield f"read\n{dump(replies['read'] | {'facts': facts[at : at + 3]})}"
+    for slide in slides:
+        yield f"deck\n{dump(replies['deck'] | {'slides': [slide]})}"
+        yield f"repair\n{dump({'passages': [{'id': 's1', 'slide': slide}]})}"
+    for section in sections:
+        yield f"document\n{dump({'sections': [section]})}"
+    for op in ("value", "raise", "lower", "assign", "replace", "insert", "section", "delete", "move", "table", "pages"):
+        for target in ({"id": "f2", "text": "3天"}, {"id": "s1", "text": "5", "slide": slides[0]}):
+            yield f"revise\n{dump({'edits': [{'op': op} | target]})}"
+    yield f"merge\n{dump({'corrected': [['f1', 'f2']], 'outline': replies['read'].get('outline', [])})}"
+
+
+def model_answer():
+    choice = {"message": {"content": '<think>嗯</think>{"findings": []}'}, "finish_reason": "stop"}
+    yield f"200\n{dump({'choices': [choice], 'usage': {'prompt_tokens': 100, 'completion_tokens': 10}})}"
+    yield f"429\n{dump({'error': {'message': 'insufficient_quota'}, 'base_resp': {'status_code': 1008}})}"
+
+
+def words():
+    """A changed byte breaks a Chinese character, so the fuzzer is given whole words."""
+    text = "\n".join([*command(), *talk()])
+    common = Counter(re.findall(r"[一-鿿]{1,2}|[a-z]{2,} |[^\w\s]", text)).most_common(1500)
+    return [word for word, _ in common] + EDGES * 10
+
+
+if __name__ == "__main__":
+    work = Path(sys.argv[1])
+    for target in (callback, content, chat_file, command, talk, model_answer, model_reply):
+        folder = work / "seeds" / target.__name__
+        folder.mkdir(parents=True, exist_ok=True)
+        for seed in target():
+            data = seed if isinstance(seed, bytes) else seed.encode()
+            (folder / hashlib.sha256(data).hexdigest()[:16]).write_bytes(data)
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words())
+    (work / "words.dict").write_text("".join(f'"{word}"\n' for word in escaped))
