@@ -9,7 +9,9 @@ import re
 import sys
 import zipfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 CHATS = sorted(ROOT.glob("tests/cases/chats/*.chat.json"))
@@ -31,28 +33,28 @@ EDGES = [
 ]
 
 
-def dump(value):
+def dump(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def literals(*patterns):
+def literals(*patterns: str) -> Iterator[str]:
     """The strings in Rust tests."""
     for path in sorted(path for pattern in patterns for path in ROOT.glob(pattern)):
         for raw, quoted in re.findall(r'r#"(.*?)"#|"((?:[^"\\\n]|\\.)*)"', path.read_text()):
             yield raw or quoted.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t").replace('\\"', '"')
 
 
-def messages(chat):
+def messages(chat: Path) -> Any:
     return json.loads(chat.read_text())["messages"]
 
 
-def callback():
+def callback() -> Iterator[str]:
     for vector in VECTORS:
         yield from (f"{kind}\n{vector['raw_body']}" for kind in ("signed", "unsigned"))
         yield f"sealed\n{vector.get('plaintext')}"
 
 
-def content():
+def content() -> Iterator[str]:
     for vector in VECTORS:
         if message := json.loads(vector.get("plaintext") or "{}").get("event", {}).get("message"):
             yield f"{message['message_type']}\n{message['content']}"
@@ -64,7 +66,7 @@ def content():
         yield f"text\n{dump({'text': json.loads(line)['text']})}"
 
 
-def chat_file():
+def chat_file() -> Iterator[str | bytes]:
     for chat in CHATS[:10]:
         yield f"json\n{dump({'messages': messages(chat)[:4]})}"
     for vector in VECTORS:
@@ -80,17 +82,17 @@ def chat_file():
     yield f'sheet\n<worksheet><sheetData><row r="1">{header}</row><row r="2">{row}</row></sheetData></worksheet>'
 
 
-def command():
+def command() -> Iterator[str]:
     yield from literals(*(f"crates/domain/tests/{name}.rs" for name in ("commands", "desk", "request", "revise")))
 
 
-def talk():
+def talk() -> Iterator[str]:
     for chat in CHATS:
         yield "\n".join(message["text"] for message in messages(chat)[4:10])
     yield from (text for text in literals("crates/domain/tests/extract/*.rs") if re.search(r"\d|→", text))
 
 
-def model_reply():
+def model_reply() -> Iterator[str]:
     replies = {path.stem: json.loads(path.read_text()) for path in ROOT.glob("tests/fixtures/model-run/*.json")}
     facts, slides, sections = replies["read"]["facts"], replies["deck"]["slides"], replies["document"]["sections"]
     for at in range(0, len(facts), 3):
@@ -106,13 +108,13 @@ def model_reply():
     yield f"merge\n{dump({'corrected': [['f1', 'f2']], 'outline': replies['read'].get('outline', [])})}"
 
 
-def model_answer():
+def model_answer() -> Iterator[str]:
     choice = {"message": {"content": '<think>嗯</think>{"findings": []}'}, "finish_reason": "stop"}
     yield f"200\n{dump({'choices': [choice], 'usage': {'prompt_tokens': 100, 'completion_tokens': 10}})}"
     yield f"429\n{dump({'error': {'message': 'insufficient_quota'}, 'base_resp': {'status_code': 1008}})}"
 
 
-def words():
+def words() -> list[str]:
     """A changed byte breaks a Chinese character, so the fuzzer is given whole words."""
     text = "\n".join([*command(), *talk()])
     common = Counter(re.findall(r"[一-鿿]{1,2}|[a-z]{2,} |[^\w\s]", text)).most_common(1500)
