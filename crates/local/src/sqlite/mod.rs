@@ -1,13 +1,16 @@
 //! The table in SQLite, with a stream of what is written.
 
+mod writer;
+
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use app::ports::{Expect, Item, Key, Store, WRITES_PER_COMMIT, Write};
+use app::ports::{Item, Key, Store, WRITES_PER_COMMIT, Write};
 use app::{Error, Result};
 use async_trait::async_trait;
-use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, Row};
 use tokio::sync::broadcast;
+use writer::Writer;
 
 use crate::{blocking, storage_fault};
 
@@ -23,15 +26,22 @@ const SCHEMA: &str = "
 const PRAGMAS: &str =
     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;";
 
+type Shared = Arc<Mutex<Connection>>;
+
 #[derive(Clone)]
 pub struct SqliteStore {
-    connection: Arc<Mutex<Connection>>,
+    writing: Shared,
+    /// A file has a second connection, so that a read need not wait for the disk's flush.
+    reading: Shared,
+    writer: Writer,
     stream: broadcast::Sender<Item>,
 }
 
 impl SqliteStore {
     pub fn open(path: &Path) -> Result<Self> {
-        Self::new(Connection::open(path).map_err(storage_fault)?)
+        let connect = || Connection::open(path).map_err(storage_fault);
+        let store = Self::new(connect()?)?;
+        Ok(Self { reading: Arc::new(Mutex::new(connect()?)), ..store })
     }
 
     pub fn in_memory() -> Result<Self> {
@@ -48,10 +58,9 @@ impl SqliteStore {
         connection
             .execute_batch(&format!("{PRAGMAS} {SCHEMA} PRAGMA user_version = {SCHEMA_VERSION};"))
             .map_err(storage_fault)?;
-        Ok(Self {
-            connection: Arc::new(Mutex::new(connection)),
-            stream: broadcast::channel(4096).0,
-        })
+        let (writing, stream) = (Arc::new(Mutex::new(connection)), broadcast::channel(4096).0);
+        let writer = Writer::start(Arc::downgrade(&writing), stream.clone())?;
+        Ok(Self { reading: writing.clone(), writing, writer, stream })
     }
 
     /// Items as they are written. A slow reader misses some, which the sweep makes up for.
@@ -61,7 +70,7 @@ impl SqliteStore {
 
     /// Drops expired items, and empties the write-ahead log, which still holds deleted text.
     pub async fn purge(&self, now: i64) -> Result<()> {
-        self.with(move |connection| {
+        with(&self.writing, move |connection| {
             connection.execute("DELETE FROM items WHERE expires <= ?", [now])?;
             connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
         })
@@ -70,19 +79,17 @@ impl SqliteStore {
 
     /// Writes the table as it is now into a new file. Other connections go on writing meanwhile.
     pub(crate) async fn snapshot(&self, file: String) -> Result<()> {
-        self.with(move |connection| connection.execute("VACUUM INTO ?", [file]).map(drop)).await
+        with(&self.reading, move |connection| connection.execute("VACUUM INTO ?", [file]).map(drop))
+            .await
     }
+}
 
-    async fn with<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let connection = self.connection.clone();
-        blocking(move || {
-            work(&mut *connection.lock().map_err(Error::fatal)?).map_err(storage_fault)
-        })
-        .await
-    }
+async fn with<T: Send + 'static>(
+    connection: &Shared,
+    work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+) -> Result<T> {
+    let connection = connection.clone();
+    blocking(move || work(&*connection.lock().map_err(Error::fatal)?).map_err(storage_fault)).await
 }
 
 fn key(row: &Row) -> rusqlite::Result<Key> {
@@ -106,46 +113,11 @@ fn find(connection: &Connection, key: &Key) -> rusqlite::Result<Option<Item>> {
     select.query_row([&key.partition, &key.sort], item).optional()
 }
 
-/// Whether every expectation held.
-fn apply(connection: &mut Connection, writes: &[Write]) -> rusqlite::Result<bool> {
-    // The console writes from another process, so the lock is taken before anything is read.
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for write in writes {
-        let (Write::Put(_, expect) | Write::Delete(_, expect)) = write;
-        let holds = match expect {
-            Expect::Anything => true,
-            Expect::Absent => find(&transaction, write.key())?.is_none(),
-            Expect::Version(version) => {
-                find(&transaction, write.key())?.is_some_and(|item| item.version == *version)
-            }
-        };
-        if !holds {
-            return Ok(false);
-        }
-        match write {
-            Write::Put(Item { key, version, body, due, expires }, _) => transaction
-                .prepare_cached("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?)")?
-                .execute(params![
-                    key.partition,
-                    key.sort,
-                    version.cast_signed(),
-                    body,
-                    due,
-                    expires
-                ])?,
-            Write::Delete(key, _) => transaction
-                .prepare_cached("DELETE FROM items WHERE partition = ? AND sort = ?")?
-                .execute([&key.partition, &key.sort])?,
-        };
-    }
-    transaction.commit().map(|()| true)
-}
-
 #[async_trait]
 impl Store for SqliteStore {
     async fn get(&self, key: &Key) -> Result<Option<Item>> {
         let key = key.clone();
-        self.with(move |connection| find(connection, &key)).await
+        with(&self.reading, move |connection| find(connection, &key)).await
     }
 
     async fn list(&self, partition: &str, prefix: &str, limit: usize) -> Result<Vec<Item>> {
@@ -159,7 +131,7 @@ impl Store for SqliteStore {
             to.to_owned(),
             i64::try_from(limit).unwrap_or(i64::MAX),
         );
-        self.with(move |connection| {
+        with(&self.reading, move |connection| {
             let mut select = connection.prepare_cached("SELECT * FROM items WHERE partition = ? AND sort BETWEEN ? AND ? ORDER BY sort LIMIT ?")?;
             select.query_map(bounds, item)?.collect()
         })
@@ -173,19 +145,11 @@ impl Store for SqliteStore {
                 writes.len()
             )));
         }
-        let written =
-            self.with(move |connection| Ok(apply(connection, &writes)?.then_some(writes))).await?;
-        for write in written.ok_or(Error::Conflict)? {
-            if let Write::Put(item, _) = write {
-                // Nobody may be listening.
-                let _ = self.stream.send(item);
-            }
-        }
-        Ok(())
+        self.writer.commit(writes).await
     }
 
     async fn due(&self, by: i64) -> Result<Vec<Key>> {
-        self.with(move |connection| {
+        with(&self.reading, move |connection| {
             connection
                 .prepare_cached("SELECT partition, sort FROM items WHERE due <= ? ORDER BY due")?
                 .query_map([by], key)?
