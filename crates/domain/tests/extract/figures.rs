@@ -305,6 +305,24 @@ fn a_value_under_a_condition_replaces_nothing() {
 }
 
 #[test]
+fn a_change_that_only_might_happen_counts_once_it_is_accepted() {
+    let before = "甲> 包装预算是9万元";
+    check_answers(
+        before,
+        "9万元",
+        &["乙> 包装预算可能要改成13万元", "甲> 说不定包装预算得加到13万元"],
+    );
+    check_answers(
+        before,
+        "13万元",
+        &["乙> 包装预算可能要改成13万元 | 甲> 同意", "乙> 纸箱可能要涨价，包装预算改成13万元"],
+    );
+    let before = "Ann> The packing budget is $9k";
+    check_answers(before, "$9k", &["Bob> The packing budget might have to go up to $13k"]);
+    check_answers(before, "$13k", &["Bob> The packing budget may rise to $13k | Ann> approved"]);
+}
+
+#[test]
 fn what_only_looks_like_a_condition_still_corrects() {
     check_answers(
         "甲> 包装预算是9万元",

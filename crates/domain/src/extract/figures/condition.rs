@@ -1,4 +1,4 @@
-//! A value that would hold only if something happened.
+//! A value that would hold only if something happened, or that only might.
 
 use super::mention::Mention;
 use super::naming;
@@ -24,6 +24,13 @@ cues! {
     OUTCOME = r"[改推挪延调变换涨降加减砍增提][到至成为]|推迟|延期|顺延|提前|可能|也许|恐怕|就得|
         \b(?:might|may|could|would|will|go(?:es)? (?:up|down|to)|(?:rise|move|slip|change|become|drop|increase)s?|push(?:es)?|raise|cut)\b|['’](?:ll|d)\b";
     PREDICATE = r"[不没超够]";
+    MIGHT_CHANGE = r"(?:(?:^|[^尽不])可能|也许|或许|说不定|没准|搞不好).{0,12}(?:[改推挪延调变换涨降加减砍增提][到至成为]|推迟|延期|延后|顺延|提前)|
+        \b(?:might|may|could) (?:(?:well|still|also|have to|need to|be|get) )*(?:go (?:up|down|to)|(?:ris|mov|chang|becom|increas|rais)ed?|slip|drop(?:ped)?|push(?:ed)?|cut|delay(?:ed)?)\b";
+}
+
+/// 可能要改成 foresees a change and makes none.
+pub(super) fn is_hedged(mention: &Mention) -> bool {
+    MIGHT_CHANGE.is_match(&mention.clause().shape[..mention.reading.value.span.start])
 }
 
 impl Reader<'_> {

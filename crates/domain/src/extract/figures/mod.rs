@@ -38,6 +38,7 @@ impl<'a> Reader<'a> {
                 mention.conditional = !turn.says(&condition::ASKS_ASSENT);
                 mention.proposed |= !mention.conditional;
             }
+            mention.proposed |= condition::is_hedged(&mention);
             mention.dissents = self.dissents(&mention);
             mention.opinion |= mention.dissents && !RULES.is_match(&mention.clause().shape);
             let action =
