@@ -21,7 +21,13 @@ pub struct Args {
 pub fn show_key(args: &Args) -> Result<()> {
     let key: DataKey = match Source(&|_| args.data_key.clone()).parsed("LARKPILOT_DATA_KEY")? {
         Some(key) => key,
-        None => DataFolder::open(&args.data)?.key()?,
+        None => {
+            // It may be asked for before the first `serve`, but a mistyped folder must not pass unseen.
+            if !args.data.exists() {
+                note!("{} is a new data folder, so this key is new too", args.data.display());
+            }
+            DataFolder::open(&args.data)?.key()?
+        }
     };
     show!("{}", Relay::key(&key));
     Ok(())
