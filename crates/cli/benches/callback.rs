@@ -16,8 +16,11 @@ use tokio::process::{Child, Command};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
-/// Events a second, seconds, and groups.
-const LOADS: [(u32, u32, usize); 2] = [(500, 30, 50), (5000, 5, 500)];
+/// Events a second, seconds, groups, and long tasks that are asked for at the start.
+const LOADS: [(u32, u32, usize, usize); 3] =
+    [(500, 30, 50, 0), (500, 10, 50, 4), (5000, 5, 500, 0)];
+/// A long task reads as much as 20,000 ordinary messages, in few enough to be fetched at once.
+const LONG_TALK: (usize, usize) = (200, 100);
 /// Feishu's deadline.
 const TOO_LATE: Duration = Duration::from_secs(3);
 /// Below the usual limit of 1,024 open files.
@@ -58,6 +61,21 @@ fn events(sandbox: &Sandbox, count: usize, groups: usize) -> Result<Vec<Event>> 
         Event { chat_id: message.chat_id, message_id: message.id, sealed }
     };
     Ok((0..count).map(event).collect())
+}
+
+fn long_task(sandbox: &Sandbox) -> Result<Sealed> {
+    let ((messages, lines), talk, mut tenant) = (LONG_TALK, talk()?, sandbox.tenant());
+    let (chat_id, now) = (tenant.open_chat(false), tenant.now());
+    let mut talk = talk.iter().cycle();
+    for number in 0..messages {
+        let text: Vec<_> = talk.by_ref().take(lines).map(|(_, text)| text.as_str()).collect();
+        let time = now - (messages - number) as i64 * 1000;
+        let message = tenant.typed(&chat_id, "王芳", &text.join("\n"), time);
+        tenant.messages.push(message);
+    }
+    let request = tenant.typed(&chat_id, "李娜", "/pilot 整理成方案", now);
+    tenant.messages.push(request.clone());
+    Ok(tenant.seal(&tenant.message_event(&request)))
 }
 
 async fn serve(folder: &Path, sandbox: &Sandbox, feishu: &str) -> Result<Child> {
@@ -111,13 +129,16 @@ async fn lost(store: &SqliteStore, answered: &[&Event]) -> Result<usize> {
     Ok(answered.iter().filter(|event| !remembered.contains(&event.message_id)).count())
 }
 
-async fn measure(rate: u32, seconds: u32, groups: usize) -> Result<()> {
+async fn measure(rate: u32, seconds: u32, groups: usize, tasks: usize) -> Result<()> {
     let sandbox = Sandbox::new(App::new(String::new()))?;
     let feishu = support::serve(sandbox.router()).await;
     let events = events(&sandbox, (rate * seconds) as usize, groups)?;
     // Not the system's temporary folder, which may be in memory.
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     let mut bot = serve(folder.path(), &sandbox, &feishu).await?;
+    for request in (0..tasks).map(|_| long_task(&sandbox)).collect::<Result<Vec<_>>>()? {
+        ensure!(sandbox.post(request).await?.status == 200, "a request was refused");
+    }
     let posted = post(&sandbox, events, rate).await;
     bot.kill().await?;
 
@@ -125,7 +146,9 @@ async fn measure(rate: u32, seconds: u32, groups: usize) -> Result<()> {
     times.sort();
     let under = |share: usize| times[(times.len() - 1) * share / 100].as_secs_f64() * 1000.0;
     let late = times.iter().filter(|time| **time > TOO_LATE).count();
-    println!("{rate} events a second for {seconds} s, in {groups} groups");
+    println!(
+        "{rate} events a second for {seconds} s, in {groups} groups, beside {tasks} long tasks"
+    );
     println!("  {} of {} answered, {late} after 3 s", times.len(), posted.len());
     println!(
         "  median {:.1} ms, 99% under {:.1} ms, slowest {:.0} ms",
@@ -152,8 +175,8 @@ async fn measure(rate: u32, seconds: u32, groups: usize) -> Result<()> {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    for (rate, seconds, groups) in LOADS {
-        measure(rate, seconds, groups).await?;
+    for (rate, seconds, groups, tasks) in LOADS {
+        measure(rate, seconds, groups, tasks).await?;
     }
     Ok(())
 }

@@ -10,10 +10,13 @@ use app::ports::Item;
 use app::relay::Relay;
 use app::settings::{Source, TaskDefaults};
 use app::site::Site;
+use axum::Router;
 use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
 use local::DataFolder;
 use notifier::Notifier;
+use tokio::net::TcpListener;
+use tokio::runtime::Runtime;
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 
@@ -77,12 +80,21 @@ pub async fn serve(args: Args) -> Result<()> {
     show!("Listening on {own}{}", api::CALLBACK_PATH);
     let site = Site { relay, ..bot.site(client, &own) };
     let site = api::site::router(site, Pace::ONE_MACHINE, assets::routes());
-    let serving = axum::serve(listener, api::router(verifier, bot.ledger.clone()).merge(site));
+    answer_apart(listener, api::router(verifier, bot.ledger.clone()).merge(site)).await
+}
+
+/// Requests get threads of their own, because steps can hold all the others past Feishu's deadline.
+async fn answer_apart(listener: TcpListener, routes: Router) -> Result<()> {
+    let (listener, runtime) = (listener.into_std()?, Runtime::new()?);
+    let serving =
+        runtime.spawn(async move { axum::serve(TcpListener::from_std(listener)?, routes).await });
+    let ended = tokio::select! {
+        served = serving => served.unwrap_or_else(|panic| Err(panic.into())),
+        stopped = tokio::signal::ctrl_c() => stopped,
+    };
     // Open streams are not waited for. Whatever was answered is stored, and the rest comes again.
-    tokio::select! {
-        served = serving.into_future() => Ok(served?),
-        stopped = tokio::signal::ctrl_c() => Ok(stopped?),
-    }
+    runtime.shutdown_background();
+    Ok(ended?)
 }
 
 /// Whatever was written during one round of notices to the relay makes the next.
