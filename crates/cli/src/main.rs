@@ -24,6 +24,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
+use tracing::level_filters::LevelFilter;
 
 /// Turns a Feishu group's talk into a document, a deck and a diagram, with every fact traced to its
 /// message.
@@ -111,9 +112,14 @@ fn start() -> Result<()> {
         _ => {}
     }
     let cli = Cli::parse();
+    let logged = match cli.command {
+        // Its faults are meant, and their warnings would bury the scores.
+        Some(Command::Sandbox(sandbox::Command::Verify(_))) => LevelFilter::OFF,
+        _ => LevelFilter::WARN,
+    };
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
-        .with_max_level(tracing::Level::WARN)
+        .with_max_level(logged)
         .with_target(false)
         .init();
     let runtime = tokio::runtime::Runtime::new()?;
