@@ -3,6 +3,7 @@
 mod backup;
 mod blobs;
 mod data_folder;
+mod drains;
 mod machine;
 mod renderer;
 mod runner;

@@ -15,6 +15,7 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::task::JoinSet;
 
 use crate::SqliteStore;
+use crate::drains::Drains;
 use crate::runner::Runner;
 
 const SWEEP_EVERY: Duration = Duration::from_millis(500);
@@ -44,7 +45,7 @@ pub struct Parts {
 
 /// Takes no more jobs once it is dropped.
 pub struct Machine {
-    dispatcher: Arc<Dispatcher>,
+    drains: Arc<Drains>,
     runner: Runner,
     _loops: JoinSet<()>,
 }
@@ -94,7 +95,7 @@ impl Machine {
             policy: defaults.policy.clone(),
         };
         let runner = Runner { steps: Arc::new(steps), pause: step_pause, walking: Arc::default() };
-        let dispatcher = Arc::new(Dispatcher {
+        let drains = Drains::new(Dispatcher {
             ledger: ledger.clone(),
             chat,
             workflows: Arc::new(runner.clone()),
@@ -106,26 +107,26 @@ impl Machine {
         let stream = database.stream();
         runner.resume().await?;
         let mut loops = JoinSet::new();
-        loops.spawn(wake(dispatcher.clone(), stream));
-        let sweeper = dispatcher.clone();
+        loops.spawn(wake(drains.clone(), stream));
+        let sweeper = drains.clone();
         loops.spawn(every(SWEEP_EVERY, move || sweep(sweeper.clone())));
         loops.spawn(every(PURGE_EVERY, move || {
             let (database, now) = (database.clone(), ledger.clock.now());
             async move { database.purge(now).await }
         }));
-        Ok(Self { dispatcher, runner, _loops: loops })
+        Ok(Self { drains, runner, _loops: loops })
     }
 
     /// Does all that is due by the ledger's clock, and returns when nothing is under way.
     pub async fn catch_up(&self) -> Result<()> {
         // A job starts an execution and an execution leaves a job, so one quiet look proves nothing.
-        let mut quiet_looks = 0;
+        let (dispatcher, mut quiet_looks) = (&self.drains.dispatcher, 0);
         while quiet_looks < 2 {
             let mut busy = false;
-            for chat in self.dispatcher.sweep().await? {
-                if self.dispatcher.next_due_in(&chat).await?.is_some_and(|wait| wait <= 0) {
+            for chat in dispatcher.sweep().await? {
+                if dispatcher.next_due_in(&chat).await?.is_some_and(|wait| wait <= 0) {
                     busy = true;
-                    drain(&self.dispatcher, chat);
+                    self.drains.wake(&chat);
                 }
             }
             if busy || self.runner.is_busy() {
@@ -139,31 +140,19 @@ impl Machine {
     }
 }
 
-async fn wake(dispatcher: Arc<Dispatcher>, mut stream: Receiver<Item>) {
+async fn wake(drains: Arc<Drains>, mut stream: Receiver<Item>) {
     loop {
         match stream.recv().await {
-            Ok(item) => chat_to_wake(&item.key)
-                .into_iter()
-                .for_each(|chat| drain(&dispatcher, chat.to_owned())),
+            Ok(item) => chat_to_wake(&item.key).into_iter().for_each(|chat| drains.wake(chat)),
             Err(RecvError::Lagged(_)) => {}
             Err(RecvError::Closed) => return,
         }
     }
 }
 
-async fn sweep(dispatcher: Arc<Dispatcher>) -> Result<()> {
-    dispatcher.sweep().await?.into_iter().for_each(|chat| drain(&dispatcher, chat));
+async fn sweep(drains: Arc<Drains>) -> Result<()> {
+    drains.dispatcher.sweep().await?.iter().for_each(|chat| drains.wake(chat));
     Ok(())
-}
-
-fn drain(dispatcher: &Arc<Dispatcher>, chat_id: String) {
-    let dispatcher = dispatcher.clone();
-    tokio::spawn(async move {
-        if let Err(error) = dispatcher.drain(&chat_id).await {
-            // A person's queue is named by their open id.
-            tracing::warn!(chat_id = domain::guard::personal::redact(&chat_id), %error, "a drain stopped; the sweep will take it up");
-        }
-    });
 }
 
 async fn every<F: Future<Output = Result<()>>>(period: Duration, work: impl Fn() -> F) {

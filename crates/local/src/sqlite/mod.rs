@@ -1,5 +1,6 @@
 //! The table in SQLite, with a stream of what is written.
 
+mod reader;
 mod writer;
 
 use std::path::Path;
@@ -8,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use app::ports::{Item, Key, Store, WRITES_PER_COMMIT, Write};
 use app::{Error, Result};
 use async_trait::async_trait;
+use reader::Reader;
 use rusqlite::{Connection, OptionalExtension, Row};
 use tokio::sync::broadcast;
 use writer::Writer;
@@ -32,7 +34,8 @@ type Shared = Arc<Mutex<Connection>>;
 pub struct SqliteStore {
     writing: Shared,
     /// A file has a second connection, so that a read need not wait for the disk's flush.
-    reading: Shared,
+    _reading: Shared,
+    reader: Reader,
     writer: Writer,
     stream: broadcast::Sender<Item>,
 }
@@ -40,15 +43,15 @@ pub struct SqliteStore {
 impl SqliteStore {
     pub fn open(path: &Path) -> Result<Self> {
         let connect = || Connection::open(path).map_err(storage_fault);
-        let store = Self::new(connect()?)?;
-        Ok(Self { reading: Arc::new(Mutex::new(connect()?)), ..store })
+        let writing = connect()?;
+        Self::new(writing, Some(connect()?))
     }
 
     pub fn in_memory() -> Result<Self> {
-        Self::new(Connection::open_in_memory().map_err(storage_fault)?)
+        Self::new(Connection::open_in_memory().map_err(storage_fault)?, None)
     }
 
-    fn new(connection: Connection) -> Result<Self> {
+    fn new(connection: Connection, second: Option<Connection>) -> Result<Self> {
         let found: i64 = connection
             .pragma_query_value(None, "user_version", |row| row.get(0))
             .map_err(storage_fault)?;
@@ -60,7 +63,9 @@ impl SqliteStore {
             .map_err(storage_fault)?;
         let (writing, stream) = (Arc::new(Mutex::new(connection)), broadcast::channel(4096).0);
         let writer = Writer::start(Arc::downgrade(&writing), stream.clone())?;
-        Ok(Self { reading: writing.clone(), writing, writer, stream })
+        let reading = second.map_or_else(|| writing.clone(), |second| Arc::new(Mutex::new(second)));
+        let reader = Reader::start(Arc::downgrade(&reading))?;
+        Ok(Self { writing, _reading: reading, reader, writer, stream })
     }
 
     /// Items as they are written. A slow reader misses some, which the sweep makes up for.
@@ -70,26 +75,23 @@ impl SqliteStore {
 
     /// Drops expired items, and empties the write-ahead log, which still holds deleted text.
     pub async fn purge(&self, now: i64) -> Result<()> {
-        with(&self.writing, move |connection| {
-            connection.execute("DELETE FROM items WHERE expires <= ?", [now])?;
-            connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+        let writing = self.writing.clone();
+        blocking(move || {
+            let connection = writing.lock().map_err(Error::fatal)?;
+            connection
+                .execute("DELETE FROM items WHERE expires <= ?", [now])
+                .and_then(|_| connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)"))
+                .map_err(storage_fault)
         })
         .await
     }
 
     /// Writes the table as it is now into a new file. Other connections go on writing meanwhile.
     pub(crate) async fn snapshot(&self, file: String) -> Result<()> {
-        with(&self.reading, move |connection| connection.execute("VACUUM INTO ?", [file]).map(drop))
+        self.reader
+            .read(move |connection| connection.execute("VACUUM INTO ?", [file]).map(drop))
             .await
     }
-}
-
-async fn with<T: Send + 'static>(
-    connection: &Shared,
-    work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
-) -> Result<T> {
-    let connection = connection.clone();
-    blocking(move || work(&*connection.lock().map_err(Error::fatal)?).map_err(storage_fault)).await
 }
 
 fn key(row: &Row) -> rusqlite::Result<Key> {
@@ -117,7 +119,7 @@ fn find(connection: &Connection, key: &Key) -> rusqlite::Result<Option<Item>> {
 impl Store for SqliteStore {
     async fn get(&self, key: &Key) -> Result<Option<Item>> {
         let key = key.clone();
-        with(&self.reading, move |connection| find(connection, &key)).await
+        self.reader.read(move |connection| find(connection, &key)).await
     }
 
     async fn list(&self, partition: &str, prefix: &str, limit: usize) -> Result<Vec<Item>> {
@@ -131,7 +133,7 @@ impl Store for SqliteStore {
             to.to_owned(),
             i64::try_from(limit).unwrap_or(i64::MAX),
         );
-        with(&self.reading, move |connection| {
+        self.reader.read(move |connection| {
             let mut select = connection.prepare_cached("SELECT * FROM items WHERE partition = ? AND sort BETWEEN ? AND ? ORDER BY sort LIMIT ?")?;
             select.query_map(bounds, item)?.collect()
         })
@@ -149,12 +151,15 @@ impl Store for SqliteStore {
     }
 
     async fn due(&self, by: i64) -> Result<Vec<Key>> {
-        with(&self.reading, move |connection| {
-            connection
-                .prepare_cached("SELECT partition, sort FROM items WHERE due <= ? ORDER BY due")?
-                .query_map([by], key)?
-                .collect()
-        })
-        .await
+        self.reader
+            .read(move |connection| {
+                connection
+                    .prepare_cached(
+                        "SELECT partition, sort FROM items WHERE due <= ? ORDER BY due",
+                    )?
+                    .query_map([by], key)?
+                    .collect()
+            })
+            .await
     }
 }

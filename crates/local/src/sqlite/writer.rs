@@ -47,7 +47,10 @@ impl Writer {
                 }
             }
         };
-        std::thread::Builder::new().name("sqlite".into()).spawn(serve).map_err(Error::fatal)?;
+        std::thread::Builder::new()
+            .name("sqlite-write".into())
+            .spawn(serve)
+            .map_err(Error::fatal)?;
         Ok(Self(queue))
     }
 
