@@ -21,9 +21,13 @@ struct Old<'a> {
 }
 
 fn states(fact: &Fact, value: &Value, text: &str) -> bool {
-    let (normalized, unit) = (fact.normalized.clone(), fact.unit.clone());
-    same(value, &Value { span: 0..0, kind: fact.kind, normalized, unit })
-        || fact.normalized.is_none() && folded(&fact.value) == folded(&text[value.span.clone()])
+    if fact.normalized.is_none() {
+        return folded(&fact.value) == folded(&text[value.span.clone()]);
+    }
+    fact.normalized == value.normalized && {
+        let (normalized, unit) = (fact.normalized.clone(), fact.unit.clone());
+        same(value, &Value { span: 0..0, kind: fact.kind, normalized, unit })
+    }
 }
 
 impl<'a> Stale<'a> {

@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use regex::Regex;
 
 use super::{Finding, Gate, Passage};
 use crate::compose::Composer;
 use crate::content::{Layout, Run, Show, Text};
-use crate::facts::{Fact, FactId, Kind, Source, Status};
+use crate::facts::{Fact, FactId, Kind, Question, Source, Status};
 use crate::proposal::stale::Stale;
 use crate::proposal::support::{Evidence, Names, hazard, inside_number, locate, unsupported};
 
@@ -21,6 +22,9 @@ pub(super) struct Gates<'a> {
     verbatim: HashSet<&'a str>,
     rivals: HashMap<&'a FactId, &'a [FactId]>,
     successors: HashMap<&'a FactId, &'a FactId>,
+    /// The texts of the brief's questions, in their order.
+    questions: AhoCorasick,
+    step_lists: Vec<Vec<Text>>,
     stale: Stale<'a>,
     names: Names,
     totals: Vec<usize>,
@@ -56,8 +60,12 @@ impl<'a> Gates<'a> {
             let quotes = fact.sources.iter().flat_map(|source| [&source.quote, &source.sender]);
             quotes.chain([&fact.subject, &fact.text]).chain(&fact.series).chain(&fact.section)
         });
+        let questions = brief.questions.iter().map(|question| &question.text);
+        let flows = brief.current().filter_map(|fact| fact.flow.as_ref());
         Self {
             composer,
+            questions: AhoCorasick::new(questions).expect("a brief is far below its 2 GiB"),
+            step_lists: flows.map(crate::compose::step_list).collect(),
             successors: brief
                 .facts
                 .iter()
@@ -120,6 +128,11 @@ impl<'a> Gates<'a> {
         ids.filter(|id| seen.insert(*id)).filter_map(|id| self.composer.brief.fact(id)).collect()
     }
 
+    fn asked_in(&self, words: &str) -> impl Iterator<Item = &'a Question> {
+        let found = self.questions.find_overlapping_iter(words);
+        found.map(|found| &self.composer.brief.questions[found.pattern().as_usize()])
+    }
+
     fn bad_reference(&self, passage: &Passage) -> Option<String> {
         let brief = self.composer.brief;
         if let Some(id) = passage.facts().find(|id| brief.fact(id).is_none()) {
@@ -162,10 +175,10 @@ impl<'a> Gates<'a> {
     /// so each must name it.
     fn lone_history(&self, passage: &Passage) -> Option<String> {
         let next = |id: &FactId| self.successors.get(id).copied();
-        let lone = |text: &Text, beside: &[&FactId]| {
+        let lone = |text: &Text, beside: &HashSet<&FactId>| {
             let replaced = |old: &FactId| {
                 let later = std::iter::successors(next(old), |id| next(id));
-                later.take(self.successors.len()).any(|new| beside.contains(&new))
+                later.take(self.successors.len()).any(|new| beside.contains(new))
             };
             text.0.iter().find_map(|run| match run {
                 Run::Fact { fact, show: Show::Was } if next(fact).is_some() && !replaced(fact) => {
@@ -174,10 +187,10 @@ impl<'a> Gates<'a> {
                 _ => None,
             })
         };
-        let all: Vec<_> = passage.facts().collect();
+        let all = passage.facts().collect();
         let mut apart = passage.slide.into_iter().flat_map(|slide| [&slide.title, &slide.notes]);
         apart
-            .find_map(|text| lone(text, &text.facts().collect::<Vec<_>>()))
+            .find_map(|text| lone(text, &text.facts().collect()))
             .or_else(|| passage.texts().find_map(|text| lone(text, &all)))
     }
 
@@ -237,10 +250,9 @@ impl<'a> Gates<'a> {
         let mut replaced =
             replaced.filter(|old| old.status == Status::Superseded && old.kind != Kind::Action);
         let live = || facts.iter().filter(|fact| fact.status != Status::Superseded);
-        let asked = brief.questions.iter().filter(|question| words.contains(&question.text));
         let sources: Vec<&Source> = live()
             .flat_map(|fact| &fact.sources)
-            .chain(asked.flat_map(|question| &question.sources))
+            .chain(self.asked_in(words).flat_map(|question| &question.sources))
             .collect();
         let copied = replaced.find(|old| {
             locate(words, &old.value).is_some()
@@ -268,21 +280,14 @@ impl<'a> Gates<'a> {
 
     /// The steps of a process, as code lists them.
     fn is_step_list(&self, claim: &[&Text]) -> bool {
-        let lists = |fact: &Fact| {
-            fact.flow.as_ref().is_some_and(|flow| {
-                crate::compose::step_list(flow).iter().eq(claim.iter().copied())
-            })
-        };
         claim.len() > 1
             && claim.iter().all(|text| text.facts().next().is_none())
-            && self.composer.brief.current().any(lists)
+            && self.step_lists.iter().any(|list| list.iter().eq(claim.iter().copied()))
     }
 
     fn uncited(&self, passage: &Passage) -> Option<String> {
         let is_question = |claim: &[&Text]| {
-            claim.iter().flat_map(|text| words(text)).any(|words| {
-                self.composer.brief.questions.iter().any(|question| words.contains(&question.text))
-            })
+            claim.iter().flat_map(|text| words(text)).any(|words| self.asked_in(words).count() > 0)
         };
         let cited = |(at, claim): &(usize, &Vec<&Text>)| {
             let declared = passage.slide.is_some_and(|slide| !slide.items[*at].facts.is_empty());
