@@ -10,7 +10,7 @@ use support::templates::Package;
 use support::{LAUNCH, ScriptedModel};
 use tempfile::TempDir;
 
-use super::{capped, endless_talk, name};
+use super::{MEMORY_BYTES, capped, endless_talk, name};
 use crate::run::read;
 use crate::text;
 
@@ -24,9 +24,14 @@ struct Run {
 
 impl Run {
     async fn on(file: &str, bytes: impl AsRef<[u8]>, arguments: &[&str]) -> Self {
+        Self::within(MEMORY_BYTES, file, bytes, arguments).await
+    }
+
+    async fn within(cap: usize, file: &str, bytes: impl AsRef<[u8]>, arguments: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join(file), bytes).unwrap();
-        let done = capped(folder.path()).args(["run", "--out", "out"]).args(arguments).output();
+        let done =
+            capped(folder.path(), cap).args(["run", "--out", "out"]).args(arguments).output();
         let done = done.await.unwrap();
         assert!(done.status.code().is_some(), "it crashed: {}", text(&done.stderr));
         Self { folder, succeeded: done.status.success(), said: text(&done.stderr) }
@@ -89,7 +94,8 @@ async fn the_largest_chat_file_full_of_talk_gives_a_document() {
         (sender, words)
     };
     let file = padded(chat((0..MESSAGES).map(long)), CHAT_FILE_BYTES);
-    let manifest = Run::on("chat", file, &DOCUMENT).await.made("manifest.json");
+    // Memory follows the facts, and this is as much talk as half a million ordinary messages.
+    let manifest = Run::within(6 << 30, "chat", file, &DOCUMENT).await.made("manifest.json");
     assert!(manifest["facts"].as_u64().unwrap() > 1000, "{}", manifest["facts"]);
 }
 

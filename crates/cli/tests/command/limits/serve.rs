@@ -26,7 +26,8 @@ impl Bot {
     async fn start(settings: &[(&str, &str)]) -> Self {
         let (sandbox, folder) = (Sandbox::new(App::new(String::new())), tempfile::tempdir());
         let (sandbox, folder) = (sandbox.unwrap(), folder.unwrap());
-        let (feishu, mut command) = (support::serve(sandbox.router()).await, capped(folder.path()));
+        let (feishu, mut command) =
+            (support::serve(sandbox.router()).await, capped(folder.path(), super::MEMORY_BYTES));
         as_app(&mut command, &sandbox, &feishu).envs(settings.iter().copied());
         command.env("LARKPILOT_SITE_URL", SITE);
         let mut process = listening(&mut command, &sandbox).await;
