@@ -9,7 +9,7 @@ use app::ports::{Blobs, SystemClock};
 use app::{Error, Ledger, Result};
 
 use crate::blobs::write_once;
-use crate::data_folder::{BLOBS, DATABASE, KEY};
+use crate::data_folder::{BLOBS, DATABASE, KEY, KEY_CHECK};
 use crate::{DataFolder, FolderBlobs, SqliteStore};
 
 pub struct Backup {
@@ -38,7 +38,8 @@ pub async fn back_up(data: &Path, out: &Path) -> Result<Backup> {
     // A blob is written before the item that names it, so all that the snapshot needs is there by now.
     let blobs = copy_blobs(SqliteStore::open(&file)?, data, out).await;
     let blobs = blobs.map_err(|error| failed(&error))?;
-    let has_key = copy_key(data, out).map_err(|error| failed(&error))?;
+    let has_key = copy_if_there(KEY, data, out).map_err(|error| failed(&error))?;
+    copy_if_there(KEY_CHECK, data, out).map_err(|error| failed(&error))?;
 
     // The database gets its name last, so a copy that was cut short is no data folder.
     draft.as_file().sync_all().map_err(|error| failed(&error))?;
@@ -66,9 +67,9 @@ async fn copy_blobs(snapshot: SqliteStore, data: &Path, out: &Path) -> Result<us
     Ok(copied)
 }
 
-fn copy_key(data: &Path, out: &Path) -> std::io::Result<bool> {
-    match fs::read(data.join(KEY)) {
+fn copy_if_there(name: &str, data: &Path, out: &Path) -> std::io::Result<bool> {
+    match fs::read(data.join(name)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-        key => write_once(&out.join(KEY), &key?).map(|()| true),
+        bytes => write_once(&out.join(name), &bytes?).map(|()| true),
     }
 }

@@ -12,6 +12,7 @@ use crate::{FolderBlobs, SqliteStore};
 pub(crate) const DATABASE: &str = "larkpilot.db";
 pub(crate) const BLOBS: &str = "blobs";
 pub(crate) const KEY: &str = "data.key";
+pub(crate) const KEY_CHECK: &str = "key.check";
 
 /// Open for one process at a time, which lets a restart take over every lease and execution.
 pub struct DataFolder {
@@ -25,6 +26,11 @@ impl DataFolder {
         let unusable = |cause: &dyn std::fmt::Display| {
             Error::fatal(format!("cannot use the data folder {}: {cause}", path.display()))
         };
+        if path.join(BLOBS).exists() && !path.join(DATABASE).exists() {
+            return Err(unusable(&format!(
+                "it has no {DATABASE}, like a backup that was cut short"
+            )));
+        }
         let mut folder = fs::DirBuilder::new();
         // It will hold people's talk.
         #[cfg(unix)]
@@ -60,7 +66,7 @@ impl DataFolder {
 
     /// The key that is given, or else the folder's own. It must be the one that was used before.
     pub fn checked_key(&self, given: Option<DataKey>) -> Result<DataKey> {
-        let (key, file) = (given.map_or_else(|| self.key(), Ok)?, self.path.join("key.check"));
+        let (key, file) = (given.map_or_else(|| self.key(), Ok)?, self.path.join(KEY_CHECK));
         let first = write_once(&file, key.fingerprint().as_bytes())
             .and_then(|()| fs::read_to_string(&file));
         if first

@@ -40,8 +40,10 @@ async fn a_running_bot_is_backed_up_lost_and_goes_on_from_the_copy() {
     assert!(back_up(folder.path(), "copy").await.contains("holds the key"));
     assert!(back_up(folder.path(), "copy").await.contains("copy: it is not empty"));
     assert!(ahead.iter().all(|path| !copy.join("blobs/tasks").join(path).exists()));
-    assert_eq!(fs::read(copy.join("data.key")).unwrap(), fs::read(data.join("data.key")).unwrap());
-    assert_eq!(copy.read_dir().unwrap().count(), 3);
+    for file in ["data.key", "key.check"] {
+        assert_eq!(fs::read(copy.join(file)).unwrap(), fs::read(data.join(file)).unwrap());
+    }
+    assert_eq!(copy.read_dir().unwrap().count(), 4);
     lost.kill().await.unwrap();
     fs::remove_dir_all(&data).unwrap();
     fs::rename(copy, data).unwrap();
@@ -54,6 +56,14 @@ async fn a_running_bot_is_backed_up_lost_and_goes_on_from_the_copy() {
     delivered.version(2).await;
     let deck = delivered.latest_deck();
     assert!(deck.contains("30%") && deck.contains("11月22日"), "{deck}");
+}
+
+#[tokio::test]
+async fn a_backup_that_was_cut_short_is_not_taken_for_a_new_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("data/blobs")).unwrap();
+    let done = larkpilot(folder.path()).args(["relay-key", "--data", "data"]).output().await;
+    assert!(text(&done.unwrap().stderr).contains("it has no larkpilot.db"));
 }
 
 #[tokio::test]
