@@ -51,6 +51,8 @@ pub async fn make(args: Args) -> Result<()> {
     }
     let act = match &args.ask {
         Some(ask) => {
+            // As it would be typed in a chat.
+            let ask = ask.trim().trim_start_matches("/revise");
             let ask = run::cleared(ask, "\"delete slide 3\"")?;
             ensure!(
                 !bundle.task.request.asks_for_another_language(&ask),

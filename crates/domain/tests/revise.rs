@@ -219,6 +219,9 @@ fn an_instruction_changes_what_it_means_or_nothing() {
         (&CHINESE, "复购率目标提高5%", "", true),
         (&CHINESE, "差旅费加5万", "", true),
         (&CHINESE, "预算70万", "", true),
+        (&CHINESE, "push the launch to March 10", "", true),
+        (&ENGLISH, "上线日期改到12月6日", "", true),
+        (&CHINESE, "验收日期定在11月31日", "", true),
         (&CHINESE, "推广预算70万", "70万", false),
         (&CHINESE, "埋点方案改由李雷负责", "李雷", false),
         (&["上线日期定在2026年11月27日"], "上线往后推一周", "12月4日", false),
@@ -260,6 +263,22 @@ fn a_date_moves_by_a_period_however_that_is_put() {
         assert_eq!(outcome(&talk, words).0, new, "{words}");
         let verb = Command::parse(words, true).map(|command| command.verb);
         assert!(new.is_empty() || verb == Some(Verb::Revise), "{words}");
+    }
+}
+
+#[test]
+fn a_day_that_no_calendar_has_changes_nothing() {
+    let slips = [
+        (&CHINESE[..], "上线日期改到11月31日"),
+        (&ENGLISH, "change the launch date to February 30"),
+    ];
+    for (talk, words) in slips {
+        let mut reviser = reviser(made(talk, "三件套"));
+        let source = Source { quote: words.into(), ..Source::default() };
+        let (before, (_, edits)) =
+            (reviser.brief.clone(), reviser.understand(words).edits.remove(0));
+        assert_eq!(reviser.apply(&edits, &source), 1, "{words}");
+        assert_eq!(reviser.brief.facts, before.facts);
     }
 }
 

@@ -129,7 +129,7 @@ pub const ENGLISH_FUNCTION: &str = "
     therefore besides except despite during towards toward upon inside outside realise realised
     realize realized remember remembered forgot forgotten believe assume suppose wonder wondering
     noticed mentioned spoke spoken talked rang called emailed texted replied sent given taken
-    bought fell rose grew grown became begun began held lost met won wrote written ending worked
+    bought fell rise rose grew grown became begun began held lost met won wrote written ending worked
     adds add added saves save saved bumps raises cuts suggests prefers reckons
     expects insists charges counted measured recounted totals totalling amounts equals
     leaving staying keeping bringing giving putting talking hoping thinking finalized revised
@@ -137,4 +137,4 @@ pub const ENGLISH_FUNCTION: &str = "
 
 /// Function words that are nouns after an article.
 pub const ENGLISH_VERB_NOUNS: &str =
-    "move change update run stand set lock drop raise check cut pay costs quotes land";
+    "move change update run stand set lock drop raise rise check cut pay costs quotes land";

@@ -11,8 +11,9 @@ use super::restating::standing;
 use super::{Op, Reviser, is_instruction};
 use crate::chat::Message;
 use crate::extract;
+use crate::extract::values::names_no_day;
 use crate::facts::{Fact, Kind, Source};
-use crate::language::folded;
+use crate::language::{Language, folded};
 
 /// A denial, or a step from a value that no rule found, states no value.
 static NO_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
@@ -25,6 +26,11 @@ impl Reviser<'_> {
     /// Says whether the words stated any fact.
     pub fn absorb(&mut self, words: &str, source: &Source) -> bool {
         if NAMES_A_PART.is_match(words) || is_conditional(words) || NO_STATEMENT.is_match(words) {
+            return false;
+        }
+        // Rules cannot tell that "the launch" is 上线日期, and would put a second date beside it.
+        let is_foreign = |fact: &Fact| Language::of(&fact.subject) != Language::of(words);
+        if names_no_day(words) || is_instruction(words) && self.brief.facts.iter().all(is_foreign) {
             return false;
         }
         let Source { message_id: id, sender, time, .. } = source.clone();

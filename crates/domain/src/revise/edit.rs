@@ -9,7 +9,7 @@ use super::Reviser;
 use super::naming::likeness;
 use crate::compose::{Composer, Phrase};
 use crate::content::{Block, Body, Item, Layout, Run, Section, Show, Slide, Text, Theme};
-use crate::extract::values::scan;
+use crate::extract::values::{names_no_day, scan};
 use crate::facts::{Fact, Kind, Source, Status};
 use crate::language::folded;
 use crate::limits::{SLIDES, VALUE_CHARS};
@@ -168,7 +168,7 @@ impl Reviser<'_> {
         words: &str,
         source: &Source,
     ) -> Option<()> {
-        let old = self.brief.fact(id).filter(|fact| fact.has_value())?;
+        let old = self.brief.fact(id).filter(|fact| fact.has_value() && !names_no_day(words))?;
         let new = match op {
             Op::Value => typed(old, &old.completed(words), source),
             _ => {

@@ -183,7 +183,12 @@ fn month_and_day(found: &Candidate) -> Resolved {
     let month = calendar::month_number(month).or_else(|| small(month))?;
     match (found.get(&["day"]), found.get(&["part"])) {
         (Some(_), _) if found.after.starts_with('%') => None,
-        (Some(day), _) => found.on(month, small(day)?),
+        // 11月31日 is a slip, and no reason to read 11 as a figure.
+        (Some(day), _) => {
+            let day = small(day)?;
+            let slip = || found.on(month, 1).filter(|_| day > 29 && day <= 31);
+            found.on(month, day).or_else(|| slip().map(|_| (Form::Day, None)))
+        }
         (None, Some(part)) => {
             let (form, month) = found.on(month, 15)?;
             Some((form, month.and_then(|month| part_of_month(month, part))))
@@ -194,7 +199,8 @@ fn month_and_day(found: &Candidate) -> Resolved {
 
 /// 7月30 is a day, but 7月30万 is July's figure.
 fn unmarked_day(found: &Candidate) -> Resolved {
-    month_and_day(found).filter(|_| !starts_with_unit(found.after))
+    let (month, day) = (small(found.get(&["month"])?)?, small(found.get(&["day"])?)?);
+    found.on(month, day).filter(|_| !found.after.starts_with('%') && !starts_with_unit(found.after))
 }
 
 fn numeric(found: &Candidate) -> Resolved {

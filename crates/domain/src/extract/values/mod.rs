@@ -89,6 +89,15 @@ pub(crate) fn day_near(text: &str, near: DateTime) -> Option<String> {
     first.value.normalized.filter(|_| first.form == Form::Day)
 }
 
+/// Whether the text names a day that no calendar has, such as 11月31日.
+pub(crate) fn names_no_day(text: &str) -> bool {
+    // This month and the next have 31 days, and the one after has 29.
+    let winter = jiff::civil::date(2023, 12, 1).into();
+    read(text, Some(winter))
+        .iter()
+        .any(|day| day.form == Form::Day && day.value.normalized.is_none())
+}
+
 /// The value of a table's cell that holds one and nothing else. It may be signed, as in -5% or (120).
 pub(crate) fn whole(cell: &str) -> Option<Value> {
     let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
