@@ -48,6 +48,16 @@ pub(crate) fn name_of(verb: &str, route: &str) -> Option<&'static str> {
     METHODS.iter().find(|method| method.is(verb, route)).map(|method| &*method.name)
 }
 
+/// A pattern for calls is free text, but a part that looks like a method's name must be one.
+pub(crate) fn check_pattern(pattern: &str) -> Result<(), String> {
+    let is_word = |word: &str| word.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+    let is_name = |name: &&str| {
+        name.split_once('.').is_some_and(|(area, verb)| is_word(area) && is_word(verb))
+    };
+    let names = pattern.split('|').filter_map(|either| either.split(' ').next());
+    names.filter(is_name).try_for_each(|name| Method::named(name).map(drop))
+}
+
 impl Method {
     pub fn named(name: &str) -> Result<&'static Self, String> {
         let found = METHODS.iter().find(|method| method.name == name);

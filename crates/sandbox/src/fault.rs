@@ -5,6 +5,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use crate::Tenant;
+use crate::catalog::check_pattern;
 
 /// Makes the next calls of one kind fail.
 #[derive(Debug, Clone, Deserialize)]
@@ -41,6 +42,7 @@ impl FromStr for Fault {
     fn from_str(text: &str) -> Result<Self, String> {
         let unfit = || "write CALL=N or CALL=until:FLAG, as in docx.create=2".to_owned();
         let (call, end) = text.rsplit_once('=').ok_or_else(unfit)?;
+        check_pattern(call)?;
         let fault = Self { call: call.to_owned(), ..Self::default() };
         Ok(match end.strip_prefix("until:") {
             Some(flag) => Self { until: Some(flag.to_owned()), ..fault },

@@ -59,11 +59,18 @@ impl Args {
         if self.suite.is_empty() {
             tasks = suite::built_in().map_err(|error| anyhow!(error))?;
         }
-        tasks.retain(|task| {
-            let names = |choice: &String| task.id.starts_with(choice) || task.tags.contains(choice);
-            self.task.is_empty() || self.task.iter().any(names)
-        });
-        ensure!(!tasks.is_empty(), "there is no such task");
+        let is = |task: &Task, choice: &String| {
+            task.id.starts_with(choice) || task.tags.contains(choice)
+        };
+        for choice in &self.task {
+            ensure!(
+                tasks.iter().any(|task| is(task, choice)),
+                "there is no such task or tag as {choice:?}; `--agent idle` lists the tasks"
+            );
+        }
+        tasks
+            .retain(|task| self.task.is_empty() || self.task.iter().any(|choice| is(task, choice)));
+        ensure!(!tasks.is_empty(), "the suite has no tasks");
         Ok(tasks)
     }
 

@@ -110,6 +110,10 @@ impl Tenant {
         self.load_each("departments", state.departments, Self::load_department)?;
         self.load_each("events", state.events, Self::load_event)?;
         self.load_each("todos", state.todos, Self::load_todo)?;
+        let is_stranger = |name: &&String| self.people.iter().all(|person| person.name != **name);
+        if let Some(name) = state.logged_in.iter().flatten().find(is_stranger) {
+            return Err(format!("logged_in: there is no person {name:?}"));
+        }
         self.logged_in = state.logged_in.or(self.logged_in.take());
         for name in state.withheld_scopes {
             let scope = SCOPES.into_iter().chain(USER_SCOPES).find(|scope| *scope == name);
@@ -124,7 +128,9 @@ impl Tenant {
         {
             return Err(format!("faults[{at}]: status must be from 200 to 599"));
         }
-        self.faults.extend(state.faults);
+        self.load_each("faults", state.faults, |tenant, fault| {
+            crate::catalog::check_pattern(&fault.call).map(|()| tenant.faults.push(fault))
+        })?;
         self.rate_limits |= state.rate_limits;
         self.leak_check |= state.leak_check;
         self.refuses_slides_import |= state.refuses_slides_import;

@@ -1,5 +1,6 @@
 //! Tasks as data: a starting state, a conversation and an expected end.
 
+mod check;
 mod score;
 mod task;
 mod trial;
@@ -43,9 +44,7 @@ pub fn read(json: &str) -> Result<Vec<Task>, String> {
             let named = states.get(name).cloned();
             *state = named.ok_or_else(|| format!("{}: there is no state {name:?}", task.id))?;
         }
-        if task.expect.objective.iter().all(|wanted| wanted.count == Some(0)) {
-            return Err(format!("{}: the objective must ask for something to be done", task.id));
-        }
+        task.check().map_err(|error| format!("{}: {error}", task.id))?;
     }
     Ok(tasks)
 }

@@ -132,4 +132,11 @@ fn the_example_in_the_manual_is_read_and_a_task_that_asks_nothing_is_not() {
     assert!(suite::read(&empty).unwrap_err().contains("must ask for something"));
     let unknown = example.replace(r#"["launch"]"#, r#"["lunch"]"#);
     assert_eq!(suite::read(&unknown).unwrap_err(), r#"corrected-date: there is no state "lunch""#);
+    for (right, slip, named) in [
+        (r#"["周总"]"#, r#"["周宗"]"#, "\"周宗\" is in neither"),
+        ("docx.create", "docx.creat", "no method \"docx.creat\""),
+    ] {
+        assert!(suite::read(&example.replace(right, slip)).unwrap_err().contains(named));
+    }
+    assert!("chats.lst=1".parse::<larkpilot_sandbox::Fault>().unwrap_err().contains("no method"));
 }
