@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 
 use anyhow::{Result, ensure};
 use reqwest::Url;
+use sandbox::CHAT_PATH;
 
 use super::Start;
 use crate::bot::listen;
@@ -25,11 +26,14 @@ pub async fn serve(args: Args) -> Result<()> {
         ["http", "https"].contains(&args.callback_url.scheme()),
         "--callback-url must start with http:// or https://"
     );
+    let redirect = args.callback_url.join("/auth/callback")?;
     let sandbox = args.start.open(args.callback_url.into())?;
     let listener = listen(args.listen).await?;
     let origin = format!("http://{}", listener.local_addr()?);
+    sandbox.tenant().login_redirects.push(redirect.into());
     let app = sandbox.tenant().app.clone();
 
+    note!("Talk as the people of the state file at {origin}{CHAT_PATH}");
     note!(
         "An offline Feishu is at {origin}, and calls back to {}. Its settings:",
         app.callback_url
@@ -39,8 +43,9 @@ pub async fn serve(args: Args) -> Result<()> {
     show!("FEISHU_VERIFICATION_TOKEN={}", app.verification_token);
     show!("FEISHU_ENCRYPT_KEY={}", app.encrypt_key);
     show!("FEISHU_BASE_URL={origin}");
+    let routes = sandbox.router().merge(sandbox.control()).merge(sandbox.page());
     tokio::select! {
-        served = axum::serve(listener, sandbox.router().merge(sandbox.control())).into_future() => Ok(served?),
+        served = axum::serve(listener, routes).into_future() => Ok(served?),
         stopped = tokio::signal::ctrl_c() => Ok(stopped?),
     }
 }
