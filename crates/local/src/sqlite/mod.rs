@@ -34,7 +34,6 @@ type Shared = Arc<Mutex<Connection>>;
 pub struct SqliteStore {
     writing: Shared,
     /// A file has a second connection, so that a read need not wait for the disk's flush.
-    _reading: Shared,
     reader: Reader,
     writer: Writer,
     stream: broadcast::Sender<Item>,
@@ -64,8 +63,7 @@ impl SqliteStore {
         let (writing, stream) = (Arc::new(Mutex::new(connection)), broadcast::channel(4096).0);
         let writer = Writer::start(Arc::downgrade(&writing), stream.clone())?;
         let reading = second.map_or_else(|| writing.clone(), |second| Arc::new(Mutex::new(second)));
-        let reader = Reader::start(Arc::downgrade(&reading))?;
-        Ok(Self { writing, _reading: reading, reader, writer, stream })
+        Ok(Self { writing, reader: Reader::start(reading)?, writer, stream })
     }
 
     /// Items as they are written. A slow reader misses some, which the sweep makes up for.
