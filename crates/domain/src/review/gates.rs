@@ -287,7 +287,7 @@ impl<'a> Gates<'a> {
 
     fn uncited(&self, passage: &Passage) -> Option<String> {
         let is_question = |claim: &[&Text]| {
-            claim.iter().flat_map(|text| words(text)).any(|words| self.asked_in(words).count() > 0)
+            claim.iter().flat_map(|text| words(text)).any(|words| self.questions.is_match(words))
         };
         let cited = |(at, claim): &(usize, &Vec<&Text>)| {
             let declared = passage.slide.is_some_and(|slide| !slide.items[*at].facts.is_empty());
