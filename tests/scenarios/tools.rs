@@ -3,14 +3,14 @@
 use app::ports::{DAY, MINUTE};
 use sandbox::{Appointment, Minutes, Todo};
 use serde_json::{Value, json};
+use support::desk;
 use support::templates::Package;
 use support::tools::{self, call, update};
-use support::{ScriptedModel, desk};
 
 use crate::bot::{Setup, TestBot};
 use crate::workplace::Workplace;
 
-fn done() -> Value {
+pub fn done() -> Value {
     json!({"answer": "好了"})
 }
 
@@ -402,131 +402,4 @@ async fn the_weekly_report_draws_on_the_calendar_tasks_tables_minutes_and_mail()
         assert!(words == "报价单" || desk::links_in(line).len() == 1, "{line}");
     }
     assert!(!report.contains("发票") && !report.contains("没能读到"), "{report}");
-}
-
-#[tokio::test]
-async fn a_chat_switches_to_another_model_and_back() {
-    let other = ScriptedModel::start().await;
-    let models = json!({"Kimi": {"model": "other", "url": other.url}}).to_string();
-    let place = Workplace::with(Setup::with_model().await, &[("LARKPILOT_MODELS", &models)]).await;
-    assert!(place.desk.answer("林夏", "/model gpt").await.contains("没有这个模型"));
-    assert!(place.desk.answer("林夏", "/model kimi").await.contains("现在用的是 kimi"));
-    other.plays(&[json!({"answer": "另一个"})]);
-    assert!(place.asks("我明天有什么会", &[done()]).await.shown().contains("另一个"));
-    assert!(place.group.answer("林夏", "/model").await.contains("默认模型"));
-    place.desk.ask("林夏", "/model default").await;
-    assert!(place.asks("我明天有什么会", &[done()]).await.shown().contains("好了"));
-}
-
-#[tokio::test]
-async fn each_hook_amends_or_vetoes() {
-    let hooks = json!([
-        {"at": "before_reply", "match": "并购", "veto": true},
-        {"at": "after_reply", "match": "好了", "replace": "办妥了"},
-        {"at": "before_model", "match": "北极星", "replace": "某项目"},
-        {"at": "after_model", "match": "胡说", "veto": true},
-        {"at": "before_tool", "match": "^table_add$", "veto": true},
-        {"at": "after_tool", "match": "青禾", "replace": "客户甲"},
-        {"at": "before_classify", "match": "演练", "veto": true},
-        {"at": "after_classify", "match": "^P. (.*排期表)", "replace": "P0 $1"},
-        {"at": "before_urgent", "match": "排期表", "veto": true},
-    ]);
-    let place =
-        Workplace::with(Setup::with_model().await, &[("LARKPILOT_HOOKS", &hooks.to_string())])
-            .await;
-    let add = call("table_add", json!({"values": [{"column": "客户", "value": "白鹭"}]}));
-    for (words, moves, shown) in [
-        ("查一下并购的邮件", vec![done()], "LARKPILOT_HOOKS"),
-        ("北极星的金额是多少 <orders>", vec![call("table_read", json!({})), done()], "办妥了"),
-        ("金额是多少 <orders>", vec![json!({"answer": "胡说"})], "没有给出可用的做法"),
-        ("加一条 <orders>", vec![add], "LARKPILOT_HOOKS"),
-    ] {
-        let answer = place.asks(words, &moves).await.shown();
-        assert!(answer.contains(shown), "{words}: {answer}");
-    }
-    let prompts = json!(place.bot.model().requests()).to_string();
-    assert!(
-        prompts.contains("某项目")
-            && prompts.contains("客户甲")
-            && ["北极星", "青禾", "并购"].iter().all(|word| !prompts.contains(word))
-    );
-
-    place.desk.ask("林夏", "开启加急").await;
-    place.desk.ask("林夏", "专注开").await;
-    place.group.say("高远", &format!("@林夏 演练 {}", desk::OUTAGE)).await;
-    place.group.say("高远", desk::NEWS).await;
-    assert!(place.desk.card("紧急 (P0)").await.shown().contains(desk::NEWS));
-    place.desk.transcript().await;
-    assert!(place.bot.sandbox.tenant().buzzes.is_empty());
-}
-
-#[tokio::test]
-#[ignore = "needs a mail server; run it under tests/mail/with-server"]
-async fn mail_is_sent_and_read_on_a_real_server() {
-    let setting = |name| std::env::var(name).unwrap();
-    for (servers, subject) in
-        [(["MAIL_IMAP", "MAIL_SMTP"], "明文报价"), (["MAIL_IMAPS", "MAIL_SMTPS"], "加密报价")]
-    {
-        let [imap, smtp] = servers.map(setting);
-        let place = Workplace::with(
-            Setup::with_model().await,
-            &[("LARKPILOT_MAIL_IMAP", &imap), ("LARKPILOT_MAIL_SMTP", &smtp)],
-        )
-        .await;
-        let mail = |to| {
-            [call(
-                "mail_send",
-                json!({"to": [to], "subject": subject, "body": "单价120元\n.\n谢谢"}),
-            )]
-        };
-        let sent = place
-            .approves(
-                &place.asks("给 gaoyuan@corp.example 发邮件", &mail("[email-1]")).await,
-                "已完成",
-            )
-            .await;
-        assert!(!sent.contains("没能存入"), "{sent}");
-        let refused = place
-            .approves(
-                &place.asks("给 nobody@corp.example 发邮件", &mail("[email-2]")).await,
-                "没有做成",
-            )
-            .await;
-        assert!(refused.contains("550"), "{refused}");
-        assert!(
-            place
-                .asks("查看邮件", &[call("mail_list", json!({"sent": true})), done()])
-                .await
-                .shown()
-                .contains(subject)
-        );
-
-        place
-            .browser
-            .post("/api/mailbox", json!({"address": "gaoyuan@corp.example", "password": "wrong"}))
-            .await;
-        place.desk.heard("对方拒绝了：IMAP").await;
-        place
-            .browser
-            .post(
-                "/api/mailbox",
-                json!({"address": "gaoyuan@corp.example", "password": "mail-secret"}),
-            )
-            .await;
-        let inbox = place.desk.card(&format!("] · {subject}")).await.shown();
-        let number: u32 =
-            inbox.split('#').nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
-        let read = place
-            .asks("读一下邮件", &[call("mail_read", json!({"number": number})), done()])
-            .await
-            .shown();
-        assert!(read.contains("单价120元\n.\n谢谢"), "{read}");
-        assert!(
-            place
-                .asks("未读邮件", &[call("mail_list", json!({"unread": true})), done()])
-                .await
-                .shown()
-                .contains(subject)
-        );
-    }
 }
