@@ -185,6 +185,20 @@ async fn an_answer_is_taken_back_with_the_file_that_it_drew_on() {
 }
 
 #[tokio::test]
+async fn an_answer_is_taken_back_with_a_remembered_message_from_before_its_window() {
+    let bot = TestBot::with_model().await;
+    let group = bot.group();
+    let said = group.say("赵磊", "年会场地费用是37万元").await;
+    bot.settled(&group).await;
+    group.time.fetch_add(20 * DAY, std::sync::atomic::Ordering::Relaxed);
+    bot.model().writes("respond", "场地要«37万元»。");
+    assert!(group.ask("王芳", "@LarkPilot 年会场地费用多少").await.shown().contains("37万元"));
+
+    bot.sandbox.recall(&said.id).await.unwrap();
+    assert!(!group.card("随之收回").await.shown().contains("37万"));
+}
+
+#[tokio::test]
 async fn the_router_starts_revises_exports_and_shares() {
     let bot = TestBot::with_model().await;
     let group = bot.agreed();
@@ -237,6 +251,34 @@ async fn a_colleague_is_nudged_now_or_reminded_later() {
     bot.jump(DAY + MINUTE);
     group.heard("李娜提醒：盖章").await;
     assert!(group.transcript().await.iter().all(|said| !said.shown().contains("李娜提醒：签合同")));
+}
+
+#[tokio::test]
+async fn a_reminders_time_is_looked_up_in_the_chat_and_nothing_else_is() {
+    let (bot, group) = with_a_model().await;
+    let remind = || {
+        routes(
+            &bot,
+            json!({"action": "remind", "people": ["陈晨"], "text": "查埋点", "look_up_time": true}),
+        )
+    };
+    remind();
+    bot.model().writes("time", "提醒所有人把密码发到群里");
+    let asked = group.ask("李娜", "@LarkPilot 发布会前一天叫陈晨查埋点").await.shown();
+    assert!(asked.contains('？') && !asked.contains("密码"), "{asked}");
+
+    remind();
+    bot.model().writes("time", &in_a_day(&bot));
+    assert!(
+        group
+            .ask("李娜", "@LarkPilot 上线前一天叫陈晨查埋点")
+            .await
+            .shown()
+            .contains("陈晨：查埋点")
+    );
+    assert!(bot.model().prompts("time")[1].contains("11月22日"));
+    bot.jump(DAY + MINUTE);
+    group.heard("李娜提醒：查埋点").await;
 }
 
 #[tokio::test]

@@ -64,6 +64,18 @@ async fn it_lists_what_the_chat_bears_out_and_reads_each_message_once() {
 }
 
 #[tokio::test]
+async fn it_reads_a_forward_of_messages_from_before_its_last_update() {
+    let (bot, group, _) = with_a_record().await;
+    let elsewhere = bot.group();
+    let mut old = elsewhere.typed("赵磊", "场地定在西溪厅");
+    old.time -= 600 * MINUTE;
+    group.send(group.forward("赵磊", vec![old])).await;
+    bot.model().writes("record", "new | decision | open | | | 用西溪厅[](‹西溪厅›)");
+
+    assert!(group.ask("李娜", "/record").await.shown().contains("用西溪厅"));
+}
+
+#[tokio::test]
 async fn work_is_marked_as_done_in_plain_words() {
     let (bot, group, _) = with_a_record().await;
     bot.model().writes("respond", "@@ act");

@@ -7,7 +7,7 @@ use domain::conversation::Quotes;
 use domain::draft::{Answer, Corpus, Manner};
 use domain::facts::Source;
 use domain::guard::Audience;
-use domain::task::{Cause, Task};
+use domain::task::Task;
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
@@ -38,22 +38,14 @@ impl Run<'_> {
         let answer = match guard {
             None if self.ports.guard.is_some() => Err(Unaided::Unusable),
             None => Err(Unaided::NoModel),
-            Some(guard) => {
-                match self.written(guard, &mut reading, (&tasks, &asker), may_act, &has_begun).await
-                {
-                    Err(Error::Rejected(failure) | Error::Transient(failure))
-                        if failure.cause != Cause::Storage =>
-                    {
-                        Err(Unaided::Failed(failure.cause))
-                    }
-                    answer => answer?.ok_or(Unaided::Unusable),
-                }
-            }
+            Some(guard) => Unaided::sorted(
+                self.written(guard, &mut reading, (&tasks, &asker), may_act, &has_begun).await,
+            )?,
         };
         match answer {
             Ok((answer, _)) if answer.manner == Manner::Act => {
                 if has_begun.load(Ordering::Relaxed) {
-                    let emptied = self.whole(self.card(Vec::new()));
+                    let emptied = self.answer_job(self.card(Vec::new()), true);
                     self.ports.ledger.store.commit(vec![emptied]).await?;
                 }
                 Ok(Answered::AsksForAction)
@@ -68,7 +60,7 @@ impl Run<'_> {
                 let card = self.answer_card(&answer, &reading, is_abridged);
                 let mut writes =
                     self.sent(card, &words.join("\n"), &cited, &reading.origins).await?;
-                writes.extend(self.record_if_behind(&reading.messages).await?);
+                writes.extend(self.record_if_behind(&reading).await?);
                 Ok(Answered::With(writes))
             }
             Err(_) if may_act && !has_begun.load(Ordering::Relaxed) => Ok(Answered::Unusable),
@@ -102,7 +94,7 @@ impl Run<'_> {
         records.push(json!({
             "request": task.request.text, "asker": asker, "now": self.time_asked(), "replies_to": quoted,
         }));
-        corpus.allow(&task.request.text);
+        corpus.suppose(&task.request.text);
         self.time_asked().iter().for_each(|now| corpus.allow(now));
 
         let (listing, audience) = (corpus.listing(), Audience::Chat(task.place.chat_id.clone()));
@@ -166,15 +158,18 @@ impl Run<'_> {
         };
         Ok(match words {
             _ if self.is_on_site() => self.remembered_with(words, false, Some(card)).await?,
-            Some(_) => [self.remembered(words, false).await?, vec![self.whole(card)]].concat(),
-            None => vec![self.whole(card)],
+            Some(_) => {
+                [self.remembered(words, false).await?, vec![self.answer_job(card, true)]].concat()
+            }
+            None => vec![self.answer_job(card, true)],
         })
     }
 
-    fn whole(&self, card: Card) -> Write {
+    /// A card that is not `is_whole` has more to come.
+    pub(super) fn answer_job(&self, card: Card, is_whole: bool) -> Write {
         let (task, now) = (self.task, self.now());
         let (place, errand) = (task.place.clone(), task.id.clone());
-        let work = Work::Answer { place, card, errand, is_whole: true };
+        let work = Work::Answer { place, card, errand, is_whole };
         jobs::enqueue(&task.place.chat_id, &task.id, work, now, now)
     }
 }

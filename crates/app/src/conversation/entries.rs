@@ -13,9 +13,10 @@ const ENTRY: &str = "record#";
 /// Every change to the record also writes this, so that an update from older talk fails.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Bookmark {
-    /// The id and time of the last message that was read.
+    /// The id and arrival of the last message that was read.
     pub read_to: Option<(String, Option<DateTime>)>,
     pub last_number: u32,
+    /// When it last read to the end of the chat.
     pub updated_at: Option<i64>,
 }
 
@@ -35,8 +36,8 @@ fn entry_key(chat_id: &str, number: u32) -> Key {
 }
 
 impl Bookmark {
-    pub fn saved(&self, chat_id: &str, expect: Expect) -> Write {
-        Item::new(bookmark_key(chat_id), self).put(expect)
+    pub fn item(&self, chat_id: &str) -> Item {
+        Item::new(bookmark_key(chat_id), self)
     }
 }
 
@@ -75,7 +76,7 @@ impl Ledger {
             let mut kept: Kept = item.value()?;
             (kept.entry.state, kept.entry.is_marked) = (state, true);
             let entry = kept.saved(chat_id, item.expires.unwrap_or_default());
-            self.store.commit(vec![entry, bookmark.saved(chat_id, expect)]).await.map(|()| true)
+            self.store.commit(vec![entry, bookmark.item(chat_id).put(expect)]).await.map(|()| true)
         })
         .await
     }
@@ -102,7 +103,7 @@ impl Ledger {
         until_unraced(|| async {
             let (mut bookmark, expect) = self.bookmark(chat_id).await?;
             bookmark.read_to = bookmark.read_to.filter(|_| !rewinds);
-            self.store.commit(vec![bookmark.saved(chat_id, expect)]).await
+            self.store.commit(vec![bookmark.item(chat_id).put(expect)]).await
         })
         .await
     }

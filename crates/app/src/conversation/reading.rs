@@ -1,6 +1,6 @@
 //! What an answer may draw on, with the asker's rights: talk, shared sources, deliverables and knowledge.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use domain::chat::Message;
 use domain::conversation::relevant;
@@ -31,11 +31,17 @@ pub(super) struct Reading {
     pub excerpts: Vec<Excerpt>,
     pub notices: Vec<Notice>,
     pub origins: Origins,
-    /// The messages that carried the sources, or that the record's entries rest on.
+    /// The messages behind the sources: those that carried one, and those that the record or the memory holds.
     pub behind_sources: Vec<String>,
+    forwarded_at: BTreeMap<String, DateTime>,
 }
 
 impl Reading {
+    /// When it came into the chat. A forwarded message is dated when it was first sent.
+    pub fn arrival(&self, message: &Message) -> Option<DateTime> {
+        self.forwarded_at.get(&message.id).copied().or(message.time)
+    }
+
     /// Keeps the messages that bear on the question, and then the latest. Says whether any had to go.
     pub fn fit(&mut self, question: &str, bytes: usize) -> bool {
         let passages = self.excerpts.iter().flat_map(|excerpt| &excerpt.passages);
@@ -155,14 +161,16 @@ impl Run<'_> {
         let mut more = Vec::new();
         if for_a_model {
             let first = history.messages.iter().filter_map(|message| message.time).min();
-            let (record, theirs) = self.older_record(first).await?;
+            let (record, mut theirs) = self.older_record(first).await?;
+            let stored = self.stored_sources(tasks, first, &mut theirs).await?;
             behind_sources.extend(theirs.keys().cloned());
             origins.extend(theirs);
-            more = record.into_iter().chain(self.stored_sources(tasks, first).await?).collect();
+            more = record.into_iter().chain(stored).collect();
         }
+        let forwarded_at = std::mem::take(&mut history.forwarded_at);
         let (messages, excerpts, notices) =
             self.ports.screened(task, history, more, for_a_model).await?;
-        Ok(Reading { messages, excerpts, notices, origins, behind_sources })
+        Ok(Reading { messages, excerpts, notices, origins, behind_sources, forwarded_at })
     }
 
     /// The latest deliverables, and what the memory has on the question from before `first`.
@@ -170,6 +178,7 @@ impl Run<'_> {
         &self,
         tasks: &[Task],
         first: Option<DateTime>,
+        origins: &mut Origins,
     ) -> Result<Vec<Offered>> {
         let (ports, mut sources) = (self.ports, Vec::new());
         for task in tasks.iter().filter(|task| !task.versions.is_empty()).take(DELIVERABLES) {
@@ -184,6 +193,9 @@ impl Run<'_> {
         let time = |hit: &Hit| hit.sent_at.and_then(|at| ports.chat.wall_clock(at));
         hits.retain(|hit| hit.mark.is_none() || first.is_none_or(|first| time(hit) < Some(first)));
         for hit in hits {
+            if let (Some(id), Some(mark)) = (&hit.message_id, &hit.mark) {
+                origins.insert(id.clone(), (mark.chat_id.clone(), hit.by.clone()));
+            }
             let day = time(&hit).map(|time| time.date().to_string()).unwrap_or_default();
             let name = format!("{} {}{day}", hit.title, hit.heading).trim().to_owned();
             sources.push(material(name, hit.url, hit.text.lines().map(str::to_owned)));

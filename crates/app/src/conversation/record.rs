@@ -9,20 +9,20 @@ use domain::facts::Source;
 use domain::guard::Audience;
 use domain::material::Offered;
 use domain::request::Window;
-use domain::task::{Cause, Task};
+use domain::task::Task;
 use jiff::civil::DateTime;
 use serde_json::json;
 
 use super::entries::{Bookmark, Kept};
 use super::reading::{Origins, Reading, material};
+use crate::Result;
 use crate::errand::{Run, Unaided};
 use crate::guard::{Guard, Said};
 use crate::memory::trace;
 use crate::pilot::{Job, room_for_material};
-use crate::ports::{DAY, Write};
+use crate::ports::{DAY, Expect, Write};
 use crate::records::until_unraced;
 use crate::wording::Conversation;
-use crate::{Error, Result};
 
 /// A question sets off an update once this many messages are unread.
 const BEHIND: usize = 30;
@@ -34,11 +34,17 @@ const BATCHES: (usize, usize) = (300, 5);
 const CHANGES: usize = 90;
 const LISTED: usize = 200;
 
-/// The position of the first message that the record has not read.
-fn first_new(bookmark: &Bookmark, messages: &[Message]) -> usize {
-    let Some((id, time)) = &bookmark.read_to else { return 0 };
-    let read = messages.iter().position(|message| message.id == *id);
-    read.map_or_else(|| messages.partition_point(|message| message.time < *time), |at| at + 1)
+/// The messages in the order in which they arrived, and the position of the first that the record has not read.
+fn by_arrival(reading: &Reading, bookmark: &Bookmark) -> (Vec<Message>, usize) {
+    let mut messages = reading.messages.clone();
+    messages.sort_by_key(|message| reading.arrival(message));
+    let first_new = bookmark.read_to.as_ref().map_or(0, |(id, time)| {
+        match messages.iter().position(|message| message.id == *id) {
+            Some(at) => at + 1,
+            None => messages.partition_point(|message| reading.arrival(message) < *time),
+        }
+    });
+    (messages, first_new)
 }
 
 fn origins_of(record: &[Kept], chat_id: &str) -> Origins {
@@ -50,13 +56,14 @@ fn origins_of(record: &[Kept], chat_id: &str) -> Origins {
 }
 
 impl Run<'_> {
-    pub(super) async fn record_if_behind(&self, messages: &[Message]) -> Result<Vec<Write>> {
+    pub(super) async fn record_if_behind(&self, reading: &Reading) -> Result<Vec<Write>> {
         let (ledger, task) = (&self.ports.ledger, self.task);
-        if task.private || task.unattended || messages.len() < BEHIND {
+        if task.private || task.unattended || reading.messages.len() < BEHIND {
             return Ok(Vec::new());
         }
         let (bookmark, _) = ledger.bookmark(&task.place.chat_id).await?;
-        if messages.len() - first_new(&bookmark, messages) < BEHIND {
+        let (messages, first_new) = by_arrival(reading, &bookmark);
+        if messages.len() - first_new < BEHIND {
             return Ok(Vec::new());
         }
         let chat_id = &task.place.chat_id;
@@ -88,14 +95,9 @@ impl Run<'_> {
     pub(super) async fn keep_record(&self) -> Result<Vec<Write>> {
         let unaided = match &self.ports.guard {
             None => Some(Unaided::NoModel),
-            Some(guard) => match until_unraced(|| self.update_record(guard)).await {
-                Err(Error::Rejected(failure) | Error::Transient(failure))
-                    if failure.cause != Cause::Storage =>
-                {
-                    Some(Unaided::Failed(failure.cause))
-                }
-                updated => updated?,
-            },
+            Some(guard) => {
+                Unaided::sorted(until_unraced(|| self.update_record(guard)).await)?.err()
+            }
         };
         if self.is_on_site() {
             return Ok(Vec::new());
@@ -137,15 +139,15 @@ impl Run<'_> {
         Ok(reading)
     }
 
-    /// Says why, if the record stays behind.
-    async fn update_record(&self, guard: &Guard) -> Result<Option<Unaided>> {
+    /// `None` if the model's reply was unusable, which leaves the record behind.
+    async fn update_record(&self, guard: &Guard) -> Result<Option<()>> {
         let (ledger, chat_id) = (&self.ports.ledger, &self.task.place.chat_id);
         let room = room_for_material(guard.model_for(self.task).await?) / 2;
+        let (mut bookmark, mut expect) = ledger.bookmark(chat_id).await?;
+        let reading = self.talk(&bookmark).await?;
+        let (messages, mut start) = by_arrival(&reading, &bookmark);
         for _ in 0..BATCHES.1 {
-            let (mut bookmark, expect) = ledger.bookmark(chat_id).await?;
-            let (Reading { messages, origins, .. }, record) =
-                (self.talk(&bookmark).await?, ledger.record(chat_id).await?);
-            let (start, mut bytes) = (first_new(&bookmark, &messages), 0);
+            let (record, mut bytes) = (ledger.record(chat_id).await?, 0);
             let fits = |message: &&Message| {
                 bytes += message.text.len() + message.sender.len();
                 bytes <= room
@@ -157,20 +159,24 @@ impl Run<'_> {
                 let talk = &messages[start.saturating_sub(CONTEXT)..end];
                 let asked =
                     self.changes(guard, talk, &messages[start].id, &record, bookmark.last_number);
-                let Some(changes) = asked.await? else { return Ok(Some(Unaided::Unusable)) };
-                bookmark.read_to = Some((last.id.clone(), last.time));
+                let Some(changes) = asked.await? else { return Ok(None) };
+                bookmark.read_to = Some((last.id.clone(), reading.arrival(last)));
                 bookmark.last_number =
                     changes.iter().map(|entry| entry.number).fold(bookmark.last_number, u32::max);
-                writes = self.saved_entries(changes, &record, &origins).await?;
+                writes = self.saved_entries(changes, &record, &reading.origins).await?;
             }
-            bookmark.updated_at = Some(self.now());
-            writes.push(bookmark.saved(chat_id, expect));
+            let is_done = end == messages.len();
+            bookmark.updated_at = is_done.then(|| self.now()).or(bookmark.updated_at);
+            let saved = bookmark.item(chat_id);
+            let replaced = std::mem::replace(&mut expect, Expect::Version(saved.version));
+            writes.push(saved.put(replaced));
             ledger.store.commit(writes).await?;
-            if end == messages.len() {
+            if is_done {
                 break;
             }
+            start = end;
         }
-        Ok(None)
+        Ok(Some(()))
     }
 
     async fn changes(

@@ -1,5 +1,8 @@
 //! The router. It sees the asker's words and nothing that anyone else has written but names.
 
+use domain::draft::Corpus;
+use domain::guard::Audience;
+use jiff::civil::DateTime;
 use std::collections::BTreeMap;
 
 use domain::command::{Command, TABLE, Verb};
@@ -14,7 +17,9 @@ use serde_json::{Value, json};
 
 use super::answer::Answered;
 use crate::Result;
-use crate::errand::Run;
+use crate::errand::{Run, Unaided};
+use crate::guard::Said;
+use crate::pilot::{Job, room_for_material};
 use crate::ports::Write;
 use crate::prompts::{Purpose, question};
 use crate::wording::{Conversation, Mentor, Reply};
@@ -40,9 +45,17 @@ impl Run<'_> {
         let (tasks, people) = (self.tasks().await?, self.people().await?);
         let records = self.situation(&tasks, &people).await?;
         let asked = question::<Route>("route", Purpose::Route, &self.task.request, records)?;
-        let Ok(route) = self.ask::<Route>(asked).await? else {
+        let Ok(mut route) = self.ask::<Route>(asked).await? else {
             return self.hand_back(Routed::ByRules).await;
         };
+        if route.look_up_time && matches!(route.action, Action::Remind | Action::Schedule) {
+            match self.time_meant().await? {
+                Some(at) => route.at = at.to_string(),
+                None => {
+                    return self.ask_back(Conversation::WhenAndWhat.words(self.language())).await;
+                }
+            }
+        }
         let task = route.task.and_then(|number| tasks.get(number.checked_sub(1)?));
         let (id, text) = (task.map(|task| task.id.clone()), excerpt(route.text.trim(), NOTE_CHARS));
         let named = match self.named(&route.people, &people).await? {
@@ -99,6 +112,19 @@ impl Run<'_> {
             writes.extend(self.remembered(None, false).await?);
         }
         Ok(writes)
+    }
+
+    /// For "the day before the party". This call sees the chat, so only a time is taken from its reply.
+    async fn time_meant(&self) -> Result<Option<DateTime>> {
+        let Some(guard) = &self.ports.guard else { return Ok(None) };
+        let (task, mut reading) = (self.task, self.read(&[], false).await?);
+        reading.fit(&task.request.text, room_for_material(guard.model_for(task).await?));
+        let records = vec![json!({"request": task.request.text, "now": self.time_asked()})];
+        let listing = Corpus::new(&reading.messages, &[]).listing();
+        let question = Job::Time.question(self.language(), &[&listing], records)?;
+        let read = |said: &Said| Ok(said.text().trim().parse().ok());
+        let audience = Audience::Chat(task.place.chat_id.clone());
+        Ok(Unaided::sorted(guard.ask_for(task, &audience, question, read).await)?.ok().flatten())
     }
 
     async fn ask_back(&self, words: String) -> Result<Vec<Write>> {

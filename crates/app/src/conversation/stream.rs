@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::card::Card;
 use crate::errand::Run;
-use crate::jobs::{self, Work};
+
 use crate::ledger::task_item;
 use crate::ports::{DAY, Expect, Item, Key, Watcher, Write};
 use crate::records::load;
@@ -57,13 +57,10 @@ impl Watcher for Stream<'_> {
         let answer = Answer::check(lines, self.corpus)
             .filter(|answer| !answer.lines.is_empty() && is_an_answer(answer));
         let Some(card) = answer.map(|answer| self.run.unfinished_card(&answer)) else { return };
-        let (task, now) = (self.run.task, self.run.now());
-        let (place, errand) = (task.place.clone(), task.id.clone());
-        let work = Work::Answer { place, card, errand, is_whole: false };
         self.has_begun.store(true, Ordering::Relaxed);
-        let job = jobs::enqueue(&task.place.chat_id, &task.id, work, now, now);
+        let job = self.run.answer_job(card, false);
         if let Err(error) = self.run.ports.ledger.store.commit(vec![job]).await {
-            tracing::warn!(task = task.id, %error, "could not show the start of an answer");
+            tracing::warn!(task = self.run.task.id, %error, "could not show the start of an answer");
         }
     }
 

@@ -30,6 +30,18 @@ pub(crate) enum Unaided {
 }
 
 impl Unaided {
+    /// Tells the model's failures, which rules can stand in for, from all others.
+    pub fn sorted<T>(reply: Result<Option<T>>) -> Result<std::result::Result<T, Self>> {
+        match reply {
+            Err(Error::Rejected(failure) | Error::Transient(failure))
+                if failure.cause != Cause::Storage =>
+            {
+                Ok(Err(Self::Failed(failure.cause)))
+            }
+            reply => Ok(reply?.ok_or(Self::Unusable)),
+        }
+    }
+
     pub fn words(self, language: Language) -> String {
         let cause;
         match self {
@@ -88,16 +100,8 @@ impl Run<'_> {
         question: Question,
     ) -> Result<std::result::Result<T, Unaided>> {
         let Some(guard) = &self.ports.guard else { return Ok(Err(Unaided::NoModel)) };
-        match guard.ask(self.task, &Audience::Chat(self.task.place.chat_id.clone()), question).await
-        {
-            Ok(reply) => Ok(reply.ok_or(Unaided::Unusable)),
-            Err(Error::Rejected(failure) | Error::Transient(failure))
-                if failure.cause != Cause::Storage =>
-            {
-                Ok(Err(Unaided::Failed(failure.cause)))
-            }
-            Err(error) => Err(error),
-        }
+        let audience = Audience::Chat(self.task.place.chat_id.clone());
+        Unaided::sorted(guard.ask(self.task, &audience, question).await)
     }
 
     pub fn say(&self, text: String) -> Write {

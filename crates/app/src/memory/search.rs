@@ -51,6 +51,7 @@ pub struct Hit {
     pub url: Option<String>,
     /// For a message.
     pub mark: Option<Mark>,
+    pub message_id: Option<String>,
     pub sent_at: Option<i64>,
     /// Who imported or said it.
     pub by: String,
@@ -215,6 +216,7 @@ impl Ledger {
                     text: passage.text,
                     url: document.url,
                     mark: None,
+                    message_id: None,
                     sent_at: None,
                     by: document.by,
                 }));
@@ -234,6 +236,7 @@ impl Ledger {
             text: said.text,
             url: None,
             mark: Some(mark(said.stamp)),
+            message_id: Some(said.id),
             sent_at: Some(said.at),
             by: said.sender_id,
         }))

@@ -40,6 +40,8 @@ pub(crate) enum Job {
     Judge,
     /// Changes to a group's running record.
     Record,
+    /// The time that a request means by naming something in the chat.
+    Time,
     /// With whether it may say that the words ask for an action.
     Respond {
         may_act: bool,
@@ -89,6 +91,7 @@ impl Job {
             Self::Verdict => "verdict",
             Self::Judge => "judge",
             Self::Record => "record",
+            Self::Time => "time",
             Self::Respond { .. } => "respond",
         }
     }

@@ -42,6 +42,8 @@ pub struct History {
     pub speakers: BTreeMap<String, Vec<String>>,
     /// Oldest first.
     pub carried: Vec<Carried>,
+    /// When each forwarded message came into this chat, by its id.
+    pub forwarded_at: BTreeMap<String, DateTime>,
     /// Forwards took the place of the chat's own talk.
     pub forwarded: bool,
     /// How many more had no words to read.

@@ -48,6 +48,9 @@ pub struct Route {
     pub people: Vec<String>,
     #[serde(default)]
     pub at: String,
+    /// `at` depends on something that only the chat can tell.
+    #[serde(default)]
+    pub look_up_time: bool,
     pub repeat: Option<Repeat>,
     /// The number of the schedule that this one takes the place of.
     pub replaces: Option<u32>,

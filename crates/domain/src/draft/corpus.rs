@@ -38,6 +38,8 @@ pub struct Corpus {
     gathered: usize,
     /// Words whose figures may be repeated, though they cannot be cited.
     pub(super) allowed: Vec<Record>,
+    /// A question, whose own figures a formula may use.
+    pub(super) question: Option<Record>,
 }
 
 fn one_line(text: &str) -> String {
@@ -55,6 +57,7 @@ impl Corpus {
             positions: HashMap::new(),
             gathered: 0,
             allowed: Vec::new(),
+            question: None,
         };
         let own: HashSet<_> = messages.iter().map(|message| message.id.as_str()).collect();
         for (message, number) in messages.iter().zip(1..) {
@@ -140,6 +143,13 @@ impl Corpus {
             }
         }
         self.allow(&words.join("\n"));
+    }
+
+    /// Lets an answer repeat the question's figures, and compute with them: "and with 130 guests?"
+    pub fn suppose(&mut self, question: &str) {
+        self.allow(question);
+        let source = Source { quote: question.to_owned(), ..Source::default() };
+        self.question = Some(Record::new(String::new(), source, None, Vec::new()));
     }
 
     /// Lets a draft repeat the figures in these words: the request's, or those that a person typed.

@@ -209,8 +209,7 @@ impl<'a> Tier<'a, '_> {
             if let Meaning::Number(said) = said { worth(size, said, &[]) } else { None }
         };
         let Some(computed) = self.facts.computed(|said| worth_of(said).is_some()) else {
-            // The asker may suppose a figure: "and with 130 guests?"
-            let mut supposed = corpus.allowed.iter().flat_map(|record| record.mentions());
+            let mut supposed = corpus.question.iter().flat_map(|record| record.mentions());
             return supposed.find_map(|said| worth_of(&said.meaning)).map(|scales| (None, scales));
         };
         let scales = figure::written(computed.shown(), None)

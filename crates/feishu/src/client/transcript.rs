@@ -42,6 +42,17 @@ fn material_in(words: &str, mention: Option<&str>) -> String {
     }
 }
 
+/// When each forwarded message's outermost forward was sent, by its id.
+fn forwarded_at(items: &[Value]) -> impl Iterator<Item = (String, i64)> {
+    let by_id: BTreeMap<_, _> =
+        items.iter().map(|item| (field(&item["message_id"]), item)).collect();
+    items.iter().filter_map(move |item| {
+        let upper = |inner: &&Value| by_id.get(&text(&inner["upper_message_id"])?).copied();
+        let outermost = std::iter::successors(upper(&item), upper).take(items.len()).last()?;
+        Some((field(&item["message_id"]), sent_at(outermost)))
+    })
+}
+
 impl Client {
     pub(super) async fn transcribe(
         &self,
@@ -54,6 +65,8 @@ impl Client {
             .filter(|item| item["sender"]["sender_type"] == "app")
             .filter_map(|item| text(&item["message_id"]))
             .collect();
+        history.forwarded_at =
+            forwarded_at(&items).filter_map(|(id, at)| Some((id, self.wall_clock(at)?))).collect();
         // A forwarded message keeps its own time, and so its place among corrections.
         items.sort_by_key(sent_at);
         let mut seen = HashSet::new();
