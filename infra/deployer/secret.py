@@ -25,7 +25,7 @@ def given_settings() -> dict[str, str]:
     given = {**dotenv_values(".env"), **os.environ}
     settings = {name: value for name in names if (value := (given.get(name) or "").strip())}
     if missing := [name for name in REQUIRED if name not in settings]:
-        raise Stopped(f"{', '.join(missing)} must be set; see docs/feishu-setup.md")
+        raise Stopped(f"{', '.join(missing)} must be set; see docs/admin-guide.md")
     if not re.fullmatch(r"[0-9a-fA-F]{64}", settings.get(DATA_KEY, "0" * 64)):
         raise Stopped(f"{DATA_KEY} must be 64 hex digits")
     if RELAY_URL in settings and not re.fullmatch(r"https?://[A-Za-z0-9.-]+(:[0-9]{1,5})?/?", settings[RELAY_URL]):

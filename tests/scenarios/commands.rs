@@ -95,14 +95,7 @@ async fn the_bot_says_hello_and_names_what_it_lacks() {
 
 #[test]
 fn the_manual_has_every_command() {
-    let manual = [
-        include_str!("../../docs/commands.md"),
-        include_str!("../../docs/focus.md"),
-        include_str!("../../docs/mentor.md"),
-        include_str!("../../docs/memory.md"),
-        include_str!("../../docs/tools.md"),
-    ]
-    .concat();
+    let manual = include_str!("../../docs/commands.md");
     for domain::desk::Row { slash, examples: [chinese, english], .. } in &domain::desk::TABLE {
         assert!(manual.contains(&format!("| `/{slash}` | {chinese}; {english} |")), "{slash}");
     }

@@ -1,4 +1,4 @@
-//! `larkpilot serve` under a steady stream of group talk. `docs/performance.md` has the method.
+//! `larkpilot serve` under a steady stream of group talk. `docs/measurements.md` has the method.
 
 use std::collections::HashSet;
 use std::path::Path;

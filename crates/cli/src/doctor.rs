@@ -93,7 +93,7 @@ pub async fn examine(args: Args) -> Result<()> {
     let failed = checks.iter().filter(|(_, health)| health.is_err()).count();
     ensure!(
         failed == 0,
-        "{failed} of {} checks failed; docs/feishu-setup.md has the steps",
+        "{failed} of {} checks failed; docs/admin-guide.md has the steps",
         checks.len()
     );
     Ok(())

@@ -1,5 +1,5 @@
-//! Reads a chat file, in any of the forms in `docs/chat-files.md`, into messages, and any other
-//! source, as in `docs/sources.md`, into a material.
+//! Reads a chat file, in any of the forms in `docs/input-files.md`, into messages, and any other
+//! source on that page into a material.
 
 mod archive;
 mod draft;

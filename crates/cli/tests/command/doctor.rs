@@ -63,7 +63,7 @@ fn the_set_up_guide_lists_every_scope() {
     let own = feishu::client::SCOPES.map(|(scope, _)| scope);
     for scope in own.into_iter().chain(feishu::client::READING_SCOPES) {
         assert!(
-            include_str!("../../../../docs/feishu-setup.md").contains(&format!("\"{scope}\"")),
+            include_str!("../../../../docs/admin-guide.md").contains(&format!("\"{scope}\"")),
             "{scope}"
         );
     }

@@ -1,4 +1,4 @@
-//! The form of a task. `docs/suite.md` describes each field.
+//! The form of a task. `docs/sandbox.md` describes each field.
 
 use std::collections::BTreeMap;
 

@@ -125,7 +125,7 @@ fn the_suite_has_a_hundred_distinct_tasks_across_all_lines() {
 
 #[test]
 fn the_example_in_the_manual_is_read_and_a_task_that_asks_nothing_is_not() {
-    let manual = include_str!("../../../../docs/suite.md");
+    let manual = include_str!("../../../../docs/sandbox.md");
     let example = manual.rsplit("```json").next().unwrap().split("```").next().unwrap();
     assert!(Trial::begin(&suite::read(example).unwrap()[0]).is_ok());
     let empty = example.replace(r#""open_to": ["王芳"]"#, r#""count": 0"#);
