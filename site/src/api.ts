@@ -1,6 +1,6 @@
 import { t } from "./language";
 import { forgetAll, recall, remember, seal } from "./storage";
-import type { ActName, Me, TaskSummary, TaskView } from "./types";
+import type { ActName, Body, Me, Problem, TaskSummary, TaskView } from "./types";
 
 export const LOGGED_OUT = "larkpilot:logged-out";
 
@@ -22,7 +22,7 @@ async function request(path: string, init?: RequestInit): Promise<Response> {
   });
   if (response.ok) return response;
   if (response.status === 401) dispatchEvent(new Event(LOGGED_OUT));
-  const body: { error?: string } | null = await response.json().catch(() => null);
+  const body: Problem | null = await response.json().catch(() => null);
   throw new ApiError(response.status, body?.error);
 }
 
@@ -126,15 +126,14 @@ export async function logOut(): Promise<void> {
 
 export const taskPath = (id: string): string => `/api/tasks/${encodeURIComponent(id)}`;
 
-export interface Details {
-  text?: string;
-  fact?: string;
-}
+type Acting = Body<"/api/tasks/{id}/acts">;
+type Details = Pick<Acting, "text" | "fact">;
 
 export type OnAct = (name: ActName, details?: Details) => Promise<void>;
 
 export function act(task: TaskSummary, name: ActName, details?: Details): Promise<TaskView> {
-  return send("POST", `${taskPath(task.id)}/acts`, { act: name, turn: task.turn, ...details });
+  const body: Acting = { act: name, turn: task.turn, ...details };
+  return send("POST", `${taskPath(task.id)}/acts`, body);
 }
 
 export function isDenied(error: unknown): boolean {

@@ -4,8 +4,8 @@ import { CaptureUpdateAction } from "@excalidraw/excalidraw";
 import type { ExcalidrawElement } from "@excalidraw/excalidraw/element/types";
 import type { BinaryFileData, ExcalidrawImperativeAPI } from "@excalidraw/excalidraw/types";
 import * as Y from "yjs";
-import { paced } from "../live/paced";
 import { canvasOf, imagesOf } from "../live/shape";
+import { throttle } from "../live/throttle";
 import { sceneOf } from "./scene";
 import { IMAGE_BYTES } from "./shrink";
 
@@ -13,7 +13,7 @@ import { IMAGE_BYTES } from "./shrink";
 const LOCAL = ["id", "version", "versionNonce", "updated", "boundElements", "text", "customData"];
 /** The live copy holds 4 MiB, and its text needs room too. */
 const ALL_IMAGES_BYTES = 3 * 1024 * 1024;
-/** Those that the files can show. */
+/** The image types that the exported files can show. */
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp"];
 const GAP = 80;
 
@@ -37,7 +37,7 @@ const holds = ({ boundElements }: ExcalidrawElement): string =>
 export class Binding {
   /** What each element was when it was last read or written. Only a difference from it is written. */
   private readonly known = new Map<string, { version: number; fields: Snapshot }>();
-  /** The live copy has changed under an element that the person has in hand. */
+  /** The live copy has changed an element that the person is moving or editing. */
   private behind = false;
   private readonly unsubscribe: () => void;
   private closed = false;
@@ -48,7 +48,7 @@ export class Binding {
     private readonly diagram: string,
     private readonly onImageRefused: () => void,
   ) {
-    this.unsubscribe = api.onChange(paced(() => this.closed || this.write(), GAP));
+    this.unsubscribe = api.onChange(throttle(() => this.closed || this.write(), GAP));
     canvasOf(doc).observeDeep(this.onRemote);
     this.read();
   }

@@ -4,18 +4,18 @@ import { fromBase64 } from "lib0/buffer";
 import * as Y from "yjs";
 import { get, taskPath } from "../api";
 import { keep, piecesOf, recall, remember, replacePieces, unsentPieces } from "../storage";
-import type { Edits, LiveAnswer, Viewer } from "../types";
+import type { Edits, LiveCopy as LiveAnswer, Viewer } from "../types";
 import { follow, relayed } from "./follow";
 import { lostWords } from "./lost";
 import { isRefusal, Outbox } from "./outbox";
-import { paced } from "./paced";
 import { Presence } from "./presence";
 import { missingFrom } from "./shape";
+import { throttle } from "./throttle";
 
 const SEND_GAP = 100;
 const PULL_GAP = 100;
 
-export interface Refusal {
+interface Refusal {
   why: "tooLarge" | "closed" | "overtaken" | "other";
   /** What the person wrote and the server does not have. */
   lines: string[];
@@ -48,7 +48,7 @@ export class LiveCopy {
   }
 
   /** Fetches what is new, and sends what is waiting. */
-  readonly sync = paced(async () => {
+  readonly sync = throttle(async () => {
     await this.loaded;
     await this.attempt(async () => {
       const answer = await get<LiveAnswer>(`${this.path}/live?after=${this.number}`);
@@ -58,7 +58,7 @@ export class LiveCopy {
     if (!this.offline) await this.send();
   }, PULL_GAP);
 
-  readonly send = paced(async () => {
+  readonly send = throttle(async () => {
     if (!this.outbox.size) return;
     await this.attempt(() =>
       this.outbox
@@ -67,7 +67,7 @@ export class LiveCopy {
     );
   }, SEND_GAP);
 
-  /** Keeps up at once instead of now and then, until what it returns is called. */
+  /** Streams edits instead of polling for them. Returns the function that stops it. */
   follow(relay: string | null): () => void {
     const own = {
       url: () => `${this.path}/live/events?after=${this.number}`,

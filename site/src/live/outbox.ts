@@ -2,6 +2,7 @@ import { toBase64 } from "lib0/buffer";
 import * as Y from "yjs";
 import { ApiError, post } from "../api";
 import { keep, type Piece, replacePieces } from "../storage";
+import type { Body, Saved } from "../types";
 
 /** The server takes 512 KiB at once. */
 const BATCH_BYTES = 400 * 1024;
@@ -65,8 +66,10 @@ export class Outbox {
 
   /** `update` holds the first `count` entries. */
   async submit(update: Uint8Array, count: number): Promise<void> {
-    const answer = await post(`${this.path}/live`, { update: toBase64(update) });
-    const { number }: { number: number } = await answer.json();
+    const answer = await post(`${this.path}/live`, {
+      update: toBase64(update),
+    } satisfies Body<"/api/tasks/{id}/live">);
+    const { number }: Saved = await answer.json();
     for (const { piece, key } of this.entries.splice(0, count)) {
       this.sent.push({ update: piece.update, number });
       key.then((key) => key && keep({ ...piece, unsent: undefined }, key));

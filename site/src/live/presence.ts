@@ -1,8 +1,8 @@
 import { Awareness } from "y-protocols/awareness";
 import * as Y from "yjs";
 import { post } from "../api";
-import type { Viewer } from "../types";
-import { paced } from "./paced";
+import type { Body, Viewer } from "../types";
+import { throttle } from "./throttle";
 
 const GAP = 200;
 /** Each is dark enough for white text, and light enough for a dark page. */
@@ -71,10 +71,13 @@ export class Presence {
   private report = (): Promise<unknown> => {
     const { editing, cursor, slide, pointer } = this.awareness.getLocalState() ?? {};
     const state = this.here ? { editing, cursor, slide, pointer } : null;
-    const body = { client: this.awareness.clientID, state };
-    // The next report makes good one that fails.
+    const body = {
+      client: this.awareness.clientID,
+      state,
+    } satisfies Body<"/api/tasks/{id}/presence">;
+    // A failed report is not retried, as the next one replaces it.
     return post(`${this.path}/presence`, body, { keepalive: true }).catch(() => {});
   };
 
-  private tell = paced(this.report, GAP);
+  private tell = throttle(this.report, GAP);
 }

@@ -2,11 +2,13 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { post } from "../api";
 import { moment } from "../language";
 import { parseBench } from "../route";
+import type { Answer, Body, Proposal } from "../types";
 import { usePolling, useRedraw } from "../ui/hooks";
 import { addressOf, useQueued, useView, type View } from "./hooks";
 import { Card, Hint, Loaded, Outcome } from "./parts";
-import type { ApprovalsView, Proposal } from "./types";
 import { words } from "./words";
+
+type ApprovalsView = Answer<"/api/approvals">;
 
 /** A mail server may be slow. */
 const PATIENCE_SECONDS = 60;
@@ -73,10 +75,12 @@ function Asked({ view, proposal }: { view: View<ApprovalsView>; proposal: Propos
   const decide = (approve: boolean) =>
     queue(
       () =>
-        post(addressOf("approvals", id), { approve }).catch((error: unknown) => {
-          view.reload();
-          throw error;
-        }),
+        post(addressOf("approvals", id), { approve } satisfies Body<"/api/approvals/{id}">).catch(
+          (error: unknown) => {
+            view.reload();
+            throw error;
+          },
+        ),
       ({ approvals }) => !approvals.some((each) => each.id === id && isOpen(each)),
     );
   return (

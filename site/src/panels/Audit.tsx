@@ -1,11 +1,13 @@
 import { moment, t } from "../language";
 import { approvalHref, href } from "../route";
+import type { Answer, Audited } from "../types";
 import { useView } from "./hooks";
 import { Card, Figure, Hint, Loaded } from "./parts";
-import type { Audited, AuditView } from "./types";
 import { words } from "./words";
 
-/** The server reads every call of forty requests for it. */
+type AuditView = Answer<"/api/audit">;
+
+/** Seldom, as each poll makes the server read every call of forty requests. */
 const POLL_SECONDS = 60;
 const HASH_CHARS = 8;
 

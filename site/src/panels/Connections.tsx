@@ -2,12 +2,14 @@ import { useState } from "preact/hooks";
 import { post, remove, send } from "../api";
 import { moment } from "../language";
 import { benchHref, loginHref } from "../route";
+import type { Answer, Body, McpToken } from "../types";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/parts";
 import { address, useView, type View } from "./hooks";
 import { Card, Loaded, Outcome, Remove, Wording } from "./parts";
-import type { ConnectionsView } from "./types";
 import { words } from "./words";
+
+type ConnectionsView = Answer<"/api/connections">;
 
 interface Props {
   view: View<ConnectionsView>;
@@ -32,7 +34,14 @@ function Mailbox({ view, data: { has_mail, mailbox } }: Props) {
     });
   const save = (event: Event) => {
     event.preventDefault();
-    change(() => post(address("mailbox"), { address: account.trim(), password }), true);
+    change(
+      () =>
+        post(address("mailbox"), {
+          address: account.trim(),
+          password,
+        } satisfies Body<"/api/mailbox">),
+      true,
+    );
   };
   const drop = () => change(() => remove(address("mailbox")), false);
   return (
@@ -84,7 +93,7 @@ function Mcp({ view, data: { mcp_url, mcp_token_at } }: Props) {
   const { busy, problem, run } = useAction();
   const make = () =>
     run(async () => {
-      setToken((await send<{ token: string }>("POST", address("mcp-token"), {})).token);
+      setToken((await send<McpToken>("POST", address("mcp-token"), {})).token);
       await view.refresh();
     });
   const revoke = () =>

@@ -1,12 +1,14 @@
 import { useRef, useState } from "preact/hooks";
 import { post, remove } from "../api";
 import { moment } from "../language";
+import type { Answer, Body, Drafted, DraftKind } from "../types";
 import { useAction } from "../ui/hooks";
 import { Copy } from "../ui/parts";
 import { address, addressOf, useQueued, useView, type View } from "./hooks";
 import { Card, fits, Hint, Loaded, Outcome, Remove, TextBox, Wording } from "./parts";
-import type { Draft, DraftsView } from "./types";
 import { words } from "./words";
+
+type DraftsView = Answer<"/api/drafts">;
 
 interface Props {
   view: View<DraftsView>;
@@ -14,7 +16,7 @@ interface Props {
 
 const KINDS = ["draft", "clarification"] as const;
 const READERS = ["superior", "peer", "report"] as const;
-/** A model may be writing it. */
+/** How long to wait for a draft, which a model may be writing. */
 const PATIENCE_SECONDS = 60;
 const MOST = 2000;
 
@@ -27,7 +29,11 @@ function Ask({ view }: Props) {
   const submit = (event: Event) => {
     event.preventDefault();
     const known = new Set(view.data?.drafts.map(({ id }) => id));
-    const body = { kind, text: text.trim(), reader: (kind === "draft" && reader) || null };
+    const body = {
+      kind,
+      text: text.trim(),
+      reader: (kind === "draft" && reader) || null,
+    } satisfies Body<"/api/drafts">;
     queue(
       () => post(address("drafts"), body),
       ({ drafts }) => drafts.some((draft) => draft.kind === kind && !known.has(draft.id)),
@@ -106,7 +112,7 @@ function Report({ text }: { text: string }) {
   );
 }
 
-function DraftCard({ draft }: { draft: Draft }) {
+function DraftCard({ draft }: { draft: Drafted }) {
   const w = words().drafts;
   const { vagueness, missing } = draft;
   const about = (
@@ -156,9 +162,9 @@ function Reports() {
   const w = words().drafts;
   const [asked, setAsked] = useState(false);
   const { busy, problem, run } = useAction();
-  const ask = async (kind: string) => {
+  const ask = async (kind: DraftKind) => {
     setAsked(false);
-    await post(address("drafts"), { kind, text: "", reader: null });
+    await post(address("drafts"), { kind, text: "", reader: null } satisfies Body<"/api/drafts">);
     setAsked(true);
   };
   return (

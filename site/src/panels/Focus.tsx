@@ -1,11 +1,16 @@
 import { useState } from "preact/hooks";
 import { post, remove } from "../api";
 import { moment } from "../language";
+import type { Answer, Body, Contact, FocusSession } from "../types";
 import { address, addressOf, useQueued, useView, type View } from "./hooks";
 import { Card, Figure, Hint, Loaded, Outcome, Remove } from "./parts";
 import { Message } from "./Triaged";
-import { type FocusView, LEVELS, type Person, type Session } from "./types";
 import { words } from "./words";
+
+type FocusView = Answer<"/api/focus">;
+
+/** In the order of the view's `counts`. */
+const LEVELS = ["P0", "P1", "P2", "P3"] as const;
 
 interface Props {
   view: View<FocusView>;
@@ -20,7 +25,7 @@ function Start({ view }: Props) {
   const { queue, busy, ...outcome } = useQueued(view);
   const start = (event: Event) => {
     event.preventDefault();
-    const body = { minutes: Number(minutes), working_on: work.trim() };
+    const body = { minutes: Number(minutes), working_on: work.trim() } satisfies Body<"/api/focus">;
     queue(
       () => post(address("focus"), body),
       ({ session }) => session !== null,
@@ -73,7 +78,7 @@ function Start({ view }: Props) {
 }
 
 /** The view is fetched often enough to keep the minutes right. */
-function Running({ view, session }: Props & { session: Session }) {
+function Running({ view, session }: Props & { session: FocusSession }) {
   const w = words().focus;
   const { queue, busy, ...outcome } = useQueued(view);
   const { from, until, working_on, groups } = session;
@@ -110,7 +115,7 @@ function Running({ view, session }: Props & { session: Session }) {
   );
 }
 
-function PersonRow({ view, person: { id, name, whitelisted, role } }: Props & { person: Person }) {
+function PersonRow({ view, person: { id, name, whitelisted, role } }: Props & { person: Contact }) {
   const w = words().focus;
   const { queue, busy, ...outcome } = useQueued(view);
   const drop = () =>

@@ -1,15 +1,15 @@
 import { useState } from "preact/hooks";
 import { post } from "../api";
 import { moment } from "../language";
+import type { Answers, Body, GroupRecord, RecordEntry } from "../types";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/parts";
 import { address, useQueued, useView, type View } from "./hooks";
 import { Card, fits, Hint, Loaded, Outcome, TextBox } from "./parts";
-import type { Answered, GroupRecord, RecordEntry } from "./types";
 import { words } from "./words";
 
 const KINDS = ["action", "question", "decision"] as const;
-/** A model may be writing. */
+/** How long to wait for a result, which a model may be writing. */
 const PATIENCE_SECONDS = 120;
 const MOST = 1000;
 
@@ -29,14 +29,14 @@ function Sources({ sources }: { sources: string[] }) {
 
 function Questions({ path }: { path: string }) {
   const w = words().group;
-  const view = useView<{ answers: Answered[] }>(path);
+  const view = useView<Answers>(path);
   const [text, setText] = useState("");
   const { queue, busy, ...outcome } = useQueued(view, PATIENCE_SECONDS);
   const submit = (event: Event) => {
     event.preventDefault();
     const known = new Set(view.data?.answers.map(({ id }) => id));
     queue(
-      () => post(address(path), { text }),
+      () => post(address(path), { text } satisfies Body<"/api/groups/{group}/questions">),
       ({ answers }) => answers.some(({ id }) => !known.has(id)),
       () => setText(""),
     );
@@ -88,7 +88,9 @@ function Entry({
   const isOpen = entry.state === "open";
   const mark = () =>
     run(() =>
-      post(address(`${path}/${entry.id}`), { state: isOpen ? "done" : "open" }).then(view.refresh),
+      post(address(`${path}/${entry.id}`), {
+        state: isOpen ? "done" : "open",
+      } satisfies Body<"/api/groups/{group}/record/{id}">).then(view.refresh),
     );
   const state = entry.overdue ? w.overdue : entry.state === "open" ? "" : w[entry.state];
   return (

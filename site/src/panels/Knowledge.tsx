@@ -1,12 +1,14 @@
 import { useEffect, useState } from "preact/hooks";
 import { post, remove } from "../api";
 import { moment } from "../language";
+import type { Answer, Body, Hits } from "../types";
 import { useAction, useQuery, useResource } from "../ui/hooks";
 import { Empty, Problem } from "../ui/parts";
 import { address, addressOf, useQueued, useView, type View } from "./hooks";
 import { Card, fits, Hint, Loaded, Outcome, Remove, SourceLink, TextBox, Title } from "./parts";
-import type { Hits, KnowledgeView } from "./types";
 import { words } from "./words";
+
+type KnowledgeView = Answer<"/api/knowledge">;
 
 interface Props {
   view: View<KnowledgeView>;
@@ -72,7 +74,8 @@ function Import({ view, group }: Props) {
     let why = "";
     setRefusal("");
     queue(
-      () => post(address("knowledge", group), { text: text.trim() }),
+      () =>
+        post(address("knowledge", group), { text: text.trim() } satisfies Body<"/api/knowledge">),
       (data) => {
         why = data.refusal && data.refusal.at !== earlier ? data.refusal.text : "";
         return Boolean(why) || editions(data).some((edition) => !known.has(edition));

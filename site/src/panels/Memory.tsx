@@ -1,12 +1,14 @@
 import { useState } from "preact/hooks";
 import { post, remove } from "../api";
 import { moment } from "../language";
+import type { Answer, Body, KeptNote, NoteLevel } from "../types";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/parts";
 import { address, addressOf, useView, type View } from "./hooks";
 import { Card, Figure, Hint, Loaded, Remove, SourceLink, TextForm } from "./parts";
-import type { MemoryView, Note, NoteLevel } from "./types";
 import { words } from "./words";
+
+type MemoryView = Answer<"/api/memory">;
 
 interface Props {
   view: View<MemoryView>;
@@ -20,12 +22,14 @@ function NoteForm({
   level: { level },
   note,
   onClose,
-}: Props & { note?: Note; onClose: () => void }) {
+}: Props & { note?: KeptNote; onClose: () => void }) {
   const w = words().memory;
   const save = (text: string) =>
-    post(address("notes", group), { level, text: text.trim(), replaces: note?.id ?? null }).then(
-      view.refresh,
-    );
+    post(address("notes", group), {
+      level,
+      text: text.trim(),
+      replaces: note?.id ?? null,
+    } satisfies Body<"/api/notes">).then(view.refresh);
   return (
     <TextForm
       label={w.note}
@@ -38,7 +42,7 @@ function NoteForm({
   );
 }
 
-function NoteRow(props: Props & { note: Note }) {
+function NoteRow(props: Props & { note: KeptNote }) {
   const { view, group, level, note } = props;
   const w = words();
   const [editing, setEditing] = useState(false);

@@ -20,7 +20,7 @@ import { Skills } from "./Skills";
 import { Source } from "./Source";
 import { words } from "./words";
 import "./panels.css";
-import "./office.css";
+import "./tools.css";
 
 type Name = Exclude<Panel, "tasks">;
 

@@ -1,16 +1,14 @@
 import { useState } from "preact/hooks";
 import { post, remove } from "../api";
 import { moment } from "../language";
+import type { Answer, Body, LearnedSkill } from "../types";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/parts";
 import { addressOf, useView, type View } from "./hooks";
 import { Card, Hint, Loaded, Remove, TextForm } from "./parts";
-import type { Skill } from "./types";
 import { words } from "./words";
 
-interface SkillsView {
-  skills: Skill[];
-}
+type SkillsView = Answer<"/api/skills">;
 
 function SkillCard({
   view,
@@ -19,7 +17,7 @@ function SkillCard({
 }: {
   view: View<SkillsView>;
   group?: string;
-  skill: Skill;
+  skill: LearnedSkill;
 }) {
   const [editing, setEditing] = useState(false);
   const { busy, problem, run } = useAction();
@@ -30,7 +28,9 @@ function SkillCard({
         <TextForm
           label="SKILL.md"
           initial={skill.markdown}
-          onSave={(markdown) => post(path, { markdown }).then(view.refresh)}
+          onSave={(markdown) =>
+            post(path, { markdown } satisfies Body<"/api/skills/{id}">).then(view.refresh)
+          }
           onClose={() => setEditing(false)}
         />
       ) : (

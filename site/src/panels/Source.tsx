@@ -1,13 +1,15 @@
 import { useEffect, useRef } from "preact/hooks";
 import { isDenied } from "../api";
 import { moment, t } from "../language";
+import type { Answer } from "../types";
 import { useResource, useTitle } from "../ui/hooks";
 import { Pending } from "../ui/parts";
 import { address } from "./hooks";
-import type { SourceView } from "./types";
 import { words } from "./words";
 
-function Talk({ group, messages }: SourceView) {
+type SourceView = Answer<"/api/sources/{chat}/{stamp}">;
+
+function Messages({ group, messages }: SourceView) {
   const w = words().source;
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
@@ -45,7 +47,7 @@ export function Source({ source }: { source: string }) {
   const w = words().source;
   useTitle(w.title);
   const found = useResource<SourceView>(address(`sources/${source}`), { kept: false });
-  if (found.data) return <Talk {...found.data} />;
+  if (found.data) return <Messages {...found.data} />;
   return (
     <main>
       {isDenied(found.error) ? (

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import { post } from "../api";
 import { moment } from "../language";
+import type { Body, Judged } from "../types";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/parts";
 import { address } from "./hooks";
-import type { Score, Triaged } from "./types";
 import { words } from "./words";
 
-const WEIGHTS: [Score, number][] = [
+const WEIGHTS: [keyof Judged["scores"], number][] = [
   ["role", 0.25],
   ["contact", 0.1],
   ["content", 0.3],
@@ -17,12 +17,16 @@ const WEIGHTS: [Score, number][] = [
 ];
 const TAGS = { P0: "tag attention", P1: "tag current", P2: "tag", P3: "tag" };
 
-function Feedback({ message }: { message: Triaged }) {
+function Feedback({ message }: { message: Judged }) {
   const w = words().focus;
   const [raised, setRaised] = useState<boolean>();
   const { busy, problem, run } = useAction();
   const choice = (raise: boolean) => {
-    const send = () => post(address("focus/feedback"), { message: message.id, raise });
+    const send = () =>
+      post(address("focus/feedback"), {
+        message: message.id,
+        raise,
+      } satisfies Body<"/api/focus/feedback">);
     return (
       <button
         type="button"
@@ -52,7 +56,7 @@ function Feedback({ message }: { message: Triaged }) {
 }
 
 /** A message that came during focus, and why it got its level. */
-export function Message({ message }: { message: Triaged }) {
+export function Message({ message }: { message: Judged }) {
   const w = words().focus;
   const { level, scores } = message;
   return (

@@ -1,6 +1,6 @@
 import { taskPath } from "../api";
 import { t } from "../language";
-import type { Change } from "../types";
+import type { Answer } from "../types";
 import { useResource } from "../ui/hooks";
 import { Empty, Pending } from "../ui/parts";
 
@@ -28,7 +28,9 @@ function Marked({ text, other, As }: { text: string; other: string; As: "del" | 
 
 /** How version `number` differs from the one before it. */
 export function Changes({ task, number }: { task: string; number: number }) {
-  const found = useResource<{ changes: Change[] }>(`${taskPath(task)}/versions/${number}/changes`);
+  const found = useResource<Answer<"/api/tasks/{id}/versions/{number}/changes">>(
+    `${taskPath(task)}/versions/${number}/changes`,
+  );
   if (!found.data) return <Pending of={found} />;
   if (!found.data.changes.length) return <Empty>{t.revision.noChanges}</Empty>;
   return (

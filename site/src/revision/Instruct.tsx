@@ -14,7 +14,7 @@ interface Props {
   onAct: OnAct;
 }
 
-/** A task's chat box. An instruction changes what is there, and material has it all read again. */
+/** A task's chat box. An instruction revises the result. New material reruns the task. */
 export function Instruct({ task, current, onAct }: Props) {
   const delivered = task.versions.length > 0;
   const open = MODES.filter((mode) => task.acts.includes(mode));

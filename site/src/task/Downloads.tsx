@@ -1,7 +1,7 @@
 import type { OnAct } from "../api";
 import { moment, t } from "../language";
-import { causeOf } from "../revision/Occasion";
 import { Publish } from "../revision/Publish";
+import { causeOf } from "../revision/VersionCause";
 import { href, type TaskRoute } from "../route";
 import type { TaskView, Version } from "../types";
 import type { Resource } from "../ui/hooks";

@@ -2,7 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import { send, taskPath } from "../api";
 import { moment, t } from "../language";
 import { href } from "../route";
-import type { TaskView } from "../types";
+import type { Pinning, Sharing, TaskView } from "../types";
 import { useAction } from "../ui/hooks";
 import { Copy, Problem } from "../ui/parts";
 
@@ -20,7 +20,7 @@ function Address({ label, url }: { label: string; url: string }) {
 export function Share({ task, onChange }: { task: TaskView; onChange: (task: TaskView) => void }) {
   const [days, setDays] = useState(7);
   const { busy, problem, run } = useAction();
-  const change = (method: "POST" | "DELETE", body?: object, path = "share") =>
+  const change = (method: "POST" | "DELETE", body?: Sharing | Pinning, path = "share") =>
     run(() => send<TaskView>(method, `${taskPath(task.id)}/${path}`, body).then(onChange));
   const pinned = task.share?.pinned;
   const latest = task.versions.at(-1)?.number ?? 0;

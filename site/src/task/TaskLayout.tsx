@@ -6,8 +6,8 @@ import type { LiveCopy } from "../live/copy";
 import { Refused, Saving } from "../live/Saving";
 import { Corrections } from "../revision/Corrections";
 import { Instruct } from "../revision/Instruct";
-import { Occasion } from "../revision/Occasion";
 import { Publish } from "../revision/Publish";
+import { VersionCause } from "../revision/VersionCause";
 import { href, TABS, type Tab, type TaskRoute } from "../route";
 import type { Facts, LogLine, TaskView, Version } from "../types";
 import { Controls } from "../ui/Controls";
@@ -124,7 +124,7 @@ function Status(props: Props) {
           {task.waiting.map(t.revision.quoted).join(" ")}
         </p>
       )}
-      <Occasion {...{ task, frozen, onAct }} />
+      <VersionCause {...{ task, frozen, onAct }} />
       {frozen && (
         <p class="note">
           {t.olderVersion(frozen)} <a href={href({ ...route, version: undefined })}>{t.toLatest}</a>

@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import { get, isDenied, taskPath } from "../api";
 import { follow, relayed } from "../live/follow";
-import { paced } from "../live/paced";
+import { throttle } from "../live/throttle";
 import { forgetTask } from "../storage";
 import type { LogLine, State, TaskView } from "../types";
 import { type Resource, usePolling, useResource, useVisible } from "../ui/hooks";
@@ -34,7 +34,7 @@ export function useLiveTask(id: string): { task: Resource<TaskView>; log: LogLin
   const streaming = useVisible() && data !== undefined && isRunning(data.state);
   useEffect(() => {
     if (!streaming) return;
-    const refresh = paced(reload, BURST);
+    const refresh = throttle(reload, BURST);
     const message = (line: LogLine) => {
       append([line]);
       refresh();

@@ -35,7 +35,7 @@ export function Composer(props: Props) {
     setText((typed) => `${returned.text}\n${typed}`.trim());
   }, [returned, busy]);
   const [heard, setHeard] = useState("");
-  // What was heard is put in the box and not sent, so that a mishearing can be mended.
+  // The transcript is put in the box and not sent, so that a mistake can be fixed.
   const dictation = useDictation((words) => {
     setHeard(words);
     setText((typed) => (typed.trim() ? `${typed.trimEnd()} ${words}` : words));

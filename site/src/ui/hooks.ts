@@ -105,7 +105,7 @@ export function useResource<T>(path: string | null, { kept = true } = {}): Resou
   return { ...state, reload, replace };
 }
 
-export interface Action {
+interface Action {
   busy: boolean;
   problem: string;
   run: (work: () => Promise<unknown>) => void;

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ApiError, explain, post } from "../api";
 import { t } from "../language";
+import type { Heard } from "../types";
 import { MOST_SECONDS, toWav } from "./wav";
 
 export interface Dictation {
@@ -34,11 +35,11 @@ async function recognise(recording: Blob): Promise<string> {
   const answer = await post("/api/voice", await toWav(recording), {
     headers: { "Accept-Language": t.locale },
   });
-  return ((await answer.json()) as { text: string }).text;
+  return ((await answer.json()) as Heard).text;
 }
 
 function describe(error: unknown): string {
-  // This route words its refusals for the speaker.
+  // This route's error messages are written to be shown as they are.
   if (error instanceof ApiError) return (error.status !== 500 && error.message) || explain(error);
   return error instanceof DOMException && error.name === "EncodingError"
     ? t.voice.tooShort

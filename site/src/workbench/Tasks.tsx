@@ -3,7 +3,7 @@ import { act, explain, send } from "../api";
 import { moment, t } from "../language";
 import { href, parseBench, searchHref } from "../route";
 import { isRunning } from "../task/live";
-import type { Group, ListedTask, TaskSummary, Workbench } from "../types";
+import type { Body, Group, ListedTask, TaskSummary, Workbench } from "../types";
 import { Composer } from "../ui/Composer";
 import { Controls } from "../ui/Controls";
 import { useListener, usePolling, useQuery, useResource, useTitle } from "../ui/hooks";
@@ -15,7 +15,11 @@ function NewTask() {
   const [chosen, setChosen] = useState("");
   const group = chosen || groups.data?.[0]?.id;
   const start = async (text: string) => {
-    const { id } = await send<TaskSummary>("POST", "/api/tasks", { group, text });
+    if (!group) return;
+    const { id } = await send<TaskSummary>("POST", "/api/tasks", {
+      group,
+      text,
+    } satisfies Body<"/api/tasks">);
     location.hash = href({ id });
   };
   return (

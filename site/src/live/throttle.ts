@@ -2,7 +2,7 @@
  * Runs `work` one at a time, at most once in `gap` ms. A call that comes meanwhile is served by
  * the next run, and its promise settles when that run has.
  */
-export function paced(work: () => Promise<unknown> | unknown, gap: number): () => Promise<void> {
+export function throttle(work: () => Promise<unknown> | unknown, gap: number): () => Promise<void> {
   let free: Promise<unknown> = Promise.resolve();
   let next: Promise<void> | undefined;
   return () => {

@@ -10,7 +10,7 @@ export const causeOf = ({ cause, instruction }: Delivered): string =>
   instruction ? t.revision.quoted(instruction) : t.revision.causes[cause];
 
 /** Why the version in view was made, what it changed, and the way back from the latest. */
-export function Occasion(props: { task: TaskView; frozen?: number; onAct: OnAct }) {
+export function VersionCause(props: { task: TaskView; frozen?: number; onAct: OnAct }) {
   const { task, frozen, onAct } = props;
   const [opened, setOpened] = useState<number>();
   const { busy, problem, run } = useAction();
