@@ -7,7 +7,7 @@ use domain::draft::Corpus;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::mask;
 use domain::language::Language;
-use domain::task::Notice;
+use domain::notice::Notice;
 
 use crate::run::Input;
 use crate::settings::RuleArgs;

@@ -7,8 +7,8 @@ use regex::Regex;
 
 use crate::conversation::is_a_question;
 use crate::desk;
+use crate::language::patterns::pattern;
 use crate::language::{Language, excerpt, narrow};
-use crate::patterns::pattern;
 use crate::request::extras::{DEBATER, RESEARCHER, REVIEWER, SWARM, WRITER, without_call};
 use crate::request::{self, ASK_CHARS};
 

@@ -5,8 +5,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::Message;
+use crate::language::values::{self, ValueKind};
+use crate::limits::VALUE_CHARS;
 
 pub const BRIEF_VERSION: u32 = 1;
+const _: () = assert!(values::MAX_CHARS == VALUE_CHARS, "a scanned value must fit a fact");
 
 /// `f1`, `f2`, … in the order of the chat.
 pub type FactId = String;
@@ -30,7 +33,7 @@ pub struct Fact {
     pub kind: Kind,
     /// A short noun phrase: 上线日期, referral bonus. For an action, the work itself.
     pub subject: String,
-    /// As typed in a source, and at most [`crate::limits::VALUE_CHARS`] long.
+    /// As typed in a source, and at most [`VALUE_CHARS`] long.
     pub value: String,
     /// The value in its written form, where that differs: 4.5万 for 4.5w.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -162,6 +165,22 @@ pub struct Link {
     pub to: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+}
+
+impl From<ValueKind> for Kind {
+    fn from(kind: ValueKind) -> Self {
+        match kind {
+            ValueKind::Date => Self::Date,
+            ValueKind::Amount => Self::Amount,
+            ValueKind::Metric => Self::Metric,
+        }
+    }
+}
+
+impl PartialEq<Kind> for ValueKind {
+    fn eq(&self, kind: &Kind) -> bool {
+        Kind::from(*self) == *kind
+    }
 }
 
 impl Brief {

@@ -1,9 +1,32 @@
 //! Putting the owner's rulings into the brief.
 
-use crate::extract::values;
+use serde::{Deserialize, Serialize};
+
 use crate::facts::{Brief, Fact, FactId, Kind, Question, Source, Status};
-use crate::limits::VALUE_CHARS;
-use crate::task::{Refusal, Ruling};
+use crate::language::values;
+
+/// The owner's word on a dispute. It names the dispute by what it says, so it outlives a new reading.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub subject: String,
+    pub sides: Vec<String>,
+    /// `None` leaves it marked as open.
+    pub value: Option<String>,
+    pub by: String,
+    pub at: i64,
+}
+
+impl Ruling {
+    /// A new reading may word the subject differently, but not the values that people typed.
+    pub fn is_about(&self, subject: &str, values: &[&str]) -> bool {
+        let known = values.iter().filter(|value| self.sides.iter().any(|side| side == *value));
+        match known.count() {
+            shared if shared < values.len() => false,
+            1 => self.subject == subject,
+            _ => true,
+        }
+    }
+}
 
 impl Source {
     /// What stands for the id of a ruling, which is no message.
@@ -86,27 +109,6 @@ impl Brief {
         }
         Some((winner, dispute.facts))
     }
-}
-
-/// A value that someone typed in place of `sides`, with their unit if it has none of its own.
-pub(crate) fn checked(value: &str, sides: &[String]) -> Result<String, Refusal> {
-    if value.chars().count() > VALUE_CHARS {
-        return Err(Refusal::ValueTooLong);
-    }
-    if values::names_no_day(value) {
-        return Err(Refusal::NoSuchDay);
-    }
-    let quantity = |side: &String| {
-        let values::Value { kind, normalized, unit, .. } = values::whole(side)?;
-        Some(Fact { normalized, unit, ..Fact::new(kind, "", side, "") })
-    };
-    let Some(side) =
-        sides.iter().filter(|_| !sides.iter().any(|side| side == value)).find_map(quantity)
-    else {
-        return Ok(value.to_owned());
-    };
-    let value = side.completed(value);
-    if side.takes(&value) { Ok(value) } else { Err(Refusal::UnfitValue) }
 }
 
 impl Fact {

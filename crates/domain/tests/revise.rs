@@ -2,10 +2,11 @@ use larkpilot_domain::chat::Message;
 use larkpilot_domain::command::{Command, Verb};
 use larkpilot_domain::compose::{Composer, formalize};
 use larkpilot_domain::content::{CONTENT_VERSION, Content};
+use larkpilot_domain::edit::Op;
 use larkpilot_domain::extract;
 use larkpilot_domain::facts::{Brief, Source};
 use larkpilot_domain::request::Request;
-use larkpilot_domain::revise::{Op, Reviser, Watch, differences, merge, without_wishes};
+use larkpilot_domain::revise::{Reviser, Watch, differences, merge, without_wishes};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

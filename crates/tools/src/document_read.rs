@@ -3,10 +3,10 @@
 use app::guard::Gate;
 use app::ports::{Api, Attempt, Prepared};
 use async_trait::async_trait;
-use domain::guard::rules::Permission;
+use domain::guard::rules::{Permission, Risk};
 use domain::material::{Locator, Matter};
 use domain::memory::passages_of;
-use domain::office::{Finding, Line, Risk, Topic};
+use domain::office::{Finding, Line, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

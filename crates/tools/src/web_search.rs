@@ -3,8 +3,8 @@
 use app::guard::Gate;
 use app::ports::{Api, Attempt, Prepared};
 use async_trait::async_trait;
-use domain::guard::rules::Permission;
-use domain::office::{Finding, Line, Risk, Topic};
+use domain::guard::rules::{Permission, Risk};
+use domain::office::{Finding, Line, Topic};
 use domain::research::Hit;
 use schemars::JsonSchema;
 use serde::Deserialize;

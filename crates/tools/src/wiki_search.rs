@@ -3,9 +3,9 @@
 use app::guard::Gate;
 use app::ports::{Api, Attempt, Prepared};
 use async_trait::async_trait;
-use domain::guard::rules::Permission;
+use domain::guard::rules::{Permission, Risk};
 use domain::link::links_in;
-use domain::office::{Finding, Line, Object, Risk, Topic};
+use domain::office::{Finding, Line, Object, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -5,8 +5,8 @@
 use std::sync::LazyLock;
 
 use domain::draft::{Corpus, Draft, Edits, Manuscript, Reading};
+use domain::edit::{Edit, Op};
 use domain::facts::Brief;
-use domain::revise::{Edit, Op};
 use larkpilot_fuzz::work::{LAUNCH, Work, assert_quotes_are_true, instruction};
 use libfuzzer_sys::fuzz_target;
 

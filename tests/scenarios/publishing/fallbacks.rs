@@ -1,7 +1,8 @@
 //! What the chat gets when Feishu will not publish.
 
 use domain::content::Deliverable;
-use domain::task::{Cause, Notice, Obstacle, State};
+use domain::notice::{Notice, Obstacle};
+use domain::task::{Cause, State};
 
 use super::scene::{CREATE, DOCUMENT_AND_DIAGRAM, Scene};
 

@@ -1,6 +1,6 @@
 //! A later version in the same document, beside what people did to it.
 
-use domain::task::Notice;
+use domain::notice::Notice;
 use serde_json::json;
 
 use super::scene::Scene;

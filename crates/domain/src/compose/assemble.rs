@@ -8,7 +8,7 @@ use super::{Composer, Phrase};
 use crate::content::{Deck, Layout, Slide};
 use crate::facts::{FactId, Status};
 use crate::limits::SLIDES;
-use crate::task::Notice;
+use crate::notice::Notice;
 
 /// The most slides in a deck whose length nobody named.
 const USUAL_SLIDES: usize = 20;

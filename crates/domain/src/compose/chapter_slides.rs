@@ -6,8 +6,8 @@ use super::slides::{TITLE, item, slide};
 use super::{Composer, evenly};
 use crate::content::{Item, Layout, Show, Slide, Text};
 use crate::facts::{Fact, Kind};
+use crate::language::cells::is_total;
 use crate::language::folded;
-use crate::material::is_total;
 
 /// Widths, in Chinese characters.
 const KEYWORD: f32 = 12.0;

@@ -9,7 +9,7 @@ use crate::content::{Diagram, DiagramKind, Edge, Node, NodeShape, Show, Text};
 use crate::facts::{Fact, Flow, Kind};
 use crate::language::folded;
 use crate::limits::DIAGRAM_NODES;
-use crate::task::Notice;
+use crate::notice::Notice;
 
 /// More than these no longer read as one picture. The document has them all.
 const PROCESSES: usize = 4;

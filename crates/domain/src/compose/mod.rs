@@ -1,6 +1,7 @@
 //! The digest that is made with no model: what the brief asserts, and its quotes, arranged. Also
 //! the parts that code always makes, such as diagrams and the page count.
 
+mod amendment;
 mod assemble;
 mod chapter_slides;
 mod chapters;
@@ -18,6 +19,7 @@ mod table;
 mod unquoted;
 mod written;
 
+pub use amendment::Amendment;
 pub use digest::Digest;
 pub use outline::Heading;
 pub(crate) use phrase::{Phrase, Word};
@@ -28,7 +30,6 @@ pub use written::formalize;
 use crate::content::{Deck, Document, Text};
 use crate::facts::{Brief, FactId};
 use crate::request::Request;
-use crate::task::Amendment;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {

@@ -6,11 +6,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{Composer, Plan, Topic};
+use super::{Amendment, Composer, Plan, Topic};
 use crate::content::{Block, Body, Deck, Document, Section, Text};
 use crate::facts::{Brief, Fact, Status};
 use crate::language::{excerpt, folded};
-use crate::task::Amendment;
 
 const HEADINGS: usize = 20;
 const HEADING_CHARS: usize = 40;

@@ -8,11 +8,12 @@ use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use super::Flaw;
-use crate::extract::values::{numerals, scan, weekday_number};
 use crate::facts::Kind;
-use crate::language::{folded, narrow};
+use crate::language::calendar::weekday_number;
+use crate::language::patterns::caseless;
+use crate::language::values::scan;
+use crate::language::{folded, narrow, numerals};
 use crate::mentor::Period;
-use crate::patterns::caseless;
 
 const MORNING: Time = Time::constant(9, 0, 0, 0);
 const EVENING: Time = Time::constant(18, 0, 0, 0);

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::extract::is_function_word;
+use crate::language::patterns::pattern;
+use crate::language::words::is_function_word;
 use crate::language::{Language, folded, is_han, narrow};
 use crate::link::without_links;
-use crate::patterns::pattern;
 use crate::request::wants_work;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

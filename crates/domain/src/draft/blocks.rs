@@ -9,7 +9,7 @@ use super::line::Line;
 use super::markdown::Node;
 use crate::content::{Body, Text};
 use crate::language::is_han;
-use crate::patterns::pattern;
+use crate::language::patterns::pattern;
 
 static ALERT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\[!([A-Za-z]+)\] *"));
 

@@ -6,9 +6,10 @@ use super::facts::Facts;
 use super::line::Line;
 use super::markdown::{self, Node};
 use super::sentence::{Binder, Sentence, Setting, Use};
-use super::{Corpus, Fault, Problem};
+use super::{Corpus, Problem};
 use crate::content::{Run, Text};
 use crate::facts::{Brief, FactId, Status};
+use crate::review::Fault;
 
 pub struct Checker<'a> {
     pub(super) corpus: &'a Corpus,

@@ -12,8 +12,8 @@ use super::figure::{Meaning, scales_in};
 use crate::chat::Message;
 use crate::content::{Content, Run};
 use crate::facts::{Brief, Source};
+use crate::language::patterns::{caseless, pattern};
 use crate::material::{Excerpt, LongTable};
-use crate::patterns::{caseless, pattern};
 
 /// The most records that one citation of a range stands for.
 const RANGE: usize = 200;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::manuscript::Passage;
 use super::{Draft, Manuscript};
 use crate::content::Deliverable;
-use crate::revise::{Edit, Op};
+use crate::edit::{Edit, Op};
 
 #[derive(Debug, Default)]
 pub struct Edits {

@@ -9,12 +9,13 @@ use text2num::{Language, replace_numbers_in_text};
 
 use super::figure::{self, DIGITS, Day, Figure, Meaning, Number, number_in};
 use crate::content::sentences;
-use crate::extract::values::{Form, month_number, numerals};
 use crate::facts::{Kind, Source};
-use crate::language::folded;
+use crate::language::calendar::month_number;
+use crate::language::naming::likeness;
+use crate::language::patterns::pattern;
+use crate::language::values::Form;
+use crate::language::{folded, numerals};
 use crate::material::Cell;
-use crate::naming::likeness;
-use crate::patterns::pattern;
 
 /// A message up to this long is quoted whole.
 const QUOTE_CHARS: usize = 160;

@@ -6,9 +6,9 @@ use super::Corpus;
 use super::evidence::Mention;
 use super::figure::{self, Figure, Meaning};
 use crate::facts::{Brief, Fact, FactId, Formula, Kind, Source, Status};
+use crate::language::naming::likeness;
 use crate::language::{excerpt, folded};
 use crate::limits::VALUE_CHARS;
-use crate::naming::likeness;
 
 /// A figure as a writer or a reader gives it.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl Stated<'_> {
             normalized: value.normalized.clone(),
             unit: value.unit.clone(),
             sources,
-            ..Fact::new(value.kind, self.subject, self.words, &text)
+            ..Fact::new(value.kind.into(), self.subject, self.words, &text)
         }
     }
 

@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use jiff::civil::{Date, DateTime, date};
 use regex::Regex;
 
-use crate::extract::values::{self, Form, Value, numerals, weekday_number};
-use crate::language::folded;
-use crate::patterns::pattern;
+use crate::language::calendar::weekday_number;
+use crate::language::patterns::pattern;
+use crate::language::values::{Form, Value};
+use crate::language::{folded, numerals, values};
 
 /// Stands in for the time of words that have none. Its month has 31 days, and its year a 29 February.
 const ANY_TIME: DateTime = date(2024, 1, 1).at(0, 0, 0, 0);
@@ -104,20 +105,20 @@ pub(super) fn scales_in(text: &str) -> Vec<f64> {
 
 /// The figures of a message that was sent at that time.
 pub(crate) fn said(text: &str, at: Option<DateTime>) -> Vec<Figure> {
-    let figure = |reading: values::Reading| {
-        let (words, mut value) = (folded(&text[reading.value.span.clone()]), reading.value);
-        let meanings = match reading.form {
+    let figure = |mut value: Value| {
+        let words = folded(&text[value.span.clone()]);
+        let meanings = match value.form {
             Form::Day | Form::Relative | Form::Clock | Form::Month => {
-                let meanings = times(&words, reading.form, &value, at.is_some());
+                let meanings = times(&words, value.form, &value, at.is_some());
                 value.normalized.take_if(|_| at.is_none() && !YEAR.is_match(&words));
                 meanings
             }
             form => numbers(&words, form, &value),
         };
-        let (form, slight) = (reading.form, reading.slight);
+        let (form, slight) = (value.form, value.slight);
         Figure { span: value.span.clone(), value, meanings, form, slight }
     };
-    values::read(text, at.or(Some(ANY_TIME))).into_iter().map(figure).collect()
+    values::scan(text, at.or(Some(ANY_TIME))).into_iter().map(figure).collect()
 }
 
 /// The figures of a writer's words, in which "Friday" names no one day.

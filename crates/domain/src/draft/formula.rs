@@ -6,9 +6,9 @@ use jiff::civil::{Date, Time, date};
 use regex::{Captures, Regex};
 
 use super::figure::{DIGITS, Number, Unit, close, number_in};
-use crate::extract::values::numerals::{self, decimal};
-use crate::language::folded;
-use crate::patterns::pattern;
+use crate::language::numerals::decimal;
+use crate::language::patterns::pattern;
+use crate::language::{folded, numerals};
 
 const LONGEST: usize = 4000;
 const DEEPEST: usize = 40;

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Corpus;
 use crate::guard::injection::{Verdict, screen};
 use crate::guard::personal;
-use crate::patterns::pattern;
+use crate::language::patterns::pattern;
 
 static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]"));

@@ -8,9 +8,9 @@ use super::Corpus;
 use super::figure::{Number, Unit, scales_in};
 use super::formula::{OPERAND, size_of, tidied};
 use super::operands::{Operands, is_constant};
-use crate::extract::values::numerals::decimal;
+use crate::language::numerals::decimal;
+use crate::language::patterns::caseless;
 use crate::material::LongTable;
-use crate::patterns::caseless;
 
 static AGGREGATE: LazyLock<Regex> =
     LazyLock::new(|| caseless(r"(sum|avg|average|min|max|count)\(((?:[^()]|\([^()]*\))*)\)"));

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 
 use super::line::{Line, Link};
 use crate::language::is_han;
-use crate::patterns::pattern;
+use crate::language::patterns::pattern;
 
 /// Links and bold words pass through the parser as these marks. CommonMark would refuse a space
 /// between a link's ids, and `**结论：**` before a Chinese word.

@@ -7,8 +7,8 @@ use regex::Regex;
 use super::Checker;
 use super::line::Line;
 use crate::content::{Diagram, DiagramKind, Edge, Node, NodeShape, Text};
+use crate::language::patterns::pattern;
 use crate::limits::DIAGRAM_NODES;
-use crate::patterns::pattern;
 
 static TITLE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^title:? +"?(.*?)"?$"#));
 static IGNORED: LazyLock<Regex> = LazyLock::new(|| {

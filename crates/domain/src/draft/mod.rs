@@ -31,5 +31,5 @@ pub use checker::Checker;
 pub use corpus::Corpus;
 pub use edits::Edits;
 pub use manuscript::{Checked, Draft, Manuscript};
-pub use problem::{Fault, Problem};
+pub use problem::Problem;
 pub use reading::Reading;

@@ -10,12 +10,12 @@ use super::facts::{Facts, Stated};
 use super::figure::{self, Figure, Meaning, Number, Unit, close};
 use super::formula::{OPERAND, size_of, tidied};
 use super::sentence::subject_around;
-use crate::extract::values::numerals::decimal;
-use crate::extract::values::whole;
 use crate::facts::FactId;
 use crate::language::folded;
+use crate::language::numerals::decimal;
+use crate::language::patterns::caseless;
+use crate::language::values::whole;
 use crate::material::Cell;
-use crate::patterns::caseless;
 
 /// Beside 1 to 12, what a formula may multiply or divide by with no source.
 const CONSTANTS: [f64; 13] =

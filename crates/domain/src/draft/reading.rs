@@ -8,9 +8,9 @@ use super::line::{Line, Link};
 use super::support::Support;
 use super::{Checker, Corpus, figure};
 use crate::facts::{Brief, Fact, Kind, Question, Source, Status};
+use crate::language::naming::names;
 use crate::language::{excerpt, folded};
 use crate::limits::VALUE_CHARS;
-use crate::naming::names;
 
 const SOURCES: usize = 3;
 const SUBJECT_CHARS: usize = 120;

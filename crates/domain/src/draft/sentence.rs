@@ -10,13 +10,14 @@ use super::formula::{self, Verdict};
 use super::line::{Line, Link};
 use super::operands::Tier;
 use super::support::Support;
-use super::{Corpus, Fault, Problem, hazard, long};
+use super::{Corpus, Problem, hazard, long};
 use crate::content::{Run, Show, Text};
-use crate::extract::values::Form;
-use crate::extract::values::numerals::decimal;
 use crate::facts::{FactId, Formula, Kind, Status};
 use crate::language::excerpt;
-use crate::naming::likeness;
+use crate::language::naming::likeness;
+use crate::language::numerals::decimal;
+use crate::language::values::Form;
+use crate::review::Fault;
 
 const SUBJECT_CHARS: usize = 32;
 /// The most records that one link cites.

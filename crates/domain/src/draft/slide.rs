@@ -10,7 +10,7 @@ use super::markdown::{self, Node};
 use crate::compose::evenly;
 use crate::content::{Item, Layout, Show, Slide, Text};
 use crate::facts::{Brief, Fact, Kind};
-use crate::patterns::{caseless, pattern};
+use crate::language::patterns::{caseless, pattern};
 
 /// `{chart}` or `{chart: Sales}` ends a slide's heading.
 pub(super) static LAYOUT: LazyLock<Regex> =

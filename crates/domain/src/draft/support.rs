@@ -3,7 +3,7 @@
 use super::Corpus;
 use super::evidence::Mention;
 use super::figure::{Figure, Meaning, Number};
-use crate::naming::likeness;
+use crate::language::naming::likeness;
 
 pub(super) enum Support<'a> {
     /// By the record's position.

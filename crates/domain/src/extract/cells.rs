@@ -1,9 +1,9 @@
 //! A table's row as facts, one for each cell.
 
-use super::cue::cues;
-use super::values::whole;
 use crate::facts::{Fact, Kind, Source};
 use crate::guard::personal::PLACEHOLDER;
+use crate::language::patterns::cues;
+use crate::language::values::whole;
 use crate::language::{excerpt as shortened, folded};
 use crate::limits::VALUE_CHARS;
 use crate::material::{Cell, Excerpt, Passage, Role};
@@ -51,6 +51,6 @@ fn fact(cell: &Cell) -> Fact {
     Fact {
         normalized: read.normalized,
         unit: read.unit,
-        ..Fact::new(if is_money { Kind::Amount } else { read.kind }, subject, value, &text)
+        ..Fact::new(if is_money { Kind::Amount } else { read.kind.into() }, subject, value, &text)
     }
 }

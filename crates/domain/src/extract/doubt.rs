@@ -4,13 +4,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::cue::cues;
 use super::record::{Claim, Record};
 use super::sentence::Sentence;
 use super::statement::Manner;
-use super::values::{Form, Reading};
-use super::words::Terms;
 use crate::facts::{Kind, Status};
+use crate::language::patterns::cues;
+use crate::language::values::{Form, Value};
+use crate::language::words::Terms;
 
 /// How many messages later a remark may still be an answer.
 const ANSWERS_WITHIN: usize = 2;
@@ -117,24 +117,22 @@ impl Evidence<'_> {
             || (last.sentences.end..self.talk.len()).any(doubts)
     }
 
-    fn loose_values(&self, at: usize) -> impl Iterator<Item = &Reading> {
+    fn loose_values(&self, at: usize) -> impl Iterator<Item = &Value> {
         let claimed = self.claimed.get(&at).map_or(&[][..], Vec::as_slice);
-        let is_loose = move |reading: &&Reading| {
-            claimed.iter().all(|clause| !clause.contains(&reading.value.span.start))
-        };
+        let is_loose =
+            move |value: &&Value| claimed.iter().all(|clause| !clause.contains(&value.span.start));
         self.talk[at].values.iter().filter(is_loose)
     }
 }
 
-fn is_value_of(claim: &Claim, reading: &Reading, said: &Sentence) -> bool {
-    let value = &reading.value;
+fn is_value_of(claim: &Claim, value: &Value, said: &Sentence) -> bool {
     claim.fact.value == said.text[value.span.clone()]
         || value.normalized.is_some() && value.normalized == claim.fact.normalized
 }
 
 /// Whether the value could stand in the claim's place. `is_near` says that its words suggest so.
-fn rivals(claim: &Claim, other: &Reading, is_near: bool) -> bool {
-    let size = other.value.normalized.as_deref().and_then(|size| size.parse::<f64>().ok());
+fn rivals(claim: &Claim, other: &Value, is_near: bool) -> bool {
+    let size = other.normalized.as_deref().and_then(|size| size.parse::<f64>().ok());
     let is_alike = |scale: f64| match claim.fact.number().zip(size) {
         Some((own, size)) => (1.0 / SIZE_RATIO..=SIZE_RATIO).contains(&(size * scale / own)),
         None => true,
@@ -145,14 +143,14 @@ fn rivals(claim: &Claim, other: &Reading, is_near: bool) -> bool {
         (true, Form::Clock) => form == Form::Clock || is_near,
         (true, Form::Relative | Form::Month | Form::Duration) => is_near || form == other.form,
         (true, _) => false,
-        (false, _) if other.value.kind == Kind::Date => false,
+        (false, _) if other.kind == Kind::Date => false,
         // "Make it 60" may mean 60万.
         (false, Form::Bare) => [1.0, 1e3, 1e4].into_iter().any(is_alike),
         (false, Form::Money | Form::Scaled) => {
             is_alike(1.0) && form != Form::Percent || is_near && claim.fact.kind == Kind::Amount
         }
         (false, Form::Count) => {
-            claim.fact.unit == other.value.unit && is_near
+            claim.fact.unit == other.unit && is_near
                 || is_alike(1.0) && form != Form::Percent && form != Form::Money
         }
         (false, _) => form == other.form,

@@ -1,10 +1,10 @@
 //! A message that gives a known job to someone else. The task's owner is asked before it counts.
 
-use super::cue::cues;
 use super::people::People;
 use crate::chat::Message;
 use crate::facts::{Fact, Kind, Source};
 use crate::language::folded;
+use crate::language::patterns::cues;
 
 cues! {
     HANDS = r"负责|接手|接管|接过|来接|我接|交给|转给|[转移]交|交接|改由|换成|换人|归[^纳档类还]|[来去][做写弄搞跟办]|给.{1,8}[做写弄]|

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::cue::cues;
 use super::sentence::Sentence;
 use super::statement::{QUALIFIED, fact_of};
-use super::words::name;
 use crate::facts::{Fact, Kind};
 use crate::language::capitalized;
+use crate::language::patterns::cues;
+use crate::language::words::name;
 use crate::limits::VALUE_CHARS;
 
 const VERBS: &str = "(?:负责|整理|准备|跟进|对接|安排|起草|把关|处理|[写做出弄搞排收跟盯画办借买订发拍约找查审核测跑])";

@@ -1,15 +1,13 @@
-//! Reading a chat with no model: quote, never guess.
+//! Value a chat with no model: quote, never guess.
 //!
 //! Messages are cut into [`sentence`]s. The [`record`] asserts the few that say a value, a job or a
 //! process outright, and takes back any that later talk casts doubt on. [`quotes`] chooses which of
 //! the rest matter, and [`topics`] puts them under headings.
 
 mod cells;
-mod cue;
 mod doubt;
 mod hand_over;
 mod job;
-mod lexicon;
 mod people;
 mod process;
 mod prose;
@@ -19,14 +17,11 @@ mod sentence;
 mod small_talk;
 mod statement;
 mod topics;
-pub mod values;
-mod words;
 
 pub(crate) use self::hand_over::{hand_over, may_hand_over};
 pub use self::prose::is_quoted_in_part;
 use self::record::Record;
 pub(crate) use self::sentence::notable_values;
-pub(crate) use self::words::is_function_word;
 use crate::chat::Message;
 use crate::facts::{Brief, Fact};
 use crate::material::Excerpt;

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::words::is_function_word;
 use crate::chat::Message;
 use crate::language::is_han;
+use crate::language::words::is_function_word;
 
 const LONGEST_NAME: usize = 24;
 const PREFIXES: [&str; 3] = ["小", "老", "阿"];

@@ -1,10 +1,10 @@
 //! A process whose steps are spelled out: with arrows, as a numbered list, or one after another.
 
-use super::cue::cues;
-use super::values::whole;
 use crate::facts::{Fact, Flow, Kind, Link, Step};
 use crate::guard::personal::PLACEHOLDER;
 use crate::language::capitalized;
+use crate::language::patterns::cues;
+use crate::language::values::whole;
 use crate::limits::{DIAGRAM_NODES, VALUE_CHARS};
 
 const FEWEST_STEPS: usize = 3;

@@ -3,12 +3,14 @@
 
 use std::collections::HashSet;
 
+use super::process;
 use super::sentence::{self, Wording, notable_values, quoted};
 use super::statement::{self, Manner};
-use super::values::{self, Form};
-use super::{cue::cues, process};
 use crate::facts::Fact;
 use crate::guard::personal::PLACEHOLDER;
+use crate::language::patterns::cues;
+use crate::language::values;
+use crate::language::values::Form;
 use crate::limits::SOURCE_SENTENCES;
 use crate::material::{Excerpt, Passage};
 
@@ -71,10 +73,10 @@ pub(super) fn facts(excerpt: &Excerpt, passage: &Passage, sentence: &str) -> Vec
 }
 
 fn stated(sentence: &str) -> Vec<Fact> {
-    let mut readings = values::read(sentence, None);
+    let mut values = values::scan(sentence, None);
     // A document has no day to count 下周三 from.
-    readings.retain(|reading| !reading.slight && reading.form != Form::Relative);
-    let mut found = statement::read(&Wording::new(sentence, readings, Vec::new()));
+    values.retain(|value| !value.slight && value.form != Form::Relative);
+    let mut found = statement::read(&Wording::new(sentence, values, Vec::new()));
     found.retain(|each| each.manner != Manner::Wished && !each.fact.subject.is_empty());
     let starts: Vec<usize> = found.iter().skip(1).map(|each| each.clause.start).collect();
     let ends = starts.iter().copied().chain([sentence.len()]);

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use askama::Template;
 
-use super::cue::cues;
 use super::job::{self, Job};
 use super::process;
 use super::sentence::Sentence;
 use super::statement::{self, Manner, Statement};
-use super::values::Form;
 use crate::facts::{Brief, Fact, Kind, Question, Source, Status};
+use crate::language::patterns::cues;
+use crate::language::values::Form;
 use crate::language::{Language, folded};
 
 /// Only the latest things are asserted, which keeps the time linear in the length of the talk.

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::ops::{Deref, Range};
 
-use super::cue::cues;
 use super::people::People;
-use super::values::{self, Form, NOT_WORDS, Reading};
-use super::words::Terms;
 use crate::chat::Message;
 use crate::facts::{Fact, Kind, Source, Status};
 use crate::guard::personal::PLACEHOLDER;
-use crate::language::is_han;
+use crate::language::patterns::cues;
+use crate::language::values::{Form, NOT_WORDS, Value};
+use crate::language::words::Terms;
+use crate::language::{is_han, values};
 use crate::limits::VALUE_CHARS;
 
 /// Speech that runs on with no full stop is cut at about this length.
@@ -32,7 +32,7 @@ pub struct Wording<'a> {
     pub text: &'a str,
     /// In lower case, with each name, date and figure overwritten as [`super::cue`] describes.
     pub shape: String,
-    pub values: Vec<Reading>,
+    pub values: Vec<Value>,
     pub people: Vec<(Range<usize>, &'a str)>,
 }
 
@@ -50,12 +50,11 @@ pub struct Sentence<'a> {
 }
 
 impl<'a> Wording<'a> {
-    pub fn new(text: &'a str, values: Vec<Reading>, people: Vec<(Range<usize>, &'a str)>) -> Self {
+    pub fn new(text: &'a str, values: Vec<Value>, people: Vec<(Range<usize>, &'a str)>) -> Self {
         let mut shape = text.to_ascii_lowercase();
         let names = people.iter().map(|(span, _)| (span, "\x01"));
-        let mark =
-            |reading: &Reading| if reading.value.kind == Kind::Date { "\x02" } else { "\x03" };
-        for (span, mark) in names.chain(values.iter().map(|each| (&each.value.span, mark(each)))) {
+        let mark = |value: &Value| if value.kind == Kind::Date { "\x02" } else { "\x03" };
+        for (span, mark) in names.chain(values.iter().map(|each| (&each.span, mark(each)))) {
             shape.replace_range(span.clone(), &mark.repeat(span.len()));
         }
         Self { text, shape, values, people }
@@ -72,8 +71,8 @@ impl<'a> Wording<'a> {
         between(breaks.map(|end| end.range()), self.text.len())
     }
 
-    pub fn values_in(&self, clause: &Range<usize>) -> impl DoubleEndedIterator<Item = &Reading> {
-        self.values.iter().filter(move |reading| clause.contains(&reading.value.span.start))
+    pub fn values_in(&self, clause: &Range<usize>) -> impl DoubleEndedIterator<Item = &Value> {
+        self.values.iter().filter(move |value| clause.contains(&value.span.start))
     }
 
     /// The text without its values, names, emoji codes and links.
@@ -115,8 +114,8 @@ pub fn of_talk(messages: &[Message]) -> Vec<Sentence<'_>> {
         let replies_to = message.reply_to.as_deref().and_then(|id| turns.get(id).copied());
         for span in spans(&message.text) {
             let text = &message.text[span.clone()];
-            let mut values = values::read(text, message.time);
-            values.retain(|reading| is_notable(text, reading));
+            let mut values = values::scan(text, message.time);
+            values.retain(|value| is_notable(text, value));
             let wording = Wording::new(text, values, people.find(text));
             let terms = Terms::of(&wording.plain_words());
             let asks = QUESTION.is_match(&NOT_WORDS.replace_all(&wording.shape, ""));
@@ -126,15 +125,15 @@ pub fn of_talk(messages: &[Message]) -> Vec<Sentence<'_>> {
     talk
 }
 
-fn is_notable(text: &str, reading: &Reading) -> bool {
-    let typed = text[reading.value.span.clone()].to_ascii_lowercase();
-    !(reading.slight || reading.form == Form::Relative && NOW.is_match(&typed))
+fn is_notable(text: &str, value: &Value) -> bool {
+    let typed = text[value.span.clone()].to_ascii_lowercase();
+    !(value.slight || value.form == Form::Relative && NOW.is_match(&typed))
 }
 
 /// The dates and figures that a reader looks for, without the likes of 一个 and "today".
 pub(crate) fn notable_values(text: &str) -> Vec<Range<usize>> {
-    let readings = values::read(text, None).into_iter();
-    readings.filter(|reading| is_notable(text, reading)).map(|each| each.value.span).collect()
+    let values = values::scan(text, None).into_iter();
+    values.filter(|value| is_notable(text, value)).map(|each| each.span).collect()
 }
 
 /// A fact that asserts nothing. Its value is the first in the words, or else how they start.
@@ -178,7 +177,7 @@ fn without_personal_data(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
     if !PLACEHOLDER.is_match(sentence) {
         return vec![span];
     }
-    let clauses = Wording::new(sentence, values::read(sentence, None), Vec::new()).clauses();
+    let clauses = Wording::new(sentence, values::scan(sentence, None), Vec::new()).clauses();
     let runs = clauses.split(|clause| PLACEHOLDER.is_match(&sentence[clause.clone()]));
     runs.filter_map(|run| Some(span.start + run.first()?.start..span.start + run.last()?.end))
         .collect()

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cue::cues;
 use super::sentence::Sentence;
-use super::values::Form;
+use crate::language::patterns::cues;
+use crate::language::values::Form;
 
 /// A word that comes back in this many stretches of the talk is the team's trade.
 const STRETCHES_OF_A_TRADE: usize = 3;
@@ -61,10 +61,9 @@ pub fn without(mut talk: Vec<Sentence<'_>>) -> Vec<Sentence<'_>> {
 pub fn is_serious(said: &Sentence) -> bool {
     let is_large = |number: &str| number.parse().is_ok_and(|number: f64| number >= SERIOUS_MONEY);
     BUSINESS.is_match(&said.shape)
-        || said.values.iter().any(|reading| match reading.form {
+        || said.values.iter().any(|value| match value.form {
             Form::Money | Form::Scaled => {
-                !PERSONAL.is_match(&said.shape)
-                    && reading.value.normalized.as_deref().is_some_and(is_large)
+                !PERSONAL.is_match(&said.shape) && value.normalized.as_deref().is_some_and(is_large)
             }
             Form::Day | Form::Percent => !said.asks,
             _ => false,

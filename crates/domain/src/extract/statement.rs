@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::cue::cues;
 use super::sentence::Wording;
-use super::values::{Form, Reading};
-use super::words::{chunks, name};
 use crate::facts::{Fact, Kind};
+use crate::language::patterns::cues;
+use crate::language::values::{Form, Value};
+use crate::language::words::{chunks, name};
 
 const CHANGES: &str =
     "(?:改[到为成在]|换成|(?:推迟|延期|延后|提前|提高|[推延挪加降涨砍减])到|[上下]?调整?[到成为])";
@@ -60,22 +60,21 @@ pub fn read(said: &Wording) -> Vec<Statement> {
     }
     let statement = |clause: Range<usize>| {
         let last = said.values_in(&clause).next_back();
-        last.map_or_else(|| choice(said, &clause), |reading| figure(said, &clause, reading))
+        last.map_or_else(|| choice(said, &clause), |value| figure(said, &clause, value))
     };
     said.clauses().into_iter().filter_map(statement).collect()
 }
 
-pub fn fact_of(subject: &str, said: &Wording, reading: &Reading, text: &str) -> Fact {
-    let value = &reading.value;
+pub fn fact_of(subject: &str, said: &Wording, value: &Value, text: &str) -> Fact {
     Fact {
         normalized: value.normalized.clone(),
         unit: value.unit.clone(),
-        ..Fact::new(value.kind, subject, &said.text[value.span.clone()], text)
+        ..Fact::new(value.kind.into(), subject, &said.text[value.span.clone()], text)
     }
 }
 
-fn figure(said: &Wording, clause: &Range<usize>, reading: &Reading) -> Option<Statement> {
-    let span = &reading.value.span;
+fn figure(said: &Wording, clause: &Range<usize>, value: &Value) -> Option<Statement> {
+    let span = &value.span;
     let found = NAMING.captures(&said.shape[clause.start..span.start])?;
     let has = |group| found.name(group).is_some();
     let (before, named) = (said.text.get(clause.start..span.start)?, found.name("name")?);
@@ -92,7 +91,7 @@ fn figure(said: &Wording, clause: &Range<usize>, reading: &Reading) -> Option<St
     };
     let is_spelled_out =
         said.text[span.clone()].chars().all(|c| c.is_ascii_alphabetic() || c == ' ');
-    let is_vague = match reading.form {
+    let is_vague = match value.form {
         Form::Bare | Form::Month => !is_measure,
         Form::Relative => !is_measure && manner == Manner::Plain,
         _ => is_spelled_out,
@@ -104,8 +103,8 @@ fn figure(said: &Wording, clause: &Range<usize>, reading: &Reading) -> Option<St
         "" | "it" | "that" if manner == Manner::Changed => String::new(),
         words => name(words)?,
     };
-    let fact = fact_of(&subject, said, reading, said.text.get(clause.clone())?);
-    Some(Statement { fact, manner, form: Some(reading.form), clause: clause.clone() })
+    let fact = fact_of(&subject, said, value, said.text.get(clause.clone())?);
+    Some(Statement { fact, manner, form: Some(value.form), clause: clause.clone() })
 }
 
 /// 发布会地点定在上海.

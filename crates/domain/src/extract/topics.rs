@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::cue::cues;
 use super::quotes::answers;
 use super::sentence::{Sentence, quoted};
-use super::words::{chunks, stem};
 use crate::facts::{Fact, Source};
+use crate::language::patterns::cues;
+use crate::language::words::{chunks, stem};
 use crate::language::{capitalized, is_han};
 
 /// A topic holds at least the first many sentences, and is cut in two once past the second.

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::injection::visible;
 use crate::language::folded;
-use crate::office::Risk;
 use crate::triage::{Level, Triage};
 
 /// Each allows all that those before it do.
@@ -24,6 +23,19 @@ pub enum Permission {
     Approve,
     /// A change to data needs no approval. What reaches other people still does.
     Act,
+}
+
+/// What running a tool can do. It is fixed in the tool's code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Risk {
+    Read,
+    /// It changes nothing, but its arguments leave the company.
+    Lookup,
+    /// It changes data.
+    Write,
+    /// It reaches other people or another system, and cannot be taken back.
+    Send,
 }
 
 /// What becomes of a call that the permission is asked about.

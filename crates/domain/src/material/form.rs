@@ -1,16 +1,13 @@
 //! Forms: grids with no header, where each name stands beside its value.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use super::grid::{is_figure, is_period, patterns};
+use super::grid::{is_figure, is_period};
 use super::merged::{is_beside, is_filled};
+use crate::language::patterns::{caseless, patterns};
 
 const MOST_ROWS: usize = 60;
 const NAME_CHARS: usize = 30;
 
-patterns! {
+patterns! { caseless:
     FIELD = r"[:：]$|(?:名称?|[责请办系人]人|日期|时间|期限|周期|地[点址]|部门|单位|预算|金额|费用|人数|数量|规模|电话|手机|邮箱|方式|[编型账证]号|类[型别]|性别|年龄|民族|籍贯|学历|专业|年月|职[务位称]|岗位|状态|级别?|主题|事由|原因|目[标的]|内容|说明|备注|意见|来源|客户|供应商|[甲乙]方|版本)(?:[(（].*[)）])?$|\b(?:name|title|project|owner|lead|manager|sponsor|applicant|contact|date|time|start|end|deadline|due|duration|location|venue|address|department|team|company|client|customer|vendor|supplier|budget|amount|cost|headcount|attendees|phone|e-?mail|number|no\.|id|type|status|priority|purpose|reason|description|notes?|version|by)(?: \(.*\))?$";
     HEADING = r"^(?:[数取]?值|详情|信息|结果|情况|单价|描述|values?|details?|answers?|results?|information)(?: ?[(（].*[)）])?$";
 }

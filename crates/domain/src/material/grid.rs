@@ -1,27 +1,17 @@
 //! Finding the tables in rows as people lay them out: titles, merged headers, notes and gaps.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::Role;
 use super::merged::{LEFT_OUT, is_filled};
-use crate::extract::values::whole;
 use crate::facts::Kind;
+use crate::language::cells::is_total;
+use crate::language::patterns::{caseless, patterns};
+use crate::language::values::whole;
 use crate::limits::TABLE_ROWS;
 
-macro_rules! patterns {
-    ($($name:ident = $pattern:literal;)+) => {$(
-        static $name: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(concat!("(?i)", $pattern)).expect("valid"));
-    )+};
-}
-pub(super) use patterns;
-
-patterns! {
+patterns! { caseless:
     PERIOD = r"^(?:(?:fy ?)?(?:19|20)[0-9]{2}[-/ 年]*(?:[0-9]{1,2}月?|[qh][1-4])?|(?:[qh][1-4]|(?:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec)(?:uary|ruary|ch|il|ust|ember|ober)?)(?: ?[0-9]{2,4})?|第?[0-9一二三四五六七八九十]+(?:月份?|季度|周)|w(?:eek )?[0-9]+|[上下]半年)$";
-    TOTAL = r"[合总小]计|^(?:总和|汇总|全年|平均|(?:grand |sub-?)?total|sum|average)(?:$|[ :：(（])";
     SERIAL = r"^(?:序号|编号|no\.?|#|id)$";
     OWNER = r"负责人|责任人|^(?:owner|assignee|who|responsible|lead)$";
     UNIT_NOTE = r"^[(（]?(?:单位|units?)[:：] ?([^()（）]{1,16})[)）]?$";
@@ -32,10 +22,6 @@ const TURNED_ROWS: usize = 6;
 
 pub(super) fn is_period(text: &str) -> bool {
     PERIOD.is_match(text)
-}
-
-pub(crate) fn is_total(text: &str) -> bool {
-    TOTAL.is_match(text)
 }
 
 /// Whether the text is one number, with any sign and unit.

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::tidy::tidy;
-use crate::extract::values::scan;
 use crate::facts::{Brief, Fact, FactId, Status};
 use crate::language::folded;
+use crate::language::values::scan;
 
 /// They tell no two things apart: 上线日期 is 上线, and the total budget is the budget.
 const IDLE_WORDS: [&str; 9] = ["日期", "时间", "总额", "总", "正式", "date", "total", "the ", " "];

@@ -1,16 +1,17 @@
 //! A table with too many rows to read through, which code totals, groups and filters.
 
 use std::cmp::Ordering;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::grid::{Table, patterns};
+use super::grid::Table;
 use super::merged::{is_below, is_beside, is_filled};
-use crate::office::table::{day, figure, is_total_label, key, rounded};
+use crate::language::cells::{day, figure, is_total_label};
+use crate::language::match_key;
+use crate::language::numerals::rounded;
+use crate::language::patterns::{caseless, patterns};
 
-patterns! {
+patterns! { caseless:
     CONDITION = r"^([^<>=!]+)(!=|<>|>=|<=|=|>|<)(.*)$";
 }
 
@@ -67,7 +68,7 @@ fn compare(cell: &str, wanted: &str) -> Option<Ordering> {
         Some(((own, own_unit), wanted, unit)) if unit.is_empty() || unit == own_unit => {
             own.partial_cmp(&wanted)
         }
-        _ => (key(cell) == key(wanted)).then_some(Ordering::Equal),
+        _ => (match_key(cell) == match_key(wanted)).then_some(Ordering::Equal),
     }
 }
 
@@ -77,7 +78,7 @@ impl LongTable {
         let heading = |column: usize| {
             let first = table.rows.iter().find_map(|(_, row)| row.get(column));
             match table.heading(column) {
-                "" => crate::office::column_letters(column + 1),
+                "" => crate::material::column_letters(column + 1),
                 heading => table.measured(heading, first.map_or("", String::as_str)),
             }
         };
@@ -101,9 +102,9 @@ impl LongTable {
 
     /// By its heading, or by words that only its heading holds.
     fn column(&self, name: &str) -> Option<usize> {
-        let name = Some(key(name)).filter(|name| !name.is_empty())?;
+        let name = Some(match_key(name)).filter(|name| !name.is_empty())?;
         let only = |fits: &dyn Fn(&str) -> bool| {
-            let mut found = (0..self.header.len()).filter(|at| fits(&key(&self.header[*at])));
+            let mut found = (0..self.header.len()).filter(|at| fits(&match_key(&self.header[*at])));
             found.next().filter(|_| found.next().is_none())
         };
         only(&|own| own == name).or_else(|| only(&|own| own.contains(&name)))

@@ -16,7 +16,6 @@ mod tidy;
 mod totals;
 
 pub use grid::is_figure;
-pub(crate) use grid::is_total;
 pub use join::join;
 pub use long::LongTable;
 pub(crate) use merged::is_filled;
@@ -24,6 +23,7 @@ pub use merged::{LEFT_OUT, Merged};
 pub(crate) use notation::Notation;
 pub use passages::{Cell, Excerpt, Passage, Role};
 pub use pictures::Pictures;
+pub use place::column_letters;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{Fact, Source};

@@ -1,13 +1,10 @@
 //! How a table spells its numbers and dates. One cell can be read two ways, so the others decide.
 
-use std::sync::LazyLock;
-
 use jiff::civil::Date;
-use regex::Regex;
 
-use super::grid::patterns;
+use crate::language::patterns::{caseless, patterns};
 
-patterns! {
+patterns! { caseless:
     NUMBER = r"^([-+(]?[$¥€£]? ?)([0-9][0-9., ]*[0-9])( ?[%€]?\)?)$";
     COMMA_DECIMALS = r"^(?:[0-9]+|[0-9]{1,3}(?:[. ][0-9]{3})+),(?:[0-9]{1,2}|[0-9]{4,})$";
     POINT_DECIMALS = r"\.(?:[0-9]{1,2}|[0-9]{4,})$";

@@ -36,10 +36,10 @@ impl Place<'_> {
     }
 }
 
-/// A, B, …, Z, AA.
-fn letters(column: &usize) -> String {
-    let places = std::iter::successors(column.checked_sub(1), |rest| (rest / 26).checked_sub(1));
-    let mut letters: Vec<char> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
-    letters.reverse();
-    letters.into_iter().collect()
+/// 1 is A, and 27 is AA.
+pub fn column_letters(column: usize) -> String {
+    match column.checked_sub(1) {
+        Some(at) => format!("{}{}", column_letters(at / 26), char::from(b'A' + (at % 26) as u8)),
+        None => String::new(),
+    }
 }

@@ -2,15 +2,13 @@
 //! into groups.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 use askama::Template;
-use regex::Regex;
 
-use super::grid::patterns;
 use super::long::{LongTable, Numbers, aggregate, iso_day};
-use crate::extract::values::numerals::decimal;
 use crate::guard::personal;
+use crate::language::numerals::decimal;
+use crate::language::patterns::{caseless, patterns};
 use crate::language::{Language, excerpt};
 use crate::limits::{TABLE_ROWS, VALUE_CHARS};
 
@@ -21,7 +19,7 @@ const GROUPINGS: usize = 8;
 /// The columns of figures that each grouping gives.
 const MEASURES: usize = 6;
 
-patterns! {
+patterns! { caseless:
     CODE = r"[序编单账工学卡]号|[编代条]码|邮编|电话|手机|^[年月日周]份?$|年度|季度|^#$|(?:^|[ _])(?:id|no\.?|code|zip|phone|sku|year|quarter|month|week|day)$";
     RATE = r"单价|均|率|比|年龄|[评得]分|折扣|温度|[%％]|\b(?:price|rate|ratio|average|avg|age|score|rating|margin|discount|temperature|per)\b";
 }

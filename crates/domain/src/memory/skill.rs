@@ -7,14 +7,14 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::terms::likeness;
-use crate::compose::Heading;
+use crate::compose::{Amendment, Heading};
 use crate::content::{Deliverable, Theme};
 use crate::facts::Brief;
+use crate::language::patterns::caseless;
 use crate::language::{Language, excerpt, folded};
 use crate::limits::{SLIDES, VALUE_CHARS};
-use crate::patterns::caseless;
 use crate::request::Request;
-use crate::task::{Amendment, Task};
+use crate::task::Task;
 
 const SIMILAR: f32 = 0.4;
 const LEARNED_FROM: usize = 3;

@@ -6,10 +6,10 @@ use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::extract::values::scan;
 use crate::facts::Kind;
 use crate::language::folded;
-use crate::patterns::pattern;
+use crate::language::patterns::pattern;
+use crate::language::values::scan;
 
 /// Above this, questions are worth asking.
 const VAGUE: f32 = 0.5;

@@ -7,10 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::invents_no_number;
-use crate::extract::values::scan;
+use crate::language::patterns::pattern;
+use crate::language::values::scan;
 use crate::language::{excerpt, folded};
 use crate::limits::DRAFT_CHARS;
-use crate::patterns::pattern;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::invents_no_number;
+use crate::language::patterns::pattern;
 use crate::language::{excerpt, folded};
-use crate::patterns::pattern;
 
 const LINE_CHARS: usize = 120;
 const SOURCES: usize = 3;

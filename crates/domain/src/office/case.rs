@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Fault, Finding, Risk, Topic};
+use super::{Fault, Finding, Topic};
+use crate::guard::rules::Risk;
 use crate::link::Link;
 
 /// What earlier steps found is dropped past this, the oldest first.

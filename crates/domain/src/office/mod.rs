@@ -2,27 +2,14 @@
 
 mod case;
 mod fault;
-pub(crate) mod table;
+mod table;
 mod topic;
 
 pub use case::{Call, Case, Object, Step};
 pub use fault::Fault;
 use serde::{Deserialize, Serialize};
-pub use table::{Edit, Entry, Home, Records, Table, Totals, column_letters};
+pub use table::{Edit, Entry, Home, Records, Table, Totals};
 pub use topic::{Topic, asks_for_a_reply, asks_for_tasks, names_a_table, topics};
-
-/// What running a tool can do. It is fixed in the tool's code.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Risk {
-    Read,
-    /// It changes nothing, but its arguments leave the company.
-    Lookup,
-    /// It changes data.
-    Write,
-    /// It reaches other people or another system, and cannot be taken back.
-    Send,
-}
 
 /// What reading found.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -1,21 +1,19 @@
 //! A sheet, a Bitable table or a file as rows under a header: finding a row, and totalling a column.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
 
 use jiff::civil::Date;
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::Fault;
-use crate::language::{excerpt, folded};
+use crate::language::cells::{day, figure, is_total_label};
+use crate::language::numerals::rounded;
+use crate::language::{excerpt, folded, match_key};
 use crate::limits::VALUE_CHARS;
-use crate::material::{Notation, is_total};
-use crate::patterns::caseless;
+use crate::material::Notation;
 
 const HEADER_WITHIN: usize = 20;
 const GROUPS: usize = 15;
-const TOTAL_LABEL_CHARS: usize = 12;
 /// A longer run of digits is a phone number or an id, which a number's cell would spoil.
 const NUMBER_DIGITS: usize = 10;
 
@@ -87,66 +85,8 @@ pub struct Records<'a> {
     notation: Notation,
 }
 
-static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(
-        r"^(?<minus>[-−(])?\+?(?<sign>[$¥€£])? ?(?<inner>-)?(?<digits>(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?) ?(?<scale>[万亿]|k(?-u:\b))?(?<unit>[%$€£]|\p{Han}{1,2}|[a-z]{1,3})?\)?$",
-    )
-});
-
-/// 1 is A, and 27 is AA.
-pub fn column_letters(column: usize) -> String {
-    match column.checked_sub(1) {
-        Some(at) => format!("{}{}", column_letters(at / 26), char::from(b'A' + (at % 26) as u8)),
-        None => String::new(),
-    }
-}
-
-pub(crate) fn key(text: &str) -> String {
-    folded(text).split_whitespace().collect()
-}
-
 fn cell(row: &[String], column: usize) -> &str {
     row.get(column).map_or("", |text| text.trim())
-}
-
-/// Without the noise of binary fractions.
-pub(crate) fn rounded(number: f64) -> f64 {
-    format!("{number:.12e}").parse().unwrap_or(number)
-}
-
-pub(crate) fn day(text: &str) -> Option<Date> {
-    let parts = text.trim_end_matches('日').split(['-', '/', '.', '年', '月']).collect::<Vec<_>>();
-    let [year, month, day] = parts[..] else { return None };
-    Date::new(
-        year.parse().ok().filter(|year| *year >= 1900)?,
-        month.parse().ok()?,
-        day.parse().ok()?,
-    )
-    .ok()
-}
-
-/// A number in the usual notation, and its unit.
-pub(crate) fn figure(text: &str) -> Option<(f64, String)> {
-    if text.bytes().all(|c| c.is_ascii_digit() || c == b'.') {
-        return Some((text.parse().ok()?, String::new()));
-    }
-    let plain = folded(text);
-    let found = FIGURE.captures(&plain)?;
-    let part = |name| found.name(name).map_or("", |part| part.as_str());
-    let scale = match part("scale") {
-        "万" => 1e4,
-        "亿" => 1e8,
-        "k" => 1e3,
-        _ => 1.0,
-    };
-    let size = part("digits").replace(',', "").parse::<f64>().ok()? * scale;
-    let is_negative = !part("minus").is_empty() || !part("inner").is_empty();
-    let unit = if part("sign").is_empty() { part("unit") } else { part("sign") };
-    Some((if is_negative { -size } else { size }, unit.replace('¥', "元")))
-}
-
-pub(crate) fn is_total_label(text: &str) -> bool {
-    is_total(text) && !text.contains("计划") && text.chars().count() <= TOTAL_LABEL_CHARS
 }
 
 /// The columns' names, if `top` has names that span several of `under`, and others with nothing under
@@ -208,7 +148,7 @@ impl Table {
 impl Records<'_> {
     /// By its name, or by words that only its name holds, as 金额 for 金额（元）.
     pub fn column(&self, name: &str) -> Result<usize, Fault> {
-        let (wanted, names) = (key(name), self.header.iter().map(|name| key(name)));
+        let (wanted, names) = (match_key(name), self.header.iter().map(|name| match_key(name)));
         let only = |fits: &dyn Fn(&String) -> bool| {
             let found = names.clone().enumerate().filter(|(_, name)| fits(name));
             <[_; 1]>::try_from(found.collect::<Vec<_>>()).ok().map(|[(at, _)]| at)
@@ -224,7 +164,7 @@ impl Records<'_> {
     pub fn matching(&self, wanted: &[(Option<usize>, &str)]) -> Vec<(usize, &[String])> {
         let plain = |text: &str| {
             let text = self.notation.plain(text.trim());
-            day(&text).map_or_else(|| key(&text), |day| day.to_string())
+            day(&text).map_or_else(|| match_key(&text), |day| day.to_string())
         };
         let wanted: Vec<_> = wanted.iter().map(|(column, value)| (*column, plain(value))).collect();
         let has = |row: &[String], (column, value): &(Option<usize>, String)| match column {
@@ -278,7 +218,7 @@ impl Records<'_> {
             } else if !unit.is_empty() && unit != totals.unit {
                 return Err(Fault::MixedUnits);
             }
-            let at = *places.entry(key(cell(row, by))).or_insert(totals.groups.len());
+            let at = *places.entry(match_key(cell(row, by))).or_insert(totals.groups.len());
             totals.groups.extend(
                 (at == totals.groups.len()).then(|| (excerpt(cell(row, by), VALUE_CHARS), 0.0)),
             );

@@ -6,8 +6,8 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::language::excerpt;
+use crate::language::patterns::pattern;
 use crate::link::{Target, links_in};
-use crate::patterns::pattern;
 use crate::request::{ASK_CHARS, deliverables_in, own_words};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,24 +1,9 @@
 //! Outlines that were made apart, and a judge's choice among them.
 
-use serde::{Deserialize, Serialize};
-
 use crate::draft::Checker;
 use crate::language::excerpt;
 
 const REASON_CHARS: usize = 200;
-
-/// What an outline is built around. Each planner is given one, so that they differ.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Angle {
-    Decisions,
-    Themes,
-    Time,
-}
-
-impl Angle {
-    pub const ALL: [Self; 3] = [Self::Decisions, Self::Themes, Self::Time];
-}
 
 /// From a reply such as `2 | It leads with the ask`: the winner's position, and the reason.
 pub fn pick(reply: &str, outlines: usize, checker: &mut Checker) -> Option<(usize, String)> {

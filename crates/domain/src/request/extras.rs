@@ -6,10 +6,10 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::forms::{DECK, DOCUMENT, is_refused};
+use crate::language::patterns::caseless;
 use crate::language::{excerpt, folded, narrow};
 use crate::limits::{LINKS, QUERY_CHARS};
 use crate::link;
-use crate::patterns::caseless;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -33,6 +33,19 @@ pub enum Panel {
     Debate,
     /// Several views of one question.
     Swarm,
+}
+
+/// What an outline is built around. Each planner is given one, so that they differ.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Angle {
+    Decisions,
+    Themes,
+    Time,
+}
+
+impl Angle {
+    pub const ALL: [Self; 3] = [Self::Decisions, Self::Themes, Self::Time];
 }
 
 /// An optional stage, as the card names it.

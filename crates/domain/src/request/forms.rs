@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::content::Deliverable;
-use crate::patterns::pattern;
+use crate::language::patterns::pattern;
 
 pub(super) const DECK: &str =
     r"pptx?|幻灯片?|演示文稿|演示稿|胶片|powerpoint|keynote|slide ?deck|slides?|deck|presentation";

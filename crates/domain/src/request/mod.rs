@@ -10,7 +10,7 @@ mod window;
 use std::sync::LazyLock;
 
 pub(crate) use extras::without_links;
-pub use extras::{Extra, Extras, Panel, calls_a_role, is_bare_call};
+pub use extras::{Angle, Extra, Extras, Panel, calls_a_role, is_bare_call};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 pub use window::Window;

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::extract::values::numerals::{self, ENGLISH};
+use crate::language::numerals;
+use crate::language::numerals::ENGLISH;
 
 const TENS: [&str; 4] = ["thirty", "forty", "fifty", "sixty"];
 

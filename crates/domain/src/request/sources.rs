@@ -7,7 +7,7 @@ use regex::Regex;
 use super::forms::{DECK, DOCUMENT};
 use super::{Request, own_words};
 use crate::content::Deliverable;
-use crate::patterns::pattern;
+use crate::language::patterns::pattern;
 
 /// The last group is a word that makes it the talk or the meeting about that work.
 static EARLIER: LazyLock<Regex> = LazyLock::new(|| {

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::forms::{DECK, DOCUMENT};
 use crate::language::capitalized;
-use crate::patterns::caseless;
+use crate::language::patterns::caseless;
 
 const MAX_CHARS: usize = 40;
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::query;
 use crate::material::{Material, Unreadable};
-use crate::task::Notice;
+use crate::notice::Notice;
 
 const SEARCHES: usize = 6;
 const PAGES: usize = 6;

@@ -7,12 +7,13 @@ use regex::Regex;
 
 use super::clauses::{NAMES_A_PART, is_conditional, pattern};
 use super::restating::standing;
-use super::{Op, Reviser, is_instruction};
+use super::{Reviser, is_instruction};
 use crate::chat::Message;
+use crate::edit::Op;
 use crate::extract;
 use crate::facts::{Fact, Kind, Source};
 use crate::language::folded;
-use crate::naming::{best, is_telling, likeness};
+use crate::language::naming::{best, is_telling, likeness};
 
 /// A denial, or a step from a value that no rule found, states no value.
 static NO_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {

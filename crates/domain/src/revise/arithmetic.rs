@@ -8,10 +8,10 @@ use regex::Regex;
 
 use crate::draft::figure::{DIGITS, number_in};
 use crate::draft::formula::respelled;
-use crate::extract::values::numerals::{self, decimal};
-use crate::extract::values::sole;
 use crate::facts::{Fact, Kind};
-use crate::language::{folded, is_han};
+use crate::language::numerals::decimal;
+use crate::language::values::sole;
+use crate::language::{folded, is_han, numerals};
 
 fn period_in(words: &str) -> Option<Span> {
     static PERIOD: LazyLock<Regex> = LazyLock::new(|| {

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::language::patterns::caseless;
 use crate::language::{folded, narrow};
-use crate::patterns::caseless;
 
 const NUMBER: &str = "[0-9]+|[一二两三四五六七八九十]+";
 const SLIDE: &str = r"(?:第 ?(?:<n>)(?: ?(?:[-~、和与到至]|页[、和与到至]) ?第?(?:<n>))* ?[页张](?:ppt|幻灯片)?|最后一[页张]|封面|(?:slides?|pages?) [0-9]+(?: ?(?:-|,|and|to|&) ?[0-9]+)*|(?:the )?(?:last|first|second|third|final) (?:slide|page)|the cover)";

@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use crate::draft::figure::{self, Number, Unit};
 use crate::draft::formula::{OPERAND, day_of, decimals, evaluate, respelled, size_of};
-use crate::extract::values::numerals::decimal;
 use crate::facts::{Brief, Fact, Formula, Kind, Status};
 use crate::language::is_han;
-use crate::patterns::pattern;
-use crate::task::Notice;
+use crate::language::numerals::decimal;
+use crate::language::patterns::pattern;
+use crate::notice::Notice;
 
 /// A value, an owner or a dispute that is not as it was.
 #[derive(Debug, PartialEq, Serialize)]

@@ -7,27 +7,11 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Body, Content, Item, Layout, Show, Text};
-use crate::extract::values::scan;
 use crate::facts::{Brief, FactId};
 use crate::language::excerpt;
-use crate::patterns::pattern;
-
-/// A place in the deliverables, as people name it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Spot {
-    Title,
-    /// By its heading.
-    Section(String),
-    /// From 1.
-    Slide(usize),
-    Notes(usize),
-    /// By its title.
-    Diagram(String),
-    Theme,
-    SlideOrder,
-    SectionOrder,
-}
+use crate::language::patterns::pattern;
+use crate::language::values::scan;
+use crate::review::Spot;
 
 /// `before` is empty for what is new, and `after` for what is gone.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

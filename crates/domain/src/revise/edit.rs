@@ -1,57 +1,18 @@
-//! Typed edits to named facts, sections, blocks, slides and nodes.
+//! Applying edits to named facts, sections, blocks, slides and nodes.
 
 use std::collections::HashSet;
 
 use super::Reviser;
 use crate::compose::{Composer, Phrase};
 use crate::content::{Block, Body, Layout, Run, Section, Show, Slide, Text, Theme};
-use crate::extract::values::names_no_day;
+use crate::edit::{Edit, Op};
 use crate::facts::{Fact, Kind, Source, Status};
 use crate::language::folded;
+use crate::language::naming::likeness;
+use crate::language::values::names_no_day;
 use crate::limits::VALUE_CHARS;
-use crate::naming::likeness;
+use crate::notice::Notice;
 use crate::ruling::typed;
-use crate::task::Notice;
-
-#[derive(Debug, Clone)]
-pub struct Edit {
-    pub op: Op,
-    pub id: String,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Op {
-    /// The fact `id` gets the value `text`.
-    Value,
-    /// The figure `id` goes up by `text`, or the date `id` is that much later.
-    Raise,
-    Lower,
-    /// The action `id` goes to the person `text`.
-    Assign,
-    /// A section headed `text` goes last, with the facts on that or the words after a colon.
-    Section,
-    Delete,
-    /// The slide or section `id` goes after `text`, or first.
-    Move,
-    /// `text` names the section, slide or node `id`, or with no id the whole work.
-    Rename,
-    /// The slide `id` becomes a table.
-    Table,
-    Pages,
-    Theme,
-}
-
-impl Edit {
-    /// Whether it only rearranges or renames, which takes no judgement.
-    pub fn is_mechanical(&self) -> bool {
-        matches!(self.op, Op::Delete | Op::Move | Op::Rename | Op::Table | Op::Theme)
-    }
-
-    pub fn new(op: Op, id: &str, text: &str) -> Self {
-        Self { op, id: id.to_owned(), text: text.to_owned() }
-    }
-}
 
 fn moved<T>(list: &mut Vec<T>, id_of: fn(&T) -> &String, id: &str, after: &str) -> Option<()> {
     let from = list.iter().position(|each| id_of(each) == id)?;

@@ -5,8 +5,8 @@ use crate::chat::Message;
 use crate::extract;
 use crate::facts::{Brief, Fact, Source, Status};
 use crate::language::folded;
-use crate::naming::{best, likeness};
-use crate::task::Notice;
+use crate::language::naming::{best, likeness};
+use crate::notice::Notice;
 
 /// Whether the message stated the fact's value, and no longer does.
 fn has_dropped(message: &Message, fact: &Fact) -> bool {

@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::extract::values::Value;
-use crate::extract::values::numerals::decimal;
 use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
 use crate::language::folded;
-use crate::task::Notice;
+use crate::language::numerals::decimal;
+use crate::language::values::Value;
+use crate::notice::Notice;
 
 /// Every subset of this many figures is tried as the parts of a total.
 const PARTS: usize = 12;

@@ -7,8 +7,8 @@ use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 
 use super::Watch;
-use crate::extract::values::scan;
-use crate::naming::telling_terms;
+use crate::language::naming::telling_terms;
+use crate::language::values::scan;
 
 /// Few enough to be short, and enough that a false match is rare. That only costs a read.
 const HASHES: u64 = 1_000_000;

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::watch::{Cause, Correction, Watch, may_correct};
 use crate::chat::Message;
 use crate::draft::{Corpus, Reading};
-use crate::extract::values::scan;
 use crate::facts::{Fact, Kind, Source, Status};
-use crate::naming::likeness;
+use crate::language::naming::likeness;
+use crate::language::values::scan;
 use crate::ruling::typed;
 
 /// A bare "agreed" can confirm a change that was proposed this many messages before.

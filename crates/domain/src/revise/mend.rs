@@ -11,7 +11,7 @@ use crate::compose::{Composer, formalize};
 use crate::content::{Content, Item, Layout, Run, Show, Slide, Text};
 use crate::facts::{Brief, Fact, Kind, Status};
 use crate::language::{excerpt, folded};
-use crate::task::Notice;
+use crate::notice::Notice;
 
 const FLAGS: usize = 5;
 const FLAGGED_CHARS: usize = 60;

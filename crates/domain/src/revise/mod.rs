@@ -26,8 +26,7 @@ mod watch;
 
 pub use carry::carry;
 pub use derived::Changed;
-pub use diff::{Difference, Spot, as_read, condensed, differences};
-pub use edit::{Edit, Op};
+pub use diff::{Difference, as_read, condensed, differences};
 pub use gist::Gist;
 pub use judge::{CONFIRMS_WITHIN, is_a_change};
 pub use loss::{Loss, OMITTED};
@@ -35,11 +34,13 @@ pub use merge::merge;
 pub use plain::{Understood, is_instruction, without_wishes};
 pub use watch::{Cause, Correction, Watch, may_correct};
 
-use crate::compose::{Composer, Plan};
+use crate::compose::{Amendment, Composer, Plan};
 use crate::content::Content;
+use crate::edit::Op;
 use crate::facts::{Brief, Fact, Kind, Source, Status};
+use crate::notice::Notice;
 use crate::request::Request;
-use crate::task::{Amendment, Notice, Ruling};
+use crate::ruling::Ruling;
 
 pub struct Reviser<'a> {
     pub brief: Brief,

@@ -4,17 +4,18 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::Reviser;
 use super::clauses::{
     NAMES_A_PART, clauses, holds_back, is_conditional, part, pattern, quotes_text,
 };
 use super::restating::{assign, settle, step, value};
-use super::{Edit, Op, Reviser};
 use crate::content::{Layout, Section, Slide};
-use crate::extract::values::{names_no_day, numerals};
-use crate::language::folded;
-use crate::naming::{best, likeness};
+use crate::edit::{Edit, Op};
+use crate::language::naming::{best, likeness};
+use crate::language::values::names_no_day;
+use crate::language::{folded, numerals};
+use crate::notice::Notice;
 use crate::request::{deliverables_in, pages};
-use crate::task::Notice;
 
 /// An instruction, sorted into edits and the clauses that no rule reads.
 #[derive(Debug, Default)]

@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::Reviser;
 use super::clauses::{part, pattern};
-use super::{Edit, Op, Reviser};
-use crate::extract::values::{Value, sole};
+use crate::edit::{Edit, Op};
 use crate::facts::{Brief, Fact, Kind, Status};
 use crate::language::folded;
-use crate::naming::{best, likeness};
+use crate::language::naming::{best, likeness};
+use crate::language::values::{Value, sole};
 
 static COUNT: LazyLock<Regex> =
     LazyLock::new(|| pattern("[人个家次天]数|数量|名额|headcount|number of|count|seats"));
@@ -29,7 +30,7 @@ fn is_of_its_sort(fact: &Fact, name: &str, new: &Value) -> bool {
     let is_share = |unit: &Option<String>| unit.as_deref() == Some("%");
     let units_clash = fact.unit.is_some()
         && new.unit.is_some()
-        && (fact.kind != new.kind || is_share(&fact.unit) != is_share(&new.unit));
+        && (new.kind != fact.kind || is_share(&fact.unit) != is_share(&new.unit));
     let is_money = fact.kind == Kind::Amount || MONEY.is_match(&fact.subject);
     let names_another = match is_money {
         true => COUNT.is_match(name) && !COUNT.is_match(&fact.subject),

@@ -7,13 +7,14 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::clauses::is_conditional;
-use super::diff::{Spot, lines};
+use super::diff::lines;
 use crate::chat::Message;
 use crate::content::{Citations, Content};
-use crate::extract::{self, values};
+use crate::extract::{self};
 use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
-use crate::language::{excerpt, folded};
-use crate::naming::{best, is_telling, likeness};
+use crate::language::naming::{best, is_telling, likeness};
+use crate::language::{excerpt, folded, values};
+use crate::review::Spot;
 
 /// These keep a page within one item of the store, and a watch within one transaction.
 const PAGE_FACTS: usize = 150;

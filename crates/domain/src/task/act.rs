@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::context::{Addition, Amendment, Answers, Choice, Gap, Ruling};
+use super::context::{Addition, Answers, Choice, Gap};
+use super::typed_value::checked;
 use super::{Actor, Change, Charge, Refusal, State, Task};
-use crate::compose::Heading;
+use crate::compose::{Amendment, Heading};
 use crate::limits::ADDITIONS;
 use crate::request::Request;
-use crate::ruling::checked;
+use crate::ruling::Ruling;
 use crate::stage::Workflow;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Addition, Delivery, Notice, Overtaking, Refusal, State, Task};
+use super::{Addition, Delivery, Overtaking, Refusal, State, Task};
 use crate::content::Theme;
 use crate::language::{Language, excerpt};
 use crate::limits::{CORRECTIONS, INSTRUCTION_CHARS, VERSIONS, WAITING_CHANGES};
+use crate::notice::Notice;
 use crate::request::Request;
 use crate::revise::Correction;
 use crate::stage::Workflow;

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Notice;
-use crate::compose::Heading;
+use crate::compose::Amendment;
 use crate::content::Deliverable;
 use crate::link::{Link, links_in};
+use crate::notice::Notice;
 use crate::request::Request;
+use crate::ruling::Ruling;
 
 /// Where the facts come from, beyond the talk in the task's own chat.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -140,29 +141,11 @@ pub struct Side {
     pub quote: String,
 }
 
-/// The owner's word on a dispute. It names the dispute by what it says, so it outlives a new reading.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ruling {
-    pub subject: String,
-    pub sides: Vec<String>,
-    /// `None` leaves it marked as open.
-    pub value: Option<String>,
-    pub by: String,
-    pub at: i64,
-}
-
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Decisions {
     pub rulings: Vec<Ruling>,
     pub outline: Option<Amendment>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Amendment {
-    /// The headings that the owner was shown. One of them that is not kept is dropped.
-    pub shown: Vec<String>,
-    pub kept: Vec<Heading>,
 }
 
 /// What the owner chose for one dispute of the preview.
@@ -172,18 +155,6 @@ pub enum Choice {
     Open,
     Side(usize),
     Typed(String),
-}
-
-impl Ruling {
-    /// A new reading may word the subject differently, but not the values that people typed.
-    pub fn is_about(&self, subject: &str, values: &[&str]) -> bool {
-        let known = values.iter().filter(|value| self.sides.iter().any(|side| side == *value));
-        match known.count() {
-            shared if shared < values.len() => false,
-            1 => self.subject == subject,
-            _ => true,
-        }
-    }
 }
 
 impl Gap {

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Act, Actor, Delay, Delivery, Failure, Gap, Notice, Offer, Overtaking, Preview, State,
-    Suggestion, Taken, Task,
+    Act, Actor, Delay, Delivery, Failure, Gap, Offer, Overtaking, Preview, State, Suggestion,
+    Taken, Task,
 };
 use crate::desk::Errand;
+use crate::notice::Notice;
 use crate::revise::Correction;
 use crate::stage::{Cursor, Execution, Stage, Workflow};
 

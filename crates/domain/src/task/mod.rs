@@ -9,17 +9,16 @@ mod overtaking;
 mod ownership;
 mod state;
 mod suggestion;
+mod typed_value;
 
 pub use act::Act;
 pub use changes::{Change, Changes, Occasion, Taken, Version, Wishes};
 pub use context::{
-    Addition, Amendment, Answers, Basis, Choice, Decisions, Dispute, Gap, Group, Offer, Pointer,
-    Preview, Ruling, Side, Sources,
+    Addition, Answers, Basis, Choice, Decisions, Dispute, Gap, Group, Offer, Pointer, Preview,
+    Side, Sources,
 };
 pub use machine::{Effect, Event, Refusal, decide};
-pub use outcome::{
-    Cause, Delay, Delivery, Failure, GateResult, Link, NextStep, Notice, Obstacle, Skip,
-};
+pub use outcome::{Cause, Delay, Delivery, Failure, GateResult, Link, NextStep};
 pub use overtaking::Overtaking;
 pub use ownership::{Actor, Charge, Standing, Team};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-use larkpilot_domain::draft::Fault;
+use larkpilot_domain::review::Fault;
 
 use crate::{are_cut, check, read, stand};
 

@@ -1,7 +1,9 @@
-use larkpilot_domain::draft::{Checked, Fault};
+use larkpilot_domain::draft::Checked;
+use larkpilot_domain::edit::{Edit, Op};
 use larkpilot_domain::facts::Source;
 use larkpilot_domain::request::Request;
-use larkpilot_domain::revise::{Edit, Op, Reviser};
+use larkpilot_domain::review::Fault;
+use larkpilot_domain::revise::Reviser;
 
 use crate::{are_cut, check, read, stand, words};
 

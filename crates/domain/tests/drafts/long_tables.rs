@@ -1,9 +1,10 @@
 //! Totals and formulas over a table that is too long to list.
 
-use larkpilot_domain::draft::{Checked, Corpus, Draft, Fault, Manuscript};
+use larkpilot_domain::draft::{Checked, Corpus, Draft, Manuscript};
 use larkpilot_domain::facts::Brief;
 use larkpilot_domain::language::Language;
 use larkpilot_domain::material::{Excerpt, Locator, Material, Matter, Omission, Part};
+use larkpilot_domain::review::Fault;
 
 use crate::{frame, words};
 

@@ -1,4 +1,5 @@
-use larkpilot_domain::draft::{Checked, Draft, Edits, Fault, Manuscript, Reading};
+use larkpilot_domain::draft::{Checked, Draft, Edits, Manuscript, Reading};
+use larkpilot_domain::review::Fault;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

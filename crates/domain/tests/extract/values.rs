@@ -1,5 +1,5 @@
-use larkpilot_domain::extract::values::scan;
 use larkpilot_domain::facts::Kind;
+use larkpilot_domain::language::values::scan;
 
 use crate::NOW;
 

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::io::{Cursor, Write};
 use std::ops::Range;
 
-use domain::material::Unreadable;
-use domain::office::{Edit, Entry, Fault, column_letters};
+use domain::material::{Unreadable, column_letters};
+use domain::office::{Edit, Entry, Fault};
 use jiff::civil::date;
 use roxmltree::Node;
 use zip::write::SimpleFileOptions;

@@ -3,9 +3,9 @@
 use app::guard::Gate;
 use app::ports::{Api, Attempt, Prepared};
 use async_trait::async_trait;
-use domain::guard::rules::Permission;
+use domain::guard::rules::{Permission, Risk};
 use domain::language::excerpt;
-use domain::office::{Fault, Finding, Line, Risk, Topic};
+use domain::office::{Fault, Finding, Line, Topic};
 use mail_parser::MessageParser;
 use schemars::JsonSchema;
 use serde::Deserialize;

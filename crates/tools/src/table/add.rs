@@ -3,8 +3,8 @@
 use app::guard::Gate;
 use app::ports::{Api, Attempt, Prepared};
 use async_trait::async_trait;
-use domain::guard::rules::Permission;
-use domain::office::{Change, Difference, Fault, Finding, Home, Risk, Topic};
+use domain::guard::rules::{Permission, Risk};
+use domain::office::{Change, Difference, Fault, Finding, Home, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -6,11 +6,10 @@ use app::ports::{Api, Attempt, Prepared};
 use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::personal::redact;
-use domain::guard::rules::Permission;
+use domain::guard::rules::{Permission, Risk};
 use domain::language::excerpt;
-use domain::office::{
-    Change, Difference, Edit, Entry, Fault, Finding, Home, Risk, Topic, column_letters,
-};
+use domain::material::column_letters;
+use domain::office::{Change, Difference, Edit, Entry, Fault, Finding, Home, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::Serialize;

@@ -1,8 +1,8 @@
 //! A spreadsheet's visible sheets, each as one table.
 
 use domain::limits::SOURCE_CELLS;
-use domain::material::{Part, Unreadable};
-use domain::office::{Home, Table, column_letters};
+use domain::material::{Part, Unreadable, column_letters};
+use domain::office::{Home, Table};
 use serde_json::Value;
 
 use super::cell::{plain, spread};

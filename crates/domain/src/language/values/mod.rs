@@ -1,29 +1,36 @@
 //! Dates, amounts and metrics as people type them.
 
-mod calendar;
 mod dates;
-pub(crate) mod numerals;
 mod quantities;
 
 use std::ops::Range;
 
 use jiff::civil::DateTime;
 
-pub(crate) use self::calendar::{month_number, weekday_number};
-use super::cue::cues;
-use crate::facts::Kind;
-use crate::limits::VALUE_CHARS;
+use crate::language::patterns::cues;
+
+/// Anything longer is no value.
+pub const MAX_CHARS: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Value {
     /// Bytes of the scanned text.
     pub span: Range<usize>,
-    /// `Date`, `Amount` or `Metric`.
-    pub kind: Kind,
-    /// As in [`crate::facts::Fact::normalized`]. A range, an offer such as 满60减15, a bare month
+    pub kind: ValueKind,
+    /// An ISO date or a plain decimal. A range, an offer such as 满60减15, a bare month
     /// and a date that needs the missing time of its message have none.
     pub normalized: Option<String>,
     pub unit: Option<String>,
+    pub(crate) form: Form,
+    /// A small number in words, such as 两个 or "three": usually just grammar.
+    pub(crate) slight: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ValueKind {
+    Date,
+    Amount,
+    Metric,
 }
 
 /// How a value is written, which says what it can replace and how much it means alone.
@@ -47,35 +54,21 @@ pub(crate) enum Form {
     Bare,
 }
 
-#[derive(Debug, Clone)]
-pub(crate) struct Reading {
-    pub value: Value,
-    pub form: Form,
-    /// A small number in words, such as 两个 or "three": usually just grammar.
-    pub slight: bool,
-}
-
-impl Reading {
+impl Value {
     fn new(span: Range<usize>, form: Form, normalized: Option<String>) -> Self {
         let kind = match form {
-            Form::Day | Form::Relative | Form::Clock | Form::Month => Kind::Date,
-            Form::Money | Form::Scaled => Kind::Amount,
-            _ => Kind::Metric,
+            Form::Day | Form::Relative | Form::Clock | Form::Month => ValueKind::Date,
+            Form::Money | Form::Scaled => ValueKind::Amount,
+            _ => ValueKind::Metric,
         };
-        Self { value: Value { span, kind, normalized, unit: None }, form, slight: false }
+        Self { span, kind, normalized, unit: None, form, slight: false }
     }
 }
 
 cues! {
     /// Placeholders, emoji codes and links.
-    pub(super) NOT_WORDS = r"\[[^\[\] \n]{1,16}\]|https?://[!-~]+|(?:[0-9.]+ ?[×x*] ?)?[0-9][0-9.,]*[⁺⁻]?[⁰¹²³⁴-⁹]+";
+    pub(crate) NOT_WORDS = r"\[[^\[\] \n]{1,16}\]|https?://[!-~]+|(?:[0-9.]+ ?[×x*] ?)?[0-9][0-9.,]*[⁺⁻]?[⁰¹²³⁴-⁹]+";
     SPACED_GROUPS = r"(?<head>(?:(?<sign>[$￥¥€£] ?)|^|[^0-9a-z.,:/#-])[1-9][0-9]{0,2})(?<groups>(?: [0-9]{3})+)\b";
-}
-
-/// Every date and number in the text, in order and without overlaps. Relative dates resolve
-/// against `at`.
-pub fn scan(text: &str, at: Option<DateTime>) -> Vec<Value> {
-    read(text, at).into_iter().map(|reading| reading.value).collect()
 }
 
 /// The text's value, if it has exactly one.
@@ -85,17 +78,15 @@ pub(crate) fn sole(text: &str, at: Option<DateTime>) -> Option<Value> {
 
 /// The day that a calendar date with no year names, going by a day in the same season of work.
 pub(crate) fn day_near(text: &str, near: DateTime) -> Option<String> {
-    let first = read(text, Some(near)).into_iter().next()?;
-    first.value.normalized.filter(|_| first.form == Form::Day)
+    let first = scan(text, Some(near)).into_iter().next()?;
+    first.normalized.filter(|_| first.form == Form::Day)
 }
 
 /// Whether the text names a day that no calendar has, such as 11月31日.
 pub(crate) fn names_no_day(text: &str) -> bool {
     // This month and the next have 31 days, and the one after has 29.
     let winter = jiff::civil::date(2023, 12, 1).into();
-    read(text, Some(winter))
-        .iter()
-        .any(|day| day.form == Form::Day && day.value.normalized.is_none())
+    scan(text, Some(winter)).iter().any(|day| day.form == Form::Day && day.normalized.is_none())
 }
 
 /// The value of a table's cell that holds one and nothing else. It may be signed, as in -5% or (120).
@@ -109,19 +100,21 @@ pub(crate) fn whole(cell: &str) -> Option<Value> {
         .then(|| Value { normalized: value.normalized.clone().map(signed), ..value })
 }
 
-pub(crate) fn read(text: &str, at: Option<DateTime>) -> Vec<Reading> {
+/// Every date and number in the text, in order and without overlaps. Relative dates resolve
+/// against `at`.
+pub fn scan(text: &str, at: Option<DateTime>) -> Vec<Value> {
     let (mut folded, offsets) = fold(text);
     let noise: Vec<_> = NOT_WORDS.find_iter(&folded).map(|found| found.range()).collect();
     folded = blank(&folded, noise);
-    let mut readings = dates::find(&folded, at);
-    folded = blank(&folded, readings.iter().map(|date| date.value.span.clone()));
-    readings.extend(quantities::find(&folded));
-    readings.sort_by_key(|reading| reading.value.span.start);
-    for Reading { value, .. } in &mut readings {
+    let mut values = dates::find(&folded, at);
+    folded = blank(&folded, values.iter().map(|date| date.span.clone()));
+    values.extend(quantities::find(&folded));
+    values.sort_by_key(|value| value.span.start);
+    for value in &mut values {
         value.span = offsets[value.span.start]..offsets[value.span.end];
     }
-    readings.retain(|reading| text[reading.value.span.clone()].chars().count() <= VALUE_CHARS);
-    readings
+    values.retain(|value| text[value.span.clone()].chars().count() <= MAX_CHARS);
+    values
 }
 
 /// Lower case with half-width digits and signs and plain spaces, and each byte's position in the original.

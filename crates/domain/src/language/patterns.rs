@@ -1,6 +1,24 @@
-//! Cue lexicons, written as patterns over ASCII-lowercased text and compiled on first use.
+//! Compiling the regular expressions that rules are written in.
 
 use regex::Regex;
+
+pub(crate) fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("valid")
+}
+
+pub(crate) fn caseless(source: &str) -> Regex {
+    pattern(&format!("(?i){source}"))
+}
+
+/// Declares patterns that are compiled on first use, by the function that is named first:
+/// `patterns! { caseless: NAME = "…"; }`.
+macro_rules! patterns {
+    ($compile:ident: $($(#[$doc:meta])* $vis:vis $name:ident = $source:expr;)+) => {
+        $($(#[$doc])* $vis static $name: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| $compile(&$source));)+
+    };
+}
+pub(crate) use patterns;
 
 /// Declares lexicons. Line breaks and the indentation after them are not part of a pattern, and
 /// an apostrophe is optional. In a clause's shape, `<who>` matches a member's name, `<when>` a
@@ -8,15 +26,15 @@ use regex::Regex;
 macro_rules! cues {
     ($($(#[$doc:meta])* $vis:vis $name:ident = $pattern:expr;)+) => {
         $($(#[$doc])* $vis static $name: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| $crate::extract::cue::compile(&$pattern));)+
+            std::sync::LazyLock::new(|| $crate::language::patterns::cue(&$pattern));)+
     };
 }
-pub(super) use cues;
+pub(crate) use cues;
 
 /// ASCII classes compile far faster than Unicode ones, and an ASCII word boundary also falls
 /// between a Latin word and the Chinese around it. A counted repeat such as `.{0,30}` is compiled
 /// once for each count, so patterns use one only where the bound matters.
-pub(super) fn compile(pattern: &str) -> Regex {
+pub(crate) fn cue(pattern: &str) -> Regex {
     let mut lines = pattern.lines();
     let first = lines.next().unwrap_or_default().to_owned();
     let pattern = lines

@@ -2,9 +2,10 @@
 
 use regex::Captures;
 
-use super::{Form, Reading, around, inside_a_code, numerals};
-use crate::extract::cue::cues;
-use crate::extract::words::is_function_word;
+use crate::language::numerals;
+use crate::language::patterns::cues;
+use crate::language::values::{Form, Value, around, inside_a_code};
+use crate::language::words::is_function_word;
 
 const DIGITS: &str = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?";
 
@@ -42,21 +43,21 @@ pub fn starts_with_unit(text: &str) -> bool {
         || UNIT.is_match(text) && !NO_UNIT.is_match(text)
 }
 
-pub fn find(text: &str) -> Vec<Reading> {
+pub fn find(text: &str) -> Vec<Value> {
     let mut found: Vec<_> =
-        OFFER.find_iter(text).map(|offer| Reading::new(offer.range(), Form::Offer, None)).collect();
-    let text = super::blank(text, found.iter().map(|offer| offer.value.span.clone()));
+        OFFER.find_iter(text).map(|offer| Value::new(offer.range(), Form::Offer, None)).collect();
+    let text = super::blank(text, found.iter().map(|offer| offer.span.clone()));
     let mut read_to = 0;
     for groups in NUMBER.captures_iter(&text) {
-        if let Some(reading) = quantity(&text, &groups).filter(|r| r.value.span.start >= read_to) {
-            read_to = reading.value.span.end;
-            found.push(reading);
+        if let Some(value) = quantity(&text, &groups).filter(|r| r.span.start >= read_to) {
+            read_to = value.span.end;
+            found.push(value);
         }
     }
     found
 }
 
-fn quantity(text: &str, groups: &Captures) -> Option<Reading> {
+fn quantity(text: &str, groups: &Captures) -> Option<Value> {
     let group = |name| groups.name(name).map(|group| group.as_str());
     let mut span = groups.get(0)?.range();
     let (before, _) = around(text, &span);
@@ -129,10 +130,10 @@ fn quantity(text: &str, groups: &Captures) -> Option<Reading> {
     }
 
     let normalized = group("range").is_none().then(|| numerals::decimal(number));
-    let mut reading = Reading::new(span, form, normalized);
-    reading.value.unit = unit.map(|unit| unit.replace('半', ""));
-    reading.slight = spelled && number <= 10.0 && unit != Some("折");
-    Some(reading)
+    let mut value = Value::new(span, form, normalized);
+    value.unit = unit.map(|unit| unit.replace('半', ""));
+    value.slight = spelled && number <= 10.0 && unit != Some("折");
+    Some(value)
 }
 
 /// The 2 of 1万2.

@@ -95,3 +95,8 @@ fn chinese(text: &str) -> Option<f64> {
     // The last digit of 两万五 counts in thousands.
     Some(total + section + pending.unwrap_or(0.0) * last_scale / 10.0)
 }
+
+/// Without the noise of binary fractions.
+pub fn rounded(number: f64) -> f64 {
+    format!("{number:.12e}").parse().unwrap_or(number)
+}

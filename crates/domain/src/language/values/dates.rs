@@ -7,11 +7,12 @@ use std::sync::LazyLock;
 use jiff::civil::{Date, DateTime, Time};
 use regex::{Captures, Regex};
 
-use super::calendar::{self, days_from, months_from, part_of_month, shift};
-use super::numerals::small;
-use super::quantities::starts_with_unit;
-use super::{Form, Reading, around, inside_a_code};
-use crate::extract::cue::cues;
+use crate::language::calendar;
+use crate::language::calendar::{days_from, months_from, part_of_month, shift};
+use crate::language::numerals::small;
+use crate::language::patterns::cues;
+use crate::language::values::quantities::starts_with_unit;
+use crate::language::values::{Form, Value, around, inside_a_code};
 
 const N: &str = r"(?:\d{1,2}|[一二两三四五六七八九十]{1,3})";
 const MONTH: &str =
@@ -88,7 +89,7 @@ static DAYS: [(&LazyLock<Regex>, Resolver); 11] = [
     (&NEAR, near),
 ];
 
-pub fn find(text: &str, at: Option<DateTime>) -> Vec<Reading> {
+pub fn find(text: &str, at: Option<DateTime>) -> Vec<Value> {
     let today = at.map(|at| at.date());
     let matches = |pattern: &'static Regex| {
         pattern.captures_iter(text).filter_map(move |groups| {
@@ -117,7 +118,7 @@ pub fn find(text: &str, at: Option<DateTime>) -> Vec<Reading> {
             Some(time) => format!("{day}T{:02}:{:02}", time.hour(), time.minute()),
             None => day.to_string(),
         });
-        Reading::new(found.span, found.form, normalized)
+        Value::new(found.span, found.form, normalized)
     });
     resolved.collect()
 }
