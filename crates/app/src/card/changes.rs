@@ -1,7 +1,8 @@
 //! The parts of a card that tell of changes: noticed, waiting and made.
 
 use domain::language::{Language, excerpt};
-use domain::task::{Delivery, Notice, Task};
+use domain::notice::Notice;
+use domain::task::{Delivery, Task};
 
 use super::task::Sketch;
 use super::{Op, Part};

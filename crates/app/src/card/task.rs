@@ -2,8 +2,9 @@
 
 use domain::content::{Deliverable, Format};
 use domain::language::excerpt;
+use domain::notice::Notice;
 use domain::stage::{Role, Workflow};
-use domain::task::{Cause, Delivery, Link, Notice, State, Task};
+use domain::task::{Cause, Delivery, Link, State, Task};
 
 use super::{Button, Card, Click, Does, Op, Part, Tone};
 use crate::wording::{Label, Revision, Say, Tools, say};

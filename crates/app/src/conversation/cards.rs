@@ -4,7 +4,8 @@ use domain::conversation::{Entry, EntryKind, EntryState, Quotes};
 use domain::draft::{Answer, Manner};
 use domain::facts::Source;
 use domain::language::excerpt;
-use domain::task::{Cause, Notice};
+use domain::notice::Notice;
+use domain::task::Cause;
 
 use super::entries::Kept;
 use super::reading::Reading;

@@ -7,7 +7,8 @@ use domain::conversation::relevant;
 use domain::language::folded;
 use domain::limits::SOURCES;
 use domain::material::{Excerpt, Locator, Material, Matter, Offered, Part};
-use domain::task::{Group, Notice, Place, Task};
+use domain::notice::Notice;
+use domain::task::{Group, Place, Task};
 use futures_util::future::try_join_all;
 use jiff::civil::DateTime;
 

@@ -6,9 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::{PLACEHOLDER, unnumbered};
-use domain::guard::rules::{Leave, Point, Rules};
+use domain::guard::rules::{Leave, Point, Risk, Rules};
 use domain::limits::{CHANGE_BYTES, CHANGE_LINES, TOOL_CALLS_PER_MINUTE};
-use domain::office::{Call, Case, Change, Fault, Finding, Risk, strings};
+use domain::office::{Call, Case, Change, Fault, Finding, strings};
 use domain::task::Task;
 use serde_json::Value;
 

@@ -2,12 +2,13 @@
 //! approved, and what they said in minutes.
 
 use domain::guard::personal::redact;
+use domain::guard::rules::Risk;
 use domain::language::{Language, excerpt};
 use domain::limits::LINKS;
 use domain::link::{Link, Target};
 use domain::material::{Locator, Matter};
 use domain::mentor::Section;
-use domain::office::{Change, Difference, Fault, Line, Risk};
+use domain::office::{Change, Difference, Fault, Line};
 use serde_json::json;
 
 use super::reports::{RECORD_CHARS, Record};

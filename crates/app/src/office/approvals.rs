@@ -3,9 +3,9 @@
 
 use domain::desk::Errand;
 use domain::guard::personal::redact;
-use domain::guard::rules::Leave;
+use domain::guard::rules::{Leave, Risk};
 use domain::language::Language;
-use domain::office::{Call, Case, Change, Finding, Risk, Topic};
+use domain::office::{Call, Case, Change, Finding, Topic};
 use domain::task::Place;
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,8 @@
 
 use domain::language::{Language, excerpt};
 use domain::material::Unreadable;
+use domain::notice::Notice;
 use domain::office::{Case, Difference, Fault, Finding, Object, Totals};
-use domain::task::Notice;
 
 use super::questions::{OPTIONS, Wanted};
 use super::{Approval, Verdict};

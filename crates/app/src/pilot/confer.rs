@@ -6,11 +6,12 @@ use domain::content::Text;
 use domain::draft::Checker;
 use domain::facts::{Brief, Status};
 use domain::language::Language;
+use domain::notice::{Notice, Skip};
 use domain::proposal::debate::{Debate, Motion, POINTS, Stance, View};
-use domain::proposal::outlines::{Angle, pick};
-use domain::request::{Extra, Panel};
+use domain::proposal::outlines::pick;
+use domain::request::{Angle, Extra, Panel};
 use domain::stage::{Cursor, Stage};
-use domain::task::{Cause, Notice, Skip};
+use domain::task::Cause;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -3,7 +3,9 @@
 use domain::compose::{Composer, formalize};
 use domain::facts::{Brief, Fact, Kind, Question, Source, Status};
 use domain::language::excerpt;
-use domain::task::{Dispute, Notice, Preview, Ruling, Side};
+use domain::notice::Notice;
+use domain::ruling::Ruling;
+use domain::task::{Dispute, Preview, Side};
 
 use super::artifacts::{Pack, Planned};
 use super::plan::sections;

@@ -1,12 +1,13 @@
 //! The editor: code checks a manuscript, one call mends it, and code checks it again.
 
 use domain::content::{Content, Deliverable};
-use domain::draft::{Checked, Edits, Fault, Manuscript, Problem};
+use domain::draft::{Checked, Edits, Manuscript, Problem};
 use domain::facts::Brief;
 use domain::guard::personal::redact;
 use domain::language::excerpt;
-use domain::review::Finding;
-use domain::task::{Cause, Notice};
+use domain::notice::Notice;
+use domain::review::{Fault, Finding};
+use domain::task::Cause;
 use serde_json::{Value, json};
 
 use super::bench::Bench;

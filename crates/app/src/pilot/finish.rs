@@ -4,11 +4,13 @@ use std::collections::HashSet;
 
 use domain::compose::Composer;
 use domain::content::Content;
-use domain::draft::{Fault, Problem};
+use domain::draft::Problem;
 use domain::facts::Brief;
 use domain::language::excerpt;
-use domain::revise::{self, Difference, Spot, carry, merge};
-use domain::task::{Change, Event, Notice};
+use domain::notice::Notice;
+use domain::review::{Fault, Spot};
+use domain::revise::{self, Difference, carry, merge};
+use domain::task::{Change, Event};
 
 use super::Step;
 use super::artifacts::{Edition, Final, Pack};

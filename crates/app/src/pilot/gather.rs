@@ -6,8 +6,9 @@ use domain::chat::Message;
 use domain::facts::Brief;
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
+use domain::notice::Notice;
 use domain::revise::without_wishes;
-use domain::task::{Basis, Cause, Event, Gap, Notice, Place};
+use domain::task::{Basis, Cause, Event, Gap, Place};
 
 use super::Step;
 use super::artifacts::{Artifacts, Chunk, Pack};

@@ -3,8 +3,8 @@
 use domain::draft::Manuscript;
 use domain::facts::{Brief, Fact, Kind, Source, Status};
 use domain::language::excerpt;
+use domain::notice::Notice;
 use domain::revise::Reviser;
-use domain::task::Notice;
 use serde_json::{Value, json};
 
 use super::Step;

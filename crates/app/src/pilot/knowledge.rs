@@ -1,7 +1,7 @@
 //! The knowledge base as a source, for a request that names it.
 
 use domain::material::{Locator, Material, Matter, Offered, Part};
-use domain::task::Notice;
+use domain::notice::Notice;
 
 use super::Step;
 use crate::Result;

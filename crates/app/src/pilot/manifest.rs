@@ -3,8 +3,9 @@
 use domain::content::Deliverable;
 use domain::language::Language;
 use domain::material::Origin;
+use domain::notice::Notice;
 use domain::review::{Finding, Gate};
-use domain::task::{self, Delivery, Link, Notice, Task};
+use domain::task::{self, Delivery, Link, Task};
 use serde::Serialize;
 
 use super::artifacts::Final;

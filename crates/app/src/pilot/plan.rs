@@ -6,8 +6,9 @@ use domain::facts::{Brief, Status};
 use domain::guard::personal::mask;
 use domain::language::{capitalized, excerpt};
 use domain::limits::VALUE_CHARS;
+use domain::notice::Notice;
 use domain::stage::{Cursor, Stage};
-use domain::task::{Cause, Event, Notice};
+use domain::task::{Cause, Event};
 use domain::{extract, material};
 use serde::{Deserialize, Serialize};
 

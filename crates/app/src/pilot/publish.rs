@@ -18,8 +18,9 @@ use domain::content::{Deliverable, Diagram, Folder, Format};
 use domain::facts::Status;
 use domain::language::excerpt;
 use domain::memory::skill::Precedent;
+use domain::notice::Notice;
 use domain::revise::Watch;
-use domain::task::{Delivery, Event, Notice};
+use domain::task::{Delivery, Event};
 use serde::Serialize;
 
 use self::native::{Outcome, Publisher};

@@ -2,11 +2,11 @@
 
 use domain::chat::Message;
 use domain::material::{Offered, Unreadable};
+use domain::notice::{Notice, Skip};
 use domain::request::Extra;
 use domain::research::{self, AtHand, Errand, Inquiry, Move, Trail, Visit};
 use domain::revise::without_wishes;
 use domain::stage::{Cursor, Stage};
-use domain::task::{Notice, Skip};
 use futures_util::future::try_join_all;
 
 use super::artifacts::{Artifact, Pack};

@@ -4,8 +4,9 @@ use domain::compose::Composer;
 use domain::content::{Citations, Content, Deliverable};
 use domain::draft::Manuscript;
 use domain::facts::Brief;
+use domain::notice::Notice;
 use domain::revise::Reviser;
-use domain::task::{Cause, Notice};
+use domain::task::Cause;
 use serde_json::json;
 
 use super::Step;

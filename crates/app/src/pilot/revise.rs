@@ -1,10 +1,12 @@
 //! Carrying out the changes that wait on a task, on a new edition or on the one delivered.
 
 use domain::content::Citations;
+use domain::edit::Op;
 use domain::facts::Source;
 use domain::language::excerpt;
-use domain::revise::{Op, Reviser, Understood, carry, merge};
-use domain::task::{Addition, Cause, Change, Notice, Occasion, Taken};
+use domain::notice::Notice;
+use domain::revise::{Reviser, Understood, carry, merge};
+use domain::task::{Addition, Cause, Change, Occasion, Taken};
 
 use super::Step;
 use super::artifacts::{Edited, Edition, Final, Planned, Revised};

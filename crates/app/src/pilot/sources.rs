@@ -7,8 +7,9 @@ use domain::guard::injection::{Verdict, screen};
 use domain::language::excerpt;
 use domain::limits::{SOURCE_PARTS, SOURCES};
 use domain::material::{Excerpt, Offered, Origin, Unreadable};
+use domain::notice::Notice;
 use domain::request::{Request, Window};
-use domain::task::{Notice, Task};
+use domain::task::Task;
 
 use super::artifacts::{Artifacts, Pack};
 use super::{Step, Steps};

@@ -3,9 +3,10 @@
 use domain::content::Content;
 use domain::facts::{Brief, Kind};
 use domain::language::excerpt;
+use domain::notice::Notice;
 use domain::review::Gate;
 use domain::revise::{Difference, condensed, differences};
-use domain::task::{GateResult, NextStep, Notice};
+use domain::task::{GateResult, NextStep};
 use jiff::civil::Date;
 
 use super::artifacts::Final;

@@ -3,7 +3,7 @@
 use domain::content::Deliverable;
 use domain::draft::{Corpus, Draft, Manuscript};
 use domain::facts::Brief;
-use domain::task::Notice;
+use domain::notice::Notice;
 use serde_json::{Value, json};
 
 use super::Step;

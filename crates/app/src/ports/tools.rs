@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use domain::guard::rules::Permission;
+use domain::guard::rules::{Permission, Risk};
 use domain::material::Unreadable;
-use domain::office::{Change, Fault, Finding, Risk, Topic};
+use domain::office::{Change, Fault, Finding, Topic};
 use serde_json::Value;
 
 use crate::Error;

@@ -10,20 +10,19 @@ pub use desk::{Mentor, Recall, Refused, Shield};
 use domain::command::{Row, Verb};
 use domain::content::look::Unfit;
 use domain::content::{Deliverable, Format};
-use domain::draft::Fault;
 use domain::language::Language;
 use domain::limits;
 use domain::material::{Omission, Origin, PageFault, Unreadable};
+use domain::notice::{Notice, Obstacle, Skip};
 use domain::proposal::debate::Stance;
-use domain::proposal::outlines::Angle;
-use domain::request::{Extra, Panel};
-use domain::review::Gate;
-use domain::revise::{Correction, Difference, Spot};
+use domain::request::{Angle, Extra, Panel};
+use domain::review::{Fault, Gate, Spot};
+use domain::revise::{Correction, Difference};
 use domain::speech::Unheard;
 use domain::stage::{Role, Stage, Workflow};
 use domain::task::{
-    Cause, Delay, Delivery, Dispute, Gap, GateResult, NextStep, Notice, Obstacle, Occasion, Offer,
-    Preview, Refusal, Side, Skip, State, Task, Version,
+    Cause, Delay, Delivery, Dispute, Gap, GateResult, NextStep, Occasion, Offer, Preview, Refusal,
+    Side, State, Task, Version,
 };
 pub use tools::Tools;
 

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use domain::content::page::{BYLINE, Page, plain};
 use domain::content::{Content, Document, Text};
 use domain::facts::Brief;
-use domain::task::Notice;
+use domain::notice::Notice;
 
 use super::held::{Held, HeldLine, Kind, Live};
 use super::journal::{Journal, Published};

@@ -2,7 +2,7 @@
 
 use domain::content::page::{Line, plain};
 use domain::language::excerpt;
-use domain::task::Notice;
+use domain::notice::Notice;
 
 use super::held::{Held, HeldLine, Live, words};
 use super::pairing::Bigrams;

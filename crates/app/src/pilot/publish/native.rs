@@ -3,7 +3,8 @@
 use domain::content::page::{Element, Entry, Page};
 use domain::content::{Content, Deliverable, Format};
 use domain::language::excerpt;
-use domain::task::{Cause, Link, Notice, Obstacle, Task};
+use domain::notice::{Notice, Obstacle};
+use domain::task::{Cause, Link, Task};
 use serde::{Deserialize, Serialize};
 
 use super::receipts::Receipts;

@@ -2,7 +2,7 @@
 
 use domain::content::page::Board;
 use domain::language::excerpt;
-use domain::task::{Notice, Obstacle};
+use domain::notice::{Notice, Obstacle};
 
 use super::drawing::Drawing;
 use super::held::Held;

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use domain::content::page::{Element, Entry, Line, Page, Words, plain};
-use domain::task::{Notice, Obstacle, Task};
+use domain::notice::{Notice, Obstacle};
+use domain::task::Task;
 
 use super::held::{Held, HeldLine, Kind, Live};
 use super::journal::{Edit, Journal, Published};
