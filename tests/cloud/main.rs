@@ -188,7 +188,7 @@ async fn held_request(sandbox: &Sandbox, model: &ScriptedModel) -> (Group, Strin
     let request = group.say("李娜", "/plan 做个PPT").await;
     group.go_on().await;
     model.asked("deck").await;
-    (group, app::task_id(&request.id))
+    (group, app::store::task_id(&request.id))
 }
 
 async fn a_killed_step_delivers_once(
@@ -301,7 +301,7 @@ async fn count_a_task(
     }
     model.knows_the_launch();
     emulator.mark(&name, json!({}));
-    let task = app::task_id(&group.say("李娜", "/pilot 三件套").await.id);
+    let task = app::store::task_id(&group.say("李娜", "/pilot 三件套").await.id);
     group.delivered().await;
     emulator.quiet().await;
     // The emulator's history leaves out the branches of a Map: each early call, deliverable and file.

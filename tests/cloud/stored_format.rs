@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use app::guard::{Budget, Vault};
+use app::guard::Budget;
 use app::ports::{Blobs, Clock, DAY, Expect, Item, Key, Store};
-use app::records::FORMAT;
 use app::settings::Source;
-use app::{Ledger, LogEntry, task_id};
+use app::store::{Db, FORMAT, task_id};
+use app::tasks::LogEntry;
+use app::vault::Vault;
 use aws::{Account, DynamoStore, S3Blobs};
 use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
@@ -127,7 +128,7 @@ impl Data {
         group.remember(request.clone());
         let now = group.time.fetch_add(days * DAY, Relaxed) + days * DAY;
         let clock = Arc::new(GroupClock(now, Instant::now()));
-        let ledger = Ledger { store: self.store.clone(), clock };
+        let db = Db::new(self.store.clone(), clock);
         let settings = Settings {
             base_url: support::serve(sandbox.router()).await.parse().unwrap(),
             app_id: app.id.clone(),
@@ -138,12 +139,12 @@ impl Data {
             app_id: app.id,
             verification_token: app.verification_token,
             encrypt_key: app.encrypt_key,
-            clock: ledger.clock.clone(),
+            clock: db.clock.clone(),
         };
-        let origin = support::serve(api::router(verifier, ledger.clone())).await;
+        let origin = support::serve(api::router(verifier, db.clone())).await;
         sandbox.tenant().app.callback_url = origin + api::CALLBACK_PATH;
         let parts = Parts {
-            ledger,
+            db,
             database: SqliteStore::in_memory().unwrap(),
             blobs: self.blobs.clone(),
             chat: Arc::new(Client::new(settings).unwrap()),
@@ -205,7 +206,10 @@ async fn a_task_exported_in_any_format_is_imported_and_revised() {
         let log = data.store.list(&format!("task#{}", task_id(REQUEST)), "event#", 100).await;
         let log = log.unwrap();
         assert!(log.len() > 5 && log.iter().all(|item| LogEntry::of(item).is_some()));
-        let vault = Vault::new(data.store.clone(), DATA_KEY.parse().unwrap());
+        let vault = Vault::new(
+            Db::new(data.store.clone(), Arc::new(app::ports::SystemClock)),
+            DATA_KEY.parse().unwrap(),
+        );
         assert_eq!(vault.reveal(CHAT, "[phone-1]").await.unwrap().unwrap(), "13800001234");
         assert!(!data.store.due(i64::MAX).await.unwrap().is_empty(), "its timers are in the index");
 

@@ -61,7 +61,8 @@ pub async fn events_arrive_while_the_answer_is_open(sandbox: &Sandbox) {
     let begun = member.get("/auth/login").await;
     assert_eq!(begun.text().await.unwrap(), "null", "no answer is empty");
 
-    let stream = member.get(&format!("/api/tasks/{}/events", app::task_id(&request.id))).await;
+    let stream =
+        member.get(&format!("/api/tasks/{}/events", app::store::task_id(&request.id))).await;
     assert_eq!(stream.headers()["x-content-type-options"], "nosniff");
     let mut events = Events::new(stream);
     while events.next().await["kind"] != "planned" {}

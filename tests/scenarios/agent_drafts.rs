@@ -38,7 +38,7 @@ impl Agent {
 /// A group whose talk ended an hour ago.
 fn launch(bot: &TestBot) -> Group {
     let group = bot.group();
-    let an_hour_ago = bot.ledger.clock.now() - 60 * app::ports::MINUTE;
+    let an_hour_ago = bot.db.now() - 60 * app::ports::MINUTE;
     group.time.store(an_hour_ago, std::sync::atomic::Ordering::Relaxed);
     group.earlier(&[("赵磊", "中午吃火锅吗")]);
     group.earlier(&support::AGREED);

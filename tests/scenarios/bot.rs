@@ -6,12 +6,14 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
 use api::site::Pace;
-use app::guard::{Budget, DataKey, Vault};
-use app::policy::Policy;
-use app::ports::{Blobs, Clock, Expect, Item, Key, Model, Recogniser, Store, SystemClock, Write};
-use app::settings::{Source, TaskDefaults};
+use app::guard::{Budget, Model};
+use app::ports::{Blobs, Clock, Expect, Item, Key, Recogniser, Store, SystemClock, Write};
+use app::settings::{Policy, Source, TaskDefaults};
 use app::site::Site;
-use app::{Error, Ledger, Result};
+use app::store::Db;
+use app::tasks::Tasks;
+use app::vault::{DataKey, Vault};
+use app::{Error, Result};
 use async_trait::async_trait;
 use domain::content::look::{Look, Unfit};
 use domain::material::{Material, Unreadable};
@@ -50,7 +52,7 @@ pub struct TestBot {
     pub sandbox: Sandbox,
     pub store: Arc<FrailStore>,
     pub clock: Arc<JumpingClock>,
-    pub ledger: Ledger,
+    pub db: Db,
     pub origin: String,
     _machine: Machine,
     _watch: Watch,
@@ -168,7 +170,7 @@ impl Setup {
             reads: 0.into(),
         });
         let clock = self.clock.clone();
-        let ledger = Ledger { store: store.clone(), clock: clock.clone() };
+        let db = Db::new(store.clone(), clock.clone());
         let base_url = support::serve(sandbox.router()).await.parse().unwrap();
         let chat = feishu::client::Settings {
             base_url,
@@ -200,19 +202,19 @@ impl Setup {
             policy: self.policy.clone(),
         };
         let site = Site {
-            ledger: ledger.clone(),
+            db: db.clone(),
             blobs: self.blobs.clone(),
             chat: client.clone(),
             identity: client.clone(),
             office: client.clone(),
             recogniser: self.recogniser.clone().unwrap_or_else(|| client.clone()),
-            vault: Vault::new(ledger.store.clone(), self.key.clone()),
+            vault: Vault::new(db.clone(), self.key.clone()),
             defaults: defaults.clone(),
             origin: support::SITE.into(),
             relay: None,
         };
         let parts = Parts {
-            ledger: ledger.clone(),
+            db: db.clone(),
             database: self.database.clone(),
             blobs: self.blobs.clone(),
             chat: client.clone(),
@@ -240,7 +242,7 @@ impl Setup {
         let origin = support::serve(api::site::router(
             site,
             Pace::ONE_MACHINE,
-            api::router(verifier, ledger.clone()),
+            api::router(verifier, db.clone()),
         ))
         .await;
         sandbox.tenant().app.callback_url = format!("{origin}{}", api::CALLBACK_PATH);
@@ -251,7 +253,7 @@ impl Setup {
             sandbox,
             store,
             clock,
-            ledger,
+            db,
             origin,
         }
     }
@@ -305,7 +307,7 @@ impl TestBot {
     }
 
     pub async fn task(&self, request: &sandbox::Message) -> Task {
-        self.ledger.task(&app::task_id(&request.id)).await.unwrap().unwrap()
+        Tasks(&self.db).get(&app::store::task_id(&request.id)).await.unwrap().unwrap()
     }
 
     /// Waits until no execution is left, and no job of the group's or of any person's.
@@ -346,8 +348,8 @@ impl TestBot {
 
     /// Every file of the task that this message opened.
     pub async fn files(&self, request: &sandbox::Message) -> Vec<(&'static str, Vec<u8>)> {
-        let task = self.ledger.task(&app::task_id(&request.id)).await.unwrap().unwrap();
-        app::pilot::delivered_files(&*self.setup.blobs, &task).await.unwrap()
+        let task = Tasks(&self.db).get(&app::store::task_id(&request.id)).await.unwrap().unwrap();
+        app::writeups::delivered_files(&*self.setup.blobs, &task).await.unwrap()
     }
 
     pub async fn json(&self, request: &sandbox::Message, name: &str) -> Value {

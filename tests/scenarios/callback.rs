@@ -24,7 +24,7 @@ async fn the_vectors_checked_against_the_official_sdk_come_out_right() {
     let clock = Arc::new(JumpingClock((1_767_225_600_000 - SystemClock.now()).into()));
     let App { id: app_id, verification_token, encrypt_key, .. } = bot.setup.app.clone();
     let verifier = Verifier { app_id, verification_token, encrypt_key, clock };
-    let origin = support::serve(api::router(verifier, bot.ledger.clone())).await;
+    let origin = support::serve(api::router(verifier, bot.db.clone())).await;
     bot.sandbox.tenant().app.callback_url = format!("{origin}{}", api::CALLBACK_PATH);
     let mut written = bot.setup.database.stream();
     let vectors = file["vectors"].as_array().unwrap();

@@ -14,7 +14,7 @@ async fn delivered(bot: &TestBot) -> (Group, String) {
     group.earlier(&[("王芳", "收货流程：先过秤，再查检疫票，然后入冷库，最后库管签字")]);
     let request = group.say("李娜", "/pilot 三件套").await;
     group.delivered().await;
-    (group, format!("/api/tasks/{}", app::task_id(&request.id)))
+    (group, format!("/api/tasks/{}", app::store::task_id(&request.id)))
 }
 
 /// The XML of the slide that draws the process.

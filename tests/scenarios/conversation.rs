@@ -22,7 +22,7 @@ fn routes(bot: &TestBot, route: Value) {
 }
 
 fn in_a_day(bot: &TestBot) -> String {
-    let then = jiff::Timestamp::from_millisecond(bot.ledger.clock.now() + DAY).unwrap();
+    let then = jiff::Timestamp::from_millisecond(bot.db.now() + DAY).unwrap();
     jiff::tz::offset(8).to_datetime(then).strftime("%FT%R").to_string()
 }
 
@@ -290,7 +290,7 @@ async fn a_schedule_posts_to_the_group_unless_it_has_been_quiet() {
     );
     group.ask("李娜", "@LarkPilot 以后每天这个点说说进展").await;
     bot.model().writes("respond", "上线改到«11月22日»。");
-    let now = bot.ledger.clock.now();
+    let now = bot.db.now();
     let news = bot.sandbox.tenant().typed(&group.id, "陈晨", "上线改到11月22日", now);
     group.remember(news);
 

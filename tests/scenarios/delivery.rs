@@ -115,10 +115,15 @@ async fn a_cancelled_task_sends_nothing_more() {
     assert_eq!(answer.body["card"]["data"]["header"]["title"]["content"], "已取消");
     bot.model().holds(None);
     support::eventually("the execution's end", async {
-        while !app::ports::Store::list(&*bot.store, "executions", &app::task_id(&request.id), 1)
-            .await
-            .unwrap()
-            .is_empty()
+        while !app::ports::Store::list(
+            &*bot.store,
+            "executions",
+            &app::store::task_id(&request.id),
+            1,
+        )
+        .await
+        .unwrap()
+        .is_empty()
         {
             tokio::task::yield_now().await;
         }

@@ -7,7 +7,7 @@ use support::{Group, SITE};
 use crate::bot::TestBot;
 
 fn page(request: &Message) -> String {
-    format!("{SITE}/#/t/{}", app::task_id(&request.id))
+    format!("{SITE}/#/t/{}", app::store::task_id(&request.id))
 }
 
 /// The card that answers this request, once it has this colour.

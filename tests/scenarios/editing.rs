@@ -125,7 +125,7 @@ async fn an_edited_slide_keeps_its_content_and_a_removed_one_stays_out_as_facts_
     let request = group.say("李娜", "/pilot 做个PPT").await;
     group.delivered().await;
     let (owner, task) =
-        (bot.browser("李娜").await, format!("/api/tasks/{}", app::task_id(&request.id)));
+        (bot.browser("李娜").await, format!("/api/tasks/{}", app::store::task_id(&request.id)));
     let slides = async |about: &str| -> Vec<serde_json::Value> {
         let live = owner.json(&format!("{task}/versions/live")).await;
         let all = live["slides"].as_array().unwrap().iter();

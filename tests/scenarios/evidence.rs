@@ -44,7 +44,7 @@ async fn a_citation_opens_its_whole_message_among_those_that_still_stand() {
     assert!(document.contains("11月22日") && document.contains("[1]"), "{document}");
     assert!(!document.contains("现行"), "{document}");
 
-    let task = format!("/api/tasks/{}", app::task_id(&request.id));
+    let task = format!("/api/tasks/{}", app::store::task_id(&request.id));
     let reader = bot.browser("赵磊").await;
     let context = context_of(&reader, &format!("{task}/versions/1")).await;
     let around = ["来了", "电话[phone-1]", CITED, "哈哈哈哈", "复购率目标25%"];
@@ -80,7 +80,7 @@ async fn a_private_task_shows_no_more_of_a_group_that_its_owner_has_left() {
     let request = private.say("李娜", "把会员项目群的讨论写个方案").await;
     private.delivered().await;
     let owner = bot.browser("李娜").await;
-    let version = format!("/api/tasks/{}/versions/1", app::task_id(&request.id));
+    let version = format!("/api/tasks/{}/versions/1", app::store::task_id(&request.id));
     let context = context_of(&owner, &version).await;
     assert!(texts(&owner, &context).await.contains(&CITED.into()));
 

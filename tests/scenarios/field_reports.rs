@@ -121,7 +121,7 @@ async fn report_10_a_result_is_drawn_after_the_clicks_answer_and_stays() {
     let card = group.card("等你确认").await;
     bot.settled(&group).await;
     let mut written = bot.setup.database.stream();
-    let clicked = bot.ledger.clock.now();
+    let clicked = bot.db.now();
     bot.fail("PATCH /im", 1, 200_810);
     group.click("李娜", &card, "继续生成").await;
 

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 
-use app::policy::Policy;
 use app::ports::MINUTE;
+use app::settings::Policy;
 use domain::triage::Lines;
 use sandbox::{Appointment, Department};
 use serde_json::json;

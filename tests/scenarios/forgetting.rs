@@ -1,8 +1,9 @@
 //! Recalled and erased words leave everything that is stored, and everyone else's work stays.
 
-use app::policy::Policy;
 use app::ports::{DAY, MINUTE};
-use app::task_id;
+use app::settings::Policy;
+use app::store::task_id;
+use app::tasks::Tasks;
 use sandbox::Message;
 use serde_json::json;
 use support::editing::download;
@@ -169,7 +170,7 @@ async fn an_erasure_takes_one_persons_words_out_of_a_colleagues_task_and_keeps_t
         let (his, phone) = (bot.browser("高远").await, "[phone-1]");
         let editor = Editor::open(&his, &task).await;
         editor.save(&editor.types("青鸾乐队也要请")).await;
-        let vault = app::guard::Vault::new(bot.store.clone(), bot.setup.key.clone());
+        let vault = app::vault::Vault::new(bot.db.clone(), bot.setup.key.clone());
         assert!(vault.reveal(&group.id, phone).await.unwrap().is_some());
         let boss = bot.browser("周总").await;
         let mut open_page = Editor::open(&boss, &task).await;
@@ -213,7 +214,7 @@ async fn their_own_task_goes_unless_a_colleague_has_worked_on_it() {
     editor.save(&editor.types("记得通知客服")).await;
 
     holds_all(&erase(&group, "高远").await.0, &["1 个任务会整个删除：独自"]);
-    assert!(bot.ledger.task(&task_id(&alone.id)).await.unwrap().is_none());
+    assert!(Tasks(&bot.db).get(&task_id(&alone.id)).await.unwrap().is_none());
     holds_all(&download(&boss, &task, "live", "document.docx").await, &["记得通知客服", "25%"]);
 }
 

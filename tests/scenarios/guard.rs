@@ -1,5 +1,6 @@
-use app::guard::{AuditEntry, Budget, Vault};
+use app::guard::{AuditEntry, Budget};
 use app::ports::Store;
+use app::vault::Vault;
 use serde_json::json;
 
 use crate::bot::{Setup, TestBot};
@@ -12,7 +13,7 @@ async fn personal_data_reaches_no_model_file_or_record() {
     let request = group.say("李娜", "/pilot 写个方案，有问题打13900005678").await;
     group.delivered().await;
 
-    let task = app::task_id(&request.id);
+    let task = app::store::task_id(&request.id);
     let prompts = json!(bot.model().requests()).to_string();
     let mut everything = prompts.clone();
     for partition in [format!("task#{task}"), format!("vault#{}", group.id)] {
@@ -31,7 +32,7 @@ async fn personal_data_reaches_no_model_file_or_record() {
     }
 
     assert!(prompts.contains("有事打[phone-2]") && prompts.contains("或者打 [phone-2]"));
-    let vault = Vault::new(bot.store.clone(), bot.setup.key.clone());
+    let vault = Vault::new(bot.db.clone(), bot.setup.key.clone());
     assert_eq!(vault.reveal(&group.id, "[phone-2]").await.unwrap().unwrap(), "13800001234");
     assert_eq!(vault.reveal("oc_other", "[phone-2]").await.unwrap(), None);
 }
@@ -44,7 +45,7 @@ async fn every_model_call_is_audited_and_counted_without_its_text() {
     group.delivered().await;
 
     assert_eq!(bot.model().calls(), ["deck", "diagram", "document", "edit", "read"]);
-    let audit = AuditEntry::of_task(&bot.ledger, &app::task_id(&request.id)).await.unwrap();
+    let audit = AuditEntry::of_task(&bot.db, &app::store::task_id(&request.id)).await.unwrap();
     assert_eq!(audit.len(), 10);
     assert!(json!(audit).to_string().is_ascii());
     let used =
@@ -89,7 +90,7 @@ async fn a_spent_budget_stops_the_task_before_the_call() {
 async fn a_flood_of_requests_is_told_the_limit_once() {
     let bot = TestBot::start().await;
     // The count is by clock minute, so start at the top of one.
-    let ahead = app::ports::MINUTE - bot.ledger.clock.now() % app::ports::MINUTE;
+    let ahead = app::ports::MINUTE - bot.db.now() % app::ports::MINUTE;
     bot.clock.0.store(ahead, std::sync::atomic::Ordering::SeqCst);
     let group = bot.group();
     for _ in 0..63 {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use app::policy::Policy;
 use app::ports::{DAY, MINUTE};
+use app::settings::Policy;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use local::DataFolder;
@@ -23,7 +23,7 @@ pub async fn on_disk(setup: Setup) -> (TestBot, tempfile::TempDir) {
 
 /// Every byte in the folder, free pages too, and what is packed in its files.
 pub async fn all_stored(bot: &TestBot, path: &tempfile::TempDir) -> String {
-    bot.setup.database.purge(bot.ledger.clock.now()).await.unwrap();
+    bot.setup.database.purge(bot.db.now()).await.unwrap();
     let files = walkdir::WalkDir::new(path).into_iter().flatten();
     let contents = files.filter_map(|file| std::fs::read(file.path()).ok());
     let texts = contents.map(|bytes| support::searchable(&bytes));

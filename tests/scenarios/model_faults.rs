@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use app::tasks::Tasks;
 use support::Group;
 
 use crate::bot::{Setup, TestBot};
@@ -87,6 +88,6 @@ async fn a_delivered_write_up_is_not_replaced_by_a_digest() {
     let card = group.card("LARKPILOT_MODEL_KEY").await;
     assert!(!card.shown().contains("原话摘录"));
     group.ask("李娜", "/quotes").await;
-    let task = bot.ledger.task(&app::task_id(&request.id)).await.unwrap().unwrap();
+    let task = Tasks(&bot.db).get(&app::store::task_id(&request.id)).await.unwrap().unwrap();
     assert!(task.failure.is_some() && !task.quotes_only);
 }

@@ -73,7 +73,7 @@ async fn the_sender_hears_of_an_answer_that_was_given_up() {
     let asked = group.say("李娜", "/status").await;
 
     assert!(group.answer_to(&asked).await.shown().contains("没能答复你"));
-    assert_eq!(bot.ledger.jobs_given_up().await.unwrap(), 1);
+    assert_eq!(app::dispatch::jobs_given_up(&bot.db).await.unwrap(), 1);
 }
 
 #[tokio::test]
@@ -100,7 +100,7 @@ async fn a_job_in_which_process_after_process_died_is_given_up() {
     bot.store.commit(vec![lease.put(Expect::Absent)]).await.unwrap();
 
     assert!(group.ask("李娜", "/help").await.shown().contains("/status"));
-    assert_eq!(bot.ledger.jobs_given_up().await.unwrap(), 1);
+    assert_eq!(app::dispatch::jobs_given_up(&bot.db).await.unwrap(), 1);
     assert!(group.ask("李娜", "/help").await.shown().contains("/pilot"));
 }
 

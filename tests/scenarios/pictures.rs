@@ -82,10 +82,10 @@ async fn personal_data_and_instructions_in_a_picture_go_no_further() {
     );
     let sent = Value::from(bot.model().requests()).to_string();
     assert!(!sent.contains("13800001234") && !sent.contains("999万"));
-    let task = app::task_id(&opening.id);
-    let audit = app::guard::AuditEntry::of_task(&bot.ledger, &task).await.unwrap();
+    let task = app::store::task_id(&opening.id);
+    let audit = app::guard::AuditEntry::of_task(&bot.db, &task).await.unwrap();
     let call = audit.iter().find(|entry| entry.model == "seeing").unwrap();
-    let path = format!("{}replies/{}.json", app::pilot::task_prefix(&task), call.input);
+    let path = format!("{}replies/{}.json", app::store::task_prefix(&task), call.input);
     let kept = String::from_utf8(bot.setup.blobs.get(&path).await.unwrap().unwrap()).unwrap();
     assert!(kept.contains("[phone-1]") && !kept.contains("13800001234"), "{kept}");
 }

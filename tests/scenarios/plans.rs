@@ -1,5 +1,6 @@
 //! What the owner is asked before the writing, and what they can do after it.
 
+use app::tasks::Tasks;
 use support::{colleague, toast};
 
 use crate::bot::TestBot;
@@ -111,7 +112,8 @@ async fn added_material_is_read_masked_and_cited() {
     group.card("已交付").await;
     assert!(group.document().contains("3万"));
     assert!(
-        !format!("{:?}", bot.ledger.log(&app::task_id(&request.id)).await).contains("13800001234")
+        !format!("{:?}", Tasks(&bot.db).log(&app::store::task_id(&request.id)).await)
+            .contains("13800001234")
     );
 }
 

@@ -7,6 +7,7 @@ mod scene;
 mod updates;
 mod whiteboards;
 
+use app::tasks::Tasks;
 use domain::content::Deliverable;
 use domain::request::Request;
 use domain::task::{Link, Place, Task};
@@ -67,10 +68,12 @@ async fn a_private_task_is_for_its_owner_alone() {
     scene.group.remember(asked.clone());
     let place =
         Place { chat_id: scene.group.id.clone(), message_id: asked.id.clone(), thread_id: None };
-    let (id, at) =
-        (app::task_id(&asked.id), scene.group.time.load(std::sync::atomic::Ordering::SeqCst));
+    let (id, at) = (
+        app::store::task_id(&asked.id),
+        scene.group.time.load(std::sync::atomic::Ordering::SeqCst),
+    );
     let task = Task::new(id, owner.open_id.clone(), place, Request::parse("三件套"), at);
-    scene.bot.ledger.open(&Task { private: true, ..task }).await.unwrap();
+    Tasks(&scene.bot.db).open(&Task { private: true, ..task }).await.unwrap();
 
     assert_eq!(scene.delivery(&asked).await.links.len(), 2);
     let tenant = scene.bot.sandbox.tenant();

@@ -23,7 +23,7 @@ async fn with_a_record() -> (TestBot, Group, String) {
 /// Its talk was an hour ago, since the site asks at the bot's own time.
 fn lately(bot: &TestBot) -> Group {
     let group = bot.group();
-    group.time.store(bot.ledger.clock.now() - 60 * MINUTE, Ordering::Relaxed);
+    group.time.store(bot.db.now() - 60 * MINUTE, Ordering::Relaxed);
     group.earlier(&support::LAUNCH);
     group
 }

@@ -67,7 +67,7 @@ async fn a_topic_is_written_from_pages_and_what_has_no_source_is_marked() {
     }
     let calls = ["document", "edit", "read", "research", "research", "research"];
     assert_eq!(bot.model().calls(), calls);
-    let audit = AuditEntry::of_task(&bot.ledger, &bot.task(&request).await.id).await.unwrap();
+    let audit = AuditEntry::of_task(&bot.db, &bot.task(&request).await.id).await.unwrap();
     let count = |purpose| audit.iter().filter(|entry| entry.purpose == purpose).count();
     assert_eq!(
         (count("search"), count("page")),

@@ -119,7 +119,8 @@ async fn added_material_is_edited_in_and_what_people_typed_stays() {
     let (bot, group, request) = delivered().await;
     let owner = bot.browser("李娜").await;
     let editor =
-        support::Editor::open(&owner, &format!("/api/tasks/{}", app::task_id(&request.id))).await;
+        support::Editor::open(&owner, &format!("/api/tasks/{}", app::store::task_id(&request.id)))
+            .await;
     editor.save(&editor.types("另备应急款37万。")).await;
     bot.model().writes("edit", "@@ after b3\n客服培训要«5万»。");
 

@@ -11,7 +11,7 @@ async fn shared(bot: &TestBot) -> (Group, String, String) {
     let group = bot.agreed();
     let request = group.say("李娜", "/pilot 写个方案").await;
     group.delivered().await;
-    let task = format!("/api/tasks/{}", app::task_id(&request.id));
+    let task = format!("/api/tasks/{}", app::store::task_id(&request.id));
     let owner = Browser::logged_in(&bot.origin, &bot.sandbox, "李娜").await;
     let view = owner.post(&format!("{task}/share"), json!({"days": 1})).await.1;
     let link = view["share"]["url"].as_str().unwrap().to_owned();
@@ -55,7 +55,7 @@ async fn a_public_digest_has_what_was_stated_and_no_speaker_time_or_quote() {
     group.earlier(&[("赵磊", "供应商不太靠谱，报价比别家高了12万")]);
     let request = group.say("李娜", "/pilot 三件套").await;
     group.delivered().await;
-    let task = format!("/api/tasks/{}", app::task_id(&request.id));
+    let task = format!("/api/tasks/{}", app::store::task_id(&request.id));
     let owner = Browser::logged_in(&bot.origin, &bot.sandbox, "李娜").await;
     let view = owner.post(&format!("{task}/share"), json!({"days": 1})).await.1;
     let page = public(&bot, view["share"]["url"].as_str().unwrap()).await;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::sync::atomic::Ordering::SeqCst;
 
 use app::ports::{DAY, Expect, Item, Key, MINUTE, Store};
+use app::tasks::Tasks;
 use futures_util::future::join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -23,7 +24,7 @@ impl TestBot {
         let group = self.launch();
         let request = group.say("李娜", ask).await;
         group.delivered().await;
-        (group, format!("/api/tasks/{}", app::task_id(&request.id)))
+        (group, format!("/api/tasks/{}", app::store::task_id(&request.id)))
     }
 }
 
@@ -252,7 +253,7 @@ async fn a_public_page_has_no_quote_and_every_dead_link_looks_the_same() {
 async fn the_workbench_lists_searches_and_counts_only_what_its_visitor_may_see() {
     let bot = TestBot::start().await;
     let group = bot.group();
-    group.time.store(bot.ledger.clock.now() - 10_000, SeqCst);
+    group.time.store(bot.db.now() - 10_000, SeqCst);
     group.say("赵磊", "/pilot 写《空的》").await;
     group.card("没有找到").await;
     group.earlier(&support::AGREED);
@@ -305,7 +306,7 @@ async fn two_hundred_viewers_each_get_every_event_in_order() {
     let request = group.say("李娜", "/pilot 做个PPT").await;
     group.card("等你确认").await;
     let (browser, task) =
-        (bot.browser("赵磊").await, format!("/api/tasks/{}", app::task_id(&request.id)));
+        (bot.browser("赵磊").await, format!("/api/tasks/{}", app::store::task_id(&request.id)));
     let streams = {
         let path = format!("{task}/events?after=2");
         join_all((0..200).map(|_| browser.get(&path))).await
@@ -376,13 +377,15 @@ async fn the_workbench_shows_and_searches_the_group_and_keeps_its_tasks_among_ma
     let request = other.say("路人", "/pilot 写个方案").await;
     other.answer_to(&request).await;
     for number in 0..200 {
-        let entry =
-            Item::new(Key::new("tasks", format!("task#0#{number}")), &app::task_id(&request.id));
-        bot.ledger.store.commit(vec![entry.put(Expect::Absent)]).await.unwrap();
+        let entry = Item::new(
+            Key::new("tasks", format!("task#0#{number}")),
+            &app::store::task_id(&request.id),
+        );
+        bot.db.commit(vec![entry.put(Expect::Absent)]).await.unwrap();
     }
     assert_eq!(
-        bot.ledger
-            .tasks(app::Listing::All, (200, 200), |it| it.place.chat_id == other.id)
+        Tasks(&bot.db)
+            .list(app::tasks::Listing::All, (200, 200), |it| it.place.chat_id == other.id)
             .await
             .unwrap()
             .len(),

@@ -18,12 +18,12 @@ async fn one_person_cannot_spend_everyones_tokens() {
     };
     assert!(ask("李娜").await.contains("已交付"));
     // Her count is the only one of its kind so far.
-    let counts = bot.ledger.store.list("tokens", "", 10).await.unwrap();
+    let counts = bot.db.list("tokens", "", 10).await.unwrap();
     let hers = counts.into_iter().find(|count| count.key.sort.contains('#')).unwrap();
     let spent =
         serde_json::json!({"calls": 50, "prompt_tokens": per_person, "completion_tokens": 0});
     let spent = app::ports::Item::new(hers.key, &spent).put(app::ports::Expect::Anything);
-    bot.ledger.store.commit(vec![spent]).await.unwrap();
+    bot.db.commit(vec![spent]).await.unwrap();
 
     assert!(ask("李娜").await.contains("LARKPILOT_PERSON_TOKENS"));
     assert!(ask("赵磊").await.contains("已交付"));

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
-use app::guard::{AuditEntry, Vault};
+use app::guard::AuditEntry;
 use app::ports::{Item, Store};
-use app::records::FORMAT;
-use app::{LogEntry, task_id};
+use app::store::{FORMAT, task_id};
+use app::tasks::LogEntry;
+use app::vault::Vault;
 use local::DataFolder;
 use sandbox::{Message, Sandbox};
 use serde_json::json;
@@ -78,8 +79,8 @@ async fn a_task_stored_midway_by_any_format_version_is_delivered() {
         let task = task_id(REQUEST);
         let log = bot.store.list(&format!("task#{task}"), "event#", 100).await.unwrap();
         assert!(log.len() > 9 && log.iter().all(|item| LogEntry::of(item).is_some()));
-        assert_eq!(AuditEntry::of_task(&bot.ledger, &task).await.unwrap().len(), 12);
-        let vault = Vault::new(bot.store.clone(), folder.key().unwrap());
+        assert_eq!(AuditEntry::of_task(&bot.db, &task).await.unwrap().len(), 12);
+        let vault = Vault::new(bot.db.clone(), folder.key().unwrap());
         assert_eq!(vault.reveal(CHAT, "[phone-1]").await.unwrap().unwrap(), "13800001234");
     }
 }
@@ -107,7 +108,7 @@ async fn a_stored_edit_log_opens_and_takes_more_edits() {
 
 #[test]
 fn a_newer_format_is_refused_by_name() {
-    let error = app::records::decode::<u32>(
+    let error = app::store::decode::<u32>(
         json!({"format": FORMAT + 1, "data": "?"}).to_string().as_bytes(),
     )
     .unwrap_err();
@@ -171,7 +172,7 @@ async fn a_stored_task_loses_what_is_recalled_or_erased_and_keeps_its_edits() {
     let folder = DataFolder::open(path.path()).unwrap();
     let (bot, group, _) = open(&folder, ScriptedModel::start().await).await;
     let talk = path.path().join(format!("blobs/tasks/{}/r1-a1/chunk-0.json", task_id(REQUEST)));
-    let talk: Vec<domain::chat::Message> = app::records::decode(&fs::read(talk).unwrap()).unwrap();
+    let talk: Vec<domain::chat::Message> = app::store::decode(&fs::read(talk).unwrap()).unwrap();
     let moved = talk.iter().find(|message| message.text.contains("支付对接")).unwrap();
     bot.sandbox.tenant().messages.retain(|message| message.id != moved.id);
     group.remember(Message { id: moved.id.clone(), ..group.typed("陈晨", &moved.text) });

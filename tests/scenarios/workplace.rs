@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use app::policy::Policy;
-use app::settings::Source;
+use app::settings::{Policy, Source};
 use sandbox::{Made, Message};
 use serde_json::{Value, json};
 use support::{Browser, Group, SmallMail, SmallServer, SmallWeb};

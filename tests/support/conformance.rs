@@ -131,10 +131,13 @@ async fn an_expired_item_is_there_or_gone_but_never_in_between(store: &dyn Store
     let expired = item("expired", "a").expiring(1000);
     store.commit(vec![expired.clone().put(Expect::Absent)]).await.unwrap();
     let replace = || async {
-        let (_, expect) = app::records::load::<String>(store, &expired.key).await?;
+        let expect = store
+            .get(&expired.key)
+            .await?
+            .map_or(Expect::Absent, |item| Expect::Version(item.version));
         store.commit(vec![item("expired", "a").put(expect)]).await
     };
-    app::records::until_unraced(replace).await.unwrap();
+    app::store::until_unraced(replace).await.unwrap();
     assert_eq!(store.get(&expired.key).await.unwrap().unwrap().expires, None);
 }
 

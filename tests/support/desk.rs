@@ -196,6 +196,6 @@ pub async fn after_deletion_none_of_their_text_is_stored(
     let left: Vec<_> = theirs.iter().filter(|words| after.contains(*words)).collect();
     assert!(left.is_empty(), "{left:?}");
     assert!(after.contains("梧桐厅") && after.contains("白鹭"), "what others said stays");
-    let task = format!("/api/tasks/{}", app::task_id(&request.id));
+    let task = format!("/api/tasks/{}", app::store::task_id(&request.id));
     assert!(browser.get(&task).await.status().is_client_error());
 }

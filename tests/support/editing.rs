@@ -11,7 +11,7 @@ pub async fn delivered(sandbox: &Sandbox, ask: &str) -> (Group, String) {
     group.earlier(&AGREED);
     let request = group.say("李娜", ask).await;
     group.delivered().await;
-    (group, format!("/api/tasks/{}", app::task_id(&request.id)))
+    (group, format!("/api/tasks/{}", app::store::task_id(&request.id)))
 }
 
 pub async fn download(browser: &Browser, task: &str, version: &str, name: &str) -> String {

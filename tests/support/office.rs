@@ -37,7 +37,8 @@ impl Group {
 
 impl Browser {
     pub async fn brief(&self, request: &Message) -> Value {
-        let path = format!("/api/tasks/{}/versions/1/files/brief.json", app::task_id(&request.id));
+        let path =
+            format!("/api/tasks/{}/versions/1/files/brief.json", app::store::task_id(&request.id));
         serde_json::from_slice(&self.download(&path).await).unwrap()
     }
 

@@ -53,7 +53,7 @@ pub async fn a_viewer_at_the_relay_hears_of_each_change(sandbox: &Sandbox, origi
     group.earlier(&LAUNCH);
     let request = group.say("李娜", "/pilot 写个方案").await;
     group.card("等你确认").await;
-    let task = format!("/api/tasks/{}", app::task_id(&request.id));
+    let task = format!("/api/tasks/{}", app::store::task_id(&request.id));
     let member = Browser::logged_in(origin, sandbox, "赵磊").await;
     let view = member.get(&task).await;
     let policy = view.headers()["content-security-policy"].to_str().unwrap().to_owned();

@@ -36,7 +36,7 @@ pub async fn a_date_corrected_a_day_later_reaches_everything_in_one_click(
     group.earlier(&[("赵磊", "推广预算60万")]);
     let request = group.say("李娜", "/pilot 三件套").await;
     group.delivered().await;
-    let task = format!("/api/tasks/{}", app::task_id(&request.id));
+    let task = format!("/api/tasks/{}", app::store::task_id(&request.id));
     let theirs = group.edit_document(|document| document.type_at(3, "记得通知客服"));
     let before = group.blocks();
 
@@ -111,7 +111,7 @@ pub async fn undo_restores_the_earlier_version(sandbox: &Sandbox, origin: &str) 
     group.earlier(&[FLOW]);
     let request = group.say("李娜", "/pilot 三件套").await;
     group.delivered().await;
-    let task = format!("/api/tasks/{}", app::task_id(&request.id));
+    let task = format!("/api/tasks/{}", app::store::task_id(&request.id));
     let first = group.document();
 
     group.ask("李娜", "@LarkPilot 删掉第3页，复购率目标改成30%").await;

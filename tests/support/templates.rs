@@ -99,7 +99,7 @@ pub async fn a_groups_template_is_used_until_it_is_dropped(sandbox: &Sandbox, or
     );
 
     // The earlier deck stays on it, with people's edits too.
-    let task = format!("/api/tasks/{}", app::task_id(&request.id));
+    let task = format!("/api/tasks/{}", app::store::task_id(&request.id));
     let owner = Browser::logged_in(origin, sandbox, "李娜").await;
     let editor = Editor::open(&owner, &task).await;
     editor.save(&editor.types_in_title("cover", "待审")).await;

@@ -5,7 +5,7 @@ pub mod site;
 
 use std::sync::Arc;
 
-use app::Ledger;
+use app::store::Db;
 use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
 use axum::extract::{DefaultBodyLimit, State};
@@ -20,15 +20,15 @@ use serde_json::json;
 
 pub const CALLBACK_PATH: &str = "/feishu/callback";
 
-pub fn router(verifier: Verifier, ledger: Ledger) -> Router {
-    callbacks(verifier, ledger).merge(web())
+pub fn router(verifier: Verifier, db: Db) -> Router {
+    callbacks(verifier, db).merge(web())
 }
 
-pub fn callbacks(verifier: Verifier, ledger: Ledger) -> Router {
+pub fn callbacks(verifier: Verifier, db: Db) -> Router {
     Router::new()
         .route(CALLBACK_PATH, post(callback))
         .layer(DefaultBodyLimit::max(CALLBACK_BYTES))
-        .with_state(Arc::new((verifier, ledger)))
+        .with_state(Arc::new((verifier, db)))
 }
 
 /// The routes for browsers and monitors.
@@ -38,7 +38,7 @@ pub fn web() -> Router {
 }
 
 async fn callback(
-    State(state): State<Arc<(Verifier, Ledger)>>,
+    State(state): State<Arc<(Verifier, Db)>>,
     headers: HeaderMap,
     body: Result<Bytes, BytesRejection>,
 ) -> Response {
@@ -50,7 +50,7 @@ async fn callback(
         }
         Err(refused) => return refused.into_response(),
     };
-    let (verifier, ledger) = &*state;
+    let (verifier, db) = &*state;
     let verified = verifier.verify(|name| headers.get(name).map(|value| value.as_bytes()), &body);
     let callback = match verified {
         Ok(callback) => callback,
@@ -67,13 +67,14 @@ async fn callback(
     let nothing = || Json(json!({})).into_response();
     let answer = match callback {
         Callback::Challenge(challenge) => Ok(Json(json!({"challenge": challenge})).into_response()),
-        Callback::Message(message) => ledger.accept(message).await.map(|()| nothing()),
-        Callback::Click { operator, click, fields } => ledger
-            .click(operator, click, &fields)
-            .await
-            .map(|answer| Json(ClickJson::from(&answer)).into_response()),
+        Callback::Message(message) => app::inbox::accept(db, message).await.map(|()| nothing()),
+        Callback::Click { operator, click, fields } => {
+            app::inbox::click(db, operator, click, &fields)
+                .await
+                .map(|answer| Json(ClickJson::from(&answer)).into_response())
+        }
         Callback::Happened { chat_id, event_id, happening } => {
-            ledger.note(&chat_id, &event_id, happening).await.map(|()| nothing())
+            app::inbox::note(db, &chat_id, &event_id, happening).await.map(|()| nothing())
         }
         Callback::Other => Ok(nothing()),
     };

@@ -1,46 +1,48 @@
 //! LarkPilot's use cases, written against ports so that every back end shares them.
 //!
-//! [`Ledger`] is all that the callback needs. [`Dispatcher`] drains the jobs that it leaves, and
-//! [`pilot::Steps`] does the work of each workflow stage.
+//! A module may use its own layer and those before it, and no two may use each other.
+//! `.ci/layers.py` checks that.
 
-mod acts;
+// Layer 1, the base: ports, the store and the repositories that every feature needs.
 pub mod card;
-pub mod conversation;
-mod desk;
-mod dispatch;
-pub mod edits;
-mod errand;
+mod chats;
 mod error;
-mod followers;
-pub mod guard;
 mod hash;
-mod index;
-mod jobs;
-mod ledger;
-pub mod memory;
-mod mentor;
-pub mod office;
+pub mod jobs;
+mod notes;
 mod outbox;
-pub mod pilot;
-pub mod policy;
+mod people;
 pub mod ports;
-mod prompts;
-pub mod records;
+pub mod rate;
 pub mod relay;
-mod room;
-mod roster;
 pub mod settings;
-mod shield;
-pub mod site;
-pub mod template;
-mod tokens;
-mod voice;
+pub mod store;
+pub mod tasks;
+pub mod tokens;
+mod traces;
+pub mod vault;
 pub mod wording;
 
-pub use acts::ClickAnswer;
-pub use dispatch::{Dispatcher, LONGEST_PAUSE, Process};
+// Layer 2, the guard, and what a feature is given to work with.
+pub mod context;
+pub mod guard;
+pub mod prompts;
+
+// Layer 3, the features.
+pub mod assistant;
+mod drafts;
+mod erasure;
+pub mod focus;
+pub mod memory;
+mod schedules;
+pub mod tools;
+mod voice;
+pub mod writeups;
+
+// Layer 4, the entry points, which join them.
+pub mod dispatch;
+pub mod inbox;
+pub mod site;
+pub mod steps;
+
 pub use error::{Error, Result};
-pub use index::Listing;
-pub use jobs::{chat_to_wake, is_dead_job};
-pub use ledger::{Ledger, LogEntry, task_id};
-pub use shield::Arrival;

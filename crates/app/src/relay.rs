@@ -7,10 +7,10 @@ use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use url::Url;
 
-use crate::guard::DataKey;
-use crate::ledger::{EVENT, task_of};
 use crate::ports::{Key, MINUTE};
 use crate::settings::Source;
+use crate::store::{EVENT, task_of};
+use crate::vault::DataKey;
 use crate::{Error, Result};
 
 /// A viewer's address is the same throughout a window, so that a page keeps its stream, and works

@@ -1,20 +1,15 @@
 //! People's own Feishu tokens, sealed, and renewed when they run out.
 
-use domain::task::Cause;
 use serde::{Deserialize, Serialize};
 
-use crate::guard::{Sealed, Vault};
-use crate::pilot::Steps;
-use crate::ports::{Expect, Grant, Identity, Item, Key, MINUTE, SECOND, Write};
-use crate::records::load;
-use crate::site::SESSION_LASTS;
-use crate::{Error, Ledger, Result};
+use crate::ports::{DAY, Expect, Grant, Identity, Item, Key, MINUTE, SECOND, Write};
+use crate::store::{Db, person_item};
+use crate::vault::{Sealed, Vault};
+use crate::{Error, Result};
 
 /// How long one caller may take to renew a token before another tries.
 const RENEWAL_LASTS: i64 = MINUTE;
-
-/// A token must outlast the reading of one source.
-const READING_TAKES: i64 = 5 * MINUTE;
+pub const SESSION_LASTS: i64 = 7 * DAY;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Kept {
@@ -22,7 +17,6 @@ struct Kept {
     refresh: Option<Sealed>,
     until: i64,
     /// `until` is the end of a claim to renew it.
-    #[serde(default)]
     renewing: bool,
 }
 
@@ -36,13 +30,13 @@ pub(crate) enum Access {
 }
 
 pub(crate) struct Tokens<'a> {
-    pub ledger: &'a Ledger,
+    pub db: &'a Db,
     pub vault: &'a Vault,
     pub identity: &'a dyn Identity,
 }
 
 fn key(person: &str) -> Key {
-    crate::desk::person_item(person, "tokens")
+    person_item(person, "tokens")
 }
 
 impl Tokens<'_> {
@@ -51,20 +45,20 @@ impl Tokens<'_> {
         let kept = Kept {
             access: seal(&grant.access_token)?,
             refresh: grant.refresh_token.as_ref().map(seal).transpose()?,
-            until: self.ledger.clock.now() + grant.seconds * SECOND,
+            until: self.db.now() + grant.seconds * SECOND,
             renewing: false,
         };
         Ok(self.item(person, &kept).put(Expect::Anything))
     }
 
     fn item(&self, person: &str, kept: &Kept) -> Item {
-        Item::new(key(person), kept).expiring(self.ledger.clock.now() + SESSION_LASTS)
+        Item::new(key(person), kept).expiring(self.db.now() + SESSION_LASTS)
     }
 
     /// A token that is good for `ahead` more milliseconds.
     pub async fn access(&self, person: &str, ahead: i64) -> Result<Access> {
-        let (store, now) = (&*self.ledger.store, self.ledger.clock.now());
-        let (Some(kept), expect) = load::<Kept>(store, &key(person)).await? else {
+        let (db, now) = (&self.db, self.db.now());
+        let (Some(kept), expect) = db.load::<Kept>(&key(person)).await? else {
             return Ok(Access::Lapsed);
         };
         match kept.renewing {
@@ -78,13 +72,13 @@ impl Tokens<'_> {
         let refresh = self.vault.open(person, refresh)?;
         // A refresh token works once, so one caller claims the renewal.
         let claim = Kept { until: now + RENEWAL_LASTS, renewing: true, ..kept.clone() };
-        match store.commit(vec![self.item(person, &claim).put(expect)]).await {
+        match db.commit(vec![self.item(person, &claim).put(expect)]).await {
             Err(Error::Conflict) => return Ok(Access::Renewing),
             claimed => claimed?,
         }
         let (kept, outcome) = match self.identity.refresh(&refresh).await {
             Ok(grant) => {
-                store.commit(vec![self.keep(person, &grant)?]).await?;
+                db.commit(vec![self.keep(person, &grant)?]).await?;
                 return Ok(Access::Live(grant.access_token));
             }
             Err(Error::Rejected(_)) => {
@@ -92,22 +86,7 @@ impl Tokens<'_> {
             }
             Err(error) => (kept, Err(error)),
         };
-        store.commit(vec![self.item(person, &kept).put(Expect::Anything)]).await?;
+        db.commit(vec![self.item(person, &kept).put(Expect::Anything)]).await?;
         outcome
-    }
-}
-
-impl Steps {
-    /// To read in this person's name. `None` if they must log in first.
-    pub(crate) async fn token_of(&self, person: &str) -> Result<Option<String>> {
-        let Some(office) = self.office.as_deref() else { return Ok(None) };
-        let tokens = Tokens { ledger: &self.ledger, vault: &self.vault, identity: office };
-        match tokens.access(person, READING_TAKES).await? {
-            Access::Live(token) => Ok(Some(token)),
-            Access::Renewing => {
-                Err(Error::transient(Cause::FeishuUnavailable, "a login is being renewed"))
-            }
-            Access::Lapsed => Ok(None),
-        }
     }
 }

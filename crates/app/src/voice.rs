@@ -1,28 +1,15 @@
-//! Voice messages. Each is given to a task that is never shown, whose one step listens to it.
+//! Voice messages. What is heard is shown, and then read as if it had been typed.
 
-use std::collections::BTreeMap;
-
-use domain::chat::Incoming;
+use domain::chat::{Incoming, Kind};
 use domain::language::Language;
-use domain::request::Request;
 use domain::speech::{Recording, Unheard};
-use domain::task::Task;
 
-use crate::jobs;
-use crate::ports::{DAY, Expect, Item, Key, Recogniser, Write};
-use crate::{Error, Ledger, Result, task_id};
-
-const SPOKEN: &str = "spoken#";
-/// As long as the longest window of talk but the whole.
-pub(crate) const KEEP_SPOKEN: i64 = 31 * DAY;
-
-pub(crate) fn listener(message: &Incoming, language: Language) -> Task {
-    let id = task_id(&format!("{}#voice", message.place.message_id));
-    let request = Request { language, ..Request::parse("") };
-    let task =
-        Task::new(id, message.sender_id.clone(), message.place.clone(), request, message.sent_at);
-    Task { listens_to: Some(Box::new(message.clone())), ..task.overheard() }
-}
+use crate::chats::{self, KEEP_SPOKEN};
+use crate::context::JobRun;
+use crate::jobs::{self, Job};
+use crate::ports::Recogniser;
+use crate::wording::Reply;
+use crate::{Error, Result, tasks, traces};
 
 /// Only a passing fault is an error.
 pub(crate) async fn words_in(
@@ -40,21 +27,46 @@ pub(crate) async fn words_in(
     }
 }
 
-pub(crate) fn key(chat_id: &str, message_id: &str) -> Key {
-    Key::new(jobs::partition(chat_id), format!("{SPOKEN}{message_id}"))
+pub(crate) async fn listen(run: &JobRun<'_>, message: &Incoming) -> Result<()> {
+    let (task, db) = (run.task, &run.services.db);
+    let heard = transcribe(run, message).await?;
+    let (chat_id, now) = (&message.place.chat_id, db.now());
+    let writes = match heard {
+        Ok(text) => {
+            let mut masked = text.clone();
+            run.services.vault.mask(chat_id, vec![&mut masked]).await?;
+            let shown = Reply::Heard(&masked).words(Language::of(&text));
+            let typed = Incoming { kind: Kind::Words, text, sound: None, ..message.clone() };
+            vec![
+                chats::keep_spoken(message, &masked, now),
+                traces::copied(
+                    &message.sender_id,
+                    &chats::spoken_key(chat_id, &message.place.message_id),
+                    now + KEEP_SPOKEN,
+                ),
+                tasks::reply_job(task, shown, now),
+                jobs::enqueue(chat_id, &message.place.message_id, Job::Read(typed), now, now),
+            ]
+        }
+        Err(why) => {
+            vec![tasks::reply_job(task, Reply::Unheard(why).words(task.request.language), now)]
+        }
+    };
+    run.end(writes).await
 }
 
-/// Feishu's history has only the sound, so the masked words are kept for Gather.
-pub(crate) fn keep(message: &Incoming, words: &String, now: i64) -> Write {
-    let item = Item::new(key(&message.place.chat_id, &message.place.message_id), words);
-    item.expiring(now + KEEP_SPOKEN).put(Expect::Anything)
-}
-
-impl Ledger {
-    /// By message id.
-    pub(crate) async fn spoken(&self, chat_id: &str) -> Result<BTreeMap<String, String>> {
-        let items = self.store.list(&jobs::partition(chat_id), SPOKEN, usize::MAX).await?;
-        let entry = |item: &Item| Ok((item.key.sort[SPOKEN.len()..].to_owned(), item.value()?));
-        items.iter().map(entry).collect()
+async fn transcribe(
+    run: &JobRun<'_>,
+    message: &Incoming,
+) -> Result<std::result::Result<String, Unheard>> {
+    let (Some(office), Some(key)) = (run.services.office.as_deref(), &message.sound) else {
+        return Ok(Err(Unheard::Unfetched));
+    };
+    match office.recording(&message.place.message_id, key).await? {
+        Ok(recording) => match &run.services.recogniser {
+            Some(recogniser) => words_in(&**recogniser, &recording).await,
+            None => words_in(office, &recording).await,
+        },
+        Err(why) => Ok(Err(why)),
     }
 }

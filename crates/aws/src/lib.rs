@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 use app::ports::SystemClock;
 use app::settings::Source;
-use app::{Error, Ledger, Result};
+use app::store::Db;
+use app::{Error, Result};
 use aws_config::timeout::TimeoutConfig;
 use aws_config::{AppName, BehaviorVersion, SdkConfig};
 #[cfg(feature = "blobs")]
@@ -45,9 +46,9 @@ impl Account {
         Self { function, config: Arc::default() }
     }
 
-    pub fn ledger(&self) -> Result<Ledger> {
+    pub fn db(&self) -> Result<Db> {
         let store = DynamoStore::new(self.clone(), ENVIRONMENT.required("LARKPILOT_TABLE")?);
-        Ok(Ledger { store: Arc::new(store), clock: Arc::new(SystemClock) })
+        Ok(Db::new(Arc::new(store), Arc::new(SystemClock)))
     }
 
     async fn config(&self) -> &SdkConfig {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use app::card::{Card, Part};
 use app::ports::Outgoing;
+use app::tasks::Tasks;
 use domain::conversation::Opening;
 use domain::task::{Place, Task};
 use tokio::sync::mpsc;
@@ -37,8 +38,8 @@ pub async fn answer(args: Args) -> Result<()> {
     let (bot, _) = run::offline(chat, Arc::default(), &args.model, &args.rules).await?;
     let now = jiff::Timestamp::now().as_millisecond();
     let place = Place { chat_id: "file".into(), message_id: format!("ask-{now}"), thread_id: None };
-    let task = app::conversation::asking(place, "", &question, Opening::Answer, now);
-    bot.ledger.open(&Task { unattended: true, private: false, ..task }).await?;
+    let task = app::assistant::asking(place, "", &question, Opening::Answer, now);
+    Tasks(&bot.db).open(&Task { unattended: true, private: false, ..task }).await?;
     match replies.recv().await.context("no answer came")? {
         Outgoing::Card(card) => print(&card),
         Outgoing::Text(why) => bail!(why),

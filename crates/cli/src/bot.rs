@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use app::Ledger;
-use app::guard::{DataKey, Vault};
 use app::ports::{Blobs, Chat, Clock, Office, Recogniser, SystemClock};
 use app::settings::TaskDefaults;
 use app::site::Site;
+use app::store::Db;
+use app::vault::{DataKey, Vault};
 use domain::stage::STEP_PAUSE_SECONDS;
 use domain::task::Task;
 use feishu::client::Client;
@@ -20,7 +20,7 @@ use tokio::net::TcpListener;
 use crate::settings::ModelArgs;
 
 pub struct Bot {
-    pub ledger: Ledger,
+    pub db: Db,
     pub blobs: Arc<dyn Blobs>,
     recogniser: Option<Arc<dyn Recogniser>>,
     key: DataKey,
@@ -60,10 +60,10 @@ impl Bot {
         model: &ModelArgs,
         defaults: TaskDefaults,
     ) -> Result<Self> {
-        let ledger = Ledger { store: Arc::new(database.clone()), clock };
+        let db = Db::new(Arc::new(database.clone()), clock);
         let recogniser = model.recogniser()?;
         let parts = Parts {
-            ledger: ledger.clone(),
+            db: db.clone(),
             database,
             blobs: blobs.clone(),
             chat,
@@ -80,19 +80,19 @@ impl Bot {
             defaults: defaults.clone(),
             step_pause,
         };
-        Ok(Self { machine: Machine::start(parts).await?, ledger, blobs, recogniser, key, defaults })
+        Ok(Self { machine: Machine::start(parts).await?, db, blobs, recogniser, key, defaults })
     }
 
     /// With no public address set, the site is at `own`.
     pub fn site(&self, client: Arc<Client>, own: &str) -> Site {
         Site {
-            ledger: self.ledger.clone(),
+            db: self.db.clone(),
             blobs: self.blobs.clone(),
             chat: client.clone(),
             recogniser: self.recogniser.clone().unwrap_or_else(|| client.clone()),
             office: client.clone(),
             identity: client,
-            vault: Vault::new(self.ledger.store.clone(), self.key.clone()),
+            vault: Vault::new(self.db.clone(), self.key.clone()),
             relay: None,
             origin: self.defaults.site.clone().unwrap_or_else(|| own.to_owned()),
             defaults: self.defaults.clone(),
@@ -112,7 +112,7 @@ impl Bot {
 
     /// A delivered task's files, each with its path in the folder.
     pub async fn files(&self, task: &Task, folder: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-        let files = app::pilot::delivered_files(&*self.blobs, task).await?;
+        let files = app::writeups::delivered_files(&*self.blobs, task).await?;
         Ok(files.into_iter().map(|(name, bytes)| (folder.join(name), bytes)).collect())
     }
 }

@@ -8,8 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use app::policy::Policy;
-use app::settings::Source;
+use app::settings::{Policy, Source};
 use domain::task::State;
 use local::DataFolder;
 use sandbox::{App, CHAT_PATH, Message, Person, Sandbox};
@@ -60,13 +59,14 @@ pub async fn play(args: Args) -> Result<()> {
 
     let request = sample::play(&sandbox).await?;
     let owner = request.sender.as_ref().context("the request has no sender")?;
-    let mut task = progress::follow(&bot.ledger, &mut stream, &app::task_id(&request.id)).await?;
+    let mut task =
+        progress::follow(&bot.db, &mut stream, &app::store::task_id(&request.id)).await?;
     if task.state == State::WaitingForUser {
         let question = card_in(&sandbox, &request.chat_id, "orange").await?;
         note!("Asked    the card puts a dispute to the owner, who leaves it open");
         let answer = sandbox.submit(owner, &question, "继续生成", &[]).await?;
         ensure!(answer.body["card"].is_object(), "the click was refused: {answer:?}");
-        task = progress::follow(&bot.ledger, &mut stream, &task.id).await?;
+        task = progress::follow(&bot.db, &mut stream, &task.id).await?;
     }
     let card = card_in(&sandbox, &request.chat_id, "green").await?;
 
@@ -85,8 +85,8 @@ pub async fn play(args: Args) -> Result<()> {
     show!("\nEvery form of them is saved here; start with index.html:");
     bot.export(&task, &args.data.join("out")).await?;
     if !args.once {
-        site.share(&task, 1, None).await?;
-        let link = site.share_of(&task).await?.context("the link has gone")?;
+        app::site::share(&site, &task, 1, None).await?;
+        let link = app::site::share_of(&site, &task).await?.context("the link has gone")?;
         show!("\nThe result, as a public page:\n  {}", link.url);
         show!("\nThe site, where you can log in as anyone in the chat:\n  {origin}/");
         show!(

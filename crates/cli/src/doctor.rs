@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use app::Ledger;
-use app::guard::{DataKey, Guard, Vault, probe_search};
+use app::guard::{Guard, probe_search};
 use app::ports::{Chat, Recogniser, SystemClock};
 use app::settings::Source;
+use app::store::Db;
+use app::vault::{DataKey, Vault};
 use domain::speech::{Recording, SAMPLE_RATE};
 use domain::task::Cause;
 use feishu::callback::Verifier;
@@ -154,12 +155,11 @@ async fn model(args: &ModelArgs) -> Result<Health> {
         return Ok(Health::Unchecked("none is set, so rules will extract the text"));
     };
     let name = model.name().to_owned();
-    let ledger =
-        Ledger { store: Arc::new(SqliteStore::in_memory()?), clock: Arc::new(SystemClock) };
-    let vault = Vault::new(ledger.store.clone(), DataKey::random());
-    let guard = Guard::new(ledger, Arc::new(MemoryBlobs::default()), vault, model, args.budget()?);
+    let db = Db::new(Arc::new(SqliteStore::in_memory()?), Arc::new(SystemClock));
+    let vault = Vault::new(db.clone(), DataKey::random());
+    let guard = Guard::new(db, Arc::new(MemoryBlobs::default()), vault, model, args.budget()?);
     ensure!(
-        guard.probe().await.map_err(in_words)?,
+        app::prompts::probe(&guard).await.map_err(in_words)?,
         "{name} answers, but not in the JSON asked for; choose a stronger model"
     );
     Ok(Health::Well(format!("{name} answers in JSON")))

@@ -3,11 +3,9 @@
 use std::io::{BufRead, Write};
 
 use anyhow::{Context, Result};
-use app::Arrival;
-use app::guard::admit;
-use app::policy::Policy;
-use app::ports::{Stop, Toolbox};
-use app::settings::Source;
+use app::focus::Arrival;
+use app::settings::{Policy, Source};
+use app::tools::{Stop, Toolbox, admit};
 use domain::chat::Message;
 use domain::guard::rules::{Leave, Point};
 use domain::guard::{injection, personal};

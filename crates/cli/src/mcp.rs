@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use api::site::McpServer;
-use app::policy::Server;
-use app::settings::Source;
+use app::settings::{Server, Source};
 use rmcp::ServiceExt;
 use rmcp::model::{CallToolResult, ContentBlock};
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use api::site::Pace;
-use app::policy::Policy;
-use app::settings::TaskDefaults;
+use app::settings::{Policy, TaskDefaults};
 use app::site::Site;
 use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
@@ -56,10 +55,10 @@ impl Offline {
             app_id: app.id,
             verification_token: app.verification_token,
             encrypt_key: app.encrypt_key,
-            clock: bot.ledger.clock.clone(),
+            clock: bot.db.clock.clone(),
         };
         let site = || bot.site(client.clone(), &origin);
-        let routes = api::router(verifier, bot.ledger.clone())
+        let routes = api::router(verifier, bot.db.clone())
             .nest(SANDBOX_PATH, sandbox.router().merge(sandbox.page()))
             .merge(api::site::router(site(), Pace::ONE_MACHINE, assets::routes()));
         let mut server = JoinSet::new();

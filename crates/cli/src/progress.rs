@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use app::ports::Item;
+use app::store::Db;
+use app::tasks::{LogEntry, Tasks};
 use app::wording::{Label, Say, say};
-use app::{Ledger, LogEntry};
 use domain::language::Language;
 use domain::task::{Event, Failure, Standing, State, Task};
 use tokio::sync::broadcast::Receiver;
@@ -70,7 +71,7 @@ pub async fn report_all(mut stream: Receiver<Item>) {
 }
 
 /// Reports one task until it ends or waits for its owner, and returns it unless it came to nothing.
-pub async fn follow(ledger: &Ledger, stream: &mut Receiver<Item>, id: &str) -> Result<Task> {
+pub async fn follow(db: &Db, stream: &mut Receiver<Item>, id: &str) -> Result<Task> {
     loop {
         // The state decides, since the stream may skip. It is read whenever the stream is idle.
         if let Ok(Ok(item)) = tokio::time::timeout(Duration::from_millis(200), stream.recv()).await
@@ -88,7 +89,7 @@ pub async fn follow(ledger: &Ledger, stream: &mut Receiver<Item>, id: &str) -> R
                 continue;
             }
         }
-        match ledger.task(id).await? {
+        match Tasks(&db).get(id).await? {
             Some(ref task @ Task { failure: Some(ref failure), .. }) => {
                 let offers_digest = task.unattended && task.can_fall_back_to_digest();
                 bail!("{}{}", explained(failure), if offers_digest { DIGEST_HINT } else { "" })

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use app::guard::DataKey;
 use app::relay::Relay;
 use app::settings::Source;
+use app::vault::DataKey;
 use local::DataFolder;
 
 #[derive(clap::Args)]

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use app::pilot::{Bundle, Shelf};
-use app::records::{decode, encode};
+use app::store::{decode_file, encode};
+use app::tasks::Tasks;
 use app::wording::Revision;
+use app::writeups::{Bundle, Shelf};
 use domain::language::Language;
 use domain::task::{Act, Task};
 
@@ -40,7 +41,7 @@ pub async fn make(args: Args) -> Result<()> {
     let bytes = std::fs::read(&kept)
         .with_context(|| format!("cannot read {}, which `run` writes", kept.display()))?;
     let bundle: Bundle =
-        decode(&bytes).with_context(|| format!("cannot read {}", kept.display()))?;
+        decode_file(KEPT, &bytes).with_context(|| format!("cannot read {}", kept.display()))?;
     let out = args.out.as_ref().unwrap_or(&args.folder);
     if let Some(name) = bundle.altered(|name| std::fs::read(out.join(name)).ok()) {
         bail!(
@@ -64,9 +65,9 @@ pub async fn make(args: Args) -> Result<()> {
     let (bot, mut stream) =
         run::offline(Default::default(), Default::default(), &args.model, &args.rules).await?;
     make_folder(out)?;
-    bundle.unpack(&bot.ledger, &*bot.blobs).await?;
-    bot.ledger.operate(&bundle.task.id, act).await?;
-    let ended = progress::follow(&bot.ledger, &mut stream, &bundle.task.id).await;
+    bundle.unpack(&bot.db, &*bot.blobs).await?;
+    Tasks(&bot.db).operate(&bundle.task.id, act).await?;
+    let ended = progress::follow(&bot.db, &mut stream, &bundle.task.id).await;
     run::write_audit(
         &bot,
         &bundle.task.id,
@@ -74,7 +75,7 @@ pub async fn make(args: Args) -> Result<()> {
     )
     .await?;
     let task = ended?;
-    if let Some(why) = app::card::fruitless(&task, Language::En) {
+    if let Some(why) = app::writeups::fruitless(&task, Language::En) {
         bail!(why);
     }
     for change in task.delivery.iter().flat_map(|delivery| &delivery.changes) {
@@ -105,9 +106,8 @@ pub async fn write(
     folder: &Path,
     is_theirs: impl Fn(&Path) -> bool,
 ) -> Result<()> {
-    let shelf =
-        Shelf { ledger: &bot.ledger, blobs: &*bot.blobs, chat: &run::ChatFile::default(), task };
-    let mut drafts = shelf.drafts().await?;
+    let shelf = Shelf { db: &bot.db, blobs: &*bot.blobs, chat: &run::ChatFile::default(), task };
+    let mut drafts = app::writeups::as_drafts(&shelf).await?;
     drafts.retain(|(name, _)| !is_theirs(&folder.join(name)));
     // The bundle holds the whole chat, so it is gone before the files are read.
     let kept = {

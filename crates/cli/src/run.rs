@@ -10,6 +10,7 @@ use app::card::Card;
 use app::guard::AuditEntry;
 use app::ports::{Blobs, Chat, History, HistoryQuery, Item, Outgoing};
 use app::settings::TaskDefaults;
+use app::tasks::Tasks;
 use app::wording::Reply;
 use async_trait::async_trait;
 use domain::content::{Deliverable, Format, Theme};
@@ -164,8 +165,8 @@ pub async fn make(args: Args) -> Result<()> {
             || !task.drafted,
         "--ask names something that no --draft holds, and no model is set to write it"
     );
-    bot.ledger.open(&task).await?;
-    let ended = progress::follow(&bot.ledger, &mut stream, &task.id).await;
+    Tasks(&bot.db).open(&task).await?;
+    let ended = progress::follow(&bot.db, &mut stream, &task.id).await;
 
     write_audit(&bot, &task.id, &args.out.join("audit.jsonl")).await?;
     let task = ended?;
@@ -194,7 +195,7 @@ pub async fn offline(
 }
 
 pub async fn write_audit(bot: &Bot, task: &str, file: &Path) -> Result<()> {
-    let audit = AuditEntry::of_task(&bot.ledger, task).await?;
+    let audit = AuditEntry::of_task(&bot.db, task).await?;
     if !audit.is_empty() {
         let lines: serde_json::Result<String> =
             audit.iter().map(|entry| Ok(serde_json::to_string(entry)? + "\n")).collect();
@@ -221,7 +222,9 @@ async fn template(path: &Path, request: &Request, blobs: &dyn Blobs) -> Result<T
         request.deliverables.contains(&Deliverable::Deck),
         "--template is for a deck, and --ask names none"
     );
-    match app::template::keep(&ingest::ChildReader, blobs, load("--template", path)?).await? {
+    match app::writeups::keep_template(&ingest::ChildReader, blobs, load("--template", path)?)
+        .await?
+    {
         Ok(look) => Ok(Theme::Own(look)),
         Err(why) => bail!("{}: {}", path.display(), Reply::Unfit(why).words(Language::En)),
     }
@@ -253,7 +256,8 @@ fn task(args: &Args) -> Result<Task> {
     };
     let now = jiff::Timestamp::now().as_millisecond();
     let place = Place { chat_id: "file".into(), message_id: format!("run-{now}"), thread_id: None };
-    let task = Task::new(app::task_id(&place.message_id), String::new(), place, request, now);
+    let task =
+        Task::new(app::store::task_id(&place.message_id), String::new(), place, request, now);
     Ok(Task { unattended: true, quotes_only: args.digest, ..task })
 }
 
@@ -264,7 +268,7 @@ async fn hand_in(args: &Args, task: &mut Task, blobs: &dyn Blobs) -> Result<()> 
             .with_context(|| format!("--draft {} is not UTF-8 text", path.display()))
     };
     let drafts = args.draft.iter().map(read).collect::<Result<_>>()?;
-    app::pilot::attach_drafts(blobs, task, drafts)
+    app::writeups::attach_drafts(blobs, task, drafts)
         .await
         .map_err(|error| anyhow!(progress::explained(&error.into_failure())))?;
     let deliverables = &mut task.request.deliverables;

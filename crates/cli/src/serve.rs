@@ -80,9 +80,8 @@ pub async fn serve(args: Args) -> Result<()> {
     show!("Listening on {own}{}", api::CALLBACK_PATH);
     let site = Site { relay, ..bot.site(client, &own) };
     let site = api::site::router(site, Pace::ONE_MACHINE, assets::routes());
-    let health = health::routes(bot.ledger.clone(), folder.blobs());
-    answer_apart(listener, api::callbacks(verifier, bot.ledger.clone()).merge(health).merge(site))
-        .await
+    let health = health::routes(bot.db.clone(), folder.blobs());
+    answer_apart(listener, api::callbacks(verifier, bot.db.clone()).merge(health).merge(site)).await
 }
 
 /// Requests get threads of their own, because steps can hold all the others past Feishu's deadline.

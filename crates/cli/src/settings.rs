@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use app::Result;
-use app::guard::Budget;
-use app::policy::Policy;
-use app::ports::{Embedder, Model, Recogniser, Web};
-use app::settings::Source;
+use app::guard::{Budget, Embedder, Model, Web};
+use app::ports::Recogniser;
+use app::settings::{Policy, Source};
 use jiff::tz::Offset;
 
 /// A group of flags, each also read from its environment variable, with `get` to look one up by

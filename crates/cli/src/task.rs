@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use app::ports::SystemClock;
+use app::store::Db;
+use app::tasks::{Listing, Tasks};
 use app::wording::Label;
-use app::{Ledger, Listing};
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal;
 use domain::language::{Language, excerpt};
@@ -88,18 +89,17 @@ fn line(task: &Task) -> String {
 }
 
 pub async fn operate(args: Args) -> Result<()> {
-    let ledger =
-        Ledger { store: Arc::new(DataFolder::visit(&args.data)?), clock: Arc::new(SystemClock) };
+    let db = Db::new(Arc::new(DataFolder::visit(&args.data)?), Arc::new(SystemClock));
     let find = async |id: &str| {
-        ledger
-            .task(id)
+        Tasks(&db)
+            .get(id)
             .await?
             .with_context(|| format!("no task {id}; `larkpilot task list` shows the ids"))
     };
     let (id, act) = match args.action {
         Action::List { attention, limit } => {
             let wanted = |task: &Task| !attention || task.needs_attention();
-            let tasks = ledger.tasks(Listing::All, (limit, SEARCHED), wanted).await?;
+            let tasks = Tasks(&db).list(Listing::All, (limit, SEARCHED), wanted).await?;
             if args.json {
                 show!("{:#}", json!(tasks));
             } else if tasks.is_empty() {
@@ -109,7 +109,7 @@ pub async fn operate(args: Args) -> Result<()> {
             }
             return Ok(());
         }
-        Action::Show { id } => return describe(&ledger, &find(&id).await?, args.json).await,
+        Action::Show { id } => return describe(&db, &find(&id).await?, args.json).await,
         Action::Append { id, text } => (id, Act::Add(material(&text)?)),
         Action::Interrupt { id, cancel } => (id, if cancel { Act::Cancel } else { Act::Pause }),
         Action::Retry { id, digest } => (id, if digest { Act::Digest } else { Act::Resume }),
@@ -118,7 +118,7 @@ pub async fn operate(args: Args) -> Result<()> {
     let before = find(&id).await?;
     let task = match act {
         Act::Acknowledge if before.acknowledged => before,
-        act => ledger.operate(&id, act).await.with_context(|| line(&before))?,
+        act => Tasks(&db).operate(&id, act).await.with_context(|| line(&before))?,
     };
     show!("{}", if args.json { format!("{:#}", json!(task)) } else { line(&task) });
     Ok(())
@@ -133,8 +133,8 @@ fn material(text: &str) -> Result<String> {
     Ok(personal::redact(text))
 }
 
-async fn describe(ledger: &Ledger, task: &Task, as_json: bool) -> Result<()> {
-    let log = ledger.log(&task.id).await?;
+async fn describe(db: &Db, task: &Task, as_json: bool) -> Result<()> {
+    let log = Tasks(&db).log(&task.id).await?;
     if as_json {
         show!("{:#}", json!({"task": task, "log": log}));
         return Ok(());

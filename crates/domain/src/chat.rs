@@ -54,15 +54,11 @@ pub struct Incoming {
     /// Whom it mentions, less those known to be people.
     pub possible_bots: Vec<Mentioned>,
     /// The open ids of everyone it mentions, in order.
-    #[serde(default)]
     pub mentions: Vec<String>,
-    #[serde(default)]
     pub kind: Kind,
     /// The message that it quotes or, in a thread, the thread's first.
-    #[serde(default)]
     pub parent_id: Option<String>,
     /// It mentions everyone.
-    #[serde(default)]
     pub broadcast: bool,
     /// The key of a voice message's sound.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,7 +1,7 @@
 //! Cards as JSON 2.0. Feishu refuses unknown properties, so only these types are ever sent.
 
-use app::ClickAnswer;
 use app::card::{Button, Card, Choice, Click, Does, Part, Tone};
+use app::inbox::ClickAnswer;
 use serde::Serialize;
 use serde_json::json;
 

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use app::Ledger;
-use app::memory::{Query, Shelving, shelve};
+use app::memory::{NewDocument, Query, add_document};
 use app::ports::SystemClock;
+use app::store::Db;
 use domain::memory::Passage;
 use domain::triage::{Lines, Reading, Setting, triage};
 use serde_json::Value;
@@ -38,7 +38,7 @@ fn time_triage(messages: &[String]) -> (Duration, Duration) {
 async fn time_search(messages: &[String], documents: usize) -> (Duration, Duration) {
     let folder = tempfile::tempdir().unwrap();
     let store = Arc::new(larkpilot_local::DataFolder::open(folder.path()).unwrap().store);
-    let ledger = Ledger { store, clock: Arc::new(SystemClock) };
+    let db = Db::new(store, Arc::new(SystemClock));
     let passage = |n: usize| {
         let text = (1..=8).map(|step| &*messages[(n * step + n / messages.len()) % messages.len()]);
         Passage { heading: String::new(), text: text.collect() }
@@ -46,15 +46,15 @@ async fn time_search(messages: &[String], documents: usize) -> (Duration, Durati
     for document in 0..documents {
         let (id, by) = (document.to_string(), "ou_1".to_owned());
         let passages = (document..PASSAGES).step_by(documents).map(passage).collect();
-        let new = Shelving { title: id.clone(), id, url: None, by, passages, embedded: None };
-        assert!(shelve(&ledger, "oc_1", new).await.unwrap());
+        let new = NewDocument { title: id.clone(), id, url: None, by, passages, embedded: None };
+        assert!(add_document(&db, "oc_1", new).await.unwrap());
     }
     let mut times = Vec::new();
     for words in messages.iter().filter(|text| text.len() > 30).take(QUERIES) {
         let scopes = &["oc_1".to_owned()];
         let query = Query { scopes, words, vector: None, with_talk: true, least: 2, most: 5 };
         let began = Instant::now();
-        assert!(!ledger.search(&query).await.unwrap().is_empty());
+        assert!(!app::memory::search(&db, &query).await.unwrap().is_empty());
         times.push(began.elapsed());
     }
     spread(times)

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use app::ports::{Blobs, SystemClock};
-use app::{Error, Ledger, Result};
+use app::store::Db;
+use app::{Error, Result};
 
 use crate::blobs::write_once;
 use crate::data_folder::{BLOBS, DATABASE, KEY, KEY_CHECK};
@@ -86,7 +87,7 @@ async fn copy_blobs(
     out: &Path,
     copied: &mut Stamps,
 ) -> Result<()> {
-    let ledger = Ledger { store: Arc::new(snapshot), clock: Arc::new(SystemClock) };
+    let db = Db::new(Arc::new(snapshot), Arc::new(SystemClock));
     let (from, to) = (FolderBlobs(data.join(BLOBS)), FolderBlobs(out.join(BLOBS)));
     let now = stamps(data).await?;
     let outdated: Vec<_> = copied.extract_if(|path, stamp| now.get(path) != Some(stamp)).collect();
@@ -95,7 +96,7 @@ async fn copy_blobs(
     }
     for (path, stamp) in now {
         if !copied.contains_key(&path)
-            && app::pilot::is_accounted_for(&ledger, &path).await?
+            && app::writeups::is_accounted_for(&db, &path).await?
             && let Some(bytes) = from.get(&path).await?
         {
             to.put(&path, bytes).await?;

@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use app::guard::DataKey;
+use app::vault::DataKey;
 use app::{Error, Result};
 
 use crate::blobs::write_once;

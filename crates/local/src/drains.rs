@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use app::{Dispatcher, Error};
+use app::Error;
+use app::dispatch::Dispatcher;
 use futures_util::FutureExt;
 
 pub(crate) struct Drains {

@@ -1,15 +1,20 @@
 //! The background half of the bot in one process: the stream's wake-ups, the sweep and the runner.
 
+use app::context::Bot;
+use app::steps::Steps;
 use std::sync::Arc;
 use std::time::Duration;
 
-use app::guard::{Budget, DataKey, Guard, Vault};
-use app::pilot::Steps;
-use app::ports::{
-    Blobs, Chat, Embedder, Item, Model, Office, Reader, Recogniser, Renderer, Toolbox, Web,
-};
+use app::Result;
+use app::context::Services;
+use app::dispatch::{Dispatcher, Process};
+use app::guard::{Budget, Embedder, Guard, Model, Web};
+use app::jobs::chat_to_wake;
+use app::ports::{Blobs, Chat, Item, Office, Reader, Recogniser, Renderer};
 use app::settings::TaskDefaults;
-use app::{Dispatcher, Ledger, Process, Result, chat_to_wake};
+use app::store::Db;
+use app::tools::Toolbox;
+use app::vault::{DataKey, Vault};
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::task::JoinSet;
@@ -23,7 +28,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(5);
 const PURGE_EVERY: Duration = Duration::from_mins(1);
 
 pub struct Parts {
-    pub ledger: Ledger,
+    pub db: Db,
     /// The database behind the ledger's store, for its stream and its upkeep.
     pub database: SqliteStore,
     pub blobs: Arc<dyn Blobs>,
@@ -54,7 +59,7 @@ impl Machine {
     /// Goes on with whatever an earlier process left. No other may be using the store.
     pub async fn start(parts: Parts) -> Result<Self> {
         let Parts {
-            ledger,
+            db,
             database,
             blobs,
             chat,
@@ -71,16 +76,16 @@ impl Machine {
             mut defaults,
             step_pause,
         } = parts;
-        let vault = Vault::new(ledger.store.clone(), key);
+        let vault = Vault::new(db.clone(), key);
         defaults.policy.has_model = model.is_some();
         defaults.policy.models =
             model.iter().flat_map(|model| model.others().keys()).cloned().collect();
         let guard = model.map(|model| {
-            Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget)
+            Guard::new(db.clone(), blobs.clone(), vault.clone(), model, budget)
                 .under(defaults.policy.rules.clone())
         });
-        let steps = Steps {
-            ledger: ledger.clone(),
+        let services = Services {
+            db: db.clone(),
             blobs,
             chat: chat.clone(),
             office,
@@ -88,24 +93,20 @@ impl Machine {
             renderer,
             reader,
             web,
-            tools,
             vault: vault.clone(),
             guard,
             embedder: embedder.map(|embedder| (embedder, budget)),
             policy: defaults.policy.clone(),
         };
         let runner = Runner {
-            steps: Arc::new(steps),
+            steps: Arc::new(Steps { services, tools }),
             pause: step_pause,
             walking: Arc::default(),
             suspects: Arc::default(),
         };
         let drains = Drains::new(Dispatcher {
-            ledger: ledger.clone(),
-            chat,
+            bot: Bot { db: db.clone(), chat, vault, defaults },
             workflows: Arc::new(runner.clone()),
-            vault,
-            defaults,
             process: Process::alone(),
         });
 
@@ -116,7 +117,7 @@ impl Machine {
         let sweeper = drains.clone();
         loops.spawn(every(SWEEP_EVERY, move || sweep(sweeper.clone())));
         loops.spawn(every(PURGE_EVERY, move || {
-            let (database, now) = (database.clone(), ledger.clock.now());
+            let (database, now) = (database.clone(), db.now());
             async move { database.purge(now).await }
         }));
         Ok(Self { drains, runner, _loops: loops })

@@ -5,8 +5,9 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use app::pilot::Steps;
 use app::ports::{Expect, Item, Key, Workflows, Write};
+use app::steps::Steps;
+use app::tasks::Tasks;
 use app::{Error, Result};
 use async_trait::async_trait;
 use domain::stage::{Cursor, Execution, STEP_PAUSE_SECONDS, STEP_TRIES, Stage};
@@ -44,7 +45,7 @@ fn key(execution: &Execution) -> Key {
 impl Runner {
     /// Takes up every execution that an earlier process left unfinished.
     pub async fn resume(&self) -> Result<()> {
-        for item in self.steps.ledger.store.list(EXECUTIONS, "", usize::MAX).await? {
+        for item in self.steps.services.db.list(EXECUTIONS, "", usize::MAX).await? {
             match item.value::<Checkpoint>() {
                 Ok(at) => self.spawn(Checkpoint { deaths: at.deaths + 1, ..at }),
                 Err(error) => tracing::error!(execution = item.key.sort, %error, "cannot resume"),
@@ -73,16 +74,19 @@ impl Runner {
     }
 
     async fn execute(&self, checkpoint: Checkpoint) -> Result<()> {
-        let (ledger, execution) = (&self.steps.ledger, checkpoint.cursor.execution.clone());
+        let (db, execution) = (&self.steps.services.db, checkpoint.cursor.execution.clone());
         let walked = AssertUnwindSafe(self.walk(checkpoint)).catch_unwind().await;
         match walked.unwrap_or_else(|_| Err(Error::fatal("a step panicked"))) {
             Ok(()) | Err(Error::Stale) => {}
             Err(error) => {
-                self.until_stored(|| ledger.fail(&execution, error.clone().into_failure())).await?
+                self.until_stored(async || {
+                    Tasks(db).fail(&execution, error.clone().into_failure()).await
+                })
+                .await?
             }
         }
         let end = Write::Delete(key(&execution), Expect::Anything);
-        self.until_stored(|| ledger.store.commit(vec![end.clone()])).await
+        self.until_stored(|| db.commit(vec![end.clone()])).await
     }
 
     /// Outlasts an outage of the store, after which no card may go on saying that its task works.
@@ -102,7 +106,7 @@ impl Runner {
 
     async fn save(&self, at: &Checkpoint) -> Result<()> {
         let save = Item::new(key(&at.cursor.execution), at).put(Expect::Anything);
-        self.with_tries(|| self.steps.ledger.store.commit(vec![save.clone()])).await
+        self.with_tries(|| self.steps.services.db.commit(vec![save.clone()])).await
     }
 
     async fn walk(&self, mut at: Checkpoint) -> Result<()> {
@@ -166,8 +170,8 @@ impl Workflows for Runner {
         };
         match self
             .steps
-            .ledger
-            .store
+            .services
+            .db
             .commit(vec![Item::new(key(&cursor.execution), &checkpoint).put(Expect::Absent)])
             .await
         {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use app::ports::{Answer, Prompt, Reply, Usage};
+use app::guard::{Answer, Prompt, Reply, Usage};
 use app::{Error, Result};
 use domain::task::Cause;
 use tokio::time::{Instant, sleep, sleep_until};

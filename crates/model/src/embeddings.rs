@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use app::Result;
-use app::guard::Masked;
-use app::ports::Embedder;
+use app::guard::{Embedder, Masked};
 use app::settings::Source;
 use async_trait::async_trait;
 use serde_json::{Value, json};

@@ -16,8 +16,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use app::guard::Cleared;
-use app::ports::{Model, Prompt, Reply, Watcher};
+use app::guard::{Cleared, Model, Prompt, Reply, Watcher};
 use app::settings::Source;
 use app::{Error, Result};
 use async_trait::async_trait;

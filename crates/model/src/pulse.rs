@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use app::ports::Watcher;
+use app::guard::Watcher;
 use app::{Error, Result};
 use domain::task::Delay;
 use tokio::sync::watch;

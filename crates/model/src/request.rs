@@ -1,6 +1,6 @@
 //! The body of a request, in the form that the server is known to take.
 
-use app::ports::Prompt;
+use app::guard::Prompt;
 use domain::language::Language;
 use serde_json::{Map, Value, json};
 

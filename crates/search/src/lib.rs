@@ -6,8 +6,7 @@ mod target;
 
 use std::sync::Arc;
 
-use app::guard::Outbound;
-use app::ports::{Download, Web};
+use app::guard::{Download, Outbound, Web};
 use app::settings::Source;
 use app::{Error, Result};
 use async_trait::async_trait;

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::time::Duration;
 
-use app::ports::Download;
+use app::guard::Download;
 use domain::material::Unreadable;
 use encoding_rs::{Encoding, UTF_8};
 use mime::Mime;

@@ -14,8 +14,8 @@ mod wiki_search;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use app::policy::{Policy, Server};
-use app::ports::{Attempt, Tool, Toolbox};
+use app::settings::{Policy, Server};
+use app::tools::{Attempt, Tool, Toolbox};
 use async_trait::async_trait;
 use domain::office::Fault;
 use own::tool;

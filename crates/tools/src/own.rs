@@ -3,8 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use app::guard::Gate;
-use app::ports::{Api, Attempt, Prepared, Spec, Tool};
+use app::tools::{Api, Attempt, Gate, Prepared, Spec, Tool};
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
 use domain::language::folded;

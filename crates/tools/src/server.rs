@@ -6,9 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use app::Error;
-use app::guard::Gate;
-use app::policy::Server;
-use app::ports::{Api, Attempt, Prepared, Spec, Stop, Tool};
+use app::settings::Server;
+use app::tools::{Api, Attempt, Gate, Prepared, Spec, Stop, Tool};
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
 use domain::language::excerpt;

@@ -1,8 +1,6 @@
 //! `task_create`
 
-use app::guard::Gate;
-use app::office::Assignment;
-use app::ports::{Api, Attempt, Prepared};
+use app::tools::{Api, Assignment, Attempt, Gate, Prepared};
 use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::personal::unnumbered;

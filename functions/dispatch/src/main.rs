@@ -3,12 +3,13 @@
 
 mod wake;
 
+use app::context::Bot;
 use std::sync::Arc;
 
-use app::guard::{DataKey, Vault};
+use app::dispatch::{Dispatcher, Process};
 use app::relay::Relay;
 use app::settings::{Source, TaskDefaults};
-use app::{Dispatcher, Process};
+use app::vault::{DataKey, Vault};
 use aws::{Account, ENVIRONMENT, Secret, StepFunctions};
 use feishu::client::{Client, Settings};
 use lambda_runtime::{Error, LambdaEvent, service_fn};
@@ -21,15 +22,19 @@ async fn main() -> Result<(), Error> {
     let account = Account::new("dispatch");
     let secret = Secret::load(&account).await?;
     let settings = Source(&|name| secret.get(name).or_else(|| ENVIRONMENT.optional(name)));
-    let ledger = account.ledger()?;
+    let db = account.db()?;
     let key: DataKey = settings.required("LARKPILOT_DATA_KEY")?.parse()?;
     let notifier = Relay::from_source(settings, &key)?.map(Notifier::new).transpose()?;
-    let dispatcher = &Dispatcher {
-        vault: Vault::new(ledger.store.clone(), key),
+    let bot = Bot {
+        vault: Vault::new(db.clone(), key),
         chat: Arc::new(Client::new(Settings::from_source(settings)?)?),
-        workflows: Arc::new(StepFunctions::new(&account, ENVIRONMENT).await?),
+
         defaults: TaskDefaults::from_source(settings)?,
-        ledger,
+        db,
+    };
+    let dispatcher = &Dispatcher {
+        bot,
+        workflows: Arc::new(StepFunctions::new(&account, ENVIRONMENT).await?),
         process: Process::among_others(),
     };
     lambda_runtime::run(service_fn(async |event: LambdaEvent<Value>| {

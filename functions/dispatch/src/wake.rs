@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use app::dispatch::{Dispatcher, LONGEST_PAUSE};
+use app::jobs::{chat_to_wake, is_dead_job};
 use app::ports::Key;
-use app::{Dispatcher, LONGEST_PAUSE, chat_to_wake, is_dead_job};
 use futures_util::{StreamExt, stream};
 use lambda_runtime::Error;
 use serde_json::{Value, json};

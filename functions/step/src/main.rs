@@ -1,13 +1,15 @@
 //! Runs one stage, or one branch of it, for a state machine.
 
+use app::steps::Steps;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use app::guard::{Budget, Guard, Vault};
-use app::pilot::Steps;
-use app::policy::Policy;
+use app::context::Services;
+use app::guard::{Budget, Guard};
 use app::ports::Renderer;
-use app::settings::Source;
+use app::settings::{Policy, Source};
+use app::tasks::Tasks;
+use app::vault::Vault;
 use aws::step::{Call, thrown};
 use aws::{Account, ENVIRONMENT, S3Blobs, Secret};
 use domain::content::page::Page;
@@ -55,7 +57,7 @@ async fn answer(steps: &Steps, call: Call) -> Result<Option<Cursor>, Diagnostic>
             .await
             .map(|next| stage.row().concurrency.is_none().then_some(next)),
         Call::Report { cursor, error } => {
-            steps.ledger.fail(&cursor.execution, error.failure()).await.map(|()| None)
+            Tasks(&steps.services.db).fail(&cursor.execution, error.failure()).await.map(|()| None)
         }
     };
     answer
@@ -73,18 +75,19 @@ async fn serve() -> Result<(), Error> {
     let account = Account::new("step");
     let secret = Secret::load(&account).await?;
     let settings = Source(&|name| secret.get(name));
-    let ledger = account.ledger()?;
+    let db = account.db()?;
     let blobs = Arc::new(S3Blobs::new(&account, ENVIRONMENT.required("LARKPILOT_BUCKET")?).await);
-    let vault = Vault::new(ledger.store.clone(), settings.required("LARKPILOT_DATA_KEY")?.parse()?);
+    let vault = Vault::new(db.clone(), settings.required("LARKPILOT_DATA_KEY")?.parse()?);
     let budget = Budget::from_source(settings)?;
     let policy = Policy::from_source(settings)?;
     let guard = model::Client::from_source(settings)?.map(|model| {
-        Guard::new(ledger.clone(), blobs.clone(), vault.clone(), model, budget)
+        Guard::new(db.clone(), blobs.clone(), vault.clone(), model, budget)
             .under(policy.rules.clone())
     });
     let client = Arc::new(Client::new(Settings::from_source(settings)?)?);
-    let steps = &Steps {
-        ledger,
+    let tools = Arc::new(tools::Registry::new(&policy));
+    let services = Services {
+        db,
         blobs,
         chat: client.clone(),
         office: Some(client),
@@ -95,9 +98,9 @@ async fn serve() -> Result<(), Error> {
         vault,
         guard,
         embedder: model::Embeddings::from_source(settings)?.map(|embedder| (embedder, budget)),
-        tools: Arc::new(tools::Registry::new(&policy)),
         policy,
     };
+    let steps = &Steps { services, tools };
     lambda_runtime::run(service_fn(async |event: LambdaEvent<Call>| {
         answer(steps, event.payload).await
     }))

@@ -5,10 +5,10 @@ mod streaming;
 use std::sync::Arc;
 
 use api::site::Pace;
-use app::guard::{DataKey, Vault};
 use app::relay::Relay;
 use app::settings::{Source, TaskDefaults};
 use app::site::Site;
+use app::vault::{DataKey, Vault};
 use aws::{Account, ENVIRONMENT, S3Blobs, Secret};
 use feishu::client::{Client, Settings};
 
@@ -27,17 +27,16 @@ async fn main() -> Result<(), lambda_http::Error> {
     // A stack with no site has no address for a login to come back to.
     let Some(origin) = defaults.site.clone() else { return serve(api::web()).await };
     let key: DataKey = settings.required("LARKPILOT_DATA_KEY")?.parse()?;
-    let (ledger, client) =
-        (account.ledger()?, Arc::new(Client::new(Settings::from_source(settings)?)?));
+    let (db, client) = (account.db()?, Arc::new(Client::new(Settings::from_source(settings)?)?));
     let site = Site {
         relay: Relay::from_source(settings, &key)?,
-        vault: Vault::new(ledger.store.clone(), key),
+        vault: Vault::new(db.clone(), key),
         blobs: Arc::new(S3Blobs::new(&account, ENVIRONMENT.required("LARKPILOT_BUCKET")?).await),
         chat: client.clone(),
         recogniser: model::Transcriber::from_source(settings)?.unwrap_or_else(|| client.clone()),
         office: client.clone(),
         identity: client,
-        ledger,
+        db,
         defaults,
         origin,
     };

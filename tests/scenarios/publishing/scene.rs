@@ -1,5 +1,6 @@
 //! A group that has talked, and what its tasks left in the tenant.
 
+use app::tasks::Tasks;
 use domain::task::{Delivery, State, Task};
 use sandbox::{Block, Document, Fault, Message};
 use support::{Group, eventually};
@@ -75,7 +76,8 @@ impl Scene {
     pub async fn reaches(&self, request: &Message, states: &[State]) -> Task {
         let reached = async {
             loop {
-                let task = self.bot.ledger.task(&app::task_id(&request.id)).await.unwrap();
+                let task =
+                    Tasks(&self.bot.db).get(&app::store::task_id(&request.id)).await.unwrap();
                 match task.filter(|task| states.contains(&task.state)) {
                     Some(task) => return task,
                     None => tokio::time::sleep(std::time::Duration::from_millis(10)).await,

@@ -120,7 +120,7 @@ async fn the_chat_is_told_that_work_on_a_whiteboard_is_not_in_the_files() {
     let (request, _) = scene.ask("/pilot 画个时间线的图").await;
     let owner = scene.bot.browser("李娜").await;
     scene.bot.sandbox.tenant().boards[0].nodes.pop();
-    owner.json(&format!("/api/tasks/{}/versions/live", app::task_id(&request.id))).await;
+    owner.json(&format!("/api/tasks/{}/versions/live", app::store::task_id(&request.id))).await;
 
     let told = |tenant: &sandbox::Tenant| {
         let mut said = tenant.messages.iter().map(|message| message.content.to_string());

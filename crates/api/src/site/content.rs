@@ -1,6 +1,6 @@
 //! A brief and its deliverables with every reference resolved, so that a page only has to draw them.
 
-use app::pilot::saved_name;
+use app::writeups::saved_name;
 use domain::chat::Message;
 use domain::compose::Composer;
 use domain::content::{self, Body, Citations, Content, Show, Text};

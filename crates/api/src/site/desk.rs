@@ -1,6 +1,6 @@
 //! The caller's focus, drafts and schedules. A change is queued, and its answer comes in their chat with the bot.
 
-use app::Arrival;
+use app::focus::Arrival;
 use app::site::{Drafts, Focus};
 use axum::Json;
 use axum::extract::{Path, Query, State};
@@ -72,8 +72,7 @@ impl Shared {
         group: Option<String>,
         language: Language,
     ) -> Outcome<StatusCode> {
-        self.site
-            .order(&caller.visitor, order, group, language)
+        app::site::order(&self.site, &caller.visitor, order, group, language)
             .await?
             .map_err(Problem::refused)?;
         Ok(StatusCode::ACCEPTED)
@@ -87,7 +86,7 @@ pub async fn focus(
     caller: Caller,
     Query(asked): Query<Tongue>,
 ) -> Outcome<Json<Focus>> {
-    Ok(Json(shared.site.focus(&caller.visitor, asked.language).await?))
+    Ok(Json(app::site::focus(&shared.site, &caller.visitor, asked.language).await?))
 }
 
 /// Starts focus, or moves its end.
@@ -140,7 +139,9 @@ pub async fn whitelist(
     Query(asked): Query<Tongue>,
     Json(Naming { name }): Json<Naming>,
 ) -> Outcome<StatusCode> {
-    let id = shared.site.colleague(&caller.visitor, &name).await?.ok_or_else(Problem::not_found)?;
+    let id = app::site::colleague(&shared.site, &caller.visitor, &name)
+        .await?
+        .ok_or_else(Problem::not_found)?;
     shared.order(&caller, Order::Whitelist(vec![id]), None, asked.language).await
 }
 
@@ -162,7 +163,7 @@ pub async fn drafts(
     caller: Caller,
     Query(asked): Query<Tongue>,
 ) -> Outcome<Json<Drafts>> {
-    Ok(Json(shared.site.drafts(&caller.visitor, asked.language).await?))
+    Ok(Json(app::site::drafts(&shared.site, &caller.visitor, asked.language).await?))
 }
 
 /// Asks for a draft, a clarification or a report.

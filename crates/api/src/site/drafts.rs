@@ -66,8 +66,14 @@ pub async fn messages(
     Query(Stretch { window, after, limit }): Query<Stretch>,
 ) -> Outcome<Json<MessagePage>> {
     let page = (after.as_deref(), limit.unwrap_or(PAGE_MESSAGES));
-    let read =
-        shared.site.messages(&caller.visitor, &group, window.unwrap_or_default(), page).await?;
+    let read = app::site::messages(
+        &shared.site,
+        &caller.visitor,
+        &group,
+        window.unwrap_or_default(),
+        page,
+    )
+    .await?;
     Ok(Json(read.ok_or_else(Problem::not_found)?.map_err(Problem::refused)?))
 }
 
@@ -80,7 +86,7 @@ pub async fn submit(
     Json(submission): Json<Submission>,
 ) -> Outcome<(StatusCode, Json<TaskSummary>)> {
     let (reading, drafts) = submission
-        .checked(shared.site.ledger.clock.now())
+        .checked(shared.site.db.now())
         .map_err(|why| Problem::new(StatusCode::BAD_REQUEST, why))?;
     let started = match shared.site.submit(&caller.visitor, &group, reading, drafts).await {
         Err(app::Error::Rejected(failure)) if failure.cause == Cause::BadDraft => {

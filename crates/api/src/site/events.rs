@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use app::LogEntry;
+use app::tasks::{LogEntry, Tasks};
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::HeaderMap;
@@ -105,7 +105,7 @@ pub async fn log(
     Query(asked): Query<After>,
 ) -> Outcome<Json<Vec<LogLine>>> {
     let names = shared.site.names(&shared.task(&caller, &id).await?).await?;
-    let entries = shared.site.ledger.log_after(&id, asked.after.unwrap_or_default()).await?;
+    let entries = Tasks(&shared.site.db).log_after(&id, asked.after.unwrap_or_default()).await?;
     Ok(Json(entries.iter().map(|entry| LogLine::new(entry, &names)).collect()))
 }
 
@@ -121,11 +121,11 @@ pub async fn stream(
     let names = shared.site.names(&shared.task(&caller, &id).await?).await?;
     let (pace, end) = (shared.pace, Instant::now() + shared.pace.lasts);
     let batches = stream::unfold(asked.resumed(&headers), move |after| {
-        let (ledger, id) = (shared.site.ledger.clone(), id.clone());
+        let (db, id) = (shared.site.db.clone(), id.clone());
         async move {
             while Instant::now() < end {
                 // A fault only ends the stream, which the browser then opens again.
-                let entries = ledger.log_after(&id, after).await.ok()?;
+                let entries = Tasks(&db).log_after(&id, after).await.ok()?;
                 if let Some(last) = entries.last().map(|last| last.number) {
                     return Some((entries, last));
                 }

@@ -32,7 +32,9 @@ impl Shared {
         caller: &'a Caller,
         group: &'a str,
     ) -> Outcome<Membership<'a>> {
-        self.site.membership(&caller.visitor, group).await?.ok_or_else(Problem::not_found)
+        app::site::membership(&self.site, &caller.visitor, group)
+            .await?
+            .ok_or_else(Problem::not_found)
     }
 }
 

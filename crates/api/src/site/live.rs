@@ -1,7 +1,8 @@
 //! Editing together: the edit log, its stream, and who is present.
 
-use app::edits::{Present, Refused, Update};
 use app::site::Site;
+use app::writeups::Refused;
+use app::writeups::{Present, Update};
 use axum::Json;
 use axum::extract::rejection::JsonRejection;
 use axum::extract::{Path, Query, State};
@@ -72,8 +73,8 @@ pub struct Appearing {
     state: Value,
 }
 
-impl From<app::edits::Updates> for Edits {
-    fn from(read: app::edits::Updates) -> Self {
+impl From<app::writeups::Updates> for Edits {
+    fn from(read: app::writeups::Updates) -> Self {
         Self {
             number: read.number,
             updates: read.updates.into_iter().map(|update| update.0).collect(),
@@ -108,7 +109,10 @@ pub async fn catch_up(site: &Site, task: &Task) {
         return;
     }
     let shelf = site.shelf(task);
-    if !matches!(timeout(FEISHU_WAIT, shelf.take_in(&*site.office, lay_out)).await, Ok(Ok(()))) {
+    if !matches!(
+        timeout(FEISHU_WAIT, app::writeups::take_in(&shelf, &*site.office, lay_out)).await,
+        Ok(Ok(()))
+    ) {
         tracing::warn!(task = task.id, "could not read the Feishu document");
     }
 }
@@ -178,8 +182,7 @@ pub async fn appear(
     if state.to_string().len() > STATE_BYTES {
         return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "the state is larger than 2 KiB"));
     }
-    let (person, name, at) =
-        (caller.visitor.id, caller.visitor.name, shared.site.ledger.clock.now());
+    let (person, name, at) = (caller.visitor.id, caller.visitor.name, shared.site.db.now());
     shared.site.shelf(&task).edits().appear(&Present { client, person, name, state, at }).await?;
     Ok(StatusCode::NO_CONTENT)
 }

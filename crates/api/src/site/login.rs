@@ -1,7 +1,8 @@
 //! The login, its cookies, and the check that every other route begins with.
 
 use app::ports::SECOND;
-use app::site::{SESSION_LASTS, Visitor};
+use app::site::Visitor;
+use app::tokens::SESSION_LASTS;
 use axum::Json;
 use axum::extract::{FromRequestParts, Query, State};
 use axum::http::request::Parts;
@@ -81,7 +82,7 @@ impl Shared {
     async fn has_left(&self, headers: &HeaderMap) -> Outcome<bool> {
         let has_left = cookie(headers, LEFT).is_some_and(|value| !value.is_empty());
         if has_left && let Some(token) = cookie(headers, SESSION) {
-            self.site.log_out(&token).await?;
+            app::site::log_out(&self.site, &token).await?;
         }
         Ok(has_left)
     }
@@ -100,7 +101,7 @@ impl FromRequestParts<Shared> for Caller {
             return Err(logged_out());
         }
         let token = cookie(&parts.headers, SESSION).ok_or_else(logged_out)?;
-        let visitor = shared.site.visitor(&token).await?.ok_or_else(logged_out)?;
+        let visitor = app::site::visitor(&shared.site, &token).await?.ok_or_else(logged_out)?;
         let proof = parts.headers.get("x-csrf-token").map_or(&[][..], |value| value.as_bytes());
         if !parts.method.is_safe() && !bool::from(proof.ct_eq(csrf(&token).as_bytes())) {
             return Err(Problem::new(StatusCode::FORBIDDEN, "X-CSRF-Token is missing or wrong"));
@@ -112,7 +113,7 @@ impl FromRequestParts<Shared> for Caller {
 /// Sends the browser to Feishu.
 #[utoipa::path(get, path = "/auth/login", params(Begin), security(()), responses((status = 303)))]
 pub async fn begin(State(shared): State<Shared>, Query(asked): Query<Begin>) -> Outcome<Response> {
-    if !shared.site.ledger.admits_login().await? {
+    if !app::rate::admits_login(&shared.site.db).await? {
         return Err(Problem::new(
             StatusCode::TOO_MANY_REQUESTS,
             "too many logins; try again in a minute",
@@ -125,7 +126,7 @@ pub async fn begin(State(shared): State<Shared>, Query(asked): Query<Begin>) -> 
             && next.bytes().all(|b| b.is_ascii_graphic())
     };
     let next = asked.next.filter(is_path).unwrap_or_else(|| "/".to_owned());
-    let (url, state) = shared.site.begin_login(next).await?;
+    let (url, state) = app::site::begin_login(&shared.site, next).await?;
     Ok(([shared.set_cookie(STATE, &state, STATE_SECONDS)], Redirect::to(&url)).into_response())
 }
 
@@ -138,7 +139,7 @@ pub async fn finish(
 ) -> Outcome<Response> {
     let state = back.state.filter(|state| Some(state) == cookie(&headers, STATE).as_ref());
     let finished = match state.zip(back.code) {
-        Some((state, code)) => shared.site.finish_login(&state, &code).await?,
+        Some((state, code)) => app::site::finish_login(&shared.site, &state, &code).await?,
         None => None,
     };
     let Some((token, next)) = finished else { return Ok(DeadEnd::Login.into_response()) };
@@ -154,7 +155,7 @@ pub async fn log_out(
     caller: Outcome<Caller>,
 ) -> Outcome<Response> {
     if !shared.has_left(&headers).await? {
-        shared.site.log_out(&caller?.token).await?;
+        app::site::log_out(&shared.site, &caller?.token).await?;
     }
     Ok((StatusCode::NO_CONTENT, shared.set_session("", 0)).into_response())
 }

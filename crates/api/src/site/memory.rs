@@ -59,8 +59,7 @@ impl Shared {
         caller: &'a Caller,
         scope: &'a Scope,
     ) -> Outcome<Recollection<'a>> {
-        self.site
-            .memory(&caller.visitor, scope.group.as_deref(), scope.language)
+        app::site::memory(&self.site, &caller.visitor, scope.group.as_deref(), scope.language)
             .await?
             .ok_or_else(Problem::not_found)
     }
@@ -196,9 +195,7 @@ pub async fn source(
     caller: Caller,
     Path((chat_id, stamp)): Path<(String, i64)>,
 ) -> Outcome<Json<Conversation>> {
-    shared
-        .site
-        .source(&caller.visitor, &Mark { chat_id, stamp })
+    app::site::source(&shared.site, &caller.visitor, &Mark { chat_id, stamp })
         .await?
         .map(Json)
         .ok_or_else(Problem::not_found)

@@ -1,8 +1,8 @@
 //! The caller's approvals, audit, mailbox and MCP token. None of these is an MCP tool, so no program
 //! that holds a token can approve a write.
 
-use app::office::Mailbox;
 use app::site::{Approvals, Audit, Connections};
+use app::tools::Mailbox;
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
@@ -38,7 +38,7 @@ pub async fn approvals(
     caller: Caller,
     Query(asked): Query<Tongue>,
 ) -> Outcome<Json<Approvals>> {
-    Ok(Json(shared.site.approvals(&caller.visitor, asked.language).await?))
+    Ok(Json(app::site::approvals(&shared.site, &caller.visitor, asked.language).await?))
 }
 
 /// Approves or declines. Of several answers, the first counts.
@@ -50,14 +50,15 @@ pub async fn decide(
     Query(asked): Query<Tongue>,
     Json(Deciding { approve }): Json<Deciding>,
 ) -> Outcome<StatusCode> {
-    let decided = shared.site.decide(&caller.visitor, id, approve, asked.language).await?;
+    let decided =
+        app::site::decide(&shared.site, &caller.visitor, id, approve, asked.language).await?;
     decided.ok_or_else(Problem::not_found)?.map(|()| StatusCode::ACCEPTED).map_err(Problem::refused)
 }
 
 /// The calls to models, the web and tools that were made for the caller's latest requests.
 #[utoipa::path(get, path = "/api/audit", responses((status = 200, body = Audit)))]
 pub async fn audit(State(shared): State<Shared>, caller: Caller) -> Outcome<Json<Audit>> {
-    Ok(Json(shared.site.audit(&caller.visitor).await?))
+    Ok(Json(app::site::audit(&shared.site, &caller.visitor).await?))
 }
 
 #[utoipa::path(get, path = "/api/connections", responses((status = 200, body = Connections)))]
@@ -65,7 +66,7 @@ pub async fn connections(
     State(shared): State<Shared>,
     caller: Caller,
 ) -> Outcome<Json<Connections>> {
-    Ok(Json(shared.site.connections(&caller.visitor).await?))
+    Ok(Json(app::site::connections(&shared.site, &caller.visitor).await?))
 }
 
 /// Binds the caller's mailbox. Their chat with the bot says whether its login works.
@@ -77,7 +78,10 @@ pub async fn bind_mailbox(
     Json(MailLogin { address, password }): Json<MailLogin>,
 ) -> Outcome<StatusCode> {
     let mailbox = Mailbox { address: address.trim().to_owned(), password };
-    changed(shared.site.bind_mailbox(&caller.visitor, Some(mailbox), asked.language).await?)
+    changed(
+        app::site::bind_mailbox(&shared.site, &caller.visitor, Some(mailbox), asked.language)
+            .await?,
+    )
 }
 
 #[utoipa::path(delete, path = "/api/mailbox", params(Tongue), responses((status = 204)))]
@@ -86,17 +90,17 @@ pub async fn drop_mailbox(
     caller: Caller,
     Query(asked): Query<Tongue>,
 ) -> Outcome<StatusCode> {
-    changed(shared.site.bind_mailbox(&caller.visitor, None, asked.language).await?)
+    changed(app::site::bind_mailbox(&shared.site, &caller.visitor, None, asked.language).await?)
 }
 
 /// Makes the caller's token for /api/mcp, which ends their last one. It is shown this once.
 #[utoipa::path(post, path = "/api/mcp-token", responses((status = 200, body = McpToken)))]
 pub async fn new_token(State(shared): State<Shared>, caller: Caller) -> Outcome<Json<McpToken>> {
-    Ok(Json(McpToken { token: shared.site.new_mcp_token(&caller.visitor).await? }))
+    Ok(Json(McpToken { token: app::site::new_mcp_token(&shared.site, &caller.visitor).await? }))
 }
 
 #[utoipa::path(delete, path = "/api/mcp-token", responses((status = 204)))]
 pub async fn drop_token(State(shared): State<Shared>, caller: Caller) -> Outcome<StatusCode> {
-    shared.site.drop_mcp_token(&caller.visitor).await?;
+    app::site::drop_mcp_token(&shared.site, &caller.visitor).await?;
     Ok(StatusCode::NO_CONTENT)
 }

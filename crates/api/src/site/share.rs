@@ -47,7 +47,7 @@ async fn version_to_pin(shared: &Shared, task: &Task, pinned: bool) -> Outcome<O
         return Ok(None);
     }
     let edited = || Problem::refused(Reply::PinNeedsVersion.words(task.request.language));
-    shared.site.version_to_pin(task).await?.map(Some).ok_or_else(edited)
+    app::site::version_to_pin(&shared.site, task).await?.map(Some).ok_or_else(edited)
 }
 
 /// A new link, which ends the last.
@@ -66,7 +66,7 @@ pub async fn make(
         ));
     }
     let pinned = version_to_pin(&shared, &task, asked.pinned).await?;
-    shared.site.share(&task, asked.days, pinned).await?;
+    app::site::share(&shared.site, &task, asked.days, pinned).await?;
     shared.view(&caller, &task).await
 }
 
@@ -79,7 +79,7 @@ pub async fn pin(
     Json(Pinning { pinned }): Json<Pinning>,
 ) -> Outcome<Json<TaskView>> {
     let task = own_task(&shared, &caller, &id).await?;
-    if !shared.site.pin(&task, version_to_pin(&shared, &task, pinned).await?).await? {
+    if !app::site::pin(&shared.site, &task, version_to_pin(&shared, &task, pinned).await?).await? {
         return Err(Problem::refused("the task has no public link".to_owned()));
     }
     shared.view(&caller, &task).await
@@ -92,14 +92,14 @@ pub async fn revoke(
     Path(id): Path<String>,
 ) -> Outcome<Json<TaskView>> {
     let task = own_task(&shared, &caller, &id).await?;
-    shared.site.revoke(&task).await?;
+    app::site::revoke(&shared.site, &task).await?;
     shared.view(&caller, &task).await
 }
 
 /// The current copy or the pinned version, without quotes, speakers or sources. It needs no login and no script.
 #[utoipa::path(get, path = "/s/{token}", params(("token" = String, Path)), security(()), responses((status = 200, content_type = "text/html", body = String), (status = 404)))]
 pub async fn page(State(shared): State<Shared>, Path(token): Path<String>) -> Outcome<Response> {
-    let Some((task, pinned)) = shared.site.shared_task(&token).await? else {
+    let Some((task, pinned)) = app::site::shared_task(&shared.site, &token).await? else {
         return Ok(DeadEnd::Link.into_response());
     };
     let shelf = shared.site.shelf(&task);

@@ -202,7 +202,7 @@ impl TaskSummary {
 impl Unfollowed {
     fn of(task: &Task) -> Option<Self> {
         let language = task.request.language;
-        if let Some(why) = app::card::fruitless(task, language) {
+        if let Some(why) = app::writeups::fruitless(task, language) {
             return Some(Self { why, in_part: false });
         }
         let reasons: Vec<_> = (task.delivery.as_ref()?.notices.iter())
@@ -221,7 +221,7 @@ impl Shared {
     pub async fn view(&self, caller: &Caller, task: &Task) -> Outcome<Json<TaskView>> {
         let words = |what: &Say| what.words(task.request.language);
         let may_share = task.owner == caller.visitor.id && !task.versions.is_empty();
-        let share = if may_share { self.site.share_of(task).await? } else { None };
+        let share = if may_share { app::site::share_of(&self.site, task).await? } else { None };
         let delivery = task.delivery.iter();
         let link =
             |link: &task::Link| Link { deliverable: link.deliverable, url: link.url.clone() };
@@ -235,7 +235,7 @@ impl Shared {
                 .clone()
                 .flat_map(|delivery| &delivery.notices)
                 .map(|notice| words(&Say::Notice(notice)))
-                .chain(app::card::fruitless(task, task.request.language))
+                .chain(app::writeups::fruitless(task, task.request.language))
                 .collect(),
             findings: delivery
                 .clone()

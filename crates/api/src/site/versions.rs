@@ -1,6 +1,6 @@
 //! What a task has made: its brief, and each delivered version with its pictures and files.
 
-use app::pilot::{Download, disposition};
+use app::writeups::{Download, disposition};
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::header;
@@ -139,7 +139,7 @@ pub async fn file(
 ) -> Outcome<Response> {
     let task = shared.task(&caller, &id).await?;
     let download = match number.parse() {
-        Ok(number) => shared.site.shelf(&task).download(number, &name).await?,
+        Ok(number) => app::writeups::download(&shared.site.shelf(&task), number, &name).await?,
         Err(_) if number == LIVE => shared.edited_file(&task, &name).await?,
         Err(_) => None,
     };

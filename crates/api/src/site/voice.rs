@@ -33,7 +33,7 @@ pub async fn hear(
     body: Body,
 ) -> Outcome<Json<Heard>> {
     let dictated = match to_bytes(body, WAV_BYTES).await {
-        Ok(wav) => shared.site.dictation(&caller.visitor, &wav).await?,
+        Ok(wav) => app::site::dictation(&shared.site, &caller.visitor, &wav).await?,
         Err(_) => Dictated::Unheard(Unheard::TooLong),
     };
     let (status, reply) = match dictated {

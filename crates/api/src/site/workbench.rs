@@ -133,7 +133,7 @@ pub async fn list(
             .map_err(|_| {
                 Problem::new(StatusCode::BAD_REQUEST, "utc_offset_minutes is out of range")
             })?;
-    let all = shared.site.tasks(&caller.visitor).await?;
+    let all = app::site::tasks(&shared.site, &caller.visitor).await?;
     let query = folded(&search.query.unwrap_or_default());
     let (mut tasks, mut rosters) = (Vec::new(), HashMap::new());
     for Listed { task, group } in &all {
@@ -152,10 +152,7 @@ pub async fn list(
         }
     }
     let all: Vec<_> = all.into_iter().map(|listed| listed.task).collect();
-    Ok(Json(Workbench {
-        tasks,
-        figures: Figures::new(&all, shared.site.ledger.clock.now(), offset),
-    }))
+    Ok(Json(Workbench { tasks, figures: Figures::new(&all, shared.site.db.now(), offset) }))
 }
 
 /// Starts a task on a group's talk. Its card appears in that group.

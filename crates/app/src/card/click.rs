@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use domain::content::Deliverable;
-use domain::desk::Order;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal;
 use domain::language::excerpt;
@@ -11,15 +10,15 @@ use domain::limits::{ADDITION_CHARS, VALUE_CHARS};
 use domain::task::{Act, Answers, Charge, Choice};
 use serde::{Deserialize, Serialize};
 
-pub(super) const FORM: &str = "form";
-pub(super) const TOPIC: &str = "topic";
-pub(super) const MATERIAL: &str = "material";
-pub(super) const GROUP: &str = "group";
-pub(super) const OUTLINE: &str = "outline";
-pub(super) const ADDITION: &str = "addition";
-pub(super) const PERSON: &str = "person";
-pub(super) const PART: &str = "part";
-pub(super) const ALL: &str = "all";
+pub(crate) const FORM: &str = "form";
+pub(crate) const TOPIC: &str = "topic";
+pub(crate) const MATERIAL: &str = "material";
+pub(crate) const GROUP: &str = "group";
+pub(crate) const OUTLINE: &str = "outline";
+pub(crate) const ADDITION: &str = "addition";
+pub(crate) const PERSON: &str = "person";
+pub(crate) const PART: &str = "part";
+pub(crate) const ALL: &str = "all";
 /// How many disputes one card asks about.
 pub(crate) const DISPUTES: usize = 5;
 pub(crate) const ANSWER_FIELD: &str = "answer";
@@ -77,15 +76,15 @@ pub enum Op {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Fields(pub BTreeMap<String, String>);
 
-pub(super) fn side_field(dispute: usize) -> String {
+pub(crate) fn side_field(dispute: usize) -> String {
     format!("side{}", dispute + 1)
 }
 
-pub(super) fn value_field(dispute: usize) -> String {
+pub(crate) fn value_field(dispute: usize) -> String {
     format!("value{}", dispute + 1)
 }
 
-pub(super) fn value_of(deliverable: Deliverable) -> String {
+pub(crate) fn value_of(deliverable: Deliverable) -> String {
     format!("{deliverable:?}").to_lowercase()
 }
 
@@ -114,29 +113,6 @@ impl Fields {
 
     pub(crate) fn instruct_the_bot(&self) -> bool {
         self.0.values().any(|text| screen(&excerpt(text, ADDITION_CHARS)).verdict == Verdict::Block)
-    }
-}
-
-impl Click {
-    /// `None` for a click on a task's card. The inner `None` is a form that lacks what it needs.
-    pub(crate) fn order(&self, fields: &Fields) -> Option<Option<Order>> {
-        let subject = excerpt(&self.task, ADDITION_CHARS);
-        Some(match self.op {
-            Op::Raise | Op::Lower => {
-                Some(Order::Feedback { message: subject, raise: self.op == Op::Raise })
-            }
-            Op::Unfocus => Some(Order::FocusOff),
-            Op::Onboard => crate::mentor::answers_in(fields).map(Order::Onboarded),
-            Op::Done => Some(Order::Done(subject)),
-            Op::Erase => subject.parse().ok().map(Order::Erased),
-            Op::Approve | Op::Reject => Some(Order::Decide(subject, self.op == Op::Approve)),
-            Op::Answer => fields
-                .get(ANSWER_FIELD)
-                .map(|words| Order::Answer(subject, excerpt(words, ADDITION_CHARS))),
-            Op::Tasks => Some(Order::Assign(subject)),
-            Op::Vote => Some(Order::Vote(subject)),
-            _ => return None,
-        })
     }
 }
 

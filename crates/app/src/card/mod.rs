@@ -1,18 +1,14 @@
 //! What cards show. The chat adapter turns them into the platform's JSON.
 
-mod changes;
 mod click;
-mod questions;
-pub(crate) mod replies;
-mod stages;
-mod task;
-mod team;
 
-pub use changes::fruitless;
-pub(crate) use click::{ANSWER_FIELD, DISPUTES};
+pub(crate) use click::{
+    ADDITION, ALL, ANSWER_FIELD, DISPUTES, FORM, GROUP, MATERIAL, OUTLINE, PART, PERSON, TOPIC,
+    side_field, value_field, value_of,
+};
 pub use click::{Click, Fields, Op};
+
 use serde::{Deserialize, Serialize};
-pub(crate) use task::{call_out, of_task};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Card {

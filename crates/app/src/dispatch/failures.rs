@@ -3,11 +3,13 @@
 use domain::language::Language;
 use domain::task::{Cause, Place};
 
-use super::Dispatcher;
-use crate::desk::{Chore, direct};
-use crate::jobs::{self, DEAD, Job, Work};
+use crate::context::Bot;
+use crate::jobs::{self, DEAD, Job, PersonalJob, Queued};
+use crate::people::{Profiles, direct};
 use crate::ports::{DAY, Expect, Item, Key, MINUTE, SECOND, Write};
-use crate::{Error, Ledger, Result, hash};
+use crate::store::Db;
+use crate::tasks::Tasks;
+use crate::{Error, Result, hash};
 
 /// The pause between tries doubles from a second this many times, so an outage's end is soon noticed.
 const DOUBLINGS: u32 = 3;
@@ -21,101 +23,95 @@ const KEEP_DEAD_JOBS: i64 = 14 * DAY;
 const GIVEN_UP: &str = "given-up";
 const MOST_COUNTED: usize = 1000;
 
-impl Ledger {
-    /// In the last day.
-    pub async fn jobs_given_up(&self) -> Result<usize> {
-        Ok(self.store.list(GIVEN_UP, "", MOST_COUNTED).await?.len())
-    }
+/// In the last day.
+pub async fn jobs_given_up(db: &Db) -> Result<usize> {
+    Ok(db.list(GIVEN_UP, "", MOST_COUNTED).await?.len())
 }
 
-impl Dispatcher {
-    pub(super) async fn after_failure(
-        &self,
-        chat_id: &str,
-        item: &Item,
-        error: Error,
-    ) -> Result<Vec<Write>> {
-        let (now, mut writes) = (self.ledger.clock.now(), Vec::new());
-        if let Ok(job) = item.value::<Job>() {
-            let since = job.failing_since.unwrap_or(now);
-            let in_outage = self.is_an_outage(chat_id, &error, now - since).await;
-            // An outage may have ended between the try and that look, so it earns one more.
-            if in_outage || error.is_passing() && (now - since < PATIENCE || job.in_outage) {
-                if job.failures <= DOUBLINGS {
-                    tracing::warn!(job = item.key.sort, %error, "job will be tried again");
-                }
-                let due = now + (SECOND << job.failures.min(DOUBLINGS));
-                let job = Job {
-                    failures: job.failures + 1,
-                    failing_since: Some(since),
-                    in_outage,
-                    ..job
-                };
-                return Ok(vec![
-                    Item::new(item.key.clone(), &job).due_at(due).put(Expect::Anything),
-                ]);
+pub(super) async fn after_failure(
+    bot: &Bot,
+    chat_id: &str,
+    item: &Item,
+    error: Error,
+) -> Result<Vec<Write>> {
+    let (now, mut writes) = (bot.db.now(), Vec::new());
+    if let Ok(queued) = item.value::<Queued>() {
+        let since = queued.failing_since.unwrap_or(now);
+        let in_outage = is_an_outage(bot, chat_id, &error, now - since).await;
+        // An outage may have ended between the try and that look, so it earns one more.
+        if in_outage || error.is_passing() && (now - since < PATIENCE || queued.in_outage) {
+            if queued.failures <= DOUBLINGS {
+                tracing::warn!(job = item.key.sort, %error, "job will be tried again");
             }
-            if let Work::Start(cursor) = &job.work {
-                self.ledger.fail(&cursor.execution, error.clone().into_failure()).await?;
-            }
-            if let Some((place, language)) = self.who_waits(chat_id, job.work).await {
-                let name = format!("apology#{}", hash::short(&item.key.sort));
-                writes.push(jobs::enqueue(
-                    chat_id,
-                    &name,
-                    Work::Apologise { place, language },
-                    now,
-                    now,
-                ));
-            }
+            let due = now + (SECOND << queued.failures.min(DOUBLINGS));
+            let queued = Queued {
+                failures: queued.failures + 1,
+                failing_since: Some(since),
+                in_outage,
+                ..queued
+            };
+            return Ok(vec![
+                Item::new(item.key.clone(), &queued).due_at(due).put(Expect::Anything),
+            ]);
         }
-        tracing::error!(job = item.key.sort, %error, "job given up");
-        // Only its name and the error are kept: the job itself may hold unmasked text.
-        let dead = Key::new(&item.key.partition, format!("{DEAD}{}", item.key.sort));
-        let counted = Key::new(GIVEN_UP, hash::short(&item.key.sort));
-        writes.extend([
-            Write::Delete(item.key.clone(), Expect::Anything),
-            Item::new(dead, &error.to_string())
-                .expiring(now + KEEP_DEAD_JOBS)
-                .put(Expect::Anything),
-            Item::new(counted, &()).expiring(now + DAY).put(Expect::Anything),
-        ]);
-        Ok(writes)
+        if let Job::Start(cursor) = &queued.job {
+            Tasks(&bot.db).fail(&cursor.execution, error.clone().into_failure()).await?;
+        }
+        if let Some((place, language)) = who_waits(bot, chat_id, queued.job).await {
+            let name = format!("apology#{}", hash::short(&item.key.sort));
+            writes.push(jobs::enqueue(
+                chat_id,
+                &name,
+                Job::Apologise { place, language },
+                now,
+                now,
+            ));
+        }
     }
+    tracing::error!(job = item.key.sort, %error, "job given up");
+    // Only its name and the error are kept: the job itself may hold unmasked text.
+    let dead = Key::new(&item.key.partition, format!("{DEAD}{}", item.key.sort));
+    let counted = Key::new(GIVEN_UP, hash::short(&item.key.sort));
+    writes.extend([
+        Write::delete(item.key.clone()),
+        Item::new(dead, &error.to_string()).expiring(now + KEEP_DEAD_JOBS).put(Expect::Anything),
+        Item::new(counted, &()).expiring(now + DAY).put(Expect::Anything),
+    ]);
+    Ok(writes)
+}
 
-    /// Asked only once a job has run out of patience.
-    async fn is_an_outage(&self, chat_id: &str, error: &Error, failing_for: i64) -> bool {
-        matches!(error, Error::Transient(failure) if failure.cause == Cause::FeishuUnavailable)
-            && (PATIENCE..LONGEST_OUTAGE).contains(&failing_for)
-            && self.chat.name(chat_id).await.is_err_and(|error| error.is_passing())
-    }
+/// Asked only once a job has run out of patience.
+async fn is_an_outage(bot: &Bot, chat_id: &str, error: &Error, failing_for: i64) -> bool {
+    matches!(error, Error::Transient(failure) if failure.cause == Cause::FeishuUnavailable)
+        && (PATIENCE..LONGEST_OUTAGE).contains(&failing_for)
+        && bot.chat.name(chat_id).await.is_err_and(|error| error.is_passing())
+}
 
-    /// Where someone expects to hear of this work. Talk that was only overheard is not answered.
-    async fn who_waits(&self, chat_id: &str, work: Work) -> Option<(Place, Language)> {
-        match work {
-            Work::Read(message) => {
-                let is_for_the_bot = message.private
-                    || !message.possible_bots.is_empty()
-                    || message.text.starts_with(['/', '／']);
-                is_for_the_bot.then(|| (message.place, Language::of(&message.text)))
+/// Where someone expects to hear of this work. Talk that was only overheard is not answered.
+async fn who_waits(bot: &Bot, chat_id: &str, job: Job) -> Option<(Place, Language)> {
+    match job {
+        Job::Read(message) => {
+            let is_for_the_bot = message.private
+                || !message.possible_bots.is_empty()
+                || message.text.starts_with(['/', '／']);
+            is_for_the_bot.then(|| (message.place, Language::of(&message.text)))
+        }
+        Job::Reply { place, text } => Some((place, Language::of(&text))),
+        Job::Show { place, card } => Some((place, Language::of(&card.title))),
+        Job::ShowCard { task } => {
+            let task = Tasks(&bot.db).get(&task).await.ok()??;
+            // A task that runs has more cards to come.
+            (!task.state.is_running()).then_some((task.place, task.request.language))
+        }
+        Job::Personal(job) => match *job {
+            PersonalJob::Command { language, .. } => {
+                Some((direct(chat_id), language.unwrap_or_default()))
             }
-            Work::Reply { place, text } => Some((place, Language::of(&text))),
-            Work::Show { place, card } => Some((place, Language::of(&card.title))),
-            Work::ShowCard { task } => {
-                let task = self.ledger.task(&task).await.ok()??;
-                // A task that runs has more cards to come.
-                (!task.state.is_running()).then_some((task.place, task.request.language))
+            PersonalJob::Approval(..) | PersonalJob::Tools(_) => {
+                Some((direct(chat_id), Profiles(&bot.db).get(chat_id).await.ok()?.0.language))
             }
-            Work::Chore(chore) => match *chore {
-                Chore::Obey { language, .. } => {
-                    Some((direct(chat_id), language.unwrap_or_default()))
-                }
-                Chore::Approval(..) | Chore::Case(_) => {
-                    Some((direct(chat_id), self.ledger.desk(chat_id).await.ok()?.0.language))
-                }
-                _ => None,
-            },
             _ => None,
-        }
+        },
+        _ => None,
     }
 }

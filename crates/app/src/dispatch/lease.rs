@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::Dispatcher;
 use crate::jobs::{self, LEASE};
 use crate::ports::{DAY, Expect, Item, Key, MINUTE, Write};
-use crate::records::load;
 use crate::{Error, Result};
 
 /// Renewed with every job.
@@ -25,7 +24,6 @@ struct Lease {
     until: i64,
     holder: Option<String>,
     /// The holders in a row that got through no job.
-    #[serde(default)]
     deaths: u32,
 }
 
@@ -45,24 +43,24 @@ fn key(chat_id: &str) -> Key {
 
 impl Dispatcher {
     fn new_lease(&self, chat_id: &str, deaths: u32) -> Item {
-        let until = self.ledger.clock.now() + LEASE_TIME;
+        let until = self.bot.db.now() + LEASE_TIME;
         let lease = Lease { until, holder: Some(self.process.name.clone()), deaths };
         Item::new(key(chat_id), &lease).expiring(until + DAY)
     }
 
     /// With whether the oldest job keeps ending its process.
     pub(super) async fn take_lease(&self, chat_id: &str) -> Result<Option<(Item, bool)>> {
-        let (held, expect) = load::<Lease>(&*self.ledger.store, &key(chat_id)).await?;
+        let (held, expect) = self.bot.db.load::<Lease>(&key(chat_id)).await?;
         let deaths = match held {
             None => 0,
             Some(held) if held.holder.as_ref() == Some(&self.process.name) => held.deaths,
-            Some(held) if self.process.is_alone || held.until <= self.ledger.clock.now() => {
+            Some(held) if self.process.is_alone || held.until <= self.bot.db.now() => {
                 held.deaths + 1
             }
             Some(_) => return Ok(None),
         };
         let lease = self.new_lease(chat_id, deaths);
-        match self.ledger.store.commit(vec![lease.clone().put(expect)]).await {
+        match self.bot.db.commit(vec![lease.clone().put(expect)]).await {
             Err(Error::Conflict) => Ok(None),
             taken => taken.map(|()| Some((lease, deaths >= DEATHS))),
         }
@@ -78,8 +76,8 @@ impl Dispatcher {
         let renewed = self.new_lease(chat_id, 0);
         let renewal = renewed.clone().put(Expect::Version(lease.version));
         writes.push(renewal.clone());
-        match self.ledger.store.commit(writes).await {
-            Err(Error::Conflict) => self.ledger.store.commit(vec![renewal]).await?,
+        match self.bot.db.commit(writes).await {
+            Err(Error::Conflict) => self.bot.db.commit(vec![renewal]).await?,
             committed => committed?,
         }
         *lease = renewed;

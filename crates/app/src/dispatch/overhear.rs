@@ -1,6 +1,9 @@
 //! Ordinary talk, what it corrects, and the first gate of an offer. Nothing here calls Feishu or a model.
 
+use crate::focus;
+use crate::memory::Arriving;
 use domain::chat::Incoming;
+use domain::chat::Kind;
 use domain::guard::injection::{Verdict, screen};
 use domain::intent::{self, Wish};
 use domain::language::excerpt;
@@ -8,10 +11,12 @@ use domain::request::Request;
 use domain::revise::may_correct;
 use domain::task::{Place, State, Task};
 
-use super::Dispatcher;
+use crate::chats::{ChatSettings, Chats, RECENT_CHARS, RecentMessage, as_messages};
+use crate::context::Bot;
 use crate::ports::{DAY, MINUTE, Write};
-use crate::room::{HEARD_CHARS, Heard, Room, as_messages};
-use crate::{Listing, Result, task_id};
+use crate::store::task_id;
+use crate::tasks::{Listing, Tasks};
+use crate::{Result, writeups};
 
 /// How many earlier offers, and how many requests, a wish is held against.
 const OFFERS: usize = 30;
@@ -21,95 +26,103 @@ const SCREENED_CHARS: usize = 1000;
 const COOLDOWN: i64 = 60 * MINUTE;
 const IGNORED_FOR: i64 = 30 * DAY;
 
-impl Dispatcher {
-    pub(super) async fn overhear(&self, message: &Incoming) -> Result<Vec<Write>> {
-        if message.private {
-            return Ok(Vec::new());
-        }
-        let room = self.ledger.room(&message.place.chat_id).await?;
-        let instructs = screen(&excerpt(&message.text, SCREENED_CHARS)).verdict == Verdict::Block;
-        let heard = self.hear(message, !room.offers_off && !instructs).await?;
-        // An announcement to everyone is no call on the bot.
-        if instructs || message.broadcast || message.text.is_empty() {
-            return Ok(heard);
-        }
-        Ok([heard, self.hear_for_pilot(message, room).await?].concat())
+pub(super) async fn overhear(bot: &Bot, message: &Incoming) -> Result<Vec<Write>> {
+    if message.private {
+        return Ok(Vec::new());
     }
-
-    async fn hear_for_pilot(&self, message: &Incoming, mut room: Room) -> Result<Vec<Write>> {
-        let (chat_id, now) = (&message.place.chat_id, self.ledger.clock.now());
-        // Masked before it is cut, or half a number would be left.
-        let mut text = excerpt(&message.text, 2 * HEARD_CHARS);
-        // With offers off no talk is kept, and a correction must be whole in one message.
-        if room.offers_off && !may_correct(&text) {
-            return Ok(Vec::new());
-        }
-        self.vault.mask(chat_id, vec![&mut text]).await?;
-        let (heard, parent) = (Heard::of(message, &text), message.parent_id.as_ref());
-        if room.offers_off {
-            return self.hear_corrections(chat_id, &[&heard], parent).await;
-        }
-        let mut recent = self.ledger.recent(chat_id).await?;
-        recent.hear(heard);
-        let mut writes = vec![recent.saved(chat_id, now)];
-
-        let talk = recent.within(message.place.thread_id.as_ref());
-        let so_far = talk.iter().position(|heard| heard.id == message.place.message_id);
-        let so_far = &talk[..so_far.map_or(0, |at| at + 1)];
-        writes.extend(self.hear_corrections(chat_id, so_far, parent).await?);
-        let Some(wish) = intent::judge(&as_messages(&talk)).wish else { return Ok(writes) };
-        let voiced = talk[wish.message];
-        let id = task_id(&voiced.id);
-        if self.ledger.task(&id).await?.is_some() {
-            return Ok(writes);
-        }
-        let offers = self.live_offers(&room).await?;
-        let lately = |task: &Task| {
-            task.offer.is_none() && !task.state.is_final() && now - task.updated_at < COOLDOWN
-        };
-        let asked = self.ledger.tasks(Listing::Chat(chat_id), (ASKED, ASKED), lately).await?;
-        if offers.iter().chain(&asked).any(|earlier| covers(earlier, &wish, voiced)) {
-            return Ok(writes);
-        }
-        let place = Place { message_id: voiced.id.clone(), ..message.place.clone() };
-        let mut request = Request::overheard(&voiced.text);
-        request.dress(room.template.as_ref());
-        let task = Task {
-            stops_at_plan: room.approves_outlines,
-            ..self.defaults.on(Task::new(
-                id,
-                voiced.sender_id.clone(),
-                place,
-                request,
-                message.sent_at,
-            )
-            .overheard())
-        };
-        room.offers =
-            [&task].into_iter().chain(&offers).take(OFFERS).map(|task| task.id.clone()).collect();
-        writes.push(room.saved(chat_id));
-        writes.extend(self.ledger.opening(&task)?);
-        Ok(writes)
+    let room = Chats(&bot.db).settings(&message.place.chat_id).await?;
+    let instructs = screen(&excerpt(&message.text, SCREENED_CHARS)).verdict == Verdict::Block;
+    let heard = remember(bot, message, !room.offers_off && !instructs).await?;
+    // An announcement to everyone is no call on the bot.
+    if instructs || message.broadcast || message.text.is_empty() {
+        return Ok(heard);
     }
+    Ok([heard, watch_for_writeups(bot, message, room).await?].concat())
+}
 
-    /// Those being checked, lately made, or ignored.
-    pub(super) async fn live_offers(&self, room: &Room) -> Result<Vec<Task>> {
-        let now = self.ledger.clock.now();
-        let is_live = |task: &Task| match (&task.offer, task.state) {
-            (None, state) => state == State::Noticed,
-            (Some(_), State::Ignored) => now - task.updated_at < IGNORED_FOR,
-            (Some(offer), _) => now - offer.at < COOLDOWN,
-        };
-        let mut offers = Vec::new();
-        for id in &room.offers {
-            offers.extend(self.ledger.task(id).await?.filter(is_live));
-        }
-        Ok(offers)
+/// Keeps a message, with what it means to each person in focus.
+async fn remember(bot: &Bot, message: &Incoming, for_memory: bool) -> Result<Vec<Write>> {
+    if message.kind == Kind::Other {
+        return Ok(Vec::new());
     }
+    let mut arriving = Arriving::new(&bot.db, message, for_memory).await?;
+    let alerts = focus::judge(bot, message, &mut arriving.said).await?;
+    Ok([alerts, arriving.saved(bot, &message.place.chat_id)].concat())
+}
+
+async fn watch_for_writeups(
+    bot: &Bot,
+    message: &Incoming,
+    mut room: ChatSettings,
+) -> Result<Vec<Write>> {
+    let (chat_id, now) = (&message.place.chat_id, bot.db.now());
+    // Masked before it is cut, or half a number would be left.
+    let mut text = excerpt(&message.text, 2 * RECENT_CHARS);
+    // With offers off no talk is kept, and a correction must be whole in one message.
+    if room.offers_off && !may_correct(&text) {
+        return Ok(Vec::new());
+    }
+    bot.vault.mask(chat_id, vec![&mut text]).await?;
+    let (heard, parent) = (RecentMessage::of(message, &text), message.parent_id.as_ref());
+    if room.offers_off {
+        return writeups::hear_corrections(bot, chat_id, &[&heard], parent).await;
+    }
+    let mut recent = Chats(&bot.db).recent(chat_id).await?;
+    recent.hear(heard);
+    let mut writes = vec![recent.saved(chat_id, now)];
+
+    let talk = recent.within(message.place.thread_id.as_ref());
+    let so_far = talk.iter().position(|heard| heard.id == message.place.message_id);
+    let so_far = &talk[..so_far.map_or(0, |at| at + 1)];
+    writes.extend(writeups::hear_corrections(bot, chat_id, so_far, parent).await?);
+    let Some(wish) = intent::judge(&as_messages(&talk)).wish else { return Ok(writes) };
+    let voiced = talk[wish.message];
+    let id = task_id(&voiced.id);
+    if Tasks(&bot.db).get(&id).await?.is_some() {
+        return Ok(writes);
+    }
+    let offers = live_offers(bot, &room).await?;
+    let lately = |task: &Task| {
+        task.offer.is_none() && !task.state.is_final() && now - task.updated_at < COOLDOWN
+    };
+    let asked = Tasks(&bot.db).list(Listing::Chat(chat_id), (ASKED, ASKED), lately).await?;
+    if offers.iter().chain(&asked).any(|earlier| covers(earlier, &wish, voiced)) {
+        return Ok(writes);
+    }
+    let place = Place { message_id: voiced.id.clone(), ..message.place.clone() };
+    let mut request = Request::overheard(&voiced.text);
+    request.dress(room.template.as_ref());
+    let task = Task {
+        stops_at_plan: room.approves_outlines,
+        ..bot
+            .defaults
+            .on(Task::new(id, voiced.sender_id.clone(), place, request, message.sent_at)
+                .overheard())
+    };
+    room.offers =
+        [&task].into_iter().chain(&offers).take(OFFERS).map(|task| task.id.clone()).collect();
+    writes.push(room.saved(chat_id));
+    writes.extend(Tasks(&bot.db).opening(&task)?);
+    Ok(writes)
+}
+
+/// Those being checked, lately made, or ignored.
+pub(super) async fn live_offers(bot: &Bot, room: &ChatSettings) -> Result<Vec<Task>> {
+    let now = bot.db.now();
+    let is_live = |task: &Task| match (&task.offer, task.state) {
+        (None, state) => state == State::Noticed,
+        (Some(_), State::Ignored) => now - task.updated_at < IGNORED_FOR,
+        (Some(offer), _) => now - offer.at < COOLDOWN,
+    };
+    let mut offers = Vec::new();
+    for id in &room.offers {
+        offers.extend(Tasks(&bot.db).get(id).await?.filter(is_live));
+    }
+    Ok(offers)
 }
 
 /// Whether an earlier task leaves nothing to offer for this wish.
-fn covers(earlier: &Task, wish: &Wish, voiced: &Heard) -> bool {
+fn covers(earlier: &Task, wish: &Wish, voiced: &RecentMessage) -> bool {
     if earlier.state == State::Noticed {
         return earlier.place.thread_id == voiced.thread_id;
     }

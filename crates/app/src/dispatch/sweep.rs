@@ -5,16 +5,28 @@ use std::collections::BTreeSet;
 use domain::task::{Cause, Failure, Task};
 
 use super::Dispatcher;
-use crate::desk::TIMER;
-use crate::ledger::{CHECK_AFTER, task_key, task_of};
-use crate::ports::Item;
-use crate::records::load;
-use crate::{Result, jobs};
+use crate::jobs::{self, Job, TIMER};
+use crate::ports::{Expect, Item, Key, Write};
+use crate::store::{task_key, task_of};
+use crate::tasks::{CHECK_AFTER, Tasks};
+use crate::{Error, Result};
 
 impl Dispatcher {
+    /// Turns a timer that is due into a job.
+    pub(crate) async fn ring(&self, key: &Key) -> Result<()> {
+        let (db, now) = (&self.bot.db, self.bot.db.now());
+        let timer = db.get(key).await?.filter(|timer| timer.due <= Some(now));
+        let (Some(timer), Some(queue)) = (timer, jobs::chat_of(key)) else { return Ok(()) };
+        let job = timer.value::<Job>()?.now(queue, now);
+        match db.commit(vec![Write::Delete(timer.key, Expect::Version(timer.version)), job]).await {
+            Err(Error::Conflict) => Ok(()),
+            rung => rung,
+        }
+    }
+
     /// Checks silent tasks, rings timers, and returns the chats that have overdue jobs for the caller to drain.
     pub async fn sweep(&self) -> Result<BTreeSet<String>> {
-        let due = self.ledger.store.due(self.ledger.clock.now()).await?;
+        let due = self.bot.db.due(self.bot.db.now()).await?;
         for task in due.iter().filter_map(task_of) {
             if let Err(error) = self.check_on(task).await {
                 tracing::warn!(task, %error, "could not check on a task");
@@ -29,19 +41,17 @@ impl Dispatcher {
     }
 
     async fn check_on(&self, id: &str) -> Result<()> {
-        let store = &*self.ledger.store;
-        let (Some(task), expect) = load::<Task>(store, &task_key(id)).await? else { return Ok(()) };
+        let db = &self.bot.db;
+        let (Some(task), expect) = db.load::<Task>(&task_key(id)).await? else { return Ok(()) };
         if !task.state.is_running() {
             return Ok(());
         }
         let may_yet_start = self.oldest_job(&task.place.chat_id).await?.is_some();
         if may_yet_start || self.workflows.is_running(&task.execution()).await? {
-            let later = self.ledger.clock.now() + CHECK_AFTER;
-            return store
-                .commit(vec![Item::new(task_key(id), &task).due_at(later).put(expect)])
-                .await;
+            let later = self.bot.db.now() + CHECK_AFTER;
+            return db.commit(vec![Item::new(task_key(id), &task).due_at(later).put(expect)]).await;
         }
-        self.ledger
+        Tasks(&self.bot.db)
             .fail(&task.execution(), Failure { cause: Cause::Stalled, detail: String::new() })
             .await
     }

@@ -11,12 +11,15 @@ use domain::office::{Case, Object, Topic, asks_for_tasks, names_a_table, topics}
 use domain::request::{Window, deliverables_in};
 use domain::task::{State, Task};
 
-use super::commands::TARGET_WITHIN;
+use super::commands::{self, TARGET_WITHIN};
 use super::read::Turn;
-use crate::desk::{Caller, direct};
+use crate::context::Caller;
+use crate::people::direct;
 use crate::ports::{Carried, HistoryQuery, Write};
-use crate::wording::Mentor;
-use crate::{Listing, Result, hash};
+use crate::tasks::{Listing, Tasks};
+use crate::tools::{self, Questions};
+use crate::wording::{Mentor, Tools};
+use crate::{Result, hash};
 
 fn is_table(object: &Object) -> bool {
     match object {
@@ -30,235 +33,236 @@ fn is_table(object: &Object) -> bool {
     }
 }
 
-impl Turn<'_> {
-    /// What the quoted message holds. With none, the latest table that was uploaded here. A link that
-    /// is merely in the talk is never opened, since the asker may see more of it than the group.
-    async fn tables_around(&self, since: Option<i64>) -> Result<Vec<Object>> {
-        let (message, quoted) = (self.message, Vec::from_iter(self.quotes.clone()));
-        let query = HistoryQuery {
-            place: &message.place,
-            private: message.private,
-            window: Some(Window::JustNow),
-            asked_at: message.sent_at,
-            until: message.sent_at,
-            quoted: &quoted,
-            names: &Default::default(),
-            spoken: &Default::default(),
-        };
-        let carried = match self.bot.chat.history(&query).await {
-            Err(error) if !error.is_passing() => Vec::new(),
-            history => history?.carried,
-        };
-        let is_meant = |held: &Carried| {
-            quoted.iter().all(|id| *id == held.message_id) && Some(held.sent_at) > since
-        };
-        for held in carried.into_iter().rev().filter(is_meant) {
-            let uploads = held.uploads.into_iter().filter_map(|upload| {
-                Some(Object::Upload {
-                    message_id: held.message_id.clone(),
-                    key: upload.key,
-                    name: upload.name?,
-                })
-            });
-            let links = held.links.into_iter().filter(|_| !quoted.is_empty()).map(Object::Link);
-            let tables: Vec<_> = uploads.chain(links).filter(is_table).take(LINKS).collect();
-            if !tables.is_empty() {
-                return Ok(tables);
-            }
-        }
-        Ok(Vec::new())
-    }
-
-    fn sender(&self) -> &str {
-        &self.message.sender_id
-    }
-
-    fn group(&self) -> Option<&str> {
-        (!self.message.private).then_some(self.chat_id())
-    }
-
-    pub async fn question(&self) -> Result<Option<String>> {
-        self.bot.ledger.open_question(self.sender(), self.group()).await
-    }
-
-    /// For words that link to none. 把华东的销售额改成120 could be about a deliverable too, and goes to
-    /// whichever the asker dealt with last.
-    async fn tables_meant(&self, text: &str, is_open: bool) -> Result<Vec<Object>> {
-        if self.quotes.is_some() {
-            return self.tables_around(None).await;
-        }
-        let is_clear = names_a_table(text) || matches!(self.verb, Verb::Desk(_));
-        let revises = !is_clear && self.verb == Verb::Revise && deliverables_in(text).is_empty();
-        if !(is_clear || is_open || revises) {
-            return Ok(Vec::new());
-        }
-        let task = if revises { self.target().await?.filter(Task::takes_changes) } else { None };
-        // An upload in private opens a task that only asks what to make, and has nothing to revise.
-        let task =
-            task.filter(|task| task.state != State::ContextPending || task.delivery.is_some());
-        let thread = self.bot.ledger.thread(self.sender(), self.group()).await?;
-        let thread = thread.filter(|thread| thread.topics.contains(&Topic::Table));
-        let since = thread.as_ref().map(|thread| thread.at);
-        if task.is_some_and(|task| since < Some(task.asked_at)) {
-            return Ok(Vec::new());
-        }
-        let uploads = self.tables_around(since).await?;
-        Ok(thread.filter(|_| uploads.is_empty()).map_or(uploads, |thread| thread.objects))
-    }
-
-    /// For the tools that the model chose.
-    async fn case_on(&self, text: &str, chosen: &[Topic]) -> Result<Option<Case>> {
-        let links = links_in(text).filter(|link| link.target != Target::Task);
-        let mut objects: Vec<_> = links.take(LINKS).map(Object::Link).collect();
-        let thread = self.bot.ledger.thread(self.sender(), self.group()).await?;
-        let thread =
-            thread.filter(|thread| thread.topics.iter().any(|topic| chosen.contains(topic)));
-        if objects.is_empty() && chosen.contains(&Topic::Table) {
-            objects = self.tables_meant(text, true).await?;
-        }
-        let (earlier, known) = thread.map(|thread| (thread.words, thread.objects)).unzip();
-        if objects.is_empty() {
-            objects = known.unwrap_or_default();
-        }
-        let mut topics = chosen.to_vec();
-        let searches = topics.contains(&Topic::Wiki) && !topics.contains(&Topic::Document);
-        topics.extend(searches.then_some(Topic::Document));
-        Ok((!topics.is_empty()).then(|| Case { topics, objects, earlier, ..Case::default() }))
-    }
-
-    /// With no model. `None` if it is about none of the tools.
-    async fn case(&self, text: &str, is_explicit: bool) -> Result<Option<Case>> {
-        let (mut topics, plain) = (topics(text), folded(text));
-        let links = links_in(text).filter(|link| link.target != Target::Task);
-        let mut objects: Vec<_> = links.take(LINKS).map(Object::Link).collect();
-        let is_open = is_explicit || matches!(self.verb, Verb::Ask | Verb::Unknown);
-        if is_open && !objects.is_empty() {
-            topics.extend(
-                [Topic::Table, Topic::Document]
-                    .into_iter()
-                    .filter(|topic| !topics.contains(topic))
-                    .collect::<Vec<_>>(),
-            );
-        }
-        let mut earlier = None;
-        if objects.is_empty() && topics.contains(&Topic::Table) {
-            objects = self.tables_meant(text, is_open).await?;
-        }
-        let is_text = |object: &Object| matches!(object, Object::Link(link) if !matches!(link.target, Target::Spreadsheet | Target::Base));
-        let searches = topics.contains(&Topic::Wiki);
-        // A wiki page is most often a document.
-        let is_a_page =
-            self.verb == Verb::Pilot && objects.iter().all(is_text) && !names_a_table(text);
-        topics.retain(|topic| match topic {
-            Topic::Table => !is_a_page && objects.iter().any(is_table),
-            Topic::Document => searches || objects.iter().any(is_text),
-            _ => true,
+/// What the quoted message holds. With none, the latest table that was uploaded here. A link that
+/// is merely in the talk is never opened, since the asker may see more of it than the group.
+async fn tables_around(turn: &Turn<'_>, since: Option<i64>) -> Result<Vec<Object>> {
+    let (message, quoted) = (turn.message, Vec::from_iter(turn.quotes.clone()));
+    let query = HistoryQuery {
+        place: &message.place,
+        private: message.private,
+        window: Some(Window::JustNow),
+        asked_at: message.sent_at,
+        until: message.sent_at,
+        quoted: &quoted,
+        names: &Default::default(),
+        spoken: &Default::default(),
+    };
+    let carried = match turn.bot.chat.history(&query).await {
+        Err(error) if !error.is_passing() => Vec::new(),
+        history => history?.carried,
+    };
+    let is_meant = |held: &Carried| {
+        quoted.iter().all(|id| *id == held.message_id) && Some(held.sent_at) > since
+    };
+    for held in carried.into_iter().rev().filter(is_meant) {
+        let uploads = held.uploads.into_iter().filter_map(|upload| {
+            Some(Object::Upload {
+                message_id: held.message_id.clone(),
+                key: upload.key,
+                name: upload.name?,
+            })
         });
-        let is_pilots = match topics[..] {
-            _ if self.verb == Verb::Research => !topics.iter().any(Topic::is_personal),
-            [Topic::Document] => !is_a_question(text),
-            [Topic::Web] => true,
-            _ => false,
-        };
-        if is_pilots && !is_open {
-            return Ok(None);
+        let links = held.links.into_iter().filter(|_| !quoted.is_empty()).map(Object::Link);
+        let tables: Vec<_> = uploads.chain(links).filter(is_table).take(LINKS).collect();
+        if !tables.is_empty() {
+            return Ok(tables);
         }
-        let servers = self.bot.defaults.policy.servers.iter();
-        let named = servers.filter(|(_, server)| {
-            (is_open || !topics.is_empty()) && server.cues.iter().any(|cue| plain.contains(cue))
-        });
-        topics.extend(named.map(|(name, _)| Topic::Server(name.clone())).collect::<Vec<_>>());
-        let follows = topics.is_empty() && is_open && self.question().await?.is_none();
-        if follows && let Some(thread) = self.bot.ledger.thread(self.sender(), self.group()).await?
+    }
+    Ok(Vec::new())
+}
+
+fn sender<'a>(turn: &'a Turn) -> &'a str {
+    &turn.message.sender_id
+}
+
+fn group<'a>(turn: &'a Turn) -> Option<&'a str> {
+    (!turn.message.private).then_some(turn.chat_id())
+}
+
+pub(super) async fn question(turn: &Turn<'_>) -> Result<Option<String>> {
+    Questions(&turn.bot.db).open_question(sender(turn), group(turn)).await
+}
+
+/// For words that link to none. 把华东的销售额改成120 could be about a deliverable too, and goes to
+/// whichever the asker dealt with last.
+async fn tables_meant(turn: &Turn<'_>, text: &str, is_open: bool) -> Result<Vec<Object>> {
+    if turn.quotes.is_some() {
+        return tables_around(turn, None).await;
+    }
+    let is_clear = names_a_table(text) || matches!(turn.verb, Verb::Desk(_));
+    let revises = !is_clear && turn.verb == Verb::Revise && deliverables_in(text).is_empty();
+    if !(is_clear || is_open || revises) {
+        return Ok(Vec::new());
+    }
+    let task =
+        if revises { commands::target(turn).await?.filter(Task::takes_changes) } else { None };
+    // An upload in private opens a task that only asks what to make, and has nothing to revise.
+    let task = task.filter(|task| task.state != State::ContextPending || task.delivery.is_some());
+    let thread = tools::thread(&turn.bot.db, sender(turn), group(turn)).await?;
+    let thread = thread.filter(|thread| thread.topics.contains(&Topic::Table));
+    let since = thread.as_ref().map(|thread| thread.at);
+    if task.is_some_and(|task| since < Some(task.asked_at)) {
+        return Ok(Vec::new());
+    }
+    let uploads = tables_around(turn, since).await?;
+    Ok(thread.filter(|_| uploads.is_empty()).map_or(uploads, |thread| thread.objects))
+}
+
+/// For the tools that the model chose.
+async fn case_on(turn: &Turn<'_>, text: &str, chosen: &[Topic]) -> Result<Option<Case>> {
+    let links = links_in(text).filter(|link| link.target != Target::Task);
+    let mut objects: Vec<_> = links.take(LINKS).map(Object::Link).collect();
+    let thread = tools::thread(&turn.bot.db, sender(turn), group(turn)).await?;
+    let thread = thread.filter(|thread| thread.topics.iter().any(|topic| chosen.contains(topic)));
+    if objects.is_empty() && chosen.contains(&Topic::Table) {
+        objects = tables_meant(turn, text, true).await?;
+    }
+    let (earlier, known) = thread.map(|thread| (thread.words, thread.objects)).unzip();
+    if objects.is_empty() {
+        objects = known.unwrap_or_default();
+    }
+    let mut topics = chosen.to_vec();
+    let searches = topics.contains(&Topic::Wiki) && !topics.contains(&Topic::Document);
+    topics.extend(searches.then_some(Topic::Document));
+    Ok((!topics.is_empty()).then(|| Case { topics, objects, earlier, ..Case::default() }))
+}
+
+/// With no model. `None` if it is about none of the tools.
+async fn case(turn: &Turn<'_>, text: &str, is_explicit: bool) -> Result<Option<Case>> {
+    let (mut topics, plain) = (topics(text), folded(text));
+    let links = links_in(text).filter(|link| link.target != Target::Task);
+    let mut objects: Vec<_> = links.take(LINKS).map(Object::Link).collect();
+    let is_open = is_explicit || matches!(turn.verb, Verb::Ask | Verb::Unknown);
+    if is_open && !objects.is_empty() {
+        topics.extend(
+            [Topic::Table, Topic::Document]
+                .into_iter()
+                .filter(|topic| !topics.contains(topic))
+                .collect::<Vec<_>>(),
+        );
+    }
+    let mut earlier = None;
+    if objects.is_empty() && topics.contains(&Topic::Table) {
+        objects = tables_meant(turn, text, is_open).await?;
+    }
+    let is_text = |object: &Object| matches!(object, Object::Link(link) if !matches!(link.target, Target::Spreadsheet | Target::Base));
+    let searches = topics.contains(&Topic::Wiki);
+    // A wiki page is most often a document.
+    let is_a_page = turn.verb == Verb::Pilot && objects.iter().all(is_text) && !names_a_table(text);
+    topics.retain(|topic| match topic {
+        Topic::Table => !is_a_page && objects.iter().any(is_table),
+        Topic::Document => searches || objects.iter().any(is_text),
+        _ => true,
+    });
+    let is_pilots = match topics[..] {
+        _ if turn.verb == Verb::Research => !topics.iter().any(Topic::is_personal),
+        [Topic::Document] => !is_a_question(text),
+        [Topic::Web] => true,
+        _ => false,
+    };
+    if is_pilots && !is_open {
+        return Ok(None);
+    }
+    let servers = turn.bot.defaults.policy.servers.iter();
+    let named = servers.filter(|(_, server)| {
+        (is_open || !topics.is_empty()) && server.cues.iter().any(|cue| plain.contains(cue))
+    });
+    topics.extend(named.map(|(name, _)| Topic::Server(name.clone())).collect::<Vec<_>>());
+    let follows = topics.is_empty() && is_open && question(turn).await?.is_none();
+    if follows && let Some(thread) = tools::thread(&turn.bot.db, sender(turn), group(turn)).await? {
+        (topics, objects, earlier) = (thread.topics, thread.objects, Some(thread.words));
+    }
+    Ok((!topics.is_empty()).then(|| Case { topics, objects, earlier, ..Case::default() }))
+}
+
+/// `typed` is not masked. `None` leaves the message to the other commands.
+pub(super) async fn use_tools(
+    turn: &Turn<'_>,
+    typed: &str,
+    people: &[String],
+) -> Result<Option<Vec<Write>>> {
+    let (message, bot) = (turn.message, turn.bot);
+    let setting = Setting { people, now: bot.defaults.policy.wall_clock(bot.db.now()) };
+    let (text, is_explicit) = match (turn.verb, Order::read(typed, &setting)) {
+        (Verb::Desk(desk::Verb::Do), Some(Ok(Order::Do(text)))) => (text, true),
+        _ if matches!(turn.routed, Some(Routed::Tools(_))) => (typed.to_owned(), true),
+        _ if turn.routed == Some(&Routed::Reply) => (typed.to_owned(), false),
+        _ if matches!(
+            turn.routed,
+            Some(Routed::Write(_) | Routed::Revise(_) | Routed::Command(..))
+        ) =>
         {
-            (topics, objects, earlier) = (thread.topics, thread.objects, Some(thread.words));
-        }
-        Ok((!topics.is_empty()).then(|| Case { topics, objects, earlier, ..Case::default() }))
-    }
-
-    /// `typed` is not masked. `None` leaves the message to the other commands.
-    pub async fn use_tools(&self, typed: &str, people: &[String]) -> Result<Option<Vec<Write>>> {
-        let (message, bot) = (self.message, self.bot);
-        let setting =
-            Setting { people, now: bot.defaults.policy.wall_clock(bot.ledger.clock.now()) };
-        let (text, is_explicit) = match (self.verb, Order::read(typed, &setting)) {
-            (Verb::Desk(desk::Verb::Do), Some(Ok(Order::Do(text)))) => (text, true),
-            _ if matches!(self.routed, Some(Routed::Tools(_))) => (typed.to_owned(), true),
-            _ if self.routed == Some(&Routed::Reply) => (typed.to_owned(), false),
-            _ if matches!(
-                self.routed,
-                Some(Routed::Write(_) | Routed::Revise(_) | Routed::Command(..))
-            ) =>
-            {
-                return Ok(None);
-            }
-            (
-                Verb::Unknown
-                | Verb::Ask
-                | Verb::Pilot
-                | Verb::Revise
-                | Verb::Status
-                | Verb::Research
-                | Verb::Yes,
-                _,
-            ) if !["/pilot", "/ask"].iter().any(|slash| message.text.contains(slash))
-                && !typed.starts_with(['/', '／'])
-                && self.answers.is_none()
-                && !self.is_a_source() =>
-            {
-                (typed.to_owned(), false)
-            }
-            _ => return Ok(None),
-        };
-        let (person, key) =
-            (&message.sender_id, format!("order-{}", hash::short(&message.place.message_id)));
-        if asks_for_tasks(&text) {
-            let delivered = |task: &Task| task.delivery.is_some();
-            let latest =
-                bot.ledger.tasks(Listing::Chat(self.chat_id()), (1, TARGET_WITHIN), delivered);
-            if let Some(task) = latest.await?.pop() {
-                let mut caller = Caller::new(bot, person, message.place.clone(), &key).await?;
-                caller.assign(&task.id).await?;
-                return Ok(Some(caller.finish()));
-            }
-        }
-        let case = match self.routed {
-            Some(Routed::Tools(topics)) => self.case_on(&text, topics).await?,
-            Some(Routed::Reply) => None,
-            _ => self.case(&text, is_explicit).await?,
-        };
-        // "Launch plan" is a subject, where "make a launch plan" is a new request.
-        let could_answer = match self.verb {
-            Verb::Unknown | Verb::Yes => true,
-            Verb::Pilot => Command::in_reply(&text).is_none(),
-            Verb::Revise => deliverables_in(&text).is_empty(),
-            _ => false,
-        };
-        let question = if case.is_none() && could_answer { self.question().await? } else { None };
-        if case.is_none() && question.is_none() && !is_explicit {
             return Ok(None);
         }
-        let mut caller = Caller::new(bot, person, message.place.clone(), &key).await?;
-        caller.in_group = !message.private;
-        match (case, question) {
-            (_, Some(id)) => caller.take_answer(&id, &text).await?,
-            (None, None) => caller.say(crate::wording::Tools::NoTopic.words(self.language)),
-            _ if text.chars().nth(ADDITION_CHARS).is_some() => caller
-                .say(Mentor::Flaw(desk::Flaw::TooLong(ADDITION_CHARS), "").words(self.language)),
-            (Some(mut case), None) => {
-                caller.desk.language = self.language;
-                if message.private {
-                    caller.desk.private_chat = Some(message.place.chat_id.clone());
-                } else if case.topics.iter().any(Topic::is_personal) {
-                    caller.say(Mentor::AnsweredInPrivate.words(self.language));
-                    (caller.place, caller.in_group) = (direct(person), false);
-                }
-                (case.words, case.people) = (vec![unnumbered(&text)], people.to_vec());
-                bot.vault.mask(&caller.place.chat_id, case.words.iter_mut().collect()).await?;
-                caller.keep_thread(&case, &text);
-                caller.open_case(case)?
-            }
+        (
+            Verb::Unknown
+            | Verb::Ask
+            | Verb::Pilot
+            | Verb::Revise
+            | Verb::Status
+            | Verb::Research
+            | Verb::Yes,
+            _,
+        ) if !["/pilot", "/ask"].iter().any(|slash| message.text.contains(slash))
+            && !typed.starts_with(['/', '／'])
+            && turn.answers.is_none()
+            && !turn.is_a_source() =>
+        {
+            (typed.to_owned(), false)
         }
-        Ok(Some(caller.finish()))
+        _ => return Ok(None),
+    };
+    let (person, key) =
+        (&message.sender_id, format!("order-{}", hash::short(&message.place.message_id)));
+    if asks_for_tasks(&text) {
+        let delivered = |task: &Task| task.delivery.is_some();
+        let latest = Tasks(&bot.db)
+            .list(Listing::Chat(turn.chat_id()), (1, TARGET_WITHIN), delivered)
+            .await?
+            .pop();
+        if let Some(task) = latest {
+            let mut caller = Caller::new(bot, person, message.place.clone(), &key).await?;
+            tools::assign(&mut caller, &task.id).await?;
+            return Ok(Some(caller.finish()));
+        }
     }
+    let case = match turn.routed {
+        Some(Routed::Tools(topics)) => case_on(turn, &text, topics).await?,
+        Some(Routed::Reply) => None,
+        _ => case(turn, &text, is_explicit).await?,
+    };
+    // "Launch plan" is a subject, where "make a launch plan" is a new request.
+    let could_answer = match turn.verb {
+        Verb::Unknown | Verb::Yes => true,
+        Verb::Pilot => Command::in_reply(&text).is_none(),
+        Verb::Revise => deliverables_in(&text).is_empty(),
+        _ => false,
+    };
+    let question = if case.is_none() && could_answer { question(turn).await? } else { None };
+    if case.is_none() && question.is_none() && !is_explicit {
+        return Ok(None);
+    }
+    let mut caller = Caller::new(bot, person, message.place.clone(), &key).await?;
+    caller.in_group = !message.private;
+    match (case, question) {
+        (_, Some(id)) => tools::take_answer(&mut caller, &id, &text).await?,
+        (None, None) => caller.say(Tools::NoTopic.words(turn.language)),
+        _ if text.chars().nth(ADDITION_CHARS).is_some() => {
+            caller.say(Mentor::Flaw(desk::Flaw::TooLong(ADDITION_CHARS), "").words(turn.language))
+        }
+        (Some(mut case), None) => {
+            caller.desk.language = turn.language;
+            if message.private {
+                caller.desk.private_chat = Some(message.place.chat_id.clone());
+            } else if case.topics.iter().any(Topic::is_personal) {
+                caller.say(Mentor::AnsweredInPrivate.words(turn.language));
+                (caller.place, caller.in_group) = (direct(person), false);
+            }
+            (case.words, case.people) = (vec![unnumbered(&text)], people.to_vec());
+            bot.vault.mask(&caller.place.chat_id, case.words.iter_mut().collect()).await?;
+            tools::keep_thread(&mut caller, &case, &text);
+            tools::open_case(&mut caller, case)?
+        }
+    }
+    Ok(Some(caller.finish()))
 }

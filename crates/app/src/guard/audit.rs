@@ -4,11 +4,11 @@ use domain::guard::injection::Verdict;
 use domain::task::{Cause, Task};
 use serde::{Deserialize, Serialize};
 
-use super::Spent;
-use crate::ledger::task_item;
-use crate::ports::{DAY, Expect, Item, Usage};
-use crate::records::until_unraced;
-use crate::{Ledger, Result, hash, index, task_id};
+use super::budget::Spent;
+use super::model::Usage;
+use crate::ports::{DAY, Expect, Item};
+use crate::store::{Db, task_id, task_item, until_unraced};
+use crate::{Result, hash, tasks};
 
 const AUDIT: &str = "audit#";
 
@@ -54,15 +54,9 @@ pub enum Outcome {
 }
 
 impl AuditEntry {
-    pub(super) fn new(
-        ledger: &Ledger,
-        model: &str,
-        purpose: &str,
-        input: &str,
-        verdict: Verdict,
-    ) -> Self {
+    pub(crate) fn new(db: &Db, model: &str, purpose: &str, input: &str, verdict: Verdict) -> Self {
         Self {
-            at: ledger.clock.now(),
+            at: db.now(),
             call: hex::encode(rand::random::<[u8; 8]>()),
             model: model.to_owned(),
             purpose: purpose.to_owned(),
@@ -72,8 +66,8 @@ impl AuditEntry {
         }
     }
 
-    pub async fn of_task(ledger: &Ledger, task: &str) -> Result<Vec<Self>> {
-        let items = ledger.store.list(&task_item(task, "").partition, AUDIT, usize::MAX).await?;
+    pub async fn of_task(db: &Db, task: &str) -> Result<Vec<Self>> {
+        let items = db.list(&task_item(task, "").partition, AUDIT, usize::MAX).await?;
         items.iter().map(Item::value).collect()
     }
 
@@ -83,46 +77,38 @@ impl AuditEntry {
         Item::new(key, &Self { at: now, outcome, ..self.clone() })
     }
 
-    pub(super) async fn append(&self, ledger: &Ledger, task: &str, outcome: Outcome) -> Result<()> {
-        ledger
-            .store
-            .commit(vec![self.item(task, outcome, ledger.clock.now()).put(Expect::Absent)])
-            .await
+    pub(crate) async fn append(&self, db: &Db, task: &str, outcome: Outcome) -> Result<()> {
+        db.commit(vec![self.item(task, outcome, db.now()).put(Expect::Absent)]).await
     }
 
     /// Writes the end of a call to a model, and with it the tokens that it spent.
-    pub(super) async fn settle(
-        &self,
-        ledger: &Ledger,
-        task: &Task,
-        outcome: Outcome,
-    ) -> Result<()> {
+    pub(super) async fn settle(&self, db: &Db, task: &Task, outcome: Outcome) -> Result<()> {
         let usage = match &outcome {
             Outcome::Answered { usage, .. } | Outcome::Unusable { usage, .. } => Some(*usage),
             _ => None,
         };
-        let entry = self.item(&task.id, outcome, ledger.clock.now());
+        let entry = self.item(&task.id, outcome, db.now());
         until_unraced(|| async {
             let mut writes = vec![entry.clone().put(Expect::Absent)];
             if let Some(usage) = usage {
-                writes.extend(Spent::adding(ledger, task, usage).await?);
+                writes.extend(Spent::adding(db, task, usage).await?);
             }
-            ledger.store.commit(writes).await
+            db.commit(writes).await
         })
         .await
     }
 
     /// A call that a person's agent makes to our MCP server.
-    pub fn of_agent(ledger: &Ledger, tool: &str, arguments: &str) -> Self {
-        Self::new(ledger, "mcp", tool, &hash::sha256(arguments), Verdict::Allow)
+    pub fn of_agent(db: &Db, tool: &str, arguments: &str) -> Self {
+        Self::new(db, "mcp", tool, &hash::sha256(arguments), Verdict::Allow)
     }
 
     /// A day's calls are listed among the person's errands as one, and kept as long as that listing.
-    pub async fn append_for(&self, ledger: &Ledger, person: &str, outcome: Outcome) -> Result<()> {
+    pub async fn append_for(&self, db: &Db, person: &str, outcome: Outcome) -> Result<()> {
         let day = self.at - self.at % DAY;
         let id = task_id(&format!("{person}#mcp#{day}"));
-        let listed = index::audited(person, &id, day + DAY);
-        let entry = Item { expires: listed.expires, ..self.item(&id, outcome, ledger.clock.now()) };
-        ledger.store.commit(vec![entry.put(Expect::Absent), listed.put(Expect::Anything)]).await
+        let listed = tasks::audited(person, &id, day + DAY);
+        let entry = Item { expires: listed.expires, ..self.item(&id, outcome, db.now()) };
+        db.commit(vec![entry.put(Expect::Absent), listed.put(Expect::Anything)]).await
     }
 }

@@ -3,11 +3,11 @@
 use domain::task::{Cause, Task};
 use serde::{Deserialize, Serialize};
 
-use crate::ledger::task_item;
-use crate::ports::{DAY, Item, Key, Usage, Write};
-use crate::records::load;
+use super::model::Usage;
+use crate::ports::{DAY, Item, Key, Write};
 use crate::settings::Source;
-use crate::{Error, Ledger, Result, hash};
+use crate::store::{Db, task_item};
+use crate::{Error, Result, hash};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Budget {
@@ -40,18 +40,18 @@ fn spent_key(task: &str) -> Key {
 }
 
 impl Spent {
-    pub(crate) async fn by_task(ledger: &Ledger, task: &str) -> Result<Self> {
-        Ok(load(&*ledger.store, &spent_key(task)).await?.0.unwrap_or_default())
+    pub(crate) async fn by_task(db: &Db, task: &str) -> Result<Self> {
+        Ok(db.load(&spent_key(task)).await?.0.unwrap_or_default())
     }
 
     /// The writes that count a call, which its audit entry is committed with.
-    pub(super) async fn adding(ledger: &Ledger, task: &Task, usage: Usage) -> Result<Vec<Write>> {
-        let (now, mut writes) = (ledger.clock.now(), Vec::new());
+    pub(super) async fn adding(db: &Db, task: &Task, usage: Usage) -> Result<Vec<Write>> {
+        let (now, mut writes) = (db.now(), Vec::new());
         let daily = [day_key(now)].into_iter().chain(person_key(task, now));
         let mut counts = vec![(spent_key(&task.id), None)];
         counts.extend(daily.map(|key| (key, Some(now + 2 * DAY))));
         for (key, expires) in counts {
-            let (spent, expect) = load::<Self>(&*ledger.store, &key).await?;
+            let (spent, expect) = db.load::<Self>(&key).await?;
             let item = Item::new(key, &spent.unwrap_or_default().plus(usage));
             writes.push(Item { expires, ..item }.put(expect));
         }
@@ -79,16 +79,15 @@ impl Budget {
     }
 
     /// Calls already under way are not counted, so parallel ones can overshoot by their size.
-    pub(super) async fn check(self, ledger: &Ledger, task: &Task, tokens: u64) -> Result<()> {
-        let now = ledger.clock.now();
+    pub(super) async fn check(self, db: &Db, task: &Task, tokens: u64) -> Result<()> {
+        let now = db.now();
         for (key, limit, setting) in [
             (Some(spent_key(&task.id)), self.per_task, "LARKPILOT_TASK_TOKENS"),
             (Some(day_key(now)), self.per_day, "LARKPILOT_DAY_TOKENS"),
             (person_key(task, now), self.per_person, "LARKPILOT_PERSON_TOKENS"),
         ] {
             let Some(key) = key else { continue };
-            let spent =
-                load::<Spent>(&*ledger.store, &key).await?.0.unwrap_or_default().usage.total();
+            let spent = db.load::<Spent>(&key).await?.0.unwrap_or_default().usage.total();
             if spent + tokens > limit {
                 let detail =
                     format!("{spent} spent and about {tokens} more needed; {setting} is {limit}");

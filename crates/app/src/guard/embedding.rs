@@ -6,9 +6,10 @@ use domain::guard::injection::Verdict;
 use domain::guard::personal::redact;
 use domain::task::{Cause, Task};
 
-use super::{AuditEntry, Outcome};
-use crate::pilot::Steps;
-use crate::ports::Usage;
+use super::audit::{AuditEntry, Outcome};
+use super::model::Usage;
+use super::{Budget, Embedder};
+use crate::store::Db;
 use crate::{Error, Result, hash};
 
 /// The fewest that a provider takes in one call.
@@ -25,29 +26,28 @@ impl Deref for Masked {
     }
 }
 
-/// The model's name and a vector for each text, or `None` where no endpoint is set.
+/// The model's name, and a vector for each text.
 pub(crate) async fn embed(
-    ports: &Steps,
+    db: &Db,
+    embedder: &dyn Embedder,
+    budget: Budget,
     task: &Task,
     texts: Vec<String>,
-) -> Result<Option<(String, Vec<Vec<f32>>)>> {
-    let (Some((embedder, budget)), ledger) = (&ports.embedder, &ports.ledger) else {
-        return Ok(None);
-    };
+) -> Result<(String, Vec<Vec<f32>>)> {
     let texts: Vec<_> = texts.iter().map(|text| redact(text)).collect();
     let usage = Usage {
         prompt_tokens: texts.iter().map(|text| Usage::estimate(text)).sum(),
         completion_tokens: 0,
     };
-    budget.check(ledger, task, usage.total()).await?;
+    budget.check(db, task, usage.total()).await?;
     let entry = AuditEntry::new(
-        ledger,
+        db,
         embedder.name(),
         "embed",
         &hash::sha256(texts.join("\0")),
         Verdict::Allow,
     );
-    entry.append(ledger, &task.id, Outcome::Sent).await?;
+    entry.append(db, &task.id, Outcome::Sent).await?;
     let calls = async {
         let mut vectors = Vec::new();
         for batch in texts.chunks(AT_ONCE) {
@@ -66,6 +66,6 @@ pub(crate) async fn embed(
         Ok(_) => Outcome::Answered { usage, output: String::new() },
         Err(error) => Outcome::Failed { cause: error.clone().into_failure().cause },
     };
-    entry.settle(ledger, task, outcome).await?;
-    Ok(Some((embedder.name().to_owned(), vectors?)))
+    entry.settle(db, task, outcome).await?;
+    Ok((embedder.name().to_owned(), vectors?))
 }

@@ -3,47 +3,40 @@
 
 mod audit;
 mod budget;
-mod chain;
-mod copies;
 mod embedding;
-mod gate;
-mod logins;
+mod model;
 mod picture;
-mod said;
-mod vault;
+mod reply;
 mod watcher;
 mod web;
+
+pub use audit::{AuditEntry, Outcome};
+pub use budget::{Budget, Spent};
+pub use embedding::Masked;
+pub(crate) use embedding::embed;
+pub use model::{Answer, Embedder, Model, Prompt, Reply, Usage, Watcher};
+pub(crate) use picture::Transcript;
+pub(crate) use reply::ReplyText;
+pub(crate) use web::Browser;
+pub use web::{Download, Outbound, Web, probe_search};
 
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub use audit::{AuditEntry, Outcome};
-pub use budget::{Budget, Spent};
-pub use chain::admit;
-pub(crate) use chain::{Chain, Passed, Unmade};
-use domain::draft::Edits;
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::rules::{Point, Rules};
-use domain::request::Request;
-use domain::task::{Cause, Place, Task};
-pub use embedding::Masked;
-pub(crate) use embedding::embed;
-pub use gate::{Edited, Gate, Pass, Permitted};
-pub(crate) use picture::Transcript;
-pub(crate) use said::{Reading, Said, from_json};
+use domain::task::{Cause, Task};
 use serde::de::DeserializeOwned;
-pub(crate) use vault::partition as vault_partition;
-pub use vault::{DataKey, Sealed, Vault};
-use watcher::CardWatcher;
-pub(crate) use web::Browser;
-pub use web::{Outbound, probe_search};
 
-use crate::ledger::task_item;
-use crate::pilot::task_prefix;
-use crate::ports::{Answer, Blobs, Expect, Item, Model, Prompt, Usage, Watcher};
-use crate::records::{decode, encode, load};
-use crate::{Error, Ledger, Result, errand, hash};
+use self::reply::{Parsed, from_json};
+use self::watcher::CardWatcher;
+use crate::chats::Chats;
+use crate::notes::Notes;
+use crate::ports::{Blobs, Expect, Item, Write};
+use crate::store::{Db, decode, encode, task_item, task_prefix};
+use crate::vault::Vault;
+use crate::{Error, Result, hash, jobs};
 
 /// A prompt that has passed the chain. Nothing outside this module can make one.
 ///
@@ -63,7 +56,7 @@ impl Deref for Cleared {
 }
 
 pub struct Guard {
-    ledger: Ledger,
+    db: Db,
     blobs: Arc<dyn Blobs>,
     vault: Vault,
     model: Arc<dyn Model>,
@@ -112,34 +105,27 @@ pub(crate) fn check_audience(audience: &Audience, task: &Task) -> Result<()> {
 
 impl Guard {
     pub fn new(
-        ledger: Ledger,
+        db: Db,
         blobs: Arc<dyn Blobs>,
         vault: Vault,
         model: Arc<dyn Model>,
         budget: Budget,
     ) -> Self {
-        Self { ledger, blobs, vault, model, budget, rules: Rules::default() }
+        Self { db, blobs, vault, model, budget, rules: Rules::default() }
     }
 
     pub fn under(self, rules: Rules) -> Self {
         Self { rules, ..self }
     }
 
-    /// Whether the model gives a usable answer to the smallest of questions.
-    pub async fn probe(&self) -> Result<bool> {
-        let place = Place { chat_id: "probe".into(), message_id: "probe".into(), thread_id: None };
-        let task = Task::new("probe".into(), String::new(), place, Request::parse("probe"), 0);
-        let question = crate::pilot::probe(&task.request)?;
-        let read =
-            |said: &Said| Edits::read(said.text(), false).ok_or_else(|| "is no edit".to_owned());
-        Ok(self.ask_for(&task, &Audience::Chat("probe".into()), question, read).await?.is_some())
-    }
-
     /// The one that the task's chat has chosen.
     pub(crate) async fn model_for(&self, task: &Task) -> Result<&dyn Model> {
         let others = self.model.others();
-        let chosen =
-            if others.is_empty() { None } else { self.ledger.room(task.scope()).await?.model };
+        let chosen = if others.is_empty() {
+            None
+        } else {
+            Chats(&self.db).settings(task.scope()).await?.model
+        };
         Ok(&**chosen.and_then(|name| others.get(&name)).unwrap_or(&self.model))
     }
 
@@ -160,9 +146,9 @@ impl Guard {
         task: &Task,
         audience: &Audience,
         question: Question,
-        read: impl Fn(&Said) -> Reading<T>,
+        read: impl Fn(&ReplyText) -> Parsed<T>,
     ) -> Result<Option<T>> {
-        let card = CardWatcher { ledger: &self.ledger, task };
+        let card = CardWatcher { db: &self.db, task };
         let watcher = card.if_working();
         self.ask_watched(task, audience, question, watcher, read).await
     }
@@ -182,10 +168,10 @@ impl Guard {
         audience: &Audience,
         mut question: Question,
         watcher: Option<&dyn Watcher>,
-        read: impl Fn(&Said) -> Reading<T>,
+        read: impl Fn(&ReplyText) -> Parsed<T>,
     ) -> Result<Option<T>> {
         check_audience(audience, task)?;
-        let background = self.ledger.background(task).await?;
+        let background = Notes(&self.db).background(task).await?;
         if !background.is_empty() {
             add_to(&mut question.prompt, &question.on_notes);
             let data = &mut question.prompt.data;
@@ -196,8 +182,8 @@ impl Guard {
         // An errand's reply is kept in the table, where it expires with the errand.
         let (path, key) =
             (asking.reply_path(task), task_item(&task.id, format!("reply#{}", asking.input)));
-        let saved: Option<Said> = match task.errand {
-            Some(_) => load(&*self.ledger.store, &key).await?.0,
+        let saved: Option<ReplyText> = match task.errand {
+            Some(_) => self.db.load(&key).await?.0,
             None => self.blobs.get(&path).await?.map(|saved| decode(&saved)).transpose()?,
         };
         if let Some(saved) = saved {
@@ -207,8 +193,8 @@ impl Guard {
             return Ok(None);
         };
         if task.errand.is_some() {
-            let item = Item::new(key, &text).expiring(self.ledger.clock.now() + errand::KEPT);
-            self.ledger.store.commit(vec![item.put(Expect::Anything)]).await?;
+            let item = Item::new(key, &text).expiring(self.db.now() + jobs::STEP_JOB_LASTS);
+            self.db.commit(vec![item.put(Expect::Anything)]).await?;
         } else {
             self.blobs.put(&path, encode(&text).into_bytes()).await?;
         }
@@ -228,7 +214,7 @@ impl Guard {
             return Err(Error::rejected(Cause::Vetoed, ""));
         }
         self.vault.mask(&task.place.chat_id, vec![&mut prompt.data]).await?;
-        let input = hash::sha256(encode(&(model, &prompt)));
+        let input = hash::sha256(hash::text_of(&(model, &prompt)));
         Ok(Asking { cleared: Cleared(prompt), reminder, verdict, model: model.to_owned(), input })
     }
 
@@ -238,11 +224,11 @@ impl Guard {
         model: &dyn Model,
         asking: Asking,
         watcher: Option<&dyn Watcher>,
-        read: impl Fn(&Said) -> Reading<T>,
-    ) -> Result<Option<(Said, T)>> {
+        read: impl Fn(&ReplyText) -> Parsed<T>,
+    ) -> Result<Option<(ReplyText, T)>> {
         let Asking { mut cleared, reminder, verdict, model: name, input } = asking;
         for _ in 0..2 {
-            let entry = AuditEntry::new(&self.ledger, &name, cleared.purpose, &input, verdict);
+            let entry = AuditEntry::new(&self.db, &name, cleared.purpose, &input, verdict);
             if let Some(reply) = self.call(task, model, &cleared, entry, watcher, &read).await? {
                 return Ok(Some(reply));
             }
@@ -258,16 +244,16 @@ impl Guard {
         prompt: &Cleared,
         entry: AuditEntry,
         watcher: Option<&dyn Watcher>,
-        read: impl Fn(&Said) -> Reading<T>,
-    ) -> Result<Option<(Said, T)>> {
+        read: impl Fn(&ReplyText) -> Parsed<T>,
+    ) -> Result<Option<(ReplyText, T)>> {
         let size = Usage::estimate(&prompt.instructions) + Usage::estimate(&prompt.user_message());
-        self.budget.check(&self.ledger, task, size).await?;
-        entry.append(&self.ledger, &task.id, Outcome::Sent).await?;
+        self.budget.check(&self.db, task, size).await?;
+        entry.append(&self.db, &task.id, Outcome::Sent).await?;
         let reply = match model.complete(prompt, watcher).await {
             Ok(reply) => reply,
             Err(error) => {
                 let cause = error.clone().into_failure().cause;
-                entry.append(&self.ledger, &task.id, Outcome::Failed { cause }).await?;
+                entry.append(&self.db, &task.id, Outcome::Failed { cause }).await?;
                 return Err(error);
             }
         };
@@ -278,8 +264,8 @@ impl Guard {
             answer = Answer::Unusable("vetoed by a hook".to_owned());
         }
         let said = match answer {
-            Answer::Text(text) => Ok(Said::Whole(text)),
-            Answer::Cut(cut) => Ok(Said::Cut { cut }),
+            Answer::Text(text) => Ok(ReplyText::Whole(text)),
+            Answer::Cut(cut) => Ok(ReplyText::Cut { cut }),
             Answer::Unusable(why) => Err(why),
         };
         let parsed = said.and_then(|said| read(&said).map(|value| (said, value)));
@@ -288,13 +274,22 @@ impl Guard {
             Ok((said, _)) => Outcome::Answered { usage, output: hash::sha256(said.text()) },
             Err(why) => Outcome::Unusable { usage, why: why.clone() },
         };
-        entry.settle(&self.ledger, task, outcome).await?;
+        entry.settle(&self.db, task, outcome).await?;
         Ok(parsed.ok())
     }
 }
 
+/// A model's saved replies to an errand.
+pub(crate) async fn drop_replies(db: &Db, errand: &str) -> Result<()> {
+    let replies = db.list(&task_item(errand, "").partition, "reply#", usize::MAX).await?;
+    db.commit_all(replies.into_iter().map(|item| Write::delete(item.key)).collect()).await
+}
+
 #[cfg(test)]
 mod tests {
+    use domain::request::Request;
+    use domain::task::Place;
+
     use super::*;
 
     #[test]

@@ -5,9 +5,11 @@ use domain::task::Task;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{CardWatcher, Guard, Question, from_json};
+use super::reply::from_json;
+use super::watcher::CardWatcher;
+use super::{Guard, Question};
 use crate::Result;
-use crate::records::{decode, encode};
+use crate::store::{decode, encode};
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Transcript {
@@ -31,7 +33,7 @@ impl Guard {
         if let Some(saved) = self.blobs.get(&path).await? {
             return decode(&saved).map(Some);
         }
-        let card = CardWatcher { ledger: &self.ledger, task };
+        let card = CardWatcher { db: &self.db, task };
         let watcher = card.if_working();
         let Some((_, Transcript { mut markdown })) =
             self.call_twice(task, &*self.model, asking, watcher, from_json).await?

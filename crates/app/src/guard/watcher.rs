@@ -3,11 +3,12 @@
 use async_trait::async_trait;
 use domain::task::{Delay, Event, Task};
 
-use crate::Ledger;
-use crate::ports::Watcher;
+use super::model::Watcher;
+use crate::store::Db;
+use crate::tasks::Tasks;
 
 pub(super) struct CardWatcher<'a> {
-    pub ledger: &'a Ledger,
+    pub db: &'a Db,
     pub task: &'a Task,
 }
 
@@ -22,7 +23,7 @@ impl Watcher for CardWatcher<'_> {
     async fn delayed(&self, delay: Option<Delay>) -> bool {
         let execution = self.task.execution();
         let event = Event::Delayed { execution: execution.clone(), delay };
-        match self.ledger.apply(&self.task.id, &event).await {
+        match Tasks(self.db).apply(&self.task.id, &event).await {
             Ok((task, _)) => task.is_run_by(&execution),
             Err(error) => {
                 tracing::warn!(task = self.task.id, %error, "could not report a delay");

@@ -3,9 +3,10 @@
 use domain::language::{Language, excerpt};
 use domain::memory::skill::Skill;
 
-use super::erasure::Holdings;
-use super::{Document, Layer, Summary};
-use crate::card::{Button, Card, Op, Part, Tone};
+use super::knowledge::Document;
+use super::summaries::Summary;
+use crate::card::{Card, Part};
+use crate::notes::Layer;
 use crate::wording::Recall;
 
 /// With these a card stays under Feishu's 30 KB. The site shows everything whole.
@@ -13,8 +14,6 @@ const NOTES: usize = 8;
 const NOTE_CHARS: usize = 120;
 const DOCUMENTS: usize = 30;
 const SKILLS: usize = 5;
-const TASKS: usize = 20;
-const NAME_CHARS: usize = 40;
 
 pub(super) fn context(
     language: Language,
@@ -81,21 +80,4 @@ pub(super) fn skills(language: Language, skills: &[Skill]) -> Card {
     parts.extend((more > 0).then(|| Part::Note(Recall::More(more).words(language))));
     parts.push(Part::Note(Recall::SkillsNote { none: skills.is_empty() }.words(language)));
     Card::plain(Recall::SkillsTitle.words(language), parts)
-}
-
-pub(super) fn erasure(language: Language, holdings: &Holdings, now: i64) -> Card {
-    let confirm =
-        Button::press(Recall::Confirm.words(language), Op::Erase, now.to_string()).primary();
-    let names = holdings.own.iter().take(TASKS).map(|task| excerpt(task.name(), NAME_CHARS));
-    let (own, shared) = (holdings.own.len(), holdings.shared.len());
-    let parts = vec![
-        Part::Text(Recall::WillErase.words(language)),
-        Part::Text(
-            Recall::TasksToErase { own, names: &names.collect::<Vec<_>>(), shared }.words(language),
-        ),
-        Part::Text(Recall::Remains.words(language)),
-        Part::Buttons(vec![confirm]),
-        Part::Note(Recall::ConfirmNote.words(language)),
-    ];
-    Card { tone: Tone::Asking, ..Card::plain(Recall::ErasureTitle.words(language), parts) }
 }

@@ -8,11 +8,11 @@ use domain::memory::{Passage, index, vectors};
 use serde::{Deserialize, Serialize};
 
 use super::search::{Segment, index_key, index_writes};
-use super::{Allowed, Memory, memory_item, trace};
+use super::{Allowed, Memory};
 use crate::ports::{Expect, Item, Key, Write};
-use crate::records::{load, until_unraced};
+use crate::store::{Db, memory_item, until_unraced};
 use crate::wording::Refused;
-use crate::{Ledger, Result};
+use crate::{Result, traces};
 
 pub(super) const SIGNS: &str = "signs#";
 const DOCUMENT: &str = "document#";
@@ -51,7 +51,7 @@ pub(super) struct Totals {
 }
 
 /// A document on its way into a knowledge base. Its words are masked.
-pub struct Shelving {
+pub struct NewDocument {
     /// One with the same id is replaced.
     pub id: String,
     pub title: String,
@@ -70,7 +70,7 @@ pub(super) fn passage_key(scope: &str, id: &str, number: usize) -> Key {
     memory_item(scope, format!("passage#{id}#{number:05}"))
 }
 
-impl Shelving {
+impl NewDocument {
     /// A passage is also found by its title and its heading.
     pub(super) fn texts(&self) -> Vec<String> {
         let text =
@@ -80,29 +80,29 @@ impl Shelving {
 }
 
 /// Adds a document to a group's or a person's knowledge base. False if that is full.
-pub async fn shelve(ledger: &Ledger, scope: &str, new: Shelving) -> Result<bool> {
+pub async fn add_document(db: &Db, scope: &str, new: NewDocument) -> Result<bool> {
     let (texts, id) = (new.texts(), new.id.as_str());
-    let Shelving { title, url, by, passages, .. } = &new;
+    let NewDocument { title, url, by, passages, .. } = &new;
     let document = Document {
         id: id.to_owned(),
         title: title.clone(),
         url: url.clone(),
         by: by.clone(),
-        at: ledger.clock.now(),
+        at: db.now(),
         passages: passages.len(),
         whole: false,
     };
     // What it replaces stays if there is no room for the new one.
-    let old = load::<Document>(&*ledger.store, &document_key(scope, id)).await?.0;
-    if ledger.totals(scope).await?.0.passages + passages.len()
+    let old = db.load::<Document>(&document_key(scope, id)).await?.0;
+    if Knowledge(db).totals(scope).await?.0.passages + passages.len()
         > PASSAGES + old.map_or(0, |old| old.passages)
     {
         return Ok(false);
     }
-    ledger.discard(scope, id).await?;
+    Knowledge(db).discard(scope, id).await?;
     // It is listed first, so that whatever is written of it can be found and removed.
     let listed = until_unraced(|| async {
-        let (Totals { documents, passages }, expect) = ledger.totals(scope).await?;
+        let (Totals { documents, passages }, expect) = Knowledge(db).totals(scope).await?;
         let totals = Totals { documents: documents + 1, passages: passages + document.passages };
         if totals.documents > DOCUMENTS || totals.passages > PASSAGES {
             return Ok(false);
@@ -110,9 +110,9 @@ pub async fn shelve(ledger: &Ledger, scope: &str, new: Shelving) -> Result<bool>
         let writes = vec![
             Item::new(memory_item(scope, "totals"), &totals).put(expect),
             Item::new(document_key(scope, id), &document).put(Expect::Absent),
-            trace::chat(by, scope),
+            traces::chat(by, scope),
         ];
-        ledger.store.commit(writes).await.map(|()| true)
+        db.commit(writes).await.map(|()| true)
     });
     if !listed.await? {
         return Ok(false);
@@ -142,29 +142,32 @@ pub async fn shelve(ledger: &Ledger, scope: &str, new: Shelving) -> Result<bool>
         Item::new(document_key(scope, id), &Document { whole: true, ..document })
             .put(Expect::Anything),
     );
-    ledger.commit_all(writes).await.map(|()| true)
+    db.commit_all(writes).await.map(|()| true)
 }
 
-impl Ledger {
+/// The documents of each knowledge base.
+pub(crate) struct Knowledge<'a>(pub &'a Db);
+
+impl Knowledge<'_> {
     pub(super) async fn totals(&self, scope: &str) -> Result<(Totals, Expect)> {
-        let (totals, expect) = load(&*self.store, &memory_item(scope, "totals")).await?;
+        let (totals, expect) = self.0.load(&memory_item(scope, "totals")).await?;
         Ok((totals.unwrap_or_default(), expect))
     }
 
     /// Newest first.
     pub(crate) async fn documents(&self, scope: &str) -> Result<Vec<Document>> {
-        let items = self.unexpired(&document_key(scope, ""), DOCUMENTS).await?;
+        let items = self.0.unexpired(&document_key(scope, ""), DOCUMENTS).await?;
         let mut documents = items.iter().map(Item::value).collect::<Result<Vec<Document>>>()?;
         documents.sort_by_key(|document| std::cmp::Reverse(document.at));
         Ok(documents)
     }
 
-    pub(super) async fn discard(&self, scope: &str, id: &str) -> Result<()> {
+    pub(crate) async fn discard(&self, scope: &str, id: &str) -> Result<()> {
         let key = document_key(scope, id);
-        let Some(document) = load::<Document>(&*self.store, &key).await?.0 else { return Ok(()) };
+        let Some(document) = self.0.load::<Document>(&key).await?.0 else { return Ok(()) };
         let signs = memory_item(scope, format!("{SIGNS}{id}"));
         // A large item's parts go only with an item that was read.
-        self.store.get(&signs).await?;
+        self.0.get(&signs).await?;
         let segment = Segment::Document(id.to_owned());
         let keys = (0..index::BUCKETS).map(|bucket| index_key(scope, bucket, &segment));
         let keys = keys
@@ -172,22 +175,16 @@ impl Ledger {
             .chain([signs]);
         let broken = Item::new(key.clone(), &Document { whole: false, ..document.clone() })
             .put(Expect::Anything);
-        self.commit_all(
-            [broken]
-                .into_iter()
-                .chain(keys.map(|key| Write::Delete(key, Expect::Anything)))
-                .collect(),
-        )
-        .await?;
+        self.0.commit_all([broken].into_iter().chain(keys.map(Write::delete)).collect()).await?;
         until_unraced(|| async {
-            let Some(item) = self.store.get(&key).await? else { return Ok(()) };
+            let Some(item) = self.0.get(&key).await? else { return Ok(()) };
             let (Totals { documents, passages }, expect) = self.totals(scope).await?;
             let totals = Totals {
                 documents: documents.saturating_sub(1),
                 passages: passages.saturating_sub(document.passages),
             };
             let totals = Item::new(memory_item(scope, "totals"), &totals).put(expect);
-            self.store
+            self.0
                 .commit(vec![totals, Write::Delete(item.key, Expect::Version(item.version))])
                 .await
         })
@@ -198,7 +195,7 @@ impl Ledger {
 impl Memory<'_> {
     /// By its id, or by words that only its title holds. Returns that title.
     pub async fn discard(&self, words: &str) -> Allowed<String> {
-        let documents = self.ledger.documents(self.scope()).await?;
+        let documents = Knowledge(self.db).documents(self.scope()).await?;
         let named = documents.iter().map(|document| (document, &document.id, &document.title));
         let document = match the_one(named, words) {
             Ok(document) => document,
@@ -207,7 +204,7 @@ impl Memory<'_> {
         if document.by != self.person && !self.is_in_charge().await? {
             return Ok(Err(Refused::NotTheirs));
         }
-        self.ledger.discard(self.scope(), &document.id).await?;
+        Knowledge(self.db).discard(self.scope(), &document.id).await?;
         Ok(Ok(document.title.clone()))
     }
 }

@@ -1,47 +1,45 @@
 //! The memory that Pilot, Shield and Mentor share. Each group has one, and so has each person.
 
+mod answers;
 mod cards;
-mod compaction;
-mod erasure;
+mod commands;
 mod importing;
 mod knowledge;
+mod messages;
 mod notes;
-mod orders;
-mod recall;
-mod sealed;
 mod search;
 mod skills;
-mod talk;
-pub(crate) mod trace;
+mod summaries;
 
-pub(crate) use compaction::Summary;
-pub(crate) use importing::GROUPS;
-pub(crate) use knowledge::Document;
-pub use knowledge::{Shelving, shelve};
-pub(crate) use notes::Layer;
-pub use search::{Hit, Query};
-pub(crate) use talk::Said;
+pub(crate) use answers::{GROUPS, answer_search, find, related};
+pub(crate) use commands::{
+    change_skill, discard, forget, join_workspace, list_documents, list_skills, of, remember, show,
+    start_import, tell,
+};
+pub(crate) use importing::{import, last_refusal};
+pub(crate) use knowledge::Knowledge;
+pub use knowledge::{NewDocument, add_document};
+pub(crate) use messages::{Arriving, Messages, Remembered, Triaged};
+pub use search::{Hit, Query, search};
+pub(crate) use skills::Skills;
+pub(crate) use summaries::Summaries;
 
-use crate::policy::Policy;
-use crate::ports::{Chat, Item, Key, WRITES_PER_COMMIT, Write};
+use crate::Result;
+use crate::ports::Chat;
+use crate::settings::Policy;
+use crate::store::Db;
 use crate::wording::Refused;
-use crate::{Ledger, Result};
 
 /// What was asked for, or why not.
 pub(crate) type Allowed<T> = Result<std::result::Result<T, Refused>>;
 
 /// The memory as one person reaches it: in a group, or in private.
 pub(crate) struct Memory<'a> {
-    pub ledger: &'a Ledger,
+    pub db: &'a Db,
     pub chat: &'a dyn Chat,
     pub policy: &'a Policy,
     pub person: &'a str,
     pub group: Option<&'a str>,
-}
-
-/// `scope` is a group's id or a person's.
-pub(crate) fn memory_item(scope: &str, sort: impl Into<String>) -> Key {
-    Key::new(format!("memory#{scope}"), sort)
 }
 
 impl Memory<'_> {
@@ -60,27 +58,5 @@ impl Memory<'_> {
             Err(error) if !error.is_passing() => Ok(false),
             admins => Ok(admins?.iter().any(|admin| admin == self.person)),
         }
-    }
-}
-
-impl Ledger {
-    /// The first items under a prefix. The store may keep one for days after it has expired.
-    pub(crate) async fn unexpired(&self, prefix: &Key, limit: usize) -> Result<Vec<Item>> {
-        let mut items = self.store.list(&prefix.partition, &prefix.sort, limit).await?;
-        items.retain(|item| self.is_kept(item));
-        Ok(items)
-    }
-
-    fn is_kept(&self, item: &Item) -> bool {
-        item.expires.is_none_or(|expires| expires > self.clock.now())
-    }
-
-    /// In as many commits as it takes, so each write must be safe to repeat.
-    pub(crate) async fn commit_all(&self, writes: Vec<Write>) -> Result<()> {
-        // Half of what a commit takes, since a large item is several rows.
-        for batch in writes.chunks(WRITES_PER_COMMIT / 2) {
-            self.store.commit(batch.to_vec()).await?;
-        }
-        Ok(())
     }
 }

@@ -4,37 +4,40 @@ use domain::memory::skill::{Precedent, Skill};
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
 
-use super::{Allowed, Memory, memory_item, trace};
+use super::{Allowed, Memory};
 use crate::ports::{Expect, Item, Write};
-use crate::records::load;
+use crate::store::{Db, memory_item};
 use crate::wording::Refused;
-use crate::{Ledger, Result};
+use crate::{Result, traces};
 
 const PRECEDENTS: usize = 20;
 const SKILLS: usize = 20;
 
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Repertoire {
+pub(crate) struct SkillSet {
     /// Oldest first.
     pub skills: Vec<Skill>,
     pub precedents: Vec<Precedent>,
 }
 
-impl Repertoire {
+impl SkillSet {
     pub fn saved(&self, scope: &str, expect: Expect) -> Write {
         Item::new(memory_item(scope, "skills"), self).put(expect)
     }
 }
 
-impl Ledger {
-    pub(crate) async fn repertoire(&self, scope: &str) -> Result<(Repertoire, Expect)> {
-        let (repertoire, expect) = load(&*self.store, &memory_item(scope, "skills")).await?;
+/// The skills of each group and person.
+pub(crate) struct Skills<'a>(pub &'a Db);
+
+impl Skills<'_> {
+    pub(crate) async fn of(&self, scope: &str) -> Result<(SkillSet, Expect)> {
+        let (repertoire, expect) = self.0.load(&memory_item(scope, "skills")).await?;
         Ok((repertoire.unwrap_or_default(), expect))
     }
 
     /// Gives a new task the skill that suits it best, if any does.
-    pub(crate) async fn teach(&self, task: &mut Task) -> Result<()> {
-        let skills = self.repertoire(task.scope()).await?.0.skills;
+    pub(crate) async fn apply(&self, task: &mut Task) -> Result<()> {
+        let skills = self.of(task.scope()).await?.0.skills;
         let fitting = skills.iter().filter_map(|skill| Some((skill.fit(&task.request)?, skill)));
         if let Some((_, skill)) = fitting.max_by(|(a, _), (b, _)| a.total_cmp(b)) {
             skill.teach(task);
@@ -44,8 +47,8 @@ impl Ledger {
 
     /// What to commit with a task's first delivery.
     pub(crate) async fn learn(&self, task: &Task, precedent: Precedent) -> Result<Vec<Write>> {
-        let (mut repertoire, expect) = self.repertoire(task.scope()).await?;
-        let Repertoire { skills, precedents } = &mut repertoire;
+        let (mut repertoire, expect) = self.of(task.scope()).await?;
+        let SkillSet { skills, precedents } = &mut repertoire;
         if skills.iter().any(|skill| skill.fit(&task.request).is_some()) {
             return Ok(Vec::new());
         }
@@ -53,9 +56,9 @@ impl Ledger {
         precedents.drain(..precedents.len().saturating_sub(PRECEDENTS));
         let number = skills.last().map_or(1, |last| last.number + 1);
         if skills.len() < SKILLS {
-            skills.extend(Skill::learn(precedents, number, self.clock.now()));
+            skills.extend(Skill::learn(precedents, number, self.0.now()));
         }
-        Ok(vec![repertoire.saved(task.scope(), expect), trace::chat(&task.owner, task.scope())])
+        Ok(vec![repertoire.saved(task.scope(), expect), traces::chat(&task.owner, task.scope())])
     }
 }
 
@@ -66,7 +69,7 @@ impl Memory<'_> {
         number: u32,
         markdown: Option<&str>,
     ) -> Allowed<(Vec<Write>, Skill)> {
-        let (mut repertoire, expect) = self.ledger.repertoire(self.scope()).await?;
+        let (mut repertoire, expect) = Skills(self.db).of(self.scope()).await?;
         let skills = &mut repertoire.skills;
         let Some(at) = skills.iter().position(|skill| skill.number == number) else {
             return Ok(Err(Refused::NoSuch));
@@ -84,7 +87,7 @@ impl Memory<'_> {
             None => skills.remove(at),
         };
         Ok(Ok((
-            vec![repertoire.saved(self.scope(), expect), trace::chat(self.person, self.scope())],
+            vec![repertoire.saved(self.scope(), expect), traces::chat(self.person, self.scope())],
             skill,
         )))
     }

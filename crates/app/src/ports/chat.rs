@@ -10,7 +10,7 @@ use domain::task::{Cause, Group, Place};
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
-use super::Carried;
+use super::library::Carried;
 use crate::card::Card;
 use crate::{Error, Result};
 

@@ -5,9 +5,9 @@ use domain::link::Link;
 use domain::material::{Material, Unreadable};
 use domain::office::Table;
 use domain::speech::{Recording, Unheard};
+use serde_json::Value;
 
 use crate::Result;
-use crate::guard::Permitted;
 
 /// What was asked for, or why the task must go on without it.
 pub type Fetched<T> = Result<std::result::Result<T, Unreadable>>;
@@ -76,4 +76,15 @@ pub trait Library: Send + Sync {
 pub trait Recogniser: Send + Sync {
     /// Empty if it heard no words.
     async fn recognise(&self, recording: &Recording) -> Result<String>;
+}
+
+/// A call to Feishu that is on its tool's list. Nothing outside this module can make one.
+#[non_exhaustive]
+pub struct Permitted {
+    pub method: &'static str,
+    pub path: Vec<String>,
+    pub query: Vec<(String, String)>,
+    pub body: Option<Value>,
+    /// `None` is the app's.
+    pub token: Option<String>,
 }

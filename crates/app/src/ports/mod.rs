@@ -3,14 +3,18 @@
 mod chat;
 mod identity;
 mod library;
-mod model;
 mod office;
 mod store;
-mod tools;
-mod web;
+
+pub use chat::{CardChange, Chat, Department, History, HistoryQuery, Outgoing, Standing};
+pub use identity::{Grant, Identity};
+pub use library::{Appointment, Carried, Fetched, Library, Permitted, Recogniser, Upload};
+pub use office::{
+    BlockKind, Editor, Imported, LiveBlock, LiveNode, NodeLook, Office, Placed, Resource, Rewrite,
+};
+pub use store::{Expect, Item, Key, ROW_BYTES, Store, WRITES_PER_COMMIT, Write, admitted};
 
 use async_trait::async_trait;
-pub use chat::{CardChange, Chat, Department, History, HistoryQuery, Outgoing, Standing};
 use domain::content::look::{Look, Unfit};
 use domain::content::page::Page;
 use domain::content::{Content, Folder, Format, Misfit};
@@ -18,15 +22,12 @@ use domain::facts::Brief;
 use domain::material::{Material, Pictures, Unreadable};
 use domain::office::{Edit, Fault, Table};
 use domain::stage::{Cursor, Execution};
-pub use identity::{Grant, Identity};
-pub use library::{Appointment, Carried, Fetched, Library, Recogniser, Upload};
-pub use model::{Answer, Embedder, Model, Prompt, Reply, Usage, Watcher};
-pub use office::*;
-pub use store::{Expect, Item, Key, ROW_BYTES, Store, WRITES_PER_COMMIT, Write, admitted};
-pub use tools::{Api, Attempt, Prepared, Spec, Stop, Tool, Toolbox};
-pub use web::{Download, Web};
 
 use crate::Result;
+
+pub const SECOND: i64 = 1000;
+pub const MINUTE: i64 = 60 * SECOND;
+pub const DAY: i64 = 24 * 60 * MINUTE;
 
 /// Objects that are written once, and change only to lose words.
 #[async_trait]
@@ -102,7 +103,3 @@ impl Clock for SystemClock {
         jiff::Timestamp::now().as_millisecond()
     }
 }
-
-pub const SECOND: i64 = 1000;
-pub const MINUTE: i64 = 60 * SECOND;
-pub const DAY: i64 = 24 * 60 * MINUTE;

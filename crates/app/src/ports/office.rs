@@ -6,7 +6,8 @@ use async_trait::async_trait;
 use domain::content::page::{Board, Entry, Line, Rgb};
 use serde::{Deserialize, Serialize};
 
-use super::{Identity, Library, Recogniser};
+use super::identity::Identity;
+use super::library::{Library, Recogniser};
 use crate::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

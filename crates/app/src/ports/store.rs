@@ -101,6 +101,11 @@ impl Key {
 }
 
 impl Write {
+    /// Whatever its version, and whether or not it is there.
+    pub fn delete(key: Key) -> Self {
+        Self::Delete(key, Expect::Anything)
+    }
+
     fn expectation(&mut self) -> &mut Expect {
         let (Self::Put(_, expect) | Self::Delete(_, expect)) = self;
         expect

@@ -2,12 +2,13 @@
 
 use domain::desk::Order;
 use domain::language::Language;
-use domain::office::Difference;
+use domain::office::{ApprovalState, Difference};
 
-use super::desk::views;
-use super::{Answer, Site, Visitor};
+use super::personal::{self, views};
+use super::sessions::Visitor;
+use super::{Answer, Site};
 use crate::Result;
-use crate::office::{Approval, Verdict};
+use crate::tools::{self, Approval};
 use crate::wording::Tools;
 
 views! {
@@ -22,7 +23,7 @@ views! {
         target: String,
         /// waiting, shown, approved, running, done, declined, lapsed, void, failed or uncertain
         #[cfg_attr(feature = "openapi", schema(value_type = String))]
-        state: Verdict,
+        state: ApprovalState,
         /// The state in a sentence.
         standing: String,
         at: i64,
@@ -39,55 +40,53 @@ views! {
     }
 }
 
-impl Site {
-    fn proposal(&self, approval: Approval, person: &str, language: Language) -> Result<Proposal> {
-        let (mut change, now) = (approval.change(&self.vault, person)?, self.ledger.clock.now());
-        let (state, until) =
-            (approval.state_at(now), &self.defaults.policy.hour(approval.lapses_at()));
-        if change.row_and_values().0.is_some() {
-            change.diff[0].old = Some(change.diff[0].new.clone());
+fn proposal(site: &Site, approval: Approval, person: &str, language: Language) -> Result<Proposal> {
+    let (mut change, now) = (approval.change(&site.vault, person)?, site.db.now());
+    let (state, until) = (approval.state_at(now), &site.defaults.policy.hour(approval.lapses_at()));
+    if change.row_and_values().0.is_some() {
+        change.diff[0].old = Some(change.diff[0].new.clone());
+    }
+    let value = |Difference { label, old, new }| ProposedValue {
+        label: Tools::Label(&label).words(language),
+        old,
+        new,
+    };
+    Ok(Proposal {
+        standing: Tools::Standing { state, queued: false, until }.words(language) + &approval.why,
+        lapses_at: approval.lapses_at(),
+        diff: change.diff.into_iter().map(value).collect(),
+        target: change.target,
+        id: approval.id,
+        title: approval.title,
+        at: approval.at,
+        state,
+    })
+}
+
+pub async fn approvals(site: &Site, visitor: &Visitor, language: Language) -> Result<Approvals> {
+    let all = tools::Approvals(&site.db).of(&visitor.id).await?.into_iter();
+    Ok(Approvals {
+        approvals: all
+            .map(|one| proposal(site, one, &visitor.id, language))
+            .collect::<Result<_>>()?,
+    })
+}
+
+/// `None` if it is not theirs.
+pub async fn decide(
+    site: &Site,
+    visitor: &Visitor,
+    id: String,
+    yes: bool,
+    language: Language,
+) -> Result<Option<Answer<()>>> {
+    let Some((approval, _)) = tools::Approvals(&site.db).get(&visitor.id, &id).await? else {
+        return Ok(None);
+    };
+    Ok(Some(match approval.state_at(site.db.now()) {
+        ApprovalState::Waiting => {
+            personal::order(site, visitor, Order::Decide(id, yes), None, language).await?
         }
-        let value = |Difference { label, old, new }| ProposedValue {
-            label: Tools::Label(&label).words(language),
-            old,
-            new,
-        };
-        Ok(Proposal {
-            standing: Tools::Standing { state, queued: false, until }.words(language)
-                + &approval.why,
-            lapses_at: approval.lapses_at(),
-            diff: change.diff.into_iter().map(value).collect(),
-            target: change.target,
-            id: approval.id,
-            title: approval.title,
-            at: approval.at,
-            state,
-        })
-    }
-
-    pub async fn approvals(&self, visitor: &Visitor, language: Language) -> Result<Approvals> {
-        let all = self.ledger.approvals(&visitor.id).await?.into_iter();
-        Ok(Approvals {
-            approvals: all
-                .map(|one| self.proposal(one, &visitor.id, language))
-                .collect::<Result<_>>()?,
-        })
-    }
-
-    /// `None` if it is not theirs.
-    pub async fn decide(
-        &self,
-        visitor: &Visitor,
-        id: String,
-        yes: bool,
-        language: Language,
-    ) -> Result<Option<Answer<()>>> {
-        let Some((approval, _)) = self.ledger.approval(&visitor.id, &id).await? else {
-            return Ok(None);
-        };
-        Ok(Some(match approval.state_at(self.ledger.clock.now()) {
-            Verdict::Waiting => self.order(visitor, Order::Decide(id, yes), None, language).await?,
-            state => Err(Tools::State(state).words(language)),
-        }))
-    }
+        state => Err(Tools::State(state).words(language)),
+    }))
 }

@@ -2,11 +2,13 @@
 
 use domain::language::excerpt;
 
-use super::desk::views;
-use super::{Site, Visitor};
+use super::Site;
+use super::personal::views;
+use super::sessions::Visitor;
 use crate::guard::{AuditEntry, Outcome};
-use crate::records::encode;
-use crate::{Listing, Result, hash};
+use crate::tasks::{Listing, Tasks};
+use crate::tools::Approvals;
+use crate::{Result, hash};
 
 /// How many of their newest tasks, and of their errands, the audit covers.
 const AUDITED: usize = 20;
@@ -44,66 +46,61 @@ views! {
     }
 }
 
-impl Site {
-    pub async fn audit(&self, visitor: &Visitor) -> Result<Audit> {
-        let tasks = self.ledger.tasks(Listing::Person(&visitor.id), (AUDITED, AUDITED), |task| {
-            task.owner == visitor.id
-        });
-        let tasks =
-            tasks.await?.into_iter().map(|task| (excerpt(task.name(), TITLE_CHARS), task.id, true));
-        let errands = self.ledger.errands(&visitor.id, AUDITED).await?.into_iter();
-        let approvals = self.ledger.approvals(&visitor.id).await?;
-        let mut audit = Audit { entries: Vec::new(), prompt_tokens: 0, completion_tokens: 0 };
-        for (title, id, has_page) in
-            Vec::from_iter(tasks.chain(errands.map(|id| (String::new(), id, false))))
-        {
-            let entries = AuditEntry::of_task(&self.ledger, &id).await?;
-            let its = approvals.iter().filter(|it| it.request == id || it.request.is_empty());
-            let its: Vec<_> = its.map(|it| (hash::sha256(encode(&it.call)), it)).collect();
-            let first = approvals.iter().rfind(|it| it.request == id);
-            for entry in entries.chunk_by(|a, b| a.call == b.call).filter_map(<[_]>::last).cloned()
-            {
-                let (outcome, usage, why) = match entry.outcome {
-                    Outcome::Sent => ("sent", None, None),
-                    Outcome::Answered { usage, .. } => ("answered", Some(usage), None),
-                    Outcome::Unusable { usage, .. } => ("unusable", Some(usage), None),
-                    Outcome::Failed { .. } | Outcome::Fetched { output: None } => {
-                        ("failed", None, None)
-                    }
-                    Outcome::Fetched { .. } => ("fetched", None, None),
-                    Outcome::Proposed => ("proposed", None, None),
-                    Outcome::Written => ("written", None, None),
-                    Outcome::Stopped { why } => ("stopped", None, Some(why)),
-                };
-                let usage = usage.unwrap_or_default();
-                audit.prompt_tokens += usage.prompt_tokens;
-                audit.completion_tokens += usage.completion_tokens;
-                let approval = its.iter().filter(|(input, _)| *input == entry.input);
-                let approval =
-                    approval.map(|(_, it)| *it).min_by_key(|it| it.at.abs_diff(entry.at));
-                let title = approval.or(first).map_or_else(
-                    || title.clone(),
-                    |it| format!("{} · {}", it.title, excerpt(&it.shown.target, TITLE_CHARS)),
-                );
-                let AuditEntry { at, model: service, purpose, input, verdict, .. } = entry;
-                let (task, tokens) = (has_page.then(|| id.clone()), usage.total());
-                audit.entries.push(Audited {
-                    at,
-                    task,
-                    title,
-                    approval: approval.map(|approval| approval.id.clone()),
-                    service,
-                    purpose,
-                    input,
-                    verdict,
-                    outcome,
-                    why,
-                    tokens,
-                });
-            }
+pub async fn audit(site: &Site, visitor: &Visitor) -> Result<Audit> {
+    let tasks = Tasks(&site.db)
+        .list(Listing::Person(&visitor.id), (AUDITED, AUDITED), |task| task.owner == visitor.id)
+        .await?;
+    let tasks = tasks.into_iter().map(|task| (excerpt(task.name(), TITLE_CHARS), task.id, true));
+    let errands = Tasks(&site.db).audited_jobs(&visitor.id, AUDITED).await?.into_iter();
+    let approvals = Approvals(&site.db).of(&visitor.id).await?;
+    let mut audit = Audit { entries: Vec::new(), prompt_tokens: 0, completion_tokens: 0 };
+    for (title, id, has_page) in
+        Vec::from_iter(tasks.chain(errands.map(|id| (String::new(), id, false))))
+    {
+        let entries = AuditEntry::of_task(&site.db, &id).await?;
+        let its = approvals.iter().filter(|it| it.request == id || it.request.is_empty());
+        let its: Vec<_> = its.map(|it| (hash::sha256(hash::text_of(&it.call)), it)).collect();
+        let first = approvals.iter().rfind(|it| it.request == id);
+        for entry in entries.chunk_by(|a, b| a.call == b.call).filter_map(<[_]>::last).cloned() {
+            let (outcome, usage, why) = match entry.outcome {
+                Outcome::Sent => ("sent", None, None),
+                Outcome::Answered { usage, .. } => ("answered", Some(usage), None),
+                Outcome::Unusable { usage, .. } => ("unusable", Some(usage), None),
+                Outcome::Failed { .. } | Outcome::Fetched { output: None } => {
+                    ("failed", None, None)
+                }
+                Outcome::Fetched { .. } => ("fetched", None, None),
+                Outcome::Proposed => ("proposed", None, None),
+                Outcome::Written => ("written", None, None),
+                Outcome::Stopped { why } => ("stopped", None, Some(why)),
+            };
+            let usage = usage.unwrap_or_default();
+            audit.prompt_tokens += usage.prompt_tokens;
+            audit.completion_tokens += usage.completion_tokens;
+            let approval = its.iter().filter(|(input, _)| *input == entry.input);
+            let approval = approval.map(|(_, it)| *it).min_by_key(|it| it.at.abs_diff(entry.at));
+            let title = approval.or(first).map_or_else(
+                || title.clone(),
+                |it| format!("{} · {}", it.title, excerpt(&it.shown.target, TITLE_CHARS)),
+            );
+            let AuditEntry { at, model: service, purpose, input, verdict, .. } = entry;
+            let (task, tokens) = (has_page.then(|| id.clone()), usage.total());
+            audit.entries.push(Audited {
+                at,
+                task,
+                title,
+                approval: approval.map(|approval| approval.id.clone()),
+                service,
+                purpose,
+                input,
+                verdict,
+                outcome,
+                why,
+                tokens,
+            });
         }
-        audit.entries.sort_by_key(|entry| std::cmp::Reverse(entry.at));
-        audit.entries.truncate(ENTRIES);
-        Ok(audit)
     }
+    audit.entries.sort_by_key(|entry| std::cmp::Reverse(entry.at));
+    audit.entries.truncate(ENTRIES);
+    Ok(audit)
 }

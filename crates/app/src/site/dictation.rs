@@ -3,7 +3,8 @@
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::speech::{Recording, Unheard};
 
-use super::{Site, Visitor};
+use super::Site;
+use super::sessions::Visitor;
 use crate::{Result, voice};
 
 pub enum Dictated {
@@ -12,16 +13,14 @@ pub enum Dictated {
     TooOften,
 }
 
-impl Site {
-    /// The words go back to the speaker, and nothing is kept.
-    pub async fn dictation(&self, visitor: &Visitor, wav: &[u8]) -> Result<Dictated> {
-        if self.count_request(visitor).await? > REQUESTS_PER_MINUTE {
-            return Ok(Dictated::TooOften);
-        }
-        let heard = match Recording::from_wav(wav) {
-            Ok(recording) => voice::words_in(&*self.recogniser, &recording).await?,
-            Err(why) => Err(why),
-        };
-        Ok(heard.map_or_else(Dictated::Unheard, Dictated::Words))
+/// The words go back to the speaker, and nothing is kept.
+pub async fn dictation(site: &Site, visitor: &Visitor, wav: &[u8]) -> Result<Dictated> {
+    if site.count_request(visitor).await? > REQUESTS_PER_MINUTE {
+        return Ok(Dictated::TooOften);
     }
+    let heard = match Recording::from_wav(wav) {
+        Ok(recording) => voice::words_in(&*site.recogniser, &recording).await?,
+        Err(why) => Err(why),
+    };
+    Ok(heard.map_or_else(Dictated::Unheard, Dictated::Words))
 }

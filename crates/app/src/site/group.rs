@@ -4,10 +4,15 @@ use domain::conversation::{EntryKind, EntryState, Opening};
 use domain::language::Language;
 use domain::limits::NOTE_CHARS;
 
-use super::desk::views;
-use super::{Answer, Site, Visitor, random_token};
+use super::personal::{self, views};
+use super::sessions::Visitor;
+use super::{Answer, Site, random_token};
+use crate::Result;
+use crate::assistant::{self, Records};
 use crate::card::Part;
-use crate::{Result, conversation};
+use crate::chats::Rosters;
+use crate::tasks::Tasks;
+use crate::wording::Conversation;
 
 views! {
     pub struct Answers {
@@ -56,16 +61,14 @@ pub struct Membership<'a> {
     group: &'a str,
 }
 
-impl Site {
-    /// `None` if they are not in it.
-    pub async fn membership<'a>(
-        &'a self,
-        visitor: &'a Visitor,
-        group: &'a str,
-    ) -> Result<Option<Membership<'a>>> {
-        let roster = self.ledger.roster_for(&*self.chat, group, &visitor.id).await?;
-        Ok(roster.map(|_| Membership { site: self, visitor, group }))
-    }
+/// `None` if they are not in it.
+pub async fn membership<'a>(
+    site: &'a Site,
+    visitor: &'a Visitor,
+    group: &'a str,
+) -> Result<Option<Membership<'a>>> {
+    let roster = Rosters(&site.db).for_member(&*site.chat, group, &visitor.id).await?;
+    Ok(roster.map(|_| Membership { site, visitor, group }))
 }
 
 impl Answered {
@@ -84,15 +87,14 @@ impl Answered {
 impl Membership<'_> {
     async fn start(&self, words: &str, opening: Opening, language: Language) -> Result<Answer<()>> {
         let Self { site, visitor, group } = self;
-        if let Err(why) = site.objection(visitor, words, NOTE_CHARS, language).await? {
+        if let Err(why) = personal::objection(site, visitor, words, NOTE_CHARS, language).await? {
             return Ok(Err(why));
         }
-        let (mut words, now) = (words.trim().to_owned(), site.ledger.clock.now());
+        let (mut words, now) = (words.trim().to_owned(), site.db.now());
         site.vault.mask(group, vec![&mut words]).await?;
-        let mut task =
-            conversation::unseen(&random_token(), group, &visitor.id, &words, opening, now);
+        let mut task = assistant::unseen(&random_token(), group, &visitor.id, &words, opening, now);
         task.request.language = language;
-        site.ledger.open(&site.defaults.on(task)).await.map(Ok)
+        Tasks(&site.db).open(&site.defaults.on(task)).await.map(Ok)
     }
 
     pub async fn ask(&self, question: &str) -> Result<Answer<()>> {
@@ -100,7 +102,7 @@ impl Membership<'_> {
     }
 
     pub async fn answers(&self) -> Result<Answers> {
-        let turns = self.site.ledger.exchange(self.group, &self.visitor.id, true).await?;
+        let turns = assistant::turns_of(&self.site.db, self.group, &self.visitor.id, true).await?;
         let answers = turns.into_iter().rev().filter_map(|turn| {
             let (text, sources, notes) = Default::default();
             let mut answered =
@@ -115,20 +117,20 @@ impl Membership<'_> {
 
     pub async fn update_record(&self, language: Language) -> Result<Answer<()>> {
         if !self.site.defaults.policy.has_model {
-            return Ok(Err(crate::wording::Conversation::RecordBehind(None).words(language)));
+            return Ok(Err(Conversation::RecordBehind(None).words(language)));
         }
         self.start("", Opening::Record, language).await
     }
 
     pub async fn record(&self) -> Result<GroupRecord> {
-        let ledger = &self.site.ledger;
-        let today = self.site.chat.wall_clock(ledger.clock.now()).map(|now| now.date());
-        let updated_at = ledger.bookmark(self.group).await?.0.updated_at;
-        let entries = ledger.record(self.group).await?.into_iter().map(|kept| kept.entry);
+        let db = &self.site.db;
+        let today = self.site.chat.wall_clock(db.now()).map(|now| now.date());
+        let updated_at = Records(db).bookmark(self.group).await?.0.updated_at;
+        let entries = Records(db).entries(self.group).await?.into_iter().map(|kept| kept.entry);
         let entries = entries.map(|entry| RecordEntry {
             overdue: today.is_some_and(|today| entry.is_overdue(today)),
             due: entry.due.map(|due| due.to_string()),
-            sources: entry.sources.iter().map(conversation::attributed).collect(),
+            sources: entry.sources.iter().map(assistant::attributed).collect(),
             id: entry.number,
             kind: entry.kind,
             state: entry.state,
@@ -144,6 +146,6 @@ impl Membership<'_> {
 
     /// Whether there is such an entry.
     pub async fn mark(&self, id: u32, state: EntryState) -> Result<bool> {
-        self.site.ledger.mark_entry(self.group, id, state).await
+        Records(&self.site.db).mark(self.group, id, state).await
     }
 }

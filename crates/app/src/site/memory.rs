@@ -7,13 +7,15 @@ use domain::limits::NOTE_CHARS;
 use domain::memory::notes::Level;
 use domain::task::Refusal;
 
-use super::desk::views;
-use super::{Answer, Site, Visitor};
+use super::personal::{self, views};
+use super::sessions::Visitor;
+use super::{Answer, Site};
 use crate::Result;
-use crate::memory::{Allowed, Memory, Query, Said};
+use crate::chats::Rosters;
+use crate::memory::{self, Allowed, Knowledge, Memory, Messages, Query, Summaries};
 use crate::ports::{MINUTE, Write};
-use crate::records::until_unraced;
-use crate::wording::Reply;
+use crate::store::until_unraced;
+use crate::wording::{Refused, Reply};
 
 const SUMMARIES: usize = 10;
 const HITS: usize = 10;
@@ -119,54 +121,51 @@ pub struct Recollection<'a> {
     language: Language,
 }
 
-impl Site {
-    /// `None` if they are not in that group.
-    pub async fn memory<'a>(
-        &'a self,
-        visitor: &'a Visitor,
-        group: Option<&'a str>,
-        language: Language,
-    ) -> Result<Option<Recollection<'a>>> {
-        let (ledger, chat, person) = (&self.ledger, &*self.chat, visitor.id.as_str());
-        if let Some(group) = group
-            && !ledger.is_member(chat, group, person).await?
-        {
-            return Ok(None);
-        }
-        let memory = Memory { ledger, chat, policy: &self.defaults.policy, person, group };
-        Ok(Some(Recollection { site: self, visitor, memory, language }))
+/// `None` if they are not in that group.
+pub async fn memory<'a>(
+    site: &'a Site,
+    visitor: &'a Visitor,
+    group: Option<&'a str>,
+    language: Language,
+) -> Result<Option<Recollection<'a>>> {
+    let (db, chat, person) = (&site.db, &*site.chat, visitor.id.as_str());
+    if let Some(group) = group
+        && !Rosters(db).is_member(chat, group, person).await?
+    {
+        return Ok(None);
     }
+    let memory = Memory { db, chat, policy: &site.defaults.policy, person, group };
+    Ok(Some(Recollection { site, visitor, memory, language }))
+}
 
-    /// `None` both when it is gone and when it is not theirs to see.
-    pub async fn source(&self, visitor: &Visitor, mark: &Mark) -> Result<Option<Conversation>> {
-        let (ledger, (each_side, reach)) = (&self.ledger, NEIGHBOURS);
-        if ledger.said(mark).await?.is_none()
-            || !ledger.is_member(&*self.chat, &mark.chat_id, &visitor.id).await?
-        {
-            return Ok(None);
-        }
-        let mut around =
-            ledger.said_between(&mark.chat_id, mark.stamp - reach, mark.stamp + reach).await?;
-        around.retain(|said| !said.held_only);
-        let Some(at) = around.iter().position(|said| said.stamp == mark.stamp) else {
-            return Ok(None);
-        };
-        let names = ledger.roster(&mark.chat_id).await?.names;
-        let remark = |said: Said| Remark {
-            sender: names.get(&said.sender_id).cloned().unwrap_or_default(),
-            cited: said.stamp == mark.stamp,
-            text: said.text,
-            at: said.at,
-        };
-        let group =
-            ledger.groups(&*self.chat).await?.into_iter().find(|group| group.id == mark.chat_id);
-        let messages =
-            around.into_iter().take(at + each_side + 1).skip(at.saturating_sub(each_side));
-        Ok(Some(Conversation {
-            group: group.map(|group| group.name).unwrap_or_default(),
-            messages: messages.map(remark).collect(),
-        }))
+/// `None` both when it is gone and when it is not theirs to see.
+pub async fn source(site: &Site, visitor: &Visitor, mark: &Mark) -> Result<Option<Conversation>> {
+    let (db, (each_side, reach)) = (&site.db, NEIGHBOURS);
+    if Messages(db).get(mark).await?.is_none()
+        || !Rosters(db).is_member(&*site.chat, &mark.chat_id, &visitor.id).await?
+    {
+        return Ok(None);
     }
+    let mut around =
+        Messages(db).between(&mark.chat_id, mark.stamp - reach, mark.stamp + reach).await?;
+    around.retain(|said| !said.held_only);
+    let Some(at) = around.iter().position(|said| said.stamp == mark.stamp) else {
+        return Ok(None);
+    };
+    let names = Rosters(db).stored(&mark.chat_id).await?.names;
+    let remark = |said: memory::Remembered| Remark {
+        sender: names.get(&said.sender_id).cloned().unwrap_or_default(),
+        cited: said.stamp == mark.stamp,
+        text: said.text,
+        at: said.at,
+    };
+    let group =
+        Rosters(db).groups(&*site.chat).await?.into_iter().find(|group| group.id == mark.chat_id);
+    let messages = around.into_iter().take(at + each_side + 1).skip(at.saturating_sub(each_side));
+    Ok(Some(Conversation {
+        group: group.map(|group| group.name).unwrap_or_default(),
+        messages: messages.map(remark).collect(),
+    }))
 }
 
 impl Recollection<'_> {
@@ -181,7 +180,7 @@ impl Recollection<'_> {
     ) -> Result<Answer<()>> {
         until_unraced(|| async {
             match change().await? {
-                Ok(writes) => self.memory.ledger.store.commit(writes).await.map(Ok),
+                Ok(writes) => self.memory.db.commit(writes).await.map(Ok),
                 Err(why) => Ok(Err(why.words(self.language))),
             }
         })
@@ -195,9 +194,7 @@ impl Recollection<'_> {
                 Reply::Refused { why: Refusal::Unanswered, owner: None }.words(self.language)
             ));
         }
-        Ok(self
-            .site
-            .objection(self.visitor, text, NOTE_CHARS, self.language)
+        Ok(personal::objection(self.site, self.visitor, text, NOTE_CHARS, self.language)
             .await?
             .map(|()| mask(text.trim())))
     }
@@ -226,14 +223,14 @@ impl Recollection<'_> {
                 Mark { chat_id: memory.scope().to_owned(), stamp: *stamps.first()? }.to_string();
             Some(SummaryLine { text, source })
         };
-        let summaries = memory.ledger.summaries(memory.scope(), SUMMARIES).await?.into_iter();
+        let summaries = Summaries(memory.db).latest(memory.scope(), SUMMARIES).await?.into_iter();
         let summaries =
             summaries.filter(|summary| !summary.lines.is_empty()).map(|summary| TalkSummary {
                 from: summary.from,
                 to: summary.to,
                 lines: summary.lines.into_iter().filter_map(line).collect(),
             });
-        let working = memory.ledger.working(memory.scope()).await?.len();
+        let working = Messages(memory.db).working(memory.scope()).await?.len();
         Ok(Remembered {
             levels,
             working,
@@ -251,7 +248,7 @@ impl Recollection<'_> {
         let mask = if level >= Level::User { redact_but_contacts } else { redact };
         match self.cleared(text, mask).await? {
             Ok(_) if !self.is_for_the_site(level) => {
-                Ok(Err(crate::wording::Refused::NoLevel(Level::Group).words(self.language)))
+                Ok(Err(Refused::NoLevel(Level::Group).words(self.language)))
             }
             Ok(text) => self.commit(|| self.memory.note(level, vec![text.clone()], replaces)).await,
             Err(why) => Ok(Err(why)),
@@ -266,7 +263,7 @@ impl Recollection<'_> {
     pub async fn documents(&self) -> Result<Documents> {
         let (memory, is_in_charge) = (&self.memory, self.memory.is_in_charge().await?);
         let documents =
-            memory.ledger.documents(memory.scope()).await?.into_iter().map(|document| {
+            Knowledge(memory.db).documents(memory.scope()).await?.into_iter().map(|document| {
                 KeptDocument {
                     removable: is_in_charge || document.by == memory.person,
                     id: document.id,
@@ -276,17 +273,18 @@ impl Recollection<'_> {
                     at: document.at,
                 }
             });
-        let refusal = memory.refusal().await?.map(|(at, text)| RefusedImport { at, text });
+        let refusal =
+            crate::memory::last_refusal(memory).await?.map(|(at, text)| RefusedImport { at, text });
         Ok(Documents { documents: documents.collect(), refusal })
     }
 
     /// By words alone: only a step calls a model.
     pub async fn search(&self, words: &str) -> Result<Hits> {
-        let Memory { ledger, chat, person, group, .. } = self.memory;
+        let Memory { db, chat, person, group, .. } = self.memory;
         let mut scopes = vec![self.memory.scope().to_owned()];
         if group.is_none() {
             scopes.extend(
-                ledger
+                Rosters(db)
                     .groups_of(chat, person)
                     .await?
                     .into_iter()
@@ -296,7 +294,7 @@ impl Recollection<'_> {
         }
         let query =
             Query { scopes: &scopes, words, vector: None, with_talk: true, least: 2, most: HITS };
-        let hits = ledger.search(&query).await?.into_iter().map(|hit| FoundPassage {
+        let hits = memory::search(db, &query).await?.into_iter().map(|hit| FoundPassage {
             title: if hit.heading.is_empty() {
                 hit.title
             } else {
@@ -314,7 +312,8 @@ impl Recollection<'_> {
     }
 
     pub async fn skills(&self) -> Result<Skills> {
-        let skills = self.memory.ledger.repertoire(self.memory.scope()).await?.0.skills.into_iter();
+        let skills =
+            memory::Skills(self.memory.db).of(self.memory.scope()).await?.0.skills.into_iter();
         let skills = skills.map(|skill| LearnedSkill {
             id: skill.number.to_string(),
             markdown: skill.markdown(),

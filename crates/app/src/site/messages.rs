@@ -11,8 +11,10 @@ use domain::request::Window;
 use domain::task::Place;
 use serde_json::json;
 
-use super::desk::views;
-use super::{Answer, Site, Visitor};
+use super::personal::views;
+use super::sessions::Visitor;
+use super::{Answer, Site};
+use crate::chats::{Chats, Rosters};
 use crate::ports::HistoryQuery;
 use crate::wording::{Reply, Say};
 use crate::{Error, Result};
@@ -72,56 +74,53 @@ impl From<Message> for ListedMessage {
     }
 }
 
-impl Site {
-    /// Up to `limit` of the messages that follow the one with the id `after`. `None` if the
-    /// visitor is not in the group.
-    pub async fn messages(
-        &self,
-        visitor: &Visitor,
-        group: &str,
-        window: Window,
-        (after, limit): (Option<&str>, usize),
-    ) -> Result<Option<Answer<MessagePage>>> {
-        if self.count_request(visitor).await? > REQUESTS_PER_MINUTE {
-            return Ok(Some(Err(Reply::TooManyRequests.words(Language::En))));
-        }
-        let Some(roster) = self.ledger.roster_for(&*self.chat, group, &visitor.id).await? else {
-            return Ok(None);
-        };
-        let at = self.ledger.clock.now();
-        let query = HistoryQuery {
-            place: &Place { chat_id: group.to_owned(), message_id: String::new(), thread_id: None },
-            private: false,
-            window: Some(window),
-            asked_at: at,
-            until: at,
-            quoted: &[],
-            names: &roster.names,
-            spoken: &self.ledger.spoken(group).await?,
-        };
-        let history = match self.chat.history(&query).await {
-            Err(Error::Rejected(failure)) => {
-                return Ok(Some(Err(Say::Cause(failure.cause).words(Language::En))));
-            }
-            history => history?,
-        };
-        if let Some(scope) = history.lacks {
-            return Ok(Some(Err(format!("the app lacks the Feishu scope {scope}"))));
-        }
-        let Some((mut messages, next)) = page(history.messages, after, limit) else {
-            return Ok(Some(Err("after names no message in this window".to_owned())));
-        };
-        // As for our own model: the reader is one too.
-        messages.retain(|message| {
-            screen(&message.text).verdict != Verdict::Block
-                && !self.defaults.policy.rules.denies(&message.text)
-        });
-        let texts =
-            messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
-        self.vault.mask(group, texts.collect()).await?;
-        let messages = messages.into_iter().map(ListedMessage::from).collect();
-        Ok(Some(Ok(MessagePage { reading: Reading { window, at }.to_string(), messages, next })))
+/// Up to `limit` of the messages that follow the one with the id `after`. `None` if the
+/// visitor is not in the group.
+pub async fn messages(
+    site: &Site,
+    visitor: &Visitor,
+    group: &str,
+    window: Window,
+    (after, limit): (Option<&str>, usize),
+) -> Result<Option<Answer<MessagePage>>> {
+    if site.count_request(visitor).await? > REQUESTS_PER_MINUTE {
+        return Ok(Some(Err(Reply::TooManyRequests.words(Language::En))));
     }
+    let Some(roster) = Rosters(&site.db).for_member(&*site.chat, group, &visitor.id).await? else {
+        return Ok(None);
+    };
+    let at = site.db.now();
+    let query = HistoryQuery {
+        place: &Place { chat_id: group.to_owned(), message_id: String::new(), thread_id: None },
+        private: false,
+        window: Some(window),
+        asked_at: at,
+        until: at,
+        quoted: &[],
+        names: &roster.names,
+        spoken: &Chats(&site.db).spoken(group).await?,
+    };
+    let history = match site.chat.history(&query).await {
+        Err(Error::Rejected(failure)) => {
+            return Ok(Some(Err(Say::Cause(failure.cause).words(Language::En))));
+        }
+        history => history?,
+    };
+    if let Some(scope) = history.lacks {
+        return Ok(Some(Err(format!("the app lacks the Feishu scope {scope}"))));
+    }
+    let Some((mut messages, next)) = page(history.messages, after, limit) else {
+        return Ok(Some(Err("after names no message in this window".to_owned())));
+    };
+    // As for our own model: the reader is one too.
+    messages.retain(|message| {
+        screen(&message.text).verdict != Verdict::Block
+            && !site.defaults.policy.rules.denies(&message.text)
+    });
+    let texts = messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
+    site.vault.mask(group, texts.collect()).await?;
+    let messages = messages.into_iter().map(ListedMessage::from).collect();
+    Ok(Some(Ok(MessagePage { reading: Reading { window, at }.to_string(), messages, next })))
 }
 
 /// With the id of its last message, if more follow. `None` if `after` is not there.

@@ -4,50 +4,57 @@
 mod approvals;
 mod audit;
 mod connections;
-mod desk;
 mod dictation;
 mod group;
 mod listing;
 mod memory;
 mod messages;
+mod personal;
 mod sessions;
 mod shares;
+
+pub use approvals::{Approvals, approvals, decide};
+pub use audit::{Audit, audit};
+pub use connections::{
+    Connections, bind_mailbox, colleague, connections, drop_mcp_token, mcp_visitor, new_mcp_token,
+};
+pub use dictation::{Dictated, dictation};
+pub use group::{Answers, GroupRecord, Membership, membership};
+pub use listing::{Listed, tasks};
+pub use memory::{Conversation, Documents, Hits, Recollection, Remembered, Skills, memory, source};
+pub use messages::{MessagePage, Reading, messages};
+pub use personal::{Drafts, Focus, drafts, focus, order};
+pub use sessions::{Visitor, begin_login, finish_login, log_out, visitor};
+pub use shares::{Share, pin, revoke, share, share_of, shared_task, version_to_pin};
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use approvals::Approvals;
-pub use audit::Audit;
-pub use connections::Connections;
-pub use desk::{Drafts, Focus};
-pub use dictation::Dictated;
 use domain::chat::Message;
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::request::Request;
 use domain::task::{Act, Actor, Event, Group, Place, Refusal, Task};
-pub use group::{Answers, GroupRecord, Membership};
-pub use listing::Listed;
-pub use memory::{Conversation, Documents, Hits, Recollection, Remembered, Skills};
-pub use messages::{MessagePage, Reading};
-pub use sessions::{SESSION_LASTS, Visitor};
-pub use shares::Share;
 
-use crate::guard::Vault;
-use crate::pilot::{Shelf, attach_drafts};
-use crate::ports::{Blobs, Chat, Identity, MINUTE, Office, Recogniser};
-use crate::records::until_unraced;
+use crate::chats::{Chats, Rosters};
+
+use crate::ports::{Blobs, Chat, Identity, Item, Key, MINUTE, Office, Recogniser};
 use crate::relay::Relay;
 use crate::settings::TaskDefaults;
+use crate::store::{Db, task_id, until_unraced};
+use crate::tasks::Tasks;
+use crate::tokens::Tokens;
+use crate::vault::Vault;
 use crate::wording::Reply;
-use crate::{Ledger, Result, task_id};
+use crate::writeups::{Shelf, attach_drafts};
+use crate::{Result, rate, traces};
 
 /// What was asked for, or why not in the person's own words.
 pub type Answer<T> = std::result::Result<T, String>;
 
 pub struct Site {
-    pub ledger: Ledger,
+    pub db: Db,
     pub blobs: Arc<dyn Blobs>,
     pub chat: Arc<dyn Chat>,
     pub identity: Arc<dyn Identity>,
@@ -67,11 +74,13 @@ fn random_token() -> String {
 impl Site {
     /// `None` both when there is no such task and when it is not theirs to see.
     pub async fn task(&self, visitor: &Visitor, id: &str) -> Result<Option<Task>> {
-        let Some(task) = self.ledger.task(id).await?.filter(Task::is_visible) else {
+        let Some(task) = Tasks(&self.db).get(id).await?.filter(Task::is_visible) else {
             return Ok(None);
         };
         if !task.private {
-            self.ledger.look_for(&*self.chat, &task.place.chat_id, &visitor.id, MINUTE).await?;
+            Rosters(&self.db)
+                .look_for(&*self.chat, &task.place.chat_id, &visitor.id, MINUTE)
+                .await?;
         }
         Ok(self.admits(&visitor.id, &task).await?.then_some(task))
     }
@@ -80,24 +89,24 @@ impl Site {
         if task.private {
             return Ok(task.owner == person);
         }
-        self.ledger.is_member(&*self.chat, &task.place.chat_id, person).await
+        Rosters(&self.db).is_member(&*self.chat, &task.place.chat_id, person).await
     }
 
     pub async fn groups(&self, visitor: &Visitor) -> Result<Vec<Group>> {
-        self.ledger.groups_of(&*self.chat, &visitor.id).await
+        Rosters(&self.db).groups_of(&*self.chat, &visitor.id).await
     }
 
     /// The names in a task's chat, by open id.
     pub async fn names(&self, task: &Task) -> Result<BTreeMap<String, String>> {
-        Ok(self.ledger.roster(&task.place.chat_id).await?.names)
+        Ok(Rosters(&self.db).stored(&task.place.chat_id).await?.names)
     }
 
     pub fn relay_address(&self, task: &Task) -> Option<String> {
-        Some(self.relay.as_ref()?.address(&task.id, self.ledger.clock.now()))
+        Some(self.relay.as_ref()?.address(&task.id, self.db.now()))
     }
 
     pub fn shelf<'a>(&'a self, task: &'a Task) -> Shelf<'a> {
-        Shelf { ledger: &self.ledger, blobs: &*self.blobs, chat: &*self.chat, task }
+        Shelf { db: &self.db, blobs: &*self.blobs, chat: &*self.chat, task }
     }
 
     /// A message that a task read, among its neighbours. A private task's owner gets nothing of a
@@ -109,7 +118,7 @@ impl Site {
         message_id: &str,
     ) -> Result<Vec<Message>> {
         if let Some(group) = &task.sources.group
-            && !self.ledger.is_member(&*self.chat, &group.id, &visitor.id).await?
+            && !Rosters(&self.db).is_member(&*self.chat, &group.id, &visitor.id).await?
         {
             return Ok(Vec::new());
         }
@@ -123,7 +132,7 @@ impl Site {
         group: &str,
         text: &str,
     ) -> Result<Option<Answer<Task>>> {
-        if !self.ledger.is_member(&*self.chat, group, &visitor.id).await? {
+        if !Rosters(&self.db).is_member(&*self.chat, group, &visitor.id).await? {
             return Ok(None);
         }
         let typed = text;
@@ -132,17 +141,17 @@ impl Site {
             Err(why) => return Ok(Some(Err(why))),
         };
         let place = Place { chat_id: group.to_owned(), message_id: String::new(), thread_id: None };
-        let (id, now) = (task_id(&random_token()), self.ledger.clock.now());
-        let room = self.ledger.room(group).await?;
+        let (id, now) = (task_id(&random_token()), self.db.now());
+        let room = Chats(&self.db).settings(group).await?;
         let mut task = Task {
             stops_at_plan: room.approves_outlines,
             ..self.defaults.on(Task::new(id, visitor.id.clone(), place, Request::parse(&text), now))
         };
         task.request.dress(room.template.as_ref());
         task.sources.point(&visitor.id, typed, &[]);
-        self.ledger.teach(&mut task).await?;
-        self.ledger.open(&task).await?;
-        Ok(self.ledger.task(&task.id).await?.map(Ok))
+        crate::memory::Skills(&self.db).apply(&mut task).await?;
+        Tasks(&self.db).open(&task).await?;
+        Ok(Tasks(&self.db).get(&task.id).await?.map(Ok))
     }
 
     /// Opens a task that checks and renders their drafts. `None` if the visitor is not in that group.
@@ -153,7 +162,7 @@ impl Site {
         reading: Reading,
         mut drafts: Vec<String>,
     ) -> Result<Option<Answer<Task>>> {
-        if self.ledger.roster_for(&*self.chat, group, &visitor.id).await?.is_none() {
+        if Rosters(&self.db).for_member(&*self.chat, group, &visitor.id).await?.is_none() {
             return Ok(None);
         }
         // An empty one is refused below, by its number.
@@ -169,26 +178,26 @@ impl Site {
             Task::new(task_id(&random_token()), visitor.id.clone(), place, request, reading.at);
         let mut task = self.defaults.on(task);
         // What was said since the reading may have replaced a value.
-        task.sources.until = Some(self.ledger.clock.now());
-        task.request.dress(self.ledger.room(group).await?.template.as_ref());
+        task.sources.until = Some(self.db.now());
+        task.request.dress(Chats(&self.db).settings(group).await?.template.as_ref());
         attach_drafts(&*self.blobs, &mut task, drafts).await?;
-        self.ledger.open(&task).await?;
-        Ok(self.ledger.task(&task.id).await?.map(Ok))
+        Tasks(&self.db).open(&task).await?;
+        Ok(Tasks(&self.db).get(&task.id).await?.map(Ok))
     }
 
     /// Before what they type into a task's live copy is stored.
     pub async fn note_editor(&self, visitor: &Visitor, task: &Task) -> Result<()> {
-        let trace = crate::memory::trace::wrote(&visitor.id, task);
-        match self.ledger.store.get(trace.key()).await? {
+        let trace = traces::wrote(&visitor.id, task);
+        match self.db.get(trace.key()).await? {
             Some(_) => Ok(()),
-            None => self.ledger.store.commit(vec![trace]).await,
+            None => self.db.commit(vec![trace]).await,
         }
     }
 
     async fn count_request(&self, visitor: &Visitor) -> Result<u32> {
         until_unraced(|| async {
-            let (count, counted) = self.ledger.count_request(&visitor.id).await?;
-            self.ledger.store.commit(vec![counted]).await.map(|()| count)
+            let (count, counted) = rate::count(&self.db, &visitor.id).await?;
+            self.db.commit(vec![counted]).await.map(|()| count)
         })
         .await
     }
@@ -222,15 +231,24 @@ impl Site {
         let counts = u32::from(act != Act::Acknowledge);
         let event = Event::Acted { by: Actor::member(&visitor.id), turn: None, act };
         let why = until_unraced(|| async {
-            match self.ledger.decision(&task.id, &event).await? {
+            match Tasks(&self.db).decide(&task.id, &event).await? {
                 (next, Ok(_)) if next.turn - counts != turn => Ok(Err(Refusal::Stale)),
-                (next, Ok(writes)) => self.ledger.store.commit(writes).await.map(|()| Ok(next)),
+                (next, Ok(writes)) => self.db.commit(writes).await.map(|()| Ok(next)),
                 (_, Err(why)) => Ok(Err(why)),
             }
         });
         match why.await? {
             Ok(next) => Ok(Ok(next)),
-            Err(why) => self.ledger.explain(task, why, task.request.language).await.map(Err),
+            Err(why) => Tasks(&self.db).explain(task, why, task.request.language).await.map(Err),
         }
+    }
+
+    /// The store may keep an item for days after it has expired.
+    pub(super) async fn unexpired(&self, key: &Key) -> Result<Option<Item>> {
+        Ok(self.db.get(key).await?.filter(|item| item.expires > Some(self.db.now())))
+    }
+
+    pub(super) fn tokens(&self) -> Tokens<'_> {
+        Tokens { db: &self.db, vault: &self.vault, identity: &*self.identity }
     }
 }

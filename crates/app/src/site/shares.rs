@@ -4,9 +4,10 @@ use domain::task::Task;
 use serde::{Deserialize, Serialize};
 
 use super::{Site, random_token};
-use crate::guard::Sealed;
-use crate::ledger::task_item;
 use crate::ports::{DAY, Expect, Item, Key, Write};
+use crate::store::task_item;
+use crate::tasks::Tasks;
+use crate::vault::Sealed;
 use crate::{Result, hash};
 
 pub struct Share {
@@ -23,7 +24,6 @@ type Target = (String, Option<u32>);
 struct Made {
     #[serde(flatten)]
     token: Sealed,
-    #[serde(default)]
     maker: Option<String>,
 }
 
@@ -31,72 +31,63 @@ fn link_key(token: &str) -> Key {
     Key::new(format!("share#{}", hash::sha256(token)), "share")
 }
 
-impl Site {
-    pub async fn share(&self, task: &Task, days: u32, pinned: Option<u32>) -> Result<()> {
-        let (token, until) = (random_token(), self.ledger.clock.now() + i64::from(days) * DAY);
-        let made =
-            Made { token: self.vault.seal(&task.id, &token)?, maker: Some(task.owner.clone()) };
-        let items = [
-            Item::new(link_key(&token), &(&task.id, pinned)),
-            Item::new(task_item(&task.id, "share"), &made),
-        ];
-        self.ledger
-            .store
-            .commit(items.map(|item| item.expiring(until).put(Expect::Anything)).into())
-            .await
-    }
+pub async fn share(site: &Site, task: &Task, days: u32, pinned: Option<u32>) -> Result<()> {
+    let (token, until) = (random_token(), site.db.now() + i64::from(days) * DAY);
+    let made = Made { token: site.vault.seal(&task.id, &token)?, maker: Some(task.owner.clone()) };
+    let items = [
+        Item::new(link_key(&token), &(&task.id, pinned)),
+        Item::new(task_item(&task.id, "share"), &made),
+    ];
+    site.db.commit(items.map(|item| item.expiring(until).put(Expect::Anything)).into()).await
+}
 
-    /// The version that is the same as the current copy. There is none once people have edited that.
-    pub async fn version_to_pin(&self, task: &Task) -> Result<Option<u32>> {
-        let shelf = self.shelf(task);
-        let (delivered, edited) = (shelf.latest().await?, shelf.edited().await?);
-        let is_same = delivered.zip(edited).is_some_and(|((_, delivered), (_, edited))| {
-            delivered.tidied().joined() == edited.tidied().joined()
-        });
-        Ok(task.versions.last().map(|last| last.revision).filter(|_| is_same))
-    }
+/// The version that is the same as the current copy. There is none once people have edited that.
+pub async fn version_to_pin(site: &Site, task: &Task) -> Result<Option<u32>> {
+    let shelf = site.shelf(task);
+    let (delivered, edited) = (shelf.latest().await?, shelf.edited().await?);
+    let is_same = delivered.zip(edited).is_some_and(|((_, delivered), (_, edited))| {
+        delivered.tidied().joined() == edited.tidied().joined()
+    });
+    Ok(task.versions.last().map(|last| last.revision).filter(|_| is_same))
+}
 
-    /// The link keeps its address and its end. `false` if there is no link.
-    pub async fn pin(&self, task: &Task, pinned: Option<u32>) -> Result<bool> {
-        let Some((token, until)) = self.live_token(task).await? else { return Ok(false) };
-        let link = Item::new(link_key(&token), &(&task.id, pinned)).expiring(until);
-        self.ledger.store.commit(vec![link.put(Expect::Anything)]).await.map(|()| true)
-    }
+/// The link keeps its address and its end. `false` if there is no link.
+pub async fn pin(site: &Site, task: &Task, pinned: Option<u32>) -> Result<bool> {
+    let Some((token, until)) = live_token(site, task).await? else { return Ok(false) };
+    let link = Item::new(link_key(&token), &(&task.id, pinned)).expiring(until);
+    site.db.commit(vec![link.put(Expect::Anything)]).await.map(|()| true)
+}
 
-    pub async fn revoke(&self, task: &Task) -> Result<()> {
-        self.ledger
-            .store
-            .commit(vec![Write::Delete(task_item(&task.id, "share"), Expect::Anything)])
-            .await
-    }
+pub async fn revoke(site: &Site, task: &Task) -> Result<()> {
+    site.db.commit(vec![Write::delete(task_item(&task.id, "share"))]).await
+}
 
-    pub async fn share_of(&self, task: &Task) -> Result<Option<Share>> {
-        let Some((token, expires_at)) = self.live_token(task).await? else { return Ok(None) };
-        let url = format!("{}/s/{token}", self.origin);
-        Ok(self.target(&token).await?.map(|(_, pinned)| Share { url, expires_at, pinned }))
-    }
+pub async fn share_of(site: &Site, task: &Task) -> Result<Option<Share>> {
+    let Some((token, expires_at)) = live_token(site, task).await? else { return Ok(None) };
+    let url = format!("{}/s/{token}", site.origin);
+    Ok(target(site, &token).await?.map(|(_, pinned)| Share { url, expires_at, pinned }))
+}
 
-    async fn target(&self, token: &str) -> Result<Option<Target>> {
-        self.unexpired(&link_key(token)).await?.map(|link| link.value()).transpose()
-    }
+async fn target(site: &Site, token: &str) -> Result<Option<Target>> {
+    site.unexpired(&link_key(token)).await?.map(|link| link.value()).transpose()
+}
 
-    /// A link holds only while its task still names it, so a new one ends the last.
-    pub async fn shared_task(&self, token: &str) -> Result<Option<(Task, Option<u32>)>> {
-        let Some((id, pinned)) = self.target(token).await? else { return Ok(None) };
-        let Some(task) = self.ledger.task(&id).await? else { return Ok(None) };
-        let is_live = self.live_token(&task).await?.is_some_and(|(live, _)| live == token);
-        Ok(is_live.then_some((task, pinned)))
-    }
+/// A link holds only while its task still names it, so a new one ends the last.
+pub async fn shared_task(site: &Site, token: &str) -> Result<Option<(Task, Option<u32>)>> {
+    let Some((id, pinned)) = target(site, token).await? else { return Ok(None) };
+    let Some(task) = Tasks(&site.db).get(&id).await? else { return Ok(None) };
+    let is_live = live_token(site, &task).await?.is_some_and(|(live, _)| live == token);
+    Ok(is_live.then_some((task, pinned)))
+}
 
-    /// There is none once its maker can no longer see the task.
-    async fn live_token(&self, task: &Task) -> Result<Option<(String, i64)>> {
-        let Some(item) = self.unexpired(&task_item(&task.id, "share")).await? else {
-            return Ok(None);
-        };
-        let Made { token, maker } = item.value()?;
-        if !self.admits(maker.as_ref().unwrap_or(&task.owner), task).await? {
-            return Ok(None);
-        }
-        Ok(Some((self.vault.open(&task.id, &token)?, item.expires.unwrap_or_default())))
+/// There is none once its maker can no longer see the task.
+async fn live_token(site: &Site, task: &Task) -> Result<Option<(String, i64)>> {
+    let Some(item) = site.unexpired(&task_item(&task.id, "share")).await? else {
+        return Ok(None);
+    };
+    let Made { token, maker } = item.value()?;
+    if !site.admits(maker.as_ref().unwrap_or(&task.owner), task).await? {
+        return Ok(None);
     }
+    Ok(Some((site.vault.open(&task.id, &token)?, item.expires.unwrap_or_default())))
 }

@@ -1,12 +1,14 @@
 //! What the bot says. The words are in `templates/bot`.
 
 mod conversation;
-mod desk;
+mod personal;
 mod tools;
 
-use askama::Template;
 pub use conversation::Conversation;
-pub use desk::{Mentor, Recall, Refused, Shield};
+pub use personal::{Mentor, Recall, Refused, Shield};
+pub use tools::Tools;
+
+use askama::Template;
 use domain::command::{Row, Verb};
 use domain::content::look::Unfit;
 use domain::content::{Deliverable, Format};
@@ -24,7 +26,6 @@ use domain::task::{
     Cause, Delay, Delivery, Dispute, Gap, GateResult, NextStep, Occasion, Offer, Preview, Refusal,
     Side, State, Task, Version,
 };
-pub use tools::Tools;
 
 use crate::card::Op;
 
@@ -52,8 +53,7 @@ macro_rules! worded {
         }
     };
 }
-
-use worded;
+pub(super) use worded;
 
 /// About the work and its result, for cards, files and the terminal alike.
 pub enum Say<'a> {
@@ -242,8 +242,11 @@ pub enum Reply<'a> {
 }
 
 worded!(Say, "bot/zh.txt", "bot/en.txt");
+
 worded!(Label, "bot/card.zh.txt", "bot/card.en.txt");
+
 worded!(Revision, "bot/revision.zh.txt", "bot/revision.en.txt");
+
 worded!(Reply, "bot/reply.zh.txt", "bot/reply.en.txt");
 
 pub fn say(language: Language, say: &Say) -> String {

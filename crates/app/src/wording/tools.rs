@@ -5,10 +5,9 @@ use domain::guard::rules::Leave;
 use domain::language::Language;
 use domain::limits;
 use domain::material::Unreadable;
-use domain::office::{Fault, Totals};
+use domain::office::{ApprovalState, Fault, Totals};
 
 use super::worded;
-use crate::office::Verdict;
 
 pub enum Tools<'a> {
     /// `unread` is why a file could not be read, where Pilot has words for that.
@@ -49,9 +48,9 @@ pub enum Tools<'a> {
     Busy(&'a str),
     Free(&'a str),
     NotKeptInSent,
-    State(Verdict),
+    State(ApprovalState),
     Standing {
-        state: Verdict,
+        state: ApprovalState,
         queued: bool,
         until: &'a str,
     },

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use app::policy::Policy;
 use app::ports::{Clock, SECOND};
+use app::settings::Policy;
 use reqwest::header::{COOKIE, LOCATION, SET_COOKIE};
 use reqwest::{Response, Url};
 use sandbox::Sandbox;
@@ -73,7 +73,7 @@ impl<'a> Agent<'a> {
                 let (bot, end) = (&offline.bot, turn.now + PATIENCE);
                 loop {
                     bot.machine.catch_up().await?;
-                    if bot.ledger.clock.now() > end || bot.ledger.store.due(end).await?.is_empty() {
+                    if bot.db.now() > end || bot.db.due(end).await?.is_empty() {
                         return Ok(());
                     }
                     sandbox.tenant().advance(SECOND);

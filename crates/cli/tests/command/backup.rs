@@ -25,7 +25,7 @@ async fn a_running_bot_is_backed_up_lost_and_goes_on_from_the_copy() {
     let mut lost = start(folder.path(), &sandbox, &feishu, &model).await;
     let (delivered, midway) = (Group::new(&sandbox), Group::new(&sandbox));
     delivered.earlier(&AGREED);
-    let task = app::task_id(&delivered.say("李娜", "/pilot 做个PPT").await.id);
+    let task = app::store::task_id(&delivered.say("李娜", "/pilot 做个PPT").await.id);
     delivered.delivered().await;
     model.holds(Some("document"));
     midway.earlier(&AGREED);

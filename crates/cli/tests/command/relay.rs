@@ -1,9 +1,9 @@
 use std::path::Path;
 
-use app::guard::DataKey;
 use app::ports::{Clock, Key, MINUTE, SystemClock};
 use app::relay::Relay;
 use app::settings::Source;
+use app::vault::DataKey;
 use futures_util::future::join_all;
 use reqwest::Method;
 use sandbox::{App, Sandbox};

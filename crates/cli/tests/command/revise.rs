@@ -70,7 +70,7 @@ async fn what_cannot_be_done_is_named_and_loses_nothing() {
 #[tokio::test]
 async fn a_folder_of_every_format_version_can_be_revised() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures");
-    for format in 1..=app::records::FORMAT {
+    for format in 1..=app::store::FORMAT {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("out")).unwrap();
         let kept = folder.path().join("out/.larkpilot-task.json");

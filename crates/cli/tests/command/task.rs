@@ -25,7 +25,7 @@ async fn the_console_steers_a_task_of_a_running_bot() {
     let group = Group::new(&sandbox);
     group.earlier(&LAUNCH);
     model.holds(Some("read"));
-    let id = app::task_id(&group.say("李娜", "/pilot 写个方案\u{1b}[2J").await.id);
+    let id = app::store::task_id(&group.say("李娜", "/pilot 写个方案\u{1b}[2J").await.id);
     model.asked("read").await;
 
     assert!(console(&["retry", &id]).await.contains("cannot be done"));

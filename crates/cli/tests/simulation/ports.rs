@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use app::guard::Cleared;
-use app::ports::{Blobs, Clock, Item, Key, Model, Renderer, Reply, Store, Write};
+use app::guard::{Cleared, Model, Reply};
+use app::ports::{Blobs, Clock, Item, Key, Renderer, Store, Write};
 use app::{Error, Result};
 use async_trait::async_trait;
 use axum::Json;
@@ -111,7 +111,7 @@ impl Model for Frail<model::Client> {
     async fn complete(
         &self,
         prompt: &Cleared,
-        watcher: Option<&dyn app::ports::Watcher>,
+        watcher: Option<&dyn app::guard::Watcher>,
     ) -> Result<Reply> {
         self.call(Service::Model, true, self.1.complete(prompt, watcher)).await
     }

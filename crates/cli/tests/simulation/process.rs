@@ -3,11 +3,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use app::Ledger;
-use app::guard::{Budget, DataKey};
-use app::policy::Policy;
-use app::ports::Model;
-use app::settings::{Source, TaskDefaults};
+use app::guard::{Budget, Model};
+use app::settings::{Policy, Source, TaskDefaults};
+use app::store::Db;
+use app::vault::DataKey;
 use axum::middleware::from_fn;
 use feishu::callback::Verifier;
 use feishu::client::Client;
@@ -75,21 +74,21 @@ impl Lasting {
     pub async fn start(&self) -> Option<Process> {
         drop(self.chaos.under_way.write().await);
         let life = Life::new(self.chaos.clone());
-        let ledger = Ledger {
-            store: Arc::new(Frail(life.clone(), self.database.clone())),
-            clock: Arc::new(SandboxClock(self.sandbox.clone())),
-        };
+        let db = Db::new(
+            Arc::new(Frail(life.clone(), self.database.clone())),
+            Arc::new(SandboxClock(self.sandbox.clone())),
+        );
         let (client, app) = (self.feishu(&life).await, self.sandbox.tenant().app.clone());
         let verifier = Verifier {
             app_id: app.id,
             verification_token: app.verification_token,
             encrypt_key: app.encrypt_key,
-            clock: ledger.clock.clone(),
+            clock: db.clock.clone(),
         };
-        let origin = support::serve(api::router(verifier, ledger.clone())).await;
+        let origin = support::serve(api::router(verifier, db.clone())).await;
         self.sandbox.tenant().app.callback_url = format!("{origin}{}", api::CALLBACK_PATH);
         let parts = Parts {
-            ledger,
+            db,
             database: self.database.clone(),
             blobs: Arc::new(Frail(life.clone(), self.blobs.clone())),
             chat: client.clone(),

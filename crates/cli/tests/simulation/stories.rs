@@ -1,7 +1,8 @@
 //! Whole conversations, and what must be true during and after them whatever went wrong.
 
 use app::ports::MINUTE;
-use app::{Ledger, task_id};
+use app::store::{Db, task_id};
+use app::tasks::Tasks;
 use domain::task::State;
 use sandbox::{Message, Tenant};
 use support::desk::{NEWS, OUTAGE};
@@ -96,12 +97,12 @@ impl Scene<'_> {
     async fn delivery_of(&mut self, request: &Message) -> Message {
         let store = std::sync::Arc::new(self.world.lasting.database.clone());
         let clock = std::sync::Arc::new(SandboxClock(self.group.sandbox.clone()));
-        let ledger = Ledger { store, clock };
+        let db = Db::new(store, clock);
         for _ in 0..12 {
             let mut cards = self.answers_to(request);
             cards.retain(|card| card.colour().is_some());
             let [card] = &cards[..] else { panic!("{} cards for one request", cards.len()) };
-            let task = ledger.task(&task_id(&request.id)).await.unwrap().expect("a task");
+            let task = Tasks(&db).get(&task_id(&request.id)).await.unwrap().expect("a task");
             match (task.state, card.colour().unwrap()) {
                 (State::Delivered, "green") => return card.clone(),
                 (State::WaitingForUser, "orange") => {

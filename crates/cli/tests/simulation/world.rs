@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use app::guard::DataKey;
 use app::ports::{Key, MINUTE, Store};
+use app::vault::DataKey;
 use local::SqliteStore;
 use rand::RngExt;
 use rand::rngs::StdRng;

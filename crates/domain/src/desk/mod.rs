@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use table::find;
 pub use table::{Line, Row, TABLE, Verb, names_person};
 
-use crate::chat::Message;
+use crate::chat::{Incoming, Message};
 use crate::mentor::{Period, Reader};
 use crate::office::Case;
 
@@ -18,6 +18,10 @@ use crate::office::Case;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Errand {
+    /// Transcribe this voice message.
+    Listen(Box<Incoming>),
+    /// Take the upload that the task quotes as the chat's template.
+    AdoptTemplate,
     /// Decide between two levels for a message.
     Arbitrate(Mark),
     /// Put a model's replies into a card that has been sent.

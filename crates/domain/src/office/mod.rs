@@ -1,10 +1,12 @@
 //! Office tools: which requests are theirs, the state of one, and what a tool can answer.
 
+mod approval;
 mod case;
 mod fault;
 mod table;
 mod topic;
 
+pub use approval::{ApprovalNews, ApprovalState};
 pub use case::{Call, Case, Object, Step};
 pub use fault::Fault;
 use serde::{Deserialize, Serialize};

@@ -39,7 +39,6 @@ pub enum Event {
     },
     Planned {
         execution: Execution,
-        #[serde(default)]
         preview: Preview,
     },
     Delivered {
@@ -157,8 +156,7 @@ fn effects(before: &Task, after: &Task, event: &Event) -> Vec<Effect> {
     let start = starts.then(|| {
         let writes = after.workflow == Workflow::Produce && !after.changes.in_place;
         let branches = if writes { after.request.deliverables.len() } else { 0 };
-        let settles =
-            after.state == State::Noticed && after.listens_to.is_none() && after.errand.is_none();
+        let settles = after.state == State::Noticed && after.errand.is_none();
         let wait = if settles { SETTLE_SECONDS } else { 0 };
         Effect::Start(Cursor { wait, ..Cursor::new(after.execution(), branches) })
     });

@@ -25,7 +25,6 @@ use serde::{Deserialize, Serialize};
 pub use state::State;
 pub use suggestion::{Assessment, Suggestion};
 
-use crate::chat::Incoming;
 use crate::content::Deliverable;
 use crate::desk::Errand;
 use crate::request::Request;
@@ -54,64 +53,39 @@ pub struct Task {
     /// The length of its event log.
     pub events: u64,
     /// Asked one-to-one, so only the owner may see the result.
-    #[serde(default)]
     pub private: bool,
     /// Nobody is there to be asked, so a dispute is shown as open.
-    #[serde(default)]
     pub unattended: bool,
     /// The owner sees the outline before anything is written.
-    #[serde(default)]
     pub stops_at_plan: bool,
     /// Its card follows the work role by role.
-    #[serde(default)]
     pub streams: bool,
     /// How many times people have acted on it.
-    #[serde(default)]
     pub turn: u32,
     /// The earlier attempt whose work this one goes on with.
-    #[serde(default)]
     pub resumes: Option<u32>,
-    #[serde(default)]
     pub offer: Option<Offer>,
     /// For an offer: someone has said yes.
-    #[serde(default)]
     pub confirmed: bool,
-    #[serde(default)]
     pub gaps: Vec<Gap>,
-    #[serde(default)]
     pub sources: Sources,
-    #[serde(default)]
     pub preview: Option<Preview>,
-    #[serde(default)]
     pub decisions: Decisions,
-    #[serde(default)]
     pub team: Team,
     /// When the work last began or went on.
-    #[serde(default)]
     pub started_at: i64,
     /// The last revision that reached Publish, and so may have left something in the chat.
-    #[serde(default)]
     pub published: u32,
     /// While a new version is being made: the task as it was delivered.
-    #[serde(default)]
     pub last_delivered: Option<Box<Task>>,
     /// Oldest first.
-    #[serde(default)]
     pub versions: Vec<Version>,
-    #[serde(default)]
     pub changes: Changes,
     /// The site on which it can be seen.
-    #[serde(default)]
     pub site: Option<String>,
     /// Another task has been opened to make a deck from this one.
-    #[serde(default)]
     pub has_deck: bool,
-    /// It only listens to this voice message, and is never shown.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub listens_to: Option<Box<Incoming>>,
-    /// It only takes in an upload as the chat's template, and is never shown.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub takes_template: bool,
+
     /// It only does this, and is never shown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub errand: Option<Box<Errand>>,
@@ -119,7 +93,6 @@ pub struct Task {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub skill: Option<(String, String)>,
     /// Its request was recalled, and the words are gone.
-    #[serde(default)]
     pub recalled: bool,
     /// Its owner chose the digest of quotes, so no model is asked to write it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -128,7 +101,6 @@ pub struct Task {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub drafted: bool,
     /// The operator has seen it in its present state.
-    #[serde(default)]
     pub acknowledged: bool,
 }
 
@@ -179,8 +151,7 @@ impl Task {
             changes: Changes::default(),
             site: None,
             has_deck: false,
-            listens_to: None,
-            takes_template: false,
+
             errand: None,
             skill: None,
             recalled: false,

@@ -95,24 +95,18 @@ pub struct Delivery {
     /// The files that the chat received.
     pub files: Vec<Format>,
     /// What was published in Feishu. Each can be opened by those it was made for.
-    #[serde(default)]
     pub links: Vec<Link>,
     pub messages: usize,
     /// Files, documents and pages that were read.
-    #[serde(default)]
     pub sources: Vec<Origin>,
     pub facts: usize,
     pub corrections: usize,
     pub disputes: usize,
     pub notices: Vec<Notice>,
-    #[serde(default)]
     pub next_steps: Vec<NextStep>,
-    #[serde(default)]
     pub gates: Vec<GateResult>,
     /// The first differences from the version before, and how many more there are.
-    #[serde(default)]
     pub changes: Vec<Difference>,
-    #[serde(default)]
     pub more_changes: usize,
 }
 

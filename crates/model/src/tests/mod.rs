@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::convert::Infallible;
 
-use app::ports::{Answer, Usage};
+use app::guard::{Answer, Usage};
 use axum::body::Body;
 use axum::extract::State;
 use axum::response::Response;

@@ -1,7 +1,6 @@
 //! `calendar_busy`
 
-use app::guard::Gate;
-use app::ports::{Api, Attempt, Prepared};
+use app::tools::{Api, Attempt, Gate, Prepared};
 use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};

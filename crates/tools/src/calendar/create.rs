@@ -1,8 +1,7 @@
 //! `calendar_create`
 
-use app::guard::Gate;
 use app::ports::MINUTE;
-use app::ports::{Api, Attempt, Prepared};
+use app::tools::{Api, Attempt, Gate, Prepared};
 use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
@@ -43,7 +42,7 @@ impl Own for Create {
     async fn prepare(self, gate: &Gate) -> Attempt<Prepared> {
         let (from, until) = match self.end.as_deref() {
             _ if !self.start.contains(':') => {
-                return Err(app::ports::Stop::Missing(vec!["start".to_owned()]));
+                return Err(app::tools::Stop::Missing(vec!["start".to_owned()]));
             }
             Some(end) => super::span(gate, &self.start, Some(end))?,
             None => moment(gate, &self.start).map(|from| (from, from + 60 * MINUTE))?,

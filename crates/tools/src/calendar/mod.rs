@@ -4,8 +4,8 @@ pub mod busy;
 pub mod create;
 pub mod read;
 
-use app::guard::Gate;
 use app::ports::DAY;
+use app::tools::Gate;
 use domain::office::Fault;
 use jiff::civil::DateTime;
 

@@ -1,8 +1,7 @@
 //! `calendar_read`
 
-use app::guard::Gate;
 use app::ports::Appointment;
-use app::ports::{Api, Attempt, Prepared};
+use app::tools::{Api, Attempt, Gate, Prepared};
 use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};

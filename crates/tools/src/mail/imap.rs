@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use app::guard::Gate;
-use app::ports::{Api, Attempt};
+use app::tools::{Api, Attempt, Gate};
 use async_imap::error::Error;
 use async_imap::types::NameAttribute;
 use async_imap::{Client, Session};

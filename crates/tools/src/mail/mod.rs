@@ -7,10 +7,8 @@ pub mod send;
 
 use std::time::Duration;
 
-use app::guard::Gate;
-use app::office::Mailbox;
-use app::policy::MailServers;
-use app::ports::{Api, Attempt};
+use app::settings::MailServers;
+use app::tools::{Api, Attempt, Gate, Mailbox};
 use domain::office::Fault;
 use mail_parser::Address;
 

@@ -1,9 +1,7 @@
 //! `mail_send`
 
 use app::Error;
-use app::guard::Gate;
-use app::ports::Stop;
-use app::ports::{Api, Attempt, Prepared};
+use app::tools::{Api, Attempt, Gate, Prepared, Stop};
 use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};

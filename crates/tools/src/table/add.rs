@@ -1,7 +1,6 @@
 //! `table_add`
 
-use app::guard::Gate;
-use app::ports::{Api, Attempt, Prepared};
+use app::tools::{Api, Attempt, Gate, Prepared};
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
 use domain::office::{Change, Difference, Fault, Finding, Home, Topic};

@@ -6,8 +6,7 @@ pub mod read;
 pub mod total;
 pub mod update;
 
-use app::guard::Gate;
-use app::ports::Attempt;
+use app::tools::{Attempt, Gate};
 use domain::office::{Entry, Fault, Records, Table};
 use schemars::JsonSchema;
 use serde::Deserialize;

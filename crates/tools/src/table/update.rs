@@ -1,8 +1,6 @@
 //! `table_update`
 
-use app::guard::Gate;
-use app::ports::Stop;
-use app::ports::{Api, Attempt, Prepared};
+use app::tools::{Api, Attempt, Gate, Prepared, Stop};
 use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::personal::redact;

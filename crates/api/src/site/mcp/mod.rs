@@ -5,9 +5,9 @@ mod catalog;
 use std::sync::Arc;
 use std::time::Duration;
 
-use app::Ledger;
 use app::guard::{self, AuditEntry};
 use app::site::Visitor;
+use app::store::Db;
 use axum::Router;
 use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
@@ -46,7 +46,7 @@ struct Session {
     routes: Router,
     visitor: Visitor,
     origin: String,
-    ledger: Ledger,
+    db: Db,
 }
 
 impl ServerHandler for McpServer {
@@ -112,18 +112,16 @@ impl Session {
 
     /// A call that the audit cannot record is not made.
     async fn audited(&self, call: CallToolRequestParams) -> Result<Value, String> {
-        let (ledger, person) = (&self.ledger, &self.visitor.id);
-        let entry = AuditEntry::of_agent(ledger, &call.name, &json!(call.arguments).to_string());
-        if let Err(error) = entry.append_for(ledger, person, guard::Outcome::Sent).await {
+        let (db, person) = (&self.db, &self.visitor.id);
+        let entry = AuditEntry::of_agent(db, &call.name, &json!(call.arguments).to_string());
+        if let Err(error) = entry.append_for(db, person, guard::Outcome::Sent).await {
             tracing::error!(%error, "a request to the site failed");
             return Err("unavailable; try again".to_owned());
         }
         let answer = self.call(call).await;
         let output =
             answer.as_ref().ok().map(|answer| hex::encode(Sha256::digest(answer.to_string())));
-        if let Err(error) =
-            entry.append_for(ledger, person, guard::Outcome::Fetched { output }).await
-        {
+        if let Err(error) = entry.append_for(db, person, guard::Outcome::Fetched { output }).await {
             tracing::error!(%error, "the audit lacks the end of a call");
         }
         answer
@@ -189,13 +187,9 @@ pub(super) async fn serve(
     let unknown = || {
         Problem::new(StatusCode::UNAUTHORIZED, "make a token on the workbench, under Connections")
     };
-    let visitor = shared.site.mcp_visitor(token).await?.ok_or_else(unknown)?;
-    let session = Session {
-        routes,
-        visitor,
-        origin: shared.site.origin.clone(),
-        ledger: shared.site.ledger.clone(),
-    };
+    let visitor = app::site::mcp_visitor(&shared.site, token).await?.ok_or_else(unknown)?;
+    let session =
+        Session { routes, visitor, origin: shared.site.origin.clone(), db: shared.site.db.clone() };
     let server = McpServer(Arc::new(move |call| {
         let session = session.clone();
         Box::pin(async move {

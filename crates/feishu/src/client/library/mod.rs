@@ -8,8 +8,7 @@ mod minutes;
 mod session;
 mod sheets;
 
-use app::guard::Permitted;
-use app::ports::{Appointment, Fetched, Library, Upload};
+use app::ports::{Appointment, Fetched, Library, Permitted, Upload};
 use app::{Error, Result};
 use async_trait::async_trait;
 use domain::link::{Link, Target};

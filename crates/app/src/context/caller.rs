@@ -1,0 +1,110 @@
+//! One person's command or job. All that it changes is committed with its job's removal.
+
+use domain::desk::Errand;
+use domain::language::Language;
+use domain::task::{Place, Task};
+
+use super::bot::Bot;
+use crate::Result;
+use crate::card::Card;
+use crate::jobs::{self, Job};
+use crate::people::{Profile, Profiles};
+use crate::ports::{Expect, Write};
+use crate::settings::Policy;
+use crate::store::encode;
+use crate::tasks::{self, Tasks};
+
+pub(crate) struct Caller<'a> {
+    pub bot: &'a Bot,
+    pub policy: &'a Policy,
+    pub person: &'a str,
+    /// Where the answer goes.
+    pub place: Place,
+    /// That place is a group.
+    pub in_group: bool,
+    /// The message that the order quotes.
+    pub quotes: Option<String>,
+    /// The same each time that this order is tried.
+    pub key: &'a str,
+    pub now: i64,
+    pub desk: Profile,
+    pub writes: Vec<Write>,
+    found: (String, Expect),
+}
+
+impl<'a> Caller<'a> {
+    pub async fn new(bot: &'a Bot, person: &'a str, place: Place, key: &'a str) -> Result<Self> {
+        let (desk, expect) = Profiles(&bot.db).get(person).await?;
+        Ok(Self {
+            bot,
+            policy: &bot.defaults.policy,
+            person,
+            place,
+            in_group: false,
+            quotes: None,
+            key,
+            now: bot.db.now(),
+            found: (encode(&desk), expect),
+            desk,
+            writes: Vec::new(),
+        })
+    }
+
+    pub fn finish(mut self) -> Vec<Write> {
+        let (before, expect) = self.found;
+        self.writes
+            .extend((encode(&self.desk) != before).then(|| self.desk.saved(self.person, expect)));
+        self.writes
+    }
+
+    /// Now, for an order that goes on to read it from the store.
+    pub async fn save_desk(&mut self) -> Result<()> {
+        if encode(&self.desk) != self.found.0 {
+            self.bot.db.commit(vec![self.desk.saved(self.person, self.found.1)]).await?;
+            let (desk, expect) = Profiles(&self.bot.db).get(self.person).await?;
+            (self.found, self.desk) = ((encode(&desk), expect), desk);
+        }
+        Ok(())
+    }
+
+    pub fn language(&self) -> Language {
+        self.desk.language
+    }
+
+    fn answer(&mut self, work: Job) {
+        let name = format!("{}#{}", self.key, self.writes.len());
+        self.writes.push(jobs::enqueue(&self.place.chat_id, &name, work, self.now, self.now));
+    }
+
+    pub fn say(&mut self, text: String) {
+        self.answer(Job::Reply { place: self.place.clone(), text });
+    }
+
+    pub fn show(&mut self, card: Card) {
+        self.answer(Job::Show { place: self.place.clone(), card });
+    }
+
+    /// For a card that is changed or buzzed afterwards. Returns its id.
+    pub async fn send_now(&mut self, card: Card) -> Result<String> {
+        let (id, sent) =
+            self.bot.outbox().answer_by_card(&self.place, card, self.key, self.now).await?;
+        self.writes.push(sent);
+        Ok(id)
+    }
+
+    pub fn errand(&self, errand: Errand) -> Task {
+        let name = format!("{}#{}", self.key, self.writes.len());
+        let mut task = tasks::for_job(&name, self.person, self.place.clone(), errand, self.now);
+        (task.request.language, task.private) = (self.language(), !self.in_group);
+        self.bot.defaults.on(task)
+    }
+
+    pub fn open(&mut self, task: &Task) -> Result<()> {
+        self.writes.extend(Tasks(&self.bot.db).opening(task)?);
+        Ok(())
+    }
+
+    pub fn send_on(&mut self, errand: Errand) -> Result<()> {
+        self.open(&self.errand(errand))
+    }
+}

@@ -1,0 +1,95 @@
+//! The whitelist, roles, and feedback on a level.
+
+use std::collections::BTreeMap;
+
+use domain::desk::Mark;
+use domain::limits::PEOPLE;
+use domain::triage::Role;
+
+use super::{held, sessions};
+use crate::Result;
+use crate::card::{Card, Part};
+use crate::context::Caller;
+use crate::wording::Shield;
+
+/// What one mark adds to a sender's totals, and the most that all can.
+const SHIFT: (f32, f32) = (0.1, 0.2);
+
+/// With no role, they go on the whitelist.
+pub(crate) async fn rank(
+    caller: &mut Caller<'_>,
+    people: Vec<String>,
+    role: Option<Role>,
+) -> Result<()> {
+    let mut circle = caller.desk.circle.clone();
+    match role {
+        Some(role) => circle.roles.extend(people.into_iter().map(|person| (person, role))),
+        None => circle.whitelist.extend(people),
+    }
+    if circle.people().len() > PEOPLE {
+        caller.say(Shield::TooManyPeople.words(caller.language()));
+        return Ok(());
+    }
+    caller.desk.circle = circle;
+    sessions::brief_groups(caller).await?;
+    list_people(caller).await
+}
+
+pub(crate) async fn unlist(caller: &mut Caller<'_>, people: &[String]) -> Result<()> {
+    let circle = &mut caller.desk.circle;
+    for person in people {
+        circle.whitelist.remove(person);
+        circle.roles.remove(person);
+        circle.shifts.remove(person);
+    }
+    sessions::brief_groups(caller).await?;
+    list_people(caller).await
+}
+
+pub(crate) async fn list_people(caller: &mut Caller<'_>) -> Result<()> {
+    let (desk, language) = (&caller.desk, caller.language());
+    let mut roles: BTreeMap<_, _> =
+        desk.standing.superior.iter().map(|id| (id, &Role::Superior)).collect();
+    roles.extend(&desk.circle.roles);
+    let mut people = desk.circle.people();
+    people.extend(roles.keys());
+    let line = |id: &String| {
+        let (whitelisted, role) =
+            (desk.circle.whitelist.contains(id), roles.get(id).map(|role| **role));
+        Part::Mention {
+            open_id: id.clone(),
+            text: Shield::Rank { whitelisted, role }.words(language),
+        }
+    };
+    let mut parts: Vec<_> = people.into_iter().map(line).collect();
+    parts.push(Part::Note(Shield::PeopleNote { none: parts.is_empty() }.words(language)));
+    caller.show(Card::plain(Shield::PeopleTitle.words(language), parts));
+    Ok(())
+}
+
+pub(crate) async fn take_feedback(
+    caller: &mut Caller<'_>,
+    message: &str,
+    raise: bool,
+) -> Result<()> {
+    let held = match Mark::read(message) {
+        Some(mark) => {
+            held::held(&caller.bot.db, &*caller.bot.chat, caller.person, &caller.desk, &mark)
+                .await?
+        }
+        None => None,
+    };
+    let Some(held) = held else {
+        caller.say(Shield::MessageGone.words(caller.language()));
+        return Ok(());
+    };
+    let shifts = &mut caller.desk.circle.shifts;
+    let before = shifts.remove(&held.sender_id).unwrap_or_default();
+    let shift = (before + if raise { SHIFT.0 } else { -SHIFT.0 }).clamp(-SHIFT.1, SHIFT.1);
+    shifts.extend((shift.abs() > f32::EPSILON).then(|| (held.sender_id.clone(), shift)));
+    let whitelisted = caller.desk.circle.whitelist.contains(&held.sender_id);
+    sessions::brief_groups(caller).await?;
+    caller
+        .say(Shield::Shifted { sender: &held.sender, shift, whitelisted }.words(caller.language()));
+    Ok(())
+}

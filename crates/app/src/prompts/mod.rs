@@ -1,0 +1,9 @@
+//! Building prompts from `templates/prompts`.
+
+mod json;
+mod material;
+
+pub(crate) use json::{Purpose, question};
+pub(crate) use material::{Editing, Job, room_for_material};
+
+pub use material::probe;

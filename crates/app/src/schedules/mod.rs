@@ -1,0 +1,105 @@
+//! Reminders, and requests on a schedule. Each has one timer, which sets the next when it rings.
+
+mod reminders;
+
+pub(crate) use reminders::{names_in, remind};
+
+use domain::desk::{Duty, Errand, When};
+use domain::limits::SCHEDULES;
+
+use crate::card::{Card, Part};
+use crate::context::Caller;
+use crate::jobs::{Job, PersonalJob};
+use crate::people::Schedule;
+use crate::wording::Mentor;
+use crate::{Result, focus};
+
+fn timer(number: u32) -> String {
+    format!("schedule#{number}")
+}
+
+/// Returns the next time, if there is one.
+fn set_timer(caller: &mut Caller, number: u32, when: When, duty: Duty) -> Option<i64> {
+    let next_at = caller.policy.instant(when.next(caller.policy.wall_clock(caller.now))?);
+    caller.writes.push(PersonalJob::Schedule(number).job().at(
+        caller.person,
+        &timer(number),
+        next_at,
+    ));
+    caller.desk.schedules.push(Schedule { number, when, duty, next_at });
+    caller.desk.schedules.sort_by_key(|schedule| schedule.number);
+    Some(next_at)
+}
+
+pub(crate) fn add(caller: &mut Caller, when: When, duty: Duty) {
+    let (language, schedules) = (caller.language(), &caller.desk.schedules);
+    if schedules.len() >= SCHEDULES {
+        return caller.say(Mentor::TooManySchedules.words(language));
+    }
+    let number = schedules.last().map_or(1, |last| last.number + 1);
+    let what = Mentor::Schedule(when, &duty).words(language);
+    let next = set_timer(caller, number, when, duty).map(|next| caller.policy.moment(next));
+    let words = match &next {
+        Some(next) => Mentor::Scheduled {
+            number,
+            what: &what,
+            next: (!matches!(when, When::Once(_))).then_some(next),
+        },
+        None => Mentor::Flaw(domain::desk::Flaw::PastTime, ""),
+    };
+    caller.say(words.words(language));
+}
+
+pub(crate) fn list(caller: &mut Caller) {
+    let language = caller.language();
+    let entry = |schedule: &Schedule| (format!("{}.", schedule.number), schedule.words(language));
+    let entries: Vec<_> = caller.desk.schedules.iter().map(entry).collect();
+    let note = Part::Note(Mentor::SchedulesNote { none: entries.is_empty() }.words(language));
+    let list = (!entries.is_empty()).then_some(Part::Entries(entries));
+    caller.show(Card::plain(
+        Mentor::SchedulesTitle.words(language),
+        list.into_iter().chain([note]).collect(),
+    ));
+}
+
+fn take_schedule(caller: &mut Caller, number: u32) -> Option<Schedule> {
+    caller.desk.schedules.extract_if(.., |schedule| schedule.number == number).next()
+}
+
+/// Returns its words.
+pub(crate) fn remove(caller: &mut Caller, number: u32) -> Option<String> {
+    caller.writes.push(Job::call_off(caller.person, &timer(number)));
+    take_schedule(caller, number).map(|schedule| schedule.words(caller.language()))
+}
+
+pub(crate) fn cancel(caller: &mut Caller, number: u32) {
+    let dropped = remove(caller, number);
+    caller.say(Mentor::Unscheduled(dropped.as_deref()).words(caller.language()));
+}
+
+/// After an outage it is done once, however many times were missed.
+pub(crate) async fn ring(caller: &mut Caller<'_>, number: u32) -> Result<()> {
+    let Some(Schedule { when, duty, next_at, .. }) = take_schedule(caller, number) else {
+        return Ok(());
+    };
+    // Another machine's clock may be behind the one that rang.
+    caller.now = caller.now.max(next_at);
+    let mut next = duty.clone();
+    if let Duty::Request { since, .. } = &mut next {
+        *since = caller.now;
+    }
+    set_timer(caller, number, when, next);
+    match duty {
+        Duty::Say(words) => caller.say(Mentor::Reminder(&words).words(caller.language())),
+        Duty::Digest => focus::digest(caller).await?,
+        Duty::Report(period) => caller.send_on(Errand::Report(period))?,
+        Duty::Overdue => caller.send_on(Errand::Overdue { quiet: true })?,
+        Duty::Tell { group, people, text, .. } => {
+            reminders::remind(caller, group, people, &text).await?
+        }
+        Duty::Request { chat_id, private, text, since } => {
+            reminders::request_again(caller, &chat_id, private, &text, since).await?
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! Reading format 1: the one place that knows its shapes. A record is migrated each time it is
+//! read, and is stored in today's format when it is next written.
+
+use serde_json::{Value, json};
+
+use crate::ports::Key;
+
+/// The jobs that are done in a person's queue.
+const PERSONAL: [&str; 9] = [
+    "obey",
+    "alert",
+    "late",
+    "end_focus",
+    "appointment",
+    "look_at_calendar",
+    "schedule",
+    "approval",
+    "case",
+];
+
+pub(super) fn item(key: &Key, data: &mut Value) {
+    let kind = |name: &'_ str| name.split('#').next().unwrap_or_default().to_owned();
+    match (&*kind(&key.partition), &*kind(&key.sort)) {
+        ("task", "state") => task(data),
+        ("task", "event") => event(&mut data["event"]),
+        ("task", "card") => fill(data, json!({"called": []})),
+        ("task", "published") if key.sort == "published#document" => {
+            fill(data, json!({"told": []}))
+        }
+        ("task", "published") => fill(data, json!({"notices": []})),
+        ("chat", "job") => {
+            rename(data, "work", "job");
+            job(&mut data["job"])
+        }
+        ("chat", "timer") => timer(data),
+        ("chat", "lease") => fill(data, json!({"deaths": 0})),
+        ("person", "tokens") => fill(data, json!({"renewing": false})),
+        ("person", "approval") => {
+            fill(data, json!({"request": ""}));
+            rename(data, "request", "request_id");
+            rename(data, "case", "request");
+        }
+        ("person", "asking") => rename(data, "case", "request"),
+        ("answers", _) => rename(data, "errand", "task"),
+        _ => {}
+    }
+}
+
+pub(super) fn file(path: &str, data: &mut Value) {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    match name.split(['-', '.']).next().unwrap_or_default() {
+        "pack" => fill(data, json!({"sources": [], "read_at": 0})),
+        "planned" => plan(data),
+        "edited" => {
+            plan(&mut data["planned"]);
+            edition(&mut data["edition"])
+        }
+        "final" => edition(&mut data["edition"]),
+        // What `run` leaves in its folder.
+        _ if name == ".larkpilot-task.json" => {
+            fill(data, json!({"masters": {}}));
+            task(&mut data["task"])
+        }
+        _ => {}
+    }
+}
+
+/// A voice message and a template each had a field of their own, and are now kinds of job.
+fn task(task: &mut Value) {
+    let Some(fields) = task.as_object_mut() else { return };
+    let voice = fields.remove("listens_to").filter(Value::is_object).map(|mut heard| {
+        message(&mut heard);
+        json!({"listen": heard})
+    });
+    let template = fields
+        .remove("takes_template")
+        .filter(|takes| takes == true)
+        .map(|_| json!("adopt_template"));
+    let job = voice.or(template).or(fields.remove("errand"));
+    fields.extend(job.map(|job| ("job".to_owned(), job)));
+    fill(
+        task,
+        json!({
+            "private": false, "unattended": false, "stops_at_plan": false, "streams": false,
+            "confirmed": false, "has_deck": false, "recalled": false, "acknowledged": false,
+            "turn": 0, "started_at": 0, "published": 0, "gaps": [], "versions": [],
+            "sources": {}, "decisions": {}, "team": {}, "changes": {},
+        }),
+    );
+    delivery(&mut task["delivery"]);
+    self::task(&mut task["last_delivered"]);
+}
+
+fn event(event: &mut Value) {
+    match event["type"].as_str() {
+        Some("planned") => fill(event, json!({"preview": {}})),
+        Some("delivered") => delivery(&mut event["delivery"]),
+        _ => {}
+    }
+}
+
+fn delivery(delivery: &mut Value) {
+    fill(
+        delivery,
+        json!({"links": [], "sources": [], "next_steps": [], "gates": [], "changes": [], "more_changes": 0}),
+    );
+}
+
+fn message(message: &mut Value) {
+    fill(message, json!({"mentions": [], "kind": "words", "broadcast": false}));
+}
+
+fn job(job: &mut Value) {
+    if let Some(inner) = job.get_mut("chore") {
+        *job = inner.take();
+        timer(job);
+    } else if let Some(read) = job.get_mut("read") {
+        message(read);
+    } else if let Some(answer) = job.get_mut("answer") {
+        rename(answer, "errand", "task");
+    }
+}
+
+/// Timers held a second enum of jobs, which is now part of the first.
+fn timer(job: &mut Value) {
+    let name = job.as_str().or_else(|| job.as_object()?.keys().next().map(String::as_str));
+    if name.is_some_and(|name| PERSONAL.contains(&name)) {
+        rename(job, "case", "tools");
+        rename(job, "obey", "command");
+        job.get_mut("command").into_iter().for_each(|typed| rename(typed, "order", "command"));
+        *job = json!({"personal": job.take()});
+    }
+}
+
+fn plan(plan: &mut Value) {
+    fill(plan, json!({"usual_outline": false, "is_written": false}));
+}
+
+fn edition(edition: &mut Value) {
+    fill(edition, json!({"open": []}));
+}
+
+/// Adds the fields that an older record lacks. Anything but an object stays as it is.
+fn fill(record: &mut Value, missing: Value) {
+    if let (Some(fields), Value::Object(missing)) = (record.as_object_mut(), missing) {
+        for (name, value) in missing {
+            fields.entry(name).or_insert(value);
+        }
+    }
+}
+
+fn rename(record: &mut Value, old: &str, new: &str) {
+    if let Some(fields) = record.as_object_mut()
+        && let Some(value) = fields.remove(old)
+    {
+        fields.insert(new.to_owned(), value);
+    }
+}

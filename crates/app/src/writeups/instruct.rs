@@ -1,0 +1,119 @@
+//! Revising written work through the editor: by an instruction, and after its values have changed.
+
+use domain::draft::Manuscript;
+use domain::facts::{Brief, Fact, Kind, Source, Status};
+use domain::language::excerpt;
+use domain::notice::Notice;
+use domain::revise::Reviser;
+use serde_json::{Value, json};
+
+use super::bench::{self, Bench};
+use super::editor::{Editor, Outcome};
+use super::step::Step;
+use crate::Result;
+use crate::prompts::Editing;
+
+const REASON_CHARS: usize = 200;
+const QUOTED_CHARS: usize = 60;
+
+fn fact_records(brief: &Brief) -> impl Iterator<Item = Value> {
+    let can_change = |fact: &&Fact| {
+        matches!(fact.status, Status::Current | Status::Disputed)
+            && fact.formula.is_none()
+            && fact.flow.is_none()
+    };
+    brief.listed().filter(can_change).map(|fact| {
+        let value = (fact.kind != Kind::Action).then(|| fact.shown());
+        json!({"fact": fact.id, "subject": fact.subject, "value": value, "owner": fact.owner})
+    })
+}
+
+fn take(reviser: &mut Reviser, outcome: Outcome) {
+    (reviser.brief, reviser.content) = (outcome.brief, outcome.content);
+    reviser.notices.extend(outcome.notices);
+}
+
+async fn revisers_bench<'a>(step: &'a Step<'_>, reviser: &Reviser<'_>) -> Result<Bench<'a>> {
+    let mut bench = bench::bench(step).await?;
+    bench.corpus.add_sources_of(&reviser.brief);
+    bench.corpus.allow_words_of(&reviser.content);
+    Ok(bench)
+}
+
+/// `said` is the whole instruction, and `pages` a number of slides that it asks for. Returns whether the
+/// editor gave an answer.
+pub(super) async fn instruct(
+    step: &Step<'_>,
+    reviser: &mut Reviser<'_>,
+    said: &Source,
+    pages: Option<usize>,
+) -> Result<bool> {
+    let mut bench = revisers_bench(step, reviser).await?;
+    bench.corpus.add(said);
+    let (brief, frame) = (reviser.brief.clone(), reviser.content.clone());
+    let manuscript = Manuscript::of(&frame, &brief, &bench.corpus);
+    let mut editor = Editor { bench: &bench, manuscript, brief: &brief, frame: &frame, pages };
+    let records = fact_records(&brief).chain([json!({"request": said.quote})]).collect();
+    let Some(edits) = editor.ask(Editing::Instruction, records).await? else {
+        return Ok(false);
+    };
+
+    let mut missed = 0;
+    if edits.changes_text() {
+        missed += editor.manuscript.apply(&edits);
+        let outcome = editor.finish(Editing::Findings, Vec::new()).await?;
+        if reviser.request.deliverables.iter().all(|each| outcome.content.has(*each)) {
+            take(reviser, outcome);
+            // Rules can no longer compose it again.
+            reviser.by_rules.take_if(|_| reviser.content != frame);
+            reviser.request.pages = pages.or(reviser.request.pages);
+        } else {
+            missed += 1;
+        }
+    }
+    missed += reviser.apply(&edits.settings, said);
+    let reasons = edits
+        .refusals
+        .iter()
+        .map(|reason| Notice::Declined { reason: excerpt(reason, REASON_CHARS) });
+    reviser.notices.extend(reasons);
+    if missed > 0 {
+        reviser.notices.push(Notice::NotApplied {
+            words: excerpt(&said.quote, QUOTED_CHARS),
+            no_model: false,
+        });
+    }
+    Ok(true)
+}
+
+/// Rewrites the sentences that reasoned from what has changed since `before`. With no model, one
+/// that gives a value which has lost is cut.
+pub(super) async fn follow_changes(
+    step: &Step<'_>,
+    reviser: &mut Reviser<'_>,
+    before: &Brief,
+) -> Result<()> {
+    let changes = reviser.brief.changes_since(before);
+    if changes.is_empty() || reviser.by_rules.is_some() {
+        return Ok(());
+    }
+    let bench = revisers_bench(step, reviser).await?;
+    let manuscript = Manuscript::of(&reviser.content, &reviser.brief, &bench.corpus);
+    let editor = Editor {
+        bench: &bench,
+        manuscript,
+        brief: &reviser.brief,
+        frame: &reviser.content,
+        pages: None,
+    };
+    let outcome = editor
+        .finish(Editing::Changes, changes.iter().map(|change| json!(change)).collect())
+        .await?;
+    if outcome.is_edited
+        && !outcome.notices.iter().any(|notice| matches!(notice, Notice::EditsBarred { .. }))
+    {
+        reviser.notices.retain(|notice| !matches!(notice, Notice::Recheck { .. }));
+    }
+    take(reviser, outcome);
+    Ok(())
+}
