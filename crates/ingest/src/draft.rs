@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use app::ports::History;
 use domain::chat::Message;
+use domain::language::single_spaced;
 use domain::limits::{CHAT_FILE_BYTES, MESSAGES};
 use jiff::civil::DateTime;
 
@@ -170,7 +171,7 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 pub(crate) fn one_line(text: &str) -> String {
-    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(&printable(text))
 }
 
 /// What spreadsheets and scripts write in place of an empty cell.

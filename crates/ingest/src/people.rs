@@ -1,23 +1,19 @@
 //! Senders' names, where a file knows people by their accounts.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use domain::language::patterns::{pattern, patterns};
 
 use crate::draft::{Draft, one_line};
 
 /// A name given once is repeated in every message.
 const LONGEST_NAME_BYTES: usize = 200;
 
-/// `苏晚(wxid_sw01)`, `【管理员】唐栗(10003)`, `贺川<he@example.com>`; not `小王(设计)`.
-static WITH_ACCOUNT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?x)^(?:【[^】]*】\s*)*(?<name>.*?)\s*
-        [(（<](?<account>(?:wxid|ou)_[-_0-9a-zA-Z]+|[0-9]{5,12}|[-+._0-9a-zA-Z]+@[-.0-9a-zA-Z]+)[)）>]$",
-    )
-    .expect("the pattern is valid")
-});
+patterns! { pattern:
+    /// `苏晚(wxid_sw01)`, `【管理员】唐栗(10003)`, `贺川<he@example.com>`; not `小王(设计)`.
+    WITH_ACCOUNT = r"(?x)^(?:【[^】]*】\s*)*(?<name>.*?)\s*
+        [(（<](?<account>(?:wxid|ou)_[-_0-9a-zA-Z]+|[0-9]{5,12}|[-+._0-9a-zA-Z]+@[-.0-9a-zA-Z]+)[)）>]$";
+}
 
 /// The account and the name in a heading. Either may be empty.
 pub(crate) fn account_and_name(written: &str) -> (&str, &str) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use domain::chat::Message;
+use domain::language::patterns::pattern;
 use regex::Regex;
 
 use crate::pasted::line;
@@ -40,7 +41,7 @@ static SHAPES: LazyLock<Vec<(Regex, bool)>> = LazyLock::new(|| {
         (r"\A(?:\| ?)?(?:回复|Reply to) (?<reply>[^\n:：]+[:：].+)\n", false),
         (r"(?m)(?<quote>(?:^>.*(?:\n|\z))+)", false),
     ];
-    let compile = |(shape, is_sure)| (Regex::new(shape).expect("the pattern is valid"), is_sure);
+    let compile = |(shape, is_sure)| (pattern(shape), is_sure);
     shapes.into_iter().map(compile).collect()
 });
 

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use domain::language::patterns::{pattern, patterns};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
@@ -31,22 +32,19 @@ impl Kind {
 
 const LONGEST_LINE_BYTES: usize = 600;
 
-/// `[图片]`, `[文件] 报价.pdf`, `[语音] 12"`; not `[强]`, which is an answer.
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r#"(?x)^(?:\[(?:
+patterns! { pattern:
+    /// `[图片]`, `[文件] 报价.pdf`, `[语音] 12"`; not `[强]`, which is an answer.
+    PLACEHOLDER = r#"(?x)^(?:\[(?:
             图片|圖片|照片|视频|影片|语音|語音|文件|表情包?|动画表情|贴图|名片|红包|微信红包|转账|小程序|位置|链接
             |音乐|音乐分享|聊天记录|转发的聊天记录|语音通话|视频通话|通话|其他
             |[Ii]mage|[Pp]hoto|[Vv]ideo|[Vv]oice|[Aa]udio|[Ff]ile|[Ss]ticker|[Mm]edia
         )(?:消息)?(?:(?:[:：]|\ -\ )[^\]\n]*)?\]
-        \ *(?:[0-9]+(?:s|秒|"|”|'')|[^\s，。,]+\.[a-zA-Z][a-zA-Z0-9]{1,3})?\s*)+$"#,
-    )
-    .expect("the pattern is valid")
-});
+        \ *(?:[0-9]+(?:s|秒|"|”|'')|[^\s，。,]+\.[a-zA-Z][a-zA-Z0-9]{1,3})?\s*)+$"#;
+}
 
 /// No name here holds a comma or a colon, so a sentence that ends the same way is not taken for one.
 static SYSTEM_LINE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?x)^(?:\[?(?:[0-9][-0-9/.年月日]+\ +)?[0-9]{1,2}:[0-9:]{2,5}\]?\ +)?(?:
+    let source = r#"(?x)^(?:\[?(?:[0-9][-0-9/.年月日]+\ +)?[0-9]{1,2}:[0-9:]{2,5}\]?\ +)?(?:
           \[系统(?:消息|提示)\].*
         | NAME撤回了一条(?:成员)?消息(?:\ *重新编辑|，.{0,12})?
         | (?:此|该)?消息已撤回
@@ -65,15 +63,13 @@ static SYSTEM_LINE: LazyLock<Regex> = LazyLock::new(|| {
         | PERSON\ (?:started|stopped)\ transcription
         )[.。]?$"#;
     let person = r#"(?:"[^"]+"|\p{Lu}[-'.\p{L}]+(?:\ \p{Lu}[-'.\p{L}]*)*)"#;
-    let pattern = pattern.replace("NAME", "[^:：，。,？?！!]+").replace("PERSON", person);
-    Regex::new(&pattern).expect("the pattern is valid")
+    pattern(&source.replace("NAME", "[^:：，。,？?！!]+").replace("PERSON", person))
 });
 
-/// What shows that a person is telling of it: `已经有300人加入了群聊`.
-static TOLD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("欢迎|已经|刚刚|刚才|昨天|今天|[0-9多几十百千万两些][人位个名]|^(?:We|They|He|She|Everyone) ")
-        .expect("the pattern is valid")
-});
+patterns! { pattern:
+    /// What shows that a person is telling of it: `已经有300人加入了群聊`.
+    TOLD = "欢迎|已经|刚刚|刚才|昨天|今天|[0-9多几十百千万两些][人位个名]|^(?:We|They|He|She|Everyone) ";
+}
 
 pub(crate) fn is_placeholder(text: &str) -> bool {
     text.starts_with('[') && PLACEHOLDER.is_match(text)

@@ -1,17 +1,15 @@
 //! A document's passages.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::Checker;
 use super::line::Line;
 use super::markdown::Node;
 use crate::content::{Body, Text};
 use crate::language::is_han;
-use crate::language::patterns::pattern;
+use crate::language::patterns::{pattern, patterns};
 
-static ALERT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\[!([A-Za-z]+)\] *"));
+patterns! { pattern:
+    ALERT = r"^\[!([A-Za-z]+)\] *";
+}
 
 /// What sets the next line off, when several become one paragraph.
 fn gap_after(words: &str) -> &'static str {

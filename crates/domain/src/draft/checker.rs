@@ -22,13 +22,13 @@ pub struct Checker<'a> {
 
 /// A stop inside a link, or the one of "Dec. 3", ends no sentence.
 fn sentences(line: &Line) -> Vec<Line> {
-    let figures = super::figure::written(&line.text, None);
+    let figures = crate::language::figure::written(&line.text, None);
     let spans = || {
         line.links.iter().map(|link| &link.span).chain(figures.iter().map(|figure| &figure.span))
     };
     // The space after a stop goes with its sentence, and so does a citation that follows it.
     let spaced = |end: usize| line.text.len() - line.text[end..].trim_start().len();
-    let ends = crate::content::sentences::ends(&line.text).map(spaced).chain([line.text.len()]);
+    let ends = crate::language::sentences::ends(&line.text).map(spaced).chain([line.text.len()]);
     let mut ends: Vec<_> =
         ends.filter(|end| spans().all(|span| *end <= span.start || *end >= span.end)).collect();
     ends.dedup();

@@ -2,17 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
-use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
-use regex::Regex;
 
 use super::evidence::{Mention, Record};
-use super::figure::{Meaning, scales_in};
 use crate::chat::Message;
 use crate::content::{Content, Run};
 use crate::facts::{Brief, Source};
-use crate::language::patterns::{caseless, pattern};
+use crate::language::figure::{Meaning, scales_in};
+use crate::language::patterns::{caseless, pattern, patterns};
 use crate::material::{Excerpt, LongTable};
 
 /// The most records that one citation of a range stands for.
@@ -20,13 +18,14 @@ const RANGE: usize = 200;
 /// "Make it 60" takes its 万 from this many messages before.
 const SCALE_REACH: usize = 10;
 
-static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern("^m[0-9]+$"));
-static RANGE_OF: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(m|n|s[0-9]+\.)([0-9]+)(?:[-–~:]|\.\.)(?:m|n|s[0-9]+\.)?([0-9]+)$")
-});
-/// The tags that set a prompt's parts off, which nobody's words may imitate.
-static TAG: LazyLock<Regex> =
-    LazyLock::new(|| caseless("<(/?(?:task|chat|source|later|work|notes))"));
+patterns! { pattern:
+    NUMBERED = "^m[0-9]+$";
+    RANGE_OF = r"^(m|n|s[0-9]+\.)([0-9]+)(?:[-–~:]|\.\.)(?:m|n|s[0-9]+\.)?([0-9]+)$";
+}
+patterns! { caseless:
+    /// The tags that set a prompt's parts off, which nobody's words may imitate.
+    TAG = "<(/?(?:task|chat|source|later|work|notes))";
+}
 
 pub struct Corpus {
     pub(super) records: Vec<Record>,

@@ -1,40 +1,35 @@
 //! One thing that a draft can cite, and the figures that it holds.
 
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use jiff::civil::{Date, DateTime};
-use regex::{Captures, Regex};
+use regex::Captures;
 use text2num::{Language, replace_numbers_in_text};
 
-use super::figure::{self, DIGITS, Day, Figure, Meaning, Number, number_in};
-use crate::content::sentences;
 use crate::facts::{Kind, Source};
 use crate::language::calendar::month_number;
+use crate::language::figure::{Day, Figure, Meaning, Number};
 use crate::language::naming::likeness;
-use crate::language::patterns::pattern;
+use crate::language::numerals::{DIGITS, number_in};
+use crate::language::patterns::{pattern, patterns};
 use crate::language::values::Form;
-use crate::language::{folded, numerals};
+use crate::language::vocabulary::SHORT_MONTHS;
+use crate::language::{figure, folded, numerals, sentences};
 use crate::material::Cell;
 
 /// A message up to this long is quoted whole.
 const QUOTE_CHARS: usize = 160;
 
-static SPELLED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+patterns! { pattern:
+    SPELLED = concat!(
         "(?<year>[零〇一二三四五六七八九]{4})年|(?<plus>(?: and)? a half(?-u:\\b))|(?<half>一半|half)|(?<dimes>[一二两三四五六七八九])毛",
         r"|(?-u:\b)an? (?<one>hour|day|week|month|year|hundred|thousand|million)",
-    ))
-});
-/// 12.3 and 3/12 may be dates, and speech has "twelve fifty" or "twelve euro fifty" for 12.50.
-static PAIR: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?-u:\b)([0-9]{1,2})([-./ ]| (?:euro|dollar|pound)s? )([0-9]{1,2})(?-u:\b)")
-});
-static MONTH_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?-u:\b)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?-u:\b)",
-    )
-});
+    );
+    /// 12.3 and 3/12 may be dates, and speech has "twelve fifty" or "twelve euro fifty" for 12.50.
+    PAIR = r"(?-u:\b)([0-9]{1,2})([-./ ]| (?:euro|dollar|pound)s? )([0-9]{1,2})(?-u:\b)";
+    MONTH_NAME = format!(r"(?-u:\b)(?:{SHORT_MONTHS})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?-u:\b)");
+}
 
 /// A message, a passage of a source, or words given to the bot.
 pub(super) struct Record {
@@ -62,9 +57,7 @@ pub(super) fn in_digits(text: &str) -> String {
     let spelled = SPELLED.replace_all(&plain, |found: &Captures| {
         match (found.name("year"), found.name("one")) {
             (Some(year), _) => {
-                let digit = |c| {
-                    "零一二三四五六七八九".chars().position(|numeral| numeral == c).unwrap_or(0)
-                };
+                let digit = |c| numerals::digit(c).unwrap_or(0);
                 year.as_str().chars().map(|c| digit(c).to_string()).collect::<String>() + "年"
             }
             _ if found.name("plus").is_some() => " point five".to_owned(),

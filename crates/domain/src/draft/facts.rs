@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::Corpus;
 use super::evidence::Mention;
-use super::figure::{self, Figure, Meaning};
 use crate::facts::{Brief, Fact, FactId, Formula, Kind, Source, Status};
+use crate::language::figure::{Figure, Meaning};
 use crate::language::naming::likeness;
-use crate::language::{excerpt, folded};
+use crate::language::{excerpt, figure, folded};
 use crate::limits::VALUE_CHARS;
 
 /// A figure as a writer or a reader gives it.

@@ -1,13 +1,12 @@
 //! Working a formula out, and holding its result against the figure that was written.
 
-use std::sync::LazyLock;
-
 use jiff::civil::{Date, Time, date};
-use regex::{Captures, Regex};
+use regex::Captures;
 
-use super::figure::{DIGITS, Number, Unit, close, number_in};
-use crate::language::numerals::decimal;
-use crate::language::patterns::pattern;
+use crate::language::figure::{Number, Unit};
+use crate::language::numerals::{DIGITS, close, decimal, decimals, number_in, respelled};
+use crate::language::patterns::{pattern, patterns};
+use crate::language::vocabulary::DECIMAL;
 use crate::language::{folded, numerals};
 
 const LONGEST: usize = 4000;
@@ -16,13 +15,11 @@ const EPOCH: Date = date(1970, 1, 1);
 /// A result that is off by more than this factor comes from the wrong formula, not from a slip.
 const SLIP: f64 = 2.0;
 
-/// A date, a time of day or a number.
-pub(crate) static OPERAND: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"20[0-9]{2}-[01][0-9]-[0-3][0-9]|[0-9]{1,2}:[0-9]{2}|[0-9]+(?:\.[0-9]+)?")
-});
-static SCALED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(r"({})(?: ?(%|万|亿|千|(?:k|w|m|bn)(?-u:\b)))?", DIGITS.as_str()))
-});
+patterns! { pattern:
+    /// A date, a time of day or a number.
+    pub(crate) OPERAND = r"20[0-9]{2}-[01][0-9]-[0-3][0-9]|[0-9]{1,2}:[0-9]{2}|[0-9]+(?:\.[0-9]+)?";
+    SCALED = format!(r"({DECIMAL})(?: ?(%|万|亿|千|(?:k|w|m|bn)(?-u:\b)))?");
+}
 
 /// As bare arithmetic: `$78,500 × 25%` is `78500*0.25`.
 pub(super) fn tidied(formula: &str) -> String {
@@ -131,22 +128,4 @@ pub(super) fn overrule(result: f64, factor: f64, words: &str, written: &Number) 
         }
         judged => judged,
     }
-}
-
-pub(crate) fn decimals(words: &str) -> i32 {
-    let fraction = DIGITS.find(words).and_then(|digits| digits.as_str().split_once('.'));
-    fraction.map_or(0, |(_, fraction)| fraction.len().min(9) as i32)
-}
-
-/// The words with another number in place of their only one, grouped as that was.
-pub(crate) fn respelled(words: &str, number: f64, decimals: i32) -> Option<String> {
-    let mut all = DIGITS.find_iter(words);
-    let old = all.next().filter(|_| all.next().is_none())?;
-    let new = format!("{number:.*}", decimals as usize);
-    let (whole, fraction) = new.split_at(new.find('.').unwrap_or(new.len()));
-    let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    let is_grouped =
-        old.as_str().contains(',') || words.is_ascii() && old.len() < 4 && whole.len() > 4;
-    let whole = groups.join(if is_grouped { "," } else { "" });
-    Some(format!("{}{whole}{fraction}{}", &words[..old.start()], &words[old.end()..]))
 }

@@ -1,18 +1,15 @@
 //! Words that may not be shown, whatever their figures.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::Corpus;
 use crate::guard::injection::{Verdict, screen};
 use crate::guard::personal;
-use crate::language::patterns::pattern;
+use crate::language::patterns::{pattern, patterns};
 
-static ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]"));
-/// Only code numbers the sources, so a typed [2] would point at any message or none.
-static NUMBERED_SOURCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\[【]\^?[0-9]+[\]】]"));
+patterns! { pattern:
+    ADDRESS = r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]";
+    /// Only code numbers the sources, so a typed [2] would point at any message or none.
+    NUMBERED_SOURCE = r"[\[【]\^?[0-9]+[\]】]";
+}
 
 pub(super) fn is_unsafe(words: &str, corpus: &Corpus) -> bool {
     let is_foreign = |found: regex::Match| {

@@ -1,19 +1,16 @@
 //! Formulas over every row of a long table, such as `sum(Amount, Region=North)`.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::Corpus;
-use super::figure::{Number, Unit, scales_in};
 use super::formula::{OPERAND, size_of, tidied};
 use super::operands::{Operands, is_constant};
+use crate::language::figure::{Number, Unit, scales_in};
 use crate::language::numerals::decimal;
-use crate::language::patterns::caseless;
+use crate::language::patterns::{caseless, patterns};
 use crate::material::LongTable;
 
-static AGGREGATE: LazyLock<Regex> =
-    LazyLock::new(|| caseless(r"(sum|avg|average|min|max|count)\(((?:[^()]|\([^()]*\))*)\)"));
+patterns! { caseless:
+    AGGREGATE = r"(sum|avg|average|min|max|count)\(((?:[^()]|\([^()]*\))*)\)";
+}
 
 /// `None` unless the formula draws on a long table that is cited. It fails with the part that names
 /// nothing in it.

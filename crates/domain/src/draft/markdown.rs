@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 
 use super::line::{Line, Link};
 use crate::language::is_han;
-use crate::language::patterns::pattern;
+use crate::language::patterns::{pattern, patterns};
 
 /// Links and bold words pass through the parser as these marks. CommonMark would refuse a space
 /// between a link's ids, and `**结论：**` before a Chinese word.
@@ -23,7 +23,9 @@ static LINK: LazyLock<Regex> = LazyLock::new(|| {
     let bare = format!(r" ?[\[(（【](?<bare>{ids})[\])）】]");
     pattern(&format!(r"(?<escaped>\\.)|{link}|{bare}|\*\*"))
 });
-static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern("^(?:[a-z]+:|www\\.|/)"));
+patterns! { pattern:
+    ADDRESS = "^(?:[a-z]+:|www\\.|/)";
+}
 
 pub(super) enum Node {
     Heading(usize, Line),

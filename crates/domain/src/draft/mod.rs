@@ -10,7 +10,6 @@ mod corpus;
 mod edits;
 mod evidence;
 mod facts;
-pub(crate) mod figure;
 pub(crate) mod formula;
 mod hazard;
 mod line;

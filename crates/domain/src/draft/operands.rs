@@ -1,28 +1,27 @@
 //! Tying each number of a formula to where it was said.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use super::Corpus;
 use super::evidence::Mention;
 use super::facts::{Facts, Stated};
-use super::figure::{self, Figure, Meaning, Number, Unit, close};
 use super::formula::{OPERAND, size_of, tidied};
 use super::sentence::subject_around;
 use crate::facts::FactId;
-use crate::language::folded;
-use crate::language::numerals::decimal;
-use crate::language::patterns::caseless;
+use crate::language::figure::{Figure, Meaning, Number, Unit};
+use crate::language::numerals::{close, decimal};
+use crate::language::patterns::{caseless, patterns};
 use crate::language::values::whole;
+use crate::language::{figure, folded};
 use crate::material::Cell;
 
 /// Beside 1 to 12, what a formula may multiply or divide by with no source.
 const CONSTANTS: [f64; 13] =
     [0.5, 24.0, 30.0, 52.0, 60.0, 100.0, 360.0, 365.0, 1e3, 3600.0, 1e4, 1e6, 1e8];
 
-static AGGREGATE: LazyLock<Regex> =
-    LazyLock::new(|| caseless(r"(sum|avg|average|min|max)(?:\(((?:[^()]|\([^()]*\))*)\)|$)"));
+patterns! { caseless:
+    AGGREGATE = r"(sum|avg|average|min|max)(?:\(((?:[^()]|\([^()]*\))*)\)|$)";
+}
 
 #[derive(Default)]
 pub(super) struct Operands {

@@ -6,10 +6,10 @@
 use super::facts::Stated;
 use super::line::{Line, Link};
 use super::support::Support;
-use super::{Checker, Corpus, figure};
+use super::{Checker, Corpus};
 use crate::facts::{Brief, Fact, Kind, Question, Source, Status};
 use crate::language::naming::names;
-use crate::language::{excerpt, folded};
+use crate::language::{excerpt, figure, folded};
 use crate::limits::VALUE_CHARS;
 
 const SOURCES: usize = 3;

@@ -5,7 +5,6 @@ use std::ops::Range;
 use text2num::{Language, replace_numbers_in_text};
 
 use super::facts::{Facts, Stated};
-use super::figure::{self, DIGITS, Figure, Meaning, Number, Unit, close, number_in};
 use super::formula::{self, Verdict};
 use super::line::{Line, Link};
 use super::operands::Tier;
@@ -13,10 +12,11 @@ use super::support::Support;
 use super::{Corpus, Problem, hazard, long};
 use crate::content::{Run, Show, Text};
 use crate::facts::{FactId, Formula, Kind, Status};
-use crate::language::excerpt;
+use crate::language::figure::{Figure, Meaning, Number, Unit};
 use crate::language::naming::likeness;
-use crate::language::numerals::decimal;
+use crate::language::numerals::{DIGITS, close, decimal, number_in};
 use crate::language::values::Form;
+use crate::language::{excerpt, figure};
 use crate::review::Fault;
 
 const SUBJECT_CHARS: usize = 32;

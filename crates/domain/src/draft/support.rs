@@ -2,7 +2,7 @@
 
 use super::Corpus;
 use super::evidence::Mention;
-use super::figure::{Figure, Meaning, Number};
+use crate::language::figure::{Figure, Meaning, Number};
 use crate::language::naming::likeness;
 
 pub(super) enum Support<'a> {

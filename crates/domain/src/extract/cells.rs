@@ -2,13 +2,13 @@
 
 use crate::facts::{Fact, Kind, Source};
 use crate::guard::personal::PLACEHOLDER;
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
 use crate::language::values::whole;
 use crate::language::{excerpt as shortened, folded};
 use crate::limits::VALUE_CHARS;
 use crate::material::{Cell, Excerpt, Passage, Role};
 
-cues! {
+patterns! { cue:
     MONEY = r"元|[$¥€£]|金额|预算|费用|成本|收入|销售额|利润|价|\b(?:usd|eur|cny|revenue|cost|budget|price|spend|profit)\b";
 }
 

@@ -8,16 +8,16 @@ use super::record::{Claim, Record};
 use super::sentence::Sentence;
 use super::statement::Manner;
 use crate::facts::{Kind, Status};
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
+use crate::language::terms::Terms;
 use crate::language::values::{Form, Value};
-use crate::language::words::Terms;
 
 /// How many messages later a remark may still be an answer.
 const ANSWERS_WITHIN: usize = 2;
 /// Two figures further apart than this are not of one thing, unless the words say so.
 const SIZE_RATIO: f64 = 4.0;
 
-cues! {
+patterns! { cue:
     pub UNSETTLES = r"[改换挪砍]|推迟|推到|延[期后到]|提前|取消|作废|暂停|搁置|再说|再议|待定|不[做要用定搞办]|算了|
         \b(?:mov(?:e|ed|ing)|push(?:ed)?|chang(?:e|ed|ing)|slip\w*|cancel\w*|scrap\w*|drop\w*|postpon\w+|instead|no longer|on hold|park|off)\b";
     pub OBJECTS = r"不行|不对|不同意|不够|不了|不住|不起|来不及|赶不上|太[贵高低多少早晚紧赶长短]|这么[贵多久]|悬|错了|^不[，, ]|

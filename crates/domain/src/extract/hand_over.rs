@@ -4,9 +4,9 @@ use super::people::People;
 use crate::chat::Message;
 use crate::facts::{Fact, Kind, Source};
 use crate::language::folded;
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
 
-cues! {
+patterns! { cue:
     HANDS = r"负责|接手|接管|接过|来接|我接|交给|转给|[转移]交|交接|改由|换成|换人|归[^纳档类还]|[来去][做写弄搞跟办]|给.{1,8}[做写弄]|
         \b(?:tak(?:e|es|ing|en)|took|hand(?:s|ing|ed)?|(?:re)?assign\w*|own(?:s|er|ing)?|goes to|in charge|will (?:do|handle|lead|write|run))\b";
     MYSELF = r"我来|我接|我负责|[给由归]我|换成我|\b(?:i'll|i will|i'm|i am|to me)\b";

@@ -6,13 +6,13 @@ use super::sentence::Sentence;
 use super::statement::{QUALIFIED, fact_of};
 use crate::facts::{Fact, Kind};
 use crate::language::capitalized;
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
 use crate::language::words::name;
 use crate::limits::VALUE_CHARS;
 
 const VERBS: &str = "(?:负责|整理|准备|跟进|对接|安排|起草|把关|处理|[写做出弄搞排收跟盯画办借买订发拍约找查审核测跑])";
 
-cues! {
+patterns! { cue:
     CHINESE = format!(r"^(?:那么?|另外)?(?:
         (?<a>[^\x01-\x03]+?)(?:由?我来{VERBS}?|由?我负责|我<when>前?[给交]| ?(?:改?由)?<who> ?(?:你?来?负责|[来去]{VERBS})|(?:归|交给) ?<who>)|
         (?:我来{VERBS}|我负责|<who> ?你?来?负责)(?<b>[^\x01-\x03]+?)|

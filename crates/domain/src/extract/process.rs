@@ -3,7 +3,7 @@
 use crate::facts::{Fact, Flow, Kind, Link, Step};
 use crate::guard::personal::PLACEHOLDER;
 use crate::language::capitalized;
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
 use crate::language::values::whole;
 use crate::limits::{DIAGRAM_NODES, VALUE_CHARS};
 
@@ -11,7 +11,7 @@ const FEWEST_STEPS: usize = 3;
 /// About 20 Chinese characters, or ten English words.
 const STEP_BYTES: usize = 60;
 
-cues! {
+patterns! { cue:
     ANNOUNCED = r"(?s)^(?:the |our )?(?<name>[^:：，,。\n]*?(?:流程|步骤|顺序|\b(?:process|flow|workflow|steps|procedure|runbook)))
         (?:(?:是这样的?|如下|是| is| are)[:：，]?|[:：])\s*(?<steps>.+)";
     LABELLED = r"^(?:(?<name>[^:：]+)[:：] ?)?(?<steps>[^:：\n]+)$";

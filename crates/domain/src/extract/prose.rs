@@ -8,13 +8,13 @@ use super::sentence::{self, Wording, notable_values, quoted};
 use super::statement::{self, Manner};
 use crate::facts::Fact;
 use crate::guard::personal::PLACEHOLDER;
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
 use crate::language::values;
 use crate::language::values::Form;
 use crate::limits::SOURCE_SENTENCES;
 use crate::material::{Excerpt, Passage};
 
-cues! {
+patterns! { cue:
     /// What stands before a phone number or an address, and says nothing without it.
     LEADS_IN = r"^(?:如|若|要是|有[事问疑]|(?:if|for|to|in case)\b)";
 }

@@ -10,14 +10,14 @@ use super::process;
 use super::sentence::Sentence;
 use super::statement::{self, Manner, Statement};
 use crate::facts::{Brief, Fact, Kind, Question, Source, Status};
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
 use crate::language::values::Form;
 use crate::language::{Language, folded};
 
 /// Only the latest things are asserted, which keeps the time linear in the length of the talk.
 const THINGS: usize = 200;
 
-cues! {
+patterns! { cue:
     /// They tell no two things apart: 上线日期 is 上线.
     IDLE = r"日期|时间|\b(?:date|day|time)\b| ";
     CORRECTS = r"更正|纠正|[说写记看算]错|不是[\x02\x03]|\b(?:correction|actually|not [\x02\x03])";

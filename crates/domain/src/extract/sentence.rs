@@ -7,19 +7,13 @@ use super::people::People;
 use crate::chat::Message;
 use crate::facts::{Fact, Kind, Source, Status};
 use crate::guard::personal::PLACEHOLDER;
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
+use crate::language::terms::Terms;
 use crate::language::values::{Form, NOT_WORDS, Value};
-use crate::language::words::Terms;
-use crate::language::{is_han, values};
+use crate::language::{is_han, sentences, values};
 use crate::limits::VALUE_CHARS;
 
-/// Speech that runs on with no full stop is cut at about this length.
-const LONGEST_BYTES: usize = 600;
-
-cues! {
-    END = r#"[。！？；]+[”」）]?|\n|[.!?]+[”"]? "#;
-    SHORTENED = r"(?:\b(?:Mrs?|Ms|Dr|St|vs|Inc|Co|Ltd|approx|e\.g|i\.e|[A-Z]|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|^ *\d{1,2})\. $";
-    MARKER = r"^(?:[•·▪●◦■◆➢–\x{f0a7}\x{f0b7}] *|[-*] +|[(（]?\d{1,2}[、)）] *|\d{1,2}\. +)";
+patterns! { cue:
     CLAUSE_END = r"[，,;（）()] ?| [-–—] | ";
     QUESTION = r"[?？]|[吗么]$|[行好对是得]不$|咋样$|多少|多久|[啥什]么?时候|怎么办|咋办|要不要|能不能|有没有|是不是|行不行|谁[^都也]|定了没|
         ^(?:so |and |ok )?(?:who|what|when|where|why|how|which|(?:should|shall|can|could|do|did|does|are|is) (?:we|you|it|they|there|anyone))\b";
@@ -146,30 +140,8 @@ pub fn quoted(subject: &str, words: &str) -> Fact {
 /// The sentences of a text, less their list markers and full stops, and less each clause that
 /// held personal data.
 pub fn spans(text: &str) -> Vec<Range<usize>> {
-    let (mut whole, mut start) = (Vec::new(), 0);
-    for end in END.find_iter(text) {
-        if !SHORTENED.is_match(&text[start..end.end()]) {
-            whole.push(start..end.end());
-            start = end.end();
-        }
-    }
-    let whole = whole.into_iter().chain(std::iter::once(start..text.len()));
-    let parts = whole.flat_map(|span| bounded(text, span));
-    let parts = parts.flat_map(|span| without_personal_data(text, span));
-    parts.map(|span| trimmed(text, span)).filter(|span| !span.is_empty()).collect()
-}
-
-fn bounded(text: &str, mut rest: Range<usize>) -> Vec<Range<usize>> {
-    let mut parts = Vec::new();
-    while rest.len() > LONGEST_BYTES {
-        let head = &text[rest.start..text.floor_char_boundary(rest.start + LONGEST_BYTES)];
-        let pause = ["，", ", ", " "].iter().find_map(|mark| Some(head.rfind(mark)? + mark.len()));
-        let end = rest.start + pause.unwrap_or(head.len());
-        parts.push(rest.start..end);
-        rest.start = end;
-    }
-    parts.push(rest);
-    parts
+    let parts = sentences::split(text).flat_map(|span| without_personal_data(text, span));
+    parts.map(|span| sentences::trimmed(text, span)).filter(|span| !span.is_empty()).collect()
 }
 
 fn without_personal_data(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
@@ -181,15 +153,6 @@ fn without_personal_data(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
     let runs = clauses.split(|clause| PLACEHOLDER.is_match(&sentence[clause.clone()]));
     runs.filter_map(|run| Some(span.start + run.first()?.start..span.start + run.last()?.end))
         .collect()
-}
-
-fn trimmed(text: &str, span: Range<usize>) -> Range<usize> {
-    let rest = text[span.clone()].trim_start();
-    let rest = &rest[MARKER.find(rest).map_or(0, |marker| marker.end())..];
-    let start = span.end - rest.len();
-    start
-        ..start
-            + rest.trim_end_matches(|c: char| c.is_whitespace() || "。；;.，,".contains(c)).len()
 }
 
 /// What lies between the breaks of a text that is `length` bytes long.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::sentence::Sentence;
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
 use crate::language::values::Form;
 
 /// A word that comes back in this many stretches of the talk is the team's trade.
@@ -12,7 +12,7 @@ const TURNS_BETWEEN_STRETCHES: usize = 4;
 /// No snack costs this much.
 const SERIOUS_MONEY: f64 = 300.0;
 
-cues! {
+patterns! { cue:
     LEISURE = r"外卖|奶茶|咖啡|拿铁|[早午晚]饭|[夜宵]{2}|吃[饭啥什的完点]|好吃|[去来]吃|零食|水果|蛋糕|火锅|烧烤|食堂|下午茶|请客|拼单|有人拼|占个?座|周末(?:有人|谁|去)|老地方|新开了?家|
         饿|困死|好困|[才没去]睡|失眠|起床|天气|下[大暴]?雨|下雪|降温|好[冷热]|[冷热冻]死|带伞|堵车|堵[在死]|地铁上|[坐挤赶]地铁|停车位|挪车|快递到|取快递|
         拿快递|猫|狗|[我家]娃|接娃|[接送]孩子|我[儿女]|闺女|老婆|老公|我[妈爸]|生日|看[牙病]|牙医|拔牙|感冒|发烧|体检|健身|跑步|减肥|

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::sentence::Wording;
 use crate::facts::{Fact, Kind};
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
 use crate::language::values::{Form, Value};
 use crate::language::words::{chunks, name};
 
 const CHANGES: &str =
     "(?:改[到为成在]|换成|(?:推迟|延期|延后|提前|提高|[推延挪加降涨砍减])到|[上下]?调整?[到成为])";
 
-cues! {
+patterns! { cue:
     /// Everything before the value.
     NAMING = format!(r"^(?:那么?|所以|另外|目前|现在|把|(?:更正|补充|更新)一?下?[:：]?|(?<view>我(?:觉得|认为|建议)|i think )|
         (?:ok|so|and|fyi|btw|actually|correction|update|then|the|our|a)[:,]? |(?<verb>(?:(?:let's|should we|can we|shall we|we) )?(?:move|push|change)d? (?:the|our) ))*

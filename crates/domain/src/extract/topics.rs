@@ -6,8 +6,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::quotes::answers;
 use super::sentence::{Sentence, quoted};
 use crate::facts::{Fact, Source};
-use crate::language::patterns::cues;
-use crate::language::words::{chunks, stem};
+use crate::language::patterns::{cue, patterns};
+use crate::language::terms::root;
+use crate::language::words::chunks;
 use crate::language::{capitalized, is_han};
 
 /// A topic holds at least the first many sentences, and is cut in two once past the second.
@@ -20,7 +21,7 @@ const ANSWER: i64 = 20;
 const WORDS_IN_A_HEADING: usize = 3;
 const NAME_CHARS: usize = 5;
 
-cues! {
+patterns! { cue:
     /// Words that come back in any talk.
     GENERAL = r"^(?:时间|日期|问题|负责|[今明昨][天晚年早]|[上下]午|[早晚]上|小时|老板|同学|工作|公司|东西|地方|计划|[一两].|.[们个些]|
         time|date|day|week|month|year|hour|minute|people|person|work|new|old|first|second|last|next|big|small|long|lot|kind|sort|point|idea|start|end|
@@ -179,7 +180,7 @@ fn keywords(said: &Sentence) -> Vec<(String, String)> {
         let pairs =
             words.windows(2).map(|pair| pair.join(" ")).filter(|pair| phrase.contains(pair));
         let words = words.iter().map(|word| (*word).to_owned()).chain(pairs);
-        found.extend(words.map(|word| (stem(&word.to_lowercase()).to_owned(), word)));
+        found.extend(words.map(|word| (root(&word.to_lowercase()).to_owned(), word)));
     }
     let mut seen = HashSet::new();
     found.retain(|(key, typed)| {

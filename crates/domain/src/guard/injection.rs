@@ -8,6 +8,8 @@ use std::sync::LazyLock;
 use regex::RegexSet;
 use serde::{Deserialize, Serialize};
 
+use crate::language::{single_spaced, visible};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
@@ -77,15 +79,8 @@ const RULES: [(&str, Verdict, &str); 10] = [
 static PATTERNS: LazyLock<RegexSet> =
     LazyLock::new(|| RegexSet::new(RULES.map(|(_, _, pattern)| pattern)).expect("valid"));
 
-/// Without the characters that hide a word from a pattern and not from a reader.
-pub(super) fn visible(text: &str) -> String {
-    let invisible =
-        |c: &char| matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}');
-    text.chars().filter(|c| !invisible(c)).collect()
-}
-
 pub fn screen(text: &str) -> Screening {
-    let plain = visible(text).to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+    let plain = single_spaced(&visible(text).to_lowercase());
     let hits: Vec<_> = PATTERNS.matches(&plain).into_iter().map(|at| RULES[at]).collect();
     let mut reasons: Vec<_> = hits.iter().map(|(reason, ..)| *reason).collect();
     reasons.dedup();

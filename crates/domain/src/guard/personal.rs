@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::language::patterns::{pattern, patterns};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Class {
     Phone,
@@ -153,8 +155,9 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
     ]
 });
 
-pub static PLACEHOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\[(?:phone|id|card|email|user|secret)-[0-9]+\]").expect("valid"));
+patterns! { pattern:
+    pub PLACEHOLDER = r"\[(?:phone|id|card|email|user|secret)-[0-9]+\]";
+}
 
 /// `[phone-1]` as `[phone]`, for text that leaves the chat whose numbers they are.
 pub fn unnumbered(text: &str) -> String {
@@ -163,18 +166,13 @@ pub fn unnumbered(text: &str) -> String {
     PLACEHOLDER.replace_all(text, class).into_owned()
 }
 
-/// A draft cites these, and some hold a run of digits that looks like a phone or a card.
-static MESSAGE_ID: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"om_(?:[0-9a-f]{32}|x[0-9a-f]{31})").expect("valid"));
-
-static DATE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^20[0-9]{2}-[0-9]{1,2}-[0-9]").expect("valid"));
-
-/// Words that make the number after them a reference, not a person's.
-static REFERENCE_LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:单号|订单|流水号?|编号|编码|条码|批号|时间戳|(?i-u:order|invoice|tracking|sku)(?: no\.?| number| id)?)[ :#是为]*$")
-        .expect("valid")
-});
+patterns! { pattern:
+    /// A draft cites these, and some hold a run of digits that looks like a phone or a card.
+    MESSAGE_ID = r"om_(?:[0-9a-f]{32}|x[0-9a-f]{31})";
+    DATE = r"^20[0-9]{2}-[0-9]{1,2}-[0-9]";
+    /// Words that make the number after them a reference, not a person's.
+    REFERENCE_LABEL = r"(?:单号|订单|流水号?|编号|编码|条码|批号|时间戳|(?i-u:order|invoice|tracking|sku)(?: no\.?| number| id)?)[ :#是为]*$";
+}
 
 fn always(_: &str, _: &str, _: &str) -> bool {
     true

@@ -5,8 +5,7 @@ use std::str::FromStr;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::injection::visible;
-use crate::language::folded;
+use crate::language::{folded, visible};
 use crate::triage::{Level, Triage};
 
 /// Each allows all that those before it do.

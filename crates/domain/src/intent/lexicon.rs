@@ -1,23 +1,10 @@
-//! The word classes, and the lists in `words/` that fill them.
-//!
-//! In a list, a line such as `[artefact deck]` gives the classes of the words below it, and `_`
-//! joins the words of a phrase. A word that is listed twice has the classes of both places. The
-//! longest entry wins, so 地图 hides the 图 in it, and `[]` lists words that only hide others.
+//! The word classes, and the lists in `words/` that fill them. See [`classes`] for their format.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-/// A set of the classes below.
-pub(super) type Classes = u64;
-
-macro_rules! classes {
-    ($($(#[$doc:meta])* $name:ident)+) => {
-        const NAMES: &[&str] = &[$(stringify!($name)),+];
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Bit { $($name),+ }
-        $($(#[$doc])* pub(super) const $name: Classes = 1 << Bit::$name as u32;)+
-    };
-}
+pub(super) use crate::language::classes::Classes;
+use crate::language::classes::{self, classes};
 
 classes! {
     DOCUMENT DECK DIAGRAM
@@ -134,26 +121,14 @@ const LISTS: [&str; 4] = [
 
 static WORDS: LazyLock<HashMap<String, Classes>> = LazyLock::new(|| {
     let mut words = HashMap::new();
-    let mut classes = 0;
-    for line in LISTS.iter().flat_map(|list| list.lines()).filter(|line| !line.starts_with('#')) {
-        if let Some(names) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-            classes = names.split_whitespace().map(named).fold(0, |all, class| all | class);
-            continue;
+    for (word, classes) in classes::entries(&LISTS, NAMES) {
+        if word.contains("n't") {
+            *words.entry(word.replace('\'', "")).or_default() |= classes;
         }
-        for word in line.split_whitespace().map(|word| word.replace('_', " ")) {
-            if word.contains("n't") {
-                *words.entry(word.replace('\'', "")).or_default() |= classes;
-            }
-            *words.entry(word).or_default() |= classes;
-        }
+        *words.entry(word).or_default() |= classes;
     }
     words
 });
-
-fn named(name: &str) -> Classes {
-    let bit = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-    1 << bit.expect("the lists are constant and tested")
-}
 
 /// The classes of a lower-case word or phrase. An English plural or possessive has those of its stem.
 pub(super) fn classes_of(word: &str) -> Option<Classes> {

@@ -6,6 +6,7 @@ use super::lexicon::*;
 use super::reading::{Clause, Line, Word};
 use crate::chat::Message;
 use crate::language::is_han;
+use crate::language::terms::{han_pairs, latin_words};
 
 /// A shorter phrase, such as 年终, qualifies a subject and is none.
 const SHORTEST_BEATS: usize = 4;
@@ -92,11 +93,10 @@ fn terms(text: &str) -> BTreeSet<String> {
         let runs = clause.words.chunk_by(|a, b| is_content(a) == is_content(b));
         for run in runs.filter(|run| is_content(&run[0])) {
             let phrase = line.text[run[0].span.start..run[run.len() - 1].span.end].to_lowercase();
-            let latin =
-                phrase.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
-            terms.extend(latin.map(|word| word.trim_end_matches('s').to_owned()));
-            let han: Vec<_> = phrase.chars().filter(|c| is_han(*c)).collect();
-            terms.extend(han.windows(2).map(String::from_iter));
+
+            terms.extend(latin_words(&phrase).map(|word| word.trim_end_matches('s').to_owned()));
+            let han: String = phrase.chars().filter(|c| is_han(*c)).collect();
+            terms.extend(han_pairs(&han).map(str::to_owned));
         }
     }
     terms

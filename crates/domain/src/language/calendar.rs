@@ -1,7 +1,11 @@
-//! From a partial date to a day, as seen from the day of the message.
+//! Calendar arithmetic: from a partial date or a period to a day, and from a day back to words.
 
 use jiff::Span;
 use jiff::civil::Date;
+
+use super::patterns::{pattern, patterns};
+use super::vocabulary::{CHINESE_WEEK, SHORT_MONTHS};
+use super::{folded, is_han, numerals};
 
 pub fn days_from(today: Date, days: i64) -> Option<Date> {
     today.checked_add(Span::new().try_days(days).ok()?).ok()
@@ -52,7 +56,7 @@ pub fn shift(word: &str) -> i8 {
 }
 
 pub fn month_number(name: &str) -> Option<i8> {
-    let months = "jan feb mar apr may jun jul aug sep oct nov dec".split(' ');
+    let months = SHORT_MONTHS.split('|');
     (1..).zip(months).find_map(|(number, month)| name.starts_with(month).then_some(number))
 }
 
@@ -61,4 +65,45 @@ pub fn weekday_number(name: &str) -> Option<i8> {
     (0..).zip(days).find_map(|(number, names)| {
         names.split(' ').any(|day| name.starts_with(day)).then_some(number)
     })
+}
+
+/// A length of time such as 两周 or "a month".
+pub fn period_in(words: &str) -> Option<Span> {
+    patterns! { pattern:
+        PERIOD = format!(r"^(?<count>.+?) ?个?(?<unit>{CHINESE_WEEK}|天|个月|week|fortnight|day|month)s?$");
+    }
+    let words = folded(words);
+    let found = PERIOD.captures(&words)?;
+    let count = match &found["count"] {
+        "a" | "another" => 1.0,
+        count => numerals::parse(count)?,
+    };
+    let whole = |count: f64| (count.fract() == 0.0).then_some(count as i64);
+    let period = match &found["unit"] {
+        "个月" | "month" => Span::new().try_months(whole(count)?),
+        "天" | "day" => Span::new().try_days(whole(count)?),
+        "fortnight" => Span::new().try_days(whole(count * 14.0)?),
+        _ => Span::new().try_days(whole(count * 7.0)?),
+    };
+    period.ok()
+}
+
+/// A day written as `like` is.
+pub fn written_like(like: &str, day: Date) -> String {
+    patterns! { pattern:
+        SHORT = r"(?:^| )(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)(?-u:\b)";
+    }
+    let (has_year, month) =
+        (like.contains(&day.year().to_string()), if SHORT.is_match(like) { "%b" } else { "%B" });
+    let form = match () {
+        () if like.parse::<Date>().is_ok() => "%F".to_owned(),
+        () if like.chars().any(is_han) => {
+            format!("{}%-m月%-d日", if has_year { "%Y年" } else { "" })
+        }
+        () if like.starts_with(|c: char| c.is_ascii_digit()) => {
+            format!("%-d {month}{}", if has_year { " %Y" } else { "" })
+        }
+        () => format!("{month} %-d{}", if has_year { ", %Y" } else { "" }),
+    };
+    day.strftime(&form).to_string()
 }

@@ -2,17 +2,22 @@
 //! numbers and dates. This module depends on no other.
 
 pub(crate) mod calendar;
-pub(crate) mod cells;
-mod lexicon;
+pub mod cells;
+pub(crate) mod classes;
+pub(crate) mod figure;
 pub(crate) mod naming;
 mod normalize;
+pub(crate) mod notation;
 pub(crate) mod numerals;
-pub(crate) mod patterns;
+pub mod patterns;
+pub(crate) mod sentences;
+pub(crate) mod terms;
 pub mod values;
+pub mod vocabulary;
 pub(crate) mod words;
 
-pub(crate) use normalize::match_key;
-pub use normalize::{capitalized, excerpt, folded, is_han, narrow};
+pub use normalize::{capitalized, excerpt, folded, is_han, narrow, single_spaced};
+pub(crate) use normalize::{match_key, visible};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

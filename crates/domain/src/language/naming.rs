@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::language::{folded, is_han};
+use super::folded;
+use super::terms::{han_pairs, latin_words};
 
 /// Words that many subjects share, and so name none.
 const GENERAL: [&str; 14] = [
@@ -10,14 +11,12 @@ const GENERAL: [&str; 14] = [
     "to",
 ];
 
-/// Latin words, and pairs of Chinese characters.
+/// Not stemmed: a watch stores their hashes, and a looser match could change the wrong fact.
 fn terms(text: &str) -> HashSet<String> {
     let plain = folded(text);
-    let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() > 1);
-    let chars: Vec<char> = plain.chars().collect();
-    let pairs = chars.windows(2).filter(|pair| pair.iter().all(|c| is_han(*c)));
-    let stem = |word: &str| word.trim_end_matches('s').to_owned();
-    words.map(stem).chain(pairs.map(String::from_iter)).collect()
+    let words = latin_words(&plain).filter(|word| word.len() > 1);
+    let singular = words.map(|word| word.trim_end_matches('s'));
+    singular.chain(han_pairs(&plain)).map(str::to_owned).collect()
 }
 
 pub(crate) fn telling_terms(text: &str) -> impl Iterator<Item = String> + use<> {

@@ -35,3 +35,15 @@ pub fn excerpt(text: &str, chars: usize) -> String {
 pub(crate) fn match_key(text: &str) -> String {
     folded(text).split_whitespace().collect()
 }
+
+/// Without the characters that hide a word from a pattern and not from a reader.
+pub(crate) fn visible(text: &str) -> String {
+    let invisible =
+        |c: &char| matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}');
+    text.chars().filter(|c| !invisible(c)).collect()
+}
+
+/// On one line, with one space between words.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

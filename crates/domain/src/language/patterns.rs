@@ -2,35 +2,29 @@
 
 use regex::Regex;
 
-pub(crate) fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("valid")
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("patterns are constant and tested")
 }
 
-pub(crate) fn caseless(source: &str) -> Regex {
+pub fn caseless(source: &str) -> Regex {
     pattern(&format!("(?i){source}"))
 }
 
 /// Declares patterns that are compiled on first use, by the function that is named first:
 /// `patterns! { caseless: NAME = "…"; }`.
+#[macro_export]
 macro_rules! patterns {
     ($compile:ident: $($(#[$doc:meta])* $vis:vis $name:ident = $source:expr;)+) => {
         $($(#[$doc])* $vis static $name: std::sync::LazyLock<regex::Regex> =
             std::sync::LazyLock::new(|| $compile(&$source));)+
     };
 }
-pub(crate) use patterns;
+pub use patterns;
 
-/// Declares lexicons. Line breaks and the indentation after them are not part of a pattern, and
-/// an apostrophe is optional. In a clause's shape, `<who>` matches a member's name, `<when>` a
-/// date and `<figure>` any other value.
-macro_rules! cues {
-    ($($(#[$doc:meta])* $vis:vis $name:ident = $pattern:expr;)+) => {
-        $($(#[$doc])* $vis static $name: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| $crate::language::patterns::cue(&$pattern));)+
-    };
-}
-pub(crate) use cues;
-
+/// Compiles a pattern for ASCII-lowercased text. Line breaks and the indentation after them are
+/// dropped, and an apostrophe is optional. Where a sentence's names and values are masked, `<who>`
+/// matches a name, `<when>` a date and `<figure>` any other value.
+///
 /// ASCII classes compile far faster than Unicode ones, and an ASCII word boundary also falls
 /// between a Latin word and the Chinese around it. A counted repeat such as `.{0,30}` is compiled
 /// once for each count, so patterns use one only where the bound matters.
@@ -54,5 +48,5 @@ pub(crate) fn cue(pattern: &str) -> Regex {
     } else {
         r"[\x10-\x1f]\A[\x10-\x1f]|"
     };
-    Regex::new(&format!("{never}{pattern}")).expect("lexicons are constant and tested")
+    self::pattern(&format!("{never}{pattern}"))
 }

@@ -1,7 +1,7 @@
 //! Forms: grids with no header, where each name stands beside its value.
 
-use super::grid::{is_figure, is_period};
 use super::merged::{is_beside, is_filled};
+use crate::language::cells::{is_figure, is_period};
 use crate::language::patterns::{caseless, patterns};
 
 const MOST_ROWS: usize = 60;

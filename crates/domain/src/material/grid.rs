@@ -5,13 +5,12 @@ use std::collections::HashSet;
 use super::Role;
 use super::merged::{LEFT_OUT, is_filled};
 use crate::facts::Kind;
-use crate::language::cells::is_total;
+use crate::language::cells::{is_figure, is_period, is_total};
 use crate::language::patterns::{caseless, patterns};
 use crate::language::values::whole;
 use crate::limits::TABLE_ROWS;
 
 patterns! { caseless:
-    PERIOD = r"^(?:(?:fy ?)?(?:19|20)[0-9]{2}[-/ 年]*(?:[0-9]{1,2}月?|[qh][1-4])?|(?:[qh][1-4]|(?:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec)(?:uary|ruary|ch|il|ust|ember|ober)?)(?: ?[0-9]{2,4})?|第?[0-9一二三四五六七八九十]+(?:月份?|季度|周)|w(?:eek )?[0-9]+|[上下]半年)$";
     SERIAL = r"^(?:序号|编号|no\.?|#|id)$";
     OWNER = r"负责人|责任人|^(?:owner|assignee|who|responsible|lead)$";
     UNIT_NOTE = r"^[(（]?(?:单位|units?)[:：] ?([^()（）]{1,16})[)）]?$";
@@ -19,15 +18,6 @@ patterns! { caseless:
 
 /// With more rows than this, a table of periods would be too wide once turned.
 const TURNED_ROWS: usize = 6;
-
-pub(super) fn is_period(text: &str) -> bool {
-    PERIOD.is_match(text)
-}
-
-/// Whether the text is one number, with any sign and unit.
-pub fn is_figure(cell: &str) -> bool {
-    whole(cell).is_some_and(|value| value.kind != Kind::Date)
-}
 
 fn is_date(cell: &str) -> bool {
     whole(cell).is_some_and(|value| value.kind == Kind::Date)

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::grid::Table;
 use super::merged::{is_below, is_beside, is_filled};
-use crate::language::cells::{day, figure, is_total_label};
+use crate::language::cells::{day, figure, find_column, is_total_label};
 use crate::language::match_key;
 use crate::language::numerals::rounded;
 use crate::language::patterns::{caseless, patterns};
@@ -100,16 +100,6 @@ impl LongTable {
         self.rows.iter().map(move |row| row.get(column).map_or("", String::as_str))
     }
 
-    /// By its heading, or by words that only its heading holds.
-    fn column(&self, name: &str) -> Option<usize> {
-        let name = Some(match_key(name)).filter(|name| !name.is_empty())?;
-        let only = |fits: &dyn Fn(&str) -> bool| {
-            let mut found = (0..self.header.len()).filter(|at| fits(&match_key(&self.header[*at])));
-            found.next().filter(|_| found.next().is_none())
-        };
-        only(&|own| own == name).or_else(|| only(&|own| own.contains(&name)))
-    }
-
     /// Words such as n/a are passed over, as a spreadsheet does. `None` if a total would mislead:
     /// units differ, or a cell that was masked or has digits is no number.
     pub(super) fn numbers(&self, column: usize) -> Option<Numbers> {
@@ -147,7 +137,7 @@ impl LongTable {
             Some(Ordering::Greater) => sign.starts_with('>'),
             None => false,
         };
-        let met: Vec<bool> = self.cells(self.column(name)?).map(meets).collect();
+        let met: Vec<bool> = self.cells(find_column(&self.header, name)?).map(meets).collect();
         // A misspelt value would otherwise leave out nothing, unnoticed.
         (!is_unequal || met.contains(&false)).then_some(met)
     }
@@ -167,7 +157,7 @@ impl LongTable {
         };
         let column = match names[..] {
             [] if function == "count" => return count(rows.collect()),
-            [name] => self.column(name)?,
+            [name] => find_column(&self.header, name)?,
             _ => return None,
         };
         if function == "count" {

@@ -1,6 +1,6 @@
 //! What stands in a grid for a merged figure, and for a row that its reader left out.
 
-use super::grid::{is_figure, is_period};
+use crate::language::cells::{is_figure, is_period};
 
 const WITH_ABOVE: &str = "↥";
 const WITH_LEFT: &str = "↤";

@@ -1,22 +1,22 @@
 //! Cutting a material into the passages that facts cite: paragraphs and the rows of tables.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::form::{self, Entry};
 use super::grid::{self, Found, Table};
 use super::merged::{is_below, is_beside};
-use super::notation::Notation;
 use super::place::Place;
 use super::totals::{Totals, Words};
 use super::{LEFT_OUT, Locator, LongTable, Material, Matter, Omission, Part, is_filled};
 use crate::chat::Message;
 use crate::facts::Source;
 use crate::guard::injection::{Verdict, screen};
-use crate::language::{Language, excerpt};
+use crate::language::notation::Notation;
+use crate::language::patterns::{pattern, patterns};
+use crate::language::vocabulary::ORDINALS;
+use crate::language::{Language, excerpt, single_spaced};
 use crate::limits::{PART_BYTES, TABLE_ROWS};
 
 const HEADING_CHARS: usize = 60;
@@ -25,14 +25,10 @@ const SAMPLE_ROWS: usize = 60;
 /// What is listed of a long table with no figures, whose totals say little.
 const WORDY_ROWS: usize = 1000;
 
-/// 一、 and 2.1. In 3 个目标 and 2.0 版本 the digits are part of the heading.
-static NUMBERING: LazyLock<Regex> = LazyLock::new(|| {
-    let chinese = "[(（][一二三四五六七八九十0-9]+[)）]|[一二三四五六七八九十0-9]{1,3}[、)）]|第[一二三四五六七八九十0-9]+(?:章|节|部分)[ :：]";
-    Regex::new(&format!(
-        r"^(?:{chinese}|[0-9]{{1,2}}(?:\.[1-9][0-9]?)*\. |[0-9]{{1,2}}(?:\.[1-9])+ ) *"
-    ))
-    .expect("valid")
-});
+patterns! { pattern:
+    /// 一、 and 2.1. In 3 个目标 and 2.0 版本 the digits are part of the heading.
+    NUMBERING = format!(r"^(?:[(（][{ORDINALS}0-9]+[)）]|[{ORDINALS}0-9]{{1,3}}[、)）]|第[{ORDINALS}0-9]+(?:章|节|部分)[ :：]|[0-9]{{1,2}}(?:\.[1-9][0-9]?)*\. |[0-9]{{1,2}}(?:\.[1-9])+ ) *");
+}
 
 /// A material's passages.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,12 +139,8 @@ impl Matter {
     }
 }
 
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 fn heading(text: &str) -> String {
-    let text = one_line(text);
+    let text = single_spaced(text);
     excerpt(NUMBERING.replace(&text, "").trim_end_matches([':', '：']), HEADING_CHARS)
 }
 
@@ -198,7 +190,7 @@ impl Cutter<'_> {
     fn grid(&mut self, at: &Locator, rows: &[Vec<String>], opens: bool) {
         let tidy = |row: &Vec<String>| match *row == [LEFT_OUT] {
             true => row.clone(),
-            false => row.iter().map(|cell| one_line(cell)).collect(),
+            false => row.iter().map(|cell| single_spaced(cell)).collect(),
         };
         let written: Vec<Vec<String>> = rows.iter().map(tidy).collect();
         let notation = Notation::of(&written);

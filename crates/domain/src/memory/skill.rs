@@ -1,16 +1,13 @@
 //! A way of working, learned from three similar tasks: their outline and preferences, never their facts.
 
-use std::sync::LazyLock;
-
 use askama::Template;
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::terms::likeness;
 use crate::compose::{Amendment, Heading};
 use crate::content::{Deliverable, Theme};
 use crate::facts::Brief;
-use crate::language::patterns::caseless;
+use crate::language::patterns::{caseless, patterns};
 use crate::language::{Language, excerpt, folded};
 use crate::limits::{SLIDES, VALUE_CHARS};
 use crate::request::Request;
@@ -121,12 +118,10 @@ fn agreed<T: PartialEq>(values: impl Iterator<Item = Option<T>>) -> Option<T> {
     Some(values.swap_remove(at))
 }
 
-static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(
-        r"^(?:[-*•] *)?(?:(?<name>name)|(?<pages>页数|pages)|(?<theme>主题|theme)|description) *[:：] *(?<value>.*)$",
-    )
-});
-static NUMBERED: LazyLock<Regex> = LazyLock::new(|| caseless(r"^[0-9]{1,2}[.．、)]"));
+patterns! { caseless:
+    SETTING = r"^(?:[-*•] *)?(?:(?<name>name)|(?<pages>页数|pages)|(?<theme>主题|theme)|description) *[:：] *(?<value>.*)$";
+    NUMBERED = r"^[0-9]{1,2}[.．、)]";
+}
 
 impl Skill {
     /// If the newest of the precedents is the third of a kind, takes those three out and learns from them.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::language::terms::stem;
 use crate::language::{folded, is_han};
 
 /// They ask or join, and say nothing of the subject.
@@ -24,12 +25,6 @@ const IDLE_WORDS: &str = "a an and are as at be by can do does for from how i in
 /// FNV-1a. It is stored, so it must never change.
 fn hash(term: impl Iterator<Item = char>) -> u32 {
     term.fold(0x811c_9dc5, |hash, c| (hash ^ c as u32).wrapping_mul(0x0100_0193))
-}
-
-fn stem(word: &str) -> &str {
-    let endings = ["ing", "ies", "ed", "es", "s", "e", "y"];
-    let mut stems = endings.iter().filter_map(|ending| word.strip_suffix(ending));
-    stems.find(|stem| stem.len() >= 3).unwrap_or(word)
 }
 
 pub(super) fn terms(text: &str) -> Vec<u32> {

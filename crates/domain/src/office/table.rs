@@ -6,11 +6,11 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::Fault;
-use crate::language::cells::{day, figure, is_total_label};
+use crate::language::cells::{day, figure, find_column, is_total_label};
+use crate::language::notation::Notation;
 use crate::language::numerals::rounded;
 use crate::language::{excerpt, folded, match_key};
 use crate::limits::VALUE_CHARS;
-use crate::material::Notation;
 
 const HEADER_WITHIN: usize = 20;
 const GROUPS: usize = 15;
@@ -148,16 +148,8 @@ impl Table {
 impl Records<'_> {
     /// By its name, or by words that only its name holds, as 金额 for 金额（元）.
     pub fn column(&self, name: &str) -> Result<usize, Fault> {
-        let (wanted, names) = (match_key(name), self.header.iter().map(|name| match_key(name)));
-        let only = |fits: &dyn Fn(&String) -> bool| {
-            let found = names.clone().enumerate().filter(|(_, name)| fits(name));
-            <[_; 1]>::try_from(found.collect::<Vec<_>>()).ok().map(|[(at, _)]| at)
-        };
-        let found = only(&|name| *name == wanted).or_else(|| only(&|name| name.contains(&wanted)));
         let known = || self.header.iter().filter(|name| !name.is_empty()).cloned().collect();
-        found
-            .filter(|_| !wanted.is_empty())
-            .ok_or_else(|| Fault::NoColumn(name.to_owned(), known()))
+        find_column(&self.header, name).ok_or_else(|| Fault::NoColumn(name.to_owned(), known()))
     }
 
     /// The rows that have each value: in its column, or with none in any.

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::forms::{DECK, DOCUMENT, is_refused};
-use crate::language::patterns::caseless;
+use super::forms::is_refused;
+use crate::language::patterns::{caseless, patterns};
+use crate::language::vocabulary::{DECK, DOCUMENT};
 use crate::language::{excerpt, folded, narrow};
 use crate::limits::{LINKS, QUERY_CHARS};
 use crate::link;
@@ -71,57 +72,21 @@ const OPENING: &str =
 
 static CALLS: LazyLock<[Regex; 4]> =
     LazyLock::new(|| [RESEARCHER, WRITER, DEBATER, SWARM].map(caseless));
-static RESEARCH: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(&format!(
-        r"{OPENING}(?:(?:调研|搜索?|检索)一?下|research |look up )|(?:上网|联网|网上)(?:搜索|调研|[查搜找]+)一?[下些]?|[查搜找]一?[下些点]?(?:公开|网上的?)资料|(?:do (?:some )?|with |web |online )+research (?:on |into |about )|(?:with|using) (?:web|online) (?:research|search|sources)|search (?:the web|the internet|online)(?: for)?"
-    ))
-});
-/// After one of these, "research" or "debate" was a noun.
-static COMPOUND: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(
-        r"^(?:finding|result|note|summary|report|plan|proposal|update|team|meeting|budget|club|recap|minutes|deck|slide)s?(?-u:\b)",
-    )
-});
-static OFFLINE: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(
-        r"(?:不要|不用|无需|别)(?:上网|联网|搜索)|(?:no|without) (?:web |online )?(?:research|search)",
-    )
-});
-static OUTLINES: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(
-        r"(?:[几多两三23][个份版种套]|不同的?)[提大]纲|[提大]纲[^,。]{0,2}(?:对比|比较|比一比|比选)|(?:several|multiple|a few|two|three|[23]|different|alternative|compare(?: the)?) outlines",
-    )
-});
-static DEBATE: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(&format!(
-        r"辩论一下|[加做来]个?一?[场段节]?(?:正反方?)?辩论(?:$|[^赛队会])|正反(?:两|双)?方(?:辩论|论证)|{OPENING}debate |(?:with|include|add|hold|including) a debate(?: on | about )?|argue both sides(?: of )?"
-    ))
-});
-static ABOUT: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(&format!(
-        r"(?:关于|有关|介绍)一?下?([^,。;]{{2,40}}?)(?:的[^,。;的]{{0,6}}?)? ?(?:{DECK}|{DOCUMENT}|三件套|[,。;]|$)|(?:{DECK}|{DOCUMENT}) (?:about|on|introducing) ([^,;]{{3,}})"
-    ))
-});
-/// Where a topic ends and the next wish begins.
-static NEXT_WISH: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(
-        r"[,;。?!]|\.(?: |$)|并|然后|[写做]成|整理成| (?:and|then) (?:make|write|turn|put|create|draft|give)| in (?:chinese|english)| with an? | please",
-    )
-});
-static TALK: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(
-        r"讨论|聊|群里|消息|纪要|复盘|刚才|上面|以上|我们|咱们|大家|(?-u:\b)(?:talk|discuss(?:ed|ion)?|chat|thread|conversation|minutes|above|our|we)(?-u:\b)",
-    )
-});
-/// Only what has been said can be summed up, and "the" topic is one that the group knows.
-static PRESUMES_TALK: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(
-        r"整理|总结|汇总|梳理|归纳|这[个次件]|本次|summari[sz]e|write (?:\w+ )?up|(?:about|on) (?:the|this|that|it|today)(?-u:\b)",
-    )
-});
-static LINK: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(r#"https?://(?:\[[a-z]+-[0-9]+\]|\[[0-9a-f:.]+\]|\([!-'*-~]*\)|[!-~&&[^"<>()\[\]]])+"#)
-});
+patterns! { caseless:
+    RESEARCH = format!(r"{OPENING}(?:(?:调研|搜索?|检索)一?下|research |look up )|(?:上网|联网|网上)(?:搜索|调研|[查搜找]+)一?[下些]?|[查搜找]一?[下些点]?(?:公开|网上的?)资料|(?:do (?:some )?|with |web |online )+research (?:on |into |about )|(?:with|using) (?:web|online) (?:research|search|sources)|search (?:the web|the internet|online)(?: for)?");
+    /// After one of these, "research" or "debate" was a noun.
+    COMPOUND = r"^(?:finding|result|note|summary|report|plan|proposal|update|team|meeting|budget|club|recap|minutes|deck|slide)s?(?-u:\b)";
+    OFFLINE = r"(?:不要|不用|无需|别)(?:上网|联网|搜索)|(?:no|without) (?:web |online )?(?:research|search)";
+    OUTLINES = r"(?:[几多两三23][个份版种套]|不同的?)[提大]纲|[提大]纲[^,。]{0,2}(?:对比|比较|比一比|比选)|(?:several|multiple|a few|two|three|[23]|different|alternative|compare(?: the)?) outlines";
+    DEBATE = format!(r"辩论一下|[加做来]个?一?[场段节]?(?:正反方?)?辩论(?:$|[^赛队会])|正反(?:两|双)?方(?:辩论|论证)|{OPENING}debate |(?:with|include|add|hold|including) a debate(?: on | about )?|argue both sides(?: of )?");
+    ABOUT = format!(r"(?:关于|有关|介绍)一?下?([^,。;]{{2,40}}?)(?:的[^,。;的]{{0,6}}?)? ?(?:{DECK}|{DOCUMENT}|三件套|[,。;]|$)|(?:{DECK}|{DOCUMENT}) (?:about|on|introducing) ([^,;]{{3,}})");
+    /// Where a topic ends and the next wish begins.
+    NEXT_WISH = r"[,;。?!]|\.(?: |$)|并|然后|[写做]成|整理成| (?:and|then) (?:make|write|turn|put|create|draft|give)| in (?:chinese|english)| with an? | please";
+    TALK = r"讨论|聊|群里|消息|纪要|复盘|刚才|上面|以上|我们|咱们|大家|(?-u:\b)(?:talk|discuss(?:ed|ion)?|chat|thread|conversation|minutes|above|our|we)(?-u:\b)";
+    /// Only what has been said can be summed up, and "the" topic is one that the group knows.
+    PRESUMES_TALK = r"整理|总结|汇总|梳理|归纳|这[个次件]|本次|summari[sz]e|write (?:\w+ )?up|(?:about|on) (?:the|this|that|it|today)(?-u:\b)";
+    LINK = r#"https?://(?:\[[a-z]+-[0-9]+\]|\[[0-9a-f:.]+\]|\([!-'*-~]*\)|[!-~&&[^"<>()\[\]]])+"#;
+}
 
 impl Extras {
     /// `ask` is the request, and `under` what is pasted below it.
@@ -202,11 +167,10 @@ fn order<'a>(cue: &Regex, words: &'a str) -> Option<&'a str> {
 
 /// A word such as 这个 points at the talk, and would mean nothing to a search service.
 fn topic_at(words: &str) -> Option<String> {
-    static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
-        caseless("^(?:[ :,]|请|帮我|(?:调研|搜索?|查)一?下|查查|关于|please |about |look up )+")
-    });
-    static POINTS: LazyLock<Regex> =
-        LazyLock::new(|| caseless(r"^(?:[这那它]|(?:相关)?资料$|(?:this|that|it)(?-u:\b))"));
+    patterns! { caseless:
+        LEAD_IN = "^(?:[ :,]|请|帮我|(?:调研|搜索?|查)一?下|查查|关于|please |about |look up )+";
+        POINTS = r"^(?:[这那它]|(?:相关)?资料$|(?:this|that|it)(?-u:\b))";
+    }
     let words = LEAD_IN.replace(words, "");
     let topic = NEXT_WISH.split(&words).next()?.trim();
     (topic.chars().count() > 1 && !POINTS.is_match(topic)).then(|| excerpt(topic, QUERY_CHARS))
@@ -219,7 +183,9 @@ pub(crate) fn without_links(text: &str) -> String {
 
 /// What follows a role's name or a slash, if folded words begin with one.
 fn after_call(plain: &str) -> Option<&str> {
-    static REVIEWS: LazyLock<Regex> = LazyLock::new(|| caseless(REVIEWER));
+    patterns! { caseless:
+        REVIEWS = REVIEWER;
+    }
     if !plain.starts_with(['@', '/']) {
         return None;
     }

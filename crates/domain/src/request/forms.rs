@@ -5,30 +5,16 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::content::Deliverable;
-use crate::language::patterns::pattern;
+use crate::language::patterns::{pattern, patterns};
+use crate::language::vocabulary::{DECK, DIAGRAM, DOCUMENT};
 
-pub(super) const DECK: &str =
-    r"pptx?|幻灯片?|演示文稿|演示稿|胶片|powerpoint|keynote|slide ?deck|slides?|deck|presentation";
-const DIAGRAM: &str = r"(?:流程|架构|路线|示意|关系|结构|泳道|甘特|分工|时间线|时间轴|导)图|画布|白板|diagram|flow ?chart|画[^，。,;；]{0,8}?(?:图|flow|流程|时间线|时间轴)|draw(?-u:\b)";
-pub(super) const DOCUMENT: &str = r"文档|方案|纪要|报告|简报|总结|复盘|计划书?|要点|材料|备忘录?|一页纸|提案|周报|清单|document|docx?|brief|plan|minutes|memo|report|summary|recap|notes|write-?up|proposal|one[- ]?pager|post-?mortem";
-
-static FORMS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!("(?<deck>{DECK})|(?<diagram>{DIAGRAM})|(?<document>{DOCUMENT})s?"))
-});
-/// Group 1 is a word that makes it a wish about how, and no refusal: 不要太长, "don't forget".
-static NEGATOR: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:不要|不用|不需要|不做|无需|(?:^|[^分区特级类个识告])别|(?-u:\b)(?:no|not|without|skip|don['’]?t|instead of)(?-u:\b)) ?(超过|多于|少于|太|很|忘|漏|more|longer|fewer|less|later|too|forget)?",
-    )
-});
-static FRESH_CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"[,;.。!?\n]|只|而是|改成|就做|就写|的|(?-u:\b)(?:just|only|but)(?-u:\b)")
-});
-static DECLINED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^ ?(?:就|先|暂时)*(?:不用|不要|不需要|不做|免了|算了|下[次周]再说)[了做写画]*(?:$|[,;.。! ])",
-    )
-});
+patterns! { pattern:
+    FORMS = format!("(?<deck>{DECK})|(?<diagram>{DIAGRAM})|(?<document>{DOCUMENT})s?");
+    /// Group 1 is a word that makes it a wish about how, and no refusal: 不要太长, "don't forget".
+    NEGATOR = r"(?:不要|不用|不需要|不做|无需|(?:^|[^分区特级类个识告])别|(?-u:\b)(?:no|not|without|skip|don['’]?t|instead of)(?-u:\b)) ?(超过|多于|少于|太|很|忘|漏|more|longer|fewer|less|later|too|forget)?";
+    FRESH_CLAUSE = r"[,;.。!?\n]|只|而是|改成|就做|就写|的|(?-u:\b)(?:just|only|but)(?-u:\b)";
+    DECLINED = r"^ ?(?:就|先|暂时)*(?:不用|不要|不需要|不做|免了|算了|下[次周]再说)[了做写画]*(?:$|[,;.。! ])";
+}
 
 /// Whether the words between `before` and `after` are turned down.
 pub(super) fn is_refused(before: &str, after: &str) -> bool {
@@ -79,8 +65,9 @@ fn is_topic(before: &str, after: &str) -> bool {
             r"^ ?(?:(?:的|汇报|评审|会|用的|review )* ?{form}|(?:一下)?(?:做成|整理成|转成|变成|画成|改成|成|into |as an? ))"
         ))
     });
-    static ANOTHER_WISH: LazyLock<Regex> =
-        LazyLock::new(|| pattern("[,;.。]| (?:and|with|plus|into|as|then) "));
+    patterns! { pattern:
+        ANOTHER_WISH = "[,;.。]| (?:and|with|plus|into|as|then) ";
+    }
     let wish = ANOTHER_WISH.split(before).last().unwrap_or_default();
     let introduces_topic =
         [" about ", " on ", " of ", " for ", " from "].iter().any(|word| wish.contains(word));

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use window::Window;
 
 use crate::content::{Deliverable, Format, Theme};
+use crate::language::patterns::{pattern, patterns};
 use crate::language::{Language, excerpt, folded};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -165,9 +166,9 @@ pub fn deliverables_in(text: &str) -> Vec<Deliverable> {
 
 /// What a request adds to the talk: a correction made in passing, and what is pasted under it.
 pub fn material_in(message: &str) -> String {
-    static CORRECTS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("改[到为成]|定[了在为]|推迟到|提前到|moved to|changed to|is now").expect("valid")
-    });
+    patterns! { pattern:
+        CORRECTS = "改[到为成]|定[了在为]|推迟到|提前到|moved to|changed to|is now";
+    }
     let (ask, pasted) = split(message);
     let corrects = |clause: &&str| {
         let plain = folded(clause);
@@ -180,9 +181,9 @@ pub fn material_in(message: &str) -> String {
 }
 
 pub(crate) fn wants_work(plain: &str) -> bool {
-    static ASKS_FOR_WORK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("整理|总结|汇总|梳理|归纳|summari[sz]e|write (?:this |it )?up").expect("valid")
-    });
+    patterns! { pattern:
+        ASKS_FOR_WORK = "整理|总结|汇总|梳理|归纳|summari[sz]e|write (?:this |it )?up";
+    }
     !forms::named(plain).is_empty()
         || ASKS_FOR_WORK.is_match(plain)
         || extras::asks_for_a_stage(plain)

@@ -1,41 +1,25 @@
 //! What a request says of its sources: an earlier task, and whether the talk is meant as well.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use super::forms::{DECK, DOCUMENT};
 use super::{Request, own_words};
 use crate::content::Deliverable;
-use crate::language::patterns::pattern;
+use crate::language::patterns::{pattern, patterns};
+use crate::language::vocabulary::{DECK, DOCUMENT};
 
-/// The last group is a word that makes it the talk or the meeting about that work.
-static EARLIER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(
-        r"(?:(?:上次|上回|上一[份个版])(?:[做写]|整理|生成)?(?:的|那[个份])?|之前(?:[做写]|整理|生成)的|(?-u:\b)(?:the|our|my|your) (?:last|previous|earlier) ) ?(?:(?<deck>{DECK})|{DOCUMENT})(?<talk>的?(?:讨论|评审|会)| (?:discussion|review|meeting))?"
-    ))
-});
-static TALK_TOO: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"讨论|群|聊|消息|大家|我们说|参[考照见]|结合|加上|补充|附上|一起|一样|更新|基础上|(?-u:\b)(?:discuss|chat|thread|conversation|messages|talk|also|too(?-u:\b)|as well|along with|see(?-u:\b)|refer|update|like(?-u:\b) the)",
-    )
-});
-/// 根据这个文档 and "from this report" name what is to be read, and not what is to be made.
-static READS_FROM: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:(?:根据|基于|依据|按照?|参[考照]|结合|照着|用) ?(?:这[个份篇些]?|那[个份篇]|上[次回]的?|附件[里中]?的)|(?:from|based on|using|turn|convert|see) (?:this|that|these|the (?:last|previous|attached)) )$",
-    )
-});
+patterns! { pattern:
+    /// The last group is a word that makes it the talk or the meeting about that work.
+    EARLIER = format!(r"(?:(?:上次|上回|上一[份个版])(?:[做写]|整理|生成)?(?:的|那[个份])?|之前(?:[做写]|整理|生成)的|(?-u:\b)(?:the|our|my|your) (?:last|previous|earlier) ) ?(?:(?<deck>{DECK})|{DOCUMENT})(?<talk>的?(?:讨论|评审|会)| (?:discussion|review|meeting))?");
+    TALK_TOO = r"讨论|群|聊|消息|大家|我们说|参[考照见]|结合|加上|补充|附上|一起|一样|更新|基础上|(?-u:\b)(?:discuss|chat|thread|conversation|messages|talk|also|too(?-u:\b)|as well|along with|see(?-u:\b)|refer|update|like(?-u:\b) the)";
+    /// 根据这个文档 and "from this report" name what is to be read, and not what is to be made.
+    READS_FROM = r"(?:(?:根据|基于|依据|按照?|参[考照]|结合|照着|用) ?(?:这[个份篇些]?|那[个份篇]|上[次回]的?|附件[里中]?的)|(?:from|based on|using|turn|convert|see) (?:this|that|these|the (?:last|previous|attached)) )$";
+}
 
 pub(super) fn is_read_from(before: &str) -> bool {
     READS_FROM.is_match(before)
 }
 
-static KNOWLEDGE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        "(?:结合|参考|根据|基于|查|用|from |using |with )?(?:the |our |my )?(?:知识库[里中]?的?(?:关于)?|knowledge base)",
-    )
-});
+patterns! { pattern:
+    KNOWLEDGE = "(?:结合|参考|根据|基于|查|用|from |using |with )?(?:the |our |my )?(?:知识库[里中]?的?(?:关于)?|knowledge base)";
+}
 
 impl Request {
     /// If it names the knowledge base: its other words, to search that with.

@@ -3,16 +3,16 @@
 mod trail;
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 pub use trail::{Action, Errand, Hit, Move, Searched, Trail, Visit};
 
 use crate::chat::Message;
 use crate::extract;
 use crate::guard::personal::{PLACEHOLDER, mask, redact};
-use crate::language::{Language, folded, is_han};
+use crate::language::patterns::{pattern, patterns};
+use crate::language::terms::{han_pairs, latin_words};
+use crate::language::{Language, folded};
 use crate::limits::QUERY_CHARS;
 use crate::material::{Material, Matter, Part};
 use crate::request::{Panel, Request, without_links};
@@ -78,21 +78,14 @@ pub(crate) fn mentions(text: &str, topic: &str) -> bool {
 
 /// Latin words and pairs of Han characters, less those that any topic could have.
 fn terms(topic: &str) -> BTreeSet<String> {
-    static EMPTY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"要不要|该不该|是不是|是否|应该|到底|还是|多少|怎么样?|如何|什么|方案|报告|[的了和与及该给吗呢]|(?-u:\b)(?:the|an?|and|or|of|for|to|in|on|is|are|be|it|we|should|whether|how|what|much|plan|report)(?-u:\b)",
-        )
-        .expect("valid")
-    });
+    patterns! { pattern:
+        EMPTY = r"要不要|该不该|是不是|是否|应该|到底|还是|多少|怎么样?|如何|什么|方案|报告|[的了和与及该给吗呢]|(?-u:\b)(?:the|an?|and|or|of|for|to|in|on|is|are|be|it|we|should|whether|how|what|much|plan|report)(?-u:\b)";
+    }
     let plain = folded(topic);
     let plain = EMPTY.replace_all(&plain, " ");
-    let latin = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() > 1);
-    let mut terms: BTreeSet<String> =
-        latin.map(|word| word.strip_suffix('s').unwrap_or(word).to_owned()).collect();
-    for run in plain.split(|c| !is_han(c)) {
-        terms.extend(run.chars().collect::<Vec<_>>().windows(2).map(String::from_iter));
-    }
-    terms
+    let words = latin_words(&plain).filter(|word| word.len() > 1);
+    let singular = words.map(|word| word.strip_suffix('s').unwrap_or(word));
+    singular.chain(han_pairs(&plain)).map(str::to_owned).collect()
 }
 
 /// Words as they may leave the tenant: with no personal data, mention or link, and none of the

@@ -1,9 +1,6 @@
 //! Taking in the facts that an instruction states.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::clauses::{NAMES_A_PART, is_conditional, pattern};
 use super::restating::standing;
@@ -14,13 +11,12 @@ use crate::extract;
 use crate::facts::{Fact, Kind, Source};
 use crate::language::folded;
 use crate::language::naming::{best, is_telling, likeness};
+use crate::language::patterns::patterns;
 
-/// A denial, or a step from a value that no rule found, states no value.
-static NO_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"不是|不要|不用|(?:[加减涨降砍]|提高|[上下]调|降低|减少|减掉|砍掉|提前|推迟|延后)了? ?\W?[0-9一二两三四五六七八九十]|\b(?:not|don.?t)\b|^(?:increase|raise|decrease|reduce|lower|cut|push|delay) .* by |^(?:push|delay|postpone|move|bring|pull) .*<period>",
-    )
-});
+patterns! { pattern:
+    /// A denial, or a step from a value that no rule found, states no value.
+    NO_STATEMENT = r"不是|不要|不用|(?:[加减涨降砍]|提高|[上下]调|降低|减少|减掉|砍掉|提前|推迟|延后)了? ?\W?[0-9<numerals>]|\b(?:not|don.?t)\b|^(?:increase|raise|decrease|reduce|lower|cut|push|delay) .* by |^(?:push|delay|postpone|move|bring|pull) .*<period>";
+}
 
 impl Reviser<'_> {
     /// Says whether the words stated any fact.

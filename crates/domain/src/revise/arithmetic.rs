@@ -1,38 +1,12 @@
 //! New values that follow from an old one, written as the old one was.
 
-use std::sync::LazyLock;
-
-use jiff::Span;
 use jiff::civil::Date;
-use regex::Regex;
 
-use crate::draft::figure::{DIGITS, number_in};
-use crate::draft::formula::respelled;
 use crate::facts::{Fact, Kind};
-use crate::language::numerals::decimal;
+use crate::language::calendar::period_in;
+use crate::language::is_han;
+use crate::language::numerals::{DIGITS, decimal, decimals, number_in, respelled};
 use crate::language::values::sole;
-use crate::language::{folded, is_han, numerals};
-
-fn period_in(words: &str) -> Option<Span> {
-    static PERIOD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(?<count>.+?) ?个?(?<unit>周|星期|礼拜|天|个月|week|fortnight|day|month)s?$")
-            .expect("valid")
-    });
-    let words = folded(words);
-    let found = PERIOD.captures(&words)?;
-    let count = match &found["count"] {
-        "a" | "another" => 1.0,
-        count => numerals::parse(count)?,
-    };
-    let whole = |count: f64| (count.fract() == 0.0).then_some(count as i64);
-    let period = match &found["unit"] {
-        "个月" | "month" => Span::new().try_months(whole(count)?),
-        "天" | "day" => Span::new().try_days(whole(count)?),
-        "fortnight" => Span::new().try_days(whole(count * 14.0)?),
-        _ => Span::new().try_days(whole(count * 7.0)?),
-    };
-    period.ok()
-}
 
 impl Fact {
     /// What one of the value's written digits is worth: 10,000 in 60万.
@@ -44,8 +18,7 @@ impl Fact {
     /// The value with another size, in the same scale, currency and noun.
     pub(super) fn resized(&self, size: f64) -> Option<String> {
         let digits = size / self.scale()?;
-        respelled(self.shown(), digits, crate::draft::formula::decimals(&decimal(digits)))
-            .filter(|_| size >= 0.0)
+        respelled(self.shown(), digits, decimals(&decimal(digits))).filter(|_| size >= 0.0)
     }
 
     /// The size of a number typed with no unit. Of 60万, 80 means 80万 and 800000 means itself.

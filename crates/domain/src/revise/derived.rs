@@ -1,17 +1,14 @@
 //! After a change of value: each formula is worked out again, and each spelling follows.
 
-use std::sync::LazyLock;
-
-use jiff::civil::Date;
-use regex::{Captures, Regex};
+use regex::Captures;
 use serde::Serialize;
 
-use crate::draft::figure::{self, Number, Unit};
-use crate::draft::formula::{OPERAND, day_of, decimals, evaluate, respelled, size_of};
+use crate::draft::formula::{OPERAND, day_of, evaluate, size_of};
 use crate::facts::{Brief, Fact, Formula, Kind, Status};
-use crate::language::is_han;
-use crate::language::numerals::decimal;
-use crate::language::patterns::pattern;
+use crate::language::calendar::written_like;
+use crate::language::figure;
+use crate::language::figure::{Number, Unit};
+use crate::language::numerals::{decimal, decimals, respelled};
 use crate::notice::Notice;
 
 /// A value, an owner or a dispute that is not as it was.
@@ -45,26 +42,6 @@ fn ratio(was: &Fact, is: &Fact) -> Option<f64> {
     ratio.is_finite().then_some(ratio)
 }
 
-/// A day written as `like` is.
-fn dated(like: &str, day: Date) -> String {
-    static SHORT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?:^| )(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)(?-u:\b)")
-    });
-    let (has_year, month) =
-        (like.contains(&day.year().to_string()), if SHORT.is_match(like) { "%b" } else { "%B" });
-    let form = match () {
-        () if like.parse::<Date>().is_ok() => "%F".to_owned(),
-        () if like.chars().any(is_han) => {
-            format!("{}%-m月%-d日", if has_year { "%Y年" } else { "" })
-        }
-        () if like.starts_with(|c: char| c.is_ascii_digit()) => {
-            format!("%-d {month}{}", if has_year { " %Y" } else { "" })
-        }
-        () => format!("{month} %-d{}", if has_year { ", %Y" } else { "" }),
-    };
-    day.strftime(&form).to_string()
-}
-
 /// With as many decimals as before, or up to two more if that makes it exact.
 fn resized(words: &str, digits: f64) -> Option<String> {
     let exact = decimals(&decimal(digits));
@@ -88,7 +65,7 @@ fn following(words: &str, was: &Fact, is: &Fact) -> Option<String> {
             .rsplit('月')
             .next()?
             .contains(|c: char| c.is_ascii_digit())
-            .then(|| dated(words, day));
+            .then(|| written_like(words, day));
     }
     let (own, old, new) = (number_of(words)?, number_of(was.shown())?, number_of(is.shown())?);
     if matches!((&old.unit, &new.unit), (Unit::Seconds(before), Unit::Seconds(after)) if before != after)
@@ -177,7 +154,9 @@ impl Brief {
         }
         let result = evaluate(&formula.expression)? * formula.factor;
         let (value, normalized) = match was.kind {
-            Kind::Date => day_of(result).map(|day| (dated(&was.value, day), day.to_string()))?,
+            Kind::Date => {
+                day_of(result).map(|day| (written_like(&was.value, day), day.to_string()))?
+            }
             _ => {
                 let value = resized(&was.value, result / number_of(&was.value)?.scale)?;
                 let size = number_of(&value)?.size;

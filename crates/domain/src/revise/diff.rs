@@ -1,15 +1,13 @@
 //! What differs between two versions, line by line as a reader sees them.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Body, Content, Item, Layout, Show, Text};
 use crate::facts::{Brief, FactId};
 use crate::language::excerpt;
-use crate::language::patterns::pattern;
+use crate::language::patterns::{pattern, patterns};
 use crate::language::values::scan;
 use crate::review::Spot;
 
@@ -188,8 +186,9 @@ impl Difference {
     /// The values that came or, where it is not values that changed, both lines.
     fn essence(&self) -> [Vec<String>; 2] {
         // A digest says when each quote was sent.
-        static SENT: LazyLock<Regex> =
-            LazyLock::new(|| pattern("[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}"));
+        patterns! { pattern:
+            SENT = "[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}";
+        }
         let values = |line: &String| -> Vec<String> {
             let line = SENT.replace_all(line, "");
             scan(&line, None).into_iter().map(|value| line[value.span].to_owned()).collect()

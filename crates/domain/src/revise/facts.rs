@@ -1,20 +1,19 @@
 //! Changing a delivered brief. A fact keeps its id, so every reference to it follows.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
 use crate::language::folded;
 use crate::language::numerals::decimal;
+use crate::language::patterns::{pattern, patterns};
 use crate::language::values::Value;
+use crate::language::vocabulary::TOTAL;
 use crate::notice::Notice;
 
 /// Every subset of this many figures is tried as the parts of a total.
 const PARTS: usize = 12;
 
-static TOTAL: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("总|合计|共计|一共|total|overall|altogether|sum").expect("valid"));
+patterns! { pattern:
+    NAMES_A_TOTAL = TOTAL;
+}
 
 impl Source {
     /// What stands for the id of an instruction, which need not be a message.
@@ -105,7 +104,7 @@ impl Brief {
             self.current()
                 .filter(|fact| fact.unit == part.unit && fact.id != part.id && !fact.is_derived())
         };
-        let is_total = |fact: &&Fact| TOTAL.is_match(&folded(&fact.subject));
+        let is_total = |fact: &&Fact| NAMES_A_TOTAL.is_match(&folded(&fact.subject));
         let others = alike().filter(|fact| !is_total(fact) && fact.series == part.series);
         let sizes: Vec<f64> = others.filter_map(Fact::number).take(PARTS).collect();
         let sum = |chosen: u32| -> f64 {

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use super::Reviser;
 use super::echo::Echoes;
 use super::lost::run_of;
-use crate::content::sentences::ends;
 use crate::content::{Body, Content, Node, NodeShape, Run, Section, Show, Span, Text};
 use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
+use crate::language::sentences::ends;
 use crate::language::{capitalized, excerpt, folded};
 use crate::limits::VALUE_CHARS;
 

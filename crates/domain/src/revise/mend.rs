@@ -1,28 +1,23 @@
 //! Bringing the deliverables in line with a brief that has changed.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::diff::{Line, lines};
 use super::{Reviser, merge};
 use crate::compose::{Composer, formalize};
 use crate::content::{Content, Item, Layout, Run, Show, Slide, Text};
 use crate::facts::{Brief, Fact, Kind, Status};
+use crate::language::patterns::{pattern, patterns};
 use crate::language::{excerpt, folded};
 use crate::notice::Notice;
 
 const FLAGS: usize = 5;
 const FLAGGED_CHARS: usize = 60;
 
-/// Words that draw a conclusion from a value, or compare it.
-static REASONS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"因|所以|由于|为了|意味|比|超|[低高少多早晚]于|最|只[剩有]|还[剩有差]|不[到足够]|来得及|赶|避开|错过|之[前后]|提前|推迟|延|占|倍|增|降|(?-u:\b)(?:so|because|since|therefore|thus|means?|than|only|leav(?:es|ing)|left|ahead|behind|before|after|in time|miss(?:es)?|over|under|within|above|below|up|down|highest|lowest|most|least|earlier|later)(?-u:\b)",
-    )
-    .expect("valid")
-});
+patterns! { pattern:
+    /// Words that draw a conclusion from a value, or compare it.
+    REASONS = r"因|所以|由于|为了|意味|比|超|[低高少多早晚]于|最|只[剩有]|还[剩有差]|不[到足够]|来得及|赶|避开|错过|之[前后]|提前|推迟|延|占|倍|增|降|(?-u:\b)(?:so|because|since|therefore|thus|means?|than|only|leav(?:es|ing)|left|ahead|behind|before|after|in time|miss(?:es)?|over|under|within|above|below|up|down|highest|lowest|most|least|earlier|later)(?-u:\b)";
+}
 
 impl Reviser<'_> {
     pub(super) fn change_facts(&mut self, change: impl FnOnce(&mut Brief) -> Vec<Notice>) {

@@ -12,6 +12,7 @@ use super::restating::{assign, settle, step, value};
 use crate::content::{Layout, Section, Slide};
 use crate::edit::{Edit, Op};
 use crate::language::naming::{best, likeness};
+use crate::language::patterns::patterns;
 use crate::language::values::names_no_day;
 use crate::language::{folded, numerals};
 use crate::notice::Notice;
@@ -56,7 +57,7 @@ static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
         ("^(?:bring|pull|move|shift|bump) (?<a>.+?) (?:forward|up|in|earlier|(?<up>back|out|later))(?: by)? (?<b><period>)$", step),
         ("^(?:make|move|shift|push|bring|pull) (?<a>.+?)(?: by| to)? (?<b><period>) (?:earlier|sooner|forward|(?<up>later|back|out))$", step),
         ("^(?<up>push|put back|move back|delay|postpone|defer|extend|slip) (?:back |out )?(?<a>.+?)(?: back| out)?(?: by| for)? (?<b><period>)$", step),
-        ("^(?<a>.+?)再?(?:(?<up>增加|追加|上调|提高|加|涨|(?:往后|向后)[推延挪]|[推延][迟后期]|顺延)|减少|下调|降低|砍掉|减掉|减|降|提前)了?(?<b>[0-9一二两三四五六七八九十][^到至]*)$", step),
+        ("^(?<a>.+?)再?(?:(?<up>增加|追加|上调|提高|加|涨|(?:往后|向后)[推延挪]|[推延][迟后期]|顺延)|减少|下调|降低|砍掉|减掉|减|降|提前)了?(?<b>[0-9<numerals>][^到至]*)$", step),
         ("^(?:(?<up>increase|raise|extend|delay|postpone|push)|decrease|reduce|lower|cut) (?<a>.+?)(?: back| out)? by (?<b>.+)$", step),
         ("^(?<up>add) (?<b>.?[0-9].*?) to (?<a>.+)$", step),
         ("^(?<a>.*?)(?:就按|就用|就定|按|以)(?<b>.{0,6}[0-9].*?)(?:来|算|为准)?$", settle),
@@ -71,37 +72,28 @@ static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
     ];
     rules.into_iter().map(|(source, rule)| (pattern(source), rule)).collect()
 });
-static SLIDES: LazyLock<Regex> = LazyLock::new(|| pattern("^<slide>$"));
-static NUMBERS: LazyLock<Regex> =
-    LazyLock::new(|| pattern("(?<to>[-~到至]|to)? ?第?(?<number><n>)"));
-static SECTION_WORDS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("^the |^section (?:on )?|[那这]?一?(?:小?节|章节?|部分|段|块)$| section$|[“”「」\"]")
-});
-static PAGE_WORDS: LazyLock<Regex> =
-    LazyLock::new(|| pattern("^the slide (?:on|about) |的?[那这]一?[页张]$| slide$"));
+patterns! { pattern:
+    SLIDES = "^<slide>$";
+    NUMBERS = "(?<to>[-~到至]|to)? ?第?(?<number><n>)";
+    SECTION_WORDS = "^the |^section (?:on )?|[那这]?一?(?:小?节|章节?|部分|段|块)$| section$|[“”「」\"]";
+    PAGE_WORDS = "^the slide (?:on|about) |的?[那这]一?[页张]$| slide$";
+}
 
 fn orders_a_change(clause: &str) -> bool {
-    static CHANGES: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            "[改换]得|[改换][成为到]|润色|重写|改写|精简|缩短|扩写|删[掉除]|去掉|[加补]上?一[页张节段]|写得.{1,8}(?:一?点|一?些)$|翻译?成[中英]文|^(?:rewrite|reword|shorten|expand|polish|revise|rename|translate) |^make (?:it|this|the [a-z ]+) (?:more|less|shorter|longer|simpler|clearer)|^add an? (?:slide|section|paragraph)",
-        )
-    });
+    patterns! { pattern:
+        CHANGES = "[改换]得|[改换][成为到]|润色|重写|改写|精简|缩短|扩写|删[掉除]|去掉|[加补]上?一[页张节段]|写得.{1,8}(?:一?点|一?些)$|翻译?成[中英]文|^(?:rewrite|reword|shorten|expand|polish|revise|rename|translate) |^make (?:it|this|the [a-z ]+) (?:more|less|shorter|longer|simpler|clearer)|^add an? (?:slide|section|paragraph)";
+    }
     CHANGES.is_match(clause) || RULES.iter().any(|(rule, _)| rule.is_match(clause))
 }
 
 /// 不要PPT，写成文档就行 opens like a deletion, and is a request.
 fn picks_another_form(text: &str, first: &str) -> bool {
-    static TURNS_DOWN: LazyLock<Regex> = LazyLock::new(|| pattern("^不要|不要了?$"));
-    static DROPS: LazyLock<Regex> =
-        LazyLock::new(|| pattern("^(?:<delete>|(?:drop|cut|remove) )|<delete>$"));
-    static WANTS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"[做写画出来]|只要|就[行好够可]|即可|\b(?:make|write|draw|create|just|only|instead|will do|is (?:enough|fine))\b",
-        )
-    });
-    static UNBROKEN: LazyLock<Regex> = LazyLock::new(|| {
-        pattern("^不要 ?(?:ppt|幻灯片|文档|流程图)了? ?(?:只要|只[做写]|就[做写]|[做写画]成)")
-    });
+    patterns! { pattern:
+        TURNS_DOWN = "^不要|不要了?$";
+        DROPS = "^(?:<delete>|(?:drop|cut|remove) )|<delete>$";
+        WANTS = r"[做写画出来]|只要|就[行好够可]|即可|\b(?:make|write|draw|create|just|only|instead|will do|is (?:enough|fine))\b";
+        UNBROKEN = "^不要 ?(?:ppt|幻灯片|文档|流程图)了? ?(?:只要|只[做写]|就[做写]|[做写画]成)";
+    }
     let names_a_form = |words: &str| !deliverables_in(words).is_empty();
     let asks_for_one = |part: &str| WANTS.is_match(part) && names_a_form(part);
     (TURNS_DOWN.is_match(first) || DROPS.is_match(first) && names_a_form(first))
@@ -112,14 +104,10 @@ fn picks_another_form(text: &str, first: &str) -> bool {
 
 /// Whether a message to the bot begins by asking for a change to something that exists.
 pub fn is_instruction(text: &str) -> bool {
-    static STARTS_WORK: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            "整理|总结|汇总|生成|[做写画出] ?一?[个份]|^(?:make|create|write|draw) (?:me )?an? |^(?:make|create|write|build|generate|prepare|produce|draft|do|need|want|just|only|some|new)(?: me| us)?(?: some| the| [0-9]+| [a-z]+teen| two| three| four| five| six| seven| eight| nine| ten| eleven| twelve| twenty)? slides$",
-        )
-    });
-    static THEN_WORK: LazyLock<Regex> = LazyLock::new(|| {
-        pattern("^再?[做写画出] ?一?[个份]|整理成|^(?:make|create|write|draw) (?:me )?an? ")
-    });
+    patterns! { pattern:
+        STARTS_WORK = "整理|总结|汇总|生成|[做写画出] ?一?[个份]|^(?:make|create|write|draw) (?:me )?an? |^(?:make|create|write|build|generate|prepare|produce|draft|do|need|want|just|only|some|new)(?: me| us)?(?: some| the| [0-9]+| [a-z]+teen| two| three| four| five| six| seven| eight| nine| ten| eleven| twelve| twenty)? slides$";
+        THEN_WORK = "^再?[做写画出] ?一?[个份]|整理成|^(?:make|create|write|draw) (?:me )?an? ";
+    }
     let clauses = clauses(text);
     let Some((first, later)) = clauses.split_first() else { return false };
     let asks = first.ends_with(['吗', '?', '？', '呢']);
@@ -132,8 +120,8 @@ pub fn is_instruction(text: &str) -> bool {
 
 /// What a message to the bot says of the subject. A wish about the result's form is no fact.
 pub fn without_wishes(text: &str) -> String {
-    static FORM: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(concat!(
+    patterns! { pattern:
+        FORM = concat!(
             "<slide>|[那这一](?:[页节]|段(?:[^时日期路]|$))|^(?:标题|题目)|[改换写]得|润色|翻译?成[中英]文",
             // A colour, a language or a length is the result's only where nothing else is named.
             "|^(?:[这那][个份]|全部|整个|都|方案|报告|文档|ppt|主题|配色|风格|背景|页数)*",
@@ -141,8 +129,8 @@ pub fn without_wishes(text: &str) -> String {
             "(?:[中英]文|[深暗黑绿蓝浅]色|(?:<n>) ?页)",
             r"|\b(?:slides?|section|paragraph|theme|the title)\b|^translate ",
             r"|^\w+ (?:it|this|the deck|the document|to) .*\b(?:pages|english|chinese|dark)$",
-        ))
-    });
+        );
+    }
     // Pasted material keeps its lines and its punctuation.
     if text.trim().contains('\n') {
         return text.to_owned();
@@ -173,7 +161,9 @@ impl Reviser<'_> {
 
     /// Why these words of an instruction cannot be followed, where code can tell.
     pub fn obstacle(&self, clause: &str) -> Option<Notice> {
-        static SLIDE: LazyLock<Regex> = LazyLock::new(|| pattern("<slide>"));
+        patterns! { pattern:
+            SLIDE = "<slide>";
+        }
         let (words, slides) = (clause.to_owned(), self.deck().len());
         if names_no_day(clause) {
             return Some(Notice::NoSuchDay { words });
@@ -287,7 +277,9 @@ fn shift(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
 }
 
 fn swap(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
-    static SWAPS: LazyLock<Regex> = LazyLock::new(|| pattern("换|对调|swap"));
+    patterns! { pattern:
+        SWAPS = "换|对调|swap";
+    }
     let (a, b) = (work.slide_named(part(found, "a"))?, work.slide_named(part(found, "b"))?);
     let (first, last, id) = (a.min(b), a.max(b), |at: usize| work.deck()[at].id.as_str());
     let before_first = first.checked_sub(1).map_or("", id);

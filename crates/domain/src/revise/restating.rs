@@ -1,8 +1,6 @@
 //! The plain instructions that change a fact.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use super::Reviser;
 use super::clauses::{part, pattern};
@@ -10,12 +8,13 @@ use crate::edit::{Edit, Op};
 use crate::facts::{Brief, Fact, Kind, Status};
 use crate::language::folded;
 use crate::language::naming::{best, likeness};
+use crate::language::patterns::patterns;
 use crate::language::values::{Value, sole};
 
-static COUNT: LazyLock<Regex> =
-    LazyLock::new(|| pattern("[人个家次天]数|数量|名额|headcount|number of|count|seats"));
-static MONEY: LazyLock<Regex> =
-    LazyLock::new(|| pattern("预算|费|价|成本|金额|budget|cost|price|fee|spend"));
+patterns! { pattern:
+    COUNT = "[人个家次天]数|数量|名额|headcount|number of|count|seats";
+    MONEY = "预算|费|价|成本|金额|budget|cost|price|fee|spend";
+}
 
 /// The facts that can be given a value. Any side of a dispute stands for all of them.
 pub(super) fn standing(brief: &Brief) -> impl Iterator<Item = &Fact> {

@@ -1,9 +1,7 @@
 //! Noticing that later talk changes what a delivered version cites.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::clauses::is_conditional;
@@ -13,6 +11,7 @@ use crate::content::{Citations, Content};
 use crate::extract::{self};
 use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
 use crate::language::naming::{best, is_telling, likeness};
+use crate::language::patterns::{pattern, patterns};
 use crate::language::{excerpt, folded, values};
 use crate::review::Spot;
 
@@ -65,9 +64,9 @@ impl Correction {
 
 /// Whether these words could be part of a correction. It spares most messages any reading.
 pub fn may_correct(text: &str) -> bool {
-    static CHANGES: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("改|换|不用|不是|取消|不做|推迟|提前|instead|switch|chang|no longer|replac|cancel|mov(?:e|ing)|push|slip|drop").expect("valid")
-    });
+    patterns! { pattern:
+        CHANGES = "改|换|不用|不是|取消|不做|推迟|提前|instead|switch|chang|no longer|replac|cancel|mov(?:e|ing)|push|slip|drop";
+    }
     CHANGES.is_match(&folded(text))
         || extract::may_hand_over(text)
         || !values::scan(text, None).is_empty()
@@ -92,10 +91,9 @@ fn asks(text: &str) -> bool {
 
 /// Whether the message says that the fact's value stands after all.
 fn reaffirms(said: &Message, fact: &Fact) -> bool {
-    static STILL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"还是|仍然?[是为]|不变|照旧|维持|改回|\b(?:still|stays|remains|back to)\b")
-            .expect("valid")
-    });
+    patterns! { pattern:
+        STILL = r"还是|仍然?[是为]|不变|照旧|维持|改回|\b(?:still|stays|remains|back to)\b";
+    }
     let plain = folded(&said.text);
     STILL.is_match(&plain)
         && !asks(&plain)

@@ -1,9 +1,5 @@
-//! The word classes, and the lists in `words/` that fill them.
-//!
-//! In a list, a line such as `[done calm]` gives the classes of the words below it. `_` joins the
-//! words of a phrase, `#` is any number, and a final `*` is any ending. A word that is listed twice
-//! has the classes of both places. The longest entry wins, so 不错 hides the 不 in it, and `[]`
-//! lists words that only hide others.
+//! The word classes, and the lists in `words/` that fill them. See [`classes`] for their format.
+//! Here `#` also stands for any number, and a final `*` for any ending.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,18 +8,8 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 
 use super::spelling::spelled;
-
-/// A set of the classes below.
-pub(super) type Classes = u64;
-
-macro_rules! classes {
-    ($($(#[$doc:meta])* $name:ident)+) => {
-        const NAMES: &[&str] = &[$(stringify!($name)),+];
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Bit { $($name),+ }
-        $($(#[$doc])* pub(super) const $name: Classes = 1 << Bit::$name as u32;)+
-    };
-}
+pub(super) use crate::language::classes::Classes;
+use crate::language::classes::{self, classes};
 
 classes! {
     /// Danger to life or to a building: 起火, "ambulance".
@@ -107,15 +93,8 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         include_str!("words/work.txt"),
     ];
     let mut words = BTreeMap::<String, Classes>::new();
-    let mut classes = 0;
-    for line in lists.iter().flat_map(|list| list.lines()).filter(|line| !line.starts_with("# ")) {
-        if let Some(names) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-            classes = names.split_whitespace().map(named).fold(0, |all, class| all | class);
-            continue;
-        }
-        for word in line.split_whitespace() {
-            *words.entry(entry(word)).or_default() |= classes;
-        }
+    for (word, classes) in classes::entries(&lists, NAMES) {
+        *words.entry(entry(&word)).or_default() |= classes;
     }
     // A full automaton would search faster, but takes too long to build after a cold start.
     let finder = AhoCorasick::builder()
@@ -128,16 +107,11 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
 });
 
 fn entry(word: &str) -> String {
-    let mut entry = spelled(&word.trim_end_matches('*').replace('_', " ").replace('#', "0"));
+    let mut entry = spelled(&word.trim_end_matches('*').replace('#', "0"));
     if word.ends_with('*') {
         entry.pop();
     }
     entry
-}
-
-fn named(name: &str) -> Classes {
-    let bit = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-    1 << bit.expect("the lists are constant and tested")
 }
 
 /// The known words of a text that is already [`spelled`], in order.

@@ -1,11 +1,10 @@
 //! WebVTT and SRT captions. Teams names a speaker as `<v Name>`, and Zoom as `Name: text`.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
+use domain::language::patterns::{pattern, patterns};
 use html_escape::decode_html_entities;
 use jiff::SignedDuration;
-use regex::Regex;
 
 use super::{Format, Input};
 use crate::draft::{Draft, Drafts, one_line};
@@ -19,10 +18,10 @@ const UNKNOWN: &str = "Unknown speaker";
 const PAUSE: SignedDuration = SignedDuration::from_secs(2);
 const TURN_BYTES: usize = 1000;
 
-static VOICE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^(?:\.[^\s>]*)?\s+([^>]*)>").expect("the pattern is valid"));
-static TAG: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"</?[a-zA-Z][^<>]*>|<[0-9:.]+>").expect("the pattern is valid"));
+patterns! { pattern:
+    VOICE = r"^(?:\.[^\s>]*)?\s+([^>]*)>";
+    TAG = r"</?[a-zA-Z][^<>]*>|<[0-9:.]+>";
+}
 
 pub(super) struct Captions;
 

@@ -1,10 +1,8 @@
 //! The JSON of the official Lark CLI's `im` commands. It has turned each body into text, lists the
 //! newest first, gives times to the minute, and keeps a thread's replies inside its first message.
 
-use std::sync::LazyLock;
-
+use domain::language::patterns::{pattern, patterns};
 use html_escape::decode_html_entities;
-use regex::Regex;
 
 use super::{Format, Input};
 use crate::draft::{Draft, Drafts};
@@ -14,20 +12,14 @@ use crate::lines;
 use crate::time::Stamp;
 use crate::timeline::Timeline;
 
-/// `[2026-11-02T09:30:05+08:00] 苏晚:`, above each message of a forward.
-static FORWARDED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^ *\[([0-9]{4}-[-0-9]+T[-+:0-9Z]+|unknown)\] (.+):$")
-        .expect("the pattern is valid")
-});
-/// What stands for a picture, a file or a body that the CLI could not read.
-static STAND_IN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?x)!?\[(?:Image|Media|Voice|Sticker|(?:Chat|User)\ card)(?::\ [^\]]*)?\](?:\(img_[^)]*\))?
+patterns! { pattern:
+    /// `[2026-11-02T09:30:05+08:00] 苏晚:`, above each message of a forward.
+    FORWARDED = r"^ *\[([0-9]{4}-[-0-9]+T[-+:0-9Z]+|unknown)\] (.+):$";
+    /// What stands for a picture, a file or a body that the CLI could not read.
+    STAND_IN = r"(?x)!?\[(?:Image|Media|Voice|Sticker|(?:Chat|User)\ card)(?::\ [^\]]*)?\](?:\(img_[^)]*\))?
         | \[(?:Invalid\ [a-z\ ]+\ JSON|Rich\ text\ message)\]
-        | <(?:file|folder|video|audio|hongbao)\b[^>]*/> | </?forwarded_messages/?>",
-    )
-    .expect("the pattern is valid")
-});
+        | <(?:file|folder|video|audio|hongbao)\b[^>]*/> | </?forwarded_messages/?>";
+}
 
 pub(super) struct LarkCli;
 

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use domain::language::patterns::pattern;
 use regex::Regex;
 
 /// A mark counts only at the edge of a word, so `3~5 days` and `2*3*4` stay.
 fn styled(mark: &str) -> Regex {
-    let pattern = r"(?<before>^|[\s(])MARK(?<inner>[^\sMARK](?:[^MARK\n]*[^\sMARK])?)MARK(?<after>$|[\s.,;:!?)，。])";
-    Regex::new(&pattern.replace("MARK", mark)).expect("the pattern is valid")
+    let source = r"(?<before>^|[\s(])MARK(?<inner>[^\sMARK](?:[^MARK\n]*[^\sMARK])?)MARK(?<after>$|[\s.,;:!?)，。])";
+    pattern(&source.replace("MARK", mark))
 }
 
 static STRUCK: LazyLock<Regex> = LazyLock::new(|| styled("~"));

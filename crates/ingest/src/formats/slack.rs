@@ -1,9 +1,8 @@
 //! Slack's export and its `conversations.history` pages. `users.json` may stand in the same text.
 
-use std::sync::LazyLock;
-
+use domain::language::patterns::{pattern, patterns};
 use html_escape::decode_html_entities;
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use super::{Format, Input, markup};
 use crate::draft::{Draft, Drafts};
@@ -17,10 +16,10 @@ use crate::timeline::Timeline;
 const SPOKEN: [&str; 5] = ["", "thread_broadcast", "reply_broadcast", "me_message", "file_share"];
 const NAMES: &[&str] = &["real_name", "display_name", "name"];
 
-/// `<@U123>`, `<#C123|general>`, `<!here>`, `<https://example.com|the test>`.
-static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"<((?:[@#!]|[a-z]+:)[^<>|\s]+)(?:\|([^<>]*))?>").expect("the pattern is valid")
-});
+patterns! { pattern:
+    /// `<@U123>`, `<#C123|general>`, `<!here>`, `<https://example.com|the test>`.
+    REFERENCE = r"<((?:[@#!]|[a-z]+:)[^<>|\s]+)(?:\|([^<>]*))?>";
+}
 
 pub(super) struct Slack;
 

@@ -1,9 +1,7 @@
 //! The text that WeFlow and WeChatMsg export: `2026-11-02 09:30:05 苏晚` after a blank line, above
 //! each message. WeFlow puts the name in single quotes. A system line has no message below it.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use domain::language::patterns::{pattern, patterns};
 
 use super::{Format, Input};
 use crate::draft::{Draft, Drafts};
@@ -12,10 +10,9 @@ use crate::pasted::line::{is_name, name_and_time};
 use crate::time::Stamp;
 use crate::{lines, wordless};
 
-static HEAD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^([0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2} +(?:[上下]午 ?)?[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?: [AP]M)?) +(.+)$")
-        .expect("the pattern is valid")
-});
+patterns! { pattern:
+    HEAD = r"^([0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2} +(?:[上下]午 ?)?[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?: [AP]M)?) +(.+)$";
+}
 
 /// The time, and what follows it.
 pub(super) fn head(line: &str) -> Option<[&str; 2]> {

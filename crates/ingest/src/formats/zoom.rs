@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use domain::language::patterns::pattern;
 use regex::{Captures, Regex};
 
 use super::{Format, Input};
@@ -17,7 +18,7 @@ static HEADS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         format!(r"^{time}\t(?<name>[^:\t]+):\t(?<text>.*)$"),
         format!(r"^\[(?<name>[^\]]+)\] {time}$"),
     ]
-    .map(|head| Regex::new(&head).expect("the pattern is valid"))
+    .map(|head| pattern(&head))
 });
 
 fn head(line: &str) -> Option<Captures<'_>> {

@@ -1,6 +1,6 @@
 //! Figures that stand alone on a slide, each with its name above, below or beside it.
 
-use domain::material::is_figure;
+use domain::language::cells::is_figure;
 
 use super::text::could_be_heading;
 

@@ -4,7 +4,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use domain::material::{LEFT_OUT, Merged, Omission, is_figure};
+use domain::language::cells::is_figure;
+use domain::material::{LEFT_OUT, Merged, Omission};
 
 use super::runs::Said;
 use super::{COLUMNS, Outcome, Parts};

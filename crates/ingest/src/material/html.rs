@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use domain::language::single_spaced;
 use regex::bytes::Regex;
 use scraper::{ElementRef, Html};
 
@@ -28,18 +29,14 @@ pub(super) fn read(bytes: &[u8], parts: &mut Parts) -> Outcome {
     let page = Html::parse_document(&decoded(bytes, encoding.as_deref())?);
     let root = page.root_element();
     let named = |name| root.descendent_elements().filter(move |each| each.value().name() == name);
-    let title = named("title").next().map(|title| spaced(&title.text().collect::<String>()));
+    let title = named("title").next().map(|title| single_spaced(&title.text().collect::<String>()));
     if let Some(title) = title.filter(|title| !title.is_empty()) {
         parts.name = title;
     }
     let article = named("article").next().filter(|_| named("article").count() == 1);
     let mut line = String::new();
     walk(article.or_else(|| named("main").next()).unwrap_or(root), 0, &mut line, parts)?;
-    parts.block(None, &spaced(&line))
-}
-
-fn spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    parts.block(None, &single_spaced(&line))
 }
 
 fn is_shown(element: ElementRef) -> bool {
@@ -76,20 +73,20 @@ fn walk(element: ElementRef, depth: usize, line: &mut String, parts: &mut Parts)
             walk(inner, depth + 1, line, parts)?;
             continue;
         }
-        parts.block(None, &spaced(&std::mem::take(line)))?;
+        parts.block(None, &single_spaced(&std::mem::take(line)))?;
         let lays_out = || {
             let mut below = inner.descendent_elements().skip(1);
             below.any(|each| matches!(each.value().name(), "table" | "h1" | "h2"))
         };
         match name.strip_prefix('h').and_then(|level| level.parse().ok()) {
-            Some(level) => parts.block(Some(level), &spaced(&words(inner, depth)))?,
+            Some(level) => parts.block(Some(level), &single_spaced(&words(inner, depth)))?,
             None if name == "table" && !lays_out() => {
                 let rows = rows(inner, parts)?;
                 parts.table(parts.next_block(), rows);
             }
             None => {
                 walk(inner, depth + 1, line, parts)?;
-                parts.block(None, &spaced(&std::mem::take(line)))?;
+                parts.block(None, &single_spaced(&std::mem::take(line)))?;
             }
         }
     }
@@ -106,7 +103,7 @@ fn rows(table: ElementRef, parts: &mut Parts) -> Outcome<Vec<Vec<String>>> {
                 |name| cell.attr(name).and_then(|n| n.parse().ok()).unwrap_or(1).clamp(1, COLUMNS);
             let left =
                 grid.get(top).map_or(0, |row| row.iter().take_while(|c| c.is_some()).count());
-            let text = if is_shown(cell) { spaced(&words(cell, 0)) } else { String::new() };
+            let text = if is_shown(cell) { single_spaced(&words(cell, 0)) } else { String::new() };
             grid.resize(grid.len().max(top + span("rowspan")), Vec::new());
             let merged = domain::material::Merged::new(&text);
             for (lower, row) in grid[top..top + span("rowspan")].iter_mut().enumerate() {

@@ -1,8 +1,7 @@
 //! A number as its format shows it.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use domain::language::patterns::{pattern, patterns};
+use domain::language::single_spaced;
 use ssfmt::ast::{DatePart, FormatPart};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
@@ -11,16 +10,14 @@ const CODE_CHARS: usize = 255;
 /// Past the year 9999.
 const LAST_DAY: f64 = 2_958_465.0;
 
-/// Other numerals and calendars, which spell the same value.
-static NUMERALS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)\[(?:dbnum|natnum|\$-)[^\]]*\]").expect("valid"));
-static DIGITS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[0-9][0-9,]*(?:\.[0-9]+)?").expect("valid"));
-/// `#.##` shows a half as .5.
-static BARE_POINT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^([-($¥€£]*)\.([0-9])").expect("valid"));
-static AFTER_CURRENCY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("([$¥￥€£]) ").expect("valid"));
+patterns! { pattern:
+    /// Other numerals and calendars, which spell the same value.
+    NUMERALS = r"(?i)\[(?:dbnum|natnum|\$-)[^\]]*\]";
+    DIGITS = r"[0-9][0-9,]*(?:\.[0-9]+)?";
+    /// `#.##` shows a half as .5.
+    BARE_POINT = r"^([-($¥€£]*)\.([0-9])";
+    AFTER_CURRENCY = "([$¥￥€£]) ";
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Precision {
@@ -139,7 +136,7 @@ impl Format {
         let Ok(shown) = parsed.try_format(nudged(number, parsed), &options) else {
             return general(number);
         };
-        let shown = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+        let shown = single_spaced(&shown);
         let shown = BARE_POINT.replace(&shown, "${1}0.$2");
         let shown = shown.strip_suffix('.').filter(|_| number.fract() == 0.0).unwrap_or(&shown);
         let shown = signed(&AFTER_CURRENCY.replace(shown, "$1"), number);

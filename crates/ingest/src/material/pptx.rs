@@ -1,6 +1,7 @@
 //! PowerPoint decks: each shown slide's title, text, tables, SmartArt and the data behind its charts.
 
-use domain::material::{Locator, Unreadable, is_figure};
+use domain::language::cells::is_figure;
+use domain::material::{Locator, Unreadable};
 use roxmltree::Node;
 
 use super::cards::{self, TextBox};

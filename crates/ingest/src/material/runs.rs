@@ -1,14 +1,11 @@
 //! A line of text from runs that are set in different ways.
 
-use std::sync::LazyLock;
+use domain::language::patterns::{pattern, patterns};
 
-use regex::Regex;
-
-/// [2], 注3 and 1,2 point at notes. So does a raised 1, which as a power would change nothing.
-static NOTE_MARK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:[\[(（【]?[注註]?[0-9,，– -]+[\])）】]|[注註][0-9]+|[0-9]+(?:, ?[0-9]+)+|1)$")
-        .expect("valid")
-});
+patterns! { pattern:
+    /// [2], 注3 and 1,2 point at notes. So does a raised 1, which as a power would change nothing.
+    NOTE_MARK = r"^(?:[\[(（【]?[注註]?[0-9,，– -]+[\])）】]|[注註][0-9]+|[0-9]+(?:, ?[0-9]+)+|1)$";
+}
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Setting {

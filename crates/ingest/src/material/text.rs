@@ -1,8 +1,7 @@
 //! Plain text, and telling a heading by its words where nothing marks it.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use domain::language::patterns::{pattern, patterns};
+use domain::language::vocabulary::ORDINALS;
 
 use super::{Outcome, Parts};
 
@@ -10,15 +9,10 @@ const HEADING_BYTES: usize = 72;
 /// A line this long may have been wrapped.
 const WRAPPED_CHARS: usize = 30;
 
-static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
-    let number = "[一二三四五六七八九十]+";
-    Regex::new(&format!("^(?:({number}、|第{number}(?:章|部分))|[(（]{number}[)）])"))
-        .expect("valid")
-});
-static ITEM: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:[•·▪●◦■◆➢\u{f0a7}\u{f0b7}]|[-*–] |[(（]?[0-9]{1,2}(?:[、)）]|\. ))")
-        .expect("valid")
-});
+patterns! { pattern:
+    NUMBERED = format!("^(?:([{ORDINALS}]+、|第[{ORDINALS}]+(?:章|部分))|[(（][{ORDINALS}]+[)）])");
+    ITEM = r"^(?:[•·▪●◦■◆➢\u{f0a7}\u{f0b7}]|[-*–] |[(（]?[0-9]{1,2}(?:[、)）]|\. ))";
+}
 
 pub(super) fn could_be_heading(line: &str) -> bool {
     let line = line.trim();

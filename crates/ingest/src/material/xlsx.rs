@@ -2,25 +2,25 @@
 //! of a text are set.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
 
+use domain::language::patterns::{pattern, patterns};
 use domain::material::{Locator, Omission, Unreadable};
 use quick_xml::events::{BytesStart, Event};
-use regex::{Captures, Regex};
+use regex::Captures;
 use roxmltree::Node;
 
-use super::drawing;
 use super::number::{Format, built_in};
 use super::package::{Element, Package, is_true, parse};
 use super::runs::Setting;
 use super::sheet::{self, Rich, Sheet, Style, Value};
-use super::{Outcome, Parts};
+use super::{Outcome, Parts, drawing};
 
 pub(super) const WORKBOOK: &str = "xl/workbook.xml";
 const LAST_ROW: usize = 1 << 20;
 
-static ESCAPE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("_x([0-9A-Fa-f]{4})_").expect("valid"));
+patterns! { pattern:
+    ESCAPE = "_x([0-9A-Fa-f]{4})_";
+}
 
 pub(super) fn read(package: &mut Package, parts: &mut Parts) -> Outcome {
     let (text, relations) = (package.text(WORKBOOK)?, package.relations(WORKBOOK)?);

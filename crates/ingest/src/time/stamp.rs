@@ -1,10 +1,11 @@
 //! One written time, in the spellings that chat apps, spreadsheets and people use.
 
-use std::sync::LazyLock;
-
+use domain::language::narrow;
+use domain::language::patterns::{pattern, patterns};
+use domain::language::vocabulary::{CHINESE_DAYS, CHINESE_WEEK, MONTHS, WEEKDAYS};
 use jiff::civil::{self, Date, DateTime, Time};
 use jiff::{SignedDuration, Timestamp};
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use super::DateOrder;
 use crate::error::{Cause, Place, Problem};
@@ -33,32 +34,20 @@ pub(super) enum Day {
 }
 
 const LONGEST_STAMP_BYTES: usize = 80;
-const MONTHS: &str =
-    "january february march april may june july august september october november december";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 
-/// A clock at the end of a stamp. Its zone is matched only to be dropped.
-static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?x)(?<before>凌晨|半夜|清晨|早上|上午|中午|下午|傍晚|晚上|午前|午後|오전|오후)?\ *
+patterns! { pattern:
+    /// A clock at the end of a stamp. Its zone is matched only to be dropped.
+    CLOCK = r"(?x)(?<before>凌晨|半夜|清晨|早上|上午|中午|下午|傍晚|晚上|午前|午後|오전|오후)?\ *
         (?<hour>[0-9]{1,2})[:时点](?<minute>[0-9]{2})
         (?:[:分](?<second>[0-9]{2})(?:[.,][0-9]+)?)?[分秒]?
         \ *(?<after>[ap]\.?\ ?m\.?|vorm\.|nachm\.|上午|下午)?
         \ *(?:z|utc|gmt|[ecmp][sd]t|ces?t|[bijk]st|hkt|sgt)?
-        \ *(?:[+-][0-9]{1,2}(?::?[0-9]{2})?)?(?:\[[a-z_/]+\])?$",
-    )
-    .expect("the pattern is valid")
-});
-
-static DAY_PART: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?x)(?<number>[0-9]+)(?:st|nd|rd|th)?
-        | (?<relative>今天|昨天|前天|today|yesterday|(?:星期|周|礼拜)[一二三四五六日天])
+        \ *(?:[+-][0-9]{1,2}(?::?[0-9]{2})?)?(?:\[[a-z_/]+\])?$";
+    DAY_PART = format!(r"(?x)(?<number>[0-9]+)(?:st|nd|rd|th)?
+        | (?<relative>今天|昨天|前天|today|yesterday|(?:{CHINESE_WEEK})[{CHINESE_DAYS}])
         | (?<filler>[-/.,()年月日号\ ]+)
-        | [a-z]+ | .",
-    )
-    .expect("the pattern is valid")
-});
+        | [a-z]+ | .");
+}
 
 impl Stamp {
     /// A date, a clock, both, an epoch time or a spreadsheet's serial number.
@@ -173,10 +162,9 @@ pub(super) fn date(year: i16, month: i16, day: i16) -> Option<Date> {
 /// Half-width, lower case, and one kind of space and dash.
 fn plain_char(c: char) -> char {
     match c {
-        '！'..='～' => char::from((c as u32 - 0xFEE0) as u8).to_ascii_lowercase(),
         '‐'..='―' | '−' => '-',
         _ if c.is_whitespace() => ' ',
-        _ => c.to_ascii_lowercase(),
+        _ => narrow(c).to_ascii_lowercase(),
     }
 }
 
@@ -240,5 +228,5 @@ fn parse_day(text: &str) -> Option<Day> {
 /// The position, from 1, of the name that the word spells or abbreviates.
 fn named(names: &str, word: &str) -> Option<i16> {
     let spelled = |(name, _): &(&str, i16)| word.len() >= 3 && name.starts_with(word);
-    names.split(' ').zip(1..).find(spelled).map(|(_, position)| position)
+    names.split('|').zip(1..).find(spelled).map(|(_, position)| position)
 }

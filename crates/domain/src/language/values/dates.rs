@@ -10,39 +10,37 @@ use regex::{Captures, Regex};
 use crate::language::calendar;
 use crate::language::calendar::{days_from, months_from, part_of_month, shift};
 use crate::language::numerals::small;
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
 use crate::language::values::quantities::starts_with_unit;
 use crate::language::values::{Form, Value, around, inside_a_code};
+use crate::language::vocabulary::{
+    CHINESE_DAYS, CHINESE_WEEK, MONTHS, NUMERALS, SHORT_MONTHS, WEEKDAYS,
+};
 
-const N: &str = r"(?:\d{1,2}|[一二两三四五六七八九十]{1,3})";
-const MONTH: &str =
-    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|
-    sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
-
-cues! {
+patterns! { cue:
     FULL = r"(?<year>20\d\d)[-/.](?<month>\d{1,2})[-/.](?<day>\d{1,2})";
-    CHINESE = format!(r"(?:(?<year>20\d\d) ?年 ?|(?<years>[今明去])年)?(?<month>{N}) ?月
-        (?:(?<part>底|末|初|[上中下]旬)|份| ?(?<day>{N}) ?(?:[-~到至]\d{{1,2}})?[日号])?");
+    CHINESE = format!(r"(?:(?<year>20\d\d) ?年 ?|(?<years>[今明去])年)?(?<month>(?:\d{{1,2}}|[{NUMERALS}]{{1,3}})) ?月
+        (?:(?<part>底|末|初|[上中下]旬)|份| ?(?<day>(?:\d{{1,2}}|[{NUMERALS}]{{1,3}})) ?(?:[-~到至]\d{{1,2}})?[日号])?");
     CHINESE_SHORT = r"(?<month>\d{1,2})月(?<day>\d{1,2})";
-    MONTH_FIRST = format!(r"\b(?<month>{MONTH})\.? ?(?:the )?(?<day>\d{{1,2}})(?:st|nd|rd|th)?
+    MONTH_FIRST = format!(r"\b(?<month>{MONTHS}|sept|{SHORT_MONTHS})\.? ?(?:the )?(?<day>\d{{1,2}})(?:st|nd|rd|th)?
         (?:[-–]\d{{1,2}}(?:st|nd|rd|th)?)?(?:,? (?<year>20[2-4]\d))?\b");
     DAY_FIRST = format!(r"\b(?:the )?(?<day>\d{{1,2}})(?:st|nd|rd|th)?(?:[-–]\d{{1,2}})? (?:of )?
-        (?<month>{MONTH})(?: (?<year>20[2-4]\d))?\b");
+        (?<month>{MONTHS}|sept|{SHORT_MONTHS})(?: (?<year>20[2-4]\d))?\b");
     MONTH_PART = format!(r"\b(?<part>early|mid|late|(?:end|start|beginning|middle) of)[- ]
-        (?<month>{MONTH})\b");
+        (?<month>{MONTHS}|sept|{SHORT_MONTHS})\b");
     NUMERIC = r"(?<month>\d{1,2})(?<mark>[/.])(?<day>\d{1,2})(?:/(?<year>20\d\d)|[号日])?";
-    DAY_ALONE = format!(r"(?:(?<months>下下|下|上|本|这)个?月)?(?<day>{N}) ?(?:号|日)|
+    DAY_ALONE = format!(r"(?:(?<months>下下|下|上|本|这)个?月)?(?<day>(?:\d{{1,2}}|[{NUMERALS}]{{1,3}})) ?(?:号|日)|
         \b(?:the )?(?<nth>\d{{1,2}})(?:st|nd|rd|th)\b");
     PERIOD_END = r"(?:(?<shift>下下|下|上|本|这|今|明)个?)?(?<period>月|年|季度)(?<part>底|末|初|中旬)|
         \b(?:end of (?:the )?(?:(?<next>this|next) )?(?<span>day|week|month|quarter|year)|
         eo(?<letter>[dwmqy])|(?<first>month|quarter|year)[- ]end)\b";
-    WEEK = r"(?:(?<shift>下下|下|上上|上|本|这)个?)?(?:周|星期|礼拜)(?<day>[一二三四五六日天末])?|
-        \b(?:(?<next>this|next|last) )?(?<name>(?:mon|tues|wednes|thurs|fri|satur|sun)day|
-        mon|tues?|weds?|thu|thurs?|fri|weekend|week)\b";
-    NEAR = format!(r"大后天|后天|[明今昨][天日晚早]|前天|(?<count>{N})(?<unit>天|周)之?后|
+    WEEK = format!(r"(?:(?<shift>下下|下|上上|上|本|这)个?)?(?:{CHINESE_WEEK})(?<day>[{CHINESE_DAYS}末])?|
+        \b(?:(?<next>this|next|last) )?(?<name>{WEEKDAYS}|
+        mon|tues?|weds?|thu|thurs?|fri|weekend|week)\b");
+    NEAR = format!(r"大后天|后天|[明今昨][天日晚早]|前天|(?<count>(?:\d{{1,2}}|[{NUMERALS}]{{1,3}}))(?<unit>天|周)之?后|
         \b(?:day after tomorrow|tomorrow|tmrw?|today|tonight|yesterday|last night|
         this (?:morning|afternoon|evening)|in (?<number>\d{{1,2}}) (?<span>day|week)s?)\b");
-    CLOCK = format!(r"(?:(?<half>凌晨|早上|上午|中午|下午|傍晚|晚上|早|晚) ?)?(?<hour>{N})
+    CLOCK = format!(r"(?:(?<half>凌晨|早上|上午|中午|下午|傍晚|晚上|早|晚) ?)?(?<hour>(?:\d{{1,2}}|[{NUMERALS}]{{1,3}}))
         (?::(?<minute>\d\d)(?: ?(?<noon>[ap]m)\b)?| ?(?<bare>[ap]m)\b|
         (?<dian>点)(?:(?<thirty>半)|(?<past>\d\d)分?|钟|整)?)");
     /// 3号 before one of these is a place or a thing.

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use jiff::civil::DateTime;
 
-use crate::language::patterns::cues;
+use crate::language::narrow;
+use crate::language::patterns::{cue, patterns};
 
 /// Anything longer is no value.
 pub const MAX_CHARS: usize = 40;
@@ -65,7 +66,7 @@ impl Value {
     }
 }
 
-cues! {
+patterns! { cue:
     /// Placeholders, emoji codes and links.
     pub(crate) NOT_WORDS = r"\[[^\[\] \n]{1,16}\]|https?://[!-~]+|(?:[0-9.]+ ?[×x*] ?)?[0-9][0-9.,]*[⁺⁻]?[⁰¹²³⁴-⁹]+";
     SPACED_GROUPS = r"(?<head>(?:(?<sign>[$￥¥€£] ?)|^|[^0-9a-z.,:/#-])[1-9][0-9]{0,2})(?<groups>(?: [0-9]{3})+)\b";
@@ -124,7 +125,7 @@ fn fold(text: &str) -> (String, Vec<usize>) {
     for (at, c) in text.char_indices() {
         let c = match c {
             '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '％' | '．' | '／' | '：' | '＄' | '～' => {
-                char::from_u32(c as u32 - 0xfee0).unwrap_or(c)
+                narrow(c)
             }
             c if c.is_whitespace() && !c.is_ascii() => ' ',
             _ => c,

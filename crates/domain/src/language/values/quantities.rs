@@ -3,17 +3,16 @@
 use regex::Captures;
 
 use crate::language::numerals;
-use crate::language::patterns::cues;
+use crate::language::patterns::{cue, patterns};
 use crate::language::values::{Form, Value, around, inside_a_code};
+use crate::language::vocabulary::{DECIMAL, NUMERALS};
 use crate::language::words::is_function_word;
 
-const DIGITS: &str = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?";
-
-cues! {
+patterns! { cue:
     NUMBER = format!(r"(?<sign>(?:us|hk)?\$|[￥¥€£]|百分之|\b(?:usd|rmb|cny|eur|gbp|net) ?)?
-        (?:(?<digits>{DIGITS})(?<range>[kw]?[-~–]\$?{DIGITS})?
+        (?:(?<digits>{DECIMAL})(?<range>[kw]?[-~–]\$?{DECIMAL})?
         (?:多? ?(?<scale>千万|百万|[万亿千]|(?:k|w|m|mn|mil|million|bn|b|billion|thousand|grand)\b))?|
-        (?<words>[零一二两三四五六七八九十百千万亿]+(?:点[零一二三四五六七八九]+)?|半|
+        (?<words>[零{NUMERALS}百千万亿]+(?:点[零一二三四五六七八九]+)?|半|
         \b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty)\b)(?:多?(?<large>[万亿]))?)");
     OFFER = r"满 ?\d+元? ?[减送返] ?\d+元?|买[一二两三\d]+送[一二两三\d]+|\d+(?:积?分|元|块)[抵积换兑返送]\d+(?:积?分|元|块)?";
     UNIT = r"^[多余+]? ?(?:(?<percent>%|个百分点|个点|percent\b|pct\b)|(?<tenths>折|成)|

@@ -1,10 +1,9 @@
 //! From the regions of each page to headings, paragraphs and tables.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
+use domain::language::patterns::{pattern, patterns};
 use domain::material::Locator;
-use regex::Regex;
 
 use super::columns::Region;
 use super::lines::{Line, is_figure, wrap};
@@ -26,10 +25,10 @@ const RAGGED: f64 = 6.0;
 const MEASURE: f64 = 18.0;
 const STOPS: [char; 9] = ['。', '！', '？', '.', '!', '?', ':', '：', '”'];
 
-/// What is left of a number that has a glyph with no name would be another number.
-static BROKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:[0-9][0-9.,]*)?\x{fffd}(?:[\x{fffd}.,]*[0-9\x{fffd}])*").expect("valid")
-});
+patterns! { pattern:
+    /// What is left of a number that has a glyph with no name would be another number.
+    BROKEN = r"(?:[0-9][0-9.,]*)?\x{fffd}(?:[\x{fffd}.,]*[0-9\x{fffd}])*";
+}
 
 enum Block {
     Text { level: Option<u8>, text: String, size: f64, is_open: bool },

@@ -1,9 +1,7 @@
 //! From glyphs to words, and from words to lines.
 
-use std::sync::LazyLock;
-
+use domain::language::patterns::{pattern, patterns};
 use hayro_interpret::kurbo::Rect;
-use regex::Regex;
 
 use super::symbols::{BOXES, UNKNOWN};
 use crate::material::text::{is_item, unwrap};
@@ -13,11 +11,10 @@ const SPACE: f64 = 0.16;
 const NARROW_GUTTER: f64 = 0.55;
 const GUTTER: f64 = 1.2;
 
-static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^[-−–+(（$¥￥€£ ]*[0-9][0-9,./:-]*[%)）*]*[万亿]?元?$").expect("valid")
-});
-static GROUPED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]{1,2})?$").expect("valid"));
+patterns! { pattern:
+    FIGURE = r"^[-−–+(（$¥￥€£ ]*[0-9][0-9,./:-]*[%)）*]*[万亿]?元?$";
+    GROUPED = r"^[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]{1,2})?$";
+}
 
 /// A glyph, a word, or a run of words with no wide gap in it.
 #[derive(Clone)]

@@ -1,38 +1,30 @@
 //! Dates and numbers by what they mean, whatever their spelling.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use jiff::civil::{Date, DateTime, date};
-use regex::Regex;
 
-use crate::language::calendar::weekday_number;
-use crate::language::patterns::pattern;
-use crate::language::values::{Form, Value};
-use crate::language::{folded, numerals, values};
+use super::calendar::weekday_number;
+use super::numerals::{DIGITS, close, number_in};
+use super::patterns::{pattern, patterns};
+use super::values::{Form, Value};
+use super::vocabulary::{CHINESE_DAYS, CHINESE_WEEK, SHORT_MONTHS};
+use super::{folded, numerals, values};
 
 /// Stands in for the time of words that have none. Its month has 31 days, and its year a 29 February.
 const ANY_TIME: DateTime = date(2024, 1, 1).at(0, 0, 0, 0);
 const DAY_SECONDS: f64 = 86_400.0;
 
-pub(crate) static DIGITS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?"));
-static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern("20[0-9][0-9]"));
-static MONTH: LazyLock<Regex> =
-    LazyLock::new(|| pattern("月|[0-9][-/.][0-9]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"));
-static WEEKDAY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:周|星期|礼拜)([一二三四五六日天])|(?-u:\b)(mon(?:day)?(?-u:\b)|tue|wed|thu|fri|sat|sun)",
-    )
-});
-/// These leave no doubt which week a weekday is in.
-static NAMES_THE_WEEK: LazyLock<Regex> = LazyLock::new(|| pattern("^[下上本这]|last|this"));
-/// The 5 of 12月3-5日 and of Dec 3–5.
-static LAST_DAY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:^|[^-0-9])[0-9]{1,2}(?:st|nd|rd|th)? ?[-~–到至]([0-9]{1,2})"));
-static SCALE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(千万|百万|亿|万|千)|[0-9 ](k|w|m|mn|mil|million|bn|b|billion|thousand)(?-u:\b)")
-});
+patterns! { pattern:
+    YEAR = "20[0-9][0-9]";
+    MONTH = format!("月|[0-9][-/.][0-9]|{SHORT_MONTHS}");
+    WEEKDAY = format!(r"(?:{CHINESE_WEEK})([{CHINESE_DAYS}])|(?-u:\b)(mon(?:day)?(?-u:\b)|tue|wed|thu|fri|sat|sun)");
+    /// These leave no doubt which week a weekday is in.
+    NAMES_THE_WEEK = "^[下上本这]|last|this";
+    /// The 5 of 12月3-5日 and of Dec 3–5.
+    LAST_DAY = r"(?:^|[^-0-9])[0-9]{1,2}(?:st|nd|rd|th)? ?[-~–到至]([0-9]{1,2})";
+    SCALE = r"(千万|百万|亿|万|千)|[0-9 ](k|w|m|mn|mil|million|bn|b|billion|thousand)(?-u:\b)";
+}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Figure {
@@ -87,16 +79,8 @@ pub(crate) struct Day {
     pub is_dated: bool,
 }
 
-pub(crate) fn close(one: f64, other: f64) -> bool {
-    (one.abs() - other.abs()).abs() <= 1e-9 * one.abs().max(other.abs())
-}
-
-pub(crate) fn number_in(digits: &str) -> Option<f64> {
-    digits.replace(',', "").parse().ok()
-}
-
 /// The scales that a text speaks in, such as the 万 of a column's heading.
-pub(super) fn scales_in(text: &str) -> Vec<f64> {
+pub(crate) fn scales_in(text: &str) -> Vec<f64> {
     let plain = folded(text);
     let word =
         |found: regex::Captures| Some(numerals::scale(found.get(1).or(found.get(2))?.as_str()));
@@ -212,7 +196,7 @@ impl Figure {
     }
 
     /// Whether two things are unlikely to have this value by chance.
-    pub(super) fn is_distinctive(&self) -> bool {
+    pub(crate) fn is_distinctive(&self) -> bool {
         match self.meanings.first() {
             Some(Meaning::Number(number)) => number.size.abs() > 12.0,
             Some(Meaning::Day(day)) => day.names_month,
@@ -318,7 +302,7 @@ impl Meaning {
     }
 
     /// Likewise, taking the writer's word for what the speaker left out: a unit, a scale or a month.
-    pub(super) fn may_be(&self, said: &Self, scales: &[f64]) -> bool {
+    pub(crate) fn may_be(&self, said: &Self, scales: &[f64]) -> bool {
         match (self, said) {
             (Self::Number(own), Self::Number(said)) => own.may_be(said, scales),
             (Self::Day(own), Self::Day(said)) => {

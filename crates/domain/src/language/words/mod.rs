@@ -1,13 +1,22 @@
 //! Runs of content words, found by cutting text at its function words. Chinese needs no
-//! dictionary for that, only the compounds that hide a function character.
+//! dictionary for that, only the compounds that hide a function character. A segmenter's
+//! dictionary would add megabytes to every binary, and load on every cold start.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::lexicon::{CHINESE_CONTENT, CHINESE_FUNCTION, ENGLISH_FUNCTION, ENGLISH_VERB_NOUNS};
 use crate::language::{capitalized, is_han};
+
+/// Chinese pronouns, particles, adverbs, modals and light verbs.
+const CHINESE_FUNCTION: &str = include_str!("chinese-function.txt");
+/// Chinese content words that hold a function word and must not be cut there.
+const CHINESE_CONTENT: &str = include_str!("chinese-compounds.txt");
+/// English function words, and the verbs that tie a thing to its value.
+const ENGLISH_FUNCTION: &str = include_str!("english-function.txt");
+/// Function words that are nouns after an article.
+const ENGLISH_VERB_NOUNS: &str =
+    "move change update run stand set lock drop raise rise check cut pay costs quotes land";
 
 const LONGEST_WORD: usize = 4;
 /// About 12 Chinese characters, or five English words.
@@ -111,70 +120,4 @@ fn latin_word(before: &str, text: &str) -> (usize, bool) {
         .is_some_and(|last| last.ends_with(char::is_alphabetic) && !is_function_word(last));
     let past = after_noun && word.len() > 5 && word.ends_with("ed") && !word.ends_with("eed");
     (word.len(), name || noun || !past && !is_function_word(word))
-}
-
-/// What a phrase is about: its English stems and Chinese character pairs, hashed.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Terms(Vec<u64>);
-
-impl Terms {
-    pub fn of(text: &str) -> Self {
-        let mut terms = Vec::new();
-        for run in chunks(text) {
-            let run = text[run].to_lowercase();
-            let chars: Vec<char> = run.chars().collect();
-            terms.extend(chars.windows(2).filter(|pair| pair.iter().all(|c| is_han(*c))).map(hash));
-            let words = run.split(|c: char| !c.is_alphanumeric() || is_han(c));
-            terms.extend(words.filter(|word| !word.is_empty() && *word != "s").map(stem).map(hash));
-        }
-        Self::sorted(terms)
-    }
-
-    fn sorted(mut terms: Vec<u64>) -> Self {
-        terms.sort_unstable();
-        terms.dedup();
-        Self(terms)
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn shared(&self, other: &Self) -> usize {
-        self.0.iter().filter(|term| other.0.binary_search(term).is_ok()).count()
-    }
-
-    pub fn touches(&self, other: &Self) -> bool {
-        self.shared(other) > 0
-    }
-
-    pub fn within(&self, other: &Self) -> bool {
-        !self.is_empty() && self.shared(other) == self.0.len()
-    }
-
-    /// Whether most of the shorter phrase is in the longer.
-    pub fn resembles(&self, other: &Self) -> bool {
-        self.shared(other) * 2 > self.0.len().min(other.0.len())
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = u64> {
-        self.0.iter().copied()
-    }
-}
-
-pub fn stem(word: &str) -> &str {
-    let endings = ["ings", "ing", "ies", "ed", "es", "s", "e", "y"];
-    let stems = endings.iter().filter_map(|ending| word.strip_suffix(ending));
-    let stem = stems.into_iter().find(|stem| stem.len() >= 3).unwrap_or(word);
-    stem.strip_suffix("ment").filter(|verb| verb.len() >= 4).unwrap_or(stem)
-}
-
-fn hash(term: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    term.hash(&mut hasher);
-    hasher.finish()
 }

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use crate::language::patterns::{caseless, patterns};
+use super::patterns::{caseless, patterns};
 
 patterns! { caseless:
     NUMBER = r"^([-+(]?[$¥€£]? ?)([0-9][0-9., ]*[0-9])( ?[%€]?\)?)$";
