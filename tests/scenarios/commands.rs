@@ -10,7 +10,7 @@ async fn the_help_lists_every_command_in_the_askers_language() {
     let group = bot.group();
     for (language, ask) in ["/help", "@LarkPilot What can you do?"].into_iter().enumerate() {
         let help = group.ask("李娜", ask).await.shown();
-        for row in &TABLE {
+        for row in TABLE {
             assert!(
                 help.contains(&format!("/{}", row.slashes[0]))
                     && help.contains(row.examples[language]),
@@ -96,10 +96,12 @@ async fn the_bot_says_hello_and_names_what_it_lacks() {
 #[test]
 fn the_manual_has_every_command() {
     let manual = include_str!("../../docs/commands.md");
-    for domain::desk::Row { slash, examples: [chinese, english], .. } in &domain::desk::TABLE {
+    for domain::personal_command::Row { slash, examples: [chinese, english], .. } in
+        domain::personal_command::TABLE
+    {
         assert!(manual.contains(&format!("| `/{slash}` | {chinese}; {english} |")), "{slash}");
     }
-    for row in &TABLE {
+    for row in TABLE {
         let line =
             manual.lines().find(|line| line.starts_with(&format!("| `/{}`", row.slashes[0])));
         assert!(

@@ -8,9 +8,10 @@ mod updates;
 mod whiteboards;
 
 use app::tasks::Tasks;
+use domain::chat::Place;
 use domain::content::Deliverable;
 use domain::request::Request;
-use domain::task::{Link, Place, Task};
+use domain::task::{Link, Task};
 use sandbox::Document;
 
 use self::scene::{CREATE, DOCUMENT_AND_DIAGRAM, Scene, TALK};

@@ -1,7 +1,8 @@
 //! Sending each thing once, however often the sender runs.
 
 use crate::store::Db;
-use domain::task::{Cause, Place, Task};
+use domain::chat::Place;
+use domain::task::{Cause, Task};
 
 use crate::card::Card;
 use crate::ports::{Chat, DAY, Expect, Item, Key, Outgoing, Write};

@@ -4,7 +4,7 @@ use crate::context::Services;
 use crate::tasks::Tasks;
 use crate::tools::Toolbox;
 use crate::voice;
-use domain::desk::Errand;
+use domain::job::StepJob;
 use domain::stage::{Cursor, Stage};
 use domain::task::Event;
 use std::sync::Arc;
@@ -30,7 +30,7 @@ impl Steps {
         }
         let task = tasks.running(execution).await?;
         tracing::info!(task = task.id, message_id = task.place.message_id, ?stage, branch, "step");
-        match &task.errand {
+        match &task.job {
             Some(job) => Box::pin(run_job(&JobRun { services, task: &task }, &*self.tools, job))
                 .await
                 .map(|()| cursor),
@@ -39,33 +39,33 @@ impl Steps {
     }
 }
 
-async fn run_job(run: &JobRun<'_>, toolbox: &dyn Toolbox, errand: &Errand) -> Result<()> {
-    match errand {
-        Errand::Listen(message) => voice::listen(run, message).await,
-        Errand::AdoptTemplate => writeups::adopt(run).await,
-        Errand::Arbitrate(mark) => focus::arbitrate(run, mark).await,
-        Errand::Suggest { card_id, shown } => focus::suggest(run, card_id, shown).await,
-        Errand::Push(mark) => focus::push(run, mark).await,
-        Errand::Calendar { first } => focus::read_calendar(run, *first).await,
-        Errand::Draft { text, reader } => drafts::review_draft(run, text, *reader).await,
-        Errand::Clarify { text } => drafts::clarify(run, text).await,
-        Errand::Report(period) => drafts::report(run, toolbox, *period).await,
-        Errand::Growth => drafts::write_growth(run).await,
-        Errand::Overdue { quiet } => drafts::list_overdue(run, *quiet).await,
-        Errand::Import { text } => memory::import(run, text).await,
-        Errand::Search { text } => memory::answer_search(run, text).await,
-        Errand::Prune { task } => erasure::prune(run, task).await,
-        Errand::Judge { task, talk } => writeups::judge(run, task, talk).await,
-        Errand::CatchUp { task } => writeups::catch_up(run, task).await,
-        Errand::Erase => Box::pin(erasure::erase(run)).await,
-        Errand::Recall(recalled) => Box::pin(erasure::recall(run, recalled)).await,
-        Errand::Forget { task } => {
+async fn run_job(run: &JobRun<'_>, toolbox: &dyn Toolbox, job: &StepJob) -> Result<()> {
+    match job {
+        StepJob::Listen(message) => voice::listen(run, message).await,
+        StepJob::AdoptTemplate => writeups::adopt(run).await,
+        StepJob::Arbitrate(mark) => focus::arbitrate(run, mark).await,
+        StepJob::Suggest { card_id, shown } => focus::suggest(run, card_id, shown).await,
+        StepJob::Push(mark) => focus::push(run, mark).await,
+        StepJob::Calendar { first } => focus::read_calendar(run, *first).await,
+        StepJob::Draft { text, reader } => drafts::review_draft(run, text, *reader).await,
+        StepJob::Clarify { text } => drafts::clarify(run, text).await,
+        StepJob::Report(period) => drafts::report(run, toolbox, *period).await,
+        StepJob::Growth => drafts::write_growth(run).await,
+        StepJob::Overdue { quiet } => drafts::list_overdue(run, *quiet).await,
+        StepJob::Import { text } => memory::import(run, text).await,
+        StepJob::Search { text } => memory::answer_search(run, text).await,
+        StepJob::Prune { task } => erasure::prune(run, task).await,
+        StepJob::Judge { task, talk } => writeups::judge(run, task, talk).await,
+        StepJob::CatchUp { task } => writeups::catch_up(run, task).await,
+        StepJob::Erase => Box::pin(erasure::erase(run)).await,
+        StepJob::Recall(recalled) => Box::pin(erasure::recall(run, recalled)).await,
+        StepJob::Forget { task } => {
             writeups::remove_marked(run.services, task).await;
             run.end(Vec::new()).await
         }
-        Errand::Tools(case) => Box::pin(tools::take_turn(run, toolbox, case)).await,
-        Errand::Carry { approval } => Box::pin(tools::carry(run, toolbox, approval)).await,
-        Errand::Converse(opening) => Box::pin(assistant::converse(run, *opening)).await,
-        Errand::Toolbox => tools::list_tools(run, toolbox).await,
+        StepJob::Tools(case) => Box::pin(tools::take_turn(run, toolbox, case)).await,
+        StepJob::Carry { approval } => Box::pin(tools::carry(run, toolbox, approval)).await,
+        StepJob::Converse(opening) => Box::pin(assistant::converse(run, *opening)).await,
+        StepJob::Toolbox => tools::list_tools(run, toolbox).await,
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use domain::desk::Mark;
-use domain::task::{Place, Task};
+use domain::chat::Place;
+use domain::job::Mark;
+use domain::task::Task;
 use serde::{Deserialize, Serialize};
 
 use crate::ports::{Expect, Item, Key, Write};
@@ -53,7 +54,7 @@ fn trace(person: &str, name: String, trace: &Trace) -> Item {
 pub(crate) fn wrote(person: &str, task: &Task) -> Write {
     let item = trace(person, format!("wrote#{}", task.id), &Trace::Wrote(task.id.clone()));
     // It outlasts an errand's own items, which the store drops in its own time.
-    let expires = task.errand.as_ref().map(|_| task.updated_at + 8 * jobs::STEP_JOB_LASTS);
+    let expires = task.job.as_ref().map(|_| task.updated_at + 8 * jobs::STEP_JOB_LASTS);
     Item { expires, ..item }.put(Expect::Anything)
 }
 

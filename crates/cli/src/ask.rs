@@ -6,8 +6,9 @@ use anyhow::{Context, Result, bail};
 use app::card::{Card, Part};
 use app::ports::Outgoing;
 use app::tasks::Tasks;
-use domain::conversation::Opening;
-use domain::task::{Place, Task};
+use domain::chat::Place;
+use domain::job::Opening;
+use domain::task::Task;
 use tokio::sync::mpsc;
 
 use crate::run::{self, Input};

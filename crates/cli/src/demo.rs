@@ -85,8 +85,8 @@ pub async fn play(args: Args) -> Result<()> {
     show!("\nEvery form of them is saved here; start with index.html:");
     bot.export(&task, &args.data.join("out")).await?;
     if !args.once {
-        app::site::share(&site, &task, 1, None).await?;
-        let link = app::site::share_of(&site, &task).await?.context("the link has gone")?;
+        app::site::share(site, &task, 1, None).await?;
+        let link = app::site::share_of(site, &task).await?.context("the link has gone")?;
         show!("\nThe result, as a public page:\n  {}", link.url);
         show!("\nThe site, where you can log in as anyone in the chat:\n  {origin}/");
         show!(

@@ -10,7 +10,7 @@ use domain::chat::Message;
 use domain::guard::rules::{Leave, Point};
 use domain::guard::{injection, personal};
 use domain::intent::{self, Wish};
-use domain::office::Fault;
+use domain::tools::Fault;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -20,7 +20,7 @@ async fn health(State(state): State<Arc<(Db, FolderBlobs)>>) -> (StatusCode, Jso
         blobs.check_room().await?;
         let probe = Item::new(Key::new("health", "probe"), &());
         db.commit(vec![probe.put(Expect::Anything)]).await?;
-        app::dispatch::jobs_given_up(&db).await
+        app::dispatch::jobs_given_up(db).await
     };
     match checked.await {
         Ok(0) => (StatusCode::OK, Json(json!({"status": "ok"}))),

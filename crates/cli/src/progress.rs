@@ -89,7 +89,7 @@ pub async fn follow(db: &Db, stream: &mut Receiver<Item>, id: &str) -> Result<Ta
                 continue;
             }
         }
-        match Tasks(&db).get(id).await? {
+        match Tasks(db).get(id).await? {
             Some(ref task @ Task { failure: Some(ref failure), .. }) => {
                 let offers_digest = task.unattended && task.can_fall_back_to_digest();
                 bail!("{}{}", explained(failure), if offers_digest { DIGEST_HINT } else { "" })

@@ -134,7 +134,7 @@ fn material(text: &str) -> Result<String> {
 }
 
 async fn describe(db: &Db, task: &Task, as_json: bool) -> Result<()> {
-    let log = Tasks(&db).log(&task.id).await?;
+    let log = Tasks(db).log(&task.id).await?;
     if as_json {
         show!("{:#}", json!({"task": task, "log": log}));
         return Ok(());

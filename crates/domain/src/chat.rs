@@ -4,7 +4,6 @@ use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{TALK_BYTES, TALK_PIECES};
-use crate::task::Place;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Message {
@@ -101,4 +100,20 @@ pub enum Happening {
 pub struct Mentioned {
     pub open_id: String,
     pub name: String,
+}
+
+/// Where something was asked, and so where the answer goes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub chat_id: String,
+    /// Empty where there is nothing to answer, as for a welcome.
+    pub message_id: String,
+    pub thread_id: Option<String>,
+}
+
+impl Place {
+    /// The chat itself, with no message to answer. A person's open id means their chat with the bot.
+    pub fn of_chat(chat_id: &str) -> Self {
+        Self { chat_id: chat_id.to_owned(), message_id: String::new(), thread_id: None }
+    }
 }

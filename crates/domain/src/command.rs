@@ -1,4 +1,4 @@
-//! The table of commands, which goes on in [`desk::TABLE`]. It feeds the parser, `/help`, and a test
+//! The table of commands, which goes on in [`personal_command::TABLE`]. It feeds the parser, `/help`, and a test
 //! that the docs are complete.
 
 use std::sync::LazyLock;
@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::conversation::is_a_question;
-use crate::desk;
 use crate::language::patterns::pattern;
 use crate::language::{Language, excerpt, narrow};
+use crate::personal_command;
 use crate::request::extras::{DEBATER, RESEARCHER, REVIEWER, SWARM, WRITER, without_call};
 use crate::request::{self, ASK_CHARS};
 
@@ -50,7 +50,7 @@ pub enum Verb {
     TemplateOff,
     Help,
     /// Of Shield, Mentor or the memory. Its text is the whole command.
-    Desk(desk::Verb),
+    Personal(personal_command::Verb),
     /// Agreement and no more, which may answer an offer.
     Yes,
     Greet,
@@ -81,7 +81,7 @@ const fn row(
 
 /// The first row that matches wins, and a request for work is tried last.
 #[rustfmt::skip]
-pub const TABLE: [Row; 36] = [
+pub const TABLE: &[Row] = &[
     row(Verb::Ask, &["ask"], ["上线定在哪天？", "When is the launch?"], ""),
     row(Verb::CatchUp, &["catchup"], ["我错过了什么", "What did I miss?"], "^(?:我错过了什么|what did i miss|catch me up)$"),
     row(Verb::Record, &["record"], ["群台账", "The group's record"], "^群?台账$|^(?:the )?group(?:'s)? record$"),
@@ -213,8 +213,13 @@ impl<'a> Command<'a> {
     pub fn parse(text: &'a str, addressed: bool) -> Option<Self> {
         let text = text.trim();
         let slashed = text.starts_with(['/', '／']);
-        if let Some(found) = (slashed || addressed).then(|| desk::find(text)).flatten() {
-            return Some(Self { verb: Verb::Desk(found.verb), text, language: found.language() });
+        if let Some(found) = (slashed || addressed).then(|| personal_command::find(text)).flatten()
+        {
+            return Some(Self {
+                verb: Verb::Personal(found.verb),
+                text,
+                language: found.language(),
+            });
         }
         if slashed {
             // Another bot in the group may own a command that we do not know.
@@ -237,7 +242,11 @@ impl<'a> Command<'a> {
             Verb::Pilot | Verb::Plan => {
                 ORDERS.is_match(request::own_words(&excerpt(command.text, ASK_CHARS)).trim())
             }
-            Verb::Desk(desk::Verb::Why | desk::Verb::Draft | desk::Verb::Remind) => false,
+            Verb::Personal(
+                personal_command::Verb::Why
+                | personal_command::Verb::Draft
+                | personal_command::Verb::Remind,
+            ) => false,
             verb if verb.calls_a_role() => request::calls_a_role(command.text),
             verb => !matches!(verb, Verb::Greet | Verb::Thank | Verb::Ask | Verb::Unknown),
         };
@@ -253,7 +262,9 @@ impl<'a> Command<'a> {
                 Verb::Status => whole.len() <= 9 || whole.starts_with("进度"),
                 Verb::Thank => whole.len() <= 21,
                 // In a group these may be meant for the group.
-                Verb::Desk(desk::Verb::Remind | desk::Verb::Report) => private,
+                Verb::Personal(personal_command::Verb::Remind | personal_command::Verb::Report) => {
+                    private
+                }
                 verb if verb.calls_a_role() => request::calls_a_role(whole),
                 _ => true,
             }

@@ -15,7 +15,7 @@ fn wide(text: &str) -> String {
 
 #[test]
 fn every_row_works_by_slash_and_in_words_in_any_case_and_width() {
-    for row in &TABLE {
+    for row in TABLE {
         let slashes = row.slashes.iter().map(|slash| format!("/{slash} 做个PPT"));
         for text in slashes.chain(row.examples.map(str::to_owned)) {
             for variant in [text.to_uppercase(), wide(&text), format!(" {text}。"), text.clone()] {

@@ -1,3 +1,4 @@
+use larkpilot_domain::chat::Place;
 use std::collections::HashSet;
 
 use larkpilot_domain::content::Deliverable;

@@ -1,8 +1,7 @@
 //! Reading a verified event.
 
 use app::card::Fields;
-use domain::chat::{Happening, Incoming, Kind, Mentioned};
-use domain::task::Place;
+use domain::chat::{Happening, Incoming, Kind, Mentioned, Place};
 use serde_json::Value;
 
 use crate::callback::Callback;

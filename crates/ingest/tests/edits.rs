@@ -1,4 +1,4 @@
-use domain::office::{Edit, Entry, Fault};
+use domain::tools::{Edit, Entry, Fault};
 use larkpilot_ingest::{edit_table, read_tables};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

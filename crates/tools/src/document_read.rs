@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
 use domain::material::{Locator, Matter};
 use domain::memory::passages_of;
-use domain::office::{Finding, Line, Topic};
+use domain::tools::{Finding, Line, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

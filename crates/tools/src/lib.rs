@@ -17,7 +17,7 @@ use std::sync::Arc;
 use app::settings::{Policy, Server};
 use app::tools::{Attempt, Tool, Toolbox};
 use async_trait::async_trait;
-use domain::office::Fault;
+use domain::tools::Fault;
 use own::tool;
 pub use server::call_server;
 

@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
 use domain::language::folded;
 use domain::link::without_links;
-use domain::office::{Fault, Finding, Topic};
+use domain::tools::{Fault, Finding, Topic};
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;

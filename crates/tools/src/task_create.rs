@@ -5,7 +5,7 @@ use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::personal::unnumbered;
 use domain::guard::rules::{Permission, Risk};
-use domain::office::{Change, Difference, Fault, Finding, Line, Topic};
+use domain::tools::{Change, Difference, Fault, Finding, Line, Topic};
 use jiff::tz::Offset;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -3,8 +3,8 @@
 use app::tools::{Api, Attempt, Gate, Prepared};
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
-use domain::office::{Finding, Line, Topic};
 use domain::research::Hit;
+use domain::tools::{Finding, Line, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -4,7 +4,7 @@ use app::tools::{Api, Attempt, Gate, Prepared};
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
 use domain::link::links_in;
-use domain::office::{Finding, Line, Object, Topic};
+use domain::tools::{Finding, Line, Object, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -5,9 +5,11 @@
 use std::sync::LazyLock;
 
 use domain::command::Command;
-use domain::desk::{Order, Setting};
 use domain::request::{self, Request};
-use domain::{extract, office, revise};
+use domain::personal_command::{PersonalCommand, Context};
+use domain::tools;
+use domain::extract;
+use domain::revise;
 use larkpilot_fuzz::work::{NOW, Work, instruction, talk};
 use libfuzzer_sys::fuzz_target;
 
@@ -23,14 +25,14 @@ fuzz_target!(|input: &[u8]| {
     assert!(Command::parse(words, true).is_some(), "what is said to the bot gets an answer");
     Command::parse(words, false);
     Command::in_reply(words);
-    office::topics(words);
+    tools::topics(words);
     request::material_in(words);
     let mut request = Request::parse(words);
     request.amend(words);
     assert!(!request.deliverables.is_empty());
 
-    let setting = Setting { people: &["ou_1".into()], now: NOW };
-    if let Some(Ok(Order::Remind(when, _))) = Order::read(words, &setting) {
+    let setting = Context { people: &["ou_1".into()], now: NOW };
+    if let Some(Ok(PersonalCommand::Remind(when, _))) = PersonalCommand::read(words, &setting) {
         assert!(when.next(NOW).is_none_or(|next| next >= NOW));
     }
 

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::Shared;
-use super::desk::Tongue;
 use super::login::Caller;
+use super::personal::Tongue;
 use super::problem::{Outcome, Problem};
 
 #[derive(Deserialize, ToSchema)]

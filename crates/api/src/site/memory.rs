@@ -4,10 +4,11 @@ use app::site::{Answer, Conversation, Documents, Hits, Recollection, Remembered,
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
-use domain::desk::{Mark, Order};
+use domain::job::Mark;
 use domain::language::{Language, excerpt};
 use domain::limits::QUERY_CHARS;
 use domain::memory::notes::Level;
+use domain::personal_command::PersonalCommand;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
@@ -127,7 +128,12 @@ pub async fn import(
 ) -> Outcome<StatusCode> {
     shared.memory(&caller, &scope).await?;
     shared
-        .order(&caller, Order::Import(new.text.trim().to_owned()), scope.group, scope.language)
+        .order(
+            &caller,
+            PersonalCommand::Import(new.text.trim().to_owned()),
+            scope.group,
+            scope.language,
+        )
         .await
 }
 

@@ -2,7 +2,6 @@
 
 mod changes;
 mod content;
-mod desk;
 mod drafts;
 mod events;
 mod group;
@@ -10,10 +9,11 @@ mod live;
 mod login;
 mod mcp;
 mod memory;
-mod office;
+mod personal;
 mod problem;
 mod share;
 mod tasks;
+mod tools;
 mod versions;
 mod voice;
 mod workbench;
@@ -83,13 +83,13 @@ fn described() -> OpenApiRouter<Shared> {
         .routes(routes!(versions::citation))
         .routes(routes!(versions::picture))
         .routes(routes!(versions::file))
-        .routes(routes!(desk::focus, desk::start_focus, desk::end_focus))
-        .routes(routes!(desk::feedback))
-        .routes(routes!(desk::whitelist))
-        .routes(routes!(desk::unlist))
-        .routes(routes!(desk::triage))
-        .routes(routes!(desk::drafts, desk::draft))
-        .routes(routes!(desk::unschedule))
+        .routes(routes!(personal::focus, personal::start_focus, personal::end_focus))
+        .routes(routes!(personal::feedback))
+        .routes(routes!(personal::whitelist))
+        .routes(routes!(personal::unlist))
+        .routes(routes!(personal::triage))
+        .routes(routes!(personal::drafts, personal::draft))
+        .routes(routes!(personal::unschedule))
         .routes(routes!(memory::remembered))
         .routes(routes!(memory::note))
         .routes(routes!(memory::forget))
@@ -99,12 +99,12 @@ fn described() -> OpenApiRouter<Shared> {
         .routes(routes!(memory::skills))
         .routes(routes!(memory::edit_skill, memory::drop_skill))
         .routes(routes!(memory::source))
-        .routes(routes!(office::approvals))
-        .routes(routes!(office::decide))
-        .routes(routes!(office::audit))
-        .routes(routes!(office::connections))
-        .routes(routes!(office::bind_mailbox, office::drop_mailbox))
-        .routes(routes!(office::new_token, office::drop_token))
+        .routes(routes!(tools::approvals))
+        .routes(routes!(tools::decide))
+        .routes(routes!(tools::audit))
+        .routes(routes!(tools::connections))
+        .routes(routes!(tools::bind_mailbox, tools::drop_mailbox))
+        .routes(routes!(tools::new_token, tools::drop_token))
         .routes(routes!(share::make, share::revoke))
         .routes(routes!(share::pin))
         .routes(routes!(share::page))

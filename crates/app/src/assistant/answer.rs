@@ -167,7 +167,7 @@ pub(super) async fn sent(
 /// A card that is not `is_whole` has more to come.
 pub(super) fn answer_job(run: &JobRun, card: Card, is_whole: bool) -> Write {
     let (task, now) = (run.task, run.now());
-    let (place, errand) = (task.place.clone(), task.id.clone());
-    let work = jobs::Job::Answer { place, card, task: errand, is_whole };
+    let (place, job) = (task.place.clone(), task.id.clone());
+    let work = jobs::Job::Answer { place, card, task: job, is_whole };
     jobs::enqueue(&task.place.chat_id, &task.id, work, now, now)
 }

@@ -128,8 +128,8 @@ pub(super) fn cites(run: &JobRun, chat_id: &str, message_id: &str) -> Write {
 pub(crate) async fn take_back_answers(bot: &Bot, chat_id: &str, message_id: &str) -> Result<()> {
     let (db, prefix) = (&bot.db, format!("{message_id}#"));
     for item in db.list(&answers_of(chat_id), &prefix, usize::MAX).await? {
-        let Citing { task: errand, chat_id, asker, on_site, language } = item.value()?;
-        let shown = db.load::<AnswerCard>(&card_key(&errand)).await?.0;
+        let Citing { task: job, chat_id, asker, on_site, language } = item.value()?;
+        let shown = db.load::<AnswerCard>(&card_key(&job)).await?.0;
         let card_id = shown.and_then(|shown| shown.message_id);
         if let Some(card_id) = &card_id {
             let card = Card::plain(Conversation::TakenBack.words(language), Vec::new());
@@ -140,7 +140,7 @@ pub(crate) async fn take_back_answers(bot: &Bot, chat_id: &str, message_id: &str
         }
         let gone = [key(&chat_id, &asker, on_site), item.key];
         let mut writes = Vec::from(gone.map(Write::delete));
-        writes.push(AnswerCard::saved(&errand, card_id, true, bot.db.now()));
+        writes.push(AnswerCard::saved(&job, card_id, true, bot.db.now()));
         db.commit(writes).await?;
     }
     Ok(())

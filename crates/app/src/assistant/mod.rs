@@ -17,12 +17,12 @@ pub(crate) use exchange::{take_back_answers, turns_of};
 pub(crate) use polls::{count_vote, open_poll, vote};
 pub(crate) use stream::show_answer;
 
-use domain::chat::Incoming;
-use domain::conversation::{Opening, Routed};
-use domain::desk::Errand;
+use domain::chat::{Incoming, Place};
+use domain::conversation::Routed;
+use domain::job::{Opening, StepJob};
 use domain::language::Language;
 use domain::request::{Request, Window};
-use domain::task::{Place, Task};
+use domain::task::Task;
 
 use self::answer::Answered;
 use crate::chats::Rosters;
@@ -42,7 +42,7 @@ const TASKS: (usize, usize) = (6, 12);
 /// The errand for these words, which are masked.
 pub fn asking(place: Place, owner: &str, words: &str, opening: Opening, now: i64) -> Task {
     let name = format!("{}#{opening:?}", place.message_id);
-    let mut task = tasks::for_job(&name, owner, place, Errand::Converse(opening), now);
+    let mut task = tasks::for_job(&name, owner, place, StepJob::Converse(opening), now);
     // A nearer period is often a deadline, as in "what is due today".
     let window = Request::parse(words).window;
     task.request.window = window.filter(|far| matches!(far, Window::Month | Window::Everything));
@@ -66,10 +66,10 @@ pub(crate) fn unseen(
 }
 
 /// Keeps the message as it came, for dispatch to act on once it is routed.
-pub(crate) fn kept(vault: &Vault, errand: &Task, message: &Incoming) -> Result<Write> {
-    let sealed = vault.seal(&errand.id, &encode(message))?;
-    let item = Item::new(task_item(&errand.id, MESSAGE), &sealed);
-    Ok(item.expiring(errand.asked_at + jobs::STEP_JOB_LASTS).put(Expect::Anything))
+pub(crate) fn kept(vault: &Vault, job: &Task, message: &Incoming) -> Result<Write> {
+    let sealed = vault.seal(&job.id, &encode(message))?;
+    let item = Item::new(task_item(&job.id, MESSAGE), &sealed);
+    Ok(item.expiring(job.asked_at + jobs::STEP_JOB_LASTS).put(Expect::Anything))
 }
 
 pub(crate) async fn converse(run: &JobRun<'_>, opening: Opening) -> Result<()> {

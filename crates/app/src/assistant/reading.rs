@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use domain::chat::Message;
+use domain::chat::{Message, Place};
 use domain::conversation::relevant;
 use domain::language::folded;
 use domain::limits::SOURCES;
 use domain::material::{Excerpt, Locator, Material, Matter, Offered, Part};
 use domain::notice::Notice;
-use domain::task::{Group, Place, Task};
+use domain::task::{Group, Task};
 use futures_util::future::try_join_all;
 use jiff::civil::DateTime;
 
@@ -17,7 +17,6 @@ use crate::Result;
 use crate::chats::{Chats, Rosters};
 use crate::context::JobRun;
 use crate::memory::{self, GROUPS, Hit};
-use crate::people::direct;
 use crate::ports::{History, HistoryQuery};
 use crate::writeups::{self, Shelf};
 
@@ -129,7 +128,7 @@ async fn history_of(run: &JobRun<'_>, place: Place, is_here: bool) -> Result<His
 /// Sources are read only `for_a_model`.
 pub(super) async fn read(run: &JobRun<'_>, tasks: &[Task], for_a_model: bool) -> Result<Reading> {
     let (task, groups) = (run.task, groups(run).await?);
-    let elsewhere = groups.iter().map(|group| history_of(run, direct(&group.id), false));
+    let elsewhere = groups.iter().map(|group| history_of(run, Place::of_chat(&group.id), false));
     let theirs = try_join_all(elsewhere).await?;
     let mut history = history_of(run, task.place.clone(), true).await?;
     history.messages.retain(|message| message.id != task.place.message_id);

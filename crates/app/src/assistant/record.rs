@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use domain::chat::Message;
-use domain::conversation::{Entry, Opening};
+use domain::conversation::Entry;
 use domain::draft::Corpus;
 use domain::facts::Source;
 use domain::guard::Audience;
+use domain::job::Opening;
 use domain::material::Offered;
 use domain::request::Window;
 use domain::task::Task;

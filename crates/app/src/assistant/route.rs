@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use domain::command::{Command, TABLE, Verb};
 use domain::conversation::{Action, Route, Routed};
-use domain::desk;
 use domain::draft::Corpus;
 use domain::guard::Audience;
 use domain::guard::personal::{redact, unnumbered};
 use domain::language::{excerpt, folded};
 use domain::limits::NOTE_CHARS;
-use domain::office::Topic;
+use domain::personal_command;
 use domain::task::{Gap, State, Task};
+use domain::tools::Topic;
 use jiff::civil::DateTime;
 use serde_json::{Value, json};
 
@@ -25,7 +25,7 @@ use crate::people::Profiles;
 use crate::ports::Write;
 use crate::prompts::{Job, Purpose, question, room_for_material};
 use crate::tools::{self, Questions};
-use crate::wording::{Conversation, Mentor, Reply};
+use crate::wording::{Conversation, PersonalText, Reply};
 
 const TITLE_CHARS: usize = 30;
 /// In a larger group, only those whom the words name are listed.
@@ -38,9 +38,9 @@ type People = BTreeMap<String, String>;
 
 /// Those that a router may give. It has actions of its own for the rest, or must leave them to be typed.
 fn is_offered(verb: Verb) -> bool {
-    use desk::Verb::{Do, Push, Remind};
+    use personal_command::Verb::{Do, Push, Remind};
     !matches!(verb, Verb::Ask | Verb::CatchUp | Verb::Pilot | Verb::Revise | Verb::Unknown)
-        && !matches!(verb, Verb::Desk(Do | Remind | Push))
+        && !matches!(verb, Verb::Personal(Do | Remind | Push))
 }
 
 pub(super) async fn route(run: &JobRun<'_>) -> Result<Vec<Write>> {
@@ -175,9 +175,15 @@ fn commands(run: &JobRun) -> Vec<Value> {
     let of_tasks = TABLE.iter().filter(|row| is_offered(row.verb)).map(|row| {
         (row.slashes[0], Reply::Command(row, row.examples[language as usize]).words(language))
     });
-    let personal = desk::TABLE.iter().filter(|row| is_offered(Verb::Desk(row.verb))).map(|row| {
-        (row.slash, Mentor::Command(row.verb, row.examples[language as usize]).words(language))
-    });
+    let personal = personal_command::TABLE
+        .iter()
+        .filter(|row| is_offered(Verb::Personal(row.verb)))
+        .map(|row| {
+            (
+                row.slash,
+                PersonalText::Command(row.verb, row.examples[language as usize]).words(language),
+            )
+        });
     let record = |(slash, does)| json!({"command": format!("/{slash}"), "does": does});
     of_tasks.chain(personal).map(record).collect()
 }

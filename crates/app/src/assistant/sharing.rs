@@ -1,11 +1,11 @@
 //! Sending a delivered task's files to the chat, or to colleagues.
 
+use domain::chat::Place;
 use domain::content::{Deliverable, Folder, Format};
 use domain::task::Task;
 
 use crate::chats::Rosters;
 use crate::context::JobRun;
-use crate::people::direct;
 use crate::ports::{Outgoing, Write};
 use crate::wording::Conversation;
 use crate::writeups::{self, Shelf, saved_name};
@@ -70,7 +70,7 @@ pub(super) async fn hand_over(
     let links = task.delivery.iter().flat_map(|delivery| &delivery.links).filter(|_| !task.private);
     let links: Vec<_> = links.map(|link| link.url.as_str()).collect();
     let note = Conversation::SentBy { asker: &asker, title: &content.title, links: &links };
-    let mut places: Vec<_> = people.iter().map(|person| direct(person)).collect();
+    let mut places: Vec<_> = people.iter().map(|person| Place::of_chat(person)).collect();
     if places.is_empty() {
         places.push(run.task.place.clone());
     } else {

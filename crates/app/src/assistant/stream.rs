@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
+use domain::chat::Place;
 use domain::draft::{Answer, Corpus, Manner};
-use domain::task::{Delay, Place};
+use domain::task::Delay;
 use serde::{Deserialize, Serialize};
 
 use super::{answer, cards};
@@ -27,14 +28,14 @@ pub(super) struct AnswerCard {
 }
 
 impl AnswerCard {
-    pub fn saved(errand: &str, message_id: Option<String>, is_final: bool, now: i64) -> Write {
-        let item = Item::new(card_key(errand), &Self { message_id, is_final });
+    pub fn saved(job: &str, message_id: Option<String>, is_final: bool, now: i64) -> Write {
+        let item = Item::new(card_key(job), &Self { message_id, is_final });
         item.expiring(now + CARD_LASTS).put(Expect::Anything)
     }
 }
 
-pub(super) fn card_key(errand: &str) -> Key {
-    task_item(errand, "answer-card")
+pub(super) fn card_key(job: &str) -> Key {
+    task_item(job, "answer-card")
 }
 
 pub(super) struct Stream<'a> {
@@ -76,12 +77,12 @@ pub(crate) async fn show_answer(
     bot: &Bot,
     place: &Place,
     card: &Card,
-    (errand, is_whole): (&str, bool),
+    (job, is_whole): (&str, bool),
     job_key: &str,
 ) -> Result<Vec<Write>> {
     let now = bot.db.now();
-    let noted = |message_id| AnswerCard::saved(errand, Some(message_id), is_whole, now);
-    if let Some(shown) = bot.db.load::<AnswerCard>(&card_key(errand)).await?.0 {
+    let noted = |message_id| AnswerCard::saved(job, Some(message_id), is_whole, now);
+    if let Some(shown) = bot.db.load::<AnswerCard>(&card_key(job)).await?.0 {
         let Some(id) = shown.message_id.filter(|_| !shown.is_final) else {
             return Ok(Vec::new());
         };

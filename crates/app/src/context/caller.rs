@@ -1,8 +1,9 @@
 //! One person's command or job. All that it changes is committed with its job's removal.
 
-use domain::desk::Errand;
+use domain::chat::Place;
+use domain::job::StepJob;
 use domain::language::Language;
-use domain::task::{Place, Task};
+use domain::task::Task;
 
 use super::bot::Bot;
 use crate::Result;
@@ -27,14 +28,14 @@ pub(crate) struct Caller<'a> {
     /// The same each time that this order is tried.
     pub key: &'a str,
     pub now: i64,
-    pub desk: Profile,
+    pub profile: Profile,
     pub writes: Vec<Write>,
     found: (String, Expect),
 }
 
 impl<'a> Caller<'a> {
     pub async fn new(bot: &'a Bot, person: &'a str, place: Place, key: &'a str) -> Result<Self> {
-        let (desk, expect) = Profiles(&bot.db).get(person).await?;
+        let (profile, expect) = Profiles(&bot.db).get(person).await?;
         Ok(Self {
             bot,
             policy: &bot.defaults.policy,
@@ -44,31 +45,32 @@ impl<'a> Caller<'a> {
             quotes: None,
             key,
             now: bot.db.now(),
-            found: (encode(&desk), expect),
-            desk,
+            found: (encode(&profile), expect),
+            profile,
             writes: Vec::new(),
         })
     }
 
     pub fn finish(mut self) -> Vec<Write> {
         let (before, expect) = self.found;
-        self.writes
-            .extend((encode(&self.desk) != before).then(|| self.desk.saved(self.person, expect)));
+        self.writes.extend(
+            (encode(&self.profile) != before).then(|| self.profile.saved(self.person, expect)),
+        );
         self.writes
     }
 
     /// Now, for an order that goes on to read it from the store.
-    pub async fn save_desk(&mut self) -> Result<()> {
-        if encode(&self.desk) != self.found.0 {
-            self.bot.db.commit(vec![self.desk.saved(self.person, self.found.1)]).await?;
-            let (desk, expect) = Profiles(&self.bot.db).get(self.person).await?;
-            (self.found, self.desk) = ((encode(&desk), expect), desk);
+    pub async fn save_profile(&mut self) -> Result<()> {
+        if encode(&self.profile) != self.found.0 {
+            self.bot.db.commit(vec![self.profile.saved(self.person, self.found.1)]).await?;
+            let (profile, expect) = Profiles(&self.bot.db).get(self.person).await?;
+            (self.found, self.profile) = ((encode(&profile), expect), profile);
         }
         Ok(())
     }
 
     pub fn language(&self) -> Language {
-        self.desk.language
+        self.profile.language
     }
 
     fn answer(&mut self, work: Job) {
@@ -92,9 +94,9 @@ impl<'a> Caller<'a> {
         Ok(id)
     }
 
-    pub fn errand(&self, errand: Errand) -> Task {
+    pub fn task_for(&self, job: StepJob) -> Task {
         let name = format!("{}#{}", self.key, self.writes.len());
-        let mut task = tasks::for_job(&name, self.person, self.place.clone(), errand, self.now);
+        let mut task = tasks::for_job(&name, self.person, self.place.clone(), job, self.now);
         (task.request.language, task.private) = (self.language(), !self.in_group);
         self.bot.defaults.on(task)
     }
@@ -104,7 +106,7 @@ impl<'a> Caller<'a> {
         Ok(())
     }
 
-    pub fn send_on(&mut self, errand: Errand) -> Result<()> {
-        self.open(&self.errand(errand))
+    pub fn start_job(&mut self, job: StepJob) -> Result<()> {
+        self.open(&self.task_for(job))
     }
 }

@@ -1,7 +1,7 @@
 //! The one step of a [`StepJob`](domain::job::StepJob).
 
-use domain::desk::Mark;
 use domain::guard::Audience;
+use domain::job::Mark;
 use domain::language::Language;
 use domain::task::{Cause, Event, Task};
 use serde::de::DeserializeOwned;
@@ -14,7 +14,7 @@ use crate::people::{Profile, Profiles};
 use crate::ports::Write;
 use crate::store::until_unraced;
 use crate::tasks::{self, Tasks};
-use crate::wording::{Mentor, Say};
+use crate::wording::{PersonalText, Say};
 use crate::{Error, Result};
 
 pub(crate) struct JobRun<'a> {
@@ -46,11 +46,11 @@ impl Unaided {
     pub fn words(self, language: Language) -> String {
         let cause;
         match self {
-            Self::NoModel => Mentor::NoModel,
-            Self::Unusable => Mentor::Unusable,
+            Self::NoModel => PersonalText::NoModel,
+            Self::Unusable => PersonalText::Unusable,
             Self::Failed(why) => {
                 cause = Say::Cause(why).words(language);
-                Mentor::ModelFailed(&cause)
+                PersonalText::ModelFailed(&cause)
             }
         }
         .words(language)
@@ -100,15 +100,15 @@ impl JobRun<'_> {
     }
 
     /// The same, with a change to the owner's desk.
-    pub async fn end_at_desk(
+    pub async fn end_with_profile(
         &self,
         writes: Vec<Write>,
         change: impl Fn(&mut Profile),
     ) -> Result<()> {
         until_unraced(|| async {
-            let (mut desk, expect) = Profiles(&self.services.db).get(&self.task.owner).await?;
-            change(&mut desk);
-            self.end([&writes[..], &[desk.saved(&self.task.owner, expect)]].concat()).await
+            let (mut profile, expect) = Profiles(&self.services.db).get(&self.task.owner).await?;
+            change(&mut profile);
+            self.end([&writes[..], &[profile.saved(&self.task.owner, expect)]].concat()).await
         })
         .await
     }

@@ -2,8 +2,7 @@
 
 use domain::chat::Kind;
 use domain::command::Verb;
-use domain::conversation::Opening;
-use domain::desk::Errand;
+use domain::job::{Opening, StepJob};
 use domain::language::excerpt;
 use domain::limits::ADDITION_CHARS;
 use domain::request::{Request, deliverables_in};
@@ -48,7 +47,25 @@ pub(super) async fn carry_out(turn: &Turn<'_>) -> Result<Vec<Write>> {
         Verb::ApprovalOff => set(turn, |room| room.approves_outlines = false).await,
         Verb::Template => template::take_template(turn).await,
         Verb::TemplateOff => template::drop_template(turn).await,
-        _ => match target(turn).await? {
+        // Dispatch has read it already.
+        Verb::Personal(_) => Ok(Vec::new()),
+        Verb::Status
+        | Verb::Quality
+        | Verb::Add
+        | Verb::Undo
+        | Verb::Changes
+        | Verb::Follow
+        | Verb::Go
+        | Verb::Pause
+        | Verb::Retry
+        | Verb::Quotes
+        | Verb::Cancel
+        | Verb::Archive
+        | Verb::Assign
+        | Verb::Accept
+        | Verb::Decline
+        | Verb::TakeOver
+        | Verb::Ignore => match target(turn).await? {
             None if turn.aside => Ok(Vec::new()),
             None => Ok(turn.reply(&Reply::NoTask)),
             Some(task) => about(turn, &task).await,
@@ -69,7 +86,7 @@ fn points_at_material(turn: &Turn) -> bool {
 
 async fn other_words(turn: &Turn<'_>) -> Result<Vec<Write>> {
     if turn.message.kind == Kind::Voice {
-        let listen = Errand::Listen(Box::new(turn.message.clone()));
+        let listen = StepJob::Listen(Box::new(turn.message.clone()));
         return Tasks(&turn.bot.db).opening(&crate::tasks::for_message(
             turn.message,
             "voice",

@@ -1,11 +1,12 @@
 //! A job that fails: trying it again, or giving it up and saying so.
 
+use domain::chat::Place;
 use domain::language::Language;
-use domain::task::{Cause, Place};
+use domain::task::Cause;
 
 use crate::context::Bot;
 use crate::jobs::{self, DEAD, Job, PersonalJob, Queued};
-use crate::people::{Profiles, direct};
+use crate::people::Profiles;
 use crate::ports::{DAY, Expect, Item, Key, MINUTE, SECOND, Write};
 use crate::store::Db;
 use crate::tasks::Tasks;
@@ -105,11 +106,12 @@ async fn who_waits(bot: &Bot, chat_id: &str, job: Job) -> Option<(Place, Languag
         }
         Job::Personal(job) => match *job {
             PersonalJob::Command { language, .. } => {
-                Some((direct(chat_id), language.unwrap_or_default()))
+                Some((Place::of_chat(chat_id), language.unwrap_or_default()))
             }
-            PersonalJob::Approval(..) | PersonalJob::Tools(_) => {
-                Some((direct(chat_id), Profiles(&bot.db).get(chat_id).await.ok()?.0.language))
-            }
+            PersonalJob::Approval(..) | PersonalJob::Tools(_) => Some((
+                Place::of_chat(chat_id),
+                Profiles(&bot.db).get(chat_id).await.ok()?.0.language,
+            )),
             _ => None,
         },
         _ => None,

@@ -1,8 +1,8 @@
 //! Recalls, and the bot's coming and going.
 
-use domain::chat::Happening;
+use domain::chat::{Happening, Place};
 use domain::language::Language;
-use domain::task::{Event, Place};
+use domain::task::Event;
 
 use super::{overhear, replies};
 use crate::assistant::{self, Records};
@@ -32,7 +32,7 @@ pub(super) async fn note(
             replies::welcome(Language::of(&chat_name), false, &missing)
         }
     };
-    let place = Place { chat_id: chat_id.to_owned(), message_id: String::new(), thread_id: None };
+    let place = Place::of_chat(chat_id);
     Ok(vec![bot.outbox().answer_by_card(&place, card, key, bot.db.now()).await?.1])
 }
 

@@ -2,14 +2,13 @@
 
 use crate::focus;
 use crate::memory::Arriving;
-use domain::chat::Incoming;
-use domain::chat::Kind;
+use domain::chat::{Incoming, Kind, Place};
 use domain::guard::injection::{Verdict, screen};
 use domain::intent::{self, Wish};
 use domain::language::excerpt;
 use domain::request::Request;
 use domain::revise::may_correct;
-use domain::task::{Place, State, Task};
+use domain::task::{State, Task};
 
 use crate::chats::{ChatSettings, Chats, RECENT_CHARS, RecentMessage, as_messages};
 use crate::context::Bot;

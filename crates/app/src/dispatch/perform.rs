@@ -5,10 +5,11 @@ use crate::hash;
 use crate::jobs::{self, Queued};
 use crate::ports::{Item, Outgoing, Workflows};
 use crate::wording::Reply;
-use domain::desk::Errand;
+use domain::chat::Place;
 use domain::guard::rules::Point;
+use domain::job::StepJob;
 use domain::language::Language;
-use domain::office::Fault;
+use domain::tools::Fault;
 
 use super::personal;
 use crate::card::Card;
@@ -16,7 +17,6 @@ use crate::chats::Rosters;
 use crate::context::{Bot, Caller};
 use crate::jobs::{Job, PersonalJob};
 use crate::memory::Summaries;
-use crate::people::direct;
 use crate::ports::Write;
 use crate::tasks::{self, Tasks};
 use crate::wording::Tools;
@@ -34,7 +34,8 @@ pub(super) async fn perform(
     let key = &format!("job-{}", hash::short(&item.key.sort));
     let send =
         async |place, message| Ok(vec![bot.outbox().answer(&place, message, key, db.now()).await?]);
-    let start = |job| Tasks(db).opening(&tasks::for_job(key, "", direct(queue), job, db.now()));
+    let start =
+        |job| Tasks(db).opening(&tasks::for_job(key, "", Place::of_chat(queue), job, db.now()));
     let done = |()| Vec::new();
     match item.value::<Queued>()?.job {
         Job::Read(message) => read::read(bot, &message, None).await,
@@ -76,9 +77,9 @@ pub(super) async fn perform(
         }
         Job::Compact => Summaries(db).compact(&*bot.chat, &bot.defaults.policy, queue).await,
         Job::Forget { person } => erasure::forget_as_drain(db, queue, &person).await,
-        Job::Prune { task } => start(Errand::Prune { task }),
+        Job::Prune { task } => start(StepJob::Prune { task }),
         Job::Run(job) => match *job {
-            Errand::Forget { task } if !Removals(db).are_pending(&task).await? => Ok(Vec::new()),
+            StepJob::Forget { task } if !Removals(db).are_pending(&task).await? => Ok(Vec::new()),
             job => start(job),
         },
         Job::Personal(job) => perform_for(bot, queue, *job, key).await,
@@ -86,12 +87,12 @@ pub(super) async fn perform(
 }
 
 async fn perform_for(bot: &Bot, person: &str, job: PersonalJob, key: &str) -> Result<Vec<Write>> {
-    let mut caller = Caller::new(bot, person, direct(person), key).await?;
+    let mut caller = Caller::new(bot, person, Place::of_chat(person), key).await?;
     match job {
         PersonalJob::Command { command, language, group } => {
-            caller.desk.language = language.unwrap_or(caller.desk.language);
+            caller.profile.language = language.unwrap_or(caller.profile.language);
             if let Some(group) = group {
-                (caller.place, caller.in_group) = (direct(&group), true);
+                (caller.place, caller.in_group) = (Place::of_chat(&group), true);
             }
             personal::carry_out(&mut caller, command).await?
         }
@@ -104,7 +105,7 @@ async fn perform_for(bot: &Bot, person: &str, job: PersonalJob, key: &str) -> Re
         PersonalJob::LookAtCalendar => focus::look_at_calendar(&mut caller, false)?,
         PersonalJob::Schedule(number) => schedules::ring(&mut caller, number).await?,
         PersonalJob::Approval(id, news) => tools::hear_of_approval(&mut caller, &id, news).await?,
-        PersonalJob::Tools(case) => tools::open_case(&mut caller, *case)?,
+        PersonalJob::Tools(request) => tools::open_request(&mut caller, *request)?,
     }
     Ok(caller.finish())
 }

@@ -8,9 +8,9 @@ use domain::guard::rules::Point;
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::link::without_links;
-use domain::office::Fault;
 use domain::request::calls_a_role;
 use domain::task::{Gap, State, Task};
+use domain::tools::Fault;
 
 use super::{commands, overhear, personal, routed, tools};
 use crate::card::Card;
@@ -155,7 +155,7 @@ pub(super) async fn read(
     };
     let typed = text.clone();
     // Such a command masks its own words, once it has read them.
-    if !matches!(verb, Verb::Desk(_)) {
+    if !matches!(verb, Verb::Personal(_)) {
         bot.vault.mask(&message.place.chat_id, vec![&mut text]).await?;
     }
     let spoken = language;
@@ -174,7 +174,7 @@ pub(super) async fn read(
         message.mentions.iter().filter(|id| Some(*id) != bot_id.as_ref()).cloned().collect();
     let assignee = people.first().cloned();
     let until = bot.defaults.policy.kept_until(bot.db.now());
-    let order = (!matches!(verb, Verb::Desk(_)) && !text.is_empty())
+    let order = (!matches!(verb, Verb::Personal(_)) && !text.is_empty())
         .then(|| traces::command(&message.place, &text, until));
     let turn =
         Turn { bot, message, verb, aside, text, language, answers, quotes, assignee, routed };
@@ -199,7 +199,7 @@ pub(super) async fn read(
             }
             _ if let Some(writes) = routed::arrange(&turn).await? => writes,
             _ if let Some(writes) = tools::use_tools(&turn, &typed, &people).await? => writes,
-            (_, Verb::Desk(verb)) => {
+            (_, Verb::Personal(verb)) => {
                 personal::take(
                     bot,
                     message,

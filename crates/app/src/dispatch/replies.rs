@@ -1,12 +1,13 @@
 //! Cards that belong to no task: the help, the welcome, the task list and the review's findings.
 
 use domain::command::{Row, TABLE, Verb};
-use domain::desk::{self, Line};
 use domain::language::{Language, excerpt};
+use domain::personal_command;
+use domain::personal_command::HelpGroup;
 use domain::task::{Delivery, Task};
 
 use crate::card::{Button, Card, Does, Part};
-use crate::wording::{Label, Mentor, Reply, Revision, Say, say};
+use crate::wording::{Label, PersonalText, Reply, Revision, Say, say};
 use crate::writeups;
 
 const NAME_CHARS: usize = 30;
@@ -19,16 +20,17 @@ pub(super) fn help(language: Language) -> Card {
     let (first, rest) =
         TABLE.split_at(TABLE.iter().position(|row| row.verb == Verb::Add).unwrap_or(0));
     let lines = |rows: &[Row]| Part::Entries(rows.iter().map(line).collect());
-    let panel = |line: Line| {
-        let entry = |row: &desk::Row| {
+    let panel = |group: HelpGroup| {
+        let entry = |row: &personal_command::Row| {
             (
                 format!("/{}", row.slash),
-                Mentor::Command(row.verb, row.examples[language as usize]).words(language),
+                PersonalText::Command(row.verb, row.examples[language as usize]).words(language),
             )
         };
-        let entries =
-            Part::Entries(desk::TABLE.iter().filter(|row| row.line == line).map(entry).collect());
-        let words = Mentor::Line(line).words(language);
+        let entries = Part::Entries(
+            personal_command::TABLE.iter().filter(|row| row.group == group).map(entry).collect(),
+        );
+        let words = PersonalText::HelpGroup(group).words(language);
         let (title, note) = words.split_once('\n').unwrap_or((&words, ""));
         Part::Panel { title: title.to_owned(), parts: vec![Part::Text(note.to_owned()), entries] }
     };
@@ -36,10 +38,10 @@ pub(super) fn help(language: Language) -> Card {
         Part::Text(Reply::Introduction.words(language)),
         lines(first),
         Part::Panel { title: Reply::MoreCommands.words(language), parts: vec![lines(rest)] },
-        panel(Line::Shield),
-        panel(Line::Mentor),
-        panel(Line::Memory),
-        panel(Line::Office),
+        panel(HelpGroup::Focus),
+        panel(HelpGroup::Drafts),
+        panel(HelpGroup::Memory),
+        panel(HelpGroup::Tools),
         Part::Note(Reply::HowToAddress.words(language)),
     ];
     Card::plain(Reply::HelpTitle.words(language), parts)

@@ -1,10 +1,11 @@
 //! Handing words to the model, and acting on what it made of them.
 
 use domain::command::{Command, Verb};
-use domain::conversation::{Opening, Routed};
-use domain::desk::Duty;
-use domain::office::{Topic, names_a_table, topics};
+use domain::conversation::Routed;
+use domain::job::Opening;
+use domain::personal_command::ScheduledAction;
 use domain::task::Gap;
+use domain::tools::{Topic, names_a_table, topics};
 
 use super::read::Turn;
 use super::tools;
@@ -76,20 +77,20 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
     let (message, person) = (turn.message, &turn.message.sender_id);
     let key = format!("order-{}", hash::short(&message.place.message_id));
     let mut caller = Caller::new(turn.bot, person, message.place.clone(), &key).await?;
-    (caller.in_group, caller.desk.language) = (!message.private, turn.language);
+    (caller.in_group, caller.profile.language) = (!message.private, turn.language);
     let group = (!message.private).then(|| turn.chat_id().to_owned());
-    let before = caller.desk.schedules.len();
+    let before = caller.profile.schedules.len();
     let replaced = match routed {
         Routed::Remind { replaces, .. } | Routed::Schedule { replaces, .. } => *replaces,
         _ => None,
     };
-    let replaced = caller.desk.schedules.iter().find(|own| Some(own.number) == replaced);
+    let replaced = caller.profile.schedules.iter().find(|own| Some(own.number) == replaced);
     let replaced = replaced.map(|old| (old.number, message.private || old.is_in(turn.chat_id())));
     match routed.clone() {
         Routed::Remind { when: Some(when), people, text, .. }
             if people == [person.clone()] || people.is_empty() && message.private =>
         {
-            schedules::add(&mut caller, when, Duty::Say(text))
+            schedules::add(&mut caller, when, ScheduledAction::Say(text))
         }
         Routed::Remind { when: Some(when), people, text, .. } => {
             let known = schedules::names_in(&caller, group.as_deref()).await?;
@@ -97,7 +98,7 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
             schedules::add(
                 &mut caller,
                 when,
-                Duty::Tell { group, people, names: names.join(", "), text },
+                ScheduledAction::Tell { group, people, names: names.join(", "), text },
             )
         }
         Routed::Remind { when: None, people, .. } if people.is_empty() && message.private => {
@@ -111,7 +112,11 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
         }
         Routed::Schedule { when, text, .. } => {
             let (chat_id, private) = (turn.chat_id().to_owned(), message.private);
-            schedules::add(&mut caller, when, Duty::Request { chat_id, private, text, since: 0 })
+            schedules::add(
+                &mut caller,
+                when,
+                ScheduledAction::Request { chat_id, private, text, since: 0 },
+            )
         }
         Routed::Poll(question, options) => {
             assistant::open_poll(&mut caller, question, options).await?
@@ -119,7 +124,7 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
         _ => {}
     }
     // The old one stays if the new one could not be set.
-    match replaced.filter(|_| caller.desk.schedules.len() > before) {
+    match replaced.filter(|_| caller.profile.schedules.len() > before) {
         Some((old, true)) => schedules::cancel(&mut caller, old),
         // Its words are not for this group.
         Some((old, false)) => drop(schedules::remove(&mut caller, old)),

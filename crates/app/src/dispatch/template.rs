@@ -1,6 +1,6 @@
 //! Setting and dropping a chat's template.
 
-use domain::desk::Errand;
+use domain::job::StepJob;
 use domain::task::{Act, Event, Gap};
 
 use super::commands;
@@ -20,7 +20,7 @@ pub(super) async fn take_template(turn: &Turn<'_>) -> Result<Vec<Write>> {
     let mut writes = Tasks(db).opening(&crate::tasks::for_message(
         turn.message,
         "template",
-        Errand::AdoptTemplate,
+        StepJob::AdoptTemplate,
         turn.language,
     ))?;
     // In private the upload opened a task that asks what to make of it, and this is the answer.

@@ -1,24 +1,25 @@
 //! Telling a request to the office tools from any other, and finding what it points at.
 
+use domain::chat::Place;
 use domain::command::{Command, Verb};
 use domain::conversation::{Routed, is_a_question};
-use domain::desk::{self, Order, Setting};
 use domain::guard::personal::unnumbered;
 use domain::language::folded;
 use domain::limits::{ADDITION_CHARS, LINKS};
 use domain::link::{Target, links_in};
-use domain::office::{Case, Object, Topic, asks_for_tasks, names_a_table, topics};
+use domain::personal_command;
+use domain::personal_command::{Context, PersonalCommand};
 use domain::request::{Window, deliverables_in};
 use domain::task::{State, Task};
+use domain::tools::{Object, ToolRequest, Topic, asks_for_tasks, names_a_table, topics};
 
 use super::commands::{self, TARGET_WITHIN};
 use super::read::Turn;
 use crate::context::Caller;
-use crate::people::direct;
 use crate::ports::{Carried, HistoryQuery, Write};
 use crate::tasks::{Listing, Tasks};
 use crate::tools::{self, Questions};
-use crate::wording::{Mentor, Tools};
+use crate::wording::{PersonalText, Tools};
 use crate::{Result, hash};
 
 fn is_table(object: &Object) -> bool {
@@ -89,7 +90,7 @@ async fn tables_meant(turn: &Turn<'_>, text: &str, is_open: bool) -> Result<Vec<
     if turn.quotes.is_some() {
         return tables_around(turn, None).await;
     }
-    let is_clear = names_a_table(text) || matches!(turn.verb, Verb::Desk(_));
+    let is_clear = names_a_table(text) || matches!(turn.verb, Verb::Personal(_));
     let revises = !is_clear && turn.verb == Verb::Revise && deliverables_in(text).is_empty();
     if !(is_clear || is_open || revises) {
         return Ok(Vec::new());
@@ -109,7 +110,7 @@ async fn tables_meant(turn: &Turn<'_>, text: &str, is_open: bool) -> Result<Vec<
 }
 
 /// For the tools that the model chose.
-async fn case_on(turn: &Turn<'_>, text: &str, chosen: &[Topic]) -> Result<Option<Case>> {
+async fn request_on(turn: &Turn<'_>, text: &str, chosen: &[Topic]) -> Result<Option<ToolRequest>> {
     let links = links_in(text).filter(|link| link.target != Target::Task);
     let mut objects: Vec<_> = links.take(LINKS).map(Object::Link).collect();
     let thread = tools::thread(&turn.bot.db, sender(turn), group(turn)).await?;
@@ -124,11 +125,16 @@ async fn case_on(turn: &Turn<'_>, text: &str, chosen: &[Topic]) -> Result<Option
     let mut topics = chosen.to_vec();
     let searches = topics.contains(&Topic::Wiki) && !topics.contains(&Topic::Document);
     topics.extend(searches.then_some(Topic::Document));
-    Ok((!topics.is_empty()).then(|| Case { topics, objects, earlier, ..Case::default() }))
+    Ok((!topics.is_empty()).then(|| ToolRequest {
+        topics,
+        objects,
+        earlier,
+        ..ToolRequest::default()
+    }))
 }
 
 /// With no model. `None` if it is about none of the tools.
-async fn case(turn: &Turn<'_>, text: &str, is_explicit: bool) -> Result<Option<Case>> {
+async fn request(turn: &Turn<'_>, text: &str, is_explicit: bool) -> Result<Option<ToolRequest>> {
     let (mut topics, plain) = (topics(text), folded(text));
     let links = links_in(text).filter(|link| link.target != Target::Task);
     let mut objects: Vec<_> = links.take(LINKS).map(Object::Link).collect();
@@ -172,7 +178,12 @@ async fn case(turn: &Turn<'_>, text: &str, is_explicit: bool) -> Result<Option<C
     if follows && let Some(thread) = tools::thread(&turn.bot.db, sender(turn), group(turn)).await? {
         (topics, objects, earlier) = (thread.topics, thread.objects, Some(thread.words));
     }
-    Ok((!topics.is_empty()).then(|| Case { topics, objects, earlier, ..Case::default() }))
+    Ok((!topics.is_empty()).then(|| ToolRequest {
+        topics,
+        objects,
+        earlier,
+        ..ToolRequest::default()
+    }))
 }
 
 /// `typed` is not masked. `None` leaves the message to the other commands.
@@ -182,9 +193,11 @@ pub(super) async fn use_tools(
     people: &[String],
 ) -> Result<Option<Vec<Write>>> {
     let (message, bot) = (turn.message, turn.bot);
-    let setting = Setting { people, now: bot.defaults.policy.wall_clock(bot.db.now()) };
-    let (text, is_explicit) = match (turn.verb, Order::read(typed, &setting)) {
-        (Verb::Desk(desk::Verb::Do), Some(Ok(Order::Do(text)))) => (text, true),
+    let context = Context { people, now: bot.defaults.policy.wall_clock(bot.db.now()) };
+    let (text, is_explicit) = match (turn.verb, PersonalCommand::read(typed, &context)) {
+        (Verb::Personal(personal_command::Verb::Do), Some(Ok(PersonalCommand::Do(text)))) => {
+            (text, true)
+        }
         _ if matches!(turn.routed, Some(Routed::Tools(_))) => (typed.to_owned(), true),
         _ if turn.routed == Some(&Routed::Reply) => (typed.to_owned(), false),
         _ if matches!(
@@ -226,10 +239,10 @@ pub(super) async fn use_tools(
             return Ok(Some(caller.finish()));
         }
     }
-    let case = match turn.routed {
-        Some(Routed::Tools(topics)) => case_on(turn, &text, topics).await?,
+    let request = match turn.routed {
+        Some(Routed::Tools(topics)) => request_on(turn, &text, topics).await?,
         Some(Routed::Reply) => None,
-        _ => case(turn, &text, is_explicit).await?,
+        _ => request(turn, &text, is_explicit).await?,
     };
     // "Launch plan" is a subject, where "make a launch plan" is a new request.
     let could_answer = match turn.verb {
@@ -238,30 +251,31 @@ pub(super) async fn use_tools(
         Verb::Revise => deliverables_in(&text).is_empty(),
         _ => false,
     };
-    let question = if case.is_none() && could_answer { question(turn).await? } else { None };
-    if case.is_none() && question.is_none() && !is_explicit {
+    let question = if request.is_none() && could_answer { question(turn).await? } else { None };
+    if request.is_none() && question.is_none() && !is_explicit {
         return Ok(None);
     }
     let mut caller = Caller::new(bot, person, message.place.clone(), &key).await?;
     caller.in_group = !message.private;
-    match (case, question) {
+    match (request, question) {
         (_, Some(id)) => tools::take_answer(&mut caller, &id, &text).await?,
         (None, None) => caller.say(Tools::NoTopic.words(turn.language)),
-        _ if text.chars().nth(ADDITION_CHARS).is_some() => {
-            caller.say(Mentor::Flaw(desk::Flaw::TooLong(ADDITION_CHARS), "").words(turn.language))
-        }
-        (Some(mut case), None) => {
-            caller.desk.language = turn.language;
+        _ if text.chars().nth(ADDITION_CHARS).is_some() => caller.say(
+            PersonalText::Flaw(personal_command::Flaw::TooLong(ADDITION_CHARS), "")
+                .words(turn.language),
+        ),
+        (Some(mut request), None) => {
+            caller.profile.language = turn.language;
             if message.private {
-                caller.desk.private_chat = Some(message.place.chat_id.clone());
-            } else if case.topics.iter().any(Topic::is_personal) {
-                caller.say(Mentor::AnsweredInPrivate.words(turn.language));
-                (caller.place, caller.in_group) = (direct(person), false);
+                caller.profile.private_chat = Some(message.place.chat_id.clone());
+            } else if request.topics.iter().any(Topic::is_personal) {
+                caller.say(PersonalText::AnsweredInPrivate.words(turn.language));
+                (caller.place, caller.in_group) = (Place::of_chat(person), false);
             }
-            (case.words, case.people) = (vec![unnumbered(&text)], people.to_vec());
-            bot.vault.mask(&caller.place.chat_id, case.words.iter_mut().collect()).await?;
-            tools::keep_thread(&mut caller, &case, &text);
-            tools::open_case(&mut caller, case)?
+            (request.words, request.people) = (vec![unnumbered(&text)], people.to_vec());
+            bot.vault.mask(&caller.place.chat_id, request.words.iter_mut().collect()).await?;
+            tools::keep_thread(&mut caller, &request, &text);
+            tools::open_request(&mut caller, request)?
         }
     }
     Ok(Some(caller.finish()))

@@ -12,7 +12,7 @@ use crate::people::Profiles;
 use crate::ports::DAY;
 use crate::tasks::{Listing, Tasks};
 use crate::tools::{Assignment, actions_in};
-use crate::wording::Mentor;
+use crate::wording::PersonalText;
 use crate::writeups::Shelf;
 
 /// How many of a group's deliveries are read, among how many of its latest tasks, and how old.
@@ -60,12 +60,12 @@ pub(crate) async fn list_overdue(run: &JobRun<'_>, quiet: bool) -> Result<()> {
         .retain(|action| action.due.is_some_and(|due| due < today) && !done.contains(&action.id));
     overdue.sort_by_key(|action| action.due);
     if overdue.is_empty() {
-        let answer = (!quiet).then(|| run.say(Mentor::NothingOverdue.words(language)));
+        let answer = (!quiet).then(|| run.say(PersonalText::NothingOverdue.words(language)));
         return run.end(answer.into_iter().collect()).await;
     }
     let mut parts = Vec::new();
     for action in overdue.iter().take(LISTED) {
-        let text = Mentor::Action { work: &action.work, due: action.due }.words(language);
+        let text = PersonalText::Action { work: &action.work, due: action.due }.words(language);
         parts.push(Part::Cited {
             text,
             links: run
@@ -75,21 +75,23 @@ pub(crate) async fn list_overdue(run: &JobRun<'_>, quiet: bool) -> Result<()> {
                 .collect(),
         });
         parts.push(Part::Buttons(vec![Button::press(
-            Mentor::MarkDone.words(language),
+            PersonalText::MarkDone.words(language),
             Op::Done,
             action.id.clone(),
         )]));
     }
     parts.push(Part::Note(
-        Mentor::OverdueNote { more: overdue.len().saturating_sub(LISTED) }.words(language),
+        PersonalText::OverdueNote { more: overdue.len().saturating_sub(LISTED) }.words(language),
     ));
-    let card =
-        Card { tone: Tone::Asking, ..Card::plain(Mentor::OverdueTitle.words(language), parts) };
+    let card = Card {
+        tone: Tone::Asking,
+        ..Card::plain(PersonalText::OverdueTitle.words(language), parts)
+    };
     run.end(vec![run.show(card)]).await
 }
 
 pub(crate) fn mark_done(caller: &mut Caller, action: String) {
-    let done = &mut caller.desk.done;
+    let done = &mut caller.profile.done;
     done.retain(|known| *known != action);
     done.push(action);
     done.drain(..done.len().saturating_sub(REMEMBER_DONE));

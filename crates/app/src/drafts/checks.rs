@@ -2,7 +2,7 @@
 
 use crate::people::MonthlyCounts;
 use domain::language::excerpt;
-use domain::mentor::{
+use domain::personal_drafts::{
     Aspect, Clarity, Element, Queries, Reader, Review, Tone, invents_no_number, is_harsh,
 };
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ use crate::ports::{Expect, Item, Write};
 use crate::prompts::{Purpose, question};
 use crate::settings::Policy;
 use crate::store::{Db, memory_item, newest_first};
-use crate::wording::Mentor;
+use crate::wording::PersonalText;
 
 const DRAFT: &str = "draft#";
 const LISTED: usize = 30;
@@ -72,7 +72,7 @@ pub(crate) async fn of(db: &Db, person: &str) -> Result<Vec<Draft>> {
     items.iter().map(Item::value).collect()
 }
 
-fn words(run: &JobRun, say: Mentor) -> String {
+fn words(run: &JobRun, say: PersonalText) -> String {
     say.words(run.language())
 }
 
@@ -89,8 +89,8 @@ async fn with_knowledge(
 fn closing(run: &JobRun, related: &[Hit], note: String) -> Vec<Part> {
     let entry = |hit: &Hit| (hit.title.clone(), excerpt(&hit.text, RELATED_CHARS));
     let parts = vec![Part::Entries(related.iter().map(entry).collect())];
-    let panel =
-        (!related.is_empty()).then(|| Part::Panel { title: words(run, Mentor::Related), parts });
+    let panel = (!related.is_empty())
+        .then(|| Part::Panel { title: words(run, PersonalText::Related), parts });
     panel.into_iter().chain([Part::Note(note)]).collect()
 }
 
@@ -119,29 +119,32 @@ pub(crate) async fn review_draft(
     }
 
     let advice = |element: &Element| {
-        (words(run, Mentor::Element(*element)), words(run, Mentor::Advice(*element, reader)))
+        (
+            words(run, PersonalText::Element(*element)),
+            words(run, PersonalText::Advice(*element, reader)),
+        )
     };
     let mut parts = match draft.elements.is_empty() {
-        true => vec![Part::Text(words(run, Mentor::NothingMissing))],
+        true => vec![Part::Text(words(run, PersonalText::NothingMissing))],
         false => vec![
-            Part::Heading(words(run, Mentor::Missing)),
+            Part::Heading(words(run, PersonalText::Missing)),
             Part::Entries(draft.elements.iter().map(advice).collect()),
         ],
     };
     let harsh = is_harsh(text);
-    parts.extend((!harsh.is_empty()).then(|| Part::Text(words(run, Mentor::Harsh(&harsh)))));
+    parts.extend((!harsh.is_empty()).then(|| Part::Text(words(run, PersonalText::Harsh(&harsh)))));
     for (tone, version) in Tone::ALL.into_iter().zip(draft.versions.iter().flatten()) {
         parts.extend([
             Part::Rule,
-            Part::Heading(words(run, Mentor::Tone(tone))),
+            Part::Heading(words(run, PersonalText::Tone(tone))),
             Part::Text(version.clone()),
         ]);
     }
-    parts.extend(closing(run, &related, words(run, Mentor::DraftNote(unaided.as_deref()))));
-    let card = Card::plain(words(run, Mentor::DraftTitle(reader)), parts);
+    parts.extend(closing(run, &related, words(run, PersonalText::DraftNote(unaided.as_deref()))));
+    let card = Card::plain(words(run, PersonalText::DraftTitle(reader)), parts);
     let policy = &run.services.policy;
     let writes = vec![run.show(card), draft.saved(&run.task.owner, &run.task.id, policy)];
-    run.end_at_desk(writes, |desk| count(desk.tally(policy, draft.at), &draft)).await
+    run.end_with_profile(writes, |profile| count(profile.tally(policy, draft.at), &draft)).await
 }
 
 pub(crate) async fn clarify(run: &JobRun<'_>, text: &str) -> Result<()> {
@@ -157,7 +160,7 @@ pub(crate) async fn clarify(run: &JobRun<'_>, text: &str) -> Result<()> {
         own.filter(|question| !question.is_empty() && invents_no_number(question, &given));
     let ask = |aspect: &Aspect| {
         own.next().map_or_else(
-            || words(run, Mentor::Question(*aspect)),
+            || words(run, PersonalText::Question(*aspect)),
             |own| excerpt(own, QUESTION_CHARS),
         )
     };
@@ -168,7 +171,7 @@ pub(crate) async fn clarify(run: &JobRun<'_>, text: &str) -> Result<()> {
         ..Draft::new(DraftKind::Clarification, text, run.now())
     };
 
-    let mut parts = vec![Part::Text(words(run, Mentor::Vagueness(&clarity)))];
+    let mut parts = vec![Part::Text(words(run, PersonalText::Vagueness(&clarity)))];
     if !draft.questions.is_empty() {
         let numbered = draft
             .questions
@@ -176,16 +179,16 @@ pub(crate) async fn clarify(run: &JobRun<'_>, text: &str) -> Result<()> {
             .zip(1..)
             .map(|(question, number)| (format!("{number}."), question.clone()));
         parts.extend([
-            Part::Heading(words(run, Mentor::AskFirst)),
+            Part::Heading(words(run, PersonalText::AskFirst)),
             Part::Entries(numbered.collect()),
         ]);
     }
     let unaided = queries.err().map(|why| why.words(run.language()));
-    parts.extend(closing(run, &related, words(run, Mentor::ClarifyNote(unaided.as_deref()))));
-    let card = Card::plain(words(run, Mentor::ClarifyTitle), parts);
+    parts.extend(closing(run, &related, words(run, PersonalText::ClarifyNote(unaided.as_deref()))));
+    let card = Card::plain(words(run, PersonalText::ClarifyTitle), parts);
     let policy = &run.services.policy;
     let writes = vec![run.show(card), draft.saved(&run.task.owner, &run.task.id, policy)];
-    run.end_at_desk(writes, |desk| count(desk.tally(policy, draft.at), &draft)).await
+    run.end_with_profile(writes, |profile| count(profile.tally(policy, draft.at), &draft)).await
 }
 
 fn count(counts: &mut MonthlyCounts, draft: &Draft) {

@@ -8,7 +8,7 @@ use domain::triage::Role;
 use crate::card::{Button, Card, Choice, Fields, Op, Part, Tone};
 use crate::chats::Rosters;
 use crate::context::Caller;
-use crate::wording::Mentor;
+use crate::wording::PersonalText;
 use crate::{Result, memory};
 
 const FIELDS: [&str; 5] = ["department", "contact", "pace", "style", "help"];
@@ -37,25 +37,25 @@ async fn colleagues(caller: &Caller<'_>) -> Result<Vec<Choice>> {
 pub(crate) async fn onboard(caller: &mut Caller<'_>) -> Result<()> {
     let (language, options) = (caller.language(), colleagues(caller).await?);
     let ask = |(at, name): (usize, &str)| {
-        let (name, hint) = (name.to_owned(), Mentor::Hint(at).words(language));
+        let (name, hint) = (name.to_owned(), PersonalText::Hint(at).words(language));
         let control = match at {
             CONTACT => Part::Select { name, hint, options: options.clone() },
             _ => Part::Input { name, hint, value: String::new(), lines: false },
         };
-        [Part::Heading(Mentor::Asks(at).words(language)), control]
+        [Part::Heading(PersonalText::Asks(at).words(language)), control]
     };
     let save =
-        Button::press(Mentor::Save.words(language), Op::Onboard, "desk".to_owned()).primary();
+        Button::press(PersonalText::Save.words(language), Op::Onboard, "desk".to_owned()).primary();
     let asked = FIELDS.into_iter().enumerate();
     let form = asked
         .filter(|(at, _)| *at != CONTACT || !options.is_empty())
         .flat_map(ask)
         .chain([Part::Buttons(vec![save])]);
     let parts =
-        vec![Part::Form(form.collect()), Part::Note(Mentor::OnboardingNote.words(language))];
+        vec![Part::Form(form.collect()), Part::Note(PersonalText::OnboardingNote.words(language))];
     caller.show(Card {
         tone: Tone::Asking,
-        ..Card::plain(Mentor::OnboardingTitle.words(language), parts)
+        ..Card::plain(PersonalText::OnboardingTitle.words(language), parts)
     });
     Ok(())
 }
@@ -65,15 +65,15 @@ pub(crate) async fn take_answers(caller: &mut Caller<'_>, mut answers: [String; 
     if !contact.is_empty() {
         let names = Rosters(&caller.bot.db).names_around(&*caller.bot.chat, caller.person).await?;
         answers[CONTACT] = names.get(&contact).cloned().unwrap_or_default();
-        caller.desk.circle.roles.entry(contact).or_insert(Role::Vip);
+        caller.profile.circle.roles.entry(contact).or_insert(Role::Vip);
     }
     let given = answers.iter().enumerate().filter(|(_, answer)| !answer.is_empty());
     let notes: Vec<_> =
-        given.map(|(at, answer)| Mentor::Answer(at, answer).words(language)).collect();
+        given.map(|(at, answer)| PersonalText::Answer(at, answer).words(language)).collect();
     let words = match memory::of(caller).note_answers(notes.clone()).await? {
         Ok(writes) => {
             caller.writes.extend(writes);
-            Mentor::Onboarded(&notes).words(language)
+            PersonalText::Onboarded(&notes).words(language)
         }
         Err(why) => why.words(language),
     };

@@ -1,10 +1,10 @@
 //! Daily, weekly and monthly reports, from what the memory and Pilot have recorded of a person.
 
 use crate::tools::Toolbox;
-use domain::desk::Mark;
+use domain::job::Mark;
 use domain::language::excerpt;
 use domain::link::links_in;
-use domain::mentor::{Line, Lines, Period, Section};
+use domain::personal_drafts::{Line, Lines, Period, Section};
 use domain::task::Task;
 use serde_json::json;
 
@@ -19,7 +19,7 @@ use crate::people::Profiles;
 use crate::ports::DAY;
 use crate::prompts::{Purpose, question};
 use crate::tasks::{Listing, Tasks};
-use crate::wording::Mentor;
+use crate::wording::PersonalText;
 
 /// The most records that a model is shown, and the most lines under one heading.
 const RECORDS: usize = 200;
@@ -67,7 +67,7 @@ async fn records(
         }
     }
     records.extend(sources::minutes_records(run, shared).await?);
-    let of_task = |task: &Task, text: Mentor, section| Record {
+    let of_task = |task: &Task, text: PersonalText, section| Record {
         at: task.versions.first().map_or(task.asked_at, |first| first.at),
         text: text.words(language),
         section: Some(section),
@@ -82,7 +82,7 @@ async fn records(
     {
         records.push(of_task(
             &task,
-            Mentor::Delivered(&excerpt(task.name(), QUOTE_CHARS)),
+            PersonalText::Delivered(&excerpt(task.name(), QUOTE_CHARS)),
             Section::Result,
         ));
     }
@@ -93,7 +93,7 @@ async fn records(
             let section = if done.contains(&action.id) { Section::Result } else { Section::Task };
             records.push(of_task(
                 &action.task,
-                Mentor::Action { work: &action.work, due: action.due },
+                PersonalText::Action { work: &action.work, due: action.due },
                 section,
             ));
         }
@@ -124,13 +124,14 @@ async fn lines(run: &JobRun<'_>, records: &[Record]) -> Result<(Vec<Line>, Strin
             if written.0.is_empty() { Err(Unaided::Unusable) } else { Ok(written) }
         }) {
             Ok((lines, dropped)) => {
-                (lines, Mentor::ReportByModel { dropped }.words(run.language()))
+                (lines, PersonalText::ReportByModel { dropped }.words(run.language()))
             }
             Err(why) => {
                 let quote = |(record, number): (&Record, usize)| {
                     Some(Line::quoting(record.section?, &record.text, number))
                 };
-                let note = Mentor::ReportByRules(&why.words(run.language())).words(run.language());
+                let note =
+                    PersonalText::ReportByRules(&why.words(run.language())).words(run.language());
                 (records.iter().zip(1..).filter_map(quote).collect(), note)
             }
         },
@@ -147,7 +148,7 @@ pub(crate) async fn report(run: &JobRun<'_>, toolbox: &dyn Toolbox, period: Peri
         if records.is_empty() { Default::default() } else { lines(run, &records).await? };
     if lines.is_empty() {
         return run
-            .end(vec![run.say(Mentor::NothingRecorded(policy.keep_days).words(language))])
+            .end(vec![run.say(PersonalText::NothingRecorded(policy.keep_days).words(language))])
             .await;
     }
 
@@ -157,7 +158,8 @@ pub(crate) async fn report(run: &JobRun<'_>, toolbox: &dyn Toolbox, period: Peri
         let over = own.len().saturating_sub(LINES);
         left_out += over;
         parts.extend(
-            (!own.is_empty()).then(|| Part::Heading(Mentor::Section(section).words(language))),
+            (!own.is_empty())
+                .then(|| Part::Heading(PersonalText::Section(section).words(language))),
         );
         for line in &own[over..] {
             let mut link = |source: &usize| {
@@ -179,17 +181,18 @@ pub(crate) async fn report(run: &JobRun<'_>, toolbox: &dyn Toolbox, period: Peri
         )
     };
     let quotes = Part::Entries(cited.iter().zip(1..).take(QUOTED).map(quote).collect());
-    parts.push(Part::Panel { title: Mentor::Sources.words(language), parts: vec![quotes] });
+    parts.push(Part::Panel { title: PersonalText::Sources.words(language), parts: vec![quotes] });
     parts.push(Part::Note(
-        Mentor::ReportNote { how: &note, left_out, unread: &unread }.words(language),
+        PersonalText::ReportNote { how: &note, left_out, unread: &unread }.words(language),
     ));
     let subtitle =
         Some(if first == last { first.to_string() } else { format!("{first} – {last}") });
-    let card = Card { subtitle, ..Card::plain(Mentor::ReportTitle(period).words(language), parts) };
+    let card =
+        Card { subtitle, ..Card::plain(PersonalText::ReportTitle(period).words(language), parts) };
     let draft = Draft::new(DraftKind::Report, &card.as_text(), run.now());
     let kept = draft.saved(&run.task.owner, &run.task.id, policy);
-    run.end_at_desk(vec![run.show(card), kept], |desk| {
-        desk.tally(policy, run.task.asked_at).reports += 1
+    run.end_with_profile(vec![run.show(card), kept], |profile| {
+        profile.tally(policy, run.task.asked_at).reports += 1
     })
     .await
 }

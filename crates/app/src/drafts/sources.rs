@@ -8,8 +8,8 @@ use domain::language::{Language, excerpt};
 use domain::limits::LINKS;
 use domain::link::{Link, Target};
 use domain::material::{Locator, Matter};
-use domain::mentor::Section;
-use domain::office::{ApprovalState, Change, Difference, Fault, Line};
+use domain::personal_drafts::Section;
+use domain::tools::{ApprovalState, Change, Difference, Fault, Line};
 use serde_json::json;
 
 use super::reports::{RECORD_CHARS, Record};

@@ -17,7 +17,7 @@ use crate::ports::{Expect, Item, Key, MINUTE, Write};
 use crate::store::{Db, memory_item, person_item, task_key, task_prefix, until_unraced};
 use crate::tasks::{self, Tasks};
 use crate::traces::ERASED;
-use crate::wording::Recall;
+use crate::wording::MemoryText;
 use crate::writeups::{self, Removals, Subject};
 use crate::{Result, focus, hash, vault};
 
@@ -142,7 +142,7 @@ async fn erase_from_tasks(run: &JobRun<'_>, holdings: &Holdings) -> Result<usize
 
 pub(crate) async fn erase(run: &JobRun<'_>) -> Result<()> {
     let (db, person) = (&run.services.db, &run.task.owner);
-    let (own, desk) = (person_item(person, "").partition, Profiles(db).get(person).await?.0);
+    let (own, profile) = (person_item(person, "").partition, Profiles(db).get(person).await?.0);
     let erased = Item::new(Key::new(ERASED, hash::sha256(person)), &run.now());
     db.commit(vec![erased.put(Expect::Anything)]).await?;
     let holdings = holdings::of(db, person).await?;
@@ -151,7 +151,7 @@ pub(crate) async fn erase(run: &JobRun<'_>) -> Result<()> {
     db.commit_all(holdings.copies.iter().map(delete).collect()).await?;
 
     let mut groups = holdings.groups.clone();
-    let watched = desk.sessions().flat_map(|session| &session.groups);
+    let watched = profile.sessions().flat_map(|session| &session.groups);
     groups.extend(watched.map(|group| group.id.clone()));
     let tasks = holdings.own.iter().chain(&holdings.shared);
     groups.extend(tasks.filter(|task| !task.private).map(|task| task.place.chat_id.clone()));
@@ -167,7 +167,7 @@ pub(crate) async fn erase(run: &JobRun<'_>) -> Result<()> {
     }
 
     let private = holdings.own.iter().filter(|task| task.private).map(|task| &task.place.chat_id);
-    for chat_id in private.chain(&desk.private_chat).chain([person]).collect::<BTreeSet<_>>() {
+    for chat_id in private.chain(&profile.private_chat).chain([person]).collect::<BTreeSet<_>>() {
         // A timer that is named after a task will wipe what its last step leaves.
         let keeps =
             |sort: &str| sort.starts_with(jobs::PREFIX) || sort == jobs::LEASE || Job::prunes(sort);
@@ -177,6 +177,6 @@ pub(crate) async fn erase(run: &JobRun<'_>) -> Result<()> {
     db.clear(&memory_item(person, "").partition, |_| false).await?;
     db.clear(&own, |_| false).await?;
     let (tasks, others) = (holdings.own.len(), holdings.shared.len());
-    let done = Recall::Erased { tasks, others, waiting }.words(run.language());
-    run.end(vec![run.say(format!("{done}\n{}", Recall::Remains.words(run.language())))]).await
+    let done = MemoryText::Erased { tasks, others, waiting }.words(run.language());
+    run.end(vec![run.say(format!("{done}\n{}", MemoryText::Remains.words(run.language())))]).await
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use domain::desk::{Errand, Recalled};
+use domain::job::{Recalled, StepJob};
 
 use crate::context::JobRun;
 use crate::jobs::Job;
@@ -41,7 +41,7 @@ pub(crate) async fn forget_recalled(
         may_be_masked: said.as_ref().is_none_or(|said| said.text.contains('[')),
         heard: said.map(|said| (said.sender_id, said.stamp)),
     };
-    writes.push(Job::Run(Box::new(Errand::Recall(recalled))).now(chat_id, db.now()));
+    writes.push(Job::Run(Box::new(StepJob::Recall(recalled))).now(chat_id, db.now()));
     Ok(writes)
 }
 

@@ -1,7 +1,7 @@
 //! Focus that a calendar event starts. Feishu is asked now and then, with the person's own token.
 
-use domain::desk::Errand;
 use domain::guard::personal::redact;
+use domain::job::StepJob;
 use domain::language::{excerpt, folded};
 use domain::limits::FOCUS_MINUTES;
 use domain::material::Unreadable;
@@ -12,7 +12,7 @@ use crate::context::{Caller, JobRun};
 use crate::jobs::{Job, PersonalJob};
 use crate::people::Profiles;
 use crate::ports::{Appointment, MINUTE};
-use crate::wording::Shield;
+use crate::wording::FocusText;
 
 const LOOK: &str = "calendar";
 const EVENT: &str = "event";
@@ -26,23 +26,23 @@ fn asks_for_focus(event: &Appointment) -> bool {
 }
 
 pub(crate) fn set_calendar(caller: &mut Caller, on: bool) -> Result<()> {
-    caller.desk.calendar = on;
+    caller.profile.calendar = on;
     if !on {
         caller.writes.extend([LOOK, EVENT].map(|name| Job::call_off(caller.person, name)));
-        caller.say(Shield::CalendarOff.words(caller.language()));
+        caller.say(FocusText::CalendarOff.words(caller.language()));
     }
     look_at_calendar(caller, true)
 }
 
 /// The next look is set here, so that one that fails does not end them all.
 pub(crate) fn look_at_calendar(caller: &mut Caller, first: bool) -> Result<()> {
-    if caller.desk.calendar {
+    if caller.profile.calendar {
         caller.writes.push(PersonalJob::LookAtCalendar.job().at(
             caller.person,
             LOOK,
             caller.now + LOOK_EVERY,
         ));
-        caller.send_on(Errand::Calendar { first })?;
+        caller.start_job(StepJob::Calendar { first })?;
     }
     Ok(())
 }
@@ -53,12 +53,12 @@ pub(crate) async fn keep_appointment(
     until: i64,
     title: String,
 ) -> Result<()> {
-    if !caller.desk.calendar || from <= caller.desk.last_event {
+    if !caller.profile.calendar || from <= caller.profile.last_event {
         return Ok(());
     }
-    caller.desk.last_event = from;
+    caller.profile.last_event = from;
     let until = until.min(caller.now + i64::from(FOCUS_MINUTES) * MINUTE);
-    if until > caller.desk.session.as_ref().map_or(caller.now, |session| session.until) {
+    if until > caller.profile.session.as_ref().map_or(caller.now, |session| session.until) {
         sessions::focus_until(caller, until, title, true).await?;
     }
     // Another may follow before the next look.
@@ -77,8 +77,10 @@ pub(crate) async fn read_calendar(run: &JobRun<'_>, first: bool) -> Result<()> {
         Ok(events) => events,
         Err(why) => {
             let words =
-                Shield::CalendarUnread { why, site: run.task.site.as_deref() }.words(language);
-            return run.end_at_desk(vec![run.say(words)], |desk| desk.calendar = false).await;
+                FocusText::CalendarUnread { why, site: run.task.site.as_deref() }.words(language);
+            return run
+                .end_with_profile(vec![run.say(words)], |profile| profile.calendar = false)
+                .await;
         }
     };
     let last = Profiles(&run.services.db).get(person).await?.0.last_event;
@@ -90,6 +92,6 @@ pub(crate) async fn read_calendar(run: &JobRun<'_>, first: bool) -> Result<()> {
         }
         None => Job::call_off(person, EVENT),
     };
-    let answer = first.then(|| run.say(Shield::CalendarOn.words(language)));
+    let answer = first.then(|| run.say(FocusText::CalendarOn.words(language)));
     run.end([timer].into_iter().chain(answer).collect()).await
 }

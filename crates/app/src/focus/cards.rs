@@ -1,7 +1,7 @@
 //! Shield's cards: an alert, the recovery card, the digest and an explanation.
 
 use domain::language::{Language, excerpt};
-use domain::mentor::Tone as Manner;
+use domain::personal_drafts::Tone as Manner;
 use domain::task::Task;
 use domain::triage::Level;
 
@@ -14,7 +14,7 @@ use crate::ports::{Chat, MINUTE};
 use crate::settings::Policy;
 use crate::store::Db;
 use crate::tasks::{Listing, Tasks};
-use crate::wording::{Mentor, Shield};
+use crate::wording::{FocusText, PersonalText};
 
 /// With these a card stays under Feishu's 30 KB.
 const PER_CARD: usize = 20;
@@ -71,12 +71,12 @@ impl<'a> Recovery<'a> {
 }
 
 impl Cards<'_> {
-    fn words(&self, say: Shield) -> String {
+    fn words(&self, say: FocusText) -> String {
         say.words(self.language)
     }
 
     fn open(&self, chat_id: &str) -> Option<Button> {
-        Some(Button::open(self.words(Shield::OpenChat), self.chat.link(chat_id)?))
+        Some(Button::open(self.words(FocusText::OpenChat), self.chat.link(chat_id)?))
     }
 
     fn origin(&self, held: &Held) -> String {
@@ -86,12 +86,16 @@ impl Cards<'_> {
     }
 
     fn text(&self, held: &Held, chars: usize) -> String {
-        if held.text.is_empty() { self.words(Shield::Wordless) } else { excerpt(&held.text, chars) }
+        if held.text.is_empty() {
+            self.words(FocusText::Wordless)
+        } else {
+            excerpt(&held.text, chars)
+        }
     }
 
     fn feedback(&self, held: &Held) -> Vec<Button> {
         let button = |(op, raise)| {
-            Button::press(self.words(Shield::Misjudged { raise }), op, held.mark.to_string())
+            Button::press(self.words(FocusText::Misjudged { raise }), op, held.mark.to_string())
         };
         let choices = [
             (held.level() > Level::P0).then_some((Op::Raise, true)),
@@ -102,12 +106,12 @@ impl Cards<'_> {
 
     fn replies(&self, held: &Held, drafted: Option<&[String; 3]>, tones: &[Manner]) -> [Part; 2] {
         let line = |tone: &Manner| {
-            let stock = || self.words(Shield::StockReply(*tone, held.level()));
+            let stock = || self.words(FocusText::StockReply(*tone, held.level()));
             let reply =
                 drafted.map_or_else(stock, |drafts| excerpt(&drafts[*tone as usize], REPLY_CHARS));
-            (Mentor::Tone(*tone).words(self.language), reply)
+            (PersonalText::Tone(*tone).words(self.language), reply)
         };
-        let note = self.words(Shield::RepliesNote { stock: drafted.is_none() });
+        let note = self.words(FocusText::RepliesNote { stock: drafted.is_none() });
         [Part::Entries(tones.iter().map(line).collect()), Part::Note(note)]
     }
 
@@ -116,21 +120,25 @@ impl Cards<'_> {
         let mut parts =
             vec![Part::Text(self.text(held, ALERT_CHARS)), Part::Note(held.reason(self.language))];
         if is_urgent {
-            parts.push(Part::Heading(self.words(Shield::Replies(&held.sender))));
+            parts.push(Part::Heading(self.words(FocusText::Replies(&held.sender))));
             parts.extend(self.replies(held, drafted, &[Manner::Neutral]));
         }
         let mut buttons: Vec<_> =
             self.open(&held.mark.chat_id).map(Button::primary).into_iter().collect();
         buttons.extend(self.feedback(held));
         if flurry {
-            parts.push(Part::Text(self.words(Shield::Flurry)));
-            buttons.push(Button::press(self.words(Shield::EndFocus), Op::Unfocus, String::new()));
+            parts.push(Part::Text(self.words(FocusText::Flurry)));
+            buttons.push(Button::press(
+                self.words(FocusText::EndFocus),
+                Op::Unfocus,
+                String::new(),
+            ));
         }
         parts.push(Part::Buttons(buttons));
         Card {
             tone: if is_urgent { Tone::Failed } else { Tone::Working },
             subtitle: Some(format!("{} · {}", held.group, self.policy.hour(held.at))),
-            ..Card::plain(self.words(Shield::AlertTitle(held.level(), &held.sender)), parts)
+            ..Card::plain(self.words(FocusText::AlertTitle(held.level(), &held.sender)), parts)
         }
     }
 
@@ -138,7 +146,7 @@ impl Cards<'_> {
     fn list(&self, held: &[Held]) -> Vec<Part> {
         let mut parts = Vec::new();
         for level in held.chunk_by(|a, b| a.level() == b.level()) {
-            parts.push(Part::Heading(self.words(Shield::Level(level[0].level()))));
+            parts.push(Part::Heading(self.words(FocusText::Level(level[0].level()))));
             for held in level {
                 parts.push(Part::Text(self.text(held, LISTED_CHARS)));
                 parts.push(Part::Note(format!(
@@ -158,7 +166,8 @@ impl Cards<'_> {
         let mut first = [before, pages.next().unwrap_or_default()].concat();
         let unlisted = listed.len().saturating_sub(PER_CARD * CARDS);
         first.extend(
-            (listed.len() > PER_CARD).then(|| Part::Note(self.words(Shield::GoesOn { unlisted }))),
+            (listed.len() > PER_CARD)
+                .then(|| Part::Note(self.words(FocusText::GoesOn { unlisted }))),
         );
         first.extend(after);
         let more = pages
@@ -169,28 +178,28 @@ impl Cards<'_> {
 
     pub fn recovery(&self, recovery: &Recovery, drafted: Option<&[String; 3]>) -> Vec<Card> {
         let Recovery { session, held, offers } = recovery;
-        let summary = Shield::Recovered {
+        let summary = FocusText::Recovered {
             minutes: (session.until - session.from + MINUTE / 2) / MINUTE,
             working_on: &session.working_on,
             counts: counts(held),
         };
         let mut after = Vec::new();
         if let Some(top) = recovery.top() {
-            after.extend([Part::Rule, Part::Heading(self.words(Shield::Replies(&top.sender)))]);
+            after.extend([Part::Rule, Part::Heading(self.words(FocusText::Replies(&top.sender)))]);
             after.extend(self.replies(top, drafted, &Manner::ALL));
             after.extend(self.open(&top.mark.chat_id).map(|button| Part::Buttons(vec![button])));
         }
         if !offers.is_empty() {
-            after.extend([Part::Rule, Part::Heading(self.words(Shield::Noticed))]);
+            after.extend([Part::Rule, Part::Heading(self.words(FocusText::Noticed))]);
         }
         for (task, group) in offers {
             after.push(Part::Text(
-                self.words(Shield::Offer { name: &excerpt(task.name(), LISTED_CHARS), group }),
+                self.words(FocusText::Offer { name: &excerpt(task.name(), LISTED_CHARS), group }),
             ));
             after.extend(self.open(&task.place.chat_id).map(|button| Part::Buttons(vec![button])));
         }
         self.paged(
-            &self.words(Shield::RecoveryTitle),
+            &self.words(FocusText::RecoveryTitle),
             vec![Part::Text(self.words(summary))],
             held,
             after,
@@ -199,12 +208,12 @@ impl Cards<'_> {
 
     pub fn digest(&self, minutes: i64, mut held: Vec<Held>) -> Vec<Card> {
         held.sort_by(Held::by_weight);
-        let summary = Part::Text(self.words(Shield::Digest { minutes, counts: counts(&held) }));
-        self.paged(&self.words(Shield::DigestTitle), vec![summary], &held, Vec::new())
+        let summary = Part::Text(self.words(FocusText::Digest { minutes, counts: counts(&held) }));
+        self.paged(&self.words(FocusText::DigestTitle), vec![summary], &held, Vec::new())
     }
 
     pub fn late(&self, held: &[Held]) -> Vec<Card> {
-        let mut cards = self.paged(&self.words(Shield::LateTitle), Vec::new(), held, Vec::new());
+        let mut cards = self.paged(&self.words(FocusText::LateTitle), Vec::new(), held, Vec::new());
         cards.retain(|card| !card.parts.is_empty());
         cards
     }
@@ -215,14 +224,14 @@ impl Cards<'_> {
                 Part::Heading(format!("{:?} · {}", held.level(), self.origin(held))),
                 Part::Text(self.text(held, LISTED_CHARS)),
                 Part::Note(held.reason(self.language)),
-                Part::Note(self.words(Shield::Scores(&held.verdict.triage))),
+                Part::Note(self.words(FocusText::Scores(&held.verdict.triage))),
                 Part::Buttons(self.feedback(held)),
                 Part::Rule,
             ]
         };
-        let note = Part::Note(self.words(Shield::Lines(self.policy.lines)));
+        let note = Part::Note(self.words(FocusText::Lines(self.policy.lines)));
         Card::plain(
-            self.words(Shield::WhyTitle),
+            self.words(FocusText::WhyTitle),
             held.iter().flat_map(explain).chain([note]).collect(),
         )
     }

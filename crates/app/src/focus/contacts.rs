@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use domain::desk::Mark;
+use domain::job::Mark;
 use domain::limits::PEOPLE;
 use domain::triage::Role;
 
@@ -10,7 +10,7 @@ use super::{held, sessions};
 use crate::Result;
 use crate::card::{Card, Part};
 use crate::context::Caller;
-use crate::wording::Shield;
+use crate::wording::FocusText;
 
 /// What one mark adds to a sender's totals, and the most that all can.
 const SHIFT: (f32, f32) = (0.1, 0.2);
@@ -21,22 +21,22 @@ pub(crate) async fn rank(
     people: Vec<String>,
     role: Option<Role>,
 ) -> Result<()> {
-    let mut circle = caller.desk.circle.clone();
+    let mut circle = caller.profile.circle.clone();
     match role {
         Some(role) => circle.roles.extend(people.into_iter().map(|person| (person, role))),
         None => circle.whitelist.extend(people),
     }
     if circle.people().len() > PEOPLE {
-        caller.say(Shield::TooManyPeople.words(caller.language()));
+        caller.say(FocusText::TooManyPeople.words(caller.language()));
         return Ok(());
     }
-    caller.desk.circle = circle;
+    caller.profile.circle = circle;
     sessions::brief_groups(caller).await?;
     list_people(caller).await
 }
 
 pub(crate) async fn unlist(caller: &mut Caller<'_>, people: &[String]) -> Result<()> {
-    let circle = &mut caller.desk.circle;
+    let circle = &mut caller.profile.circle;
     for person in people {
         circle.whitelist.remove(person);
         circle.roles.remove(person);
@@ -47,23 +47,23 @@ pub(crate) async fn unlist(caller: &mut Caller<'_>, people: &[String]) -> Result
 }
 
 pub(crate) async fn list_people(caller: &mut Caller<'_>) -> Result<()> {
-    let (desk, language) = (&caller.desk, caller.language());
+    let (profile, language) = (&caller.profile, caller.language());
     let mut roles: BTreeMap<_, _> =
-        desk.standing.superior.iter().map(|id| (id, &Role::Superior)).collect();
-    roles.extend(&desk.circle.roles);
-    let mut people = desk.circle.people();
+        profile.standing.superior.iter().map(|id| (id, &Role::Superior)).collect();
+    roles.extend(&profile.circle.roles);
+    let mut people = profile.circle.people();
     people.extend(roles.keys());
     let line = |id: &String| {
         let (whitelisted, role) =
-            (desk.circle.whitelist.contains(id), roles.get(id).map(|role| **role));
+            (profile.circle.whitelist.contains(id), roles.get(id).map(|role| **role));
         Part::Mention {
             open_id: id.clone(),
-            text: Shield::Rank { whitelisted, role }.words(language),
+            text: FocusText::Rank { whitelisted, role }.words(language),
         }
     };
     let mut parts: Vec<_> = people.into_iter().map(line).collect();
-    parts.push(Part::Note(Shield::PeopleNote { none: parts.is_empty() }.words(language)));
-    caller.show(Card::plain(Shield::PeopleTitle.words(language), parts));
+    parts.push(Part::Note(FocusText::PeopleNote { none: parts.is_empty() }.words(language)));
+    caller.show(Card::plain(FocusText::PeopleTitle.words(language), parts));
     Ok(())
 }
 
@@ -74,22 +74,23 @@ pub(crate) async fn take_feedback(
 ) -> Result<()> {
     let held = match Mark::read(message) {
         Some(mark) => {
-            held::held(&caller.bot.db, &*caller.bot.chat, caller.person, &caller.desk, &mark)
+            held::held(&caller.bot.db, &*caller.bot.chat, caller.person, &caller.profile, &mark)
                 .await?
         }
         None => None,
     };
     let Some(held) = held else {
-        caller.say(Shield::MessageGone.words(caller.language()));
+        caller.say(FocusText::MessageGone.words(caller.language()));
         return Ok(());
     };
-    let shifts = &mut caller.desk.circle.shifts;
+    let shifts = &mut caller.profile.circle.shifts;
     let before = shifts.remove(&held.sender_id).unwrap_or_default();
     let shift = (before + if raise { SHIFT.0 } else { -SHIFT.0 }).clamp(-SHIFT.1, SHIFT.1);
     shifts.extend((shift.abs() > f32::EPSILON).then(|| (held.sender_id.clone(), shift)));
-    let whitelisted = caller.desk.circle.whitelist.contains(&held.sender_id);
+    let whitelisted = caller.profile.circle.whitelist.contains(&held.sender_id);
     sessions::brief_groups(caller).await?;
-    caller
-        .say(Shield::Shifted { sender: &held.sender, shift, whitelisted }.words(caller.language()));
+    caller.say(
+        FocusText::Shifted { sender: &held.sender, shift, whitelisted }.words(caller.language()),
+    );
     Ok(())
 }

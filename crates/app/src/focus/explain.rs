@@ -5,7 +5,7 @@ use domain::triage::{Level, Lines, Reading, Role, Scores, Setting, Triage, triag
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::wording::Shield;
+use crate::wording::FocusText;
 
 /// A message that reaches someone in focus.
 #[derive(Deserialize)]
@@ -59,7 +59,7 @@ impl Arrival {
             [role, contact, content, relevance, time, channel].map(rounded);
         json!({
             "level": level,
-            "reason": Shield::Reasons(&reasons, false).words(Language::of(&self.text)),
+            "reason": FocusText::Reasons(&reasons, false).words(Language::of(&self.text)),
             "reasons": reasons,
             "total": rounded(total),
             "scores": {"role": role, "contact": contact, "content": content, "relevance": relevance, "time": time, "channel": channel},

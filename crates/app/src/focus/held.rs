@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use domain::desk::Mark;
+use domain::job::Mark;
 use domain::language::Language;
 use domain::task::Group;
 use domain::triage::Level;
@@ -15,7 +15,7 @@ use crate::people::{FocusSession, Profile};
 use crate::ports::{Chat, MINUTE};
 use crate::settings::Policy;
 use crate::store::Db;
-use crate::wording::Shield;
+use crate::wording::FocusText;
 use crate::{Error, Result};
 
 /// Two machines' clocks can differ, and a message can wait in its group's queue.
@@ -56,7 +56,7 @@ impl Held {
     }
 
     pub fn reason(&self, language: Language) -> String {
-        Shield::Reasons(&self.verdict.triage.reasons, self.verdict.arbitrated).words(language)
+        FocusText::Reasons(&self.verdict.triage.reasons, self.verdict.arbitrated).words(language)
     }
 
     /// The most pressing first.
@@ -106,11 +106,11 @@ pub(crate) async fn held_today(
     chat: &dyn Chat,
     policy: &Policy,
     person: &str,
-    desk: &Profile,
+    profile: &Profile,
 ) -> Result<(i64, Vec<Held>)> {
     let (now, mut minutes, mut held) = (db.now(), 0, Vec::new());
     let midnight = policy.instant(policy.day(now).into());
-    for session in desk.sessions().filter(|session| session.until >= midnight) {
+    for session in profile.sessions().filter(|session| session.until >= midnight) {
         minutes += (session.until.min(now) - session.from.max(midnight)) / MINUTE;
         held.extend(held_in(db, chat, person, session).await?.0);
     }
@@ -122,10 +122,10 @@ pub(super) async fn held(
     db: &Db,
     chat: &dyn Chat,
     person: &str,
-    desk: &Profile,
+    profile: &Profile,
     mark: &Mark,
 ) -> Result<Option<Held>> {
-    let mut groups = desk.sessions().rev().flat_map(|session| &session.groups);
+    let mut groups = profile.sessions().rev().flat_map(|session| &session.groups);
     let unnamed = Group { id: mark.chat_id.clone(), name: String::new() };
     let group = groups.find(|group| group.id == mark.chat_id).unwrap_or(&unnamed);
     let said = Messages(db).get(mark).await?.filter(|(said, _)| said.verdicts.contains_key(person));

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use domain::chat::Incoming;
-use domain::desk::{Errand, Mark};
+use domain::chat::Place;
 use domain::guard::rules::Point;
+use domain::job::{Mark, StepJob};
 use domain::task::Group;
 use domain::triage::{Level, Reading, triage};
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use crate::Result;
 use crate::context::Bot;
 use crate::jobs::{self, Job, PersonalJob};
 use crate::memory::{Messages, Remembered, Triaged};
-use crate::people::{FocusState, direct};
+use crate::people::FocusState;
 use crate::ports::{DAY, Expect, Item, Key, MINUTE, Write};
 use crate::store::Db;
 use crate::tasks::{self, Tasks};
@@ -72,8 +73,8 @@ pub(crate) async fn judge(
         let is_doubtful = triage.near.is_some() && triage.level != Level::P0 && !watcher.ended;
         if is_doubtful && policy.has_model && arbitrated < ARBITRATED {
             arbitrated += 1;
-            let (name, what) = (format!("{}#{person}", said.id), Errand::Arbitrate(mark.clone()));
-            let mut task = tasks::for_job(&name, &person, direct(&person), what, now);
+            let (name, what) = (format!("{}#{person}", said.id), StepJob::Arbitrate(mark.clone()));
+            let mut task = tasks::for_job(&name, &person, Place::of_chat(&person), what, now);
             task.request.language = watcher.language;
             task.sources.group = Some(Group { id: chat_id.clone(), name: String::new() });
             writes.extend(Tasks(&bot.db).opening(&task)?);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use domain::desk::{Errand, Shown};
+use domain::job::{Shown, StepJob};
 use domain::language::{excerpt, folded};
 use domain::task::Task;
 use domain::triage::Role;
@@ -18,7 +18,7 @@ use crate::memory::Messages;
 use crate::people::{FocusSession, FocusState};
 use crate::ports::{DAY, MINUTE, SECOND};
 use crate::tasks::{Listing, Tasks};
-use crate::wording::Shield;
+use crate::wording::FocusText;
 
 const FOCUS: &str = "focus";
 const KEPT_SESSIONS: usize = 16;
@@ -49,10 +49,10 @@ pub(super) async fn focus_until(
     let (db, language) = (&caller.bot.db, caller.language());
     let groups = Rosters(db).groups_of(&*caller.bot.chat, caller.person).await?;
     if groups.is_empty() {
-        caller.say(Shield::NoGroups.words(language));
+        caller.say(FocusText::NoGroups.words(language));
         return Ok(());
     }
-    let mut session = match caller.desk.session.take() {
+    let mut session = match caller.profile.session.take() {
         Some(session) => session,
         None => FocusSession {
             from: caller.now,
@@ -75,14 +75,14 @@ pub(super) async fn focus_until(
     }
     let names: Vec<_> = session.groups.iter().map(|group| group.name.as_str()).collect();
     let (until_words, working_on) = (&caller.policy.hour(until), &session.working_on);
-    let words = Shield::Started { until: until_words, groups: &names, working_on, by_calendar }
+    let words = FocusText::Started { until: until_words, groups: &names, working_on, by_calendar }
         .words(language);
     caller.writes.push(PersonalJob::EndFocus { from: session.from, waited: false }.job().at(
         caller.person,
         FOCUS,
         until,
     ));
-    caller.desk.session = Some(session);
+    caller.profile.session = Some(session);
     brief_groups(caller).await?;
     caller.say(words);
     Ok(())
@@ -100,9 +100,9 @@ async fn current_work(caller: &Caller<'_>) -> Result<String> {
 
 /// Tells each group of a session under way what judging needs to know.
 pub(super) async fn brief_groups(caller: &mut Caller<'_>) -> Result<()> {
-    let (Some(session), db) = (&caller.desk.session, &caller.bot.db) else { return Ok(()) };
-    let mut circle = caller.desk.circle.clone();
-    if let Some(superior) = caller.desk.standing.superior.clone() {
+    let (Some(session), db) = (&caller.profile.session, &caller.bot.db) else { return Ok(()) };
+    let mut circle = caller.profile.circle.clone();
+    if let Some(superior) = caller.profile.standing.superior.clone() {
         circle.roles.entry(superior).or_insert(Role::Superior);
     }
     let mut contacts: BTreeMap<String, u32> = BTreeMap::new();
@@ -123,7 +123,7 @@ pub(super) async fn brief_groups(caller: &mut Caller<'_>) -> Result<()> {
             until: session.until,
             ended: false,
             working_on: session.working_on.clone(),
-            language: caller.desk.language,
+            language: caller.profile.language,
             members: Rosters(db).stored(&group.id).await?.names.len() as u32,
             circle: circle.clone(),
             contacts: contacts.clone(),
@@ -136,23 +136,23 @@ pub(super) async fn brief_groups(caller: &mut Caller<'_>) -> Result<()> {
 }
 
 pub(crate) fn stop(caller: &mut Caller) {
-    match &caller.desk.session {
+    match &caller.profile.session {
         Some(FocusSession { from, .. }) => {
             caller.writes.push(
                 PersonalJob::EndFocus { from: *from, waited: false }
                     .job()
                     .now(caller.person, caller.now),
             );
-            caller.desk.session.iter_mut().for_each(|session| session.until = caller.now);
+            caller.profile.session.iter_mut().for_each(|session| session.until = caller.now);
         }
-        None => caller.say(Shield::NotInFocus.words(caller.language())),
+        None => caller.say(FocusText::NotInFocus.words(caller.language())),
     }
 }
 
 pub(crate) async fn end(caller: &mut Caller<'_>, from: i64, waited: bool) -> Result<()> {
     let is_over =
         |session: &mut FocusSession| session.from == from && session.until <= caller.now + SECOND;
-    let Some(mut session) = caller.desk.session.take_if(is_over) else { return Ok(()) };
+    let Some(mut session) = caller.profile.session.take_if(is_over) else { return Ok(()) };
     let (db, chat) = (&caller.bot.db, &*caller.bot.chat);
     for group in session.groups.iter().filter(|_| !waited) {
         // Messages that are still being read should make the card, and not follow it.
@@ -162,7 +162,7 @@ pub(crate) async fn end(caller: &mut Caller<'_>, from: i64, waited: bool) -> Res
                 caller.now,
                 caller.now + SECOND,
             ));
-            caller.desk.session = Some(session);
+            caller.profile.session = Some(session);
             return Ok(());
         }
     }
@@ -176,7 +176,7 @@ pub(crate) async fn end(caller: &mut Caller<'_>, from: i64, waited: bool) -> Res
             alerts::start_suggestion(
                 caller,
                 &top.mark,
-                Errand::Suggest { card_id, shown: Shown::Recovery { from } },
+                StepJob::Suggest { card_id, shown: Shown::Recovery { from } },
             )?;
         }
     }
@@ -188,9 +188,9 @@ pub(crate) async fn end(caller: &mut Caller<'_>, from: i64, waited: bool) -> Res
             .push(Job::Unwatch { person, from, until, read_to: *read_to }.now(group, caller.now));
     }
     caller.writes.push(Job::call_off(caller.person, FOCUS));
-    caller.desk.tally(caller.policy, from).focus_minutes +=
+    caller.profile.tally(caller.policy, from).focus_minutes +=
         ((session.until - from) / MINUTE) as u32;
-    let past = &mut caller.desk.past;
+    let past = &mut caller.profile.past;
     past.retain(|past| caller.now - past.until < 2 * DAY);
     past.push(session);
     past.drain(..past.len().saturating_sub(KEPT_SESSIONS));
@@ -198,12 +198,12 @@ pub(crate) async fn end(caller: &mut Caller<'_>, from: i64, waited: bool) -> Res
 }
 
 pub(crate) async fn status(caller: &mut Caller<'_>) -> Result<()> {
-    let words = match &caller.desk.session {
-        None => Shield::NotInFocus.words(caller.language()),
+    let words = match &caller.profile.session {
+        None => FocusText::NotInFocus.words(caller.language()),
         Some(session) => {
             let held =
                 held::held_in(&caller.bot.db, &*caller.bot.chat, caller.person, session).await?.0;
-            Shield::InFocus {
+            FocusText::InFocus {
                 until: &caller.policy.hour(session.until),
                 minutes: ((session.until - caller.now).max(0) + MINUTE - 1) / MINUTE,
                 working_on: &session.working_on,
@@ -222,7 +222,7 @@ pub(crate) async fn digest(caller: &mut Caller<'_>) -> Result<()> {
         &*caller.bot.chat,
         caller.policy,
         caller.person,
-        &caller.desk,
+        &caller.profile,
     )
     .await?;
     cards(caller).digest(minutes, held).into_iter().for_each(|card| caller.show(card));
@@ -231,7 +231,7 @@ pub(crate) async fn digest(caller: &mut Caller<'_>) -> Result<()> {
 
 pub(crate) async fn explain(caller: &mut Caller<'_>, words: &str) -> Result<()> {
     let mut latest = Vec::new();
-    for session in caller.desk.sessions().rev() {
+    for session in caller.profile.sessions().rev() {
         let held =
             held::held_in(&caller.bot.db, &*caller.bot.chat, caller.person, session).await?.0;
         let holds = |held: &Held| {
@@ -243,7 +243,7 @@ pub(crate) async fn explain(caller: &mut Caller<'_>, words: &str) -> Result<()> 
         }
     }
     if latest.is_empty() {
-        caller.say(Shield::NothingJudged.words(caller.language()));
+        caller.say(FocusText::NothingJudged.words(caller.language()));
     } else {
         caller.show(cards(caller).explanation(&latest));
     }

@@ -182,7 +182,7 @@ impl Guard {
         // An errand's reply is kept in the table, where it expires with the errand.
         let (path, key) =
             (asking.reply_path(task), task_item(&task.id, format!("reply#{}", asking.input)));
-        let saved: Option<ReplyText> = match task.errand {
+        let saved: Option<ReplyText> = match task.job {
             Some(_) => self.db.load(&key).await?.0,
             None => self.blobs.get(&path).await?.map(|saved| decode(&saved)).transpose()?,
         };
@@ -192,7 +192,7 @@ impl Guard {
         let Some((text, value)) = self.call_twice(task, model, asking, watcher, read).await? else {
             return Ok(None);
         };
-        if task.errand.is_some() {
+        if task.job.is_some() {
             let item = Item::new(key, &text).expiring(self.db.now() + jobs::STEP_JOB_LASTS);
             self.db.commit(vec![item.put(Expect::Anything)]).await?;
         } else {
@@ -280,15 +280,15 @@ impl Guard {
 }
 
 /// A model's saved replies to an errand.
-pub(crate) async fn drop_replies(db: &Db, errand: &str) -> Result<()> {
-    let replies = db.list(&task_item(errand, "").partition, "reply#", usize::MAX).await?;
+pub(crate) async fn drop_replies(db: &Db, job: &str) -> Result<()> {
+    let replies = db.list(&task_item(job, "").partition, "reply#", usize::MAX).await?;
     db.commit_all(replies.into_iter().map(|item| Write::delete(item.key)).collect()).await
 }
 
 #[cfg(test)]
 mod tests {
+    use domain::chat::Place;
     use domain::request::Request;
-    use domain::task::Place;
 
     use super::*;
 

@@ -151,12 +151,10 @@ impl Browser<'_> {
         let output = text.as_ref().map(hash::sha256);
         if let Some(text) = text {
             // Any other task has had its timer since Gather.
-            if let Some(errand) =
-                Tasks(db).get(self.task).await?.filter(|task| task.errand.is_some())
-            {
+            if let Some(job) = Tasks(db).get(self.task).await?.filter(|task| task.job.is_some()) {
                 let until = self.policy.kept_until(db.now());
-                let prune = Job::Prune { task: errand.id.clone() };
-                db.commit(vec![prune.at(&errand.place.chat_id, &errand.id, until)]).await?;
+                let prune = Job::Prune { task: job.id.clone() };
+                db.commit(vec![prune.at(&job.place.chat_id, &job.id, until)]).await?;
             }
             blobs.put(&path, text.into_bytes()).await?;
         }

@@ -1,10 +1,10 @@
 //! A click on a card, which is decided at once.
 
-use domain::desk::Order;
 use domain::language::{Language, excerpt};
 use domain::limits::ADDITION_CHARS;
-use domain::office::ApprovalState;
+use domain::personal_command::PersonalCommand;
 use domain::task::{Event, Refusal};
+use domain::tools::ApprovalState;
 
 use crate::card::{ANSWER_FIELD, Card, Click, Fields, Op};
 use crate::jobs::PersonalJob;
@@ -12,7 +12,7 @@ use crate::people::Profiles;
 use crate::store::Db;
 use crate::tasks::{CLICK_SETTLES, Tasks};
 use crate::tools::Approvals;
-use crate::wording::{Mentor, Reply, Tools};
+use crate::wording::{PersonalText, Reply, Tools};
 use crate::{Result, drafts, writeups};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -29,8 +29,8 @@ pub async fn click(
     click: Option<Click>,
     fields: &Fields,
 ) -> Result<ClickAnswer> {
-    if let Some(order) = click.as_ref().and_then(|click| command_of(click, fields)) {
-        return press(db, &by, order, fields).await;
+    if let Some(command) = click.as_ref().and_then(|click| command_of(click, fields)) {
+        return press(db, &by, command, fields).await;
     }
     let task = match &click {
         Some(click) => Tasks(db).get(&click.task).await?,
@@ -66,14 +66,19 @@ pub async fn click(
 }
 
 /// It can change nothing but what is the clicker's own, and their queue carries it out.
-async fn press(db: &Db, by: &str, order: Option<Order>, fields: &Fields) -> Result<ClickAnswer> {
+async fn press(
+    db: &Db,
+    by: &str,
+    command: Option<PersonalCommand>,
+    fields: &Fields,
+) -> Result<ClickAnswer> {
     let language = Profiles(db).get(by).await?.0.language;
-    let refusal = match order {
+    let refusal = match command {
         _ if fields.instruct_the_bot() => Reply::RequestRefused,
         None => Reply::Refused { why: Refusal::Unanswered, owner: None },
-        Some(order) => {
+        Some(command) => {
             let (now, mut due) = (db.now(), db.now());
-            if let Order::Decide(id, _) = &order {
+            if let PersonalCommand::Decide(id, _) = &command {
                 match Approvals(db).get(by, id).await?.map(|(approval, _)| approval.state_at(now)) {
                     Some(ApprovalState::Waiting) => due += CLICK_SETTLES,
                     Some(state) => {
@@ -82,31 +87,50 @@ async fn press(db: &Db, by: &str, order: Option<Order>, fields: &Fields) -> Resu
                     None => return Ok(ClickAnswer::Refused(Tools::NotYours.words(language))),
                 }
             }
-            let job = PersonalJob::Command { command: order, language: None, group: None }.job();
+            let job = PersonalJob::Command { command, language: None, group: None }.job();
             db.commit(vec![job.due(by, now, due)]).await?;
-            return Ok(ClickAnswer::Noted(Mentor::Pressed.words(language)));
+            return Ok(ClickAnswer::Noted(PersonalText::Pressed.words(language)));
         }
     };
     Ok(ClickAnswer::Refused(refusal.words(language)))
 }
 
 /// `None` for a click on a task's card. The inner `None` is a form that lacks what it needs.
-fn command_of(click: &Click, fields: &Fields) -> Option<Option<Order>> {
+fn command_of(click: &Click, fields: &Fields) -> Option<Option<PersonalCommand>> {
     let subject = excerpt(&click.task, ADDITION_CHARS);
     Some(match click.op {
         Op::Raise | Op::Lower => {
-            Some(Order::Feedback { message: subject, raise: click.op == Op::Raise })
+            Some(PersonalCommand::Feedback { message: subject, raise: click.op == Op::Raise })
         }
-        Op::Unfocus => Some(Order::FocusOff),
-        Op::Onboard => drafts::answers_in(fields).map(Order::Onboarded),
-        Op::Done => Some(Order::Done(subject)),
-        Op::Erase => subject.parse().ok().map(Order::Erased),
-        Op::Approve | Op::Reject => Some(Order::Decide(subject, click.op == Op::Approve)),
+        Op::Unfocus => Some(PersonalCommand::FocusOff),
+        Op::Onboard => drafts::answers_in(fields).map(PersonalCommand::Onboarded),
+        Op::Done => Some(PersonalCommand::Done(subject)),
+        Op::Erase => subject.parse().ok().map(PersonalCommand::Erased),
+        Op::Approve | Op::Reject => Some(PersonalCommand::Decide(subject, click.op == Op::Approve)),
         Op::Answer => fields
             .get(ANSWER_FIELD)
-            .map(|words| Order::Answer(subject, excerpt(words, ADDITION_CHARS))),
-        Op::Tasks => Some(Order::Assign(subject)),
-        Op::Vote => Some(Order::Vote(subject)),
-        _ => return None,
+            .map(|words| PersonalCommand::Answer(subject, excerpt(words, ADDITION_CHARS))),
+        Op::Tasks => Some(PersonalCommand::Assign(subject)),
+        Op::Vote => Some(PersonalCommand::Vote(subject)),
+        Op::Confirm
+        | Op::Proceed
+        | Op::Add
+        | Op::Assign
+        | Op::Accept
+        | Op::Decline
+        | Op::Claim
+        | Op::Allow
+        | Op::Deny
+        | Op::Pause
+        | Op::Resume
+        | Op::Digest
+        | Op::Cancel
+        | Op::Ignore
+        | Op::Archive
+        | Op::Deck
+        | Op::Revise
+        | Op::Follow
+        | Op::Dismiss
+        | Op::Undo => return None,
     })
 }

@@ -1,12 +1,12 @@
 //! Everything that a queue can be asked to do, now or on a timer.
 
-use domain::chat::{Happening, Incoming};
+use domain::chat::{Happening, Incoming, Place};
 use domain::content::look::Look;
-use domain::desk::{Errand, Mark, Order};
+use domain::job::{Mark, StepJob};
 use domain::language::Language;
-use domain::office::{ApprovalNews, Case};
+use domain::personal_command::PersonalCommand;
 use domain::stage::Cursor;
-use domain::task::Place;
+use domain::tools::{ApprovalNews, ToolRequest};
 use domain::triage::Level;
 use serde::{Deserialize, Serialize};
 
@@ -102,7 +102,7 @@ pub(crate) enum Job {
         option: usize,
     },
     /// An errand that nobody asked for or waits on.
-    Run(Box<Errand>),
+    Run(Box<StepJob>),
     Personal(Box<PersonalJob>),
 }
 
@@ -112,7 +112,7 @@ pub(crate) enum Job {
 pub(crate) enum PersonalJob {
     /// With a group, it is about that group and answered there.
     Command {
-        command: Order,
+        command: PersonalCommand,
         language: Option<Language>,
         group: Option<String>,
     },
@@ -133,7 +133,7 @@ pub(crate) enum PersonalJob {
     Schedule(u32),
     Approval(String, ApprovalNews),
     /// Opens a request to the tools that no message made.
-    Tools(Box<Case>),
+    Tools(Box<ToolRequest>),
 }
 
 impl PersonalJob {

@@ -1,7 +1,7 @@
 //! Finding passages for a task, and answering a search from them.
 
 use domain::language::excerpt;
-use domain::mentor::invents_no_number;
+use domain::personal_drafts::invents_no_number;
 use domain::task::Task;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use crate::card::{Card, Part};
 use crate::chats::Rosters;
 use crate::context::{JobRun, Services};
 use crate::prompts::{Purpose, question};
-use crate::wording::Recall;
+use crate::wording::MemoryText;
 use crate::{Result, traces};
 
 /// Of a person's groups, how many a private search covers. The most lately active come first.
@@ -77,7 +77,7 @@ pub(crate) async fn answer_search(run: &JobRun<'_>, text: &str) -> Result<()> {
     if hits.is_empty() {
         return run
             .end(vec![
-                run.say(Recall::NothingFound { in_group: !run.task.private }.words(language)),
+                run.say(MemoryText::NothingFound { in_group: !run.task.private }.words(language)),
             ])
             .await;
     }
@@ -113,7 +113,7 @@ pub(crate) async fn answer_search(run: &JobRun<'_>, text: &str) -> Result<()> {
         let origin: Vec<_> = origin.into_iter().filter(|part| !part.is_empty()).collect();
         let url =
             hit.mark.as_ref().map_or_else(|| hit.url.clone(), |mark| run.link_to_message(mark));
-        let links = url.map(|url| (Recall::Open.words(language), url)).into_iter().collect();
+        let links = url.map(|url| (MemoryText::Open.words(language), url)).into_iter().collect();
         parts.extend([
             Part::Cited { text: format!("[{number}] {}", origin.join(" · ")), links },
             Part::Text(excerpt(&hit.text, HIT_CHARS)),
@@ -123,10 +123,10 @@ pub(crate) async fn answer_search(run: &JobRun<'_>, text: &str) -> Result<()> {
     }
     writes.sort_by_key(|write| write.key().clone());
     writes.dedup_by_key(|write| write.key().clone());
-    parts.push(Part::Note(Recall::FoundNote { answered: answer.is_some() }.words(language)));
+    parts.push(Part::Note(MemoryText::FoundNote { answered: answer.is_some() }.words(language)));
     writes.push(run.show(Card {
         subtitle: Some(text.to_owned()),
-        ..Card::plain(Recall::FoundTitle.words(language), parts)
+        ..Card::plain(MemoryText::FoundTitle.words(language), parts)
     }));
     run.end(writes).await
 }

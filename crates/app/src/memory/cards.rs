@@ -7,7 +7,7 @@ use super::knowledge::Document;
 use super::summaries::Summary;
 use crate::card::{Card, Part};
 use crate::notes::Layer;
-use crate::wording::Recall;
+use crate::wording::MemoryText;
 
 /// With these a card stays under Feishu's 30 KB. The site shows everything whole.
 const NOTES: usize = 8;
@@ -19,22 +19,23 @@ pub(super) fn context(
     language: Language,
     layers: &[Layer],
     summaries: &[Summary],
-    holdings: &Recall,
+    holdings: &MemoryText,
 ) -> Card {
     let mut parts = Vec::new();
     for Layer { level, name, notes, .. } in layers.iter().filter(|layer| !layer.notes.is_empty()) {
         let more = notes.len().saturating_sub(NOTES);
         let entries = notes[more..].iter().map(|(note, applies)| {
-            let text = Recall::Note { text: &excerpt(&note.text, NOTE_CHARS), applies: *applies };
+            let text =
+                MemoryText::Note { text: &excerpt(&note.text, NOTE_CHARS), applies: *applies };
             (note.id.clone(), text.words(language))
         });
         parts.extend([
-            Part::Heading(Recall::Level(*level, name).words(language)),
+            Part::Heading(MemoryText::Level(*level, name).words(language)),
             Part::Entries(entries.collect()),
         ]);
-        parts.extend((more > 0).then(|| Part::Note(Recall::More(more).words(language))));
+        parts.extend((more > 0).then(|| Part::Note(MemoryText::More(more).words(language))));
     }
-    parts.extend(parts.is_empty().then(|| Part::Text(Recall::NoNotes.words(language))));
+    parts.extend(parts.is_empty().then(|| Part::Text(MemoryText::NoNotes.words(language))));
     let lines = summaries
         .iter()
         .rev()
@@ -42,11 +43,11 @@ pub(super) fn context(
         .map(|(line, _)| format!("· {line}"));
     let lines = lines.collect::<Vec<_>>().join("\n");
     parts.extend((!lines.is_empty()).then(|| Part::Panel {
-        title: Recall::Summaries.words(language),
+        title: MemoryText::Summaries.words(language),
         parts: vec![Part::Text(lines)],
     }));
     parts.push(Part::Note(holdings.words(language)));
-    Card::plain(Recall::ContextTitle.words(language), parts)
+    Card::plain(MemoryText::ContextTitle.words(language), parts)
 }
 
 pub(super) fn documents(language: Language, documents: &[Document], in_group: bool) -> Card {
@@ -54,19 +55,19 @@ pub(super) fn documents(language: Language, documents: &[Document], in_group: bo
         let Document { title, passages, whole, .. } = document;
         (
             document.id.clone(),
-            Recall::Document { title, passages: *passages, whole: *whole }.words(language),
+            MemoryText::Document { title, passages: *passages, whole: *whole }.words(language),
         )
     };
     let list = Part::Entries(documents.iter().take(DOCUMENTS).map(entry).collect());
     let mut parts = Vec::from_iter((!documents.is_empty()).then_some(list));
     parts.extend(
         (documents.len() > DOCUMENTS)
-            .then(|| Part::Note(Recall::More(documents.len() - DOCUMENTS).words(language))),
+            .then(|| Part::Note(MemoryText::More(documents.len() - DOCUMENTS).words(language))),
     );
     parts.push(Part::Note(
-        Recall::DocumentsNote { none: documents.is_empty(), in_group }.words(language),
+        MemoryText::DocumentsNote { none: documents.is_empty(), in_group }.words(language),
     ));
-    Card::plain(Recall::DocumentsTitle.words(language), parts)
+    Card::plain(MemoryText::DocumentsTitle.words(language), parts)
 }
 
 pub(super) fn skills(language: Language, skills: &[Skill]) -> Card {
@@ -77,7 +78,7 @@ pub(super) fn skills(language: Language, skills: &[Skill]) -> Card {
         [Part::Heading(format!("{}. {}", skill.number, skill.name)), Part::Text(body.to_owned())]
     };
     let mut parts: Vec<_> = skills[more..].iter().flat_map(show).collect();
-    parts.extend((more > 0).then(|| Part::Note(Recall::More(more).words(language))));
-    parts.push(Part::Note(Recall::SkillsNote { none: skills.is_empty() }.words(language)));
-    Card::plain(Recall::SkillsTitle.words(language), parts)
+    parts.extend((more > 0).then(|| Part::Note(MemoryText::More(more).words(language))));
+    parts.push(Part::Note(MemoryText::SkillsNote { none: skills.is_empty() }.words(language)));
+    Card::plain(MemoryText::SkillsTitle.words(language), parts)
 }

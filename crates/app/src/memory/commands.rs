@@ -1,9 +1,10 @@
 //! The memory's commands.
 
-use domain::desk::{Errand, Verb};
 use domain::guard::personal::{redact, redact_but_contacts};
+use domain::job::StepJob;
 use domain::link::without_links;
 use domain::memory::notes::Level;
+use domain::personal_command::Verb;
 
 use super::knowledge::Knowledge;
 use super::messages::Messages;
@@ -12,7 +13,7 @@ use super::summaries::Summaries;
 use super::{Allowed, Memory, cards, importing};
 use crate::Result;
 use crate::context::Caller;
-use crate::wording::{Mentor, Recall};
+use crate::wording::{MemoryText, PersonalText};
 
 const SUMMARIES: usize = 3;
 /// Less than this beside a link is a remark on it, and no document.
@@ -33,7 +34,7 @@ fn allowed<T>(caller: &mut Caller, outcome: Allowed<T>) -> Result<Option<T>> {
     Ok(outcome?.map_err(|why| caller.say(why.words(caller.language()))).ok())
 }
 
-pub(crate) fn tell(caller: &mut Caller, say: Recall) {
+pub(crate) fn tell(caller: &mut Caller, say: MemoryText) {
     caller.say(say.words(caller.language()));
 }
 
@@ -44,7 +45,7 @@ pub(crate) async fn remember(
 ) -> Result<()> {
     if level == Some(Level::Department) {
         // The department is read from the stored desk, which this order may be the first to fill.
-        caller.save_desk().await?;
+        caller.save_profile().await?;
     }
     let level = level.unwrap_or(if caller.in_group { Level::Group } else { Level::User });
     let masked =
@@ -54,7 +55,7 @@ pub(crate) async fn remember(
         caller.writes.extend(writes);
         tell(
             caller,
-            Recall::Noted {
+            MemoryText::Noted {
                 level,
                 masked,
                 in_group: caller.in_group,
@@ -69,7 +70,7 @@ pub(crate) async fn forget(caller: &mut Caller<'_>, words: &str) -> Result<()> {
     let outcome = of(caller).forget(words).await;
     if let Some((write, text)) = allowed(caller, outcome)? {
         caller.writes.push(write);
-        tell(caller, Recall::Deleted(&domain::language::excerpt(&text, 60)));
+        tell(caller, MemoryText::Deleted(&domain::language::excerpt(&text, 60)));
     }
     Ok(())
 }
@@ -78,15 +79,15 @@ pub(crate) async fn join_workspace(caller: &mut Caller<'_>, name: Option<String>
     let outcome = of(caller).join_workspace(name.clone()).await;
     if let Some(write) = allowed(caller, outcome)? {
         caller.writes.push(write);
-        tell(caller, Recall::Joined(name.as_deref()));
+        tell(caller, MemoryText::Joined(name.as_deref()));
     }
     Ok(())
 }
 
 pub(crate) async fn show(caller: &mut Caller<'_>) -> Result<()> {
-    caller.save_desk().await?;
+    caller.save_profile().await?;
     let (memory, db) = (of(caller), &caller.bot.db);
-    let holdings = Recall::Holdings {
+    let holdings = MemoryText::Holdings {
         working: match memory.group {
             Some(group) => Some(Messages(db).working(group).await?.len()),
             None => None,
@@ -104,21 +105,21 @@ pub(crate) async fn show(caller: &mut Caller<'_>) -> Result<()> {
 
 /// Links are taken before the words are masked, which could mistake a token for a secret.
 pub(crate) fn start_import(caller: &mut Caller, text: &str) -> Result<()> {
-    let mut task = caller.errand(Errand::Import { text: String::new() });
+    let mut task = caller.task_for(StepJob::Import { text: String::new() });
     let quoted = Vec::from_iter(caller.quotes.clone());
     if without_links(text).trim().chars().count() <= REMARK_CHARS {
         task.sources.point(caller.person, text, if text.is_empty() { &quoted } else { &[] });
     }
     let is_address = text.starts_with("http") && !text.contains(char::is_whitespace);
     if task.sources.pointed.is_empty() && (text.is_empty() || is_address) {
-        let flaw = Mentor::Flaw(domain::desk::Flaw::Incomplete(Verb::Import), "");
+        let flaw = PersonalText::Flaw(domain::personal_command::Flaw::Incomplete(Verb::Import), "");
         let why = flaw.words(caller.language());
         let refusal = importing::refused(caller.person, of(caller).scope(), &why, caller.now);
         caller.writes.push(refusal);
         caller.say(why);
         return Ok(());
     } else if task.sources.pointed.is_empty() {
-        task.errand = Some(Box::new(Errand::Import {
+        task.job = Some(Box::new(StepJob::Import {
             text: if caller.in_group { redact(text) } else { redact_but_contacts(text) },
         }));
     }
@@ -134,7 +135,7 @@ pub(crate) async fn list_documents(caller: &mut Caller<'_>) -> Result<()> {
 pub(crate) async fn discard(caller: &mut Caller<'_>, words: &str) -> Result<()> {
     let outcome = of(caller).discard(words).await;
     if let Some(title) = allowed(caller, outcome)? {
-        tell(caller, Recall::Deleted(&title));
+        tell(caller, MemoryText::Deleted(&title));
     }
     Ok(())
 }
@@ -155,7 +156,7 @@ pub(crate) async fn change_skill(
         caller.writes.extend(writes);
         match markdown {
             Some(_) => caller.show(cards::skills(caller.language(), &[skill])),
-            None => tell(caller, Recall::Deleted(&skill.name)),
+            None => tell(caller, MemoryText::Deleted(&skill.name)),
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Taking a document into a knowledge base.
 
+use domain::chat::Place;
 use domain::guard::personal::{redact, redact_but_contacts};
 use domain::language::excerpt;
 use domain::limits::LINKS;
@@ -8,7 +9,7 @@ use domain::material::{Material, Matter, Offered, Unreadable};
 use domain::memory::passages_of;
 use domain::notice::Notice;
 use domain::request::Window;
-use domain::task::{Place, Pointer};
+use domain::task::Pointer;
 
 use super::Memory;
 use super::knowledge::{Document, Knowledge, NewDocument, add_document};
@@ -16,7 +17,7 @@ use crate::context::JobRun;
 use crate::people::Profiles;
 use crate::ports::{Expect, HistoryQuery, Item, Key, MINUTE, Write};
 use crate::store::person_item;
-use crate::wording::{Recall, Say};
+use crate::wording::{MemoryText, Say};
 use crate::{Error, Result, hash};
 
 const TITLE_CHARS: usize = 40;
@@ -108,7 +109,7 @@ pub(crate) async fn import(run: &JobRun<'_>, text: &str) -> Result<()> {
             }
         }
     }
-    lines.extend(lines.is_empty().then(|| Recall::NothingToImport.words(run.language())));
+    lines.extend(lines.is_empty().then(|| MemoryText::NothingToImport.words(run.language())));
     let (task, answer) = (run.task, lines.join("\n"));
     let is_new = |document: &Document| document.by == task.owner && document.at >= task.asked_at;
     let is_refused = !Knowledge(&run.services.db).documents(task.scope()).await?.iter().any(is_new);
@@ -168,11 +169,11 @@ async fn take_in(run: &JobRun<'_>, mut material: Material) -> Result<Vec<String>
         embedded: None,
     };
     let embedded = run.services.embed(task, new.texts()).await;
-    lines.extend(embedded.is_err().then(|| Recall::NotEmbedded.words(language)));
+    lines.extend(embedded.is_err().then(|| MemoryText::NotEmbedded.words(language)));
     new.embedded = embedded.ok().flatten();
     let outcome = match add_document(&run.services.db, task.scope(), new).await? {
-        true => Recall::Imported { title: &name, passages: count, in_group: !task.private },
-        false => Recall::Full(&name),
+        true => MemoryText::Imported { title: &name, passages: count, in_group: !task.private },
+        false => MemoryText::Full(&name),
     };
     lines.insert(0, outcome.words(language));
     Ok(lines)

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use domain::chat::Incoming;
-use domain::desk::Mark;
 use domain::guard::personal::redact;
+use domain::job::Mark;
 use domain::language::excerpt;
 use domain::triage::Triage;
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use domain::desk::Mark;
+use domain::job::Mark;
 use domain::memory::index::{self, Search};
 use domain::memory::vectors;
 use futures_util::{StreamExt, TryStreamExt, stream};

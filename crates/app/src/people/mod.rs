@@ -9,7 +9,6 @@ pub(crate) use schedule::Schedule;
 use std::collections::BTreeMap;
 
 use domain::language::Language;
-use domain::task::Place;
 use serde::{Deserialize, Serialize};
 
 use self::focus::Contacts;
@@ -96,17 +95,12 @@ impl Profile {
     }
 }
 
-/// Where a message to this person alone goes. Its jobs are a queue of their own.
-pub(crate) fn direct(person: &str) -> Place {
-    Place { chat_id: person.to_owned(), message_id: String::new(), thread_id: None }
-}
-
 /// Each person's settings.
 pub(crate) struct Profiles<'a>(pub &'a Db);
 
 impl Profiles<'_> {
     pub(crate) async fn get(&self, person: &str) -> Result<(Profile, Expect)> {
-        let (desk, expect) = self.0.load(&person_item(person, "desk")).await?;
-        Ok((desk.unwrap_or_default(), expect))
+        let (profile, expect) = self.0.load(&person_item(person, "desk")).await?;
+        Ok((profile.unwrap_or_default(), expect))
     }
 }

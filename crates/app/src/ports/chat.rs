@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use domain::chat::Message;
+use domain::chat::{Message, Place};
 use domain::material::Offered;
 use domain::request::Window;
-use domain::task::{Cause, Group, Place};
+use domain::task::{Cause, Group};
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 

@@ -3,8 +3,8 @@
 use async_trait::async_trait;
 use domain::link::Link;
 use domain::material::{Material, Unreadable};
-use domain::office::Table;
 use domain::speech::{Recording, Unheard};
+use domain::tools::Table;
 use serde_json::Value;
 
 use crate::Result;

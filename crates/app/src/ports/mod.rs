@@ -20,8 +20,8 @@ use domain::content::page::Page;
 use domain::content::{Content, Folder, Format, Misfit};
 use domain::facts::Brief;
 use domain::material::{Material, Pictures, Unreadable};
-use domain::office::{Edit, Fault, Table};
 use domain::stage::{Cursor, Execution};
+use domain::tools::{Edit, Fault, Table};
 
 use crate::Result;
 

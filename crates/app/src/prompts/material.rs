@@ -2,8 +2,8 @@
 //! that a provider's cache serves it. The words are in `templates/prompts/*/work`.
 
 use crate::guard::{Guard, ReplyText};
-use crate::people::direct;
 use askama::Template;
+use domain::chat::Place;
 use domain::draft::Edits;
 use domain::guard::Audience;
 use domain::language::Language;
@@ -147,8 +147,13 @@ impl Job {
 
 /// Whether the model gives a usable answer to a real prompt of the least cost: an edit of one true sentence.
 pub async fn probe(guard: &Guard) -> Result<bool> {
-    let task =
-        Task::new("probe".into(), String::new(), direct("probe"), Request::parse("probe"), 0);
+    let task = Task::new(
+        "probe".into(),
+        String::new(),
+        Place::of_chat("probe"),
+        Request::parse("probe"),
+        0,
+    );
     let work = "<work>\n@ b1\nAll is well.\n</work>";
     let question =
         Job::Edit(Editing::Findings, false).question(task.request.language, &[work], Vec::new())?;

@@ -4,14 +4,15 @@ mod reminders;
 
 pub(crate) use reminders::{names_in, remind};
 
-use domain::desk::{Duty, Errand, When};
+use domain::job::StepJob;
 use domain::limits::SCHEDULES;
+use domain::personal_command::{ScheduledAction, When};
 
 use crate::card::{Card, Part};
 use crate::context::Caller;
 use crate::jobs::{Job, PersonalJob};
 use crate::people::Schedule;
-use crate::wording::Mentor;
+use crate::wording::PersonalText;
 use crate::{Result, focus};
 
 fn timer(number: u32) -> String {
@@ -19,33 +20,33 @@ fn timer(number: u32) -> String {
 }
 
 /// Returns the next time, if there is one.
-fn set_timer(caller: &mut Caller, number: u32, when: When, duty: Duty) -> Option<i64> {
+fn set_timer(caller: &mut Caller, number: u32, when: When, duty: ScheduledAction) -> Option<i64> {
     let next_at = caller.policy.instant(when.next(caller.policy.wall_clock(caller.now))?);
     caller.writes.push(PersonalJob::Schedule(number).job().at(
         caller.person,
         &timer(number),
         next_at,
     ));
-    caller.desk.schedules.push(Schedule { number, when, duty, next_at });
-    caller.desk.schedules.sort_by_key(|schedule| schedule.number);
+    caller.profile.schedules.push(Schedule { number, when, duty, next_at });
+    caller.profile.schedules.sort_by_key(|schedule| schedule.number);
     Some(next_at)
 }
 
-pub(crate) fn add(caller: &mut Caller, when: When, duty: Duty) {
-    let (language, schedules) = (caller.language(), &caller.desk.schedules);
+pub(crate) fn add(caller: &mut Caller, when: When, duty: ScheduledAction) {
+    let (language, schedules) = (caller.language(), &caller.profile.schedules);
     if schedules.len() >= SCHEDULES {
-        return caller.say(Mentor::TooManySchedules.words(language));
+        return caller.say(PersonalText::TooManySchedules.words(language));
     }
     let number = schedules.last().map_or(1, |last| last.number + 1);
-    let what = Mentor::Schedule(when, &duty).words(language);
+    let what = PersonalText::Schedule(when, &duty).words(language);
     let next = set_timer(caller, number, when, duty).map(|next| caller.policy.moment(next));
     let words = match &next {
-        Some(next) => Mentor::Scheduled {
+        Some(next) => PersonalText::Scheduled {
             number,
             what: &what,
             next: (!matches!(when, When::Once(_))).then_some(next),
         },
-        None => Mentor::Flaw(domain::desk::Flaw::PastTime, ""),
+        None => PersonalText::Flaw(domain::personal_command::Flaw::PastTime, ""),
     };
     caller.say(words.words(language));
 }
@@ -53,17 +54,17 @@ pub(crate) fn add(caller: &mut Caller, when: When, duty: Duty) {
 pub(crate) fn list(caller: &mut Caller) {
     let language = caller.language();
     let entry = |schedule: &Schedule| (format!("{}.", schedule.number), schedule.words(language));
-    let entries: Vec<_> = caller.desk.schedules.iter().map(entry).collect();
-    let note = Part::Note(Mentor::SchedulesNote { none: entries.is_empty() }.words(language));
+    let entries: Vec<_> = caller.profile.schedules.iter().map(entry).collect();
+    let note = Part::Note(PersonalText::SchedulesNote { none: entries.is_empty() }.words(language));
     let list = (!entries.is_empty()).then_some(Part::Entries(entries));
     caller.show(Card::plain(
-        Mentor::SchedulesTitle.words(language),
+        PersonalText::SchedulesTitle.words(language),
         list.into_iter().chain([note]).collect(),
     ));
 }
 
 fn take_schedule(caller: &mut Caller, number: u32) -> Option<Schedule> {
-    caller.desk.schedules.extract_if(.., |schedule| schedule.number == number).next()
+    caller.profile.schedules.extract_if(.., |schedule| schedule.number == number).next()
 }
 
 /// Returns its words.
@@ -74,7 +75,7 @@ pub(crate) fn remove(caller: &mut Caller, number: u32) -> Option<String> {
 
 pub(crate) fn cancel(caller: &mut Caller, number: u32) {
     let dropped = remove(caller, number);
-    caller.say(Mentor::Unscheduled(dropped.as_deref()).words(caller.language()));
+    caller.say(PersonalText::Unscheduled(dropped.as_deref()).words(caller.language()));
 }
 
 /// After an outage it is done once, however many times were missed.
@@ -85,19 +86,21 @@ pub(crate) async fn ring(caller: &mut Caller<'_>, number: u32) -> Result<()> {
     // Another machine's clock may be behind the one that rang.
     caller.now = caller.now.max(next_at);
     let mut next = duty.clone();
-    if let Duty::Request { since, .. } = &mut next {
+    if let ScheduledAction::Request { since, .. } = &mut next {
         *since = caller.now;
     }
     set_timer(caller, number, when, next);
     match duty {
-        Duty::Say(words) => caller.say(Mentor::Reminder(&words).words(caller.language())),
-        Duty::Digest => focus::digest(caller).await?,
-        Duty::Report(period) => caller.send_on(Errand::Report(period))?,
-        Duty::Overdue => caller.send_on(Errand::Overdue { quiet: true })?,
-        Duty::Tell { group, people, text, .. } => {
+        ScheduledAction::Say(words) => {
+            caller.say(PersonalText::Reminder(&words).words(caller.language()))
+        }
+        ScheduledAction::Digest => focus::digest(caller).await?,
+        ScheduledAction::Report(period) => caller.start_job(StepJob::Report(period))?,
+        ScheduledAction::Overdue => caller.start_job(StepJob::Overdue { quiet: true })?,
+        ScheduledAction::Tell { group, people, text, .. } => {
             reminders::remind(caller, group, people, &text).await?
         }
-        Duty::Request { chat_id, private, text, since } => {
+        ScheduledAction::Request { chat_id, private, text, since } => {
             reminders::request_again(caller, &chat_id, private, &text, since).await?
         }
     }

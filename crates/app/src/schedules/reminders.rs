@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use domain::chat::Place;
 use domain::chat::{Incoming, Kind};
-use domain::conversation::{Opening, Routed};
+use domain::conversation::Routed;
+use domain::job::Opening;
 use domain::request::Window;
 
 use crate::chats::Rosters;
 use crate::context::Caller;
 use crate::jobs::{self, Job};
-use crate::people::direct;
 use crate::ports::{DAY, HistoryQuery, Outgoing};
 use crate::tasks::Tasks;
 use crate::wording::{Conversation, Say};
@@ -40,8 +41,8 @@ pub(crate) async fn remind(
     let Some(asker) = names.get(caller.person) else { return Ok(()) };
     let text = Conversation::Reminder { asker, text }.words(caller.language());
     let calls = match group {
-        Some(group) => vec![(direct(&group), people)],
-        None => people.iter().map(|person| (direct(person), Vec::new())).collect(),
+        Some(group) => vec![(Place::of_chat(&group), people)],
+        None => people.iter().map(|person| (Place::of_chat(person), Vec::new())).collect(),
     };
     for (place, people) in calls {
         let (queue, work) =
@@ -65,7 +66,7 @@ pub(super) async fn request_again(
     text: &str,
     since: i64,
 ) -> Result<()> {
-    let (db, chat, mut place) = (&caller.bot.db, &*caller.bot.chat, direct(chat_id));
+    let (db, chat, mut place) = (&caller.bot.db, &*caller.bot.chat, Place::of_chat(chat_id));
     if !private {
         let Some(roster) = Rosters(db).for_member(chat, chat_id, caller.person).await? else {
             return Ok(());

@@ -1,8 +1,8 @@
 //! The workbench's Approvals panel.
 
-use domain::desk::Order;
 use domain::language::Language;
-use domain::office::{ApprovalState, Difference};
+use domain::personal_command::PersonalCommand;
+use domain::tools::{ApprovalState, Difference};
 
 use super::personal::{self, views};
 use super::sessions::Visitor;
@@ -85,7 +85,8 @@ pub async fn decide(
     };
     Ok(Some(match approval.state_at(site.db.now()) {
         ApprovalState::Waiting => {
-            personal::order(site, visitor, Order::Decide(id, yes), None, language).await?
+            personal::send_command(site, visitor, PersonalCommand::Decide(id, yes), None, language)
+                .await?
         }
         state => Err(Tools::State(state).words(language)),
     }))

@@ -58,9 +58,9 @@ pub async fn audit(site: &Site, visitor: &Visitor) -> Result<Audit> {
         Vec::from_iter(tasks.chain(errands.map(|id| (String::new(), id, false))))
     {
         let entries = AuditEntry::of_task(&site.db, &id).await?;
-        let its = approvals.iter().filter(|it| it.request == id || it.request.is_empty());
+        let its = approvals.iter().filter(|it| it.request_id == id || it.request_id.is_empty());
         let its: Vec<_> = its.map(|it| (hash::sha256(hash::text_of(&it.call)), it)).collect();
-        let first = approvals.iter().rfind(|it| it.request == id);
+        let first = approvals.iter().rfind(|it| it.request_id == id);
         for entry in entries.chunk_by(|a, b| a.call == b.call).filter_map(<[_]>::last).cloned() {
             let (outcome, usage, why) = match entry.outcome {
                 Outcome::Sent => ("sent", None, None),

@@ -1,7 +1,7 @@
 //! The workbench's Connections panel: a person's mailbox, and their token for the MCP server.
 
 use domain::language::Language;
-use domain::office::{Call, Case, Topic};
+use domain::tools::{Call, ToolRequest, Topic};
 use serde::{Deserialize, Serialize};
 
 use super::personal::{self, views};
@@ -69,9 +69,12 @@ pub async fn bind_mailbox(
         return Ok(Err(why));
     }
     let next = Some(Call::new("mail_list", serde_json::json!({"unread": true})));
-    let trial =
-        PersonalJob::Tools(Box::new(Case { topics: vec![Topic::Mail], next, ..Case::default() }))
-            .job();
+    let trial = PersonalJob::Tools(Box::new(ToolRequest {
+        topics: vec![Topic::Mail],
+        next,
+        ..ToolRequest::default()
+    }))
+    .job();
     let trial = mailbox.is_some().then(|| trial.now(&visitor.id, site.db.now()));
     let saved = Mailbox::saved(mailbox.as_ref(), &site.vault, &visitor.id)?;
     site.db.commit([saved].into_iter().chain(trial).collect()).await.map(Ok)

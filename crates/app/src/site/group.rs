@@ -1,6 +1,7 @@
 //! The workbench's Group panel: a person's questions about a group's talk, and its running record.
 
-use domain::conversation::{EntryKind, EntryState, Opening};
+use domain::conversation::{EntryKind, EntryState};
+use domain::job::Opening;
 use domain::language::Language;
 use domain::limits::NOTE_CHARS;
 

@@ -1,7 +1,7 @@
 //! The workbench's Memory, Knowledge and Skills panels, and the page that a cited message opens.
 
-use domain::desk::Mark;
 use domain::guard::personal::{redact, redact_but_contacts};
+use domain::job::Mark;
 use domain::language::Language;
 use domain::limits::NOTE_CHARS;
 use domain::memory::notes::Level;

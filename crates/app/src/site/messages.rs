@@ -3,12 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use domain::chat::Message;
+use domain::chat::{Message, Place};
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::request::Window;
-use domain::task::Place;
 use serde_json::json;
 
 use super::personal::views;
@@ -91,7 +90,7 @@ pub async fn messages(
     };
     let at = site.db.now();
     let query = HistoryQuery {
-        place: &Place { chat_id: group.to_owned(), message_id: String::new(), thread_id: None },
+        place: &Place::of_chat(group),
         private: false,
         window: Some(window),
         asked_at: at,

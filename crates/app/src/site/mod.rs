@@ -23,19 +23,19 @@ pub use group::{Answers, GroupRecord, Membership, membership};
 pub use listing::{Listed, tasks};
 pub use memory::{Conversation, Documents, Hits, Recollection, Remembered, Skills, memory, source};
 pub use messages::{MessagePage, Reading, messages};
-pub use personal::{Drafts, Focus, drafts, focus, order};
+pub use personal::{Drafts, Focus, drafts, focus, send_command};
 pub use sessions::{Visitor, begin_login, finish_login, log_out, visitor};
 pub use shares::{Share, pin, revoke, share, share_of, shared_task, version_to_pin};
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use domain::chat::Message;
+use domain::chat::{Message, Place};
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::request::Request;
-use domain::task::{Act, Actor, Event, Group, Place, Refusal, Task};
+use domain::task::{Act, Actor, Event, Group, Refusal, Task};
 
 use crate::chats::{Chats, Rosters};
 
@@ -140,7 +140,7 @@ impl Site {
             Ok(text) => text,
             Err(why) => return Ok(Some(Err(why))),
         };
-        let place = Place { chat_id: group.to_owned(), message_id: String::new(), thread_id: None };
+        let place = Place::of_chat(group);
         let (id, now) = (task_id(&random_token()), self.db.now());
         let room = Chats(&self.db).settings(group).await?;
         let mut task = Task {
@@ -172,7 +172,7 @@ impl Site {
                 Err(why) => return Ok(Some(Err(why))),
             }
         }
-        let place = Place { chat_id: group.to_owned(), message_id: String::new(), thread_id: None };
+        let place = Place::of_chat(group);
         let request = Request { window: Some(reading.window), ..Request::parse("") };
         let task =
             Task::new(task_id(&random_token()), visitor.id.clone(), place, request, reading.at);

@@ -1,10 +1,10 @@
 //! The workbench's Focus and Drafts panels. A change is an order in the person's queue, as from the chat.
 
-use domain::desk::{Flaw, Order};
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
-use domain::mentor::{Clarity, Tone};
+use domain::personal_command::{Flaw, PersonalCommand};
+use domain::personal_drafts::{Clarity, Tone};
 use domain::triage::{Level, Role, Scores};
 
 use super::sessions::Visitor;
@@ -14,7 +14,7 @@ use crate::drafts::{self, Draft, DraftKind};
 use crate::focus::{self, Held, counts};
 use crate::jobs::PersonalJob;
 use crate::people::Profiles;
-use crate::wording::{Mentor, Reply};
+use crate::wording::{PersonalText, Reply};
 use crate::{Result, hash};
 
 /// The types that the site's API gives out as they are.
@@ -103,9 +103,11 @@ views! {
 
 impl Drafted {
     fn of(draft: Draft, language: Language) -> Self {
-        let elements = draft.elements.iter().map(|element| Mentor::Element(*element));
-        let missing = elements.chain(draft.aspects.iter().map(|aspect| Mentor::Aspect(*aspect)));
-        let version = |(tone, text)| Wording { tone: Mentor::Tone(tone).words(language), text };
+        let elements = draft.elements.iter().map(|element| PersonalText::Element(*element));
+        let missing =
+            elements.chain(draft.aspects.iter().map(|aspect| PersonalText::Aspect(*aspect)));
+        let version =
+            |(tone, text)| Wording { tone: PersonalText::Tone(tone).words(language), text };
         Self {
             id: hash::short(format!("{}{}", draft.at, draft.text)),
             missing: missing.map(|name| name.words(language)).collect(),
@@ -126,9 +128,9 @@ impl Drafted {
 }
 
 pub async fn focus(site: &Site, visitor: &Visitor, language: Language) -> Result<Focus> {
-    let (desk, chat) = (Profiles(&site.db).get(&visitor.id).await?.0, &*site.chat);
+    let (profile, chat) = (Profiles(&site.db).get(&visitor.id).await?.0, &*site.chat);
     let (minutes_today, mut held) =
-        focus::held_today(&site.db, chat, &site.defaults.policy, &visitor.id, &desk).await?;
+        focus::held_today(&site.db, chat, &site.defaults.policy, &visitor.id, &profile).await?;
     held.sort_by(Held::by_weight);
     let judged = |held: &Held| Judged {
         id: held.mark.to_string(),
@@ -142,7 +144,7 @@ pub async fn focus(site: &Site, visitor: &Visitor, language: Language) -> Result
         scores: held.verdict.triage.scores,
         arbitrated: held.verdict.arbitrated,
     };
-    let people = desk.circle.people();
+    let people = profile.circle.people();
     let names = if people.is_empty() {
         Default::default()
     } else {
@@ -151,11 +153,11 @@ pub async fn focus(site: &Site, visitor: &Visitor, language: Language) -> Result
     let contact = |id: &String| Contact {
         id: id.clone(),
         name: names.get(id).cloned().unwrap_or_default(),
-        whitelisted: desk.circle.whitelist.contains(id),
-        role: desk.circle.roles.get(id).copied(),
+        whitelisted: profile.circle.whitelist.contains(id),
+        role: profile.circle.roles.get(id).copied(),
     };
     Ok(Focus {
-        session: desk.session.as_ref().map(|session| FocusSession {
+        session: profile.session.as_ref().map(|session| FocusSession {
             from: session.from,
             until: session.until,
             working_on: session.working_on.clone(),
@@ -165,16 +167,16 @@ pub async fn focus(site: &Site, visitor: &Visitor, language: Language) -> Result
         counts: counts(&held).into(),
         messages: held.iter().filter(|held| held.level() < Level::P3).map(judged).collect(),
         people: people.into_iter().map(contact).collect(),
-        buzz: desk.buzz,
-        push: desk.push.is_some(),
-        calendar: desk.calendar,
+        buzz: profile.buzz,
+        push: profile.push.is_some(),
+        calendar: profile.calendar,
     })
 }
 
 pub async fn drafts(site: &Site, visitor: &Visitor, language: Language) -> Result<Drafts> {
-    let (desk, drafts) =
+    let (profile, drafts) =
         (Profiles(&site.db).get(&visitor.id).await?.0, drafts::of(&site.db, &visitor.id).await?);
-    let schedules = desk.schedules.iter().map(|schedule| Scheduled {
+    let schedules = profile.schedules.iter().map(|schedule| Scheduled {
         id: schedule.number.to_string(),
         words: schedule.words(language),
         next_at: schedule.next_at,
@@ -196,7 +198,7 @@ pub(super) async fn objection(
     Ok(Err(match site.count_request(visitor).await? {
         count if count > REQUESTS_PER_MINUTE => Reply::TooManyRequests.words(language),
         _ if text.chars().nth(most).is_some() => {
-            Mentor::Flaw(Flaw::TooLong(most), "").words(language)
+            PersonalText::Flaw(Flaw::TooLong(most), "").words(language)
         }
         _ if screen(text).verdict == Verdict::Block => Reply::RequestRefused.words(language),
         _ => return Ok(Ok(())),
@@ -204,20 +206,20 @@ pub(super) async fn objection(
 }
 
 /// The caller has checked that the visitor is in the group. The answer comes in the chat.
-pub async fn order(
+pub async fn send_command(
     site: &Site,
     visitor: &Visitor,
-    mut order: Order,
+    mut command: PersonalCommand,
     group: Option<String>,
     language: Language,
 ) -> Result<Answer<()>> {
-    if let Some(flaw) = order.flaw() {
-        return Ok(Err(Mentor::Flaw(flaw, "…").words(language)));
+    if let Some(flaw) = command.flaw() {
+        return Ok(Err(PersonalText::Flaw(flaw, "…").words(language)));
     }
-    let words: String = order.texts().into_iter().map(|text| text.as_str()).collect();
+    let words: String = command.texts().into_iter().map(|text| text.as_str()).collect();
     let allowed = objection(site, visitor, &words, usize::MAX, language).await?;
     if allowed.is_ok() {
-        let job = PersonalJob::Command { command: order, language: Some(language), group }.job();
+        let job = PersonalJob::Command { command, language: Some(language), group }.job();
         site.db.commit(vec![job.now(&visitor.id, site.db.now())]).await?;
     }
     Ok(allowed)

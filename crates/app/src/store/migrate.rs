@@ -156,3 +156,85 @@ fn rename(record: &mut Value, old: &str, new: &str) {
         fields.insert(new.to_owned(), value);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use domain::job::StepJob;
+    use domain::personal_command::PersonalCommand;
+    use domain::task::Task;
+    use serde::de::DeserializeOwned;
+
+    use super::*;
+    use crate::jobs::{Job, PersonalJob, Queued};
+    use crate::ports::Item;
+
+    fn read<T: DeserializeOwned>(partition: &str, sort: &str, data: Value) -> T {
+        let body = json!({"format": 1, "data": data}).to_string();
+        Item { key: Key::new(partition, sort), version: 1, body, due: None, expires: None }
+            .value()
+            .unwrap()
+    }
+
+    fn place() -> Value {
+        json!({"chat_id": "oc_1", "message_id": "om_1", "thread_id": null})
+    }
+
+    fn task_with(field: &str, value: Value) -> Task {
+        let old = json!({
+            "id": "t1", "state": "noticed", "owner": "ou_1", "place": place(),
+            "request": domain::request::Request::parse(""), "revision": 1, "attempt": 1,
+            "workflow": "assist", "asked_at": 5, "updated_at": 5, "events": 1, field: value,
+        });
+        read("task#t1", "state", old)
+    }
+
+    #[test]
+    fn each_kind_of_hidden_task_keeps_its_job() {
+        let voice = json!({
+            "place": place(), "private": true, "sender_id": "ou_1", "sent_at": 5, "text": "",
+            "possible_bots": [], "kind": "voice", "sound": "file_1",
+        });
+        let job = |field, value| task_with(field, value).job.map(|job| *job);
+        assert!(
+            matches!(job("listens_to", voice), Some(StepJob::Listen(heard)) if heard.sound.is_some())
+        );
+        assert_eq!(job("takes_template", json!(true)), Some(StepJob::AdoptTemplate));
+        assert_eq!(job("errand", json!("erase")), Some(StepJob::Erase));
+        assert_eq!(job("takes_template", json!(false)), None);
+    }
+
+    #[test]
+    fn a_timer_and_a_waiting_job_still_do_what_they_were_set_for() {
+        let timer = |old: Value| {
+            let waiting: Queued =
+                read("chat#ou_1", "job#1", json!({"work": {"chore": old}, "failures": 0}));
+            let rung: Job = read("chat#ou_1", "timer#x", old);
+            assert_eq!(json!(waiting.job), json!(rung));
+            rung
+        };
+        let personal = |old| match timer(old) {
+            Job::Personal(job) => *job,
+            other => panic!("{other:?}"),
+        };
+        assert!(matches!(timer(json!("compact")), Job::Compact));
+        assert!(
+            matches!(timer(json!({"prune": {"task": "t1"}})), Job::Prune { task } if task == "t1")
+        );
+        assert!(matches!(personal(json!({"schedule": 2})), PersonalJob::Schedule(2)));
+        assert!(matches!(personal(json!("look_at_calendar")), PersonalJob::LookAtCalendar));
+        assert!(matches!(
+            personal(json!({"case": domain::tools::ToolRequest::default()})),
+            PersonalJob::Tools(_)
+        ));
+        let typed =
+            personal(json!({"obey": {"order": "focus_off", "language": null, "group": null}}));
+        assert!(matches!(typed, PersonalJob::Command { command: PersonalCommand::FocusOff, .. }));
+    }
+
+    #[test]
+    fn an_approval_keeps_its_request_and_that_ones_id() {
+        let new: Value =
+            read("person#ou_1", "approval#1", json!({"request": "t1", "case": {"id": "t1"}}));
+        assert_eq!(new, json!({"request_id": "t1", "request": {"id": "t1"}}));
+    }
+}

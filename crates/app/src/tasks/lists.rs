@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use domain::desk::Errand;
+use domain::job::StepJob;
 use domain::task::Task;
 
 use super::acts::Tasks;
@@ -53,17 +53,17 @@ pub(crate) fn audited(person: &str, id: &str, at: i64) -> Item {
 /// The entries that a change adds.
 pub(super) fn entries(before: &Task, after: &Task) -> Vec<Write> {
     if !after.is_visible() {
-        let is_audited = match after.errand.as_deref() {
-            Some(Errand::Tools(case)) => case.id == after.id,
+        let is_audited = match after.job.as_deref() {
+            Some(StepJob::Tools(case)) => case.id == after.id,
             Some(
-                Errand::Listen(_)
-                | Errand::AdoptTemplate
-                | Errand::Carry { .. }
-                | Errand::Calendar { .. }
-                | Errand::Prune { .. }
-                | Errand::Erase
-                | Errand::Recall(_)
-                | Errand::Forget { .. },
+                StepJob::Listen(_)
+                | StepJob::AdoptTemplate
+                | StepJob::Carry { .. }
+                | StepJob::Calendar { .. }
+                | StepJob::Prune { .. }
+                | StepJob::Erase
+                | StepJob::Recall(_)
+                | StepJob::Forget { .. },
             )
             | None => false,
             Some(_) => true,

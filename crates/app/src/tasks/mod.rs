@@ -12,7 +12,7 @@ pub use lists::Listing;
 pub(crate) use lists::{audited, list_removals};
 
 use domain::content::Deliverable;
-use domain::desk::Errand;
+use domain::job::StepJob;
 use domain::request::Request;
 use domain::stage::Execution;
 use domain::task::{Effect, Event, Failure, Refusal, Task, decide};
@@ -136,7 +136,7 @@ impl Tasks<'_> {
         let entry =
             LogEntry { task: next.id.clone(), number: next.events, at: now, event: event.clone() };
         let check = next.state.is_running().then_some(now + CHECK_AFTER);
-        let expires = next.errand.as_ref().map(|_| now + jobs::STEP_JOB_LASTS);
+        let expires = next.job.as_ref().map(|_| now + jobs::STEP_JOB_LASTS);
         let mut writes = vec![
             Item { expires, ..Item::new(task_key(&next.id), &next) }.due_at(check).put(expect),
             Item { expires, ..Item::new(event_key(&next.id, entry.number), &entry) }
@@ -164,8 +164,8 @@ impl Tasks<'_> {
                 Effect::Start(cursor) => Job::Start(cursor),
                 Effect::CatchUp => {
                     let (name, task) = (next.events.to_string(), next.id.clone());
-                    let errand = hidden::for_job_of(&next, &name, Errand::CatchUp { task }, now);
-                    writes.extend(self.change(&errand, &Event::Started, Expect::Absent)?.1);
+                    let job = hidden::for_job_of(&next, &name, StepJob::CatchUp { task }, now);
+                    writes.extend(self.change(&job, &Event::Started, Expect::Absent)?.1);
                     continue;
                 }
                 Effect::OpenDeck { owner } => {

@@ -1,17 +1,17 @@
 //! A brief's actions, and which of them have become Feishu tasks.
 
+use domain::chat::Place;
 use domain::facts::{Brief, Fact, Kind};
 use domain::guard::personal::unnumbered;
 use domain::language::excerpt;
-use domain::office::{Call, Case, Fault, Object, Topic};
 use domain::task::Refusal;
+use domain::tools::{Call, Fault, Object, ToolRequest, Topic};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::tool::Attempt;
 use crate::chats::Rosters;
 use crate::context::{Caller, Services};
-use crate::people::direct;
 use crate::ports::{Expect, Item, Key};
 use crate::store::Db;
 use crate::tasks::Tasks;
@@ -80,7 +80,7 @@ pub(crate) async fn assign(caller: &mut Caller<'_>, id: &str) -> Result<()> {
     let Some(task) = Tasks(&caller.bot.db).get(id).await?.filter(|task| task.is_visible()) else {
         return Ok(());
     };
-    caller.desk.language = task.request.language;
+    caller.profile.language = task.request.language;
     if task.people().all(|person| person != caller.person) {
         let refusal =
             Tasks(&caller.bot.db).explain(&task, Refusal::NotOwner, caller.language()).await?;
@@ -88,15 +88,15 @@ pub(crate) async fn assign(caller: &mut Caller<'_>, id: &str) -> Result<()> {
         return Ok(());
     }
     caller.in_group = !task.private;
-    caller.place = if task.private { direct(caller.person) } else { task.place.clone() };
+    caller.place = if task.private { Place::of_chat(caller.person) } else { task.place.clone() };
     let next = Some(Call::new("task_create", serde_json::json!({})));
-    super::open_case(
+    super::open_request(
         caller,
-        Case {
+        ToolRequest {
             topics: vec![Topic::Tasks],
             objects: vec![Object::Task(task.id)],
             next,
-            ..Case::default()
+            ..ToolRequest::default()
         },
     )
 }

@@ -1,12 +1,12 @@
 //! A write that waits for its asker. It is theirs alone, and only their queue moves it on, but for
 //! the step's claim to carry it out.
 
-use domain::desk::Errand;
+use domain::chat::Place;
 use domain::guard::personal::redact;
 use domain::guard::rules::{Leave, Risk};
+use domain::job::StepJob;
 use domain::language::Language;
-use domain::office::{ApprovalNews, ApprovalState, Call, Case, Change, Finding, Topic};
-use domain::task::Place;
+use domain::tools::{ApprovalNews, ApprovalState, Call, Change, Finding, ToolRequest, Topic};
 use serde::{Deserialize, Serialize};
 
 use super::cards::Cards;
@@ -31,7 +31,7 @@ pub(crate) struct Approval {
     pub id: String,
     pub at: i64,
     /// The id under which its request is audited.
-    pub request: String,
+    pub request_id: String,
     pub state: ApprovalState,
     pub title: String,
     pub risk: Risk,
@@ -39,7 +39,7 @@ pub(crate) struct Approval {
     pub shown: Change,
     whole: Sealed,
     pub call: Call,
-    pub case: Case,
+    pub request: ToolRequest,
     goes_on: bool,
     pub place: Place,
     pub private: bool,
@@ -96,7 +96,7 @@ impl Approvals<'_> {
 /// With the call come whether a model can take the request further, and whether it means to.
 pub(super) async fn propose(
     run: &JobRun<'_>,
-    case: Case,
+    request: ToolRequest,
     spec: &Spec,
     (call, can_go_on, more): (Call, bool, bool),
     change: &Change,
@@ -109,7 +109,7 @@ pub(super) async fn propose(
     let approval = Approval {
         id: newest_first(now) + &hash::short(&task.id)[..8],
         at: now,
-        request: case.id.clone(),
+        request_id: request.id.clone(),
         state: match leave {
             Leave::Run => ApprovalState::Approved,
             Leave::Ask => ApprovalState::Waiting,
@@ -127,7 +127,7 @@ pub(super) async fn propose(
         why: String::new(),
         shown,
         call,
-        case,
+        request,
     };
     let key = person_item(&task.owner, format!("{APPROVAL}{}", approval.id));
     let kept = Item::new(key, &approval).expiring(run.services.policy.kept_until(now));
@@ -174,19 +174,19 @@ async fn move_on(caller: &mut Caller<'_>, mut approval: Approval, item: Item) ->
         ApprovalState::Waiting | ApprovalState::Running => {}
         ApprovalState::Approved => {
             approval.goes_on &= !approval.is_queued(caller.now);
-            let mut errand = caller.errand(Errand::Carry { approval: id });
+            let mut job = caller.task_for(StepJob::Carry { approval: id });
             // The change is worked out again and compared, words and all.
-            errand.request.language = approval.language;
-            caller.open(&errand)?
+            job.request.language = approval.language;
+            caller.open(&job)?
         }
         ApprovalState::Done if approval.goes_on => {
-            let mut case = std::mem::take(&mut approval.case);
-            case.written.extend((approval.risk != Risk::Lookup).then(|| approval.title.clone()));
+            let mut request = std::mem::take(&mut approval.request);
+            request.written.extend((approval.risk != Risk::Lookup).then(|| approval.title.clone()));
             let made = Finding { title: approval.title.clone(), ..approval.made.clone() };
-            case.found(approval.call.clone(), approval.risk, made);
-            super::open_case(caller, case)?
+            request.found(approval.call.clone(), approval.risk, made);
+            super::open_request(caller, request)?
         }
-        _ => (approval.case, approval.goes_on) = Default::default(),
+        _ => (approval.request, approval.goes_on) = Default::default(),
     }
     caller.writes.push(item.replaced_by(&approval));
     Ok(())

@@ -3,13 +3,13 @@
 use domain::language::{Language, excerpt};
 use domain::material::Unreadable;
 use domain::notice::Notice;
-use domain::office::{ApprovalState, Case, Difference, Fault, Finding, Object, Totals};
+use domain::tools::{ApprovalState, Difference, Fault, Finding, Object, ToolRequest, Totals};
 
 use super::approvals::Approval;
 use super::questions::{OPTIONS, Wanted};
 use crate::card::{ANSWER_FIELD, Button, Card, Choice, Op, Part, Tone};
 use crate::settings::Policy;
-use crate::wording::{Recall, Say, Tools};
+use crate::wording::{MemoryText, Say, Tools};
 
 /// With these a card stays under Feishu's 30 KB.
 const LINES: usize = 20;
@@ -80,12 +80,12 @@ impl Cards<'_> {
     }
 
     fn lines(&self, finding: &Finding, (most, chars): (usize, usize)) -> Vec<Part> {
-        let line = |line: &domain::office::Line| {
+        let line = |line: &domain::tools::Line| {
             let at = line.at.map(|at| self.policy.moment(at) + " · ").unwrap_or_default();
             let links = line
                 .url
                 .iter()
-                .map(|url| (Recall::Open.words(self.language), url.clone()))
+                .map(|url| (MemoryText::Open.words(self.language), url.clone()))
                 .collect();
             match at + &excerpt(&line.text, chars) {
                 text if line.url.is_none() => Part::Text(text),
@@ -98,15 +98,15 @@ impl Cards<'_> {
     }
 
     /// Whatever a model says, code says what was changed.
-    pub fn answer(&self, case: &Case, words: Option<String>, private: bool) -> Card {
+    pub fn answer(&self, request: &ToolRequest, words: Option<String>, private: bool) -> Card {
         // A group may have no right to what a link holds, beyond the answer that was asked for.
         let shows_grounds =
-            private || !case.objects.iter().any(|object| matches!(object, Object::Link(_)));
+            private || !request.objects.iter().any(|object| matches!(object, Object::Link(_)));
         let mut parts =
             Vec::from_iter(words.iter().map(|words| Part::Text(excerpt(words, ANSWER_CHARS))));
         let (found, totals) = (
-            case.findings().next_back(),
-            case.findings().rev().find_map(|found| found.totals.as_ref()),
+            request.findings().next_back(),
+            request.findings().rev().find_map(|found| found.totals.as_ref()),
         );
         parts.extend(totals.into_iter().flat_map(|totals| self.totals(totals)));
         match found
@@ -122,7 +122,7 @@ impl Cards<'_> {
             }
             _ => {}
         }
-        parts.push(Part::Note(self.words(Tools::Written(&case.written))));
+        parts.push(Part::Note(self.words(Tools::Written(&request.written))));
         let title = found
             .map(|found| excerpt(&found.title, OPTION_CHARS))
             .filter(|title| !title.is_empty());

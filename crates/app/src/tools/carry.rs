@@ -2,8 +2,8 @@
 
 use super::Toolbox;
 use domain::guard::personal::redact;
-use domain::office::{ApprovalNews, ApprovalState, Fault, Finding};
 use domain::task::Cause;
+use domain::tools::{ApprovalNews, ApprovalState, Fault, Finding};
 
 use super::approvals::{Approval, Approvals};
 use super::chain::{Chain, Unmade};
@@ -19,13 +19,16 @@ async fn make(
     toolbox: &dyn Toolbox,
     approval: &Approval,
 ) -> std::result::Result<Finding, Unmade> {
-    let tools = turn::of_topics(toolbox, &approval.case.topics).await.map_err(Unmade::Stopped)?;
+    let tools =
+        turn::of_topics(toolbox, &approval.request.topics).await.map_err(Unmade::Stopped)?;
     let unknown = || Unmade::Stopped(Fault::UnknownTool(approval.call.tool.clone()).into());
     let tool = named(&tools, &approval.call.tool).ok_or_else(unknown)?;
     let change = approval
         .change(&run.services.vault, &run.task.owner)
         .map_err(|error| Unmade::Stopped(error.into()))?;
-    Chain::new(run.services, run.task, &approval.case).commit(tool, &approval.call, &change).await
+    Chain::new(run.services, run.task, &approval.request)
+        .commit(tool, &approval.call, &change)
+        .await
 }
 
 pub(crate) async fn carry(run: &JobRun<'_>, toolbox: &dyn Toolbox, id: &str) -> Result<()> {

@@ -8,8 +8,8 @@ use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::{PLACEHOLDER, unnumbered};
 use domain::guard::rules::{Leave, Point, Risk, Rules};
 use domain::limits::{CHANGE_BYTES, CHANGE_LINES, TOOL_CALLS_PER_MINUTE};
-use domain::office::{Call, Case, Change, Fault, Finding, strings};
 use domain::task::Task;
+use domain::tools::{Call, Change, Fault, Finding, ToolRequest, strings};
 use serde_json::Value;
 
 use super::gate::{Downloads, Gate};
@@ -24,7 +24,7 @@ pub(crate) struct Chain<'a> {
     services: &'a Services,
     /// The errand under its case's id, so that one request has one audit and one budget.
     pub task: Task,
-    case: &'a Case,
+    request: &'a ToolRequest,
     downloads: Downloads,
 }
 
@@ -98,18 +98,18 @@ fn validate(schema: &Value, arguments: &mut Value) -> Attempt<()> {
 }
 
 impl<'a> Chain<'a> {
-    pub fn new(services: &'a Services, task: &Task, case: &'a Case) -> Self {
+    pub fn new(services: &'a Services, task: &Task, request: &'a ToolRequest) -> Self {
         Self {
             services,
-            task: Task { id: case.id.clone(), ..task.clone() },
-            case,
+            task: Task { id: request.id.clone(), ..task.clone() },
+            request,
             downloads: Default::default(),
         }
     }
 
     pub fn gate(&'a self, spec: &'a Spec, pick: Option<&'a str>, approved: bool) -> Gate<'a> {
-        let Self { services, task, case, downloads } = self;
-        Gate { services, task, spec, approved, writes: 0.into(), downloads, case, pick }
+        let Self { services, task, request, downloads } = self;
+        Gate { services, task, spec, approved, writes: 0.into(), downloads, request, pick }
     }
 
     /// A placeholder that came from outside must not pass for one of this chat's.
@@ -120,7 +120,7 @@ impl<'a> Chain<'a> {
 
     /// Only values that this request has met come back.
     async fn reveal(&self, arguments: &mut Value) -> Attempt<()> {
-        let met = encode(&(&self.case.words, Vec::from_iter(self.case.findings())));
+        let met = encode(&(&self.request.words, Vec::from_iter(self.request.findings())));
         let mut values = HashMap::new();
         for placeholder in PLACEHOLDER.find_iter(&arguments.to_string()).map(|found| found.as_str())
         {
@@ -142,7 +142,7 @@ impl<'a> Chain<'a> {
     async fn clear(&self, spec: &Spec, call: &Call) -> Attempt<(Value, Leave)> {
         let (rules, db, mut arguments) =
             (&self.services.policy.rules, &self.services.db, call.arguments.clone());
-        let leave = admit(rules, spec, &mut arguments, self.case.has_read)?;
+        let leave = admit(rules, spec, &mut arguments, self.request.has_read)?;
         if spec.risk != Risk::Lookup {
             self.reveal(&mut arguments).await?;
         }

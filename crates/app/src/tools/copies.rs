@@ -1,7 +1,7 @@
 //! An upload cannot be changed in place, so each person's changes to one are kept, and made again
 //! whenever they go on with it.
 
-use domain::office::{Edit, Table};
+use domain::tools::{Edit, Table};
 
 use crate::context::Services;
 use crate::ports::{DAY, Expect, Item, Key};

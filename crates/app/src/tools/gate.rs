@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use domain::language::Language;
 use domain::material::{Material, Unreadable};
-use domain::office::{Case, Edit, Fault, Object, Table};
 use domain::research::Hit;
 use domain::task::{Cause, Task};
+use domain::tools::{Edit, Fault, Object, Table, ToolRequest};
 use serde_json::Value;
 
 use super::actions::{self, Assignment};
@@ -47,7 +47,7 @@ pub struct Gate<'a> {
     /// How many writes have been let through.
     pub(super) writes: AtomicUsize,
     pub(super) downloads: &'a Downloads,
-    pub case: &'a Case,
+    pub request: &'a ToolRequest,
     pub pick: Option<&'a str>,
 }
 
@@ -78,7 +78,7 @@ impl Gate<'_> {
 
     /// The same each time that this request names these words, so that Feishu makes one thing of them.
     pub fn token_for(&self, words: &str) -> String {
-        hash::short(format!("{}{words}", self.case.id))
+        hash::short(format!("{}{words}", self.request.id))
     }
 
     pub fn is_in_a_group(&self) -> bool {
@@ -123,9 +123,9 @@ impl Gate<'_> {
 
     /// By its number, from 1. With none, the only one.
     fn object(&self, number: Option<usize>) -> Attempt<&Object> {
-        let only = (self.case.objects.len() == 1).then_some(1);
+        let only = (self.request.objects.len() == 1).then_some(1);
         let object =
-            number.or(only).and_then(|number| self.case.objects.get(number.checked_sub(1)?));
+            number.or(only).and_then(|number| self.request.objects.get(number.checked_sub(1)?));
         Ok(object.ok_or(Fault::NoObject)?)
     }
 
@@ -181,7 +181,7 @@ impl Gate<'_> {
     /// To the chat that the request came from.
     pub async fn send_file(&self, Edited { name, upload, bytes, edits }: Edited) -> Attempt<()> {
         self.pass(Api::SendFile)?;
-        let (db, key) = (&self.services.db, format!("{}-{}", self.case.id, self.case.turns));
+        let (db, key) = (&self.services.db, format!("{}-{}", self.request.id, self.request.turns));
         let outbox = Outbox { db, chat: &*self.services.chat };
         let sent =
             outbox.answer(&self.task.place, Outgoing::File { name, bytes }, &key, self.now());
@@ -217,7 +217,7 @@ impl Gate<'_> {
     /// A delivered task's name, and those of its actions that are no Feishu task yet.
     pub async fn actions(&self) -> Attempt<(String, Vec<Assignment>)> {
         self.pass(Api::Actions)?;
-        let [Object::Task(id)] = &self.case.objects[..] else {
+        let [Object::Task(id)] = &self.request.objects[..] else {
             return Err(Fault::NoActions.into());
         };
         actions::unassigned(self.services, id).await
@@ -231,13 +231,13 @@ impl Gate<'_> {
     /// The open id of someone whom the asker named, in a group that they share.
     pub async fn person(&self, name: &str) -> Attempt<String> {
         let name = name.trim().trim_start_matches('@');
-        if !self.case.was_said(name) {
+        if !self.request.was_said(name) {
             return Err(Fault::NotNamed(name.to_owned()).into());
         }
         let mut names =
             Rosters(&self.services.db).names_around(&*self.services.chat, self.asker()).await?;
         names.retain(|_, known| known.to_lowercase() == name.to_lowercase());
-        let mentioned = names.keys().find(|id| self.case.people.contains(id));
+        let mentioned = names.keys().find(|id| self.request.people.contains(id));
         let only = names.keys().next().filter(|_| names.len() == 1);
         Ok(mentioned.or(only).cloned().ok_or_else(|| Fault::NoSuchPerson(name.to_owned()))?)
     }
@@ -246,7 +246,7 @@ impl Gate<'_> {
     pub async fn addressee(&self, address: &str) -> Attempt<()> {
         let mut masked = address.to_owned();
         self.services.vault.mask(&self.task.place.chat_id, vec![&mut masked]).await?;
-        let is_theirs = masked.starts_with("[email-") && self.case.was_said(&masked);
+        let is_theirs = masked.starts_with("[email-") && self.request.was_said(&masked);
         if is_theirs { Ok(()) } else { Err(Fault::NotNamed(masked).into()) }
     }
 }

@@ -3,7 +3,7 @@
 use super::Toolbox;
 use std::sync::Arc;
 
-use domain::office::Topic;
+use domain::tools::Topic;
 
 use super::chain::admit;
 use super::tool::Tool;

@@ -28,20 +28,20 @@ pub(crate) use thread::{keep_thread, thread};
 pub use tool::{Api, Attempt, Prepared, Spec, Stop, Tool, Toolbox};
 pub(crate) use turn::{consult, take_turn};
 
-use domain::desk::Errand;
-use domain::office::Case;
+use domain::job::StepJob;
+use domain::tools::ToolRequest;
 
 use crate::Result;
 use crate::context::Caller;
 
 /// Its first turn, or its next after a wait.
-pub(crate) fn open_case(caller: &mut Caller, mut case: Case) -> Result<()> {
-    let mut task = caller.errand(Errand::Toolbox);
-    if case.id.is_empty() {
-        case.id.clone_from(&task.id);
+pub(crate) fn open_request(caller: &mut Caller, mut request: ToolRequest) -> Result<()> {
+    let mut task = caller.task_for(StepJob::Toolbox);
+    if request.id.is_empty() {
+        request.id.clone_from(&task.id);
     }
-    task.request.language = *case.language.get_or_insert(task.request.language);
-    task.request.text = case.words.first().cloned().unwrap_or_default();
-    task.errand = Some(Box::new(Errand::Tools(Box::new(case))));
+    task.request.language = *request.language.get_or_insert(task.request.language);
+    task.request.text = request.words.first().cloned().unwrap_or_default();
+    task.job = Some(Box::new(StepJob::Tools(Box::new(request))));
     caller.open(&task)
 }

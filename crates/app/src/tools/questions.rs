@@ -1,10 +1,10 @@
 //! A request that waits for its asker's answer. A person has at most one.
 
+use domain::chat::Place;
 use domain::guard::personal::{redact, unnumbered};
 use domain::language::{excerpt, folded};
 use domain::limits::ADDITION_CHARS;
-use domain::office::{Call, Case};
-use domain::task::Place;
+use domain::tools::{Call, ToolRequest};
 use serde::{Deserialize, Serialize};
 
 use super::turn;
@@ -28,7 +28,7 @@ pub(super) enum Wanted {
 
 #[derive(Serialize, Deserialize)]
 struct Asking {
-    case: Case,
+    request: ToolRequest,
     wanted: Wanted,
     place: Place,
     private: bool,
@@ -36,7 +36,7 @@ struct Asking {
 
 impl Asking {
     fn id(&self) -> String {
-        format!("{}x{}", self.case.id, self.case.turns)
+        format!("{}x{}", self.request.id, self.request.turns)
     }
 }
 
@@ -62,7 +62,7 @@ impl Questions<'_> {
         person: &str,
         group: Option<&str>,
     ) -> Result<Option<String>> {
-        Ok(self.asking_in(person, group).await?.map(|asking| asking.case.words.join("\n")))
+        Ok(self.asking_in(person, group).await?.map(|asking| asking.request.words.join("\n")))
     }
 
     /// The id of the question that they were asked in this group, or with none in private.
@@ -75,12 +75,16 @@ impl Questions<'_> {
     }
 }
 
-pub(super) async fn ask_the_asker(run: &JobRun<'_>, case: Case, mut wanted: Wanted) -> Result<()> {
+pub(super) async fn ask_the_asker(
+    run: &JobRun<'_>,
+    request: ToolRequest,
+    mut wanted: Wanted,
+) -> Result<()> {
     if let Wanted::Pick(_, options) = &mut wanted {
         options.iter_mut().for_each(|option| *option = redact(option));
     }
     let (place, private) = (run.task.place.clone(), run.task.private);
-    let asking = Asking { case, wanted, place, private };
+    let asking = Asking { request, wanted, place, private };
     let card = turn::cards(run).question(&asking.id(), &asking.wanted);
     let kept = Item::new(person_item(&run.task.owner, ASKING), &asking).expiring(run.now() + WAITS);
     run.end(vec![kept.put(Expect::Anything), run.show(card)]).await
@@ -91,7 +95,7 @@ pub(crate) async fn take_answer(caller: &mut Caller<'_>, id: &str, typed: &str) 
         .asking(caller.person)
         .await?
         .filter(|(asking, _)| asking.id() == id);
-    let Some((Asking { mut case, wanted, place, private }, item)) = asking else {
+    let Some((Asking { mut request, wanted, place, private }, item)) = asking else {
         caller.say(Tools::QuestionGone.words(caller.language()));
         return Ok(());
     };
@@ -101,14 +105,14 @@ pub(crate) async fn take_answer(caller: &mut Caller<'_>, id: &str, typed: &str) 
         folded(&words).trim_matches(|c: char| "第个条项#.。 ".contains(c)).parse::<usize>();
     match (wanted, number.ok().and_then(|number| number.checked_sub(1))) {
         (Wanted::Pick(call, mut options), Some(at)) if at < options.len().min(OPTIONS) => {
-            case.next = Some(Call { pick: Some(options.swap_remove(at)), ..call })
+            request.next = Some(Call { pick: Some(options.swap_remove(at)), ..call })
         }
         (wanted, _) => {
-            case.questions.push(match wanted {
+            request.questions.push(match wanted {
                 Wanted::Words(question) => question,
                 Wanted::Pick(_, options) => options[..options.len().min(OPTIONS)].join("\n"),
             });
-            case.words.push(words);
+            request.words.push(words);
         }
     }
     caller.writes.push(Write::Delete(item.key, Expect::Version(item.version)));
@@ -117,5 +121,5 @@ pub(crate) async fn take_answer(caller: &mut Caller<'_>, id: &str, typed: &str) 
         caller.place = place;
     }
     caller.in_group = !private;
-    super::open_case(caller, case)
+    super::open_request(caller, request)
 }

@@ -1,7 +1,7 @@
 //! What a person's last request to the tools was about, for the words that follow it.
 
 use domain::guard::personal::redact;
-use domain::office::{Case, Object, Topic};
+use domain::tools::{Object, ToolRequest, Topic};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -28,14 +28,14 @@ pub(crate) async fn thread(db: &Db, person: &str, group: Option<&str>) -> Result
     Ok(thread.filter(|thread| thread.group.as_deref() == group))
 }
 
-pub(crate) fn keep_thread(caller: &mut Caller, case: &Case, typed: &str) {
+pub(crate) fn keep_thread(caller: &mut Caller, request: &ToolRequest, typed: &str) {
     let at = caller.bot.db.now();
     let thread = Thread {
         group: caller.in_group.then(|| caller.place.chat_id.clone()),
         at,
         words: redact(typed),
-        topics: case.topics.clone(),
-        objects: case.objects.clone(),
+        topics: request.topics.clone(),
+        objects: request.objects.clone(),
     };
     let item = Item::new(person_item(caller.person, THREAD), &thread).expiring(at + LASTS);
     caller.writes.push(item.put(Expect::Anything));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
 use domain::material::Unreadable;
-use domain::office::{Change, Fault, Finding, Topic};
+use domain::tools::{Change, Fault, Finding, Topic};
 use serde_json::Value;
 
 use super::gate::Gate;

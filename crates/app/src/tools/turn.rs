@@ -3,13 +3,13 @@
 use super::Toolbox;
 use std::sync::Arc;
 
-use domain::desk::Errand;
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::redact;
+use domain::job::StepJob;
 use domain::limits::TOOL_STEPS;
-use domain::mentor::invents_no_number;
-use domain::office::{Call, Case, Fault, Line, Object, Step, Topic};
+use domain::personal_drafts::invents_no_number;
+use domain::tools::{Call, Fault, Line, Object, Step, ToolRequest, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -66,30 +66,30 @@ pub(super) async fn of_topics(
     Ok(tools)
 }
 
-fn records_of(run: &JobRun, case: &Case, tools: &[Arc<dyn Tool>]) -> Vec<Value> {
+fn records_of(run: &JobRun, request: &ToolRequest, tools: &[Arc<dyn Tool>]) -> Vec<Value> {
     let policy = &run.services.policy;
     let moment = |at| policy.wall_clock(at).strftime("%F %a %R").to_string();
     let mut records = vec![json!({"now": moment(run.task.asked_at)})];
     let tool =
         |tool: &Arc<dyn Tool>| json!({"tool": tool.spec().name, "arguments": tool.spec().schema});
     records.extend(tools.iter().map(tool));
-    records.extend(case.objects.iter().zip(1..).map(|(object, number)| match object {
+    records.extend(request.objects.iter().zip(1..).map(|(object, number)| match object {
         Object::Link(link) => json!({"object": number, "kind": link.target, "link": link.url}),
         Object::Upload { name, .. } => json!({"object": number, "file": name}),
         Object::Task(_) => json!({"object": number, "kind": "task"}),
     }));
-    records.extend(case.earlier.iter().map(|words| json!({"earlier_request": words})));
+    records.extend(request.earlier.iter().map(|words| json!({"earlier_request": words})));
     let line = |line: &Line| {
         line.at.map_or_else(|| line.text.clone(), |at| format!("{} {}", moment(at), line.text))
     };
-    records.extend(case.steps.iter().map(|Step { call, outcome }| match outcome {
+    records.extend(request.steps.iter().map(|Step { call, outcome }| match outcome {
             Ok(found) => json!({
                 "called": call.tool, "arguments": call.arguments, "found": found.title, "totals": found.totals,
                 "lines": found.lines.iter().map(line).collect::<Value>(), "unlisted": found.more,
             }),
             Err(fault) => json!({"called": call.tool, "arguments": call.arguments, "error": cards(run).fault(fault)}),
         }));
-    let answers = case.questions.iter().zip(case.words.iter().skip(1));
+    let answers = request.questions.iter().zip(request.words.iter().skip(1));
     records.extend(answers.map(|(asked, said)| json!({"asked": asked, "said": said})));
     records
 }
@@ -97,13 +97,13 @@ fn records_of(run: &JobRun, case: &Case, tools: &[Arc<dyn Tool>]) -> Vec<Value> 
 async fn choose(
     run: &JobRun<'_>,
     chain: &Chain<'_>,
-    case: &Case,
+    request: &ToolRequest,
     tools: &[Arc<dyn Tool>],
 ) -> Result<Option<Move>> {
     let Some(guard) = &run.services.guard else {
         let guess = |tool: &Arc<dyn Tool>| {
             let arguments =
-                tool.guess(&chain.gate(tool.spec(), None, false), case.words.last()?)?;
+                tool.guess(&chain.gate(tool.spec(), None, false), request.words.last()?)?;
             Some(Move {
                 tool: tool.spec().name.clone(),
                 arguments: arguments.as_object()?.clone(),
@@ -112,30 +112,34 @@ async fn choose(
         };
         return Ok(tools.iter().find_map(guess));
     };
-    let asked =
-        question::<Move>("tools", Purpose::Tools, &run.task.request, records_of(run, case, tools))?;
+    let asked = question::<Move>(
+        "tools",
+        Purpose::Tools,
+        &run.task.request,
+        records_of(run, request, tools),
+    )?;
     guard.ask(&chain.task, &Audience::Chat(run.task.place.chat_id.clone()), asked).await
 }
 
-async fn give_up(run: &JobRun<'_>, case: &Case, why: &Fault) -> Result<()> {
-    let written = Tools::Written(&case.written).words(run.language());
+async fn give_up(run: &JobRun<'_>, request: &ToolRequest, why: &Fault) -> Result<()> {
+    let written = Tools::Written(&request.written).words(run.language());
     run.end(vec![run.say(format!("{}\n{written}", redact(&cards(run).fault(why))))]).await
 }
 
 /// A model's words are left out if they hold a figure that nothing here does.
-async fn answer(run: &JobRun<'_>, case: &Case, words: &str) -> Result<()> {
-    let given =
-        Value::from([records_of(run, case, &[]), vec![json!(case.words)]].concat()).to_string();
+async fn answer(run: &JobRun<'_>, request: &ToolRequest, words: &str) -> Result<()> {
+    let given = Value::from([records_of(run, request, &[]), vec![json!(request.words)]].concat())
+        .to_string();
     let words =
         Some(words.trim()).filter(|words| !words.is_empty() && invents_no_number(words, &given));
-    match (words, case.steps.last().map(|step| &step.outcome)) {
-        (_, Some(Err(fault))) => give_up(run, case, fault).await,
+    match (words, request.steps.last().map(|step| &step.outcome)) {
+        (_, Some(Err(fault))) => give_up(run, request, fault).await,
         (None, None) => {
             let why = Tools::NoMove { has_model: run.services.guard.is_some() };
             run.end(vec![run.say(why.words(run.language()))]).await
         }
         _ => {
-            run.end(vec![run.show(cards(run).answer(case, words.map(redact), run.task.private))])
+            run.end(vec![run.show(cards(run).answer(request, words.map(redact), run.task.private))])
                 .await
         }
     }
@@ -144,31 +148,34 @@ async fn answer(run: &JobRun<'_>, case: &Case, words: &str) -> Result<()> {
 pub(crate) async fn take_turn(
     run: &JobRun<'_>,
     toolbox: &dyn Toolbox,
-    before: &Case,
+    before: &ToolRequest,
 ) -> Result<()> {
-    let (chain, mut case) = (Chain::new(run.services, run.task, before), before.clone());
-    case.turns += 1;
-    let tools = match of_topics(toolbox, &case.topics).await {
-        _ if case.turns > TOOL_STEPS => return give_up(run, &case, &Fault::TooManySteps).await,
+    let (chain, mut request) = (Chain::new(run.services, run.task, before), before.clone());
+    request.turns += 1;
+    let tools = match of_topics(toolbox, &request.topics).await {
+        _ if request.turns > TOOL_STEPS => {
+            return give_up(run, &request, &Fault::TooManySteps).await;
+        }
         Ok(tools) => tools,
         Err(Stop::Failed(error)) => return Err(error),
-        Err(_) => return give_up(run, &case, &Fault::Unreachable).await,
+        Err(_) => return give_up(run, &request, &Fault::Unreachable).await,
     };
     // A call that a click made is all that was asked for.
-    let goes_on = run.services.guard.is_some() && !case.words.is_empty();
-    let (call, more) = match case.next.take() {
+    let goes_on = run.services.guard.is_some() && !request.words.is_empty();
+    let (call, more) = match request.next.take() {
         Some(call) => (call, before.has_more),
         None => match choose(run, &chain, before, &tools).await?.unwrap_or_default() {
             Move { tool, arguments, more, .. } if !tool.is_empty() => {
                 let mut call = Call::new(&tool, arguments.into());
-                let typed = domain::office::strings(&mut call.arguments);
+                let typed = domain::tools::strings(&mut call.arguments);
                 run.services.vault.mask(&run.task.place.chat_id, typed).await?;
                 (call, more)
             }
             Move { question, .. } if !question.trim().is_empty() => {
-                return questions::ask_the_asker(run, case, Wanted::Words(redact(&question))).await;
+                return questions::ask_the_asker(run, request, Wanted::Words(redact(&question)))
+                    .await;
             }
-            Move { answer: words, .. } => return answer(run, &case, &words).await,
+            Move { answer: words, .. } => return answer(run, &request, &words).await,
         },
     };
     let tool = named(&tools, &call.tool);
@@ -176,7 +183,7 @@ pub(crate) async fn take_turn(
         (Ok(Passed::Change(change, leave)), Some(tool)) => {
             return approvals::propose(
                 run,
-                case,
+                request,
                 tool.spec(),
                 (call, goes_on, more),
                 &change,
@@ -184,32 +191,32 @@ pub(crate) async fn take_turn(
             )
             .await;
         }
-        (Ok(Passed::Found(finding)), Some(tool)) => case.found(call, tool.spec().risk, finding),
+        (Ok(Passed::Found(finding)), Some(tool)) => request.found(call, tool.spec().risk, finding),
         (Err(Stop::Missing(names)), _) => {
             let words = Tools::Missing(&names).words(run.language());
-            return questions::ask_the_asker(run, case, Wanted::Words(words)).await;
+            return questions::ask_the_asker(run, request, Wanted::Words(words)).await;
         }
         (Err(Stop::Several(options)), _) => {
-            case.has_more = more;
-            return questions::ask_the_asker(run, case, Wanted::Pick(call, options)).await;
+            request.has_more = more;
+            return questions::ask_the_asker(run, request, Wanted::Pick(call, options)).await;
         }
         (Err(Stop::Fault(fault)), _) => {
-            let mended = case.steps.iter().filter(|step| step.outcome.is_err()).count();
+            let mended = request.steps.iter().filter(|step| step.outcome.is_err()).count();
             if !(goes_on && fault.can_be_mended() && mended < MENDS) {
-                return give_up(run, &case, &fault).await;
+                return give_up(run, &request, &fault).await;
             }
             // It can quote a cell or a header.
             let fault =
                 serde_json::from_str(&redact(&json!(fault).to_string())).unwrap_or(Fault::NoRow);
-            case.record(call, Err(fault));
+            request.record(call, Err(fault));
         }
         (Err(Stop::Failed(error)), _) => return Err(error),
         (Ok(_), None) => return Err(Error::fatal("an unknown tool was run")),
     }
     if !goes_on {
-        return answer(run, &case, "").await;
+        return answer(run, &request, "").await;
     }
-    let next = tasks::for_next_job(run.task, Errand::Tools(Box::new(case)), run.now());
+    let next = tasks::for_next_job(run.task, StepJob::Tools(Box::new(request)), run.now());
     run.end(Tasks(&run.services.db).opening(&next)?).await
 }
 
@@ -220,8 +227,8 @@ pub(crate) async fn consult(
     name: &str,
     arguments: Value,
 ) -> Attempt<Vec<Line>> {
-    let case = Case { id: run.task.id.clone(), ..Case::default() };
-    let (chain, call) = (Chain::new(run.services, run.task, &case), Call::new(name, arguments));
+    let request = ToolRequest { id: run.task.id.clone(), ..ToolRequest::default() };
+    let (chain, call) = (Chain::new(run.services, run.task, &request), Call::new(name, arguments));
     match chain.prepare(named(toolbox.own(), name), &call).await? {
         Passed::Found(finding) => Ok(finding.lines),
         Passed::Change(..) => Err(Fault::NotPermitted.into()),

@@ -5,7 +5,7 @@ mod personal;
 mod tools;
 
 pub use conversation::Conversation;
-pub use personal::{Mentor, Recall, Refused, Shield};
+pub use personal::{FocusText, MemoryText, PersonalText, Refused};
 pub use tools::Tools;
 
 use askama::Template;

@@ -1,18 +1,19 @@
 //! What Shield, Mentor and the memory say.
 
 use askama::Template;
-use domain::desk::{self, Duty, Flaw, Line, When};
 use domain::language::Language;
 use domain::limits;
 use domain::material::Unreadable;
 use domain::memory::notes;
-use domain::mentor::{Aspect, Clarity, Element, Period, Reader, Section, Tone};
+use domain::personal_command;
+use domain::personal_command::{Flaw, HelpGroup, ScheduledAction, When};
+use domain::personal_drafts::{Aspect, Clarity, Element, Period, Reader, Section, Tone};
 use domain::triage::{Level, Lines, Reason, Role, Triage};
 use jiff::civil::Date;
 
 use super::worded;
 
-pub enum Shield<'a> {
+pub enum FocusText<'a> {
     Started {
         until: &'a str,
         groups: &'a [&'a str],
@@ -96,10 +97,10 @@ pub enum Shield<'a> {
     },
 }
 
-pub enum Mentor<'a> {
+pub enum PersonalText<'a> {
     /// In the help: a heading, and a second line about it.
-    Line(Line),
-    Command(desk::Verb, &'a str),
+    HelpGroup(HelpGroup),
+    Command(personal_command::Verb, &'a str),
     /// With an example of the command.
     Flaw(Flaw, &'a str),
     AnsweredInPrivate,
@@ -152,7 +153,7 @@ pub enum Mentor<'a> {
         more: usize,
     },
     NothingOverdue,
-    Schedule(When, &'a Duty),
+    Schedule(When, &'a ScheduledAction),
     Scheduled {
         number: u32,
         what: &'a str,
@@ -192,7 +193,7 @@ pub enum Mentor<'a> {
     NoGrowth,
 }
 
-pub enum Recall<'a> {
+pub enum MemoryText<'a> {
     Refused(Refused),
     Noted {
         level: notes::Level,
@@ -288,12 +289,12 @@ pub enum Refused {
 
 impl Refused {
     pub fn words(self, language: Language) -> String {
-        Recall::Refused(self).words(language)
+        MemoryText::Refused(self).words(language)
     }
 }
 
-worded!(Shield, "bot/shield.zh.txt", "bot/shield.en.txt");
+worded!(FocusText, "bot/focus.zh.txt", "bot/focus.en.txt");
 
-worded!(Mentor, "bot/mentor.zh.txt", "bot/mentor.en.txt");
+worded!(PersonalText, "bot/personal.zh.txt", "bot/personal.en.txt");
 
-worded!(Recall, "bot/memory.zh.txt", "bot/memory.en.txt");
+worded!(MemoryText, "bot/memory.zh.txt", "bot/memory.en.txt");

@@ -5,7 +5,7 @@ use domain::guard::rules::Leave;
 use domain::language::Language;
 use domain::limits;
 use domain::material::Unreadable;
-use domain::office::{ApprovalState, Fault, Totals};
+use domain::tools::{ApprovalState, Fault, Totals};
 
 use super::worded;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use domain::chat::Message;
-use domain::desk::Errand;
+use domain::job::StepJob;
 use domain::revise::{CONFIRMS_WITHIN, Correction, Gist, Watch, is_a_change, may_correct};
 use domain::task::{Event, Overtaking, Task};
 
@@ -107,12 +107,12 @@ async fn heard_by(
         return corrected(&bot.db, task, heard, &talk).await;
     }
     let talk = talk.split_off(talk.len().saturating_sub(JUDGED_AMONG));
-    let judge = Errand::Judge { task: task.id.clone(), talk };
-    let errand = tasks::for_job_of(task, &last.id, judge, bot.db.now());
-    if !watch.may_be_changed_by(&messages) || Tasks(&bot.db).get(&errand.id).await?.is_some() {
+    let judge = StepJob::Judge { task: task.id.clone(), talk };
+    let job = tasks::for_job_of(task, &last.id, judge, bot.db.now());
+    if !watch.may_be_changed_by(&messages) || Tasks(&bot.db).get(&job.id).await?.is_some() {
         return Ok(Vec::new());
     }
-    Tasks(&bot.db).opening(&errand)
+    Tasks(&bot.db).opening(&job)
 }
 
 /// `but` is a task that this transaction already changes. `sent_at` is the message's time, if known.

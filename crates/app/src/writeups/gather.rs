@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use domain::chat::Message;
+use domain::chat::{Message, Place};
 use domain::facts::Brief;
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
 use domain::notice::Notice;
 use domain::revise::without_wishes;
-use domain::task::{Basis, Cause, Event, Gap, Place};
+use domain::task::{Basis, Cause, Event, Gap};
 
 use super::artifacts::{Artifacts, Chunk, Pack};
 use super::speakers::{self, Brought};
@@ -48,10 +48,7 @@ async fn history(step: &Step<'_>, until: i64) -> Result<History> {
             if !members.contains_key(&task.owner) {
                 return Err(Error::rejected(Cause::WrongAudience, ""));
             }
-            (
-                Place { chat_id: group.id.clone(), message_id: String::new(), thread_id: None },
-                members,
-            )
+            (Place::of_chat(&group.id), members)
         }
         None => (task.place.clone(), own),
     };

@@ -6,7 +6,7 @@ use super::{
     Act, Actor, Delay, Delivery, Failure, Gap, Offer, Overtaking, Preview, State, Suggestion,
     Taken, Task,
 };
-use crate::desk::Errand;
+use crate::job::StepJob;
 use crate::notice::Notice;
 use crate::revise::Correction;
 use crate::stage::{Cursor, Execution, Stage, Workflow};
@@ -156,7 +156,7 @@ fn effects(before: &Task, after: &Task, event: &Event) -> Vec<Effect> {
     let start = starts.then(|| {
         let writes = after.workflow == Workflow::Produce && !after.changes.in_place;
         let branches = if writes { after.request.deliverables.len() } else { 0 };
-        let settles = after.state == State::Noticed && after.errand.is_none();
+        let settles = after.state == State::Noticed && after.job.is_none();
         let wait = if settles { SETTLE_SECONDS } else { 0 };
         Effect::Start(Cursor { wait, ..Cursor::new(after.execution(), branches) })
     });
@@ -236,7 +236,7 @@ impl Task {
             // Silence is the default, also when the check itself fails.
             (Event::Considered { .. } | Event::Failed { .. }, Noticed) => {
                 self.request.text.clear();
-                if let Some(Errand::Judge { talk, .. }) = self.errand.as_deref_mut() {
+                if let Some(StepJob::Judge { talk, .. }) = self.job.as_deref_mut() {
                     talk.clear();
                 }
                 self.state = Ignored;

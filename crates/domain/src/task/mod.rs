@@ -11,6 +11,7 @@ mod state;
 mod suggestion;
 mod typed_value;
 
+use crate::chat::Place;
 pub use act::Act;
 pub use changes::{Change, Changes, Occasion, Taken, Version, Wishes};
 pub use context::{
@@ -26,7 +27,7 @@ pub use state::State;
 pub use suggestion::{Assessment, Suggestion};
 
 use crate::content::Deliverable;
-use crate::desk::Errand;
+use crate::job::StepJob;
 use crate::request::Request;
 use crate::stage::{Execution, Role, Stage, Workflow};
 
@@ -88,7 +89,7 @@ pub struct Task {
 
     /// It only does this, and is never shown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub errand: Option<Box<Errand>>,
+    pub job: Option<Box<StepJob>>,
     /// The learned skill that it follows: its name, and its `SKILL.md`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub skill: Option<(String, String)>,
@@ -102,15 +103,6 @@ pub struct Task {
     pub drafted: bool,
     /// The operator has seen it in its present state.
     pub acknowledged: bool,
-}
-
-/// Where something was asked, and so where the answer goes.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
-    pub chat_id: String,
-    /// Empty where there is nothing to answer, as for a welcome.
-    pub message_id: String,
-    pub thread_id: Option<String>,
 }
 
 impl Task {
@@ -152,7 +144,7 @@ impl Task {
             site: None,
             has_deck: false,
 
-            errand: None,
+            job: None,
             skill: None,
             recalled: false,
             quotes_only: false,

@@ -1,7 +1,7 @@
 //! Only the changed rows are written anew. The separator and the line ends stay.
 
 use domain::material::{Unreadable, column_letters};
-use domain::office::{Edit, Entry, Fault};
+use domain::tools::{Edit, Entry, Fault};
 
 use crate::material::csv::csv_rows;
 use crate::material::decoded;

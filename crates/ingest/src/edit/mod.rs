@@ -4,7 +4,7 @@ mod csv;
 mod xlsx;
 
 use domain::material::Unreadable;
-use domain::office::{Edit, Fault};
+use domain::tools::{Edit, Fault};
 
 /// The file with those cells changed. It survives a panic, as [`crate::read_material`] does.
 pub fn edit_table(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, Fault> {

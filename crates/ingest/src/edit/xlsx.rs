@@ -6,7 +6,7 @@ use std::io::{Cursor, Write};
 use std::ops::Range;
 
 use domain::material::{Unreadable, column_letters};
-use domain::office::{Edit, Entry, Fault};
+use domain::tools::{Edit, Entry, Fault};
 use jiff::civil::date;
 use roxmltree::Node;
 use zip::write::SimpleFileOptions;

@@ -9,7 +9,7 @@ use app::ports::Reader;
 use domain::content::look::{Look, Unfit};
 use domain::limits::SOURCE_BYTES;
 use domain::material::{Locator, Material, Pictures, Unreadable};
-use domain::office::{Edit, Fault, Table};
+use domain::tools::{Edit, Fault, Table};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::AsyncWriteExt;

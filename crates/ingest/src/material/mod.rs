@@ -27,7 +27,7 @@ use std::path::Path;
 pub use child::{ChildReader, read_if_child};
 use domain::limits::{PICTURE_BYTES, PICTURES_IN_A_FILE, SOURCE_BYTES};
 use domain::material::{Locator, Material, Matter, Omission, Part, Pictures, Unreadable};
-use domain::office::{Home, Table};
+use domain::tools::{Home, Table};
 pub use encoding::{SourceEncoding, UnknownEncoding};
 use package::Package;
 

@@ -4,7 +4,7 @@ use app::tools::{Api, Attempt, Gate, Prepared};
 use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
-use domain::office::{Finding, Line, Topic};
+use domain::tools::{Finding, Line, Topic};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -5,7 +5,7 @@ use app::tools::{Api, Attempt, Gate, Prepared};
 use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
-use domain::office::{Change, Difference, Fault, Finding, Line, Topic};
+use domain::tools::{Change, Difference, Fault, Finding, Line, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

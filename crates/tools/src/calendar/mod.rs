@@ -6,7 +6,7 @@ pub mod read;
 
 use app::ports::DAY;
 use app::tools::Gate;
-use domain::office::Fault;
+use domain::tools::Fault;
 use jiff::civil::DateTime;
 
 const LONGEST: i64 = 31 * DAY;

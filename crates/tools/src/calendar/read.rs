@@ -6,7 +6,7 @@ use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
 use domain::language::values::scan;
-use domain::office::{Finding, Line, Topic};
+use domain::tools::{Finding, Line, Topic};
 use jiff::ToSpan;
 use jiff::civil::Date;
 use schemars::JsonSchema;

@@ -7,7 +7,7 @@ use async_imap::error::Error;
 use async_imap::types::NameAttribute;
 use async_imap::{Client, Session};
 use domain::language::excerpt;
-use domain::office::Fault;
+use domain::tools::Fault;
 use futures_util::TryStreamExt;
 use rustls_platform_verifier::ConfigVerifierExt;
 use tokio::io::{AsyncRead, AsyncWrite};

@@ -5,7 +5,7 @@ use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
 use domain::language::folded;
-use domain::office::{Fault, Finding, Line, Topic};
+use domain::tools::{Fault, Finding, Line, Topic};
 use jiff::civil::Date;
 use mail_parser::MessageParser;
 use schemars::JsonSchema;

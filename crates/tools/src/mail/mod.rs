@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use app::settings::MailServers;
 use app::tools::{Api, Attempt, Gate, Mailbox};
-use domain::office::Fault;
+use domain::tools::Fault;
 use mail_parser::Address;
 
 const PATIENCE: Duration = Duration::from_secs(30);

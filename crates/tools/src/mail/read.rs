@@ -4,7 +4,7 @@ use app::tools::{Api, Attempt, Gate, Prepared};
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
 use domain::language::excerpt;
-use domain::office::{Fault, Finding, Line, Topic};
+use domain::tools::{Fault, Finding, Line, Topic};
 use mail_parser::MessageParser;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -5,8 +5,8 @@ use app::tools::{Api, Attempt, Gate, Prepared, Stop};
 use app::wording::Tools;
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
-use domain::office::{Change, Difference, Fault, Finding, Topic, asks_for_a_reply};
 use domain::task::Cause;
+use domain::tools::{Change, Difference, Fault, Finding, Topic, asks_for_a_reply};
 use lettre::message::header::ContentType;
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
@@ -75,7 +75,7 @@ impl Own for Send {
         let subject = self.subject.split_whitespace().collect::<Vec<_>>().join(" ");
         let mut letter = Letter { from, to: Vec::new(), subject, body: self.body, answers: None };
         if let Some(number) = self.reply_to {
-            if !gate.case.words.iter().any(|words| asks_for_a_reply(words)) {
+            if !gate.request.words.iter().any(|words| asks_for_a_reply(words)) {
                 return Err(Fault::NotNamed(format!("#{number}")).into());
             }
             let bytes = imap::whole(gate, number).await?;
@@ -112,7 +112,7 @@ impl Own for Send {
     }
 
     async fn commit(gate: &Gate, plan: Value) -> Attempt<Finding> {
-        let id = format!("<{}.{}@larkpilot>", gate.case.id, gate.case.turns);
+        let id = format!("<{}.{}@larkpilot>", gate.request.id, gate.request.turns);
         let mail = parsed::<Letter>(plan)?.message(id.clone())?;
         let (servers, mailbox) = account(gate, Api::SendMail).await?;
         let smtp = match (&servers.smtp.host, servers.smtp.tls) {

@@ -7,7 +7,7 @@ pub mod total;
 pub mod update;
 
 use app::tools::{Attempt, Gate};
-use domain::office::{Entry, Fault, Records, Table};
+use domain::tools::{Entry, Fault, Records, Table};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

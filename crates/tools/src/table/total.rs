@@ -3,7 +3,7 @@
 use app::tools::{Api, Attempt, Gate, Prepared};
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
-use domain::office::{Finding, Topic};
+use domain::tools::{Finding, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

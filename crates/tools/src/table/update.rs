@@ -7,7 +7,7 @@ use domain::guard::personal::redact;
 use domain::guard::rules::{Permission, Risk};
 use domain::language::excerpt;
 use domain::material::column_letters;
-use domain::office::{Change, Difference, Edit, Entry, Fault, Finding, Home, Topic};
+use domain::tools::{Change, Difference, Edit, Entry, Fault, Finding, Home, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::Serialize;
@@ -87,11 +87,13 @@ impl Own for Update {
         let records = table.records();
         // The group may have no right to a linked table, so it sees little more than the asker said.
         let is_open = !gate.is_in_a_group() || table.home == Home::File;
-        let shown =
-            |(at, cell): (usize, &String)| match is_open || at == 0 || gate.case.was_said(cell) {
-                true => cell.clone(),
-                false => String::new(),
-            };
+        let shown = |(at, cell): (usize, &String)| match is_open
+            || at == 0
+            || gate.request.was_said(cell)
+        {
+            true => cell.clone(),
+            false => String::new(),
+        };
         let words = |(number, row): &(usize, &[String])| {
             let row: Vec<_> = row.iter().enumerate().map(shown).collect();
             Tools::Row(*number, &excerpt(&records.words(&row), ROW_CHARS)).words(gate.language())

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use domain::task::{Place, Task};
+use domain::chat::Place;
+use domain::task::Task;
 use serde::{Deserialize, Serialize};
 
 use crate::card::Card;
 use crate::outbox::{Outbox, is_refusal, sent};
 use crate::ports::{CardChange, Expect, Item, Outgoing, Write};
 use crate::store::task_item;
-use crate::wording::{Recall, Reply};
+use crate::wording::{MemoryText, Reply};
 use crate::{Result, hash};
 
 const INSTRUCTED: &str = "instructed";
@@ -90,7 +91,7 @@ pub(crate) async fn show_card(outbox: &Outbox<'_>, task: &Task) -> Result<()> {
 
 /// The cards that a newer one has replaced still show the task as it was. Nothing else writes them.
 pub(crate) async fn blank_earlier_cards(outbox: &Outbox<'_>, task: &Task) -> Result<()> {
-    let card = Card::plain(Recall::CardReplaced.words(task.request.language), Vec::new());
+    let card = Card::plain(MemoryText::CardReplaced.words(task.request.language), Vec::new());
     let current = task_item(&task.id, name(task, "card"));
     for item in outbox.db.list(&current.partition, "card", usize::MAX).await? {
         let record: CardRecord = item.value()?;

@@ -87,8 +87,8 @@ impl Removal<'_> {
             spoken.map(|id| Write::delete(chats::spoken_key(&self.task.place.chat_id, &id))),
         );
         db.commit_all(writes).await?;
-        for errand in Tasks(db).audited_jobs(&self.task.owner, ERRANDS).await? {
-            guard::drop_replies(db, &errand).await?;
+        for job in Tasks(db).audited_jobs(&self.task.owner, ERRANDS).await? {
+            guard::drop_replies(db, &job).await?;
         }
         until_unraced(|| self.in_state(survey, changed)).await?;
         if changed {

@@ -12,7 +12,8 @@ mod survey;
 pub(crate) use blobs::drop_material;
 pub(crate) use sealed::drop_unnamed_values;
 
-use domain::desk::Errand;
+use domain::chat::Place;
+use domain::job::StepJob;
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
 
@@ -23,12 +24,11 @@ use super::speakers::Typed;
 use super::step::Step;
 use crate::context::Services;
 use crate::jobs::{self, Job};
-use crate::people::direct;
 use crate::ports::{Expect, Item, MINUTE, Write};
 use crate::store::{Db, task_item};
 use crate::tasks::Tasks;
 use crate::traces::DERIVED;
-use crate::wording::Recall;
+use crate::wording::MemoryText;
 use crate::{Error, Result, hash};
 
 const MARK: &str = "forget#";
@@ -68,7 +68,7 @@ struct Removal<'a> {
 }
 
 fn try_again(task: &Task, at: i64) -> Write {
-    let job = Job::Run(Box::new(Errand::Forget { task: task.id.clone() }));
+    let job = Job::Run(Box::new(StepJob::Forget { task: task.id.clone() }));
     job.at(&task.place.chat_id, &format!("{MARK}{}", task.id), at)
 }
 
@@ -201,11 +201,11 @@ impl Removal<'_> {
     fn notice(&self, subject: &Subject) -> Option<Write> {
         let (task, now) = (self.task, self.services.db.now());
         let say = match subject {
-            Subject::Person(person) if *person != task.owner => Recall::WordsErased,
-            Subject::Copied(_) => Recall::CopyErased,
+            Subject::Person(person) if *person != task.owner => MemoryText::WordsErased,
+            Subject::Copied(_) => MemoryText::CopyErased,
             _ => return None,
         };
-        let place = if task.private { direct(&task.owner) } else { task.place.clone() };
+        let place = if task.private { Place::of_chat(&task.owner) } else { task.place.clone() };
         let (queue, text) = (place.chat_id.clone(), say.words(task.request.language));
         Some(jobs::enqueue(&queue, &task.id, Job::Reply { place, text }, now, now))
     }

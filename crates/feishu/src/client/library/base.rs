@@ -3,7 +3,7 @@
 use domain::limits::SOURCE_RECORDS;
 use domain::link::Link;
 use domain::material::Unreadable;
-use domain::office::{Home, Table};
+use domain::tools::{Home, Table};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use domain::limits::SOURCE_CELLS;
 use domain::material::{Part, Unreadable, column_letters};
-use domain::office::{Home, Table};
+use domain::tools::{Home, Table};
 use serde_json::Value;
 
 use super::cell::{plain, spread};

@@ -40,7 +40,7 @@ pub struct Step {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Case {
+pub struct ToolRequest {
     /// That of its first errand, under which its audit and its tokens are kept.
     pub id: String,
     /// The asker's own: the request, and then each answer.
@@ -73,7 +73,7 @@ impl Call {
     }
 }
 
-impl Case {
+impl ToolRequest {
     pub fn found(&mut self, call: Call, risk: Risk, finding: Finding) {
         // Asking one service twice tells it nothing that it did not know.
         self.has_read |= risk == Risk::Read || self.topics.len() > 1;

@@ -1,8 +1,10 @@
 use jiff::civil::{DateTime, date, time};
 use larkpilot_domain::command::{self, Command};
-use larkpilot_domain::desk::{Duty, Flaw, Order, Setting, TABLE, When, names_person};
 use larkpilot_domain::memory::notes::Level;
-use larkpilot_domain::mentor::{Period, Reader};
+use larkpilot_domain::personal_command::{
+    Context, Flaw, PersonalCommand, ScheduledAction, TABLE, When, names_person,
+};
+use larkpilot_domain::personal_drafts::{Period, Reader};
 use larkpilot_domain::triage::Role;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -10,17 +12,17 @@ use proptest::test_runner::{Config, RngSeed};
 /// A Monday.
 const NOW: DateTime = date(2026, 10, 12).at(14, 0, 0, 0);
 
-fn read(text: &str) -> Result<Order, Flaw> {
-    Order::read(text, &Setting { people: &["ou_1".to_owned()], now: NOW }).expect(text)
+fn read(text: &str) -> Result<PersonalCommand, Flaw> {
+    PersonalCommand::read(text, &Context { people: &["ou_1".to_owned()], now: NOW }).expect(text)
 }
 
 #[test]
 fn every_row_works_by_slash_and_in_words() {
-    for row in &TABLE {
+    for row in TABLE {
         for text in row.examples.map(str::to_owned).into_iter().chain([format!("/{}", row.slash)]) {
             for variant in [text.to_uppercase(), format!(" {text}。"), text] {
                 let verb = Command::parse(&variant, true).unwrap().verb;
-                assert_eq!(verb, command::Verb::Desk(row.verb), "{variant}");
+                assert_eq!(verb, command::Verb::Personal(row.verb), "{variant}");
             }
         }
     }
@@ -61,16 +63,22 @@ fn a_person_can_be_named_in_plain_words() {
         "把张三从白名单里删掉",
     ];
     for (texts, order) in [
-        (&listed[..], Order::Whitelist(them())),
-        (&unlisted, Order::Unlist(them())),
-        (&["My manager is Oliver", "我的上级是Oliver Chen"], Order::Role(them(), Role::Superior)),
-        (&["my client is priya.", "我的客户是张三"], Order::Role(them(), Role::Vip)),
+        (&listed[..], PersonalCommand::Whitelist(them())),
+        (&unlisted, PersonalCommand::Unlist(them())),
+        (
+            &["My manager is Oliver", "我的上级是Oliver Chen"],
+            PersonalCommand::Role(them(), Role::Superior),
+        ),
+        (&["my client is priya.", "我的客户是张三"], PersonalCommand::Role(them(), Role::Vip)),
     ] {
         texts.iter().for_each(|text| assert_eq!(read(text), Ok(order.clone()), "{text}"));
     }
-    let nobody = Setting { people: &[], now: NOW };
+    let nobody = Context { people: &[], now: NOW };
     for text in ["Whitelist Nobody", "把无名加入白名单"] {
-        assert!(matches!(Order::read(text, &nobody), Some(Err(Flaw::Incomplete(_)))), "{text}");
+        assert!(
+            matches!(PersonalCommand::read(text, &nobody), Some(Err(Flaw::Incomplete(_)))),
+            "{text}"
+        );
     }
     for text in [
         "My manager is away",
@@ -81,7 +89,7 @@ fn a_person_can_be_named_in_plain_words() {
         "别把张三加入白名单",
         "把白名单规则整理成文档",
     ] {
-        assert_eq!(Order::read(text, &nobody), None, "{text}");
+        assert_eq!(PersonalCommand::read(text, &nobody), None, "{text}");
     }
     assert!(names_person("whitelist oliver.", "Oliver") && names_person("把Li加入白名单", "Li"));
     assert!(!names_person("Whitelist Lisa", "Li"));
@@ -100,7 +108,11 @@ fn a_length_of_focus_is_read_as_people_write_it() {
         ("Focus for half an hour on the Q3 plan", Some(30), "the Q3 plan"),
         ("focus 1.5h", Some(90), ""),
     ] {
-        assert_eq!(read(text), Ok(Order::Focus { minutes, working_on: work.into() }), "{text}");
+        assert_eq!(
+            read(text),
+            Ok(PersonalCommand::Focus { minutes, working_on: work.into() }),
+            "{text}"
+        );
     }
     for text in ["专注 0 分钟", "专注 -5 分钟", "专注 721 分钟", "专注 99999999999999999999 天"]
     {
@@ -111,25 +123,25 @@ fn a_length_of_focus_is_read_as_people_write_it() {
 #[test]
 fn a_schedule_is_read_as_people_write_it() {
     let once = |day, hour, minute| When::Once(date(2026, 10, day).at(hour, minute, 0, 0));
-    let (say, at) = (|words: &str| Duty::Say(words.into()), |hour| time(hour, 0, 0, 0));
+    let (say, at) = (|words: &str| ScheduledAction::Say(words.into()), |hour| time(hour, 0, 0, 0));
     for (text, when, duty) in [
         ("明天下午3点提醒我交周报", once(13, 15, 0), say("交周报")),
         ("半小时后提醒我喝水", once(12, 14, 30), say("喝水")),
         ("提醒我上午9点开会", once(13, 9, 0), say("开会")),
         ("Remind me tomorrow at 9am to call Li", once(13, 9, 0), say("call Li")),
         ("remind me in 2 hours to stretch", once(12, 16, 0), say("stretch")),
-        ("每周五 17:00 写周报", When::Weekly(4, at(17)), Duty::Report(Period::Week)),
+        ("每周五 17:00 写周报", When::Weekly(4, at(17)), ScheduledAction::Report(Period::Week)),
         ("每周五下午5点提醒我写周报", When::Weekly(4, at(17)), say("写周报")),
-        ("每天18点发日报", When::Daily(at(18)), Duty::Digest),
-        ("每个工作日 9:00 提醒逾期", When::Workdays(at(9)), Duty::Overdue),
-        ("每月底写月报", When::Monthly(31, at(18)), Duty::Report(Period::Month)),
+        ("每天18点发日报", When::Daily(at(18)), ScheduledAction::Digest),
+        ("每个工作日 9:00 提醒逾期", When::Workdays(at(9)), ScheduledAction::Overdue),
+        ("每月底写月报", When::Monthly(31, at(18)), ScheduledAction::Report(Period::Month)),
         (
             "every Friday at 5pm write my weekly report",
             When::Weekly(4, at(17)),
-            Duty::Report(Period::Week),
+            ScheduledAction::Report(Period::Week),
         ),
     ] {
-        assert_eq!(read(text), Ok(Order::Remind(when, duty)), "{text}");
+        assert_eq!(read(text), Ok(PersonalCommand::Remind(when, duty)), "{text}");
     }
     assert_eq!(read("今天上午9点提醒我开会"), Err(Flaw::PastTime));
     assert_eq!(read("每天 25:00 写日报"), Err(Flaw::NoTime));
@@ -140,13 +152,15 @@ fn a_schedule_is_read_as_people_write_it() {
 
 #[test]
 fn a_commands_own_text_is_kept_as_typed() {
-    let draft = |reader, text: &str| Ok(Order::Draft { text: text.into(), reader });
+    let draft = |reader, text: &str| Ok(PersonalCommand::Draft { text: text.into(), reader });
     assert_eq!(read("帮我看老板：Ｑ3：做不完"), draft(Some(Reader::Superior), "Ｑ3：做不完"));
     assert_eq!(read("帮我看看\n老板，在吗"), draft(None, "老板，在吗"));
     assert_eq!(read("/draft peer Send it"), draft(Some(Reader::Peer), "Send it"));
-    let own = Order::Remember { level: Some(Level::User), text: "我喜欢先写结论".into() };
+    let own = PersonalCommand::Remember {
+        level: Some(Level::User), text: "我喜欢先写结论".into()
+    };
     assert_eq!(read("记住我喜欢先写结论"), Ok(own));
-    let note = Order::Remember { level: Some(Level::Session), text: "Use USD".into() };
+    let note = PersonalCommand::Remember { level: Some(Level::Session), text: "Use USD".into() };
     assert_eq!(read("Remember for now: Use USD"), Ok(note));
 }
 
@@ -157,7 +171,7 @@ proptest! {
     fn any_reminder_is_refused_or_lies_ahead(
         text in "(专注|提醒我|/remind |/focus |记住：|修改技能 )(\\PC|每|周|月|天|[0-9]{1,12}|９|点|:|半|小时|后|明天|号|in |days|İ){0,10}"
     ) {
-        if let Some(Ok(Order::Remind(when, _))) = Order::read(&text, &Setting { people: &[], now: NOW }) {
+        if let Some(Ok(PersonalCommand::Remind(when, _))) = PersonalCommand::read(&text, &Context { people: &[], now: NOW }) {
             prop_assert!(when.next(NOW) > Some(NOW));
         }
     }

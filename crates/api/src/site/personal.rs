@@ -5,9 +5,9 @@ use app::site::{Drafts, Focus};
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
-use domain::desk::Order;
 use domain::language::Language;
-use domain::mentor::{Period, Reader};
+use domain::personal_command::PersonalCommand;
+use domain::personal_drafts::{Period, Reader};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
@@ -68,11 +68,11 @@ impl Shared {
     pub(super) async fn order(
         &self,
         caller: &Caller,
-        order: Order,
+        order: PersonalCommand,
         group: Option<String>,
         language: Language,
     ) -> Outcome<StatusCode> {
-        app::site::order(&self.site, &caller.visitor, order, group, language)
+        app::site::send_command(&self.site, &caller.visitor, order, group, language)
             .await?
             .map_err(Problem::refused)?;
         Ok(StatusCode::ACCEPTED)
@@ -97,7 +97,9 @@ pub async fn start_focus(
     Query(asked): Query<Tongue>,
     Json(Focusing { minutes, working_on }): Json<Focusing>,
 ) -> Outcome<StatusCode> {
-    shared.order(&caller, Order::Focus { minutes, working_on }, None, asked.language).await
+    shared
+        .order(&caller, PersonalCommand::Focus { minutes, working_on }, None, asked.language)
+        .await
 }
 
 /// Ends focus.
@@ -107,7 +109,7 @@ pub async fn end_focus(
     caller: Caller,
     Query(asked): Query<Tongue>,
 ) -> Outcome<StatusCode> {
-    shared.order(&caller, Order::FocusOff, None, asked.language).await
+    shared.order(&caller, PersonalCommand::FocusOff, None, asked.language).await
 }
 
 /// Marks a level as wrong, which shifts that sender.
@@ -118,7 +120,7 @@ pub async fn feedback(
     Query(asked): Query<Tongue>,
     Json(Feedback { message, raise }): Json<Feedback>,
 ) -> Outcome<StatusCode> {
-    shared.order(&caller, Order::Feedback { message, raise }, None, asked.language).await
+    shared.order(&caller, PersonalCommand::Feedback { message, raise }, None, asked.language).await
 }
 
 /// The level that a message would get, as `larkpilot explain triage` gives it.
@@ -142,7 +144,7 @@ pub async fn whitelist(
     let id = app::site::colleague(&shared.site, &caller.visitor, &name)
         .await?
         .ok_or_else(Problem::not_found)?;
-    shared.order(&caller, Order::Whitelist(vec![id]), None, asked.language).await
+    shared.order(&caller, PersonalCommand::Whitelist(vec![id]), None, asked.language).await
 }
 
 /// Takes someone off the whitelist, and drops their role.
@@ -153,7 +155,7 @@ pub async fn unlist(
     Path(id): Path<String>,
     Query(asked): Query<Tongue>,
 ) -> Outcome<StatusCode> {
-    shared.order(&caller, Order::Unlist(vec![id]), None, asked.language).await
+    shared.order(&caller, PersonalCommand::Unlist(vec![id]), None, asked.language).await
 }
 
 /// The latest drafts, newest first, and the schedules.
@@ -175,10 +177,10 @@ pub async fn draft(
     Json(Drafting { kind, text, reader }): Json<Drafting>,
 ) -> Outcome<StatusCode> {
     let order = match kind {
-        DraftKind::Draft => Order::Draft { text, reader },
-        DraftKind::Clarification => Order::Clarify(text),
-        DraftKind::Weekly => Order::Report(Period::Week),
-        DraftKind::Monthly => Order::Report(Period::Month),
+        DraftKind::Draft => PersonalCommand::Draft { text, reader },
+        DraftKind::Clarification => PersonalCommand::Clarify(text),
+        DraftKind::Weekly => PersonalCommand::Report(Period::Week),
+        DraftKind::Monthly => PersonalCommand::Report(Period::Month),
     };
     shared.order(&caller, order, None, asked.language).await
 }
@@ -191,5 +193,5 @@ pub async fn unschedule(
     Path(id): Path<u32>,
     Query(asked): Query<Tongue>,
 ) -> Outcome<StatusCode> {
-    shared.order(&caller, Order::Unschedule(id), None, asked.language).await
+    shared.order(&caller, PersonalCommand::Unschedule(id), None, asked.language).await
 }

@@ -1,4 +1,4 @@
-use larkpilot_domain::office::{Entry, Fault, Home, Table, Topic, topics};
+use larkpilot_domain::tools::{Entry, Fault, Home, Table, Topic, topics};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

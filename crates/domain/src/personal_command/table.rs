@@ -52,16 +52,16 @@ pub enum Verb {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Line {
-    Shield,
-    Mentor,
+pub enum HelpGroup {
+    Focus,
+    Drafts,
     Memory,
-    Office,
+    Tools,
 }
 
 pub struct Row {
     pub verb: Verb,
-    pub line: Line,
+    pub group: HelpGroup,
     pub slash: &'static str,
     /// In plain words, in Chinese and in English.
     pub examples: [&'static str; 2],
@@ -72,59 +72,59 @@ pub struct Row {
 }
 
 const fn row(
-    line: Line,
+    group: HelpGroup,
     verb: Verb,
     slash: &'static str,
     examples: [&'static str; 2],
     words: &'static str,
 ) -> Row {
-    Row { verb, line, slash, examples, words }
+    Row { verb, group, slash, examples, words }
 }
 
 #[rustfmt::skip]
-pub const TABLE: [Row; 37] = {
-    use Line::{Memory, Mentor, Office, Shield};
-    [
-    row(Shield, Verb::Focus, "focus", ["专注 90 分钟 写方案", "Focus for 90 minutes on the plan"],
+pub const TABLE: &[Row] = {
+    use HelpGroup::{Memory, Drafts, Tools, Focus};
+    &[
+    row(Focus, Verb::Focus, "focus", ["专注 90 分钟 写方案", "Focus for 90 minutes on the plan"],
         r"(?:开启|开始|进入|打开|我要|我想|start |enter |turn on |i (?:need|want|have) to |let me )?(?:专注(?:模式)?|勿扰模式|focus(?: mode)?) ?(?:(?:开启?|开始|on)?<.>|(?:开启?|开始)? ?(?:for )?<rest>(?:[:,]|-?\d|[半一二两三四五六七八九十百]+个?半?[分小钟天]|(?:an?|half an) hour))|专注开 "),
-    row(Shield, Verb::FocusOff, "focus off", ["专注关", "End focus"],
+    row(Focus, Verb::FocusOff, "focus off", ["专注关", "End focus"],
         "(?:(?:关闭|关掉|结束|退出|停止|取消)专注(?:模式)?|专注(?:模式)? ?(?:关闭?|结束)|(?:end|stop|exit|leave|turn off) focus(?:ing| mode)?|focus(?: mode)? off)<.>"),
-    row(Shield, Verb::FocusStatus, "focus status", ["状态", "Focus status"],
+    row(Focus, Verb::FocusStatus, "focus status", ["状态", "Focus status"],
         "(?:(?:查看|我的|当前|专注)*状态|还剩多[久少](?:时间|分钟)?|focus status|am i in focus)<.>"),
-    row(Shield, Verb::People, "whitelist list", ["白名单列表", "Show my whitelist"],
+    row(Focus, Verb::People, "whitelist list", ["白名单列表", "Show my whitelist"],
         "(?:(?:查看|我的)*白名单(?:列表|有谁)?|(?:(?:show|list) )?(?:my |the )?whitelist(?: list)?)<.>"),
-    row(Shield, Verb::Unlist, "whitelist remove", ["移除白名单 @某人", "Remove @someone from my whitelist"],
+    row(Focus, Verb::Unlist, "whitelist remove", ["移除白名单 @某人", "Remove @someone from my whitelist"],
         "(?:移除|移出|删除|取消)白名单|白名单 ?(?:移除|删除)|把 ?@.{1,80}移[出除]白名单<.>|[把将] ?<rest><names> ?(?:移[出除]白名单|从白名单[里中]?(?:移[出除]|删[掉除]|去掉))<.>|从白名单[里中]?(?:移[出除]|删[掉除]|去掉)|unwhitelist |whitelist (?:remove|delete) |(?:remove|delete|drop|take) <rest>(?:@.{1,80}|<names>) (?:from|off) (?:of )?(?:my |the )?whitelist<.>"),
-    row(Shield, Verb::Whitelist, "whitelist", ["白名单 @某人", "Whitelist @someone"],
+    row(Focus, Verb::Whitelist, "whitelist", ["白名单 @某人", "Whitelist @someone"],
         "(?:添加|加入|加)?白名单(?: ?添加)?(?:[ :]|<rest>@)|把 ?@.{1,80}加[入到进]?白名单<.>|(?:[把将] ?<rest><names> ?(?:添?加|放)[入到进]?|添?加 ?<rest><names> ?[到进入])(?:我的)?白名单[里中]?<.>|whitelist @|whitelist(?: add)?:? <rest><names><.>|(?:add|put) <rest>(?:@.{1,80}|<names>) (?:to|on) (?:my |the )?whitelist<.>"),
-    row(Shield, Verb::Role, "role", ["我的上级 @某人", "My manager is @someone"],
+    row(Focus, Verb::Role, "role", ["我的上级 @某人", "My manager is @someone"],
         "我的(?:上级|老板|领导|客户|重要联系人|同事)是?[ :]*(?:@|$)|我的(?:上级|老板|领导)是[^,]{2,4}<.>|我的(?:上级|老板|领导|客户|重要联系人|同事)是[ :]*<rest><names><.>|my (?:manager|boss|client|customer|vip|peer|colleague)(?:(?: is)?[ :]*@|(?: is|:) <rest><names><.>)"),
-    row(Shield, Verb::Digest, "digest", ["日报", "Daily digest"],
+    row(Focus, Verb::Digest, "digest", ["日报", "Daily digest"],
         "(?:(?:查看|今日|今天的?|专注|消息)*(?:日报|摘要)|(?:daily |today's )?digest)<.>"),
-    row(Shield, Verb::Why, "why", ["为什么", "Why?"], "(?:为什么|为啥|why)(?:<.>|<:>)"),
-    row(Shield, Verb::Buzz, "buzz", ["开启加急", "Turn buzz on"],
+    row(Focus, Verb::Why, "why", ["为什么", "Why?"], "(?:为什么|为啥|why)(?:<.>|<:>)"),
+    row(Focus, Verb::Buzz, "buzz", ["开启加急", "Turn buzz on"],
         "(?:(?:开启|打开|关闭|关掉)加急|加急[开关]|(?:turn )?buzz o(?:n|ff))<.>"),
-    row(Shield, Verb::Push, "push", ["推送到 https://…", "Push to https://…"],
+    row(Focus, Verb::Push, "push", ["推送到 https://…", "Push to https://…"],
         "(?:推送到|推送地址|push to)[ :]*<rest>(?:http|[!-~]*$)|(?:(?:关闭|关掉|取消)推送|(?:turn )?push off)<.>"),
-    row(Shield, Verb::Calendar, "calendar", ["开启日历专注", "Turn calendar focus on"],
+    row(Focus, Verb::Calendar, "calendar", ["开启日历专注", "Turn calendar focus on"],
         "(?:(?:开启|打开|关闭|关掉)日[历程]专注|日[历程]专注[开关]|(?:turn )?calendar focus o(?:n|ff))<.>"),
-    row(Mentor, Verb::Draft, "draft", ["帮我看老板：…", "Check this for my boss: …"],
+    row(Drafts, Verb::Draft, "draft", ["帮我看老板：…", "Check this for my boss: …"],
         "(?:看看|看一?下|润色(?:一?下)?)(?:这[句段]话|这条消息)?(?:怎么[说回改写])? ?[:\n]|看(?:看|一?下)?(?:发?给)?(?:老板|上级|领导|同事|下属)的?<:>|(?:check|review|polish) (?:this|my)(?: message| draft)?(?: (?:for|to) (?:my|a) (?:boss|manager|colleague|peer|report))? ?[:\n]"),
-    row(Mentor, Verb::Clarify, "clarify", ["任务确认：…", "Clarify: …"],
+    row(Drafts, Verb::Clarify, "clarify", ["任务确认：…", "Clarify: …"],
         "(?:任务确认|任务澄清|澄清任务|clarify(?: this| the)?(?: task)?)<:>|确认任务 ?:"),
-    row(Mentor, Verb::Report, "report", ["写周报", "Write my weekly report"],
+    row(Drafts, Verb::Report, "report", ["写周报", "Write my weekly report"],
         "(?:(?:写|生成|出)(?:一?[个份下])?(?:我的|本周的?|这周的?|本月的?|今天的?|上周的?|上个?月的?)*[日周月]报|(?:我的|上周|上个?月)?[周月]报|(?:write |draft )?(?:my )?(?:daily|weekly|monthly) report(?: for last (?:week|month))?)<.>"),
-    row(Mentor, Verb::Onboard, "onboard", ["开启新人模式", "Start onboarding"],
+    row(Drafts, Verb::Onboard, "onboard", ["开启新人模式", "Start onboarding"],
         "(?:(?:开启|打开|进入)?新人模式|(?:start )?onboarding|i'm new here)<.>"),
-    row(Mentor, Verb::Growth, "growth", ["成长档案", "My growth record"],
+    row(Drafts, Verb::Growth, "growth", ["成长档案", "My growth record"],
         "(?:(?:生成|查看|我的)*成长(?:档案|记录)|(?:show )?(?:my )?growth record)<.>"),
-    row(Mentor, Verb::Schedules, "schedules", ["定时列表", "My schedules"],
+    row(Drafts, Verb::Schedules, "schedules", ["定时列表", "My schedules"],
         "(?:(?:查看|我的)*(?:定时|提醒)(?:任务)?列表|我的(?:定时(?:任务)?|提醒)|(?:list |show )?(?:my )?(?:schedules|reminders))<.>"),
-    row(Mentor, Verb::Unschedule, "unschedule", ["取消定时 1", "Cancel schedule 1"],
+    row(Drafts, Verb::Unschedule, "unschedule", ["取消定时 1", "Cancel schedule 1"],
         "(?:取消|删除)(?:定时(?:任务)?|提醒)|(?:cancel|delete|remove) (?:schedule|reminder)"),
-    row(Mentor, Verb::Remind, "remind", ["每周五 17:00 写周报", "Remind me tomorrow at 9am to call Li"],
+    row(Drafts, Verb::Remind, "remind", ["每周五 17:00 写周报", "Remind me tomorrow at 9am to call Li"],
         "<rest>(?:提醒我|remind me |[^,\n]{1,24}提醒我|(?:定时)?(?:每个?(?:天|日|工作日|周|星期|月)|(?:every|each) )[^\n]{0,30}(?:[日周月]报|逾期(?:事项|任务|提醒)?|report|digest|overdue(?: actions)?|remind me[^\n]*)<.>)"),
-    row(Mentor, Verb::Overdue, "overdue", ["逾期事项", "What is overdue?"],
+    row(Drafts, Verb::Overdue, "overdue", ["逾期事项", "What is overdue?"],
         "(?:(?:查看|我的)*逾期(?:事项|任务|待办)?|what(?:'s| is) overdue|(?:my )?overdue(?: actions)?)<.>"),
     row(Memory, Verb::Remember, "remember", ["记住：金额一律用万元", "Remember: amounts are in USD"],
         "(?:全?公司|企业|工作区|部门|本群|群|个人|本次|这次)?(?:记住|记一下)(?:我的?)? ?[:,\n]|(?:企业|工作区|部门|本群|群|个人|会话)(?:记忆|笔记) ?:|remember(?: for (?:the |this |my )?(?:company|enterprise|workspace|department|group|me|now|session))? ?[:\n]|记住<rest>(?:我[^们]|以后)|remember that "),
@@ -147,11 +147,11 @@ pub const TABLE: [Row; 37] = {
         "(?:(?:查看|我的)*技能(?:列表)?|(?:list |show )?(?:my )?skills)<.>"),
     row(Memory, Verb::Erase, "erase", ["删除我的数据", "Delete my data"],
         "(?:(?:删除|清除|清空|删掉)我的(?:所有|全部)?数据|(?:delete|erase) (?:all )?my data)<.>"),
-    row(Office, Verb::Do, "do", ["用工具：按地区汇总销售额", "Use tools: total sales by region"], "(?:使?用工具|use tools)<:>"),
-    row(Office, Verb::Approvals, "approvals", ["待审批", "My approvals"],
+    row(Tools, Verb::Do, "do", ["用工具：按地区汇总销售额", "Use tools: total sales by region"], "(?:使?用工具|use tools)<:>"),
+    row(Tools, Verb::Approvals, "approvals", ["待审批", "My approvals"],
         "(?:(?:查看|我的)*(?:待审批|待批准|审批列表)|我的审批|(?:list |show )?(?:my |pending )*approvals)<.>"),
-    row(Office, Verb::Toolbox, "mcp", ["工具列表", "List tools"], "(?:(?:查看)?工具列表|有哪些工具|(?:list |show )?(?:the )?tools)<.>"),
-    row(Office, Verb::Model, "model", ["切换模型 kimi", "Switch model to kimi"],
+    row(Tools, Verb::Toolbox, "mcp", ["工具列表", "List tools"], "(?:(?:查看)?工具列表|有哪些工具|(?:list |show )?(?:the )?tools)<.>"),
+    row(Tools, Verb::Model, "model", ["切换模型 kimi", "Switch model to kimi"],
         "(?:切换|换|使用)模型[到为成]?|(?:当前|查看)模型<.>|模型列表<.>|(?:switch|change) (?:the )?model(?: to)?(?: |<.>)|which model<.>"),
     ]
 };

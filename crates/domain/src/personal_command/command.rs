@@ -3,21 +3,21 @@
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
-use super::schedule::{self, Duty, When};
+use super::schedule::{self, ScheduledAction, When};
 use super::table::{Found, Verb, find};
 use crate::language::{excerpt, folded};
 use crate::limits::{
     ADDITION_CHARS, DRAFT_CHARS, FOCUS_MINUTES, IMPORT_CHARS, NOTE_CHARS, QUERY_CHARS, VALUE_CHARS,
 };
 use crate::memory::notes::Level;
-use crate::mentor::{Period, Reader};
+use crate::personal_drafts::{Period, Reader};
 use crate::triage::Role;
 
 const WORK_CHARS: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Order {
+pub enum PersonalCommand {
     Focus {
         minutes: Option<u32>,
         working_on: String,
@@ -49,7 +49,7 @@ pub enum Order {
     /// The five answers, in order. The second is an open id.
     Onboarded([String; 5]),
     Growth,
-    Remind(When, Duty),
+    Remind(When, ScheduledAction),
     Schedules,
     Unschedule(u32),
     Overdue,
@@ -100,7 +100,7 @@ pub enum Flaw {
     PastTime,
 }
 
-pub struct Setting<'a> {
+pub struct Context<'a> {
     /// The open ids of the people whom the message mentions.
     pub people: &'a [String],
     pub now: DateTime,
@@ -168,7 +168,7 @@ impl<'a> Found<'a> {
         Ok((number, after.trim_start_matches([':', '：'])))
     }
 
-    fn focus(&self) -> Result<Order, Flaw> {
+    fn focus(&self) -> Result<PersonalCommand, Flaw> {
         let (minutes, work) = match schedule::leading_minutes(self.rest) {
             Some((minutes, _)) if !(1..=i64::from(FOCUS_MINUTES)).contains(&minutes) => {
                 return Err(Flaw::Duration);
@@ -178,25 +178,25 @@ impl<'a> Found<'a> {
         };
         let work = work.trim_matches(|c: char| c.is_whitespace() || ":：,，.。".contains(c));
         let work = work.strip_prefix("on ").unwrap_or(if work == "on" { "" } else { work });
-        Ok(Order::Focus { minutes, working_on: excerpt(work, WORK_CHARS) })
+        Ok(PersonalCommand::Focus { minutes, working_on: excerpt(work, WORK_CHARS) })
     }
 }
 
-impl Order {
+impl PersonalCommand {
     /// `None` if the text is no command of the table.
-    pub fn read(text: &str, setting: &Setting) -> Option<Result<Self, Flaw>> {
-        find(text.trim()).map(|found| Self::of(&found, setting))
+    pub fn read(text: &str, context: &Context) -> Option<Result<Self, Flaw>> {
+        find(text.trim()).map(|found| Self::of(&found, context))
     }
 
-    fn of(found: &Found, setting: &Setting) -> Result<Self, Flaw> {
+    fn of(found: &Found, context: &Context) -> Result<Self, Flaw> {
         let (rest, incomplete) = (found.rest, Flaw::Incomplete(found.verb));
         let people =
-            || Some(setting.people.to_vec()).filter(|ids| !ids.is_empty()).ok_or(incomplete);
+            || Some(context.people.to_vec()).filter(|ids| !ids.is_empty()).ok_or(incomplete);
         Ok(match found.verb {
             Verb::Focus => found.focus()?,
             Verb::FocusOff => Self::FocusOff,
             Verb::FocusStatus => Self::FocusStatus,
-            Verb::Whitelist if rest.is_empty() && setting.people.is_empty() => Self::People,
+            Verb::Whitelist if rest.is_empty() && context.people.is_empty() => Self::People,
             Verb::Whitelist => Self::Whitelist(people()?),
             Verb::Unlist => Self::Unlist(people()?),
             Verb::People => Self::People,
@@ -220,7 +220,7 @@ impl Order {
             Verb::Onboard => Self::Onboard,
             Verb::Growth => Self::Growth,
             Verb::Remind => {
-                let (when, duty) = schedule::read(&found.text(rest, NOTE_CHARS)?, setting.now)?;
+                let (when, duty) = schedule::read(&found.text(rest, NOTE_CHARS)?, context.now)?;
                 Self::Remind(when, duty)
             }
             Verb::Schedules => Self::Schedules,
@@ -280,7 +280,7 @@ impl Order {
 
     /// Whether it is about the chat that it was said in, and answered there. The rest are private.
     pub fn is_of_the_chat(&self) -> bool {
-        use Order::*;
+        use PersonalCommand::*;
         matches!(
             self,
             Remember { .. }
@@ -295,7 +295,7 @@ impl Order {
 
     /// The words in it that are kept, or shown to a model.
     pub fn texts(&mut self) -> Vec<&mut String> {
-        use Order::*;
+        use PersonalCommand::*;
         match self {
             Focus { working_on: text, .. } | Draft { text, .. } | Remember { text, .. } => {
                 vec![text]
@@ -303,7 +303,7 @@ impl Order {
             Clarify(text) | Search(text) | Forget(text) | Why(text) | EditSkill(_, text) => {
                 vec![text]
             }
-            Remind(_, Duty::Say(text)) | Workspace(Some(text)) => vec![text],
+            Remind(_, ScheduledAction::Say(text)) | Workspace(Some(text)) => vec![text],
             Onboarded([department, _, rest @ ..]) => rest.iter_mut().chain([department]).collect(),
             _ => Vec::new(),
         }

@@ -1,23 +1,15 @@
-//! What a person can ask of Shield, Mentor and the memory.
+//! The jobs that run in a workflow step, and not in dispatch.
 
-mod order;
-mod schedule;
-mod table;
-
-pub use order::{Flaw, Order, Setting};
-pub use schedule::{Duty, When};
 use serde::{Deserialize, Serialize};
-pub(crate) use table::find;
-pub use table::{Line, Row, TABLE, Verb, names_person};
 
 use crate::chat::{Incoming, Message};
-use crate::mentor::{Period, Reader};
-use crate::office::Case;
+use crate::personal_drafts::{Period, Reader};
+use crate::tools::ToolRequest;
 
 /// Work that needs a model, a download or the blobs. A task that is never shown carries it to a step.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Errand {
+pub enum StepJob {
     /// Transcribe this voice message.
     Listen(Box<Incoming>),
     /// Take the upload that the task quotes as the chat's template.
@@ -76,9 +68,9 @@ pub enum Errand {
         task: String,
     },
     /// Answer, or find what is asked for in, the words of the task's request.
-    Converse(crate::conversation::Opening),
+    Converse(Opening),
     /// One turn of a request to the tools.
-    Tools(Box<Case>),
+    Tools(Box<ToolRequest>),
     /// The write of this approval.
     Carry {
         approval: String,
@@ -124,4 +116,17 @@ impl Mark {
         let (chat_id, stamp) = text.rsplit_once('/')?;
         Some(Self { chat_id: chat_id.to_owned(), stamp: stamp.parse().ok()? })
     }
+}
+
+/// Which call comes first. Only the router can start anything, and it never sees the chat, so
+/// nothing in the chat or in a source can make the bot act.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Opening {
+    Route,
+    /// The answerer may hand the words to the router.
+    AnswerOrRoute,
+    Answer,
+    /// The group's record is brought up to date, and shown if someone asked in the chat.
+    Record,
 }

@@ -13,7 +13,7 @@ use crate::language::calendar::weekday_number;
 use crate::language::patterns::caseless;
 use crate::language::values::scan;
 use crate::language::{folded, narrow, numerals};
-use crate::mentor::Period;
+use crate::personal_drafts::Period;
 
 const MORNING: Time = Time::constant(9, 0, 0, 0);
 const EVENING: Time = Time::constant(18, 0, 0, 0);
@@ -34,7 +34,7 @@ pub enum When {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Duty {
+pub enum ScheduledAction {
     Say(String),
     Report(Period),
     Digest,
@@ -173,7 +173,7 @@ fn take_once(text: &mut String, now: DateTime) -> Result<When, Flaw> {
     if at > now { Ok(When::Once(at)) } else { Err(Flaw::PastTime) }
 }
 
-pub(super) fn read(text: &str, now: DateTime) -> Result<(When, Duty), Flaw> {
+pub(super) fn read(text: &str, now: DateTime) -> Result<(When, ScheduledAction), Flaw> {
     let asks_to_be_told = text.contains("提醒我") || folded(text).contains("remind me");
     let narrowed = |c: char| if c.is_numeric() { narrow(c) } else { c };
     let mut text: String = text.chars().map(narrowed).collect();
@@ -185,14 +185,18 @@ pub(super) fn read(text: &str, now: DateTime) -> Result<(When, Duty), Flaw> {
     let words = FILLER.replace_all(&text, "").into_owned();
     let plain = folded(&words);
     let duty = match STANDING.is_match(&plain) {
-        true if plain.contains("逾期") || plain.contains("overdue") => Duty::Overdue,
+        true if plain.contains("逾期") || plain.contains("overdue") => ScheduledAction::Overdue,
         _ if words.is_empty() => return Err(Flaw::Incomplete(super::Verb::Remind)),
         true if !asks_to_be_told => {
             let is_digest = plain.contains("digest")
                 || (plain.ends_with("日报") && !plain.contains(['写', '生']));
-            if is_digest { Duty::Digest } else { Duty::Report(Period::named_in(&plain)) }
+            if is_digest {
+                ScheduledAction::Digest
+            } else {
+                ScheduledAction::Report(Period::named_in(&plain))
+            }
         }
-        _ => Duty::Say(words),
+        _ => ScheduledAction::Say(words),
     };
     Ok((when, duty))
 }

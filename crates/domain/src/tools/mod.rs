@@ -1,14 +1,14 @@
 //! Office tools: which requests are theirs, the state of one, and what a tool can answer.
 
 mod approval;
-mod case;
 mod fault;
+mod request;
 mod table;
 mod topic;
 
 pub use approval::{ApprovalNews, ApprovalState};
-pub use case::{Call, Case, Object, Step};
 pub use fault::Fault;
+pub use request::{Call, Object, Step, ToolRequest};
 use serde::{Deserialize, Serialize};
 pub use table::{Edit, Entry, Home, Records, Table, Totals};
 pub use topic::{Topic, asks_for_a_reply, asks_for_tasks, names_a_table, topics};

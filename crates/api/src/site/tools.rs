@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Shared;
-use super::desk::Tongue;
 use super::login::Caller;
 use super::memory::changed;
+use super::personal::Tongue;
 use super::problem::{Outcome, Problem};
 
 #[derive(Deserialize, ToSchema)]
