@@ -56,7 +56,7 @@ async fn the_vectors_checked_against_the_official_sdk_come_out_right() {
         while let Ok(item) = written.try_recv() {
             let job: Value = item.value().unwrap();
             read.extend(
-                job["work"]["read"]["text"]
+                job["job"]["read"]["text"]
                     .as_str()
                     .filter(|text| !text.is_empty())
                     .map(str::to_owned),
