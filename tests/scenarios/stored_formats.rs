@@ -63,7 +63,9 @@ async fn open(folder: &DataFolder, model: ScriptedModel) -> (TestBot, Group, Mes
 
 #[tokio::test]
 async fn a_task_stored_midway_by_any_format_version_is_delivered() {
-    for format in 1..=FORMAT {
+    // By format: a slide's title, and how many entries its audit has.
+    let held: [_; FORMAT as usize] = [("修好的标题", 12), ("埋点有人牵头", 10)];
+    for (format, (title, audited)) in (1..).zip(held) {
         let path = tempfile::tempdir().unwrap();
         copy(&fixture(format), path.path());
         let folder = DataFolder::open(path.path()).unwrap();
@@ -71,15 +73,13 @@ async fn a_task_stored_midway_by_any_format_version_is_delivered() {
 
         // Its card is in a sandbox that is long gone, so the outcome comes as text.
         group.bot_message("the outcome", |message| message.shown().contains("已交付")).await;
-        assert!(
-            group.read("pptx").contains("修好的标题") && group.document().contains("由陈晨牵头")
-        );
+        assert!(group.read("pptx").contains(title) && group.document().contains("由陈晨牵头"));
         assert!(bot.model().calls().is_empty());
 
         let task = task_id(REQUEST);
         let log = bot.store.list(&format!("task#{task}"), "event#", 100).await.unwrap();
         assert!(log.len() > 9 && log.iter().all(|item| LogEntry::of(item).is_some()));
-        assert_eq!(AuditEntry::of_task(&bot.db, &task).await.unwrap().len(), 12);
+        assert_eq!(AuditEntry::of_task(&bot.db, &task).await.unwrap().len(), audited);
         let vault = Vault::new(bot.db.clone(), folder.key().unwrap());
         assert_eq!(vault.reveal(CHAT, "[phone-1]").await.unwrap().unwrap(), "13800001234");
     }

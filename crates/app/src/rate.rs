@@ -15,7 +15,16 @@ pub(crate) async fn count(db: &Db, person: &str) -> Result<(u32, Write)> {
     Ok((count, Item::new(key, &count).expiring(now + 2 * MINUTE).put(expect)))
 }
 
-/// Counts one more login, unless this minute has had its share.
+/// Counts one more request at once, and returns its number in the minute.
+pub(crate) async fn take(db: &Db, person: &str) -> Result<u32> {
+    until_unraced(|| async {
+        let (count, counted) = count(db, person).await?;
+        db.commit(vec![counted]).await.map(|()| count)
+    })
+    .await
+}
+
+/// Whether this minute has room for one more login, which anyone can begin.
 pub async fn admits_login(db: &Db) -> Result<bool> {
     let admitted = until_unraced(|| async {
         match count(db, "logins").await? {

@@ -1,6 +1,7 @@
 //! Placeholders that are stable within a chat. The real values sit apart, encrypted.
 
 use crate::store::Db;
+use domain::chat::Message;
 use std::collections::HashMap;
 use std::str::FromStr;
 
@@ -105,6 +106,17 @@ impl Vault {
             });
         }
         Ok(())
+    }
+
+    /// Likewise, for each message's sender and text.
+    pub(crate) async fn mask_messages(
+        &self,
+        chat_id: &str,
+        messages: &mut [Message],
+    ) -> Result<()> {
+        let texts =
+            messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
+        self.mask(chat_id, texts.collect()).await
     }
 
     /// The value behind a placeholder, as this chat first spelled it.

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use domain::conversation::Quotes;
 use domain::draft::{Answer, Corpus, Manner};
 use domain::facts::Source;
-use domain::guard::Audience;
 use domain::task::Task;
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
@@ -95,7 +94,7 @@ async fn written(
     corpus.suppose(&task.request.text);
     super::time_asked(run).iter().for_each(|now| corpus.allow(now));
 
-    let (listing, audience) = (corpus.listing(), Audience::Chat(task.place.chat_id.clone()));
+    let (listing, audience) = (corpus.listing(), task.audience());
     let stream = Stream { run, corpus: &corpus, has_begun };
     let streams = guard.lets_stream() && !task.unattended && !super::is_on_site(run);
     let ask = async |records: Vec<Value>, may_act: bool, streams: bool| {

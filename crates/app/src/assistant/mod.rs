@@ -28,7 +28,6 @@ use self::answer::Answered;
 use crate::chats::Rosters;
 use crate::context::JobRun;
 use crate::jobs::{self, Job};
-use crate::outbox::Outbox;
 use crate::ports::{Expect, Item, Write};
 use crate::store::{decode, encode, task_item};
 use crate::tasks::{self, Listing, Tasks};
@@ -126,15 +125,11 @@ async fn tasks(run: &JobRun<'_>) -> Result<Vec<Task>> {
 
 /// If the words reply to one of the bot's messages: the task that it is about, if any.
 async fn replied_to(run: &JobRun<'_>) -> Result<Option<Option<String>>> {
-    let outbox = outbox(run);
+    let outbox = run.services.outbox();
     match run.task.sources.quoted.first() {
         Some(parent) => outbox.was_sent(parent).await,
         None => Ok(None),
     }
-}
-
-fn outbox<'a>(run: &'a JobRun) -> Outbox<'a> {
-    Outbox { db: &run.services.db, chat: &*run.services.chat }
 }
 
 fn time_asked(run: &JobRun) -> Option<String> {

@@ -52,7 +52,7 @@ pub(crate) async fn open_poll(
     question: String,
     options: Vec<String>,
 ) -> Result<()> {
-    let (chat_id, id) = (caller.place.chat_id.clone(), hash::short(caller.key));
+    let (chat_id, id) = (caller.place.chat_id.clone(), hash::short(&caller.key));
     let (language, until) = (caller.language(), caller.now + LASTS);
     let mut poll =
         Poll { question, options, language, card_id: String::new(), votes: BTreeMap::new(), until };

@@ -113,14 +113,15 @@ async fn history_of(run: &JobRun<'_>, place: Place, is_here: bool) -> Result<His
     };
     let replies_to_a_person = is_here && super::replied_to(run).await?.is_none();
     let query = HistoryQuery {
-        place: &place,
-        private: is_here && task.private,
-        window: Some(task.request.window.unwrap_or_default()),
-        asked_at: task.asked_at,
-        until: task.asked_at,
         quoted: if replies_to_a_person { &task.sources.quoted } else { &[] },
         names: &names,
         spoken: &Chats(db).spoken(&place.chat_id).await?,
+        ..HistoryQuery::until(
+            &place,
+            is_here && task.private,
+            task.request.window.unwrap_or_default(),
+            task.asked_at,
+        )
     };
     chat.history(&query).await
 }
@@ -181,8 +182,7 @@ async fn stored_sources(
 ) -> Result<Vec<Offered>> {
     let (services, mut sources) = (run.services, Vec::new());
     for task in tasks.iter().filter(|task| !task.versions.is_empty()).take(DELIVERABLES) {
-        let shelf =
-            Shelf { db: &services.db, blobs: &*services.blobs, chat: &*services.chat, task };
+        let shelf = Shelf::of(services, task);
         let Some((brief, content)) = shelf.edited().await? else { continue };
         let lines = domain::revise::as_read(&brief, &content).into_iter();
         sources.push(material(format!("《{}》", content.title), run.link_to(task), lines));

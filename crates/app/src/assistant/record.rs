@@ -6,7 +6,6 @@ use domain::chat::Message;
 use domain::conversation::Entry;
 use domain::draft::Corpus;
 use domain::facts::Source;
-use domain::guard::Audience;
 use domain::job::Opening;
 use domain::material::Offered;
 use domain::request::Window;
@@ -195,7 +194,7 @@ async fn changes(
         }
         _ => Err("is neither OK nor a list of entries".to_owned()),
     };
-    let audience = Audience::Chat(run.task.place.chat_id.clone());
+    let audience = run.task.audience();
     guard.ask_watched(run.task, &audience, question, None, read).await
 }
 

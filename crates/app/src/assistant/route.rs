@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use domain::command::{Command, TABLE, Verb};
 use domain::conversation::{Action, Route, Routed};
 use domain::draft::Corpus;
-use domain::guard::Audience;
 use domain::guard::personal::{redact, unnumbered};
 use domain::language::{excerpt, folded};
 use domain::limits::NOTE_CHARS;
@@ -125,7 +124,7 @@ async fn time_meant(run: &JobRun<'_>) -> Result<Option<DateTime>> {
     let listing = Corpus::new(&reading.messages, &[]).listing();
     let question = Job::Time.question(run.language(), &[&listing], records)?;
     let read = |said: &ReplyText| Ok(said.text().trim().parse().ok());
-    let audience = Audience::Chat(task.place.chat_id.clone());
+    let audience = task.audience();
     Ok(Unaided::sorted(guard.ask_for(task, &audience, question, read).await)?.ok().flatten())
 }
 

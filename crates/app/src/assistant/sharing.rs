@@ -33,7 +33,7 @@ pub(super) async fn hand_over(
             }
         }
     }
-    let shelf = Shelf { db: &services.db, blobs: &*services.blobs, chat: &*services.chat, task };
+    let shelf = Shelf::of(services, task);
     if let Some(office) = services.office.as_deref().filter(|_| !task.state.is_running()) {
         writeups::take_in(&shelf, office, |brief, content| services.renderer.page(brief, content))
             .await?;
@@ -79,7 +79,8 @@ pub(super) async fn hand_over(
     for place in places {
         let sender = Task { place, ..run.task.clone() };
         for (at, file) in files.iter().enumerate() {
-            super::outbox(run)
+            run.services
+                .outbox()
                 .send(&sender, &format!("{}#{at}", sender.place.chat_id), file.clone())
                 .await?;
         }

@@ -1,5 +1,7 @@
 //! One person's command or job. All that it changes is committed with its job's removal.
 
+use crate::hash;
+use domain::chat::Incoming;
 use domain::chat::Place;
 use domain::job::StepJob;
 use domain::language::Language;
@@ -26,7 +28,7 @@ pub(crate) struct Caller<'a> {
     /// The message that the order quotes.
     pub quotes: Option<String>,
     /// The same each time that this order is tried.
-    pub key: &'a str,
+    pub key: String,
     pub now: i64,
     pub profile: Profile,
     pub writes: Vec<Write>,
@@ -34,7 +36,7 @@ pub(crate) struct Caller<'a> {
 }
 
 impl<'a> Caller<'a> {
-    pub async fn new(bot: &'a Bot, person: &'a str, place: Place, key: &'a str) -> Result<Self> {
+    pub async fn new(bot: &'a Bot, person: &'a str, place: Place, key: &str) -> Result<Self> {
         let (profile, expect) = Profiles(&bot.db).get(person).await?;
         Ok(Self {
             bot,
@@ -43,12 +45,19 @@ impl<'a> Caller<'a> {
             place,
             in_group: false,
             quotes: None,
-            key,
+            key: key.to_owned(),
             now: bot.db.now(),
             found: (encode(&profile), expect),
             profile,
             writes: Vec::new(),
         })
+    }
+
+    /// The sender of a message, who is answered where they wrote it.
+    pub async fn sender_of(bot: &'a Bot, message: &'a Incoming) -> Result<Self> {
+        let key = format!("order-{}", hash::short(&message.place.message_id));
+        let caller = Self::new(bot, &message.sender_id, message.place.clone(), &key).await?;
+        Ok(Self { in_group: !message.private, ..caller })
     }
 
     pub fn finish(mut self) -> Vec<Write> {
@@ -89,7 +98,7 @@ impl<'a> Caller<'a> {
     /// For a card that is changed or buzzed afterwards. Returns its id.
     pub async fn send_now(&mut self, card: Card) -> Result<String> {
         let (id, sent) =
-            self.bot.outbox().answer_by_card(&self.place, card, self.key, self.now).await?;
+            self.bot.outbox().answer_by_card(&self.place, card, &self.key, self.now).await?;
         self.writes.push(sent);
         Ok(id)
     }

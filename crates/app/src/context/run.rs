@@ -1,6 +1,5 @@
 //! The one step of a [`StepJob`](domain::job::StepJob).
 
-use domain::guard::Audience;
 use domain::job::Mark;
 use domain::language::Language;
 use domain::task::{Cause, Event, Task};
@@ -72,7 +71,7 @@ impl JobRun<'_> {
         question: Question,
     ) -> Result<std::result::Result<T, Unaided>> {
         let Some(guard) = &self.services.guard else { return Ok(Err(Unaided::NoModel)) };
-        let audience = Audience::Chat(self.task.place.chat_id.clone());
+        let audience = self.task.audience();
         Unaided::sorted(guard.ask(self.task, &audience, question).await)
     }
 

@@ -1,6 +1,7 @@
 //! What a step can reach.
 
 use crate::guard::{self, Browser};
+use crate::outbox::Outbox;
 use domain::task::Task;
 use std::sync::Arc;
 
@@ -37,6 +38,10 @@ pub struct Services {
 }
 
 impl Services {
+    pub(crate) fn outbox(&self) -> Outbox<'_> {
+        Outbox { db: &self.db, chat: &*self.chat }
+    }
+
     /// The web, with its calls audited under this task.
     pub(crate) fn browser<'a>(&'a self, task: &'a str) -> Browser<'a> {
         let Self { db, blobs, web, reader, policy, .. } = self;

@@ -12,7 +12,7 @@ use crate::context::{Bot, Caller};
 use crate::jobs::PersonalJob;
 use crate::ports::Write;
 use crate::wording::PersonalText;
-use crate::{Result, assistant, drafts, erasure, focus, hash, memory, schedules, tools};
+use crate::{Result, assistant, drafts, erasure, focus, memory, schedules, tools};
 
 pub(super) async fn carry_out(caller: &mut Caller<'_>, mut command: PersonalCommand) -> Result<()> {
     let is_their_own = match &command {
@@ -94,10 +94,9 @@ pub(super) async fn take(
     language: Option<Language>,
     quotes: Option<String>,
 ) -> Result<Vec<Write>> {
-    let (person, key) =
-        (&message.sender_id, format!("order-{}", hash::short(&message.place.message_id)));
-    let mut caller = Caller::new(bot, person, message.place.clone(), &key).await?;
-    (caller.in_group, caller.quotes) = (!message.private, quotes);
+    let person = &message.sender_id;
+    let mut caller = Caller::sender_of(bot, message).await?;
+    caller.quotes = quotes;
     caller.profile.language = language.unwrap_or(caller.profile.language);
     if message.private {
         caller.profile.private_chat = Some(message.place.chat_id.clone());

@@ -14,7 +14,7 @@ use crate::jobs::Job;
 use crate::ports::Write;
 use crate::tasks::Tasks;
 use crate::wording::Conversation;
-use crate::{Result, assistant, hash, schedules};
+use crate::{Result, assistant, schedules};
 
 /// Rules only guess which call to make first, which saves a question the router's call.
 pub(super) async fn consult_the_model(turn: &Turn<'_>, typed: &str) -> Result<Vec<Write>> {
@@ -75,9 +75,9 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
         return Ok(None);
     };
     let (message, person) = (turn.message, &turn.message.sender_id);
-    let key = format!("order-{}", hash::short(&message.place.message_id));
-    let mut caller = Caller::new(turn.bot, person, message.place.clone(), &key).await?;
-    (caller.in_group, caller.profile.language) = (!message.private, turn.language);
+
+    let mut caller = Caller::sender_of(turn.bot, message).await?;
+    caller.profile.language = turn.language;
     let group = (!message.private).then(|| turn.chat_id().to_owned());
     let before = caller.profile.schedules.len();
     let replaced = match routed {

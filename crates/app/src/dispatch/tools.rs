@@ -15,12 +15,12 @@ use domain::tools::{Object, ToolRequest, Topic, asks_for_tasks, names_a_table, t
 
 use super::commands::{self, TARGET_WITHIN};
 use super::read::Turn;
+use crate::Result;
 use crate::context::Caller;
 use crate::ports::{Carried, HistoryQuery, Write};
 use crate::tasks::{Listing, Tasks};
 use crate::tools::{self, Questions};
 use crate::wording::{PersonalText, Tools};
-use crate::{Result, hash};
 
 fn is_table(object: &Object) -> bool {
     match object {
@@ -39,14 +39,8 @@ fn is_table(object: &Object) -> bool {
 async fn tables_around(turn: &Turn<'_>, since: Option<i64>) -> Result<Vec<Object>> {
     let (message, quoted) = (turn.message, Vec::from_iter(turn.quotes.clone()));
     let query = HistoryQuery {
-        place: &message.place,
-        private: message.private,
-        window: Some(Window::JustNow),
-        asked_at: message.sent_at,
-        until: message.sent_at,
         quoted: &quoted,
-        names: &Default::default(),
-        spoken: &Default::default(),
+        ..HistoryQuery::until(&message.place, message.private, Window::JustNow, message.sent_at)
     };
     let carried = match turn.bot.chat.history(&query).await {
         Err(error) if !error.is_passing() => Vec::new(),
@@ -225,8 +219,7 @@ pub(super) async fn use_tools(
         }
         _ => return Ok(None),
     };
-    let (person, key) =
-        (&message.sender_id, format!("order-{}", hash::short(&message.place.message_id)));
+    let person = &message.sender_id;
     if asks_for_tasks(&text) {
         let delivered = |task: &Task| task.delivery.is_some();
         let latest = Tasks(&bot.db)
@@ -234,7 +227,7 @@ pub(super) async fn use_tools(
             .await?
             .pop();
         if let Some(task) = latest {
-            let mut caller = Caller::new(bot, person, message.place.clone(), &key).await?;
+            let mut caller = Caller::sender_of(bot, message).await?;
             tools::assign(&mut caller, &task.id).await?;
             return Ok(Some(caller.finish()));
         }
@@ -255,8 +248,8 @@ pub(super) async fn use_tools(
     if request.is_none() && question.is_none() && !is_explicit {
         return Ok(None);
     }
-    let mut caller = Caller::new(bot, person, message.place.clone(), &key).await?;
-    caller.in_group = !message.private;
+    let mut caller = Caller::sender_of(bot, message).await?;
+
     match (request, question) {
         (_, Some(id)) => tools::take_answer(&mut caller, &id, &text).await?,
         (None, None) => caller.say(Tools::NoTopic.words(turn.language)),

@@ -32,14 +32,14 @@ pub(super) struct Action {
 
 /// `groups` are those that they are in now. Newest task first.
 pub(super) async fn actions(run: &JobRun<'_>, groups: &[Group]) -> Result<Vec<Action>> {
-    let (db, chat, person) = (&run.services.db, &*run.services.chat, &run.task.owner);
+    let (db, person) = (&run.services.db, &run.task.owner);
     let is_recent =
         |task: &Task| task.versions.last().is_some_and(|last| run.now() - last.at < STALE_AFTER);
     let mut actions: Vec<Action> = Vec::new();
     for group in groups {
         let name = Rosters(db).stored(&group.id).await?.names.remove(person);
         for task in Tasks(db).list(Listing::Chat(&group.id), DELIVERIES, is_recent).await? {
-            let shelf = Shelf { db, blobs: &*run.services.blobs, chat, task: &task };
+            let shelf = Shelf::of(run.services, &task);
             let Some((brief, _)) = shelf.latest().await? else { continue };
             for Assignment { id, work, owner, due, .. } in actions_in(&brief, &group.id) {
                 if name.is_some() && owner == name && actions.iter().all(|known| known.id != id) {

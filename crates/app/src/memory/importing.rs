@@ -29,15 +29,10 @@ async fn quoted(run: &JobRun<'_>, pointer: &Pointer) -> Result<Vec<Offered>> {
         true => Profiles(&services.db).get(&task.owner).await?.0.private_chat.unwrap_or_default(),
         false => task.place.chat_id.clone(),
     };
+    let place = Place { chat_id, ..task.place.clone() };
     let query = HistoryQuery {
-        place: &Place { chat_id, ..task.place.clone() },
-        private: task.private,
-        window: Some(Window::JustNow),
-        asked_at: task.asked_at,
-        until: task.asked_at,
         quoted: &pointer.messages,
-        names: &Default::default(),
-        spoken: &Default::default(),
+        ..HistoryQuery::until(&place, task.private, Window::JustNow, task.asked_at)
     };
     let (history, mut offered) = (services.chat.history(&query).await?, Vec::new());
     let office = services.office.as_deref().ok_or_else(|| Error::fatal("no office suite"))?;

@@ -34,6 +34,23 @@ pub struct HistoryQuery<'a> {
     pub spoken: &'a BTreeMap<String, String>,
 }
 
+impl<'a> HistoryQuery<'a> {
+    /// The window up to `at`, with no names known and no message quoted.
+    pub fn until(place: &'a Place, private: bool, window: Window, at: i64) -> Self {
+        static NONE: BTreeMap<String, String> = BTreeMap::new();
+        Self {
+            place,
+            private,
+            window: Some(window),
+            asked_at: at,
+            until: at,
+            quoted: &[],
+            names: &NONE,
+            spoken: &NONE,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct History {
     /// People's messages, oldest first, with thread replies and the contents of forwards.

@@ -5,7 +5,6 @@ use crate::guard::{Guard, ReplyText};
 use askama::Template;
 use domain::chat::Place;
 use domain::draft::Edits;
-use domain::guard::Audience;
 use domain::language::Language;
 use domain::request::Request;
 use domain::task::Task;
@@ -159,5 +158,5 @@ pub async fn probe(guard: &Guard) -> Result<bool> {
         Job::Edit(Editing::Findings, false).question(task.request.language, &[work], Vec::new())?;
     let read =
         |said: &ReplyText| Edits::read(said.text(), false).ok_or_else(|| "is no edit".to_owned());
-    Ok(guard.ask_for(&task, &Audience::Chat("probe".into()), question, read).await?.is_some())
+    Ok(guard.ask_for(&task, &task.audience(), question, read).await?.is_some())
 }

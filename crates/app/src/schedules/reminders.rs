@@ -73,14 +73,13 @@ pub(super) async fn request_again(
         };
         let is_recent = caller.now - since < 7 * DAY;
         let query = HistoryQuery {
-            place: &place,
-            private,
-            window: Some(if is_recent { Window::Fortnight } else { Window::Month }),
-            asked_at: caller.now,
-            until: caller.now,
-            quoted: &[],
             names: &roster.names,
-            spoken: &Default::default(),
+            ..HistoryQuery::until(
+                &place,
+                private,
+                if is_recent { Window::Fortnight } else { Window::Month },
+                caller.now,
+            )
         };
         match chat.history(&query).await {
             Ok(history)
@@ -95,12 +94,12 @@ pub(super) async fn request_again(
     }
     if !private {
         let mut update =
-            assistant::unseen(caller.key, chat_id, caller.person, "", Opening::Record, caller.now);
+            assistant::unseen(&caller.key, chat_id, caller.person, "", Opening::Record, caller.now);
         update.request.language = caller.language();
         caller.writes.extend(Tasks(db).opening(&update)?);
     }
     let notice = Outgoing::Text(Conversation::OnSchedule(text).words(caller.language()));
-    place.message_id = match chat.reply(&place, notice, caller.key).await {
+    place.message_id = match chat.reply(&place, notice, &caller.key).await {
         // Only this time is lost, and its owner hears why.
         Err(Error::Rejected(failure)) => {
             let cause = Say::Cause(failure.cause).words(caller.language());
@@ -126,6 +125,6 @@ pub(super) async fn request_again(
         sound: None,
     };
     let work = Job::Routed { message: Box::new(message), routed: Routed::Scheduled };
-    caller.writes.push(jobs::enqueue(chat_id, caller.key, work, caller.now, caller.now));
+    caller.writes.push(jobs::enqueue(chat_id, &caller.key, work, caller.now, caller.now));
     Ok(())
 }

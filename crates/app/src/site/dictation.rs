@@ -1,5 +1,6 @@
 //! The chat box's microphone.
 
+use crate::rate;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::speech::{Recording, Unheard};
 
@@ -15,7 +16,7 @@ pub enum Dictated {
 
 /// The words go back to the speaker, and nothing is kept.
 pub async fn dictation(site: &Site, visitor: &Visitor, wav: &[u8]) -> Result<Dictated> {
-    if site.count_request(visitor).await? > REQUESTS_PER_MINUTE {
+    if rate::take(&site.db, &visitor.id).await? > REQUESTS_PER_MINUTE {
         return Ok(Dictated::TooOften);
     }
     let heard = match Recording::from_wav(wav) {

@@ -1,5 +1,6 @@
 //! A group's messages, for an agent that writes a draft of its own.
 
+use crate::rate;
 use std::fmt;
 use std::str::FromStr;
 
@@ -82,22 +83,17 @@ pub async fn messages(
     window: Window,
     (after, limit): (Option<&str>, usize),
 ) -> Result<Option<Answer<MessagePage>>> {
-    if site.count_request(visitor).await? > REQUESTS_PER_MINUTE {
+    if rate::take(&site.db, &visitor.id).await? > REQUESTS_PER_MINUTE {
         return Ok(Some(Err(Reply::TooManyRequests.words(Language::En))));
     }
     let Some(roster) = Rosters(&site.db).for_member(&*site.chat, group, &visitor.id).await? else {
         return Ok(None);
     };
-    let at = site.db.now();
+    let (place, at) = (Place::of_chat(group), site.db.now());
     let query = HistoryQuery {
-        place: &Place::of_chat(group),
-        private: false,
-        window: Some(window),
-        asked_at: at,
-        until: at,
-        quoted: &[],
         names: &roster.names,
         spoken: &Chats(&site.db).spoken(group).await?,
+        ..HistoryQuery::until(&place, false, window, at)
     };
     let history = match site.chat.history(&query).await {
         Err(Error::Rejected(failure)) => {
@@ -116,8 +112,7 @@ pub async fn messages(
         screen(&message.text).verdict != Verdict::Block
             && !site.defaults.policy.rules.denies(&message.text)
     });
-    let texts = messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
-    site.vault.mask(group, texts.collect()).await?;
+    site.vault.mask_messages(group, &mut messages).await?;
     let messages = messages.into_iter().map(ListedMessage::from).collect();
     Ok(Some(Ok(MessagePage { reading: Reading { window, at }.to_string(), messages, next })))
 }

@@ -194,14 +194,6 @@ impl Site {
         }
     }
 
-    async fn count_request(&self, visitor: &Visitor) -> Result<u32> {
-        until_unraced(|| async {
-            let (count, counted) = rate::count(&self.db, &visitor.id).await?;
-            self.db.commit(vec![counted]).await.map(|()| count)
-        })
-        .await
-    }
-
     /// Typed words, counted against the person's rate, screened and masked.
     pub async fn cleared(
         &self,
@@ -211,7 +203,7 @@ impl Site {
         language: Language,
     ) -> Result<Answer<String>> {
         let mut text = text.trim().to_owned();
-        let refusal = match self.count_request(visitor).await? {
+        let refusal = match rate::take(&self.db, &visitor.id).await? {
             count if count > REQUESTS_PER_MINUTE => Reply::TooManyRequests,
             _ if text.is_empty() => Reply::Refused { why: Refusal::Unanswered, owner: None },
             _ if screen(&text).verdict == Verdict::Block => Reply::RequestRefused,

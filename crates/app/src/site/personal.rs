@@ -1,5 +1,6 @@
 //! The workbench's Focus and Drafts panels. A change is an order in the person's queue, as from the chat.
 
+use crate::rate;
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
@@ -195,7 +196,7 @@ pub(super) async fn objection(
     most: usize,
     language: Language,
 ) -> Result<Answer<()>> {
-    Ok(Err(match site.count_request(visitor).await? {
+    Ok(Err(match rate::take(&site.db, &visitor.id).await? {
         count if count > REQUESTS_PER_MINUTE => Reply::TooManyRequests.words(language),
         _ if text.chars().nth(most).is_some() => {
             PersonalText::Flaw(Flaw::TooLong(most), "").words(language)

@@ -62,7 +62,7 @@ pub(super) async fn unassigned(
 ) -> Attempt<(String, Vec<Assignment>)> {
     let (db, chat) = (&services.db, &*services.chat);
     let task = Tasks(db).get(id).await?.ok_or(Fault::NoActions)?;
-    let shelf = Shelf { db, blobs: &*services.blobs, chat, task: &task };
+    let shelf = Shelf::of(services, &task);
     let (brief, _) = shelf.latest().await?.ok_or(Fault::NoActions)?;
     let group = task.sources.group.as_ref().map_or(&task.place.chat_id, |group| &group.id);
     let (names, mut actions) = (Rosters(db).fresh(chat, group).await?.names, Vec::new());

@@ -16,7 +16,7 @@ use super::gate::{Downloads, Gate};
 use super::tool::{Attempt, Prepared, Spec, Stop, Tool};
 use crate::context::Services;
 use crate::guard::{AuditEntry, Outcome};
-use crate::store::{encode, until_unraced};
+use crate::store::encode;
 use crate::wording::Tools;
 use crate::{hash, rate};
 
@@ -149,11 +149,7 @@ impl<'a> Chain<'a> {
         if rules.denies(&arguments.to_string()) {
             return Err(Fault::Denied.into());
         }
-        let count = until_unraced(|| async {
-            let (count, counted) = rate::count(db, &format!("{}#tools", self.task.owner)).await?;
-            db.commit(vec![counted]).await.map(|()| count)
-        });
-        if count.await? > TOOL_CALLS_PER_MINUTE {
+        if rate::take(db, &format!("{}#tools", self.task.owner)).await? > TOOL_CALLS_PER_MINUTE {
             return Err(Fault::TooManyCalls.into());
         }
         validate(&spec.schema, &mut arguments).map(|()| (arguments, leave))

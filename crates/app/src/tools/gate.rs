@@ -19,7 +19,6 @@ use super::copies::{self, mark_dropped_results};
 use super::tool::{Api, Attempt, Spec};
 use crate::chats::Rosters;
 use crate::context::Services;
-use crate::outbox::Outbox;
 use crate::ports::{Appointment, Office, Outgoing, Permitted, Upload};
 use crate::settings::Policy;
 use crate::{Error, hash};
@@ -182,7 +181,7 @@ impl Gate<'_> {
     pub async fn send_file(&self, Edited { name, upload, bytes, edits }: Edited) -> Attempt<()> {
         self.pass(Api::SendFile)?;
         let (db, key) = (&self.services.db, format!("{}-{}", self.request.id, self.request.turns));
-        let outbox = Outbox { db, chat: &*self.services.chat };
+        let outbox = self.services.outbox();
         let sent =
             outbox.answer(&self.task.place, Outgoing::File { name, bytes }, &key, self.now());
         db.commit(vec![sent.await?]).await?;

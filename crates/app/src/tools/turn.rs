@@ -3,7 +3,6 @@
 use super::Toolbox;
 use std::sync::Arc;
 
-use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::redact;
 use domain::job::StepJob;
@@ -118,7 +117,7 @@ async fn choose(
         &run.task.request,
         records_of(run, request, tools),
     )?;
-    guard.ask(&chain.task, &Audience::Chat(run.task.place.chat_id.clone()), asked).await
+    guard.ask(&chain.task, &run.task.audience(), asked).await
 }
 
 async fn give_up(run: &JobRun<'_>, request: &ToolRequest, why: &Fault) -> Result<()> {

@@ -43,14 +43,8 @@ pub(crate) async fn adopt(run: &JobRun<'_>) -> Result<()> {
 async fn meant_upload(run: &JobRun<'_>) -> Result<Option<(String, Upload)>> {
     let task = run.task;
     let query = HistoryQuery {
-        place: &task.place,
-        private: task.private,
-        window: Some(Window::JustNow),
-        asked_at: task.asked_at,
-        until: task.asked_at,
         quoted: &task.sources.quoted,
-        names: &Default::default(),
-        spoken: &Default::default(),
+        ..HistoryQuery::until(&task.place, task.private, Window::JustNow, task.asked_at)
     };
     let carried = run.services.chat.history(&query).await?.carried;
     let first =

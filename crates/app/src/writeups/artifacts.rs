@@ -14,6 +14,7 @@ use domain::task::{Basis, State, Taken, Task};
 use jiff::civil::Date;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::marker::PhantomData;
 
 use super::edits::Update;
 use crate::ports::Blobs;
@@ -24,8 +25,6 @@ use crate::{Error, Result};
 pub(super) const BRIEF: &str = "brief.json";
 pub(super) const CONTENT: &str = "content.json";
 pub(super) const MANIFEST: &str = "manifest.json";
-/// The number of the plan that holds a version's changes.
-pub(super) const REVISED_PLAN: usize = 2;
 
 /// The context pack: what was gathered. The messages are in its chunks.
 #[derive(Serialize, Deserialize)]
@@ -140,6 +139,32 @@ impl Final {
     }
 }
 
+/// One artifact of an attempt: its type names the file, and the number tells those of a type apart.
+pub(super) struct Slot<T>(usize, PhantomData<fn() -> T>);
+
+impl<T> Slot<T> {
+    /// Of a type of which an attempt has one.
+    pub const ONLY: Self = Self::nth(0);
+
+    /// Of a chunk, a branch or a round.
+    pub const fn nth(number: usize) -> Self {
+        Self(number, PhantomData)
+    }
+}
+
+pub(super) const GATHERED: Slot<Pack> = Slot::nth(0);
+/// With the pages that research added.
+pub(super) const RESEARCHED: Slot<Pack> = Slot::nth(1);
+pub(super) const PLAN: Slot<Planned> = Slot::nth(0);
+/// Before outlines were compared or a debate was held.
+pub(super) const FIRST_PLAN: Slot<Planned> = Slot::nth(1);
+/// With a version's changes.
+pub(super) const REVISED_PLAN: Slot<Planned> = Slot::nth(2);
+/// Before the changes that wait on its task are made.
+pub(super) const FIRST_EDITION: Slot<Edited> = Slot::nth(0);
+pub(super) const REVISED_EDITION: Slot<Edited> = Slot::nth(1);
+pub(super) const FINAL: Slot<Final> = Slot::nth(0);
+
 pub(super) trait Artifact: Serialize + DeserializeOwned {
     const NAME: &'static str;
 }
@@ -191,51 +216,59 @@ impl<'a> Artifacts<'a> {
         format!("{}r{revision}-a{attempt}/", task_prefix(task))
     }
 
-    pub fn path<T: Artifact>(&self, number: usize) -> String {
+    pub fn path<T: Artifact>(&self, Slot(number, _): Slot<T>) -> String {
         format!("{}{}-{number}.json", self.prefix, T::NAME)
     }
 
-    pub async fn save<T: Artifact>(&self, number: usize, artifact: &T) -> Result<()> {
-        self.blobs.put(&self.path::<T>(number), encode(artifact).into_bytes()).await
+    pub async fn save<T: Artifact>(&self, slot: Slot<T>, artifact: &T) -> Result<()> {
+        self.blobs.put(&self.path(slot), encode(artifact).into_bytes()).await
     }
 
-    pub async fn find<T: Artifact>(&self, number: usize) -> Result<Option<T>> {
-        let path = self.path::<T>(number);
+    pub async fn find<T: Artifact>(&self, slot: Slot<T>) -> Result<Option<T>> {
+        let path = self.path(slot);
         self.blobs.get(&path).await?.map(|bytes| decode_file(&path, &bytes)).transpose()
     }
 
-    pub async fn load<T: Artifact>(&self, number: usize) -> Result<T> {
-        self.find(number)
-            .await?
-            .ok_or_else(|| Error::fatal(format!("{} is missing", self.path::<T>(number))))
+    pub async fn load<T: Artifact>(&self, slot: Slot<T>) -> Result<T> {
+        let path = self.path(slot);
+        decode_file(&path, &self.read(&path).await?)
     }
 
     /// What was saved first, so that two runs of a step go on from the same thing.
     pub async fn once<T: Artifact>(
         &self,
-        number: usize,
+        Slot(number, _): Slot<T>,
         make: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        if let Some(saved) = self.find(number).await? {
+        let slot = || Slot::nth(number);
+        if let Some(saved) = self.find(slot()).await? {
             return Ok(saved);
         }
-        self.save(number, &make.await?).await?;
-        self.load(number).await
+        self.save(slot(), &make.await?).await?;
+        self.load(slot()).await
     }
 
-    /// A stage that adds sources after Gather saves a second pack.
-    pub async fn pack(&self) -> Result<Pack> {
-        match self.find(1).await? {
-            Some(pack) => Ok(pack),
-            None => self.load(0).await,
+    async fn find_either<T: Artifact>(
+        &self,
+        later: Slot<T>,
+        earlier: Slot<T>,
+    ) -> Result<Option<T>> {
+        match self.find(later).await? {
+            None => self.find(earlier).await,
+            found => Ok(found),
         }
+    }
+
+    pub async fn find_pack(&self) -> Result<Option<Pack>> {
+        self.find_either(RESEARCHED, GATHERED).await
+    }
+
+    pub async fn pack(&self) -> Result<Pack> {
+        self.find_pack().await?.ok_or_else(|| Error::fatal(format!("{} has no pack", self.prefix)))
     }
 
     pub async fn find_plan(&self) -> Result<Option<Planned>> {
-        match self.find(REVISED_PLAN).await? {
-            Some(revised) => Ok(Some(revised)),
-            None => self.find(0).await,
-        }
+        self.find_either(REVISED_PLAN, PLAN).await
     }
 
     pub async fn plan(&self) -> Result<Planned> {
@@ -251,8 +284,11 @@ impl<'a> Artifacts<'a> {
     }
 
     pub async fn file(&self, name: &str) -> Result<Vec<u8>> {
-        let path = self.file_path(name);
-        self.blobs.get(&path).await?.ok_or_else(|| Error::fatal(format!("{path} is missing")))
+        self.read(&self.file_path(name)).await
+    }
+
+    async fn read(&self, path: &str) -> Result<Vec<u8>> {
+        self.blobs.get(path).await?.ok_or_else(|| Error::fatal(format!("{path} is missing")))
     }
 }
 

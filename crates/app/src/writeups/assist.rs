@@ -1,6 +1,5 @@
 //! Assist: the small jobs that need a model or the files, and so cannot run in dispatch.
 
-use domain::guard::Audience;
 use domain::intent;
 use domain::language::excerpt;
 use domain::request::{Request, deliverables_in};
@@ -10,7 +9,6 @@ use super::artifacts::delivered_files;
 use super::step::Step;
 use super::{live_copy, prompts};
 use crate::chats::{Chats, as_messages};
-use crate::outbox::Outbox;
 use crate::ports::Outgoing;
 use crate::wording::{Reply, Say};
 use crate::{Error, Result};
@@ -38,7 +36,7 @@ async fn consider(step: &Step<'_>) -> Result<Option<Suggestion>> {
     let mut assessment: Option<Assessment> = None;
     if let Some(guard) = &step.services.guard {
         let question = prompts::intent(&step.task.request, &messages)?;
-        let audience = Audience::Chat(place.chat_id.clone());
+        let audience = step.task.audience();
         assessment = guard.ask(&step.task, &audience, question).await?;
         if assessment.is_none() {
             return Ok(None);
@@ -69,7 +67,7 @@ async fn archive(step: &Step<'_>) -> Result<()> {
     let files = files.chain(live_copy::edited_files(step).await?).collect();
     let bytes = step.services.renderer.archive(files).await?;
 
-    let outbox = Outbox { db: &step.services.db, chat: &*step.services.chat };
+    let outbox = step.services.outbox();
     outbox.send(task, "archive", Outgoing::File { name: format!("{name}.zip"), bytes }).await?;
     outbox.send(task, "archive-summary", Outgoing::Text(summary)).await
 }

@@ -9,7 +9,8 @@ use domain::task::{Basis, Task};
 use serde::{Deserialize, Serialize};
 
 use super::artifacts::{
-    Artifacts, Chunk, Final, Pack, Planned, REVISED_PLAN, delivered_files, file_names,
+    Artifacts, Chunk, FINAL, GATHERED, PLAN, RESEARCHED, REVISED_PLAN, Slot, delivered_files,
+    file_names,
 };
 use super::template;
 use crate::ports::{Blobs, Expect, Item};
@@ -33,13 +34,13 @@ impl Bundle {
         for version in &task.versions {
             let (revision, attempt) = (version.revision, version.attempt);
             let held = Artifacts::at(blobs, &Basis { task: task.id.clone(), revision, attempt });
-            let packs = [0, 1].map(|number| held.path::<Pack>(number));
-            let plans = [0, REVISED_PLAN].map(|number| held.path::<Planned>(number));
+            let packs = [GATHERED, RESEARCHED].map(|slot| held.path(slot));
+            let plans = [PLAN, REVISED_PLAN].map(|slot| held.path(slot));
             // An editor needs the material.
-            let chunks = (0..held.pack().await?.chunks)
-                .flat_map(|number| [held.path::<Chunk>(number), held.path::<Excerpt>(number)]);
-            for path in packs.into_iter().chain(plans).chain([held.path::<Final>(0)]).chain(chunks)
-            {
+            let chunks = (0..held.pack().await?.chunks).flat_map(|number| {
+                [held.path::<Chunk>(Slot::nth(number)), held.path::<Excerpt>(Slot::nth(number))]
+            });
+            for path in packs.into_iter().chain(plans).chain([held.path(FINAL)]).chain(chunks) {
                 if let Some(bytes) = blobs.get(&path).await? {
                     artifacts.insert(path, String::from_utf8(bytes).map_err(Error::fatal)?);
                 }

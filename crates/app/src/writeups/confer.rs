@@ -15,7 +15,7 @@ use domain::task::Cause;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::artifacts::{Artifact, Pack, Planned, named};
+use super::artifacts::{Artifact, FIRST_PLAN, PLAN, Pack, Planned, Slot, named};
 use super::bench::{self, Bench};
 use super::plan::{self, sections};
 use super::step::Step;
@@ -23,9 +23,6 @@ use crate::guard::ReplyText;
 use crate::prompts::Job;
 use crate::wording::Say;
 use crate::{Error, Result};
-
-/// The plan before these stages is saved under this number, and the finished one under 0.
-pub(super) const FIRST_PLAN: usize = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Outlined(Option<Vec<Topic>>);
@@ -127,22 +124,24 @@ pub(super) async fn confer(
     cursor: &mut Cursor,
 ) -> Result<()> {
     let pack = step.gathered().await?;
-    let first: Planned = step.artifacts.load(FIRST_PLAN).await?;
+    let first = step.artifacts.load(FIRST_PLAN).await?;
     let table = Table { step, pack: &pack, bench: bench::bench(step).await?, brief: &first.brief };
     match stage {
         Stage::Outline => {
-            return step.artifacts.save(branch, &table.outline(branch).await?).await;
+            return step.artifacts.save(Slot::nth(branch), &table.outline(branch).await?).await;
         }
-        Stage::Compare => step.artifacts.save(0, &table.compare().await?).await?,
-        Stage::Debate => return step.artifacts.save(branch, &table.argue(branch).await?).await,
-        Stage::Verdict => step.artifacts.save(0, &table.judge().await?).await?,
+        Stage::Compare => step.artifacts.save(Slot::ONLY, &table.compare().await?).await?,
+        Stage::Debate => {
+            return step.artifacts.save(Slot::nth(branch), &table.argue(branch).await?).await;
+        }
+        Stage::Verdict => step.artifacts.save(Slot::ONLY, &table.judge().await?).await?,
         _ => {}
     }
     if let Some((next, seats)) = table.after(stage) {
         (cursor.detour, cursor.branches) = (Some(next), (0..seats).collect());
         return Ok(());
     }
-    step.artifacts.once(0, table.conclude()).await?;
+    step.artifacts.once(PLAN, table.conclude()).await?;
     plan::end_planning(step, &pack).await
 }
 
@@ -188,7 +187,7 @@ impl Table<'_> {
     async fn compare(&self) -> Result<Compared> {
         let (mut angles, mut outlines) = (Vec::new(), Vec::new());
         for (seat, angle) in Angle::ALL.into_iter().enumerate() {
-            if let Outlined(Some(outline)) = self.step.artifacts.load(seat).await? {
+            if let Outlined(Some(outline)) = self.step.artifacts.load(Slot::nth(seat)).await? {
                 angles.push(angle);
                 outlines.push(outline);
             }
@@ -229,7 +228,7 @@ impl Table<'_> {
         let Some((panel, motion)) = self.debate() else { return Ok(Debated(None)) };
         let mut views: Vec<View> = Vec::new();
         for seat in 0..motion.stances(panel).len() {
-            views.push(self.step.artifacts.load(seat).await?);
+            views.push(self.step.artifacts.load(Slot::nth(seat)).await?);
         }
         if views.iter().filter(|view| !view.points.is_empty()).count() < 2 {
             return Ok(Debated(None));
@@ -245,7 +244,7 @@ impl Table<'_> {
     /// The first plan with all that the stages gave, and a notice for each that gave nothing.
     async fn conclude(&self) -> Result<Planned> {
         let (artifacts, extras) = (&self.step.artifacts, &self.step.task.request.extras);
-        let mut planned: Planned = artifacts.load(FIRST_PLAN).await?;
+        let mut planned = artifacts.load(FIRST_PLAN).await?;
         let skipped = |stage, ran: bool| {
             let why = match (self.step.guard(), ran) {
                 (None, _) => Skip::NoModel,
@@ -254,7 +253,7 @@ impl Table<'_> {
             };
             Notice::Skipped { stage, why }
         };
-        match artifacts.find(0).await? {
+        match artifacts.find(Slot::ONLY).await? {
             Some(Compared(Some((outline, why)))) => {
                 (planned.plan.outline, planned.usual_outline) = (outline, false);
                 planned.notices.push(why);
@@ -262,7 +261,7 @@ impl Table<'_> {
             ran if extras.outlines => planned.notices.push(skipped(Extra::Outlines, ran.is_some())),
             _ => {}
         }
-        match (artifacts.find(0).await?, extras.panel) {
+        match (artifacts.find(Slot::ONLY).await?, extras.panel) {
             (Some(Debated(Some(debate))), Some(panel)) => {
                 let views = debate.views.iter().filter(|view| !view.points.is_empty()).count();
                 planned.notices.push(Notice::Debated { panel, views });

@@ -7,7 +7,7 @@ use domain::notice::Notice;
 use domain::ruling::Ruling;
 use domain::task::{Dispute, Preview, Side};
 
-use super::artifacts::{Pack, Planned};
+use super::artifacts::{PLAN, Pack, Planned};
 use super::confer;
 use super::plan::sections;
 use super::shelf::Shelf;
@@ -86,7 +86,7 @@ async fn settled(shelf: &Shelf<'_>, mut planned: Planned) -> Result<Planned> {
 
 /// What every stage after Plan works from.
 pub(super) async fn planned(step: &Step<'_>) -> Result<Planned> {
-    decided(&step.shelf(), step.artifacts.load(0).await?).await
+    decided(&step.shelf(), step.artifacts.load(PLAN).await?).await
 }
 
 pub(super) async fn preview(step: &Step<'_>, pack: &Pack) -> Result<Preview> {

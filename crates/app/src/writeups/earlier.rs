@@ -66,8 +66,7 @@ async fn may_draw_on(step: &Step<'_>, earlier: &Task, by: Option<&str>) -> Resul
 
 async fn material_of(step: &Step<'_>, earlier: &Task) -> Result<Option<Material>> {
     let services = step.services;
-    let shelf =
-        Shelf { db: &services.db, blobs: &*services.blobs, chat: &*services.chat, task: earlier };
+    let shelf = Shelf::of(services, earlier);
     let Some(last) = earlier.versions.last() else { return Ok(None) };
     let Some((brief, _)) = shelf.version(last.revision).await? else { return Ok(None) };
     services.db.commit(vec![traces::derived(&earlier.id, &step.task.id)]).await?;

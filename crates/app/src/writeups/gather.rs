@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use domain::chat::{Message, Place};
 use domain::facts::Brief;
-use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
 use domain::notice::Notice;
 use domain::revise::without_wishes;
 use domain::task::{Basis, Cause, Event, Gap};
 
-use super::artifacts::{Artifacts, Chunk, Pack};
+use super::artifacts::{Artifacts, Chunk, GATHERED, PLAN, Pack, Slot};
 use super::speakers::{self, Brought};
 use super::step::Step;
 use super::{fetch, files, knowledge, research, sources};
@@ -26,15 +25,15 @@ const CAUGHT_UP: usize = 300;
 pub(super) async fn gather(step: &Step<'_>) -> Result<()> {
     match &step.task.sources.inherited {
         Some(basis) => inherit(step, basis).await,
-        None => step.artifacts.once(0, pack(step)).await.map(drop),
+        None => step.artifacts.once(GATHERED, pack(step)).await.map(drop),
     }
 }
 
 /// Copied, so that this task stays whole whatever becomes of the other.
 async fn inherit(step: &Step<'_>, basis: &Basis) -> Result<()> {
     let earlier = Artifacts::at(&*step.services.blobs, basis);
-    step.artifacts.save(0, &earlier.plan().await?).await?;
-    step.artifacts.save(0, &earlier.pack().await?).await
+    step.artifacts.save(PLAN, &earlier.plan().await?).await?;
+    step.artifacts.save(GATHERED, &earlier.pack().await?).await
 }
 
 async fn history(step: &Step<'_>, until: i64) -> Result<History> {
@@ -91,8 +90,7 @@ pub(super) async fn edited_messages(
         history => history?.messages,
     };
     messages.retain(|message| brief.is_outdated_by(message));
-    let texts = messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
-    step.services.vault.mask(&step.task.place.chat_id, texts.collect()).await?;
+    step.services.vault.mask_messages(&step.task.place.chat_id, &mut messages).await?;
     // A value that was masked differs from its message only until that is masked too.
     messages.retain(|message| {
         brief.is_outdated_by(message) && screen(&message.text).verdict != Verdict::Block
@@ -108,8 +106,7 @@ pub(super) async fn talk_since_reading(step: &Step<'_>) -> Result<Vec<(String, M
     let since = step.services.chat.wall_clock(step.task.read_until());
     messages.retain(|message| message.time >= since && !read.contains(&message.id));
     messages.drain(..messages.len().saturating_sub(CAUGHT_UP));
-    let texts = messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
-    step.services.vault.mask(&step.task.place.chat_id, texts.collect()).await?;
+    step.services.vault.mask_messages(&step.task.place.chat_id, &mut messages).await?;
     messages.retain(|message| screen(&message.text).verdict != Verdict::Block);
     let spoken = |message: Message| {
         let (sender, _) = speakers.iter().find(|(_, ids)| ids.contains(&message.id))?;
@@ -138,8 +135,7 @@ async fn pack(step: &Step<'_>) -> Result<Pack> {
     if is_bare && history.unfetched > 0 {
         return Err(Error::rejected(Cause::Unfetched, ""));
     }
-    let texts = messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
-    step.services.vault.mask(&task.place.chat_id, texts.collect()).await?;
+    step.services.vault.mask_messages(&task.place.chat_id, &mut messages).await?;
 
     // An addition by command is in the talk already.
     let additions = messages.split_off(messages.len() - task.sources.additions.len());
@@ -165,10 +161,10 @@ async fn pack(step: &Step<'_>) -> Result<Pack> {
     let period = days().min().zip(days().max());
     let count = messages.len();
     if count > 0 {
-        step.artifacts.save(0, &Chunk(messages)).await?;
+        step.artifacts.save(Slot::nth(0), &Chunk(messages)).await?;
     }
     let mut pack = Pack {
-        audience: Audience::Chat(task.place.chat_id.clone()),
+        audience: task.audience(),
         messages: count,
         chunks: usize::from(count > 0),
         period,
@@ -182,7 +178,7 @@ async fn pack(step: &Step<'_>) -> Result<Pack> {
     let brought = history.brought.into_iter().filter_map(|(at, by)| Some((by, names.remove(&at)?)));
     let brought: Vec<_> = brought.collect();
     if !brought.is_empty() {
-        step.artifacts.save(0, &Brought(brought)).await?;
+        step.artifacts.save(Slot::ONLY, &Brought(brought)).await?;
     }
     Ok(pack)
 }

@@ -2,7 +2,6 @@
 
 use domain::chat::Message;
 use domain::draft::Corpus;
-use domain::guard::Audience;
 use domain::revise::{Correction, Watch};
 use domain::task::Task;
 use serde_json::json;
@@ -100,5 +99,5 @@ async fn ask_judge(
         reply if reply.contains('|') || reply.to_lowercase().contains("ok") => Ok(reply.to_owned()),
         _ => Err("is neither OK nor a list of changes".to_owned()),
     };
-    guard.ask_for(run.task, &Audience::Chat(run.task.place.chat_id.clone()), question, read).await
+    guard.ask_for(run.task, &run.task.audience(), question, read).await
 }

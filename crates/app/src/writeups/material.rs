@@ -6,7 +6,7 @@ use domain::chat::{Message, around};
 use domain::material::Excerpt;
 use domain::task::{Basis, Version};
 
-use super::artifacts::{Artifacts, Chunk, Pack};
+use super::artifacts::{Artifacts, Chunk, Pack, Slot};
 use super::shelf::Shelf;
 use crate::Result;
 use crate::chats::recalls_of;
@@ -16,7 +16,7 @@ impl Shelf<'_> {
     /// A long source is several excerpts of one name. Both are empty before Gather.
     pub async fn material(&self) -> Result<(Vec<Message>, Vec<Excerpt>)> {
         for basis in self.bases() {
-            let Some(pack) = self.pack_of(&basis).await? else { continue };
+            let Some(pack) = Artifacts::at(self.blobs, &basis).find_pack().await? else { continue };
             let holder = Artifacts::at(self.blobs, pack.held_by.as_ref().unwrap_or(&basis));
             let (mut messages, excerpts) = read(&holder, pack.chunks).await?;
             // An older pack does not say where it was copied from, so the search goes on.
@@ -33,7 +33,7 @@ impl Shelf<'_> {
     /// recorded it is nothing too, since any of its messages may have been recalled.
     pub(crate) async fn neighbourhood(&self, message_id: &str) -> Result<Vec<Message>> {
         for basis in self.bases() {
-            match self.pack_of(&basis).await? {
+            match Artifacts::at(self.blobs, &basis).find_pack().await? {
                 Some(Pack { held_by: None, .. }) => return Ok(Vec::new()),
                 Some(_) => break,
                 None => {}
@@ -53,15 +53,6 @@ impl Shelf<'_> {
         [task.basis()].into_iter().chain(delivered).chain(task.sources.inherited.clone()).collect()
     }
 
-    /// Research saves a second pack, with more sources.
-    async fn pack_of(&self, basis: &Basis) -> Result<Option<Pack>> {
-        let artifacts = Artifacts::at(self.blobs, basis);
-        match artifacts.find(1).await? {
-            None => artifacts.find(0).await,
-            pack => Ok(pack),
-        }
-    }
-
     pub(super) async fn recalls(&self) -> Result<HashSet<String>> {
         let group = self.task.sources.group.as_ref().map(|group| &group.id);
         let mut ids = HashSet::new();
@@ -76,9 +67,9 @@ impl Shelf<'_> {
 async fn read(holder: &Artifacts<'_>, chunks: usize) -> Result<(Vec<Message>, Vec<Excerpt>)> {
     let (mut messages, mut excerpts) = (Vec::<Message>::new(), Vec::new());
     for number in 0..chunks {
-        match holder.find(number).await? {
+        match holder.find(Slot::nth(number)).await? {
             Some(Chunk(more)) => messages.extend(more),
-            None => excerpts.extend(holder.find::<Excerpt>(number).await?),
+            None => excerpts.extend(holder.find::<Excerpt>(Slot::nth(number)).await?),
         }
     }
     // A chunk repeats the end of the one before.

@@ -12,9 +12,9 @@ use domain::task::{Cause, Event};
 use domain::{extract, material};
 use serde::{Deserialize, Serialize};
 
-use super::artifacts::{Artifact, Pack, Planned, named};
+use super::artifacts::{Artifact, FIRST_PLAN, PLAN, Pack, Planned, Slot, named};
 use super::bench::{self, Bench};
-use super::confer::{self, FIRST_PLAN};
+use super::confer::{self};
 use super::step::Step;
 use super::{decisions, write};
 use crate::wording::Say;
@@ -36,7 +36,7 @@ pub(super) async fn plan(step: &Step<'_>, cursor: &mut Cursor) -> Result<()> {
         step.artifacts.once(FIRST_PLAN, first_plan(step, &pack)).await?;
         return confer::confer(step, Stage::Plan, 0, cursor).await;
     }
-    step.artifacts.once(0, first_plan(step, &pack)).await?;
+    step.artifacts.once(PLAN, first_plan(step, &pack)).await?;
     end_planning(step, &pack).await
 }
 
@@ -49,14 +49,14 @@ pub(super) async fn end_planning(step: &Step<'_>, pack: &Pack) -> Result<()> {
 pub(super) async fn reading(step: &Step<'_>, bench: &Bench<'_>) -> Result<Option<Reading>> {
     if step.guard().is_none()
         || bench.corpus.is_empty()
-        || step.artifacts.find::<Unread>(0).await?.is_some()
+        || step.artifacts.find::<Unread>(Slot::ONLY).await?.is_some()
     {
         return Ok(None);
     }
     let reading =
         bench.read(!step.task.drafted && !write::writes_early(step, &bench.corpus).await?).await?;
     if reading.is_none() {
-        step.artifacts.save(0, &Unread).await?;
+        step.artifacts.save(Slot::ONLY, &Unread).await?;
     }
     Ok(reading)
 }

@@ -9,7 +9,7 @@ use domain::revise::without_wishes;
 use domain::stage::{Cursor, Stage};
 use futures_util::future::try_join_all;
 
-use super::artifacts::{Artifact, Pack, named};
+use super::artifacts::{Artifact, GATHERED, Pack, RESEARCHED, Slot, named};
 use super::step::Step;
 use super::{extract, prompts, sources};
 use crate::Result;
@@ -57,16 +57,18 @@ pub(super) async fn needs_the_web(step: &Step<'_>) -> Result<bool> {
     if task.sources.inherited.is_some() {
         return Ok(false);
     }
-    let searches = async { Ok(sought(step, &artifacts.load(0).await?).is_some()) };
+    let searches = async { Ok(sought(step, &artifacts.load(GATHERED).await?).is_some()) };
     if links(step).next().is_some() { Ok(true) } else { searches.await }
 }
 
 pub(super) async fn research(step: &Step<'_>, cursor: &mut Cursor) -> Result<()> {
-    let mut pack: Pack = step.artifacts.load(0).await?;
+    let mut pack = step.artifacts.load(GATHERED).await?;
     let round = cursor.round;
     let trail = match sought(step, &pack) {
         Some(topic) => {
-            step.artifacts.once(round as usize, advance(step, &pack, topic, round)).await?
+            step.artifacts
+                .once(Slot::nth(round as usize), advance(step, &pack, topic, round))
+                .await?
         }
         None => Trail { done: true, ..Trail::default() },
     };
@@ -86,7 +88,7 @@ pub(super) async fn research(step: &Step<'_>, cursor: &mut Cursor) -> Result<()>
         sources::add_sources(step, &mut pack, pages).await?;
         Ok(pack)
     };
-    step.artifacts.once::<Pack>(1, sourced).await?;
+    step.artifacts.once(RESEARCHED, sourced).await?;
     cursor.branches = extract::extract_branches(step).await?;
     Ok(())
 }
@@ -106,7 +108,7 @@ fn browser<'a>(step: &'a Step) -> Browser<'a> {
 
 async fn advance(step: &Step<'_>, pack: &Pack, topic: &str, round: u32) -> Result<Trail> {
     let mut trail: Trail = match round.checked_sub(1) {
-        Some(last) => step.artifacts.load(last as usize).await?,
+        Some(last) => step.artifacts.load(Slot::nth(last as usize)).await?,
         None => Trail::default(),
     };
     let steps_left = step.services.web.steps().saturating_sub(round + 1);

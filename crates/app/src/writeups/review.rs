@@ -9,17 +9,15 @@ use domain::revise::Reviser;
 use domain::task::Cause;
 use serde_json::json;
 
-use super::artifacts::{Edited, Edition, Final, Planned, REVISED_PLAN};
+use super::artifacts::{
+    Edited, Edition, FINAL, FIRST_EDITION, Planned, REVISED_EDITION, REVISED_PLAN,
+};
 use super::editor::{Editor, Outcome};
 use super::step::Step;
 use super::{bench, decisions, finish, live_copy, revise, write};
 use crate::prompts::Editing;
 use crate::wording::Say;
 use crate::{Error, Result};
-
-/// An edition is saved before the changes that wait on its task are made, and after.
-const FIRST: usize = 0;
-const REVISED: usize = 1;
 
 impl Edition {
     fn new(content: Content, notices: &[Notice], by_model: bool) -> Self {
@@ -73,11 +71,11 @@ pub(super) async fn review(step: &Step<'_>, round: u32) -> Result<bool> {
         return Ok(true);
     }
     let revise = async { revise::revised(step, first_edition(step).await?).await };
-    let Edited { planned, edition, .. } = step.artifacts.once(REVISED, revise).await?;
+    let Edited { planned, edition, .. } = step.artifacts.once(REVISED_EDITION, revise).await?;
     if edition.revised.is_some() {
         step.artifacts.save(REVISED_PLAN, &planned).await?;
     }
-    step.artifacts.once::<Final>(0, finish::finish(step, planned.brief, edition)).await?;
+    step.artifacts.once(FINAL, finish::finish(step, planned.brief, edition)).await?;
     Ok(false)
 }
 
@@ -104,9 +102,9 @@ async fn first_edition(step: &Step<'_>) -> Result<Edited> {
     if is_in_place(step).await? {
         revise::as_delivered(step).await
     } else if was_written(step).await? {
-        step.artifacts.once(FIRST, brought_up_to_date(step)).await
+        step.artifacts.once(FIRST_EDITION, brought_up_to_date(step)).await
     } else if step.writes() {
-        step.artifacts.once(FIRST, newly_written(step)).await
+        step.artifacts.once(FIRST_EDITION, newly_written(step)).await
     } else {
         Ok(digest(step, decisions::planned(step).await?))
     }

@@ -8,7 +8,7 @@ use domain::notice::Notice;
 use domain::revise::{Reviser, Understood, carry, merge};
 use domain::task::{Addition, Cause, Change, Occasion, Taken};
 
-use super::artifacts::{Edited, Edition, Final, Planned, Revised};
+use super::artifacts::{Edited, Edition, FINAL, Final, GATHERED, Planned, Revised};
 use super::step::Step;
 use super::{decisions, finish, gather, instruct, live_copy};
 use crate::wording::Say;
@@ -20,11 +20,11 @@ const QUOTED_CHARS: usize = 60;
 pub(super) async fn as_delivered(step: &Step<'_>) -> Result<Edited> {
     let shelf = step.shelf();
     let last = shelf.latest_artifacts().ok_or_else(|| Error::fatal("nothing to revise"))?;
-    let Final { brief, edition, .. } = last.load(0).await?;
+    let Final { brief, edition, .. } = last.load(FINAL).await?;
     let mut planned = Planned { brief, ..decisions::decided(&shelf, last.plan().await?).await? };
     // A reader who knows source 3 must find it under that number again.
     planned.brief.cited = Citations::new(&planned.brief, &edition.content).messages();
-    step.artifacts.save(0, &last.pack().await?).await?;
+    step.artifacts.save(GATHERED, &last.pack().await?).await?;
 
     let seen = live_copy::live_copy(step).await?.content;
     let notices = edition.notices.into_iter().filter(Notice::concerns_readers).collect();

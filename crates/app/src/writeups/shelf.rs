@@ -1,11 +1,12 @@
 //! Reading what a task has made so far, from outside its steps.
 
+use crate::context::Services;
 use domain::content::{Content, Format};
 use domain::facts::Brief;
 use domain::revise::{Difference, condensed, differences};
 use domain::task::{Basis, Task, Version};
 
-use super::artifacts::{Artifacts, Final, file_names};
+use super::artifacts::{Artifacts, FINAL, Final, file_names};
 use super::{decisions, template};
 use crate::Result;
 use crate::ports::{Blobs, Chat};
@@ -18,7 +19,11 @@ pub struct Shelf<'a> {
     pub task: &'a Task,
 }
 
-impl Shelf<'_> {
+impl<'a> Shelf<'a> {
+    pub(crate) fn of(services: &'a Services, task: &'a Task) -> Self {
+        Self { db: &services.db, blobs: &*services.blobs, chat: &*services.chat, task }
+    }
+
     /// The latest, with the owner's decisions. `None` until the task is planned.
     pub async fn brief(&self) -> Result<Option<Brief>> {
         match Artifacts::new(self.blobs, self.task).find_plan().await? {
@@ -30,7 +35,7 @@ impl Shelf<'_> {
 
     pub async fn version(&self, number: u32) -> Result<Option<(Brief, Content)>> {
         let Some(artifacts) = self.delivered(number) else { return Ok(None) };
-        let Final { brief, edition, .. } = artifacts.load(0).await?;
+        let Final { brief, edition, .. } = artifacts.load(FINAL).await?;
         Ok(Some((brief, edition.content)))
     }
 
@@ -67,7 +72,7 @@ impl Shelf<'_> {
     }
 
     pub(super) async fn result(&self, version: &Version) -> Result<Final> {
-        self.artifacts(version).load(0).await
+        self.artifacts(version).load(FINAL).await
     }
 
     pub(super) fn latest_artifacts(&self) -> Option<Artifacts<'_>> {

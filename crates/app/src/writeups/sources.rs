@@ -11,7 +11,7 @@ use domain::notice::Notice;
 use domain::request::{Request, Window};
 use domain::task::Task;
 
-use super::artifacts::{Artifacts, Pack};
+use super::artifacts::{Artifacts, Pack, Slot};
 use super::step::Step;
 use super::{fetch, files, speakers};
 use crate::Result;
@@ -32,7 +32,7 @@ pub(super) async fn add_sources(
     for (at, origin, excerpt) in read {
         names.insert(at, excerpt.name.clone());
         pack.sources.push(origin);
-        step.artifacts.save(pack.chunks, &excerpt).await?;
+        step.artifacts.save(Slot::nth(pack.chunks), &excerpt).await?;
         pack.chunks += 1;
     }
     Ok(names)
@@ -111,8 +111,7 @@ pub(crate) async fn screened(
         fetch::fetch_sources(&step, &mut history).await?;
     }
     let History { mut messages, mut sources, lacks, .. } = history;
-    let texts = messages.iter_mut().flat_map(|message| [&mut message.sender, &mut message.text]);
-    services.vault.mask(&step.task.place.chat_id, texts.collect()).await?;
+    services.vault.mask_messages(&step.task.place.chat_id, &mut messages).await?;
     messages.retain(|message| screen(&message.text).verdict != Verdict::Block);
     sources.extend(more.into_iter().take(SOURCES.saturating_sub(sources.len())));
     let mut notices = Vec::from_iter(lacks.map(|scope| Notice::Unheard { scope }));

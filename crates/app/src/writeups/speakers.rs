@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::artifacts::{Artifact, named};
+use super::artifacts::{Artifact, Slot, named};
 use super::step::Step;
 use crate::jobs::Job;
 use crate::ports::History;
@@ -38,7 +38,7 @@ pub(super) async fn account_for(
         let until = step.services.policy.kept_until(db.now());
         Job::Prune { task: task.id.clone() }.at(&task.place.chat_id, &task.id, until)
     }));
-    step.artifacts.save(0, &Speakers(speakers)).await?;
+    step.artifacts.save(Slot::ONLY, &Speakers(speakers)).await?;
     db.commit_all(writes).await
 }
 

@@ -48,8 +48,7 @@ impl Step<'_> {
     }
 
     pub fn shelf(&self) -> Shelf<'_> {
-        let Services { db, blobs, chat, .. } = self.services;
-        Shelf { db, blobs: &**blobs, chat: &**chat, task: &self.task }
+        Shelf::of(self.services, &self.task)
     }
 
     pub async fn commit(&self, event: Event) -> Result<()> {

@@ -12,6 +12,7 @@ mod suggestion;
 mod typed_value;
 
 use crate::chat::Place;
+use crate::guard::Audience;
 pub use act::Act;
 pub use changes::{Change, Changes, Occasion, Taken, Version, Wishes};
 pub use context::{
@@ -176,6 +177,11 @@ impl Task {
     /// Whose memory it draws on and adds to: its group's, or in private its owner's.
     pub fn scope(&self) -> &str {
         if self.private { &self.owner } else { &self.place.chat_id }
+    }
+
+    /// Who may see what it makes.
+    pub fn audience(&self) -> Audience {
+        Audience::Chat(self.place.chat_id.clone())
     }
 
     pub fn execution(&self) -> Execution {

@@ -33,11 +33,11 @@ use super::step::Step;
 use super::{decisions, summary, template};
 use crate::guard::{Spent, check_audience};
 use crate::memory::Skills;
-use crate::outbox::Outbox;
 use crate::ports::Outgoing;
 use crate::store::until_unraced;
 use crate::tasks::{Followers, Tasks};
 use crate::wording::{Say, say};
+use crate::writeups::artifacts::FINAL;
 use crate::{Error, Result};
 
 /// Without an office suite: one file for each deliverable, and the overview.
@@ -62,7 +62,7 @@ fn json(value: &impl Serialize) -> Result<Vec<u8>> {
 pub(super) async fn render(step: &Step<'_>, branch: usize) -> Result<()> {
     let formats = step.task.request.formats();
     let format = *formats.get(branch).ok_or_else(|| Error::fatal("no such file"))?;
-    let Final { brief, edition, .. } = step.artifacts.load(0).await?;
+    let Final { brief, edition, .. } = step.artifacts.load(FINAL).await?;
     let beside = if step.task.request.into_folder && format == Format::Index {
         Folder { files: formats, messages: step.shelf().material().await?.0 }
     } else {
@@ -78,7 +78,7 @@ pub(super) async fn publish(step: &Step<'_>) -> Result<()> {
     let (task, db) = (&step.task, &step.services.db);
     let pack = step.gathered().await?;
     check_audience(&pack.audience, task)?;
-    let result: Final = step.artifacts.load(0).await?;
+    let result = step.artifacts.load(FINAL).await?;
     let (brief, content) = (&result.brief, &result.edition.content);
 
     // Every file is read back before anything goes out: done means that they exist.
@@ -192,6 +192,6 @@ async fn send(step: &Step<'_>, format: Format, title: &str, bytes: &[u8]) -> Res
     let suffix = say(task.request.language, &Say::FileSuffix(format));
     let name = format!("{}{suffix}.{}", excerpt(title, NAME_CHARS), format.extension());
     let receipt = format!("r{}#{}", task.revision, format.file_name());
-    let outbox = Outbox { db, chat: &*step.services.chat };
+    let outbox = step.services.outbox();
     outbox.send(task, &receipt, Outgoing::File { name, bytes: bytes.to_vec() }).await
 }

@@ -16,7 +16,7 @@ use super::survey::{Survey, is};
 use crate::context::Services;
 use crate::store::{encode, task_prefix};
 use crate::writeups::artifacts::{
-    Artifacts, BRIEF, CONTENT, Chunk, Final, MANIFEST, Pack, Planned,
+    Artifacts, BRIEF, CONTENT, Chunk, FINAL, Final, MANIFEST, Pack, Planned,
 };
 use crate::writeups::manifest::FileEntry;
 use crate::writeups::speakers::{Brought, Speakers, Typed};
@@ -86,7 +86,7 @@ impl Removal<'_> {
         let artifacts = self.artifacts(&basis);
         Ok(Stored {
             planned: artifacts.find_plan().await?,
-            result: artifacts.load(0).await?,
+            result: artifacts.load(FINAL).await?,
             basis,
             request,
         })
@@ -185,7 +185,7 @@ impl Removal<'_> {
             for (name, bytes) in files {
                 blobs.replace(&artifacts.file_path(name), bytes).await?;
             }
-            self.replace(&artifacts.path::<Final>(0), &result).await?;
+            self.replace(&artifacts.path(FINAL), &result).await?;
         }
         Ok(())
     }
@@ -229,9 +229,9 @@ impl Removal<'_> {
                 blobs.replace(&artifacts.file_path(MANIFEST), pretty(&manifest)?).await?;
             }
             // What led to a version may hold words that the version itself does not.
-            let mut result: Final = artifacts.load(0).await?;
+            let mut result = artifacts.load(FINAL).await?;
             if result.update.take().is_some() | result.edition.revised.take().is_some() {
-                self.replace(&artifacts.path::<Final>(0), &result).await?;
+                self.replace(&artifacts.path(FINAL), &result).await?;
             }
         }
         for (path, pack) in self.all::<Pack>(paths).await? {

@@ -8,7 +8,6 @@ use super::Removal;
 use super::records::{without_copies, without_echoes};
 use super::survey::Survey;
 use crate::chats::{self, Chats};
-use crate::outbox::Outbox;
 use crate::ports::{Item, Write};
 use crate::store::{EVENT, memory_item, task_item, task_key, until_unraced};
 use crate::tasks::{Followers, LogEntry, Tasks};
@@ -92,7 +91,7 @@ impl Removal<'_> {
         }
         until_unraced(|| self.in_state(survey, changed)).await?;
         if changed {
-            let outbox = Outbox { db, chat: &*self.services.chat };
+            let outbox = self.services.outbox();
             card::blank_earlier_cards(&outbox, self.task).await?;
         }
         Ok(())

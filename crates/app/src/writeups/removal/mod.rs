@@ -29,6 +29,7 @@ use crate::store::{Db, task_item};
 use crate::tasks::Tasks;
 use crate::traces::DERIVED;
 use crate::wording::MemoryText;
+use crate::writeups::artifacts::Slot;
 use crate::{Error, Result, hash};
 
 const MARK: &str = "forget#";
@@ -156,8 +157,7 @@ async fn work_off_marks(services: &Services, id: &str) -> Result<Vec<String>> {
 
 impl Removal<'_> {
     fn shelf(&self) -> Shelf<'_> {
-        let Services { db, blobs, chat, .. } = self.services;
-        Shelf { db, blobs: &**blobs, chat: &**chat, task: self.task }
+        Shelf::of(self.services, self.task)
     }
 
     async fn pass_on(&self, survey: &Survey) -> Result<Vec<String>> {
@@ -218,7 +218,7 @@ pub(super) async fn clear_for_publishing(step: &Step<'_>) -> Result<()> {
     if !task.versions.is_empty() && !task.unattended {
         let typed = step.shelf().edits().typed().await?;
         if !typed.is_empty() {
-            step.artifacts.save(0, &Typed(typed)).await?;
+            step.artifacts.save(Slot::ONLY, &Typed(typed)).await?;
         }
         // The model's replies to a revision may come after those of the first run have gone.
         let until = step.services.policy.kept_until(db.now());
