@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-CARRIED = ["README.md", "README.zh-CN.md", "LICENSE", ".env.example"]
+CARRIED = ["README.md", "README.zh-CN.md", "CHANGELOG.md", "LICENSE", ".env.example"]
 COMPLETIONS = {"bash": "larkpilot.bash", "zsh": "_larkpilot", "fish": "larkpilot.fish"}
 
 
