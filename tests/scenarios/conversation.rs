@@ -282,6 +282,44 @@ async fn a_reminders_time_is_looked_up_in_the_chat_and_nothing_else_is() {
 }
 
 #[tokio::test]
+async fn a_recurring_reminder_keeps_to_its_first_and_last_day() {
+    let (bot, group) = with_a_model().await;
+    let day = |days: i64| {
+        app::settings::Policy::default()
+            .wall_clock(bot.db.now() + days * DAY)
+            .strftime("%FT%R")
+            .to_string()
+    };
+    let (first, last) = (day(3), day(4)[..10].to_owned());
+    routes(
+        &bot,
+        json!({"action": "remind", "text": "交日报", "repeat": "daily", "at": first, "until": last}),
+    );
+    let private = group.private("李娜");
+    let set = private.ask("李娜", "大后天起连着两天提醒我交日报").await.shown();
+    assert!(
+        set.contains(&format!("到 {last} 为止"))
+            && set.contains(&format!("下一次是 {}", &first[5..10])),
+        "{set}"
+    );
+
+    bot.jump(4 * DAY + MINUTE);
+    private.heard("提醒：交日报").await;
+    assert!(!private.ask("李娜", "/schedules").await.shown().contains("交日报"));
+}
+
+#[tokio::test]
+async fn a_private_request_reads_the_askers_only_group() {
+    let (bot, group) = with_a_model().await;
+    bot.model().knows_the_launch();
+    routes(&bot, json!({"action": "write", "deliverables": ["deck"]}));
+    let private = group.private("李娜");
+    private.say("李娜", "帮我做个上线的PPT").await;
+
+    assert!(private.card("分歧").await.shown().contains("推广预算"));
+}
+
+#[tokio::test]
 async fn a_schedule_posts_to_the_group_unless_it_has_been_quiet() {
     let (bot, group) = with_a_model().await;
     routes(

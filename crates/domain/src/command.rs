@@ -261,10 +261,10 @@ impl<'a> Command<'a> {
                 Verb::Ask | Verb::Pilot | Verb::Plan | Verb::Revise | Verb::Unknown => false,
                 Verb::Status => whole.len() <= 9 || whole.starts_with("进度"),
                 Verb::Thank => whole.len() <= 21,
-                // In a group these may be meant for the group.
-                Verb::Personal(personal_command::Verb::Remind | personal_command::Verb::Report) => {
-                    private
-                }
+                // Rules would miss a time such as "three days before the launch".
+                Verb::Personal(personal_command::Verb::Remind) => false,
+                // In a group it may be meant for the group.
+                Verb::Personal(personal_command::Verb::Report) => private,
                 verb if verb.calls_a_role() => request::calls_a_role(whole),
                 _ => true,
             }

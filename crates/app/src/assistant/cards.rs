@@ -15,6 +15,7 @@ use crate::context::{JobRun, Unaided};
 use crate::wording::{Conversation, Say};
 
 const TITLE_CHARS: usize = 40;
+const REMARK_BYTES: usize = 60;
 const QUOTE_CHARS: usize = 160;
 const SHOWN_OF_A_KIND: usize = 15;
 
@@ -69,8 +70,10 @@ pub(super) fn answer_card(
             parts: answer.sources.iter().zip(1..).map(source).collect(),
         });
     }
+    // A greeting claims nothing.
+    let is_a_remark = matches!(&answer.lines[..], [(words, _)] if words.len() <= REMARK_BYTES && !words.contains(char::is_numeric));
     let notes = [
-        (answer.manner == Manner::General).then_some(Conversation::General),
+        (answer.manner == Manner::General && !is_a_remark).then_some(Conversation::General),
         (!answer.problems.is_empty()).then_some(Conversation::Cut),
         is_abridged.then_some(Conversation::Abridged),
     ];

@@ -11,7 +11,7 @@ use domain::limits::NOTE_CHARS;
 use domain::personal_command;
 use domain::task::{Gap, State, Task};
 use domain::tools::Topic;
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use serde_json::{Value, json};
 
 use super::answer::{self, Answered};
@@ -51,7 +51,10 @@ pub(super) async fn route(run: &JobRun<'_>) -> Result<Vec<Write>> {
     };
     if route.look_up_time && matches!(route.action, Action::Remind | Action::Schedule) {
         match time_meant(run).await? {
-            Some(at) => route.at = at.to_string(),
+            Some((at, until)) => {
+                route.at = at.to_string();
+                route.until = until.map_or(route.until, |day| day.to_string());
+            }
             None => {
                 return ask_back(run, Conversation::WhenAndWhat.words(run.language())).await;
             }
@@ -67,6 +70,7 @@ pub(super) async fn route(run: &JobRun<'_>) -> Result<Vec<Write>> {
     };
     let delivered = task.into_iter().chain(&tasks).find(|task| !task.versions.is_empty());
     let plain = |words: &str| redact(&unnumbered(words));
+    let days = route.days();
     let routed = match (route.action, route.when()) {
         (Action::Ask, _) if !text.is_empty() => return ask_back(run, redact(&text)).await,
         (Action::Ignore, _) => Routed::ByRules,
@@ -79,12 +83,13 @@ pub(super) async fn route(run: &JobRun<'_>) -> Result<Vec<Write>> {
         (Action::Reply, _) => Routed::Reply,
         (Action::Remind, Ok(when)) if !text.is_empty() => Routed::Remind {
             when,
+            days,
             people: named,
             text: plain(text.trim_end_matches(['。', '.'])),
             replaces: route.replaces,
         },
         (Action::Schedule, Ok(Some(when))) if !text.is_empty() => {
-            Routed::Schedule { when, text: plain(&text), replaces: route.replaces }
+            Routed::Schedule { when, days, text: plain(&text), replaces: route.replaces }
         }
         (Action::Remind | Action::Schedule, _) => {
             return ask_back(run, Conversation::WhenAndWhat.words(run.language())).await;
@@ -115,15 +120,21 @@ pub(super) async fn route(run: &JobRun<'_>) -> Result<Vec<Write>> {
     Ok(writes)
 }
 
-/// For "the day before the party". This call sees the chat, so only a time is taken from its reply.
-async fn time_meant(run: &JobRun<'_>) -> Result<Option<DateTime>> {
+/// For "the day before the party". This call sees the chat, so only times are taken from its reply.
+async fn time_meant(run: &JobRun<'_>) -> Result<Option<(DateTime, Option<Date>)>> {
     let Some(guard) = &run.services.guard else { return Ok(None) };
     let (task, mut reading) = (run.task, reading::read(run, &[], false).await?);
     reading.fit(&task.request.text, room_for_material(guard.model_for(task).await?));
-    let records = vec![json!({"request": task.request.text, "now": super::time_asked(run)})];
+    let mut records: Vec<_> =
+        exchange::exchange(run).await?.iter().map(|turn| turn.record(false)).collect();
+    records.push(json!({"request": task.request.text, "now": super::time_asked(run)}));
     let listing = Corpus::new(&reading.messages, &[]).listing();
     let question = Job::Time.question(run.language(), &[&listing], records)?;
-    let read = |said: &ReplyText| Ok(said.text().trim().parse().ok());
+    let read = |said: &ReplyText| {
+        let mut words = said.text().split_whitespace();
+        let at = words.next().and_then(|at| at.parse().ok());
+        Ok(at.map(|at| (at, words.next().and_then(|day| day.parse().ok()))))
+    };
     let audience = task.audience();
     Ok(Unaided::sorted(guard.ask_for(task, &audience, question, read).await)?.ok().flatten())
 }

@@ -55,7 +55,7 @@ pub(super) async fn carry_out(caller: &mut Caller<'_>, mut command: PersonalComm
         PersonalCommand::Done(action) => drafts::mark_done(caller, action),
         PersonalCommand::Onboard => drafts::onboard(caller).await?,
         PersonalCommand::Onboarded(answers) => drafts::take_answers(caller, answers).await?,
-        PersonalCommand::Remind(when, duty) => schedules::add(caller, when, duty),
+        PersonalCommand::Remind(when, duty) => schedules::add(caller, when, None, duty),
         PersonalCommand::Schedules => schedules::list(caller),
         PersonalCommand::Unschedule(number) => schedules::cancel(caller, number),
         PersonalCommand::Remember { level, text } => memory::remember(caller, level, text).await?,

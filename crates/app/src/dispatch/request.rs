@@ -128,7 +128,13 @@ async fn choose_group(turn: &Turn<'_>, task: &mut Task) -> Result<()> {
     let named = of_sender(turn, groups.iter().filter(is_named).cloned().collect()).await?;
     match <[Group; 1]>::try_from(named) {
         Ok([group]) => task.sources.group = Some(group),
-        Err(_) => task.gaps.push(Gap::Group(of_sender(turn, groups).await?)),
+        Err(_) => match of_sender(turn, groups).await? {
+            // A model keeps to the request's subject, so reading their only group does no harm.
+            mut only if only.len() == 1 && matches!(turn.routed, Some(Routed::Write(_))) => {
+                task.sources.group = only.pop()
+            }
+            theirs => task.gaps.push(Gap::Group(theirs)),
+        },
     }
     Ok(())
 }

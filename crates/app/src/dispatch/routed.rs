@@ -80,9 +80,11 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
     caller.profile.language = turn.language;
     let group = (!message.private).then(|| turn.chat_id().to_owned());
     let before = caller.profile.schedules.len();
-    let replaced = match routed {
-        Routed::Remind { replaces, .. } | Routed::Schedule { replaces, .. } => *replaces,
-        _ => None,
+    let (replaced, days) = match routed {
+        Routed::Remind { replaces, days, .. } | Routed::Schedule { replaces, days, .. } => {
+            (*replaces, *days)
+        }
+        _ => (None, None),
     };
     let replaced = caller.profile.schedules.iter().find(|own| Some(own.number) == replaced);
     let replaced = replaced.map(|old| (old.number, message.private || old.is_in(turn.chat_id())));
@@ -90,7 +92,7 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
         Routed::Remind { when: Some(when), people, text, .. }
             if people == [person.clone()] || people.is_empty() && message.private =>
         {
-            schedules::add(&mut caller, when, ScheduledAction::Say(text))
+            schedules::add(&mut caller, when, days, ScheduledAction::Say(text))
         }
         Routed::Remind { when: Some(when), people, text, .. } => {
             let known = schedules::names_in(&caller, group.as_deref()).await?;
@@ -98,6 +100,7 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
             schedules::add(
                 &mut caller,
                 when,
+                days,
                 ScheduledAction::Tell { group, people, names: names.join(", "), text },
             )
         }
@@ -115,6 +118,7 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
             schedules::add(
                 &mut caller,
                 when,
+                days,
                 ScheduledAction::Request { chat_id, private, text, since: 0 },
             )
         }

@@ -1,5 +1,6 @@
 //! A person's reminders and scheduled requests.
 
+use domain::conversation::Days;
 use domain::language::Language;
 use domain::personal_command::{ScheduledAction, When};
 use serde::{Deserialize, Serialize};
@@ -10,13 +11,15 @@ use crate::wording::PersonalText;
 pub(crate) struct Schedule {
     pub number: u32,
     pub when: When,
+    pub days: Option<Days>,
     pub duty: ScheduledAction,
     pub next_at: i64,
 }
 
 impl Schedule {
     pub fn words(&self, language: Language) -> String {
-        PersonalText::Schedule(self.when, &self.duty).words(language)
+        PersonalText::Schedule(self.when, self.days.and_then(|days| days.last), &self.duty)
+            .words(language)
     }
 
     /// Whether it posts in this chat.

@@ -4,6 +4,7 @@ mod reminders;
 
 pub(crate) use reminders::{names_in, remind};
 
+use domain::conversation::Days;
 use domain::job::StepJob;
 use domain::limits::SCHEDULES;
 use domain::personal_command::{ScheduledAction, When};
@@ -19,27 +20,35 @@ fn timer(number: u32) -> String {
     format!("schedule#{number}")
 }
 
-/// Returns the next time, if there is one.
-fn set_timer(caller: &mut Caller, number: u32, when: When, duty: ScheduledAction) -> Option<i64> {
-    let next_at = caller.policy.instant(when.next(caller.policy.wall_clock(caller.now))?);
+/// Keeps a schedule until its next time, and returns that. With none, it has ended.
+fn set_timer(caller: &mut Caller, mut schedule: Schedule) -> Option<i64> {
+    let (policy, days) = (caller.policy, schedule.days);
+    let begins = days.map_or(0, |days| policy.instant(days.first.into()) - 1);
+    let next = schedule.when.next(policy.wall_clock(caller.now.max(begins)))?;
+    if days.and_then(|days| days.last).is_some_and(|last| next.date() > last) {
+        return None;
+    }
+    let (number, next_at) = (schedule.number, policy.instant(next));
+    schedule.next_at = next_at;
     caller.writes.push(PersonalJob::Schedule(number).job().at(
         caller.person,
         &timer(number),
         next_at,
     ));
-    caller.profile.schedules.push(Schedule { number, when, duty, next_at });
+    caller.profile.schedules.push(schedule);
     caller.profile.schedules.sort_by_key(|schedule| schedule.number);
     Some(next_at)
 }
 
-pub(crate) fn add(caller: &mut Caller, when: When, duty: ScheduledAction) {
+pub(crate) fn add(caller: &mut Caller, when: When, days: Option<Days>, duty: ScheduledAction) {
     let (language, schedules) = (caller.language(), &caller.profile.schedules);
     if schedules.len() >= SCHEDULES {
         return caller.say(PersonalText::TooManySchedules.words(language));
     }
     let number = schedules.last().map_or(1, |last| last.number + 1);
-    let what = PersonalText::Schedule(when, &duty).words(language);
-    let next = set_timer(caller, number, when, duty).map(|next| caller.policy.moment(next));
+    let schedule = Schedule { number, when, days, duty, next_at: 0 };
+    let what = schedule.words(language);
+    let next = set_timer(caller, schedule).map(|next| caller.policy.moment(next));
     let words = match &next {
         Some(next) => PersonalText::Scheduled {
             number,
@@ -80,16 +89,16 @@ pub(crate) fn cancel(caller: &mut Caller, number: u32) {
 
 /// After an outage it is done once, however many times were missed.
 pub(crate) async fn ring(caller: &mut Caller<'_>, number: u32) -> Result<()> {
-    let Some(Schedule { when, duty, next_at, .. }) = take_schedule(caller, number) else {
+    let Some(mut schedule) = take_schedule(caller, number) else {
         return Ok(());
     };
     // Another machine's clock may be behind the one that rang.
-    caller.now = caller.now.max(next_at);
-    let mut next = duty.clone();
-    if let ScheduledAction::Request { since, .. } = &mut next {
+    caller.now = caller.now.max(schedule.next_at);
+    let duty = schedule.duty.clone();
+    if let ScheduledAction::Request { since, .. } = &mut schedule.duty {
         *since = caller.now;
     }
-    set_timer(caller, number, when, next);
+    set_timer(caller, schedule);
     match duty {
         ScheduledAction::Say(words) => {
             caller.say(PersonalText::Reminder(&words).words(caller.language()))

@@ -153,7 +153,8 @@ pub enum PersonalText<'a> {
         more: usize,
     },
     NothingOverdue,
-    Schedule(When, &'a ScheduledAction),
+    /// With its last day.
+    Schedule(When, Option<Date>, &'a ScheduledAction),
     Scheduled {
         number: u32,
         what: &'a str,

@@ -6,4 +6,4 @@ mod route;
 
 pub use quotes::{Quotes, is_a_question, relevant};
 pub use record::{Entry, EntryKind, EntryState};
-pub use route::{Action, Repeat, Route, Routed};
+pub use route::{Action, Days, Repeat, Route, Routed};

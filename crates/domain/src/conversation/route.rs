@@ -1,6 +1,6 @@
 //! The router's reply, and what dispatch is told of it.
 
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +48,10 @@ pub struct Route {
     pub people: Vec<String>,
     #[serde(default)]
     pub at: String,
-    /// `at` depends on something that only the chat can tell.
+    /// The last day of one that recurs.
+    #[serde(default)]
+    pub until: String,
+    /// `at` or `until` depends on something that only the chat can tell.
     #[serde(default)]
     pub look_up_time: bool,
     pub repeat: Option<Repeat>,
@@ -60,7 +63,20 @@ pub struct Route {
     pub options: Vec<String>,
 }
 
+/// The days within which something recurs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Days {
+    pub first: Date,
+    pub last: Option<Date>,
+}
+
 impl Route {
+    /// `None` unless it recurs.
+    pub fn days(&self) -> Option<Days> {
+        self.repeat?;
+        Some(Days { first: self.at.parse().ok()?, last: self.until.parse().ok() })
+    }
+
     /// `Ok(None)` is now.
     pub fn when(&self) -> Result<Option<When>, jiff::Error> {
         if self.at.is_empty() && self.repeat.is_none() {
@@ -94,12 +110,14 @@ pub enum Routed {
     Reply,
     Remind {
         when: Option<When>,
+        days: Option<Days>,
         people: Vec<String>,
         text: String,
         replaces: Option<u32>,
     },
     Schedule {
         when: When,
+        days: Option<Days>,
         text: String,
         replaces: Option<u32>,
     },
