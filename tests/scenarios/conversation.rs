@@ -60,6 +60,15 @@ async fn an_invented_figure_is_not_shown() {
 }
 
 #[tokio::test]
+async fn working_days_are_counted_by_code() {
+    let (bot, group) = with_a_model().await;
+    bot.model()
+        .writes("respond", r#"还有[9个工作日](‹11月22日› "weekdays(2026-11-09,2026-11-22)")。"#);
+    let shown = group.ask("王芳", "@LarkPilot 从11月9日到上线还有几个工作日").await.shown();
+    assert!(shown.contains("还有10个工作日"), "{shown}");
+}
+
+#[tokio::test]
 async fn a_figure_that_the_asker_supposes_can_be_worked_with() {
     let (bot, group) = with_a_model().await;
     bot.model().writes(

@@ -1,5 +1,6 @@
 //! Working a formula out, and holding its result against the figure that was written.
 
+use jiff::ToSpan;
 use jiff::civil::{Date, Time, date};
 use regex::Captures;
 
@@ -18,6 +19,7 @@ const SLIP: f64 = 2.0;
 patterns! { pattern:
     /// A date, a time of day or a number.
     pub(crate) OPERAND = r"20[0-9]{2}-[01][0-9]-[0-3][0-9]|[0-9]{1,2}:[0-9]{2}|[0-9]+(?:\.[0-9]+)?";
+    WEEKDAYS = r"weekdays\(([0-9-]{10}), ?([0-9-]{10})\)";
     SCALED = format!(r"({DECIMAL})(?: ?(%|万|亿|千|(?:k|w|m|bn)(?-u:\b)))?");
 }
 
@@ -51,11 +53,22 @@ pub(crate) fn day_of(days: f64) -> Option<Date> {
     EPOCH.checked_add(jiff::Span::new().try_days(days.round() as i64).ok()?).ok()
 }
 
+/// How many Mondays to Fridays there are from one day up to the day before another.
+fn weekdays(from: &str, until: &str) -> Option<usize> {
+    let until: Date = until.parse().ok()?;
+    let days = from.parse::<Date>().ok()?.series(1.day()).take_while(|day| *day < until);
+    Some(days.filter(|day| day.weekday().to_monday_zero_offset() < 5).count())
+}
+
 pub(crate) fn evaluate(expression: &str) -> Option<f64> {
     let size = |found: &Captures| {
         size_of(&found[0]).map_or_else(|| "?".to_owned(), |size| size.to_string())
     };
-    let sum = OPERAND.replace_all(expression, size);
+    let count = |found: &Captures| {
+        weekdays(&found[1], &found[2]).map_or_else(|| "?".to_owned(), |days| days.to_string())
+    };
+    let expression = WEEKDAYS.replace_all(expression, count);
+    let sum = OPERAND.replace_all(&expression, size);
     let is_arithmetic = sum.chars().all(|c| c.is_ascii_digit() || ".+-*/^() ".contains(c));
     let depth = sum.chars().scan(0_usize, |depth, c| {
         *depth = (*depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));

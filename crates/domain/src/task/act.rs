@@ -90,265 +90,228 @@ impl Act {
     }
 }
 
-impl Task {
-    pub(super) fn undergo(&mut self, actor: &Actor, act: &Act, now: i64) -> Result<(), Refusal> {
-        use State::*;
-        if !act.is_allowed(self, actor) {
-            return Err(Refusal::NotOwner);
-        }
-        let changes_hands = !self.private && !self.state.is_final();
-        match (act, self.state) {
-            (_, Noticed) => return Err(Refusal::NotNow),
-            (Act::Acknowledge, _) if !self.acknowledged => self.acknowledged = true,
-            (Act::Confirm(answers), Suggested | Assigned | ContextPending) => {
-                self.fill_gaps(actor, answers, now)?;
-                self.read_anew(now);
-            }
-            (Act::Proceed { choices, outline }, WaitingForUser) => {
-                self.take_decisions(actor, choices, outline.as_deref(), now)?;
-                if !self.catch_up(Workflow::Produce, now) {
-                    (self.state, self.workflow) = (Generating, Workflow::Produce);
-                }
-            }
-            // An offer never starts work.
-            (Act::Add(text), Suggested | Assigned) => self.add(actor, text, now)?,
-            (Act::Add(text), ContextPending) => {
-                self.add(actor, text, now)?;
-                self.gaps.retain(|gap| !matches!(gap, Gap::Material | Gap::Scope(_)));
-                if self.gaps.is_empty() && !self.is_unconfirmed() {
-                    self.read_anew(now);
-                }
-            }
-            (Act::Attach(message_id), ContextPending)
-                if !self.sources.quoted.contains(message_id) =>
-            {
-                self.sources.point(&actor.id, "", std::slice::from_ref(message_id));
-                self.sources.quoted.push(message_id.clone())
-            }
-            (Act::Add(text), state) if !state.is_final() && self.workflow != Workflow::Assist => {
-                if state == Delivered {
-                    self.last_delivered = Some(Box::new(self.clone()));
-                }
-                self.add(actor, text, now)?;
-                // Whatever was already published stays as it is, under its own revision.
-                self.revision = self.published + 1;
-                self.read_anew(now);
-            }
-            (Act::Rule { subject, sides, value }, WaitingForUser | Delivered) => {
-                let (subject, sides, value) = (subject.clone(), sides.clone(), Some(value.clone()));
-                self.rule(Ruling { subject, sides, value, by: actor.id.clone(), at: now })?
-            }
-            // Another language means writing everything again.
-            (Act::Revise(text), _) if self.request.asks_for_another_language(text) => {
-                self.undergo(actor, &Act::Add(text.clone()), now)?
-            }
-            (Act::Revise(text), _) if self.takes_changes() => {
-                let said = Addition { by: actor.id.clone(), at: now, text: text.clone() };
-                self.ask_for(Change::Words(said), now)?
-            }
-            (Act::Follow, _) if self.takes_changes() && !self.changes.noticed.is_empty() => {
-                let corrections = std::mem::take(&mut self.changes.noticed);
-                self.ask_for(Change::Follow(corrections), now)?
-            }
-            (Act::Dismiss, _) if !self.changes.noticed.is_empty() => self.changes.noticed.clear(),
-            (Act::Undo, Delivered) if self.undone().is_none() => {
-                return Err(Refusal::NothingToUndo);
-            }
-            (Act::Undo, Delivered) => self.ask_for(Change::Undo, now)?,
-            (Act::Publish, Delivered) => self.ask_for(Change::Edits, now)?,
-            (Act::Assign(charge), _) if changes_hands => {
-                self.assign(charge)?;
-                self.follow_assignment();
-            }
-            (Act::Accept | Act::Decline, state) if changes_hands => {
-                self.answer_assignment(&actor.id, *act == Act::Accept)?;
-                if *act == Act::Accept && matches!(state, Suggested | Assigned) {
-                    self.read_anew(now);
-                }
-                self.follow_assignment();
-            }
-            (Act::Claim, _) if changes_hands => self.claim(&actor.id)?,
-            (Act::Allow | Act::Deny, _) if changes_hands => {
-                self.answer_claim(actor, *act == Act::Allow)?;
-                self.follow_assignment();
-            }
-            (Act::Pause, state) if state.is_working() => self.state = Paused,
-            // What stopped the reading may have been the talk itself, so that is read again.
-            (Act::Resume, Failed) if self.workflow == Workflow::Prepare => self.read_anew(now),
-            (Act::Resume, Paused | Failed) => {
-                if !self.catch_up(self.workflow, now) {
-                    self.go_on(self.workflow);
-                }
-            }
-            (Act::Digest, _) if self.can_fall_back_to_digest() => {
-                self.quotes_only = true;
-                (self.sources.inherited, self.decisions.outline) = (None, None);
-                self.read_anew(now);
-            }
-            (Act::Cancel, _) if self.workflow != Workflow::Assist && !self.state.is_final() => {
-                self.drop_changes();
-                match self.last_delivered.take() {
-                    Some(delivered) => self.go_back_to(*delivered),
-                    None => self.state = Cancelled,
-                }
-            }
-            (Act::Ignore, state) if self.is_unconfirmed() && !state.is_final() => {
-                self.state = Ignored
-            }
-            (Act::Archive, Delivered) => self.go_on(Workflow::Assist),
-            (Act::MakeDeck, Delivered | Archived) if self.can_make_deck() => self.has_deck = true,
-            _ => return Err(Refusal::NotNow),
-        }
-        Ok(())
+pub(super) fn carry_out(
+    task: &mut Task,
+    actor: &Actor,
+    act: &Act,
+    now: i64,
+) -> Result<(), Refusal> {
+    use State::*;
+    if !act.is_allowed(task, actor) {
+        return Err(Refusal::NotOwner);
     }
-
-    /// An offer is Assigned for as long as someone has been asked to take the whole of it.
-    fn follow_assignment(&mut self) {
-        if matches!(self.state, State::Suggested | State::Assigned) {
-            let pending = self.team.asked.iter().any(|charge| charge.part.is_none());
-            self.state = if pending { State::Assigned } else { State::Suggested };
+    let changes_hands = !task.private && !task.state.is_final();
+    match (act, task.state) {
+        (_, Noticed) => return Err(Refusal::NotNow),
+        (Act::Acknowledge, _) if !task.acknowledged => task.acknowledged = true,
+        (Act::Confirm(answers), Suggested | Assigned | ContextPending) => {
+            fill_gaps(task, actor, answers, now)?;
+            task.read_anew(now);
         }
-    }
-
-    /// After a delivery it makes a new version from the same brief, and reads nothing again.
-    fn rule(&mut self, ruling: Ruling) -> Result<(), Refusal> {
-        let value = checked(ruling.value.as_deref().unwrap_or_default(), &ruling.sides)?;
-        if value.is_empty() || ruling.sides == [value.as_str()] {
-            return Err(Refusal::Unanswered);
-        }
-        let ruling = Ruling { value: Some(value), ..ruling };
-        if self.state == State::Delivered {
-            self.last_delivered = Some(Box::new(self.clone()));
-            self.sources.inherited = Some(self.basis());
-            self.revision = self.published + 1;
-            self.read_anew(ruling.at);
-        }
-        if let Some(preview) = &mut self.preview {
-            preview.disputes.retain(|dispute| {
-                let values: Vec<_> = dispute.sides.iter().map(|side| side.value.as_str()).collect();
-                !ruling.is_about(&dispute.subject, &values)
-            });
-        }
-        self.decisions.rulings.push(ruling);
-        Ok(())
-    }
-
-    /// Giving up a new version leaves the delivered one as it was.
-    pub(super) fn go_back_to(&mut self, delivered: Self) {
-        (self.state, self.workflow) = (State::Delivered, Workflow::Produce);
-        (self.revision, self.resumes) = (delivered.revision, Some(delivered.basis().attempt));
-        (self.request, self.sources) = (delivered.request, delivered.sources);
-        (self.preview, self.decisions) = (delivered.preview, delivered.decisions);
-        (self.started_at, self.failure) = (delivered.started_at, None);
-        self.changes.in_place = false;
-        self.gaps.clear();
-    }
-
-    pub(super) fn read_anew(&mut self, now: i64) {
-        self.go_on(Workflow::Prepare);
-        self.sources.until = Some(now.max(self.asked_at));
-        self.gaps.clear();
-        (self.resumes, self.preview) = (None, None);
-        (self.changes.in_place, self.changes.fruitless) = (false, None);
-        self.changes.is_approved = false;
-        self.changes.overtaken.take_if(|_| self.sources.inherited.is_none());
-        self.confirmed = true;
-    }
-
-    /// A new attempt that finds what the last one left.
-    pub(super) fn go_on(&mut self, workflow: Workflow) {
-        self.resumes = Some(self.basis().attempt);
-        self.attempt += 1;
-        self.workflow = workflow;
-        (self.stage, self.failure) = (None, None);
-        self.state = match workflow {
-            Workflow::Prepare => State::Planning,
-            Workflow::Produce => State::Generating,
-            Workflow::Assist => State::Archiving,
-        };
-    }
-
-    fn add(&mut self, actor: &Actor, text: &str, now: i64) -> Result<(), Refusal> {
-        if text.trim().is_empty() {
-            return Err(Refusal::Unanswered);
-        }
-        if self.sources.additions.len() >= ADDITIONS {
-            return Err(Refusal::TooManyAdditions);
-        }
-        self.request.amend(text);
-        self.sources.inherited = None;
-        self.sources.additions.push(Addition { by: actor.id.clone(), at: now, text: text.into() });
-        Ok(())
-    }
-
-    fn fill_gaps(&mut self, actor: &Actor, answers: &Answers, now: i64) -> Result<(), Refusal> {
-        for gap in &self.gaps {
-            match (gap, &answers.chat) {
-                (Gap::Form, _) if answers.deliverables.is_empty() => {
-                    return Err(Refusal::Unanswered);
-                }
-                (Gap::Group(_), Some(chat)) if *chat == self.place.chat_id => {}
-                (Gap::Group(groups), chat) => {
-                    let chosen = groups.iter().find(|group| Some(&group.id) == chat.as_ref());
-                    self.sources.group = Some(chosen.ok_or(Refusal::Unanswered)?.clone());
-                }
-                _ => {}
+        (Act::Proceed { choices, outline }, WaitingForUser) => {
+            take_decisions(task, actor, choices, outline.as_deref(), now)?;
+            if !task.catch_up(Workflow::Produce, now) {
+                (task.state, task.workflow) = (Generating, Workflow::Produce);
             }
         }
-        if let Some(request) = &answers.request {
-            self.request = Request::clone(request);
+        // An offer never starts work.
+        (Act::Add(text), Suggested | Assigned) => add(task, actor, text, now)?,
+        (Act::Add(text), ContextPending) => {
+            add(task, actor, text, now)?;
+            task.gaps.retain(|gap| !matches!(gap, Gap::Material | Gap::Scope(_)));
+            if task.gaps.is_empty() && !task.is_unconfirmed() {
+                task.read_anew(now);
+            }
         }
-        self.sources.quoted.extend_from_slice(&answers.quoted);
-        let words = answers.request.as_ref().map_or("", |request| &request.text);
-        self.sources.point(&actor.id, words, &answers.quoted);
-        if !answers.deliverables.is_empty() {
-            self.request.deliverables.clone_from(&answers.deliverables);
-            let wanted = |charge: &Charge| {
-                charge.part.is_none_or(|part| answers.deliverables.contains(&part))
-            };
-            self.team.parts.retain(wanted);
-            self.team.asked.retain(wanted);
+        (Act::Attach(message_id), ContextPending) if !task.sources.quoted.contains(message_id) => {
+            task.sources.point(&actor.id, "", std::slice::from_ref(message_id));
+            task.sources.quoted.push(message_id.clone())
         }
-        self.request.title = answers.topic.clone().or(self.request.title.take());
-        answers.material.as_ref().map_or(Ok(()), |text| self.add(actor, text, now))
+        (Act::Add(text), state) if !state.is_final() && task.workflow != Workflow::Assist => {
+            if state == Delivered {
+                task.last_delivered = Some(Box::new(task.clone()));
+            }
+            add(task, actor, text, now)?;
+            // Whatever was already published stays as it is, under its own revision.
+            task.revision = task.published + 1;
+            task.read_anew(now);
+        }
+        (Act::Rule { subject, sides, value }, WaitingForUser | Delivered) => {
+            let (subject, sides, value) = (subject.clone(), sides.clone(), Some(value.clone()));
+            rule(task, Ruling { subject, sides, value, by: actor.id.clone(), at: now })?
+        }
+        // Another language means writing everything again.
+        (Act::Revise(text), _) if task.request.asks_for_another_language(text) => {
+            carry_out(task, actor, &Act::Add(text.clone()), now)?
+        }
+        (Act::Revise(text), _) if task.takes_changes() => {
+            let said = Addition { by: actor.id.clone(), at: now, text: text.clone() };
+            task.ask_for(Change::Words(said), now)?
+        }
+        (Act::Follow, _) if task.takes_changes() && !task.changes.noticed.is_empty() => {
+            let corrections = std::mem::take(&mut task.changes.noticed);
+            task.ask_for(Change::Follow(corrections), now)?
+        }
+        (Act::Dismiss, _) if !task.changes.noticed.is_empty() => task.changes.noticed.clear(),
+        (Act::Undo, Delivered) if task.undone().is_none() => {
+            return Err(Refusal::NothingToUndo);
+        }
+        (Act::Undo, Delivered) => task.ask_for(Change::Undo, now)?,
+        (Act::Publish, Delivered) => task.ask_for(Change::Edits, now)?,
+        (Act::Assign(charge), _) if changes_hands => {
+            task.assign(charge)?;
+            follow_assignment(task);
+        }
+        (Act::Accept | Act::Decline, state) if changes_hands => {
+            task.answer_assignment(&actor.id, *act == Act::Accept)?;
+            if *act == Act::Accept && matches!(state, Suggested | Assigned) {
+                task.read_anew(now);
+            }
+            follow_assignment(task);
+        }
+        (Act::Claim, _) if changes_hands => task.claim(&actor.id)?,
+        (Act::Allow | Act::Deny, _) if changes_hands => {
+            task.answer_claim(actor, *act == Act::Allow)?;
+            follow_assignment(task);
+        }
+        (Act::Pause, state) if state.is_working() => task.state = Paused,
+        // What stopped the reading may have been the talk itself, so that is read again.
+        (Act::Resume, Failed) if task.workflow == Workflow::Prepare => task.read_anew(now),
+        (Act::Resume, Paused | Failed) => {
+            if !task.catch_up(task.workflow, now) {
+                task.go_on(task.workflow);
+            }
+        }
+        (Act::Digest, _) if task.can_fall_back_to_digest() => {
+            task.quotes_only = true;
+            (task.sources.inherited, task.decisions.outline) = (None, None);
+            task.read_anew(now);
+        }
+        (Act::Cancel, _) if task.workflow != Workflow::Assist && !task.state.is_final() => {
+            task.drop_changes();
+            match task.last_delivered.take() {
+                Some(delivered) => task.go_back_to(*delivered),
+                None => task.state = Cancelled,
+            }
+        }
+        (Act::Ignore, state) if task.is_unconfirmed() && !state.is_final() => task.state = Ignored,
+        (Act::Archive, Delivered) => task.go_on(Workflow::Assist),
+        (Act::MakeDeck, Delivered | Archived) if task.can_make_deck() => task.has_deck = true,
+        _ => return Err(Refusal::NotNow),
     }
+    Ok(())
+}
 
-    fn take_decisions(
-        &mut self,
-        actor: &Actor,
-        choices: &[Choice],
-        outline: Option<&str>,
-        now: i64,
-    ) -> Result<(), Refusal> {
-        let preview = self.preview.as_ref().ok_or(Refusal::NotNow)?;
-        for (at, dispute) in preview.disputes.iter().enumerate() {
-            let sides: Vec<_> = dispute.sides.iter().map(|side| side.value.clone()).collect();
-            let value = match choices.get(at).unwrap_or(&Choice::Open) {
-                Choice::Open => None,
-                Choice::Side(side) => Some(sides.get(*side).ok_or(Refusal::Unanswered)?.clone()),
-                Choice::Typed(value) => Some(checked(value, &sides)?),
-            };
-            self.decisions.rulings.push(Ruling {
-                subject: dispute.subject.clone(),
-                sides,
-                value,
-                by: actor.id.clone(),
-                at: now,
-            });
-        }
-        if let Some(typed) = outline {
-            let kept = Heading::read(typed, &preview.outline);
-            if kept.is_empty() {
+/// An offer is Assigned for as long as someone has been asked to take the whole of it.
+fn follow_assignment(task: &mut Task) {
+    if matches!(task.state, State::Suggested | State::Assigned) {
+        let pending = task.team.asked.iter().any(|charge| charge.part.is_none());
+        task.state = if pending { State::Assigned } else { State::Suggested };
+    }
+}
+
+/// After a delivery it makes a new version from the same brief, and reads nothing again.
+fn rule(task: &mut Task, ruling: Ruling) -> Result<(), Refusal> {
+    let value = checked(ruling.value.as_deref().unwrap_or_default(), &ruling.sides)?;
+    if value.is_empty() || ruling.sides == [value.as_str()] {
+        return Err(Refusal::Unanswered);
+    }
+    let ruling = Ruling { value: Some(value), ..ruling };
+    if task.state == State::Delivered {
+        task.last_delivered = Some(Box::new(task.clone()));
+        task.sources.inherited = Some(task.basis());
+        task.revision = task.published + 1;
+        task.read_anew(ruling.at);
+    }
+    if let Some(preview) = &mut task.preview {
+        preview.disputes.retain(|dispute| {
+            let values: Vec<_> = dispute.sides.iter().map(|side| side.value.as_str()).collect();
+            !ruling.is_about(&dispute.subject, &values)
+        });
+    }
+    task.decisions.rulings.push(ruling);
+    Ok(())
+}
+
+fn add(task: &mut Task, actor: &Actor, text: &str, now: i64) -> Result<(), Refusal> {
+    if text.trim().is_empty() {
+        return Err(Refusal::Unanswered);
+    }
+    if task.sources.additions.len() >= ADDITIONS {
+        return Err(Refusal::TooManyAdditions);
+    }
+    task.request.amend(text);
+    task.sources.inherited = None;
+    task.sources.additions.push(Addition { by: actor.id.clone(), at: now, text: text.into() });
+    Ok(())
+}
+
+fn fill_gaps(task: &mut Task, actor: &Actor, answers: &Answers, now: i64) -> Result<(), Refusal> {
+    for gap in &task.gaps {
+        match (gap, &answers.chat) {
+            (Gap::Form, _) if answers.deliverables.is_empty() => {
                 return Err(Refusal::Unanswered);
             }
-            if !kept.iter().map(|heading| &heading.text).eq(&preview.outline) {
-                let latest = Amendment { shown: preview.outline.clone(), kept };
-                self.decisions.outline = Some(match self.decisions.outline.take() {
-                    Some(earlier) => earlier.then(latest),
-                    None => latest,
-                });
+            (Gap::Group(_), Some(chat)) if *chat == task.place.chat_id => {}
+            (Gap::Group(groups), chat) => {
+                let chosen = groups.iter().find(|group| Some(&group.id) == chat.as_ref());
+                task.sources.group = Some(chosen.ok_or(Refusal::Unanswered)?.clone());
             }
+            _ => {}
         }
-        Ok(())
     }
+    if let Some(request) = &answers.request {
+        task.request = Request::clone(request);
+    }
+    task.sources.quoted.extend_from_slice(&answers.quoted);
+    let words = answers.request.as_ref().map_or("", |request| &request.text);
+    task.sources.point(&actor.id, words, &answers.quoted);
+    if !answers.deliverables.is_empty() {
+        task.request.deliverables.clone_from(&answers.deliverables);
+        let wanted =
+            |charge: &Charge| charge.part.is_none_or(|part| answers.deliverables.contains(&part));
+        task.team.parts.retain(wanted);
+        task.team.asked.retain(wanted);
+    }
+    task.request.title = answers.topic.clone().or(task.request.title.take());
+    answers.material.as_ref().map_or(Ok(()), |text| add(task, actor, text, now))
+}
+
+fn take_decisions(
+    task: &mut Task,
+    actor: &Actor,
+    choices: &[Choice],
+    outline: Option<&str>,
+    now: i64,
+) -> Result<(), Refusal> {
+    let preview = task.preview.as_ref().ok_or(Refusal::NotNow)?;
+    for (at, dispute) in preview.disputes.iter().enumerate() {
+        let sides: Vec<_> = dispute.sides.iter().map(|side| side.value.clone()).collect();
+        let value = match choices.get(at).unwrap_or(&Choice::Open) {
+            Choice::Open => None,
+            Choice::Side(side) => Some(sides.get(*side).ok_or(Refusal::Unanswered)?.clone()),
+            Choice::Typed(value) => Some(checked(value, &sides)?),
+        };
+        task.decisions.rulings.push(Ruling {
+            subject: dispute.subject.clone(),
+            sides,
+            value,
+            by: actor.id.clone(),
+            at: now,
+        });
+    }
+    if let Some(typed) = outline {
+        let kept = Heading::read(typed, &preview.outline);
+        if kept.is_empty() {
+            return Err(Refusal::Unanswered);
+        }
+        if !kept.iter().map(|heading| &heading.text).eq(&preview.outline) {
+            let latest = Amendment { shown: preview.outline.clone(), kept };
+            task.decisions.outline = Some(match task.decisions.outline.take() {
+                Some(earlier) => earlier.then(latest),
+                None => latest,
+            });
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! The task state machine: (task, event, now) to (task, effects).
 
+use super::act;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -121,7 +122,7 @@ pub enum Refusal {
 
 pub fn decide(task: &Task, event: &Event, now: i64) -> Result<(Task, Vec<Effect>), Refusal> {
     let mut next = Task { updated_at: now, events: task.events + 1, ..task.clone() };
-    next.apply(event, now)?;
+    apply(&mut next, event, now)?;
     if !next.is_run_by(&task.execution()) || next.stage != task.stage {
         next.delay = None;
     }
@@ -200,117 +201,113 @@ impl Event {
     }
 }
 
-impl Task {
-    fn apply(&mut self, event: &Event, now: i64) -> Result<(), Refusal> {
-        use State::*;
-        if event.execution().is_some_and(|execution| !self.is_run_by(execution)) {
-            return Err(Refusal::Stale);
-        }
-        match (event, self.state) {
-            (Event::Started, _) if self.events > 1 => return Err(Refusal::Stale),
-            (Event::Started, Noticed) => {}
-            (Event::Started, _) => {
-                self.state = if self.gaps.is_empty() { Planning } else { ContextPending }
-            }
-            (Event::Reached { stage, .. }, _)
-                if stage.row().workflow == self.workflow && self.stage != Some(*stage) =>
-            {
-                self.stage = Some(*stage);
-                match stage {
-                    Stage::Review => self.state = Reviewing,
-                    Stage::Publish => self.published = self.revision,
-                    _ => {}
-                }
-            }
-            // Of calls that run at once, the worst shows.
-            (Event::Delayed { delay, .. }, state)
-                if state.is_working()
-                    && *delay != self.delay
-                    && (delay.is_none() || *delay > self.delay) =>
-            {
-                self.delay = *delay;
-            }
-            (Event::Considered { suggestion: Some(suggestion), .. }, Noticed) => {
-                self.suggest(suggestion.clone(), now)
-            }
-            // Silence is the default, also when the check itself fails.
-            (Event::Considered { .. } | Event::Failed { .. }, Noticed) => {
-                self.request.text.clear();
-                if let Some(StepJob::Judge { talk, .. }) = self.job.as_deref_mut() {
-                    talk.clear();
-                }
-                self.state = Ignored;
-            }
-            (Event::Blocked { gap, .. }, Planning) => {
-                (self.state, self.gaps) = (ContextPending, vec![gap.clone()])
-            }
-            (Event::Planned { preview, .. }, Planning) => {
-                let is_approved = std::mem::take(&mut self.changes.is_approved);
-                let stops = self.stops_at_plan && !is_approved || !preview.disputes.is_empty();
-                if stops && !self.unattended {
-                    self.state = WaitingForUser;
-                } else {
-                    (self.state, self.workflow) = (Generating, Workflow::Produce);
-                }
-                self.preview = Some(preview.clone());
-            }
-            (Event::Delivered { delivery, taken, .. }, Reviewing) => {
-                self.deliver(delivery, taken.as_ref(), now)
-            }
-            (Event::Unchanged { changes, notices, .. }, Reviewing) => {
-                self.leave_unchanged(*changes, notices, now)?
-            }
-            (Event::Corrected { found, lapsed }, _) if self.is_watching() => {
-                self.notice(found, lapsed)?
-            }
-            (Event::Overtaken { by }, _) => self.overtake(*by, now)?,
-            (Event::Archived { .. }, Archiving) => self.state = Archived,
-            (Event::Failed { failure, .. }, _) => {
-                (self.state, self.failure) = (Failed, Some(failure.clone()))
-            }
-            (Event::Acted { by, turn, act }, _) => {
-                if turn.is_some_and(|turn| turn != self.turn) {
-                    return Err(Refusal::Stale);
-                }
-                self.undergo(by, act, now)?;
-                self.turn += u32::from(*act != Act::Acknowledge);
-            }
-            (Event::Forgot, _) => {}
-            (Event::Recalled, state) if !self.recalled => {
-                self.recalled = true;
-                self.request.text.clear();
-                self.last_delivered.iter_mut().for_each(|delivered| delivered.request.text.clear());
-                self.state = match state {
-                    Noticed => Ignored,
-                    _ if state.moves().contains(&Cancelled) && self.versions.is_empty() => {
-                        Cancelled
-                    }
-                    _ => state,
-                };
-                // These were taken from its words too.
-                if self.state == Cancelled {
-                    (self.request.title, self.preview) = (None, None);
-                    self.request.extras = Default::default();
-                    self.offer
-                        .iter_mut()
-                        .for_each(|offer| *offer = Offer { at: offer.at, ..Offer::default() });
-                }
-            }
-            _ => return Err(Refusal::Stale),
-        }
-        Ok(())
+fn apply(task: &mut Task, event: &Event, now: i64) -> Result<(), Refusal> {
+    use State::*;
+    if event.execution().is_some_and(|execution| !task.is_run_by(execution)) {
+        return Err(Refusal::Stale);
     }
+    match (event, task.state) {
+        (Event::Started, _) if task.events > 1 => return Err(Refusal::Stale),
+        (Event::Started, Noticed) => {}
+        (Event::Started, _) => {
+            task.state = if task.gaps.is_empty() { Planning } else { ContextPending }
+        }
+        (Event::Reached { stage, .. }, _)
+            if stage.row().workflow == task.workflow && task.stage != Some(*stage) =>
+        {
+            task.stage = Some(*stage);
+            match stage {
+                Stage::Review => task.state = Reviewing,
+                Stage::Publish => task.published = task.revision,
+                _ => {}
+            }
+        }
+        // Of calls that run at once, the worst shows.
+        (Event::Delayed { delay, .. }, state)
+            if state.is_working()
+                && *delay != task.delay
+                && (delay.is_none() || *delay > task.delay) =>
+        {
+            task.delay = *delay;
+        }
+        (Event::Considered { suggestion: Some(suggestion), .. }, Noticed) => {
+            suggest(task, suggestion.clone(), now)
+        }
+        // Silence is the default, also when the check itself fails.
+        (Event::Considered { .. } | Event::Failed { .. }, Noticed) => {
+            task.request.text.clear();
+            if let Some(StepJob::Judge { talk, .. }) = task.job.as_deref_mut() {
+                talk.clear();
+            }
+            task.state = Ignored;
+        }
+        (Event::Blocked { gap, .. }, Planning) => {
+            (task.state, task.gaps) = (ContextPending, vec![gap.clone()])
+        }
+        (Event::Planned { preview, .. }, Planning) => {
+            let is_approved = std::mem::take(&mut task.changes.is_approved);
+            let stops = task.stops_at_plan && !is_approved || !preview.disputes.is_empty();
+            if stops && !task.unattended {
+                task.state = WaitingForUser;
+            } else {
+                (task.state, task.workflow) = (Generating, Workflow::Produce);
+            }
+            task.preview = Some(preview.clone());
+        }
+        (Event::Delivered { delivery, taken, .. }, Reviewing) => {
+            task.deliver(delivery, taken.as_ref(), now)
+        }
+        (Event::Unchanged { changes, notices, .. }, Reviewing) => {
+            task.leave_unchanged(*changes, notices, now)?
+        }
+        (Event::Corrected { found, lapsed }, _) if task.is_watching() => {
+            task.notice(found, lapsed)?
+        }
+        (Event::Overtaken { by }, _) => task.overtake(*by, now)?,
+        (Event::Archived { .. }, Archiving) => task.state = Archived,
+        (Event::Failed { failure, .. }, _) => {
+            (task.state, task.failure) = (Failed, Some(failure.clone()))
+        }
+        (Event::Acted { by, turn, act }, _) => {
+            if turn.is_some_and(|turn| turn != task.turn) {
+                return Err(Refusal::Stale);
+            }
+            act::carry_out(task, by, act, now)?;
+            task.turn += u32::from(*act != Act::Acknowledge);
+        }
+        (Event::Forgot, _) => {}
+        (Event::Recalled, state) if !task.recalled => {
+            task.recalled = true;
+            task.request.text.clear();
+            task.last_delivered.iter_mut().for_each(|delivered| delivered.request.text.clear());
+            task.state = match state {
+                Noticed => Ignored,
+                _ if state.moves().contains(&Cancelled) && task.versions.is_empty() => Cancelled,
+                _ => state,
+            };
+            // These were taken from its words too.
+            if task.state == Cancelled {
+                (task.request.title, task.preview) = (None, None);
+                task.request.extras = Default::default();
+                task.offer
+                    .iter_mut()
+                    .for_each(|offer| *offer = Offer { at: offer.at, ..Offer::default() });
+            }
+        }
+        _ => return Err(Refusal::Stale),
+    }
+    Ok(())
+}
 
-    fn suggest(&mut self, suggestion: Suggestion, now: i64) {
-        let Suggestion { owner, deliverables, offer, gaps, voiced } = suggestion;
-        if let Some((message_id, request)) = voiced {
-            (self.place.message_id, self.request) = (message_id, *request);
-        }
-        if !deliverables.is_empty() {
-            self.request.deliverables = deliverables;
-        }
-        self.state = if gaps.is_empty() { State::Suggested } else { State::ContextPending };
-        (self.owner, self.offer, self.gaps) = (owner, Some(Offer { at: now, ..offer }), gaps);
-        (self.workflow, self.stage) = (Workflow::Prepare, None);
+fn suggest(task: &mut Task, suggestion: Suggestion, now: i64) {
+    let Suggestion { owner, deliverables, offer, gaps, voiced } = suggestion;
+    if let Some((message_id, request)) = voiced {
+        (task.place.message_id, task.request) = (message_id, *request);
     }
+    if !deliverables.is_empty() {
+        task.request.deliverables = deliverables;
+    }
+    task.state = if gaps.is_empty() { State::Suggested } else { State::ContextPending };
+    (task.owner, task.offer, task.gaps) = (owner, Some(Offer { at: now, ..offer }), gaps);
+    (task.workflow, task.stage) = (Workflow::Prepare, None);
 }

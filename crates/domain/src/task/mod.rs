@@ -1,11 +1,11 @@
 //! A task: one request for deliverables, from the asking to the delivery.
 
 mod act;
+mod attempts;
 mod changes;
 mod context;
 mod machine;
 mod outcome;
-mod overtaking;
 mod ownership;
 mod state;
 mod suggestion;
@@ -14,6 +14,7 @@ mod typed_value;
 use crate::chat::Place;
 use crate::guard::Audience;
 pub use act::Act;
+pub use attempts::Overtaking;
 pub use changes::{Change, Changes, Occasion, Taken, Version, Wishes};
 pub use context::{
     Addition, Answers, Basis, Choice, Decisions, Dispute, Gap, Group, Offer, Pointer, Preview,
@@ -21,7 +22,6 @@ pub use context::{
 };
 pub use machine::{Effect, Event, Refusal, decide};
 pub use outcome::{Cause, Delay, Delivery, Failure, GateResult, Link, NextStep};
-pub use overtaking::Overtaking;
 pub use ownership::{Actor, Charge, Standing, Team};
 use serde::{Deserialize, Serialize};
 pub use state::State;

@@ -1,4 +1,4 @@
-//! What becomes of a task whose chat moves on between its reading and its delivery.
+//! Starting a new attempt: after a pause or a failure, or because the chat has moved on since it was read.
 
 use serde::{Deserialize, Serialize};
 
@@ -64,5 +64,40 @@ impl Task {
             self.changes.is_approved = is_approved;
         }
         reads
+    }
+
+    /// Giving up a new version leaves the delivered one as it was.
+    pub(super) fn go_back_to(&mut self, delivered: Self) {
+        (self.state, self.workflow) = (State::Delivered, Workflow::Produce);
+        (self.revision, self.resumes) = (delivered.revision, Some(delivered.basis().attempt));
+        (self.request, self.sources) = (delivered.request, delivered.sources);
+        (self.preview, self.decisions) = (delivered.preview, delivered.decisions);
+        (self.started_at, self.failure) = (delivered.started_at, None);
+        self.changes.in_place = false;
+        self.gaps.clear();
+    }
+
+    pub(super) fn read_anew(&mut self, now: i64) {
+        self.go_on(Workflow::Prepare);
+        self.sources.until = Some(now.max(self.asked_at));
+        self.gaps.clear();
+        (self.resumes, self.preview) = (None, None);
+        (self.changes.in_place, self.changes.fruitless) = (false, None);
+        self.changes.is_approved = false;
+        self.changes.overtaken.take_if(|_| self.sources.inherited.is_none());
+        self.confirmed = true;
+    }
+
+    /// A new attempt that finds what the last one left.
+    pub(super) fn go_on(&mut self, workflow: Workflow) {
+        self.resumes = Some(self.basis().attempt);
+        self.attempt += 1;
+        self.workflow = workflow;
+        (self.stage, self.failure) = (None, None);
+        self.state = match workflow {
+            Workflow::Prepare => State::Planning,
+            Workflow::Produce => State::Generating,
+            Workflow::Assist => State::Archiving,
+        };
     }
 }
