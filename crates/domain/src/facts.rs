@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::Message;
-use crate::language::values::{self, ValueKind};
+use crate::language::values::{self, Value, ValueKind};
 use crate::limits::VALUE_CHARS;
 
 pub const BRIEF_VERSION: u32 = 1;
@@ -286,6 +286,12 @@ impl Fact {
         self.normalized.as_deref()?.parse().ok()
     }
 
+    /// Whether `value`, as read from `text`, is this fact's.
+    pub(crate) fn is_stated_by(&self, text: &str, value: &Value) -> bool {
+        self.value == text[value.span.clone()]
+            || self.normalized.is_some() && self.normalized == value.normalized
+    }
+
     pub(crate) fn is_quantity(&self) -> bool {
         matches!(self.kind, Kind::Date | Kind::Amount | Kind::Metric)
     }
@@ -314,6 +320,12 @@ impl Fact {
     /// Who stated the value.
     pub fn speaker(&self) -> &str {
         self.sources.first().map_or("", |source| &source.sender)
+    }
+}
+
+impl Question {
+    pub(crate) fn new(text: &str, facts: Vec<FactId>) -> Self {
+        Self { text: text.to_owned(), facts, decider: None, sources: Vec::new() }
     }
 }
 

@@ -82,7 +82,7 @@ impl Brief {
                         && ruling.sides.iter().any(|side| side == fact.shown())
                 };
                 let facts = vec![self.current().find(corrected)?.id.clone()];
-                Question { text: String::new(), facts, decider: None, sources: Vec::new() }
+                Question::new("", facts)
             }
         };
         let sides = self.sides(&dispute);

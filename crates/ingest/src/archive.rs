@@ -5,6 +5,8 @@ use std::io::{self, Cursor, Read};
 use domain::limits::INFLATED_BYTES;
 use zip::ZipArchive;
 
+pub(crate) const SIGNATURE: &[u8] = b"PK\x03\x04";
+
 pub(crate) type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// Whether all of it inflates within the limit. Nothing is kept meanwhile.

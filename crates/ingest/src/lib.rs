@@ -53,7 +53,7 @@ pub fn read_chat(path: &Path, options: &Options) -> Result<History, ChatFileErro
 fn read(path: &Path, options: &Options) -> Result<History, Problem> {
     let mut bytes = file::load(path)?;
     let mut extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if bytes.starts_with(b"PK\x03\x04") {
+    if bytes.starts_with(archive::SIGNATURE) {
         match unpack::chat(&bytes)? {
             Some(chat) => (bytes, extension) = (chat, String::new()),
             None => {

@@ -2,23 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::assemble::{assembled, drop_unused};
 use super::markdown::{self, Node};
 use super::print::{Printer, escaped};
-use super::slide::LAYOUT;
-use super::{Checker, Corpus, Problem};
-use crate::content::{
-    Block, Body, Content, Deck, Deliverable, Diagram, Document, Layout, Run, Section, Show, Slide,
-    Text, Theme,
-};
+use super::{Checker, Corpus, Draft, Problem};
+use crate::content::{Block, Body, Content, Deliverable, Diagram, Layout, Run, Show, Slide, Text};
 use crate::facts::{Brief, FactId, Status};
-use crate::limits::SLIDES;
-
-/// One deliverable in the draft format.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Draft {
-    pub deliverable: Deliverable,
-    pub markdown: String,
-}
 
 #[derive(Clone, Default)]
 pub struct Manuscript {
@@ -52,65 +41,6 @@ pub struct Checked {
     pub problems: Vec<Problem>,
     /// The passages whose change failed, and that read as they were delivered.
     pub restored: Vec<String>,
-}
-
-impl Draft {
-    /// A deck has a layout on a heading, and a diagram has nothing but diagrams and headings.
-    pub fn new(markdown: &str) -> Self {
-        let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let blocks = markdown::blocks(&markdown);
-        let mut body = blocks.iter().filter(|block| !block.starts_with('#')).peekable();
-        let deliverable = match () {
-            () if blocks.iter().any(|block| block.starts_with("## ") && LAYOUT.is_match(block)) => {
-                Deliverable::Deck
-            }
-            () if body.peek().is_some() && body.all(|block| block.starts_with("```mermaid")) => {
-                Deliverable::Diagram
-            }
-            () => Deliverable::Document,
-        };
-        Self { deliverable, markdown }
-    }
-
-    /// Without what a model says around its draft. `None` if the reply is no draft at all.
-    pub fn in_reply(deliverable: Deliverable, reply: &str) -> Option<Self> {
-        let lines: Vec<_> = reply.trim().lines().collect();
-        let is_start = |line: &&str| line.starts_with('#') || line.starts_with("```mermaid");
-        let start = lines.iter().position(is_start).unwrap_or(0);
-        let is_fenced = lines[..start].iter().any(|line| line.starts_with("```"));
-        let end = lines
-            .iter()
-            .rposition(|line| line.trim() == "```")
-            .filter(|end| is_fenced && *end > start);
-        let draft =
-            Self { deliverable, markdown: lines[start..end.unwrap_or(lines.len())].join("\n") };
-        let is_draft = lines.iter().any(|line| is_start(line) || line.contains("]("));
-        (is_draft && draft.has_a_body()).then_some(draft)
-    }
-
-    pub fn has_a_body(&self) -> bool {
-        let blocks = markdown::blocks(&self.markdown);
-        match self.deliverable {
-            Deliverable::Document => blocks.iter().any(|block| !block.starts_with('#')),
-            Deliverable::Deck => blocks.iter().any(|block| block.starts_with("## ")),
-            Deliverable::Diagram => blocks.iter().any(|block| block.starts_with("```mermaid")),
-        }
-    }
-
-    pub(super) fn passages(&self) -> Vec<String> {
-        let blocks = markdown::blocks(&self.markdown).into_iter();
-        let mut passages: Vec<String> = Vec::new();
-        for block in blocks {
-            let opens_a_slide = block.starts_with("# ") || block.starts_with("## ");
-            match passages.last_mut() {
-                Some(slide) if self.deliverable == Deliverable::Deck && !opens_a_slide => {
-                    *slide += &format!("\n\n{block}")
-                }
-                _ => passages.push(block.to_owned()),
-            }
-        }
-        passages
-    }
 }
 
 impl Manuscript {
@@ -372,122 +302,4 @@ impl Piece {
         let mut runs = texts.into_iter().flat_map(|text| &text.0);
         runs.any(|run| matches!(run, Run::Fact { fact, show: Show::Value } if is_old(fact)))
     }
-}
-
-fn assembled(pieces: Vec<(&Passage, Piece)>, frame: &Content, brief: &Brief) -> Content {
-    let has = |deliverable| pieces.iter().any(|(passage, _)| passage.deliverable == deliverable);
-    let (has_document, has_deck) = (has(Deliverable::Document), has(Deliverable::Deck));
-    let (mut sections, mut slides, mut diagrams) =
-        (vec![Section::opening(Vec::new())], Vec::new(), Vec::new());
-    let (mut title, mut above) = (None, Text::default());
-    for (Passage { id, deliverable, .. }, piece) in pieces {
-        let in_document = *deliverable == Deliverable::Document;
-        let bodies = match piece {
-            Piece::Title(words) => {
-                title = title.or(Some(words).filter(|words| !words.is_empty()));
-                continue;
-            }
-            Piece::Heading(heading) => {
-                above = heading.clone();
-                sections.extend((in_document && !heading.is_empty()).then(|| Section {
-                    id: id.clone(),
-                    heading,
-                    blocks: Vec::new(),
-                }));
-                continue;
-            }
-            Piece::Slides(pages) => {
-                slides.extend(pages);
-                continue;
-            }
-            Piece::Diagram(mut diagram) => {
-                if diagram.title.is_empty() {
-                    diagram.title = if above.is_empty() {
-                        Text::words(title.as_ref().unwrap_or(&frame.title))
-                    } else {
-                        above.clone()
-                    };
-                }
-                let body = Body::Diagram(diagram.id.clone());
-                diagrams.push(diagram);
-                vec![body]
-            }
-            Piece::Blocks(bodies) => bodies,
-        };
-        let block = |(at, body)| Block {
-            id: if at == 0 { id.clone() } else { format!("{id}-{}", at + 1) },
-            body,
-        };
-        if let Some(section) = sections.last_mut().filter(|_| in_document) {
-            section.blocks.extend(bodies.into_iter().enumerate().map(block));
-        }
-    }
-    // A heading that someone typed over nothing stays.
-    let was_bare = |id: &String| {
-        frame
-            .document
-            .iter()
-            .flat_map(|document| &document.sections)
-            .any(|own| own.id == *id && own.blocks.is_empty())
-    };
-    sections.retain(|section| !section.blocks.is_empty() || was_bare(&section.id));
-    slides.truncate(SLIDES);
-    let cover = slides
-        .iter()
-        .find(|slide: &&Slide| slide.layout == Layout::Cover)
-        .map(|cover| cover.title.plain(brief));
-    let title =
-        title.or(cover.filter(|words| !words.is_empty())).unwrap_or_else(|| frame.title.clone());
-    slides
-        .iter_mut()
-        .filter(|slide| slide.title.is_empty())
-        .for_each(|slide| slide.title = Text::words(&title));
-    let theme = frame.deck.as_ref().map_or(Theme::default(), |deck| deck.theme);
-    let content = Content {
-        title,
-        document: has_document.then_some(Document { sections }),
-        deck: has_deck.then_some(Deck { theme, slides }),
-        diagrams,
-        ..frame.clone()
-    };
-    with_own_ids(content).joined()
-}
-
-/// A passage that splits again may name its further part as an earlier split did.
-fn with_own_ids(mut content: Content) -> Content {
-    let blocks = content
-        .document
-        .iter_mut()
-        .flat_map(|document| &mut document.sections)
-        .flat_map(|section| &mut section.blocks);
-    let slides = content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
-    let lists: [Vec<&mut String>; 2] =
-        [blocks.map(|block| &mut block.id).collect(), slides.map(|slide| &mut slide.id).collect()];
-    for ids in lists {
-        let mut seen = HashSet::new();
-        for id in ids {
-            while !seen.insert(id.clone()) {
-                *id += "-1";
-            }
-        }
-    }
-    content
-}
-
-/// What was added for a sentence that is gone must not linger, since its subject is that sentence's words.
-fn drop_unused(brief: &mut Brief, before: &Brief, content: &Content) {
-    let nodes =
-        content.diagrams.iter().flat_map(|diagram| &diagram.nodes).flat_map(|node| node.texts());
-    let mut waiting: Vec<&FactId> = content.facts().chain(nodes.flat_map(Text::facts)).collect();
-    let mut used = HashSet::new();
-    while let Some(id) = waiting.pop() {
-        if let Some(fact) = brief.fact(id).filter(|_| used.insert(id.clone())) {
-            waiting.extend(&fact.restates);
-            waiting
-                .extend(fact.formula.iter().flat_map(|formula| formula.operands.iter().flatten()));
-        }
-    }
-    brief.facts.retain(|fact| {
-        used.contains(&fact.id) || !fact.is_derived() && before.fact(&fact.id).is_some()
-    });
 }

@@ -4,12 +4,15 @@
 //! content whose figures refer to facts, and the [`Problem`]s that an editor answers with [`Edits`].
 
 mod answer;
+mod assemble;
 mod blocks;
 mod checker;
 mod corpus;
+mod deliverable;
 mod edits;
 mod evidence;
 mod facts;
+mod figures;
 pub(crate) mod formula;
 mod hazard;
 mod line;
@@ -28,7 +31,8 @@ mod support;
 pub use answer::{Answer, Manner};
 pub use checker::Checker;
 pub use corpus::Corpus;
+pub use deliverable::Draft;
 pub use edits::Edits;
-pub use manuscript::{Checked, Draft, Manuscript};
+pub use manuscript::{Checked, Manuscript};
 pub use problem::Problem;
 pub use reading::Reading;

@@ -284,8 +284,7 @@ fn link(brief: &mut Brief) {
             .questions
             .iter()
             .position(|open| open.facts.is_empty() && names(&open.text, &subject));
-        let unasked =
-            Question { text: subject, facts: Vec::new(), decider: None, sources: Vec::new() };
+        let unasked = Question::new(&subject, Vec::new());
         let question = asked.map_or(unasked, |at| brief.questions.remove(at));
         let facts = sides.iter().map(|at| brief.facts[*at].id.clone()).collect();
         brief.questions.push(Question { facts, ..question });

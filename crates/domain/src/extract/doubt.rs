@@ -64,7 +64,7 @@ impl Evidence<'_> {
         let rival_in = |at: usize, known: &[&Claim]| {
             let is_near = self.unsettling[at] || self.talk[at].terms.touches(&name);
             self.loose_values(at).any(|value| {
-                known.iter().all(|claim| !is_value_of(claim, value, &self.talk[at]))
+                known.iter().all(|claim| !claim.fact.is_stated_by(self.talk[at].text, value))
                     && rivals(last, value, is_near)
             })
         };
@@ -89,7 +89,7 @@ impl Evidence<'_> {
                     let takes_a_side = || {
                         let mut values = other.values.iter();
                         values.any(|value| {
-                            standing.iter().any(|side| is_value_of(side, value, other))
+                            standing.iter().any(|side| side.fact.is_stated_by(other.text, value))
                         })
                     };
                     let is_about_it =
@@ -123,11 +123,6 @@ impl Evidence<'_> {
             move |value: &&Value| claimed.iter().all(|clause| !clause.contains(&value.span.start));
         self.talk[at].values.iter().filter(is_loose)
     }
-}
-
-fn is_value_of(claim: &Claim, value: &Value, said: &Sentence) -> bool {
-    claim.fact.value == said.text[value.span.clone()]
-        || value.normalized.is_some() && value.normalized == claim.fact.normalized
 }
 
 /// Whether the value could stand in the claim's place. `is_near` says that its words suggest so.

@@ -33,12 +33,6 @@ pub fn hand_over(said: &Message, job: &Fact, members: &[&str]) -> Option<Fact> {
         named.retain(|name| Some(*name) != owner);
     }
     let [taker] = named[..] else { return None };
-    let source = Source {
-        message_id: said.id.clone(),
-        sender: said.sender.clone(),
-        time: said.time,
-        quote: said.text.clone(),
-        ..Source::default()
-    };
+    let source = Source::new(said, &said.text);
     Some(Fact { sources: vec![source], ..Fact::new(Kind::Action, &job.subject, taker, &said.text) })
 }

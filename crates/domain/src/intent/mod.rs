@@ -60,7 +60,8 @@ struct Voiced {
 /// The latest wish that is still alive in the last messages of a chat, oldest first.
 pub fn judge(messages: &[Message]) -> Judgement {
     let skipped = messages.len().saturating_sub(WINDOW);
-    let lines: Vec<_> = messages[skipped..].iter().map(Line::read).collect();
+    let lines: Vec<_> =
+        messages[skipped..].iter().map(|each| Line::read(&each.sender, &each.text)).collect();
     let mut alive: Vec<Voiced> = Vec::new();
     let mut silence = "no deliverable is wanted";
     for (at, line) in lines.iter().enumerate() {

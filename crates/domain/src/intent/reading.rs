@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::lexicon::*;
 use super::senses;
-use crate::chat::Message;
 use crate::language::{is_han, narrow};
 
 /// Of a longer message only the two ends are read, where people put what they want.
@@ -96,8 +95,8 @@ impl Clause {
 }
 
 impl<'a> Line<'a> {
-    pub fn read(message: &'a Message) -> Self {
-        let text = both_ends(&message.text);
+    pub fn read(sender: &'a str, text: &str) -> Self {
+        let text = both_ends(text);
         let lower = text.to_ascii_lowercase().replace('-', " ");
         let units = units(&lower);
         let mut clauses = Vec::new();
@@ -122,7 +121,7 @@ impl<'a> Line<'a> {
         clauses.extend((!open.words.is_empty()).then_some(open));
         clauses.iter_mut().for_each(senses::settle);
         let classes = clauses.iter().fold(0, |all, clause| all | clause.classes);
-        Self { sender: &message.sender, text, clauses, classes }
+        Self { sender, text, clauses, classes }
     }
 
     pub fn has(&self, any: Classes) -> bool {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::lexicon::*;
 use super::reading::{Clause, Line, Word};
-use crate::chat::Message;
 use crate::language::is_han;
 use crate::language::terms::{han_pairs, latin_words};
 
@@ -85,9 +84,7 @@ pub fn same_topic(a: &str, b: &str) -> bool {
 
 /// Latin words, and pairs of Han characters, of the words that carry the subject.
 fn terms(text: &str) -> BTreeSet<String> {
-    let (id, sender) = (String::new(), String::new());
-    let message = Message { id, sender, time: None, text: text.to_owned(), reply_to: None };
-    let line = Line::read(&message);
+    let line = Line::read("", text);
     let mut terms = BTreeSet::new();
     for clause in &line.clauses {
         let runs = clause.words.chunk_by(|a, b| is_content(a) == is_content(b));

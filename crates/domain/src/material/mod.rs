@@ -2,6 +2,7 @@
 //! can each be cited.
 
 mod abridge;
+mod cutter;
 mod earlier;
 mod form;
 mod grid;

@@ -68,12 +68,7 @@ pub(super) fn tidy(brief: &mut Brief) {
     for fact in brief.facts.iter().filter(|fact| unasked.contains(&fact.id)) {
         let at = *by_subject.entry(fact.subject.clone()).or_insert(brief.questions.len());
         if at == brief.questions.len() {
-            brief.questions.push(Question {
-                text: fact.subject.clone(),
-                facts: Vec::new(),
-                decider: None,
-                sources: Vec::new(),
-            });
+            brief.questions.push(Question::new(&fact.subject, Vec::new()));
         }
         brief.questions[at].facts.push(fact.id.clone());
     }

@@ -139,11 +139,7 @@ pub fn focused(mut page: Material, topic: &str) -> Option<Material> {
 
 /// A page as it may be stored: with no personal data, and no way back to any.
 pub fn redacted(mut page: Material) -> Material {
-    let words = page.parts.iter_mut().flat_map(|part| match &mut part.body {
-        Matter::Heading(words) | Matter::Text(words) => vec![words],
-        Matter::Table(rows) => rows.iter_mut().flatten().collect(),
-        Matter::Omitted(_) => Vec::new(),
-    });
+    let words = page.parts.iter_mut().flat_map(|part| part.body.texts());
     words.chain([&mut page.name]).for_each(|words| *words = redact(words));
     page
 }

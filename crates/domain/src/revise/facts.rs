@@ -1,10 +1,10 @@
 //! Changing a delivered brief. A fact keeps its id, so every reference to it follows.
 
+use crate::chat::Message;
 use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
 use crate::language::folded;
 use crate::language::numerals::decimal;
 use crate::language::patterns::{pattern, patterns};
-use crate::language::values::Value;
 use crate::language::vocabulary::TOTAL;
 use crate::notice::Notice;
 
@@ -34,19 +34,27 @@ impl Fact {
         self.sources.splice(..0, sources.iter().cloned());
     }
 
-    /// Whether `value`, as read from `text`, is this fact's.
-    pub(super) fn is_stated_by(&self, text: &str, value: &Value) -> bool {
-        self.value == text[value.span.clone()]
-            || self.normalized.is_some() && self.normalized == value.normalized
-    }
-
     pub(super) fn says_the_same(&self, other: &Self) -> bool {
         let size = |fact: &Self| Some((fact.normalized.clone()?, fact.unit.clone()));
         self.value == other.value || size(self).is_some_and(|own| Some(own) == size(other))
     }
 }
 
+/// Whether the message stated the fact's value, and no longer does.
+pub(super) fn has_dropped(message: &Message, fact: &Fact) -> bool {
+    let states = |text: &str| folded(text).contains(&folded(&fact.value));
+    let stated = |source: &Source| source.message_id == message.id && states(&source.quote);
+    (fact.has_value() || fact.status == Status::Quoted)
+        && !fact.is_derived()
+        && fact.sources.first().is_some_and(stated)
+        && !states(&message.text)
+}
+
 impl Brief {
+    pub fn is_outdated_by(&self, message: &Message) -> bool {
+        self.facts.iter().any(|fact| has_dropped(message, fact))
+    }
+
     fn position(&self, id: &str) -> Option<usize> {
         self.facts.iter().position(|fact| fact.id == id)
     }

@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::Reviser;
 use super::echo::Echoes;
-use super::lost::run_of;
-use crate::content::{Body, Content, Node, NodeShape, Run, Section, Show, Span, Text};
-use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
+use crate::content::{Body, Content, Run, Show, Span, Text};
+use crate::facts::{Brief, Fact, FactId, Source, Status};
 use crate::language::sentences::ends;
 use crate::language::{capitalized, excerpt, folded};
 use crate::limits::VALUE_CHARS;
@@ -14,7 +12,7 @@ use crate::limits::VALUE_CHARS;
 /// Stands where a name cannot simply be left out.
 pub const OMITTED: &str = "…";
 /// The fact that a sentence is made to cite so that it goes.
-const DOOMED: &str = "doomed";
+pub(super) const DOOMED: &str = "doomed";
 /// Less is a full stop or a mended letter, and would be found in other people's words too.
 const TYPED_CHARS: usize = 4;
 
@@ -108,7 +106,7 @@ impl Loss {
         sentences.filter(|sentence| !self.is_copied_in(sentence)).collect()
     }
 
-    fn untyped(&self, words: &str) -> String {
+    pub(super) fn untyped(&self, words: &str) -> String {
         self.typed.iter().fold(words.to_owned(), |words, typed| words.replace(typed, ""))
     }
 
@@ -142,7 +140,7 @@ impl Loss {
         }
     }
 
-    fn withdraw(&self, brief: &mut Brief) {
+    pub(super) fn withdraw(&self, brief: &mut Brief) {
         let gone = self.facts_in(brief);
         let taken = brief.sources().filter(|source| self.takes(source));
         let messages: BTreeSet<_> = taken.map(|source| source.message_id.clone()).collect();
@@ -211,7 +209,7 @@ impl Loss {
     }
 
     /// What is no [`Text`], and so cites nothing.
-    fn take_from_names(&self, content: &mut Content) {
+    pub(super) fn take_from_names(&self, content: &mut Content) {
         for name in &self.files {
             content.byline = content.byline.replace(name, OMITTED);
         }
@@ -233,7 +231,7 @@ impl Loss {
     }
 
     /// Makes each sentence that repeats what goes cite [`DOOMED`].
-    fn doom(&self, text: &mut Text, brief: &Brief, is_written: bool) {
+    pub(super) fn doom(&self, text: &mut Text, brief: &Brief, is_written: bool) {
         let repeats = |spans: &[Span]| {
             let own: String = spans
                 .iter()
@@ -260,92 +258,10 @@ impl Brief {
     }
 }
 
-/// Every fact that the deliverables name, whether the brief has it or not.
-fn named(content: &mut Content) -> HashSet<FactId> {
-    let mut ids: HashSet<_> = content.facts().cloned().collect();
-    ids.extend(
-        content.texts_mut().into_iter().flat_map(|text| text.facts().cloned().collect::<Vec<_>>()),
-    );
-    ids
-}
-
-impl Reviser<'_> {
-    /// Takes the loss out of the brief, and out of the deliverables each sentence that rests on it
-    /// or repeats it. Work that it does not touch stays exactly as it is.
-    pub fn lose(&mut self, loss: &Loss) {
-        let before = self.content.clone();
-        for run in self.content.texts_mut().into_iter().flat_map(|text| &mut text.0) {
-            if let Run::Words(words) | Run::Bold { bold: words } = run {
-                *words = loss.untyped(words);
-            }
-        }
-        let withdraw = |brief: &mut Brief| {
-            loss.withdraw(brief);
-            Vec::new()
-        };
-        // A written sentence cannot take the former value in place of its own, as a composed one can.
-        if self.by_rules.is_none() {
-            self.cut(loss);
-        }
-        self.change_facts(withdraw);
-        if loss.is_echoed_in(&self.content.title) {
-            self.request.title.take_if(|title| loss.is_echoed_in(title));
-            let title = self.composer().title();
-            let old = Text::words(std::mem::replace(&mut self.content.title, title.clone()));
-            let slides = self.content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
-            slides
-                .filter(|slide| slide.title == old)
-                .for_each(|slide| slide.title = Text::words(&title));
-        }
-        self.cut(loss);
-        if self.content != before {
-            self.close_gaps();
-        }
-    }
-
-    fn cut(&mut self, loss: &Loss) {
-        loss.take_from_names(&mut self.content);
-        let (mut old, mut gone) = (self.brief.clone(), loss.facts_in(&self.brief));
-        let unknown =
-            named(&mut self.content).into_iter().filter(|id| self.brief.fact(id).is_none());
-        for id in unknown.chain([DOOMED.to_owned()]) {
-            old.facts.push(Fact { id: id.clone(), ..Fact::new(Kind::Statement, "", "", "") });
-            gone.insert(id);
-        }
-        for text in self.content.texts_mut() {
-            loss.doom(text, &old, self.by_rules.is_none());
-        }
-        if !named(&mut self.content).is_disjoint(&gone) {
-            let whole = self.brief.clone();
-            self.brief.facts.retain(|fact| !gone.contains(&fact.id));
-            self.drop_lost(&old, &[]);
-            self.brief = whole;
-        }
-    }
-
-    /// A section needs a heading, and a diagram a node.
-    fn close_gaps(&mut self) {
-        self.content = self.content.clone().joined().tidied();
-        let sections = self.content.document.iter_mut().flat_map(|document| &mut document.sections);
-        for section in
-            sections.filter(|section| section.id != Section::OPENING && section.heading.is_empty())
-        {
-            section.heading = Text::words(OMITTED);
-        }
-        for diagram in &mut self.content.diagrams {
-            let is_blank = |node: &&Node| node.texts().iter().all(|text| text.is_empty());
-            let blank: Vec<_> =
-                diagram.nodes.iter().filter(is_blank).map(|node| node.id.clone()).collect();
-            blank.iter().for_each(|id| diagram.remove(id));
-            if diagram.nodes.is_empty() {
-                diagram.nodes.push(Node {
-                    id: format!("{}n1", diagram.id),
-                    shape: NodeShape::Step,
-                    label: Text::words(OMITTED),
-                    detail: Text::default(),
-                    facts: Vec::new(),
-                });
-            }
-        }
+pub(super) fn run_of(span: &Span) -> Run {
+    match span.fact {
+        Some((fact, show)) => Run::Fact { fact: fact.id.clone(), show },
+        None if span.bold => Run::Bold { bold: span.text.to_owned() },
+        None => Run::Words(span.text.to_owned()),
     }
 }

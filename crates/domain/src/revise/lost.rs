@@ -3,16 +3,9 @@
 use std::collections::HashSet;
 
 use super::Reviser;
-use crate::content::{Item, Layout, Run, Span, Text};
-use crate::facts::{Brief, FactId, Status};
-
-pub(super) fn run_of(span: &Span) -> Run {
-    match span.fact {
-        Some((fact, show)) => Run::Fact { fact: fact.id.clone(), show },
-        None if span.bold => Run::Bold { bold: span.text.to_owned() },
-        None => Run::Words(span.text.to_owned()),
-    }
-}
+use super::loss::{DOOMED, Loss, OMITTED, run_of};
+use crate::content::{Content, Item, Layout, Node, NodeShape, Run, Section, Span, Text};
+use crate::facts::{Brief, Fact, FactId, Kind, Status};
 
 /// The text without each sentence that refers to such a fact.
 fn without(text: &Text, brief: &Brief, is_gone: impl Fn(&FactId) -> bool) -> Text {
@@ -103,4 +96,92 @@ impl Reviser<'_> {
             *text = without(text, old, gone);
         }
     }
+
+    /// Takes the loss out of the brief, and out of the deliverables each sentence that rests on it
+    /// or repeats it. Work that it does not touch stays exactly as it is.
+    pub fn lose(&mut self, loss: &Loss) {
+        let before = self.content.clone();
+        for run in self.content.texts_mut().into_iter().flat_map(|text| &mut text.0) {
+            if let Run::Words(words) | Run::Bold { bold: words } = run {
+                *words = loss.untyped(words);
+            }
+        }
+        let withdraw = |brief: &mut Brief| {
+            loss.withdraw(brief);
+            Vec::new()
+        };
+        // A written sentence cannot take the former value in place of its own, as a composed one can.
+        if self.by_rules.is_none() {
+            self.cut(loss);
+        }
+        self.change_facts(withdraw);
+        if loss.is_echoed_in(&self.content.title) {
+            self.request.title.take_if(|title| loss.is_echoed_in(title));
+            let title = self.composer().title();
+            let old = Text::words(std::mem::replace(&mut self.content.title, title.clone()));
+            let slides = self.content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
+            slides
+                .filter(|slide| slide.title == old)
+                .for_each(|slide| slide.title = Text::words(&title));
+        }
+        self.cut(loss);
+        if self.content != before {
+            self.close_gaps();
+        }
+    }
+
+    fn cut(&mut self, loss: &Loss) {
+        loss.take_from_names(&mut self.content);
+        let (mut old, mut gone) = (self.brief.clone(), loss.facts_in(&self.brief));
+        let unknown =
+            named(&mut self.content).into_iter().filter(|id| self.brief.fact(id).is_none());
+        for id in unknown.chain([DOOMED.to_owned()]) {
+            old.facts.push(Fact { id: id.clone(), ..Fact::new(Kind::Statement, "", "", "") });
+            gone.insert(id);
+        }
+        for text in self.content.texts_mut() {
+            loss.doom(text, &old, self.by_rules.is_none());
+        }
+        if !named(&mut self.content).is_disjoint(&gone) {
+            let whole = self.brief.clone();
+            self.brief.facts.retain(|fact| !gone.contains(&fact.id));
+            self.drop_lost(&old, &[]);
+            self.brief = whole;
+        }
+    }
+
+    /// A section needs a heading, and a diagram a node.
+    fn close_gaps(&mut self) {
+        self.content = self.content.clone().joined().tidied();
+        let sections = self.content.document.iter_mut().flat_map(|document| &mut document.sections);
+        for section in
+            sections.filter(|section| section.id != Section::OPENING && section.heading.is_empty())
+        {
+            section.heading = Text::words(OMITTED);
+        }
+        for diagram in &mut self.content.diagrams {
+            let is_blank = |node: &&Node| node.texts().iter().all(|text| text.is_empty());
+            let blank: Vec<_> =
+                diagram.nodes.iter().filter(is_blank).map(|node| node.id.clone()).collect();
+            blank.iter().for_each(|id| diagram.remove(id));
+            if diagram.nodes.is_empty() {
+                diagram.nodes.push(Node {
+                    id: format!("{}n1", diagram.id),
+                    shape: NodeShape::Step,
+                    label: Text::words(OMITTED),
+                    detail: Text::default(),
+                    facts: Vec::new(),
+                });
+            }
+        }
+    }
+}
+
+/// Every fact that the deliverables name, whether the brief has it or not.
+fn named(content: &mut Content) -> HashSet<FactId> {
+    let mut ids: HashSet<_> = content.facts().cloned().collect();
+    ids.extend(
+        content.texts_mut().into_iter().flat_map(|text| text.facts().cloned().collect::<Vec<_>>()),
+    );
+    ids
 }

@@ -11,7 +11,6 @@ mod derived;
 mod diff;
 mod echo;
 mod edit;
-mod edited;
 mod facts;
 mod gist;
 mod judge;
@@ -34,10 +33,13 @@ pub use merge::merge;
 pub use plain::{Understood, is_instruction, without_wishes};
 pub use watch::{Cause, Correction, Watch, may_correct};
 
+use crate::chat::Message;
 use crate::compose::{Amendment, Composer, Plan};
 use crate::content::Content;
 use crate::edit::Op;
+use crate::extract;
 use crate::facts::{Brief, Fact, Kind, Source, Status};
+use crate::language::naming::{best, likeness};
 use crate::notice::Notice;
 use crate::request::Request;
 use crate::ruling::Ruling;
@@ -123,6 +125,34 @@ impl Reviser<'_> {
                 }
             }
             Vec::new()
+        });
+    }
+
+    /// A value follows its message as that now reads. With none in its place, the message is dropped.
+    pub fn reread(&mut self, message: &Message) {
+        let now = extract::stated(std::slice::from_ref(message));
+        self.change_facts(|brief| {
+            let outdated: Vec<_> = brief
+                .facts
+                .iter()
+                .filter(|fact| facts::has_dropped(message, fact))
+                .cloned()
+                .collect();
+            let mut notices = Vec::new();
+            for old in outdated {
+                let alike = now.current().filter(|new| new.kind == old.kind);
+                let new = best(alike, |new| 1 + likeness(&old.subject, &new.subject));
+                notices.push(Notice::MessageEdited {
+                    subject: old.subject.clone(),
+                    old: old.shown().to_owned(),
+                    new: new.map(|new| new.shown().to_owned()),
+                });
+                match new {
+                    Some(new) => notices.extend(brief.replace(&old.id, new.clone())),
+                    None => brief.withdraw(&message.id),
+                }
+            }
+            notices
         });
     }
 }

@@ -6,9 +6,11 @@ mod xlsx;
 use domain::material::Unreadable;
 use domain::office::{Edit, Fault};
 
+use crate::archive;
+
 /// The file with those cells changed. It survives a panic, as [`crate::read_material`] does.
 pub fn edit_table(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, Fault> {
-    let edit = || match bytes.starts_with(b"PK\x03\x04") {
+    let edit = || match bytes.starts_with(archive::SIGNATURE) {
         true => xlsx::edit(bytes, edits),
         false => csv::edit(bytes, edits),
     };

@@ -3,7 +3,6 @@
 
 use std::collections::HashMap;
 use std::io::{Cursor, Write};
-use std::ops::Range;
 
 use domain::material::{Unreadable, column_letters};
 use domain::office::{Edit, Entry, Fault};
@@ -12,21 +11,7 @@ use roxmltree::Node;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::material::package::{Element, Package, parse};
-
-const WORKBOOK: &str = "xl/workbook.xml";
-
-type Splice = (Range<usize>, String);
-
-fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
-    splices.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut whole, mut end) = (String::new(), 0);
-    for (range, new) in splices {
-        whole.extend([&text[end..range.start], &new]);
-        end = range.end;
-    }
-    whole + &text[end..]
-}
+use crate::material::package::{Element, Package, Splice, WORKBOOK, parse, spliced};
 
 /// `x:` where the file writes `<x:row>`.
 fn prefix<'a>(text: &'a str, node: Node) -> &'a str {
@@ -39,11 +24,7 @@ fn escaped(text: &str) -> String {
         |c: char| c.is_control() && !c.is_whitespace() || c > '\u{fffd}' && c < '\u{10000}',
         "",
     );
-    allowed
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace("_x", "_x005F_x")
+    html_escape::encode_text(&allowed).replace("_x", "_x005F_x")
 }
 
 fn column_of(cell: Node) -> Option<usize> {

@@ -29,7 +29,7 @@ const FORMATS: &[&dyn Format] = &[
     &feishu_api::FeishuApi,
     &chatlab::ChatLab,
     &weflow::WeFlow,
-    &wechatmsg::WeChatMsg,
+    &wechatmsg::TABLE,
     &qq_exporter::QqExporter,
     &slack::Slack,
     &telegram::Telegram,
@@ -40,7 +40,7 @@ const FORMATS: &[&dyn Format] = &[
     &minutes::Minutes,
     &wechat_text::WeChatText,
     &plain_json::PlainJson,
-    &plain_table::PlainTable,
+    &plain_table::TABLE,
 ];
 
 pub(crate) trait Format {

@@ -1,26 +1,13 @@
 //! WeChatMsg's (留痕, MemoTrace) tables, with the older English header or the newer Chinese one. Its
 //! text export is in `wechat_text`.
 
-use super::{Format, Input};
 use crate::draft::{Draft, Drafts};
 use crate::error::Problem;
 use crate::table::{Header, Row, Table};
 use crate::time::Stamp;
 use crate::wordless::Kind;
 
-const TABLE: Table = Table { header, row };
-
-pub(super) struct WeChatMsg;
-
-impl Format for WeChatMsg {
-    fn recognises(&self, input: &Input) -> bool {
-        TABLE.fits(input)
-    }
-
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
-        TABLE.read(input)
-    }
-}
+pub(super) const TABLE: Table = Table { header, row };
 
 fn header(row: &[&str]) -> Option<Header> {
     Header::naming(row, "StrContent", &["Type"])

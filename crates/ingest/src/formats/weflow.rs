@@ -17,11 +17,11 @@ pub(super) struct WeFlow;
 
 impl Format for WeFlow {
     fn recognises(&self, input: &Input) -> bool {
-        input.has_object(is_message) || TABLE.fits(input)
+        input.has_object(is_message) || TABLE.recognises(input)
     }
 
     fn read(&self, input: &Input) -> Result<Drafts, Problem> {
-        if TABLE.fits(input) {
+        if TABLE.recognises(input) {
             return TABLE.read(input);
         }
         let mut drafts = Drafts::default();

@@ -8,7 +8,7 @@ use roxmltree::Node;
 use super::drawing::{self, Links};
 use super::grid::{Rows, set};
 use super::number::{Format, Precision};
-use super::package::{Element, Package, is_true, parse};
+use super::package::{Element, Package, is_on, parse};
 use super::{COLUMNS, Outcome, Parts};
 
 /// By their position in the series.
@@ -76,8 +76,7 @@ fn cached(holder: Option<Node>, in_1904: bool, axis: Option<&str>) -> Points {
 
 /// A row for each category and a column for each series. Series with other categories get another.
 fn tables(chart: Node) -> Vec<Rows> {
-    let in_1904 =
-        chart.at(&["date1904"]).is_some_and(|own| is_true(own.value("val").or(Some("1"))));
+    let in_1904 = is_on(chart.at(&["date1904"]));
     let axis = chart.descendants().find(|node| node.name() == "dateAx").map(|axis| {
         let code = axis.at(&["numFmt"]).and_then(|format| format.value("formatCode"));
         code.filter(|code| Format::new(code, false).is_date()).unwrap_or("yyyy-mm-dd")

@@ -7,7 +7,7 @@ use roxmltree::Node;
 
 use super::drawing::{self, Links};
 use super::grid::{Written, written_rows};
-use super::package::{Element, Package, is_true, parse};
+use super::package::{Element, Package, is_on, parse};
 use super::runs::{Runs, Said, Setting, drawn};
 use super::text::{could_be_heading, numbered_level};
 use super::{COLUMNS, Outcome, Parts, chart};
@@ -29,10 +29,9 @@ enum Role {
 struct Styles<'a>(HashMap<&'a str, Node<'a, 'a>>);
 
 pub(super) fn read(package: &mut Package, main: &str, parts: &mut Parts) -> Outcome {
-    let (relations, links) = (package.relations(main)?, package.links(main)?);
+    let links = package.links(main)?;
     let mut part = |kind: &str| {
-        let link = relations.iter().find(|link| link.kind() == kind && package.has(&link.target));
-        link.map_or(Ok("<none/>".to_owned()), |link| package.text(&link.target))
+        package.related(main, kind).map(|text| text.unwrap_or_else(|| "<none/>".to_owned()))
     };
     let (styles, notes) = (part("styles")?, [part("footnotes")?, part("endnotes")?]);
     let (styles, text) = (parse(&styles)?, package.text(main)?);
@@ -133,10 +132,6 @@ fn is_one_line(equation: Node) -> bool {
 
 fn is_deleted(row: Node) -> bool {
     row.at(&["trPr", "del"]).is_some()
-}
-
-fn is_on(property: Option<Node>) -> bool {
-    property.is_some_and(|set| is_true(set.value("val").or(Some("1"))))
 }
 
 fn is_bold(paragraph: Node) -> bool {

@@ -31,6 +31,8 @@ use domain::office::{Home, Table};
 pub use encoding::{SourceEncoding, UnknownEncoding};
 use package::Package;
 
+use crate::archive;
+
 /// What a reader keeps of a table. A task uses less, and says so.
 const ROWS: usize = 1 << 20;
 const COLUMNS: usize = 64;
@@ -99,9 +101,9 @@ fn read(bytes: &[u8], parts: &mut Parts) -> Outcome {
     let ending = parts.name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase());
     match ending.as_deref().unwrap_or_default() {
         _ if bytes.is_empty() => Err(Unreadable::Empty),
-        _ if bytes.starts_with(b"PK\x03\x04") => {
+        _ if bytes.starts_with(archive::SIGNATURE) => {
             let mut package = Package::open(bytes)?;
-            if package.has(xlsx::WORKBOOK) {
+            if package.has(package::WORKBOOK) {
                 return xlsx::read(&mut package, parts);
             }
             match package.main_part()? {

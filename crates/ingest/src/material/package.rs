@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
+use std::ops::Range;
 
 use domain::material::Unreadable;
 use roxmltree::{Document, Node, ParsingOptions};
@@ -10,6 +11,7 @@ use zip::ZipArchive;
 use super::Outcome;
 use crate::archive::{Archive, is_within_limit};
 
+pub(crate) const WORKBOOK: &str = "xl/workbook.xml";
 const NODES: u32 = 3_000_000;
 
 pub(crate) struct Package<'a>(Archive<'a>);
@@ -69,6 +71,13 @@ impl<'a> Package<'a> {
         Ok(self.relations(part)?.into_iter().map(|link| (link.id, link.target)).collect())
     }
 
+    /// The text of the first part of this kind that `part` refers to.
+    pub fn related(&mut self, part: &str, kind: &str) -> Outcome<Option<String>> {
+        let relations = self.relations(part)?;
+        let link = relations.iter().find(|link| link.kind() == kind && self.has(&link.target));
+        link.map(|link| self.text(&link.target)).transpose()
+    }
+
     pub fn relations(&mut self, part: &str) -> Outcome<Vec<Relation>> {
         let (folder, name) = part.rsplit_once('/').unwrap_or(("", part));
         let list = resolved(folder, &format!("_rels/{name}.rels"));
@@ -109,6 +118,27 @@ pub(crate) fn parse(text: &str) -> Outcome<Document<'_>> {
         roxmltree::Error::NodesLimitReached => Unreadable::TooLarge,
         _ => Unreadable::Corrupt,
     })
+}
+
+/// A stretch of a part's XML, and what takes its place.
+pub(crate) type Splice = (Range<usize>, String);
+
+/// A splice inside a stretch that another replaces is dropped.
+pub(crate) fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
+    splices.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+    for (range, new) in splices {
+        if range.start >= done {
+            edited.extend([&text[done..range.start], &new]);
+            done = range.end;
+        }
+    }
+    edited + &text[done..]
+}
+
+/// Whether a switch such as `<b/>` or `<strike val="1"/>` is there and on.
+pub(super) fn is_on(switch: Option<Node>) -> bool {
+    switch.is_some_and(|switch| is_true(switch.value("val").or(Some("1"))))
 }
 
 pub(super) fn is_true(value: Option<&str>) -> bool {

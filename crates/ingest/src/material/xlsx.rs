@@ -10,12 +10,11 @@ use regex::Captures;
 use roxmltree::Node;
 
 use super::number::{Format, built_in};
-use super::package::{Element, Package, is_true, parse};
+use super::package::{Element, Package, WORKBOOK, is_on, is_true, parse};
 use super::runs::Setting;
 use super::sheet::{self, Rich, Sheet, Style, Value};
 use super::{Outcome, Parts, drawing};
 
-pub(super) const WORKBOOK: &str = "xl/workbook.xml";
 const LAST_ROW: usize = 1 << 20;
 
 patterns! { pattern:
@@ -27,10 +26,7 @@ pub(super) fn read(package: &mut Package, parts: &mut Parts) -> Outcome {
     let document = parse(&text)?;
     let workbook = document.root_element();
     let is_set = |element, name| is_true(workbook.at(&[element]).and_then(|own| own.value(name)));
-    let mut part = |kind: &str| {
-        let link = relations.iter().find(|link| link.kind() == kind && package.has(&link.target));
-        link.map(|link| package.text(&link.target)).transpose()
-    };
+    let mut part = |kind| package.related(WORKBOOK, kind);
     let styles = part("styles")?.map(|text| styles(&text, is_set("workbookPr", "date1904")));
     let styles = styles.transpose()?.unwrap_or_default();
     let strings =
@@ -102,11 +98,7 @@ fn styles(text: &str, in_1904: bool) -> Outcome<Vec<Style>> {
     let codes: HashMap<_, _> = listed("numFmts", "numFmt")
         .filter_map(|format| Some((number(format, "numFmtId")?, format.value("formatCode")?)))
         .collect();
-    let setting = |font: Node| {
-        let struck =
-            font.at(&["strike"]).is_some_and(|own| is_true(own.value("val").or(Some("1"))));
-        Setting::new(struck, None)
-    };
+    let setting = |font: Node| Setting::new(is_on(font.at(&["strike"])), None);
     let fonts: Vec<_> = listed("fonts", "font").map(setting).collect();
     let mut formats = HashMap::new();
     let style = |style: Node| {

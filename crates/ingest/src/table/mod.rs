@@ -6,7 +6,7 @@ pub(crate) mod workbook;
 use crate::draft::Drafts;
 use crate::error::{Cause, Place, Problem};
 use crate::fields::{Field, Fields};
-use crate::formats::Input;
+use crate::formats::{Format, Input};
 
 /// How many filled rows, such as a title and export details, may stand above the header.
 const ROWS_ABOVE_HEADER: usize = 30;
@@ -20,8 +20,8 @@ pub(crate) struct Table {
     pub row: fn(&Row, &mut Drafts) -> Result<(), Problem>,
 }
 
-impl Table {
-    pub(crate) fn fits(&self, input: &Input) -> bool {
+impl Format for Table {
+    fn recognises(&self, input: &Input) -> bool {
         match input {
             Input::Json { .. } => false,
             Input::Text(text) => delimited::separator(text, self).is_some(),
@@ -31,14 +31,16 @@ impl Table {
         }
     }
 
-    pub(crate) fn read(&self, input: &Input) -> Result<Drafts, Problem> {
+    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
         if let Input::Workbook { bytes, .. } = input {
             return workbook::read(bytes, self);
         }
         let separator = delimited::separator(input.text(), self).ok_or(Cause::NoHeader)?;
         delimited::read(input.text(), separator, self)
     }
+}
 
+impl Table {
     fn read_row(&self, row: &Row, drafts: &mut Drafts) -> Result<(), Problem> {
         if row.is_dressing() { Ok(()) } else { (self.row)(row, drafts) }
     }

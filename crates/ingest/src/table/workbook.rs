@@ -14,6 +14,7 @@ use crate::archive::is_within_limit;
 use crate::draft::Drafts;
 use crate::error::{Cause, Place, Problem};
 use crate::fields::LONGEST_NAME_BYTES;
+use crate::material::package::WORKBOOK;
 use crate::time::from_serial;
 
 pub(crate) type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
@@ -81,7 +82,7 @@ fn check_archive(bytes: &[u8]) -> Result<(), Cause> {
         return Err(Cause::OtherKind("a Word document"));
     } else if holds("ppt/presentation.xml") {
         return Err(Cause::OtherKind("a PowerPoint deck"));
-    } else if !holds("xl/workbook.xml") {
+    } else if !holds(WORKBOOK) {
         return Err(Cause::OtherKind(
             "a ZIP archive with no workbook, WhatsApp chat or Slack export",
         ));

@@ -17,6 +17,7 @@ use domain::material::Unreadable;
 
 use self::bare::Bare;
 use self::spots::Master;
+use crate::archive;
 use crate::material::is_locked;
 use crate::material::package::{Element, Package, parse};
 
@@ -42,7 +43,7 @@ pub fn read_template(bytes: &[u8]) -> Result<(Look, Vec<u8>), Unfit> {
     match bytes {
         _ if bytes.len() > SOURCE_BYTES => Err(Unfit::TooLarge),
         _ if is_locked(bytes) => Err(Unfit::Encrypted),
-        _ if !bytes.starts_with(b"PK\x03\x04") => Err(Unfit::NotPptx),
+        _ if !bytes.starts_with(archive::SIGNATURE) => Err(Unfit::NotPptx),
         _ => catch_unwind(|| read(bytes)).unwrap_or(Err(Unfit::Corrupt)),
     }
 }

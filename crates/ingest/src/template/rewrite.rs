@@ -1,20 +1,17 @@
 //! Changes to a template's XML, made in place so that the rest stays as its author saved it.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use roxmltree::Node;
 
 use super::spots::{kind_of, shapes};
 use super::{Outcome, unfit};
-use crate::material::package::{Element, parse};
+use crate::material::package::{Element, parse, spliced};
 
 const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 /// The renderer gives the master the id before this.
 const FIRST_LAYOUT_ID: u64 = 2_147_483_649;
 const CHINESE_FONT: &str = "Microsoft YaHei";
-
-type Edit = (Range<usize>, String);
 
 /// Scaled to our page, and without what refers to a relationship that is not `kept`.
 pub(super) fn fitted(text: &str, scale: f64, kept: &HashSet<String>) -> Outcome<String> {
@@ -41,7 +38,7 @@ pub(super) fn fitted(text: &str, scale: f64, kept: &HashSet<String>) -> Outcome<
             }
         }
     }
-    Ok(applied(text, edits))
+    Ok(spliced(text, edits))
 }
 
 /// For an attribute that holds a length, the least that the schema allows.
@@ -94,23 +91,9 @@ pub(super) fn with_fonts(theme: &str, master: &str) -> Outcome<String> {
             }
         }
     }
-    Ok(applied(theme, edits))
+    Ok(spliced(theme, edits))
 }
 
 fn face<'a>(font: Node<'a, 'a>) -> Option<&'a str> {
     font.value("typeface").filter(|name| !name.is_empty())
-}
-
-/// An edit inside a removed element goes with it.
-fn applied(text: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|(range, _)| range.start);
-    let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
-    for (range, new) in edits {
-        if range.start >= done {
-            edited.push_str(&text[done..range.start]);
-            edited.push_str(&new);
-            done = range.end;
-        }
-    }
-    edited + &text[done..]
 }

@@ -175,10 +175,9 @@ impl<'a> Layout<'a> {
 
     /// The colour behind a spot, or `None` where a picture or a drawing is there.
     pub fn behind(&self, spot: &Spot) -> Option<Rgb> {
-        let [x, y, w, h] = spot.area;
-        let share = |[left, top, width, height]: [u16; 4]| {
-            let across = (x + w).min(left + width).saturating_sub(x.max(left));
-            let down = (y + h).min(top + height).saturating_sub(y.max(top));
+        let [.., w, h] = spot.area;
+        let share = |area| {
+            let [across, down] = artwork::shared(spot.area, area);
             f32::from(across) * f32::from(down) / (f32::from(w) * f32::from(h))
         };
         let mut ground = match [self.root, self.master].iter().find_map(|it| it.at(&["cSld", "bg"]))
