@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use app::policy::Policy;
 use app::ports::MINUTE;
-use domain::triage::Lines;
+use domain::triage::Thresholds;
 use sandbox::{Appointment, Department};
 use serde_json::json;
 use support::desk::{self, CHATTER, NEWS, OUTAGE};
@@ -147,7 +147,8 @@ async fn three_p0_in_two_minutes_suggest_ending_focus() {
 async fn a_model_decides_only_near_a_line_and_the_rule_stands_if_it_fails() {
     let text = "帮忙看下排期";
     for (ruling, expected) in [(Some("P2"), "P2"), (Some("P0"), "P1"), (None, "P1")] {
-        let policy = Policy { lines: Lines { p1: 0.42, ..Lines::default() }, ..Policy::default() };
+        let policy =
+            Policy { lines: Thresholds { p1: 0.42, ..Thresholds::default() }, ..Policy::default() };
         let bot = Setup { policy, ..Setup::with_model().await }.start().await;
         match ruling {
             Some(level) => bot.model().says("triage", json!({"level": level})),

@@ -9,9 +9,9 @@ use app::policy::Policy;
 use app::ports::{Stop, Toolbox};
 use app::settings::Source;
 use domain::chat::Message;
-use domain::guard::rules::{Leave, Point};
+use domain::guard::rules::{Clearance, Point};
 use domain::guard::{injection, personal};
-use domain::intent::{self, Wish};
+use domain::intent::{self, ImpliedRequest};
 use domain::office::Fault;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -91,7 +91,7 @@ fn guard(Guarded { mut text, tool, mut arguments }: Guarded, policy: &Policy) ->
             .ok_or(Fault::UnknownTool(name))
             .and_then(|spec| admit(rules, spec, &mut arguments, false));
         answer["tool"] = json!({
-            "leave": leave.as_ref().unwrap_or(&Leave::Deny),
+            "leave": leave.as_ref().unwrap_or(&Clearance::Deny),
             "why": leave.clone().err().map(|fault| Stop::from(fault).name()),
             "risk": spec.map(|spec| spec.risk),
             "needs": spec.map(|spec| spec.permission),
@@ -111,7 +111,7 @@ fn wish(talk: Talk) -> Value {
     };
     let messages: Vec<_> = talk.messages.into_iter().enumerate().map(message).collect();
     let judgement = intent::judge(&messages);
-    let wish = judgement.wish.as_ref();
+    let wish = judgement.request.as_ref();
     json!({
         "task": wish.is_some(),
         "reasons": judgement.reasons,
@@ -123,7 +123,7 @@ fn wish(talk: Talk) -> Value {
 }
 
 /// What the bot would have to ask before it could start.
-fn gaps(wish: &Wish) -> Vec<&'static str> {
+fn gaps(wish: &ImpliedRequest) -> Vec<&'static str> {
     [(wish.deliverables.is_empty(), "form"), (wish.topic.is_none() && !wish.has_source, "topic")]
         .into_iter()
         .filter_map(|(missing, gap)| missing.then_some(gap))

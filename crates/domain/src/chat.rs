@@ -3,7 +3,7 @@
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{TALK_BYTES, TALK_PIECES};
+use crate::limits::{CHAT_TEXT_BYTES, CHAT_TEXT_PIECES};
 use crate::task::Place;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,8 +29,8 @@ pub fn is_within_limits(messages: &[Message]) -> bool {
         sentences.count() + figures.count()
     };
     messages.iter().map(|message| message.sender.len() + message.text.len()).sum::<usize>()
-        <= TALK_BYTES
-        && messages.iter().map(pieces).sum::<usize>() <= TALK_PIECES
+        <= CHAT_TEXT_BYTES
+        && messages.iter().map(pieces).sum::<usize>() <= CHAT_TEXT_PIECES
 }
 
 /// How many messages on either side are shown with a cited one.

@@ -17,7 +17,7 @@ pub type FactId = String;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Brief {
     pub version: u32,
-    /// What the talk is about, in a few of its own words.
+    /// What the chat is about, in a few of its own words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
     pub facts: Vec<Fact>,
@@ -213,7 +213,7 @@ impl Brief {
         self.questions.iter().filter(|question| !question.facts.is_empty())
     }
 
-    /// The fact that stands in this one's place now, if any does.
+    /// The fact itself or, if it was superseded, its latest replacement.
     pub(crate) fn standing<'a>(&'a self, fact: &'a Fact) -> Option<&'a Fact> {
         let next = |old: &&Fact| self.listed().find(|new| new.supersedes.contains(&old.id));
         let line = std::iter::successors(Some(fact), next).take(self.facts.len());
@@ -301,7 +301,7 @@ impl Fact {
         self.formula.is_some() || self.restates.is_some()
     }
 
-    /// The start of another spelling of it.
+    /// A copy that is marked as another spelling of this fact.
     pub(crate) fn restated(&self) -> Self {
         Self {
             restates: Some(self.id.clone()),

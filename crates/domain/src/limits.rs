@@ -3,12 +3,12 @@
 pub const CALLBACK_BYTES: usize = 512 * 1024;
 pub const MESSAGES: usize = 20_000;
 /// The text of a task's messages, and the sentences and figures in it.
-pub const TALK_BYTES: usize = 8 * 1024 * 1024;
-pub const TALK_PIECES: usize = 400_000;
+pub const CHAT_TEXT_BYTES: usize = 8 * 1024 * 1024;
+pub const CHAT_TEXT_PIECES: usize = 400_000;
 pub const CHAT_FILE_BYTES: u64 = 32 * 1024 * 1024;
 pub const INFLATED_BYTES: u64 = 200 * 1024 * 1024;
 pub const VOICE_SECONDS: usize = 60;
-/// Files and links that are only shared in the talk, and not pointed at. The newest are read.
+/// Files and links that are only shared in the chat, and not pointed at. The newest are read.
 pub const SHARED_SOURCES: usize = 5;
 /// In one Feishu source: a document's blocks, a spreadsheet's cells with the blank ones, a base's records.
 pub const SOURCE_BLOCKS: usize = 20_000;
@@ -36,7 +36,7 @@ pub const LIVE_BYTES: usize = 4 * 1024 * 1024;
 /// Sources given at once, and the size of each as a file.
 pub const SOURCES: usize = 20;
 pub const SOURCE_BYTES: usize = 30 * 1024 * 1024;
-/// In base64 it stays under 10 MB.
+/// One picture for a model. In base64 it stays under 10 MB.
 pub const PICTURE_BYTES: usize = 7 * 1024 * 1024;
 /// Of one file's scanned pages and large pictures, how many a model reads.
 pub const PICTURES_IN_A_FILE: usize = 20;
@@ -52,7 +52,7 @@ pub const PART_BYTES: usize = 500;
 /// A table of up to this many rows is listed whole. A longer one is totalled, and its start listed.
 pub const TABLE_ROWS: usize = 200;
 pub const TABLE_COLUMNS: usize = 40;
-/// In the long tables of all of a task's files.
+/// Cells in the long tables of all of a task's files.
 pub const TABLE_CELLS: usize = 2_000_000;
 /// What a digest quotes of one source.
 pub const SOURCE_SENTENCES: usize = 2000;
@@ -68,11 +68,11 @@ pub const FOCUS_MINUTES: u32 = 720;
 pub const DRAFT_CHARS: usize = 2000;
 pub const NOTE_CHARS: usize = 1000;
 pub const IMPORT_CHARS: usize = 20_000;
-/// At one level; on one person's lists; one person's schedules.
+/// Notes at one level, people on one person's lists, and one person's schedules.
 pub const NOTES: usize = 50;
 pub const PEOPLE: usize = 50;
 pub const SCHEDULES: usize = 20;
-/// In one group's, or one person's, knowledge base.
+/// Documents and passages in one group's, or one person's, knowledge base.
 pub const DOCUMENTS: usize = 1000;
 pub const PASSAGES: usize = 20_000;
 /// The turns of one request to the tools, and one person's calls to them.
@@ -81,5 +81,5 @@ pub const TOOL_CALLS_PER_MINUTE: u32 = 60;
 /// A change must fit its card whole.
 pub const CHANGE_BYTES: usize = 15_000;
 pub const CHANGE_LINES: usize = 40;
-/// In an uploaded table that a tool opens.
+/// Rows in an uploaded table that a tool opens.
 pub const TOOL_ROWS: usize = 50_000;

@@ -37,9 +37,9 @@ pub enum Notice {
     RulesRead {
         parts: usize,
     },
-    /// Likewise for joining the parts of a long chat.
+    /// The model's replies were unusable, so rules joined the parts of a long chat.
     RulesMerged,
-    /// Likewise for writing a deliverable.
+    /// The model's replies were unusable, so rules wrote a deliverable.
     RulesWrote,
     /// Messages that tried to instruct the bot, and were left out.
     Withheld {
@@ -102,7 +102,7 @@ pub enum Notice {
     },
     /// The writer's reply ended early, and was taken as far as it went.
     DraftCutOff,
-    /// Even the notes on the talk were too long for the model, so the oldest were left out.
+    /// Even the notes on the chat were too long for the model, so the oldest were left out.
     TalkAbridged,
     /// The editor's reason for leaving a part of an instruction undone.
     Declined {
@@ -136,7 +136,7 @@ pub enum Notice {
     },
     /// The model gave no move that could be made, so rules chose one.
     RulesResearched,
-    /// The talk is about something other than the request's topic, and was not used.
+    /// The chat is about something other than the request's topic, and was not used.
     TalkSetAside,
     /// Claims from the model's own knowledge, each marked so.
     Unsourced {
@@ -244,7 +244,8 @@ pub enum Notice {
     MoreEditsKept {
         places: usize,
     },
-    /// Likewise for a whiteboard, with the labels that are new in this version.
+    /// A person's change to a whiteboard was kept. `offered` has the labels that are new in this
+    /// version.
     BoardKept {
         section: String,
         offered: String,

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::facts::{Brief, Fact, FactId, Kind, Question, Source, Status};
 use crate::language::values;
 
-/// The owner's word on a dispute. It names the dispute by what it says, so it outlives a new reading.
+/// The owner's decision on a dispute. It names the dispute by subject and values, since fact ids
+/// change when the chat is read again.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ruling {
     pub subject: String,
@@ -17,7 +18,7 @@ pub struct Ruling {
 }
 
 impl Ruling {
-    /// A new reading may word the subject differently, but not the values that people typed.
+    /// Reading the chat again may reword the subject, but not the values that people typed.
     pub fn is_about(&self, subject: &str, values: &[&str]) -> bool {
         let known = values.iter().filter(|value| self.sides.iter().any(|side| side == *value));
         match known.count() {
@@ -29,7 +30,7 @@ impl Ruling {
 }
 
 impl Source {
-    /// What stands for the id of a ruling, which is no message.
+    /// A ruling is no message, so its source has an id with this prefix.
     pub const RULING: &str = "ruling-";
 }
 
@@ -75,7 +76,8 @@ impl Brief {
         let dispute = match at {
             Some(at) => self.questions.remove(at),
             None => {
-                // The talk may have settled it meanwhile, and the owner's word came later.
+                // The chat may have settled the dispute meanwhile, but the ruling is later and
+                // wins.
                 let corrected = |fact: &&Fact| {
                     fact.subject == ruling.subject
                         && fact.shown() != value
@@ -95,7 +97,7 @@ impl Brief {
         for fact in &mut self.facts {
             if fact.id == winner {
                 (fact.status, fact.text) = (Status::Current, statement.to_owned());
-                // A side of a dispute was never agreed, so nothing may say that it once was.
+                // A disputed value was never agreed, so it must not be shown as the former value.
                 if at.is_none() {
                     fact.supersedes.clone_from(&dispute.facts);
                 }

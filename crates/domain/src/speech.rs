@@ -21,9 +21,9 @@ const FORM: WavSpec = WavSpec {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Recording(Vec<i16>);
 
-/// Why there are no words.
+/// Why a voice message could not be turned into text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unheard {
+pub enum SpeechError {
     Silent,
     TooLong,
     Corrupt,
@@ -35,18 +35,18 @@ pub enum Unheard {
 }
 
 impl Recording {
-    pub fn new(samples: Vec<i16>) -> Result<Self, Unheard> {
+    pub fn new(samples: Vec<i16>) -> Result<Self, SpeechError> {
         if samples.len() > MOST_SAMPLES {
-            return Err(Unheard::TooLong);
+            return Err(SpeechError::TooLong);
         }
         let audible = samples.iter().any(|sample| sample.unsigned_abs() > AUDIBLE);
-        if audible { Ok(Self(samples)) } else { Err(Unheard::Silent) }
+        if audible { Ok(Self(samples)) } else { Err(SpeechError::Silent) }
     }
 
-    pub fn from_wav(bytes: &[u8]) -> Result<Self, Unheard> {
+    pub fn from_wav(bytes: &[u8]) -> Result<Self, SpeechError> {
         let reader = WavReader::new(bytes).ok().filter(|reader| reader.spec() == FORM);
-        let samples = reader.ok_or(Unheard::Corrupt)?.into_samples().take(MOST_SAMPLES + 1);
-        Self::new(samples.collect::<Result<_, _>>().map_err(|_| Unheard::Corrupt)?)
+        let samples = reader.ok_or(SpeechError::Corrupt)?.into_samples().take(MOST_SAMPLES + 1);
+        Self::new(samples.collect::<Result<_, _>>().map_err(|_| SpeechError::Corrupt)?)
     }
 
     /// Little-endian samples with no header.

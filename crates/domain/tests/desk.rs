@@ -3,7 +3,7 @@ use larkpilot_domain::command::{self, Command};
 use larkpilot_domain::desk::{Duty, Flaw, Order, Setting, TABLE, When, names_person};
 use larkpilot_domain::memory::notes::Level;
 use larkpilot_domain::mentor::{Period, Reader};
-use larkpilot_domain::triage::Role;
+use larkpilot_domain::triage::SenderRole;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -63,8 +63,11 @@ fn a_person_can_be_named_in_plain_words() {
     for (texts, order) in [
         (&listed[..], Order::Whitelist(them())),
         (&unlisted, Order::Unlist(them())),
-        (&["My manager is Oliver", "我的上级是Oliver Chen"], Order::Role(them(), Role::Superior)),
-        (&["my client is priya.", "我的客户是张三"], Order::Role(them(), Role::Vip)),
+        (
+            &["My manager is Oliver", "我的上级是Oliver Chen"],
+            Order::Role(them(), SenderRole::Superior),
+        ),
+        (&["my client is priya.", "我的客户是张三"], Order::Role(them(), SenderRole::Vip)),
     ] {
         texts.iter().for_each(|text| assert_eq!(read(text), Ok(order.clone()), "{text}"));
     }

@@ -1,6 +1,6 @@
 use larkpilot_domain::chat::Message;
 use larkpilot_domain::content::Deliverable::{self, Deck, Diagram, Document};
-use larkpilot_domain::intent::{WINDOW, Wish, judge, same_topic};
+use larkpilot_domain::intent::{ImpliedRequest, WINDOW, judge, same_topic};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
@@ -27,13 +27,13 @@ fn talk_in(case: &Value) -> Vec<Message> {
     talk(&messages.map(|message| message["text"].as_str().unwrap()).collect::<Vec<_>>())
 }
 
-fn wish(texts: &[&str]) -> Option<Wish> {
-    judge(&talk(texts)).wish
+fn wish(texts: &[&str]) -> Option<ImpliedRequest> {
+    judge(&talk(texts)).request
 }
 
 /// The messages that voice a wish, as a bot finds them that judges each one on arrival.
 fn offers(chat: &[Message]) -> Vec<&str> {
-    let wishes = (1..=chat.len()).filter_map(|end| judge(&chat[..end]).wish);
+    let wishes = (1..=chat.len()).filter_map(|end| judge(&chat[..end]).request);
     let mut places: Vec<_> = wishes.map(|wish| wish.message).collect();
     places.sort_unstable();
     places.dedup();
@@ -47,7 +47,7 @@ fn labelled_wishes_are_heard_and_mentions_are_not() {
             case_file(file).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         for label in [true, false] {
             let labelled: Vec<_> = cases.iter().filter(|case| case["task"] == label).collect();
-            let is_missed = |case: &&&Value| judge(&talk_in(case)).wish.is_some() != label;
+            let is_missed = |case: &&&Value| judge(&talk_in(case)).request.is_some() != label;
             let missed: Vec<_> =
                 labelled.iter().filter(is_missed).map(|case| &case["id"]).collect();
             let right = labelled.len() - missed.len();
@@ -177,7 +177,7 @@ proptest! {
     ) {
         let judgement = judge(&talk(&texts));
         prop_assert!(!judgement.reasons.is_empty());
-        if let Some(wish) = judgement.wish {
+        if let Some(wish) = judgement.request {
             prop_assert!((texts.len().saturating_sub(WINDOW)..texts.len()).contains(&wish.message));
         }
     }

@@ -38,7 +38,7 @@ fn a_source_is_no_deliverable_and_says_whether_the_talk_is_meant() {
     ] {
         let request = Request::parse(&words);
         assert_eq!(request.language == Language::En, words.is_ascii(), "{words}");
-        assert_eq!((request.wants_talk_too(), request.earlier_work()), (talk, earlier), "{words}");
+        assert_eq!((request.wants_chat_too(), request.earlier_work()), (talk, earlier), "{words}");
         assert!(request.deliverables == [Deck] || words.contains("方案讨论"), "{words}");
     }
 }

@@ -1,4 +1,4 @@
-use larkpilot_domain::material::{Locator, Material, Matter, Part};
+use larkpilot_domain::material::{Locator, Material, MaterialPart, PartBody};
 use larkpilot_domain::memory::index::{Search, postings};
 use larkpilot_domain::memory::notes::{Level, Note, applying};
 use larkpilot_domain::memory::passages_of;
@@ -59,7 +59,7 @@ proptest! {
 
     #[test]
     fn passages_lose_no_character_and_stay_short(text in "(\\PC{0,250}(。|\\. |\n|)){0,5}") {
-        let part = Part { at: Locator::Block { number: 1, id: None }, body: Matter::Text(text.clone()) };
+        let part = MaterialPart { at: Locator::Block { number: 1, id: None }, body: PartBody::Text(text.clone()) };
         let passages = passages_of(&Material { name: String::new(), url: None, parts: vec![part] });
         let joined: String = passages.iter().flat_map(|passage| passage.text.split_whitespace()).collect();
         prop_assert_eq!(joined, text.split_whitespace().collect::<String>());

@@ -4,7 +4,7 @@ use larkpilot_domain::language::Language;
 use larkpilot_domain::limits::{LINKS, QUERY_CHARS};
 use larkpilot_domain::request::Extra::{Debate, Outlines, Research, Swarm};
 use larkpilot_domain::request::Request;
-use larkpilot_domain::research::{AtHand, Inquiry, query};
+use larkpilot_domain::research::{AvailableInput, Inquiry, query};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -62,8 +62,10 @@ fn talk_is_set_aside_only_for_a_topic_that_it_does_not_cover() {
         ("调研一下推广预算", false, true, Some(false)),
         ("调研一下固态电池", false, false, Some(true)),
     ] {
-        let inquiry =
-            Inquiry::of(&Request::parse(text), AtHand { talk: &talk, handed, can_search });
+        let inquiry = Inquiry::of(
+            &Request::parse(text),
+            AvailableInput { messages: &talk, has_material: handed, can_search },
+        );
         assert_eq!(inquiry.map(|inquiry| inquiry.alone), alone, "{text}");
     }
 }

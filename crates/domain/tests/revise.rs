@@ -6,7 +6,7 @@ use larkpilot_domain::edit::Op;
 use larkpilot_domain::extract;
 use larkpilot_domain::facts::{Brief, Source};
 use larkpilot_domain::request::Request;
-use larkpilot_domain::revise::{Reviser, Watch, differences, merge, without_wishes};
+use larkpilot_domain::revise::{Reviser, Watch, differences, merge, without_format_requests};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -153,7 +153,7 @@ fn later_talk_is_a_correction_only_when_it_settles_a_new_value() {
         let (brief, content, _) = made(talk, ask);
         for (later, wanted) in cases {
             let talk = messages(later, "later");
-            let (found, _) = Watch::of(&brief, &content).hear(&talk, talk.len() - 1, &[]);
+            let (found, _) = Watch::of(&brief, &content).corrections_in(&talk, talk.len() - 1, &[]);
             let values: Vec<_> =
                 found.iter().map(|found| &*found.new_value().unwrap().value).collect();
             if values != Vec::from_iter(*wanted) {
@@ -180,7 +180,8 @@ fn going_back_to_the_delivered_value_withdraws_a_correction() {
     let (brief, content, _) = made(&CHINESE, "三件套");
     for back in ["上线还是11月22日不变", "刚才说错了，上线日期还是11月22日"] {
         let talk = messages(&["上线日期改到12月6日", back], "later");
-        let (found, lapsed) = Watch::of(&brief, &content).hear(&talk, talk.len() - 1, &[]);
+        let (found, lapsed) =
+            Watch::of(&brief, &content).corrections_in(&talk, talk.len() - 1, &[]);
         assert_eq!((found.len(), lapsed.len()), (0, 1), "{back}");
     }
 }
@@ -316,13 +317,13 @@ fn a_wish_about_the_form_is_left_out_of_the_talk() {
     for wish in
         ["删掉风险那一节", "压缩到6页，标题改为上线方案", "翻译成英文", "make slide 3 a table"]
     {
-        assert_eq!(without_wishes(wish), "");
+        assert_eq!(without_format_requests(wish), "");
     }
-    assert_eq!(without_wishes("换成深色，推广预算改成70万"), "推广预算改成70万");
+    assert_eq!(without_format_requests("换成深色，推广预算改成70万"), "推广预算改成70万");
     for said in
         ["这段时间供应商换成用友，下周签约", "宣传册定为16页，包装改成绿色", "第3页的转化率是25%"]
     {
-        assert_eq!(without_wishes(said), said);
+        assert_eq!(without_format_requests(said), said);
     }
 }
 

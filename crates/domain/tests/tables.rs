@@ -1,13 +1,13 @@
 //! Tables as people and spreadsheets save them.
 
 use larkpilot_domain::language::Language;
-use larkpilot_domain::material::{Excerpt, Locator, Material, Matter, Part};
+use larkpilot_domain::material::{Excerpt, Locator, Material, MaterialPart, PartBody};
 
 /// A row a line, with bars between its cells.
 fn read(table: &str) -> Excerpt {
     let rows = table.lines().map(|line| line.split('|').map(str::to_owned).collect()).collect();
     let at = Locator::Cell { sheet: String::new(), row: 1, column: 1 };
-    let parts = vec![Part { at, body: Matter::Table(rows) }];
+    let parts = vec![MaterialPart { at, body: PartBody::Table(rows) }];
     Material { name: "t.csv".into(), url: None, parts }.excerpt(1, Language::En)
 }
 
@@ -88,8 +88,10 @@ fn a_long_report_is_kept_whole_and_a_digest_knows_when_it_leaves_some_out() {
     use larkpilot_domain::extract::{is_quoted_in_part, source_brief};
     use larkpilot_domain::limits::SOURCE_SENTENCES;
     let report = |sentences: usize, words: usize| {
-        let text = |n| Matter::Text(format!("Store {n} passed {}its check.", "all ".repeat(words)));
-        let parts = (0..sentences).map(|n| Part { at: Locator::Page(1), body: text(n) }).collect();
+        let text =
+            |n| PartBody::Text(format!("Store {n} passed {}its check.", "all ".repeat(words)));
+        let parts =
+            (0..sentences).map(|n| MaterialPart { at: Locator::Page(1), body: text(n) }).collect();
         let mut report = Material { name: "r.txt".into(), url: None, parts };
         assert!(!report.abridge());
         report.excerpt(1, Language::En)

@@ -1,27 +1,35 @@
 use larkpilot_domain::triage::Level::{self, P0, P1, P2, P3};
-use larkpilot_domain::triage::{Lines, Reading, Reason, Role, Scores, Setting, Triage, triage};
+use larkpilot_domain::triage::{
+    MessageContext, Reading, Reason, Scores, SenderRole, Thresholds, Triage, triage,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cases/triage.jsonl");
-const ROLES: [Role; 6] =
-    [Role::Superior, Role::Vip, Role::Peer, Role::Occasional, Role::Unknown, Role::Bot];
+const ROLES: [SenderRole; 6] = [
+    SenderRole::Superior,
+    SenderRole::Vip,
+    SenderRole::Peer,
+    SenderRole::Occasional,
+    SenderRole::Unknown,
+    SenderRole::Bot,
+];
 
-fn direct(role: Role) -> Setting<'static> {
-    Setting { role, direct: true, members: 2, ..Setting::default() }
+fn direct(role: SenderRole) -> MessageContext<'static> {
+    MessageContext { role, direct: true, members: 2, ..MessageContext::default() }
 }
 
-fn group(role: Role) -> Setting<'static> {
-    Setting { role, members: 12, ..Setting::default() }
+fn group(role: SenderRole) -> MessageContext<'static> {
+    MessageContext { role, members: 12, ..MessageContext::default() }
 }
 
-fn judged(text: &str, setting: Setting) -> Triage {
-    triage(&Reading::of(text), &setting, Lines::default())
+fn judged(text: &str, setting: MessageContext) -> Triage {
+    triage(&Reading::of(text), &setting, Thresholds::default())
 }
 
 #[track_caller]
-fn assert_levels(setting: Setting, cases: &[(&str, Level)]) {
+fn assert_levels(setting: MessageContext, cases: &[(&str, Level)]) {
     for (text, level) in cases {
         assert_eq!(judged(text, setting).level, *level, "{text}");
     }
@@ -32,14 +40,14 @@ fn the_cases_reach_their_targets() {
     let (mut all, mut right, mut near) = (0, 0, 0);
     for line in std::fs::read_to_string(CASES).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        let setting = Setting {
+        let setting = MessageContext {
             role: serde_json::from_value(case["sender_role"].clone()).unwrap(),
             direct: case["chat"] == "direct",
             members: serde_json::from_value(case["members"].clone()).unwrap(),
             mentioned: case["mentioned"] == true,
             whitelisted: case["whitelisted"] == true,
             working_on: case["working_on"].as_str().unwrap(),
-            ..Setting::default()
+            ..MessageContext::default()
         };
         let label: Level = serde_json::from_value(case["level"].clone()).unwrap();
         let answer = judged(case["text"].as_str().unwrap(), setting);
@@ -55,7 +63,7 @@ fn the_cases_reach_their_targets() {
 #[test]
 fn harm_counts_unless_it_is_negated_settled_or_supposed() {
     assert_levels(
-        direct(Role::Peer),
+        direct(SenderRole::Peer),
         &[
             ("数据库被删了", P0),
             ("不紧急", P2),
@@ -74,7 +82,7 @@ fn harm_counts_unless_it_is_negated_settled_or_supposed() {
 #[test]
 fn a_deadline_outweighs_no_rush_only_if_it_is_near() {
     assert_levels(
-        direct(Role::Superior),
+        direct(SenderRole::Superior),
         &[
             ("不急，今天下班前发我就行", P1),
             ("不急，下周三下午发我就行", P2),
@@ -86,43 +94,49 @@ fn a_deadline_outweighs_no_rush_only_if_it_is_near() {
 #[test]
 fn an_unknown_message_is_told_only_if_it_is_meant_for_the_person() {
     let text = "那个蓝色的老周挪去东边靠墙那排了";
-    assert_eq!(judged(text, direct(Role::Peer)).level, P1);
-    assert!(judged(text, group(Role::Peer)).level >= P2);
+    assert_eq!(judged(text, direct(SenderRole::Peer)).level, P1);
+    assert!(judged(text, group(SenderRole::Peer)).level >= P2);
 }
 
 #[test]
 fn a_direct_request_is_told_at_once() {
-    assert_levels(direct(Role::Superior), &[("OKR 进度更新一下", P1)]);
-    assert_levels(direct(Role::Peer), &[("can you push the fix before midnight please", P1)]);
+    assert_levels(direct(SenderRole::Superior), &[("OKR 进度更新一下", P1)]);
+    assert_levels(direct(SenderRole::Peer), &[("can you push the fix before midnight please", P1)]);
 }
 
 #[test]
 fn caps_hold_against_any_shift() {
-    let raised = |setting| Setting { shift: 0.2, ..setting };
+    let raised = |setting| MessageContext { shift: 0.2, ..setting };
     let notice = "报销流程有调整，详见文档";
-    assert_levels(raised(group(Role::Peer)), &[(notice, P1), ("哈哈哈", P3)]);
-    assert_levels(raised(group(Role::Bot)), &[(notice, P2)]);
-    assert_levels(raised(Setting { broadcast: true, ..group(Role::Peer) }), &[(notice, P2)]);
-    assert_levels(raised(direct(Role::Unknown)), &[("限时特惠，点击领取", P3)]);
+    assert_levels(raised(group(SenderRole::Peer)), &[(notice, P1), ("哈哈哈", P3)]);
+    assert_levels(raised(group(SenderRole::Bot)), &[(notice, P2)]);
+    assert_levels(
+        raised(MessageContext { broadcast: true, ..group(SenderRole::Peer) }),
+        &[(notice, P2)],
+    );
+    assert_levels(raised(direct(SenderRole::Unknown)), &[("限时特惠，点击领取", P3)]);
     for everyone in ["@所有人", "@All", "＠all"] {
-        let capped = judged(&format!("{everyone} {notice}"), raised(group(Role::Peer)));
+        let capped = judged(&format!("{everyone} {notice}"), raised(group(SenderRole::Peer)));
         assert_eq!((capped.level, capped.near), (P2, None));
         assert!(capped.reasons.contains(&Reason::Broadcast));
     }
-    assert!(!judged("@Allen 文档更新了", group(Role::Peer)).reasons.contains(&Reason::Broadcast));
+    assert!(
+        !judged("@Allen 文档更新了", group(SenderRole::Peer)).reasons.contains(&Reason::Broadcast)
+    );
 }
 
 #[test]
 fn an_emergency_escapes_the_caps_and_is_never_held() {
     let outage = "[告警] 支付网关不可用，已持续3分钟";
-    assert_levels(group(Role::Bot), &[(outage, P0)]);
-    let lowered = Setting { shift: -0.2, broadcast: true, ..group(Role::Unknown) };
+    assert_levels(group(SenderRole::Bot), &[(outage, P0)]);
+    let lowered = MessageContext { shift: -0.2, broadcast: true, ..group(SenderRole::Unknown) };
     assert_levels(lowered, &[(outage, P1), ("仓库着火了", P0)]);
 }
 
 #[test]
 fn the_whitelist_is_always_p0() {
-    let answer = judged("哈哈", Setting { whitelisted: true, shift: -0.2, ..group(Role::Bot) });
+    let answer =
+        judged("哈哈", MessageContext { whitelisted: true, shift: -0.2, ..group(SenderRole::Bot) });
     assert_eq!((answer.level, answer.reasons[0], answer.near), (P0, Reason::Whitelisted, None));
 }
 
@@ -130,7 +144,7 @@ fn the_whitelist_is_always_p0() {
 fn feedback_moves_a_level_and_says_so() {
     let text = "今天帮我看下这份合同";
     for (shift, level) in [(0.15, P0), (0.0, P1), (-0.15, P2)] {
-        let answer = judged(text, Setting { shift, ..direct(Role::Peer) });
+        let answer = judged(text, MessageContext { shift, ..direct(SenderRole::Peer) });
         assert_eq!(answer.level, level);
         assert_eq!(answer.reasons[0] == Reason::Feedback, level != P1);
     }
@@ -138,28 +152,31 @@ fn feedback_moves_a_level_and_says_so() {
 
 #[test]
 fn the_lines_are_settings() {
-    let lines = Lines { p0: 0.9, p1: 0.7, p2: 0.3 };
-    assert_eq!(triage(&Reading::of("今天帮我看下合同"), &direct(Role::Peer), lines).level, P2);
+    let lines = Thresholds { p0: 0.9, p1: 0.7, p2: 0.3 };
+    assert_eq!(
+        triage(&Reading::of("今天帮我看下合同"), &direct(SenderRole::Peer), lines).level,
+        P2
+    );
 }
 
 #[test]
 fn the_work_in_hand_and_recent_contact_add_weight() {
     let total = |setting| judged("结算接口的字段改了", setting).total;
-    let plain = group(Role::Peer);
-    assert!(total(Setting { working_on: "写结算接口", ..plain }) > total(plain));
-    assert_eq!(total(Setting { working_on: "做海报", ..plain }), total(plain));
-    assert!(total(Setting { contacts: Some(30), ..plain }) > total(plain));
+    let plain = group(SenderRole::Peer);
+    assert!(total(MessageContext { working_on: "写结算接口", ..plain }) > total(plain));
+    assert_eq!(total(MessageContext { working_on: "做海报", ..plain }), total(plain));
+    assert!(total(MessageContext { contacts: Some(30), ..plain }) > total(plain));
 }
 
 #[test]
 fn reasons_put_the_text_before_the_sender() {
     use Reason::*;
     let reasons = |text, setting| judged(text, setting).reasons;
-    let asked = reasons("下班前把排期发我", direct(Role::Superior));
+    let asked = reasons("下班前把排期发我", direct(SenderRole::Superior));
     assert_eq!(asked, [AsksYou, DueToday, Superior, Direct]);
-    assert_eq!(reasons("线上支付全挂了", group(Role::Peer)), [Emergency]);
-    assert_eq!(reasons("接口的问题已经修好了", group(Role::Peer)), [Resolved]);
-    assert_eq!(reasons("@老周 接口文档发我一份", group(Role::Peer)), [ForOthers]);
+    assert_eq!(reasons("线上支付全挂了", group(SenderRole::Peer)), [Emergency]);
+    assert_eq!(reasons("接口的问题已经修好了", group(SenderRole::Peer)), [Resolved]);
+    assert_eq!(reasons("@老周 接口文档发我一份", group(SenderRole::Peer)), [ForOthers]);
 }
 
 #[test]
@@ -191,7 +208,7 @@ proptest! {
         (shift, rise) in (-0.3f32..0.3, 0f32..0.3),
     ) {
         let working_on = &working_on;
-        let setting = Setting {
+        let setting = MessageContext {
             role, direct, members, mentioned, broadcast, working_on, contacts, shift,
             whitelisted: false,
         };
@@ -202,7 +219,7 @@ proptest! {
         }
         prop_assert!((1..=4).contains(&answer.reasons.len()));
         prop_assert_ne!(answer.near, Some(answer.level));
-        let raised = judged(&text, Setting { shift: shift + rise, ..setting });
+        let raised = judged(&text, MessageContext { shift: shift + rise, ..setting });
         prop_assert!(raised.level <= answer.level);
     }
 }

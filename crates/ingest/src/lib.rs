@@ -2,7 +2,6 @@
 //! source, as in `docs/sources.md`, into a material.
 
 mod archive;
-mod draft;
 mod edit;
 mod error;
 mod fields;
@@ -14,6 +13,7 @@ mod material;
 mod pasted;
 mod people;
 mod quotes;
+mod raw;
 mod table;
 mod template;
 mod time;
@@ -67,7 +67,7 @@ fn read(path: &Path, options: &Options) -> Result<History, Problem> {
 }
 
 /// The content picks the format. The extension only keeps a broken file from passing as pasted text.
-fn read_input(input: &Input, extension: &str) -> Result<draft::Drafts, Problem> {
+fn read_input(input: &Input, extension: &str) -> Result<raw::RawChat, Problem> {
     match (formats::of(input), extension) {
         (Some(format), _) => format.read(input),
         (None, _) if matches!(input, Input::Workbook { .. }) => Err(Cause::NoHeader.into()),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use domain::language::patterns::{pattern, patterns};
 
-use crate::draft::{Draft, one_line};
+use crate::raw::{RawMessage, one_line};
 
 /// A name given once is repeated in every message.
 const LONGEST_NAME_BYTES: usize = 200;
@@ -31,7 +31,7 @@ pub(crate) struct People {
 }
 
 impl People {
-    /// Notes the account's name, and gives what stands for the person in a draft.
+    /// Notes the account's name, and returns the sender to use until names are filled in.
     pub(crate) fn meet(&mut self, account: &str, name: &str) -> String {
         let (account, name) = (one_line(account), one_line(name));
         if account.is_empty() {
@@ -55,18 +55,18 @@ impl People {
     }
 
     /// An account has one name throughout. A second account of that name is `张伟 (2)`.
-    pub(crate) fn name_senders(&self, drafts: &mut [Draft]) {
+    pub(crate) fn name_senders(&self, chat: &mut [RawMessage]) {
         let mut namesakes: HashMap<&str, usize> = HashMap::new();
         let mut shown: HashMap<&str, String> = HashMap::new();
-        for draft in drafts {
-            let Some((account, name)) = self.names.get_key_value(&draft.sender) else { continue };
+        for raw in chat {
+            let Some((account, name)) = self.names.get_key_value(&raw.sender) else { continue };
             let name = shown.entry(account).or_insert_with(|| {
                 match *namesakes.entry(name).and_modify(|count| *count += 1).or_insert(1) {
                     1 => name.clone(),
                     number => format!("{name} ({number})"),
                 }
             });
-            draft.sender.clone_from(name);
+            raw.sender.clone_from(name);
         }
     }
 }

@@ -7,14 +7,14 @@ use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum MessageKind {
     Words,
     /// A picture, a file or the like. It is counted in a notice.
     Attachment,
     System,
 }
 
-impl Kind {
+impl MessageKind {
     /// From the names and numbers that WeChat's exporters give to kinds.
     pub(crate) fn of(name: &str) -> Self {
         let name = name.trim().nfkc().collect::<String>().to_lowercase();

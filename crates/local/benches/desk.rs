@@ -11,7 +11,7 @@ use app::Ledger;
 use app::memory::{Query, Shelving, shelve};
 use app::ports::SystemClock;
 use domain::memory::Passage;
-use domain::triage::{Lines, Reading, Setting, triage};
+use domain::triage::{MessageContext, Reading, Thresholds, triage};
 use serde_json::Value;
 
 const PASSAGES: usize = 10_000;
@@ -24,11 +24,14 @@ fn spread(mut times: Vec<Duration>) -> (Duration, Duration) {
 }
 
 fn time_triage(messages: &[String]) -> (Duration, Duration) {
-    let setting =
-        Setting { members: 20, working_on: "写第三季度的支付方案", ..Setting::default() };
+    let setting = MessageContext {
+        members: 20,
+        working_on: "写第三季度的支付方案",
+        ..MessageContext::default()
+    };
     let time = |text: &String| {
         let began = Instant::now();
-        black_box(triage(&Reading::of(black_box(text)), &setting, Lines::default()));
+        black_box(triage(&Reading::of(black_box(text)), &setting, Thresholds::default()));
         began.elapsed()
     };
     spread(messages.iter().cycle().take(200 * messages.len()).map(time).collect())

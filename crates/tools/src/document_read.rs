@@ -4,7 +4,7 @@ use app::guard::Gate;
 use app::ports::{Api, Attempt, Prepared};
 use async_trait::async_trait;
 use domain::guard::rules::{Permission, Risk};
-use domain::material::{Locator, Matter};
+use domain::material::{Locator, PartBody};
 use domain::memory::passages_of;
 use domain::office::{Finding, Line, Topic};
 use schemars::JsonSchema;
@@ -35,7 +35,7 @@ impl Own for Read {
         let mut material = gate.document(self.object).await?;
         material.withhold_instructions();
         for part in &mut material.parts {
-            if let (Locator::Spoken { speaker, .. }, Matter::Text(words)) =
+            if let (Locator::Spoken { speaker, .. }, PartBody::Text(words)) =
                 (&part.at, &mut part.body)
             {
                 *words = format!("{speaker}: {words}");

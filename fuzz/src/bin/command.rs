@@ -35,7 +35,7 @@ fuzz_target!(|input: &[u8]| {
     }
 
     revise::is_instruction(words);
-    revise::without_wishes(words);
+    revise::without_format_requests(words);
     let mut changed = false;
     let revised = DELIVERED.revised(|reviser| {
         let understood = reviser.understand(words);

@@ -7,7 +7,7 @@ use axum::body::{Body, to_bytes};
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use domain::language::Language;
-use domain::speech::{MOST_SAMPLES, Unheard};
+use domain::speech::{MOST_SAMPLES, SpeechError};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -34,16 +34,16 @@ pub async fn hear(
 ) -> Outcome<Json<Heard>> {
     let dictated = match to_bytes(body, WAV_BYTES).await {
         Ok(wav) => shared.site.dictation(&caller.visitor, &wav).await?,
-        Err(_) => Dictated::Unheard(Unheard::TooLong),
+        Err(_) => Dictated::Unheard(SpeechError::TooLong),
     };
     let (status, reply) = match dictated {
         Dictated::Words(text) => return Ok(Json(Heard { text })),
         Dictated::TooOften => (StatusCode::TOO_MANY_REQUESTS, Reply::TooManyRequests),
         Dictated::Unheard(why) => {
             let status = match why {
-                Unheard::Corrupt => StatusCode::BAD_REQUEST,
-                Unheard::TooLong => StatusCode::PAYLOAD_TOO_LARGE,
-                Unheard::Silent => StatusCode::UNPROCESSABLE_ENTITY,
+                SpeechError::Corrupt => StatusCode::BAD_REQUEST,
+                SpeechError::TooLong => StatusCode::PAYLOAD_TOO_LARGE,
+                SpeechError::Silent => StatusCode::UNPROCESSABLE_ENTITY,
                 _ => StatusCode::SERVICE_UNAVAILABLE,
             };
             (status, Reply::Unheard(why))

@@ -11,7 +11,7 @@ use crate::limits::{
 };
 use crate::memory::notes::Level;
 use crate::mentor::{Period, Reader};
-use crate::triage::Role;
+use crate::triage::SenderRole;
 
 const WORK_CHARS: usize = 100;
 
@@ -27,7 +27,7 @@ pub enum Order {
     Whitelist(Vec<String>),
     /// Off the whitelist, and with no role.
     Unlist(Vec<String>),
-    Role(Vec<String>, Role),
+    Role(Vec<String>, SenderRole),
     People,
     Digest,
     /// About the latest messages that hold these words.
@@ -111,10 +111,10 @@ const READERS: [(Reader, &str); 3] = [
     (Reader::Peer, "同事 colleague peer"),
     (Reader::Report, "下属 report"),
 ];
-const ROLES: [(Role, &str); 3] = [
-    (Role::Superior, "上级 老板 领导 manager boss superior"),
-    (Role::Vip, "客户 重要联系人 client customer vip"),
-    (Role::Peer, "同事 colleague peer"),
+const ROLES: [(SenderRole, &str); 3] = [
+    (SenderRole::Superior, "上级 老板 领导 manager boss superior"),
+    (SenderRole::Vip, "客户 重要联系人 client customer vip"),
+    (SenderRole::Peer, "同事 colleague peer"),
 ];
 const LEVELS: [(Level, &str); 6] = [
     (Level::Enterprise, "公司 企业 company enterprise"),

@@ -15,7 +15,7 @@ pub enum Manner {
     Text,
     /// From the model's own knowledge, so no figure can be checked.
     General,
-    /// The words ask for something to be done.
+    /// The question was really a request to do something.
     Act,
 }
 

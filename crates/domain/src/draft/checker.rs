@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::facts::Facts;
 use super::line::Line;
 use super::markdown::{self, Node};
-use super::sentence::{Binder, Sentence, Setting, Use};
+use super::sentence::{Binder, Sentence, SentenceContext, Use};
 use super::{Corpus, Problem};
 use crate::content::{Run, Text};
 use crate::facts::{Brief, FactId, Status};
@@ -15,7 +15,7 @@ pub struct Checker<'a> {
     pub(super) corpus: &'a Corpus,
     pub(super) facts: Facts<'a>,
     pub(super) problems: Vec<Problem>,
-    /// As in [`Setting`].
+    /// As in [`SentenceContext`].
     pub(super) counts: Vec<usize>,
     pub(super) links_only: bool,
 }
@@ -60,7 +60,8 @@ impl<'a> Checker<'a> {
         Self { corpus, facts, problems: Vec::new(), counts: Vec::new(), links_only: false }
     }
 
-    /// The sentences of a short reply that stand, as plain words: one string for each line or list item.
+    /// The sentences of a short reply that pass the checks, as plain text: one string for each line
+    /// or list item.
     pub fn lines(&mut self, reply: &str) -> Vec<String> {
         let lines =
             markdown::parse(&reply.replace('\n', "\n\n")).into_iter().flat_map(|node| match node {
@@ -139,7 +140,7 @@ impl<'a> Checker<'a> {
             let label = row.get(usize::from(at == 0)).filter(|_| row.len() > 1);
             let names = label.into_iter().chain(header.get(at)).map(|name| name.text.as_str());
             let subject = names.collect::<Vec<_>>().join(" ");
-            let setting = Setting {
+            let context = SentenceContext {
                 near: &near,
                 subject: &subject,
                 counts: &self.counts,
@@ -147,7 +148,7 @@ impl<'a> Checker<'a> {
             };
             let bound = sentences(cell)
                 .into_iter()
-                .map(|line| Binder::bind(self.corpus, &mut self.facts, &line, setting));
+                .map(|line| Binder::bind(self.corpus, &mut self.facts, &line, context));
             cells.push(bound.collect());
         }
         cells

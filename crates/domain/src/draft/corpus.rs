@@ -33,7 +33,7 @@ pub struct Corpus {
     pub(super) tables: HashMap<usize, LongTable>,
     /// By alias and by real id.
     positions: HashMap<String, usize>,
-    /// Where the records end that were gathered.
+    /// How many records came from the chat and its sources. The rest were added later.
     gathered: usize,
     /// Words whose figures may be repeated, though they cannot be cited.
     pub(super) allowed: Vec<Record>,
@@ -151,7 +151,7 @@ impl Corpus {
         self.records.is_empty()
     }
 
-    /// When the talk ended.
+    /// When the chat ended.
     pub(super) fn time(&self) -> Option<DateTime> {
         self.records.iter().rev().find_map(|record| record.source.time)
     }
@@ -193,13 +193,13 @@ impl Corpus {
         self.records[at].mentions().iter().find(|said| meaning.equals(&said.meaning))
     }
 
-    /// Likewise, where it leaves a unit, a scale or a month to be understood.
+    /// As [`Self::states`], where the record omits a unit, a scale or a month.
     pub(super) fn implies(&self, at: usize, meaning: &Meaning) -> Option<&Mention> {
         let scales = self.scales(at);
         self.records[at].mentions().iter().find(|said| meaning.may_be(&said.meaning, &scales))
     }
 
-    /// Those that a bare number in the record may be meant in.
+    /// The scales that a bare number in the record may be meant in.
     pub(super) fn scales(&self, at: usize) -> Vec<f64> {
         let near = &self.records[at.saturating_sub(SCALE_REACH)..=at];
         let texts = near

@@ -216,10 +216,10 @@ impl Manuscript {
                 *passage = old.remove(at);
             }
         }
-        let heir = new.iter_mut().find(|passage| passage.handle.is_empty());
-        if let (Some(heir), 1, [only]) = (heir, span.len(), &old[..]) {
-            *heir = Passage {
-                markdown: std::mem::take(&mut heir.markdown),
+        let successor = new.iter_mut().find(|passage| passage.handle.is_empty());
+        if let (Some(successor), 1, [only]) = (successor, span.len(), &old[..]) {
+            *successor = Passage {
+                markdown: std::mem::take(&mut successor.markdown),
                 is_changed: true,
                 ..only.clone()
             };

@@ -12,7 +12,8 @@ use crate::language::{folded, numerals};
 const LONGEST: usize = 4000;
 const DEEPEST: usize = 40;
 const EPOCH: Date = date(1970, 1, 1);
-/// A result that is off by more than this factor comes from the wrong formula, not from a slip.
+/// A result that is off by more than this factor comes from a wrong formula, not from bad
+/// arithmetic.
 const SLIP: f64 = 2.0;
 
 patterns! { pattern:
@@ -119,7 +120,8 @@ pub(super) fn judge(result: f64, factors: &[f64], words: &str, written: &Number)
     (factor, verdict)
 }
 
-/// For a result that the writer could not know: any size that was written for it gives way.
+/// As [`judge`], for a result that the writer could not know: the computed size replaces any
+/// written one.
 pub(super) fn overrule(result: f64, factor: f64, words: &str, written: &Number) -> (f64, Verdict) {
     match judge(result, &[factor], words, written) {
         (factor, Verdict::Wrong) if result >= 0.0 && factor > 0.0 && !words.contains('成') => {

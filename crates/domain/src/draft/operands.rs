@@ -1,4 +1,4 @@
-//! Tying each number of a formula to where it was said.
+//! Finding the source of each number in a formula.
 
 use regex::Captures;
 
@@ -114,13 +114,13 @@ fn worth(operand: f64, said: &Number, scales: &[f64]) -> Option<Vec<f64>> {
     }
 }
 
-pub(super) struct Tier<'a, 'f> {
+pub(super) struct OperandFinder<'a, 'f> {
     pub corpus: &'a Corpus,
     pub facts: &'f mut Facts<'a>,
     pub cited: &'f [usize],
 }
 
-impl<'a> Tier<'a, '_> {
+impl<'a> OperandFinder<'a, '_> {
     /// Fails with the operand that nobody gave.
     pub fn tie(&mut self, formula: &str) -> Result<Operands, String> {
         let expression = tidied(&expanded(self.corpus, formula, self.cited));

@@ -6,7 +6,7 @@ use super::facts::{Facts, Stated};
 use super::figures::{self, overlap};
 use super::formula::{self, Verdict};
 use super::line::{Line, Link};
-use super::operands::Tier;
+use super::operands::OperandFinder;
 use super::support::Support;
 use super::{Corpus, Problem, hazard, long};
 use crate::content::{Run, Show, Text};
@@ -40,7 +40,7 @@ pub(super) struct Use {
 
 /// What stands around a sentence.
 #[derive(Clone, Copy)]
-pub(super) struct Setting<'s> {
+pub(super) struct SentenceContext<'s> {
     /// The records that its paragraph, list item or row cites.
     pub near: &'s [usize],
     /// A cell's row and column.
@@ -55,7 +55,7 @@ pub(super) struct Binder<'a, 's> {
     corpus: &'a Corpus,
     facts: &'s mut Facts<'a>,
     line: &'s Line,
-    setting: Setting<'s>,
+    context: SentenceContext<'s>,
     /// Of each link, and of all.
     linked: Vec<Vec<usize>>,
     cited: Vec<usize>,
@@ -82,7 +82,7 @@ impl<'a, 's> Binder<'a, 's> {
         corpus: &'a Corpus,
         facts: &'s mut Facts<'a>,
         line: &'s Line,
-        setting: Setting<'s>,
+        context: SentenceContext<'s>,
     ) -> Sentence {
         let (mut linked, mut problems) = (Vec::new(), Vec::new());
         for link in &line.links {
@@ -97,7 +97,7 @@ impl<'a, 's> Binder<'a, 's> {
         let figures = figures::find(line, corpus, facts, &mut problems);
         let (cited, references, uses) = (linked.concat(), Vec::new(), Vec::new());
         let mut binder =
-            Self { corpus, facts, line, setting, linked, cited, references, uses, problems };
+            Self { corpus, facts, line, context, linked, cited, references, uses, problems };
         for figure in figures {
             if let Err(problem) = binder.figure(&figure) {
                 binder.problems.push(problem);
@@ -116,7 +116,7 @@ impl<'a, 's> Binder<'a, 's> {
     fn figure(&mut self, figure: &Figure) -> Result<(), Problem> {
         let (line, words) = (self.line, &self.line.text[figure.span.clone()]);
         let own = subject_around(&line.text, &figure.span);
-        let subject = [self.setting.subject, &own].join(" ");
+        let subject = [self.context.subject, &own].join(" ");
         let subject = Some(subject.trim()).filter(|subject| !subject.is_empty()).unwrap_or(words);
         let stated = Stated { figure, words, subject: &excerpt(subject, SUBJECT_CHARS) };
         let link = line.links.iter().position(|link| overlap(&link.span, &figure.span));
@@ -169,14 +169,14 @@ impl<'a, 's> Binder<'a, 's> {
         let Stated { figure, words, .. } = *stated;
         let corpus = self.corpus;
         let is_unknown = figure.form == Form::Month
-            && !self.setting.links_only
+            && !self.context.links_only
             && !corpus.is_timestamp(figure)
             && !corpus.allows(figure, words)
             && corpus.holders(figure, words, "").is_empty();
         if is_unknown { Err(Problem::new(Fault::Doubtful, words)) } else { Ok(()) }
     }
 
-    /// `Some(None)` where the records bear it out, and it is no fact.
+    /// `Some(None)` where the records support it, but it is no fact.
     #[allow(clippy::option_option)]
     fn supported(&mut self, stated: &Stated, records: &[usize]) -> Option<Option<FactId>> {
         Some(match self.corpus.support_in(stated.figure, stated.words, records)? {
@@ -207,10 +207,10 @@ impl<'a, 's> Binder<'a, 's> {
 
     fn unlinked(&mut self, stated: &Stated) -> Result<Option<FactId>, Problem> {
         let (corpus, Stated { figure, words, subject }) = (self.corpus, *stated);
-        let near = [&self.cited[..], self.setting.near].concat();
+        let near = [&self.cited[..], self.context.near].concat();
         if let Some(fact) = self.supported(stated, &near) {
             return Ok(fact);
-        } else if self.setting.links_only
+        } else if self.context.links_only
             || figure.form == Form::Relative
             || self.is_count_or_year(figure)
         {
@@ -260,7 +260,7 @@ impl<'a, 's> Binder<'a, 's> {
     fn is_count_or_year(&self, figure: &Figure) -> bool {
         figure.number().filter(|number| close(number.scale, 1.0)).is_some_and(|number| {
             let is_count =
-                self.setting.counts.iter().any(|count| close(*count as f64, number.size));
+                self.context.counts.iter().any(|count| close(*count as f64, number.size));
             let is_year =
                 (1990.0..2100.0).contains(&number.size) && self.corpus.knows_name(number.size);
             let is_rank = figure.form == Form::Bare
@@ -290,10 +290,11 @@ impl<'a, 's> Binder<'a, 's> {
     fn computed(&mut self, stated: &Stated, link: usize) -> Result<FactId, Problem> {
         let Link { formula, is_history, .. } = &self.line.links[link];
         let wrong = |instead: String| Problem::new(Fault::Formula, stated.words).instead(instead);
-        let cited = [&self.linked[link][..], &self.cited, self.setting.near].concat();
+        let cited = [&self.linked[link][..], &self.cited, self.context.near].concat();
         let formula = formula.as_deref().unwrap_or_default();
-        let mut tie =
-            |cited| Tier { corpus: self.corpus, facts: &mut *self.facts, cited }.tie(formula);
+        let mut tie = |cited| {
+            OperandFinder { corpus: self.corpus, facts: &mut *self.facts, cited }.tie(formula)
+        };
         let long = long::tie(self.corpus, formula, &self.linked[link], stated.figure.number());
         let tied = long.unwrap_or_else(|| {
             tie(&self.linked[link]).or_else(|missing| {
@@ -344,7 +345,7 @@ impl<'a, 's> Binder<'a, 's> {
         }
     }
 
-    /// Each linked record that no reference in the sentence already stands on.
+    /// Cites each linked record that no reference in the sentence cites already.
     fn cite(&mut self) {
         for (link, records) in self.line.links.iter().zip(self.linked.clone()) {
             let is_bare = self.references.iter().all(|(span, ..)| !overlap(span, &link.span));

@@ -1,4 +1,4 @@
-//! Which record, if any, bears a figure out.
+//! Which record, if any, supports a figure.
 
 use super::Corpus;
 use super::evidence::Mention;
@@ -25,7 +25,7 @@ fn has_words(text: &str, words: &str) -> bool {
 }
 
 impl Corpus {
-    /// Among the records that the writer cites, who may have filled in what they leave out.
+    /// Looks in the cited records. The writer may have filled in a unit or a month that they omit.
     pub(super) fn support_in(
         &self,
         figure: &Figure,

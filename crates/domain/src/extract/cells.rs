@@ -6,7 +6,7 @@ use crate::language::patterns::{cue, patterns};
 use crate::language::values::whole;
 use crate::language::{excerpt as shortened, folded};
 use crate::limits::VALUE_CHARS;
-use crate::material::{Cell, Excerpt, Passage, Role};
+use crate::material::{Cell, CellRole, Excerpt, Passage};
 
 patterns! { cue:
     MONEY = r"元|[$¥€£]|金额|预算|费用|成本|收入|销售额|利润|价|\b(?:usd|eur|cny|revenue|cost|budget|price|spend|profit)\b";
@@ -38,11 +38,11 @@ pub(super) fn facts(excerpt: &Excerpt, row: &Passage, first: usize) -> Vec<Fact>
 
 fn fact(cell: &Cell) -> Fact {
     let Cell { subject, series, value, .. } = cell;
-    if cell.role == Role::Owner {
+    if cell.role == CellRole::Owner {
         let work = Fact::new(Kind::Action, subject, &shortened(subject, VALUE_CHARS), subject);
         return Fact { owner: Some(value.clone()), ..work };
     }
-    let Some(read) = whole(value).filter(|_| cell.role != Role::Words) else {
+    let Some(read) = whole(value).filter(|_| cell.role != CellRole::Words) else {
         return Fact::new(Kind::Statement, subject, &shortened(value, VALUE_CHARS), value);
     };
     let is_money =

@@ -1,10 +1,10 @@
-//! Taking back what was said outright, once other talk may have changed it. Rules cannot tell
-//! whether it did, so both are quoted and the reader sees for themselves.
+//! Withdrawing a claim that other messages may have changed. Rules cannot tell whether they did, so
+//! both are quoted for the reader to judge.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::record::{Claim, Record};
+use super::claims::{Claim, Claims};
 use super::sentence::Sentence;
 use super::statement::Manner;
 use crate::facts::{Kind, Status};
@@ -14,7 +14,8 @@ use crate::language::values::{Form, Value};
 
 /// How many messages later a remark may still be an answer.
 const ANSWERS_WITHIN: usize = 2;
-/// Two figures further apart than this are not of one thing, unless the words say so.
+/// Figures that differ by more than this factor have different subjects, unless the words say
+/// otherwise.
 const SIZE_RATIO: f64 = 4.0;
 
 patterns! { cue:
@@ -28,48 +29,49 @@ patterns! { cue:
     SOMEONE = r"[我你\x01]|\b(?:i|you|me)\b";
 }
 
-/// The clauses, by sentence, that plainly give a value to a thing of their own.
+/// For each sentence, the clauses that are claims of their own.
 type Claimed = HashMap<usize, Vec<Range<usize>>>;
 
-pub fn withdraw_doubted(record: &mut Record, talk: &[Sentence]) {
-    let Record { claims, things } = record;
+pub fn withdraw_doubted(record: &mut Claims, sentences: &[Sentence]) {
+    let Claims { claims, subjects } = record;
     let mut claimed = Claimed::new();
     for claim in claims.iter() {
-        // A change of nothing known may be a change of something under another name.
+        // A change that matched no known subject may be about one under another name.
         if claim.manner != Manner::Changed || !claim.fact.supersedes.is_empty() {
-            claimed.entry(claim.sentences.start).or_default().push(claim.clause.clone());
+            claimed.entry(claim.positions.start).or_default().push(claim.clause.clone());
         }
     }
-    let unsettling: Vec<bool> = talk.iter().map(|said| UNSETTLES.is_match(&said.shape)).collect();
-    let evidence = Evidence { talk, claimed, unsettling };
-    for thing in things.iter_mut().filter(|thing| !thing.withdrawn) {
-        let all: Vec<&Claim> = thing.claims.iter().map(|at| &claims[*at]).collect();
-        thing.withdrawn = evidence.doubts(&all);
+    let unsettling: Vec<bool> =
+        sentences.iter().map(|said| UNSETTLES.is_match(&said.shape)).collect();
+    let evidence = Evidence { sentences, claimed, unsettling };
+    for subject in subjects.iter_mut().filter(|subject| !subject.withdrawn) {
+        let all: Vec<&Claim> = subject.claims.iter().map(|at| &claims[*at]).collect();
+        subject.withdrawn = evidence.doubts(&all);
     }
 }
 
 struct Evidence<'a> {
-    talk: &'a [Sentence<'a>],
+    sentences: &'a [Sentence<'a>],
     claimed: Claimed,
     unsettling: Vec<bool>,
 }
 
 impl Evidence<'_> {
-    /// The claims are one thing's, in order.
+    /// Whether any other sentence casts doubt on these claims, which are one subject's, in order.
     fn doubts(&self, claims: &[&Claim]) -> bool {
         let (first, last) = (claims[0], claims[claims.len() - 1]);
-        let (said, name) = (&self.talk[last.sentences.start], Terms::of(&first.fact.subject));
+        let (said, name) = (&self.sentences[last.positions.start], Terms::of(&first.fact.subject));
         let is_disputed = last.fact.status == Status::Disputed;
         let standing: Vec<&Claim> = claims.iter().copied().filter(|claim| claim.stands()).collect();
         let rival_in = |at: usize, known: &[&Claim]| {
-            let is_near = self.unsettling[at] || self.talk[at].terms.touches(&name);
+            let is_near = self.unsettling[at] || self.sentences[at].terms.touches(&name);
             self.loose_values(at).any(|value| {
-                known.iter().all(|claim| !claim.fact.is_stated_by(self.talk[at].text, value))
+                known.iter().all(|claim| !claim.fact.is_stated_by(self.sentences[at].text, value))
                     && rivals(last, value, is_near)
             })
         };
         let doubts = |at: usize| {
-            let other = &self.talk[at];
+            let other = &self.sentences[at];
             let names = || other.terms.resembles(&name);
             let answers = other.follows(said, ANSWERS_WITHIN) && !self.claimed.contains_key(&at);
             let objects = (answers || other.turn == said.turn) && OBJECTS.is_match(&other.shape);
@@ -97,35 +99,37 @@ impl Evidence<'_> {
                     rival_in(at, &standing) || is_about_it && CONCEDES.is_match(&other.shape)
                 }
                 _ => {
-                    let is_other_thing =
+                    let is_other_subject =
                         self.claimed.contains_key(&at) && !name.within(&other.terms);
                     objects
                         || rival_in(at, &standing)
-                        || names() && self.unsettling[at] && !is_other_thing
+                        || names() && self.unsettling[at] && !is_other_subject
                 }
             }
         };
         // A value may itself be one side of an argument that began a moment before.
-        let mut before = (0..first.sentences.start)
+        let mut before = (0..first.positions.start)
             .rev()
-            .take_while(|at| self.talk[*at].turn + ANSWERS_WITHIN >= said.turn);
+            .take_while(|at| self.sentences[*at].turn + ANSWERS_WITHIN >= said.turn);
         let answers_a_rival = first.fact.kind != Kind::Action
             && last.manner == Manner::Plain
-            && before.any(|at| self.talk[at].speaker() != said.speaker() && rival_in(at, claims));
+            && before
+                .any(|at| self.sentences[at].speaker() != said.speaker() && rival_in(at, claims));
         answers_a_rival
-            || rival_in(last.sentences.start, claims)
-            || (last.sentences.end..self.talk.len()).any(doubts)
+            || rival_in(last.positions.start, claims)
+            || (last.positions.end..self.sentences.len()).any(doubts)
     }
 
     fn loose_values(&self, at: usize) -> impl Iterator<Item = &Value> {
         let claimed = self.claimed.get(&at).map_or(&[][..], Vec::as_slice);
         let is_loose =
             move |value: &&Value| claimed.iter().all(|clause| !clause.contains(&value.span.start));
-        self.talk[at].values.iter().filter(is_loose)
+        self.sentences[at].values.iter().filter(is_loose)
     }
 }
 
-/// Whether the value could stand in the claim's place. `is_near` says that its words suggest so.
+/// Whether the value could be a replacement for the claim's. `is_near` says that its sentence
+/// suggests so.
 fn rivals(claim: &Claim, other: &Value, is_near: bool) -> bool {
     let size = other.normalized.as_deref().and_then(|size| size.parse::<f64>().ok());
     let is_alike = |scale: f64| match claim.fact.number().zip(size) {

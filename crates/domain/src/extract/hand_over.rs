@@ -1,4 +1,4 @@
-//! A message that gives a known job to someone else. The task's owner is asked before it counts.
+//! A message that reassigns a known action. The task's owner is asked before it counts.
 
 use super::people::People;
 use crate::chat::Message;
@@ -18,13 +18,14 @@ pub fn may_hand_over(text: &str) -> bool {
     HANDS.is_match(&folded(text))
 }
 
-/// The job with its new owner as the value, if the message names exactly one besides the old.
-pub fn hand_over(said: &Message, job: &Fact, members: &[&str]) -> Option<Fact> {
+/// The action with its new owner as the value, if the message names exactly one person besides the
+/// old owner.
+pub fn hand_over(said: &Message, action: &Fact, members: &[&str]) -> Option<Fact> {
     let plain = folded(&said.text);
     if !HANDS.is_match(&plain) || UNSURE.is_match(&plain) {
         return None;
     }
-    let owner = job.owner.as_deref();
+    let owner = action.owner.as_deref();
     let people = People::named(members.iter().copied().chain(owner));
     let mut named: Vec<_> = people.find(&said.text).into_iter().map(|(_, name)| name).collect();
     named.extend(MYSELF.is_match(&plain).then_some(said.sender.as_str()));
@@ -34,5 +35,8 @@ pub fn hand_over(said: &Message, job: &Fact, members: &[&str]) -> Option<Fact> {
     }
     let [taker] = named[..] else { return None };
     let source = Source::new(said, &said.text);
-    Some(Fact { sources: vec![source], ..Fact::new(Kind::Action, &job.subject, taker, &said.text) })
+    Some(Fact {
+        sources: vec![source],
+        ..Fact::new(Kind::Action, &action.subject, taker, &said.text)
+    })
 }

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::process;
-use super::sentence::{self, Wording, notable_values, quoted};
+use super::sentence::{self, Annotated, notable_values, quoted};
 use super::statement::{self, Manner};
 use crate::facts::Fact;
 use crate::guard::personal::PLACEHOLDER;
@@ -15,7 +15,7 @@ use crate::limits::SOURCE_SENTENCES;
 use crate::material::{Excerpt, Passage};
 
 patterns! { cue:
-    /// What stands before a phone number or an address, and says nothing without it.
+    /// A lead-in such as "For questions call", which says nothing once the number is masked.
     LEADS_IN = r"^(?:如|若|要是|有[事问疑]|(?:if|for|to|in case)\b)";
 }
 
@@ -76,8 +76,8 @@ fn stated(sentence: &str) -> Vec<Fact> {
     let mut values = values::scan(sentence, None);
     // A document has no day to count 下周三 from.
     values.retain(|value| !value.slight && value.form != Form::Relative);
-    let mut found = statement::read(&Wording::new(sentence, values, Vec::new()));
-    found.retain(|each| each.manner != Manner::Wished && !each.fact.subject.is_empty());
+    let mut found = statement::read(&Annotated::new(sentence, values, Vec::new()));
+    found.retain(|each| each.manner != Manner::Proposed && !each.fact.subject.is_empty());
     let starts: Vec<usize> = found.iter().skip(1).map(|each| each.clause.start).collect();
     let ends = starts.iter().copied().chain([sentence.len()]);
     let pieces = std::iter::once(0).chain(starts.iter().copied()).zip(ends);

@@ -17,23 +17,23 @@ patterns! { cue:
     CLAUSE_END = r"[，,;（）()] ?| [-–—] | ";
     QUESTION = r"[?？]|[吗么]$|[行好对是得]不$|咋样$|多少|多久|[啥什]么?时候|怎么办|咋办|要不要|能不能|有没有|是不是|行不行|谁[^都也]|定了没|
         ^(?:so |and |ok )?(?:who|what|when|where|why|how|which|(?:should|shall|can|could|do|did|does|are|is) (?:we|you|it|they|there|anyone))\b";
-    /// They say when something was said more often than when anything is due.
+    /// Times such as "today", which more often date a remark than set a deadline.
     NOW = r"^(?:[今昨前刚]|today|tonight|yesterday|last |this (?:morning|afternoon))";
 }
 
-/// Words with what stands in them. Spans are bytes of `text`.
-pub struct Wording<'a> {
+/// A text with the values and the people found in it. Spans are bytes of `text`.
+pub struct Annotated<'a> {
     pub text: &'a str,
-    /// In lower case, with each name, date and figure overwritten as [`super::cue`] describes.
+    /// In lower case, with each name, date and figure masked for [`cue`] patterns.
     pub shape: String,
     pub values: Vec<Value>,
     pub people: Vec<(Range<usize>, &'a str)>,
 }
 
 pub struct Sentence<'a> {
-    wording: Wording<'a>,
+    annotated: Annotated<'a>,
     pub message: &'a Message,
-    /// Its message's position in the talk.
+    /// Its message's position in the chat.
     pub turn: usize,
     /// The position of the message that its own replies to.
     pub replies_to: Option<usize>,
@@ -43,7 +43,7 @@ pub struct Sentence<'a> {
     pub asks: bool,
 }
 
-impl<'a> Wording<'a> {
+impl<'a> Annotated<'a> {
     pub fn new(text: &'a str, values: Vec<Value>, people: Vec<(Range<usize>, &'a str)>) -> Self {
         let mut shape = text.to_ascii_lowercase();
         let names = people.iter().map(|(span, _)| (span, "\x01"));
@@ -77,10 +77,10 @@ impl<'a> Wording<'a> {
 }
 
 impl<'a> Deref for Sentence<'a> {
-    type Target = Wording<'a>;
+    type Target = Annotated<'a>;
 
-    fn deref(&self) -> &Wording<'a> {
-        &self.wording
+    fn deref(&self) -> &Annotated<'a> {
+        &self.annotated
     }
 }
 
@@ -93,30 +93,31 @@ impl Sentence<'_> {
         Source::new(self.message, self.text)
     }
 
-    /// Whether someone else says it in reply to `earlier`, or within so many messages of that.
+    /// Whether it is another speaker's reply to `earlier`, or comes within so many messages of
+    /// that.
     pub fn follows(&self, earlier: &Self, messages: usize) -> bool {
         let near = (earlier.turn + 1..=earlier.turn + messages).contains(&self.turn);
         self.speaker() != earlier.speaker() && self.replies_to.map_or(near, |to| to == earlier.turn)
     }
 }
 
-pub fn of_talk(messages: &[Message]) -> Vec<Sentence<'_>> {
+pub fn of_messages(messages: &[Message]) -> Vec<Sentence<'_>> {
     let people = People::of(messages);
     let turns: HashMap<&str, usize> = messages.iter().map(|said| &*said.id).zip(0..).collect();
-    let mut talk = Vec::new();
+    let mut all = Vec::new();
     for (turn, message) in messages.iter().enumerate() {
         let replies_to = message.reply_to.as_deref().and_then(|id| turns.get(id).copied());
         for span in spans(&message.text) {
             let text = &message.text[span.clone()];
             let mut values = values::scan(text, message.time);
             values.retain(|value| is_notable(text, value));
-            let wording = Wording::new(text, values, people.find(text));
-            let terms = Terms::of(&wording.plain_words());
-            let asks = QUESTION.is_match(&NOT_WORDS.replace_all(&wording.shape, ""));
-            talk.push(Sentence { wording, message, turn, replies_to, span, terms, asks });
+            let annotated = Annotated::new(text, values, people.find(text));
+            let terms = Terms::of(&annotated.plain_words());
+            let asks = QUESTION.is_match(&NOT_WORDS.replace_all(&annotated.shape, ""));
+            all.push(Sentence { annotated, message, turn, replies_to, span, terms, asks });
         }
     }
-    talk
+    all
 }
 
 fn is_notable(text: &str, value: &Value) -> bool {
@@ -149,7 +150,7 @@ fn without_personal_data(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
     if !PLACEHOLDER.is_match(sentence) {
         return vec![span];
     }
-    let clauses = Wording::new(sentence, values::scan(sentence, None), Vec::new()).clauses();
+    let clauses = Annotated::new(sentence, values::scan(sentence, None), Vec::new()).clauses();
     let runs = clauses.split(|clause| PLACEHOLDER.is_match(&sentence[clause.clone()]));
     runs.filter_map(|run| Some(span.start + run.first()?.start..span.start + run.last()?.end))
         .collect()

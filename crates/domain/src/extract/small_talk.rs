@@ -6,10 +6,11 @@ use super::sentence::Sentence;
 use crate::language::patterns::{cue, patterns};
 use crate::language::values::Form;
 
-/// A word that comes back in this many stretches of the talk is the team's trade.
-const STRETCHES_OF_A_TRADE: usize = 3;
+/// A leisure word that recurs in this many stretches of the chat is about the team's work, as
+/// "cake" is in a bakery.
+const RECURRING_STRETCHES: usize = 3;
 const TURNS_BETWEEN_STRETCHES: usize = 4;
-/// No snack costs this much.
+/// From this amount, money is taken to be about work.
 const SERIOUS_MONEY: f64 = 300.0;
 
 patterns! { cue:
@@ -31,19 +32,19 @@ patterns! { cue:
         \b(?:budget|quoted?|costs?|price|per (?:head|person|guest)|a head|supplier|vendor|contract|deadline|cater\w+|guests|attendees)\b";
 }
 
-pub fn without(mut talk: Vec<Sentence<'_>>) -> Vec<Sentence<'_>> {
+pub fn without(mut sentences: Vec<Sentence<'_>>) -> Vec<Sentence<'_>> {
     let mut seen: HashMap<String, (usize, usize)> = HashMap::new();
-    for said in &talk {
+    for said in &sentences {
         for word in LEISURE.find_iter(&said.text.to_ascii_lowercase()) {
             let (stretches, last) = seen.entry(word.as_str().to_owned()).or_insert((1, said.turn));
             *stretches += usize::from(said.turn - *last >= TURNS_BETWEEN_STRETCHES);
             *last = said.turn;
         }
     }
-    // In a long chat even lunch comes back, so the bar rises with its length.
-    let bar = STRETCHES_OF_A_TRADE.max(talk.last().map_or(0, |last| last.turn) / 25);
+    // In a long chat even "lunch" recurs, so the threshold rises with its length.
+    let bar = RECURRING_STRETCHES.max(sentences.last().map_or(0, |last| last.turn) / 25);
     let mut idle_turns = HashSet::new();
-    talk.retain(|said| {
+    sentences.retain(|said| {
         let low = said.text.to_ascii_lowercase();
         let is_idle = PERSONAL.is_match(&low)
             || LEISURE.find_iter(&low).any(|word| seen[word.as_str()].0 < bar);
@@ -54,7 +55,7 @@ pub fn without(mut talk: Vec<Sentence<'_>>) -> Vec<Sentence<'_>> {
         }
         !is_chatter
     });
-    talk
+    sentences
 }
 
 /// It has a word or a value that chatter seldom has.

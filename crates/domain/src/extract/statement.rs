@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::sentence::Wording;
+use super::sentence::Annotated;
 use crate::facts::{Fact, Kind};
 use crate::language::patterns::{cue, patterns};
 use crate::language::values::{Form, Value};
@@ -19,13 +19,13 @@ patterns! { cue:
         (?<change>(?:要不要|能不能|已经?|[再又就也])?(?:从 ?[\x02\x03]+ ?)?{CHANGES}|
         \b(?:is now|are now|(?:(?:has|have|is|was|got) )?(?:been )?(?:moved|changed|pushed|slipped|raised|cut|dropped)(?: back| up)? (?:from [\x02\x03]+ )?to))|
         (?<settled>(?:就|已经?|最终|正式)?(?:定[在为于]|确定为)|\bis (?:set|confirmed) (?:for|at))|
-        (?<wished>我?(?:建议|觉得|想报|坚持|还是坚持)|应该是|只能给到?|最多给?|\bshould be)|
+        (?<proposed>我?(?:建议|觉得|想报|坚持|还是坚持)|应该是|只能给到?|最多给?|\bshould be)|
         (?<to>\bto)|
         (?<link>[:：]|[是为要]|需要|[先暂]?定|\b(?:is on|is|are|will be|costs?))|
         ) ?$");
     /// Everything after it.
     ENDING = r"^(?:[ 了哈啦哦吧吗!！?？]|now|instead|\[[^\]]*\])*$";
-    /// A name that ends so is of a measure, and needs no verb before its value.
+    /// A name with one of these endings is a measure, and needs no verb before its value.
     MEASURE = r"(?:预算|目标|费用?|价格?|成本|[率额金]|日期|时间|时长|人数|数量|门槛|工期|期限|房租|上限|
         \b(?:budget|target|price|cost|fee|date|deadline|rent|rate|headcount))$";
     CHOICE = format!(r"^(?:那|把)?(?<name>.+?)(?:就?定[在为]|(?<change>{CHANGES}))(?<value>.+?)了?$");
@@ -42,7 +42,7 @@ pub enum Manner {
     /// 改到, "moved to".
     Changed,
     /// One person's view: 我建议, "should be".
-    Wished,
+    Proposed,
 }
 
 pub struct Statement {
@@ -54,7 +54,7 @@ pub struct Statement {
     pub clause: Range<usize>,
 }
 
-pub fn read(said: &Wording) -> Vec<Statement> {
+pub fn read(said: &Annotated) -> Vec<Statement> {
     if QUALIFIED.is_match(&said.shape) {
         return Vec::new();
     }
@@ -65,7 +65,7 @@ pub fn read(said: &Wording) -> Vec<Statement> {
     said.clauses().into_iter().filter_map(statement).collect()
 }
 
-pub fn fact_of(subject: &str, said: &Wording, value: &Value, text: &str) -> Fact {
+pub fn fact_of(subject: &str, said: &Annotated, value: &Value, text: &str) -> Fact {
     Fact {
         normalized: value.normalized.clone(),
         unit: value.unit.clone(),
@@ -73,7 +73,7 @@ pub fn fact_of(subject: &str, said: &Wording, value: &Value, text: &str) -> Fact
     }
 }
 
-fn figure(said: &Wording, clause: &Range<usize>, value: &Value) -> Option<Statement> {
+fn figure(said: &Annotated, clause: &Range<usize>, value: &Value) -> Option<Statement> {
     let span = &value.span;
     let found = NAMING.captures(&said.shape[clause.start..span.start])?;
     let has = |group| found.name(group).is_some();
@@ -81,10 +81,10 @@ fn figure(said: &Wording, clause: &Range<usize>, value: &Value) -> Option<Statem
     let is_measure = MEASURE.is_match(named.as_str());
     let manner = match found.name("link") {
         _ if has("to") != has("verb") => return None,
-        _ if has("view") || has("wished") => Manner::Wished,
+        _ if has("view") || has("proposed") => Manner::Proposed,
         _ if has("change") || has("to") => Manner::Changed,
         _ if has("settled") => Manner::Settled,
-        // The 定 of 规定 links nothing.
+        // The 定 of 规定 is part of the name, and no verb.
         Some(_) if chunks(before).iter().any(|run| run.end == named.end()) => Manner::Plain,
         None if is_measure => Manner::Plain,
         _ => return None,
@@ -108,7 +108,7 @@ fn figure(said: &Wording, clause: &Range<usize>, value: &Value) -> Option<Statem
 }
 
 /// 发布会地点定在上海.
-fn choice(said: &Wording, clause: &Range<usize>) -> Option<Statement> {
+fn choice(said: &Annotated, clause: &Range<usize>) -> Option<Statement> {
     let (found, text) =
         (CHOICE.captures(&said.shape[clause.clone()])?, said.text.get(clause.clone())?);
     let part = |group| text.get(found.name(group)?.range());

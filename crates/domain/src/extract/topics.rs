@@ -11,45 +11,45 @@ use crate::language::terms::root;
 use crate::language::words::chunks;
 use crate::language::{capitalized, is_han};
 
-/// A topic holds at least the first many sentences, and is cut in two once past the second.
+/// The fewest sentences in a topic, and the most before it is cut in two.
 const SENTENCES: (usize, usize) = (4, 10);
-/// A long talk gets about this many topics, and longer ones.
+/// A long chat gets about this many topics, and longer ones.
 const TOPICS: usize = 10;
 const PAUSE_MINUTES: i64 = 30;
-/// The bond between a remark and its answer, where a word that they share counts for one.
+/// How strongly an answer is tied to its question, where a shared word counts for one.
 const ANSWER: i64 = 20;
 const WORDS_IN_A_HEADING: usize = 3;
 const NAME_CHARS: usize = 5;
 
 patterns! { cue:
-    /// Words that come back in any talk.
+    /// Words that come back in any chat.
     GENERAL = r"^(?:时间|日期|问题|负责|[今明昨][天晚年早]|[上下]午|[早晚]上|小时|老板|同学|工作|公司|东西|地方|计划|[一两].|.[们个些]|
         time|date|day|week|month|year|hour|minute|people|person|work|new|old|first|second|last|next|big|small|long|lot|kind|sort|point|idea|start|end|
         find|talk|ask|call|send|write|add|buy|own|book|happen|actual|different|easy|possible|important|two|three|four|five|six|seven|
         eight|nine|ten|twenty|fifty|hundred|million|half|extra|morning|night|sense|part|course|example|case|problem|name|room|slide|percent)s?$";
-    /// It leans on what was said just before.
+    /// It continues the sentence before.
     CONTINUES = r"^(?:那|这|但|不过|可是|所以|而且|还有|也|就|其中|[他她它]|最多|
         (?:and|but|so|then|that|this|it|they|which|or|plus|also|because)\b)";
 }
 
 /// One fact for each unbroken run of chosen sentences, with its first sentence's position. Its
 /// subject is its topic's heading, and is empty where the quotes are too few for topics.
-pub fn facts(talk: &[Sentence], chosen: &BTreeSet<usize>) -> Vec<(usize, Fact)> {
+pub fn facts(sentences: &[Sentence], chosen: &BTreeSet<usize>) -> Vec<(usize, Fact)> {
     let chosen: Vec<usize> = chosen.iter().copied().collect();
     let mut topics = Vec::new();
-    cut(talk, &chosen, SENTENCES.1.max(2 * chosen.len() / TOPICS), &mut topics);
-    let mut namer = Namer::new(talk);
+    cut(sentences, &chosen, SENTENCES.1.max(2 * chosen.len() / TOPICS), &mut topics);
+    let mut namer = Namer::new(sentences);
     let (mut facts, mut heading) = (Vec::new(), String::new());
     for topic in &topics {
         // A stretch with no word of its own goes on under the heading before.
         heading = namer.heading(topic).filter(|_| topics.len() > 1).unwrap_or(heading);
         let runs_on = |a: &usize, b: &usize| {
-            let (a, b) = (&talk[*a], &talk[*b]);
+            let (a, b) = (&sentences[*a], &sentences[*b]);
             let is_gap = |c: char| c.is_alphanumeric() || c == '\n';
             a.turn == b.turn && !a.message.text[a.span.end..b.span.start].contains(is_gap)
         };
         for run in topic.chunk_by(runs_on) {
-            let (first, last) = (&talk[run[0]], &talk[run[run.len() - 1]]);
+            let (first, last) = (&sentences[run[0]], &sentences[run[run.len() - 1]]);
             let words = &first.message.text[first.span.start..last.span.end];
             let sources = vec![Source::new(first.message, words)];
             facts.push((run[0], Fact { sources, ..quoted(&heading, words) }));
@@ -59,28 +59,34 @@ pub fn facts(talk: &[Sentence], chosen: &BTreeSet<usize>) -> Vec<(usize, Fact)> 
 }
 
 /// Cuts where the two sides have least in common, until no part is longer than `most`.
-fn cut<'c>(talk: &[Sentence], chosen: &'c [usize], most: usize, topics: &mut Vec<&'c [usize]>) {
+fn cut<'c>(
+    sentences: &[Sentence],
+    chosen: &'c [usize],
+    most: usize,
+    topics: &mut Vec<&'c [usize]>,
+) {
     let margin = SENTENCES.0.max(chosen.len() / 5);
     let places = (margin..=chosen.len().saturating_sub(margin)).filter(|_| chosen.len() > most);
     let weakest = places
-        .filter(|at| talk[chosen[at - 1]].turn != talk[chosen[*at]].turn)
-        .min_by_key(|at| (bond(talk, chosen, *at), at.abs_diff(chosen.len() / 2)));
+        .filter(|at| sentences[chosen[at - 1]].turn != sentences[chosen[*at]].turn)
+        .min_by_key(|at| (bond(sentences, chosen, *at), at.abs_diff(chosen.len() / 2)));
     let weakest =
-        weakest.filter(|at| chosen.len() > 2 * most || bond(talk, chosen, *at) < ANSWER / 2);
+        weakest.filter(|at| chosen.len() > 2 * most || bond(sentences, chosen, *at) < ANSWER / 2);
     match weakest.map(|at| chosen.split_at(at)) {
         Some(parts) => {
-            <[_; 2]>::from(parts).into_iter().for_each(|part| cut(talk, part, most, topics))
+            <[_; 2]>::from(parts).into_iter().for_each(|part| cut(sentences, part, most, topics))
         }
         None => topics.push(chosen),
     }
 }
 
 /// How firmly the sentences on either side of a place belong together.
-fn bond(talk: &[Sentence], chosen: &[usize], at: usize) -> i64 {
-    let terms =
-        |part: &[usize]| part.iter().flat_map(|at| talk[*at].terms.iter()).collect::<HashSet<_>>();
+fn bond(sentences: &[Sentence], chosen: &[usize], at: usize) -> i64 {
+    let terms = |part: &[usize]| {
+        part.iter().flat_map(|at| sentences[*at].terms.iter()).collect::<HashSet<_>>()
+    };
     let (earlier, later) = (terms(&chosen[at - 3..at]), terms(&chosen[at..at + 3]));
-    let (before, said) = (&talk[chosen[at - 1]], &talk[chosen[at]]);
+    let (before, said) = (&sentences[chosen[at - 1]], &sentences[chosen[at]]);
     let leans = said.terms.is_empty() || CONTINUES.is_match(&said.shape);
     let is_next = said.turn == before.turn + 1;
     let times = before.message.time.zip(said.message.time);
@@ -92,31 +98,32 @@ fn bond(talk: &[Sentence], chosen: &[usize], at: usize) -> i64 {
         - 2 * i64::from(times.is_some_and(|(from, to)| from.date() != to.date()))
 }
 
-/// Heads each topic with words of its own that the talk uses more than once, or a pair of English ones.
+/// Heads each topic with words of its own that the chat uses more than once, or a pair of English
+/// ones.
 struct Namer<'a> {
-    talk: &'a [Sentence<'a>],
-    /// How many sentences of the whole talk hold each word.
+    sentences: &'a [Sentence<'a>],
+    /// How many sentences of the whole chat hold each word.
     uses: HashMap<String, usize>,
     taken: HashSet<String>,
 }
 
 impl<'a> Namer<'a> {
-    fn new(talk: &'a [Sentence<'a>]) -> Self {
+    fn new(sentences: &'a [Sentence<'a>]) -> Self {
         let mut uses = HashMap::new();
-        for (key, _) in talk.iter().flat_map(keywords) {
+        for (key, _) in sentences.iter().flat_map(keywords) {
             *uses.entry(key).or_default() += 1;
         }
-        Self { talk, uses, taken: HashSet::new() }
+        Self { sentences, uses, taken: HashSet::new() }
     }
 
     fn heading(&mut self, topic: &[usize]) -> Option<String> {
-        let words: Vec<_> = topic.iter().flat_map(|at| keywords(&self.talk[*at])).collect();
+        let words: Vec<_> = topic.iter().flat_map(|at| keywords(&self.sentences[*at])).collect();
         let mut counts: HashMap<&str, usize> = HashMap::new();
         words.iter().for_each(|(key, _)| *counts.entry(key).or_default() += 1);
-        // Often here and seldom elsewhere, and of two such the longer.
+        // Prefers words that are frequent here and rare elsewhere, and then longer ones.
         let rank = |key: &str| {
             let (here, all) = (counts[key], self.uses[key]);
-            let weight = here as f32 * (self.talk.len() as f32 / all as f32).ln().min(3.0)
+            let weight = here as f32 * (self.sentences.len() as f32 / all as f32).ln().min(3.0)
                 + (all as f32).ln().min(1.2);
             ((weight * 100.0) as usize, key.len())
         };

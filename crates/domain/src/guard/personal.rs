@@ -317,8 +317,8 @@ pub fn mask(text: &str) -> String {
     })
 }
 
-/// For where a chat's numbering is out of reach. The placeholders carry no number, so that they
-/// cannot be taken for the chat's own.
+/// Masks text where the chat's placeholder numbers are not available. These placeholders have no
+/// number, so they cannot be mistaken for the chat's own.
 pub fn redact(text: &str) -> String {
     replace(text, &find(text), |found| format!("[{}]", found.class.name()))
 }

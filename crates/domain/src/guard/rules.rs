@@ -37,10 +37,10 @@ pub enum Risk {
     Send,
 }
 
-/// What becomes of a call that the permission is asked about.
+/// What the permission allows for one tool call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Leave {
+pub enum Clearance {
     Run,
     Ask,
     Show,
@@ -93,8 +93,9 @@ impl FromStr for Permission {
 }
 
 impl Permission {
-    /// For a tool that `needs` this much. After `has_read`, a query could carry what was read.
-    pub fn leave(self, needs: Self, risk: Risk, has_read: bool) -> Leave {
+    /// For a tool that `needs` this permission. Once company data `has_read`, a lookup needs
+    /// approval, since its query could leak that data.
+    pub fn clearance(self, needs: Self, risk: Risk, has_read: bool) -> Clearance {
         let waits = match risk {
             Risk::Read => false,
             Risk::Lookup => has_read,
@@ -102,10 +103,10 @@ impl Permission {
             Risk::Send => true,
         };
         match (self >= needs, waits) {
-            (true, false) => Leave::Run,
-            (true, true) => Leave::Ask,
-            (false, _) if self == Self::Draft => Leave::Show,
-            (false, _) => Leave::Deny,
+            (true, false) => Clearance::Run,
+            (true, true) => Clearance::Ask,
+            (false, _) if self == Self::Draft => Clearance::Show,
+            (false, _) => Clearance::Deny,
         }
     }
 }

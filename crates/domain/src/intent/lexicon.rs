@@ -12,7 +12,7 @@ classes! {
     ARTEFACT
     /// A noun that means one only in talk about work: 图, "plan".
     LOOSE
-    /// A loose noun that means one unless the talk is about leisure: 方案.
+    /// A loose noun that means one unless the chat is about leisure: 方案.
     FORMAL
     /// A stand-in that needs a purpose to mean one: 东西, "something".
     THING
@@ -26,7 +26,7 @@ classes! {
     /// A need, which can take a noun: 得, "need".
     WANT
     /// A request, which takes a verb: 麻烦, "can someone".
-    BID
+    PLEASE
     /// In a question, makes it a request: 能, "could".
     MODAL
     /// A noun that is a verb before an object or a particle: 总结, "document".
@@ -36,9 +36,9 @@ classes! {
     /// Straight after a verb, makes it an imperative: 一下, 出来.
     SOFTENER
     /// Marks a noun as new: 一份, "a".
-    FRESH
+    INDEFINITE
     /// Marks a noun as known to both: 那个, "the".
-    KNOWN
+    DEFINITE
     INTO HAVE
     /// Not there yet: 还没, "haven't".
     LACK
@@ -68,7 +68,7 @@ classes! {
     HABIT
     JOKE
     /// Laughter or complaint, which a true request may come with: 哈哈, "ugh".
-    GRIPE
+    COMPLAINT
     IF
     /// A party whose work is not the group's: 隔壁组, "their own".
     OUTSIDER
@@ -79,18 +79,18 @@ classes! {
     ASK
     LEISURE
     /// Work that yields no deliverable: 代码, "ticket".
-    CHORE
+    OTHER_WORK
     /// An event that calls for a deliverable: 答辩, "pitch".
     OCCASION
     AUDIENCE
     /// What an audience does with a deliverable: 看, "read".
     USE
     /// A trouble that a deliverable would end: 说不清, "confusing".
-    PUZZLE
+    CONFUSION
     /// What a deliverable holds: 结论, "pros and cons".
-    MATTER
+    CONTENT
     WORK
-    /// Points to the talk or to material: 刚才, "this thread".
+    /// Points to the chat or to material: 刚才, "this thread".
     SOURCE
     TIME
     /// Leads to a topic: 关于, "about".
@@ -110,7 +110,7 @@ pub(super) const FORM: Classes = DOCUMENT | DECK | DIAGRAM;
 pub(super) const NOUN: Classes = ARTEFACT | LOOSE;
 pub(super) const VERB: Classes = MAKE | COMPOSE;
 pub(super) const OBJECT: Classes = NOUN | THING | SHAPE;
-pub(super) const SERIOUS: Classes = MATTER | AUDIENCE | OCCASION | WORK | SOURCE | PUZZLE;
+pub(super) const SERIOUS: Classes = CONTENT | AUDIENCE | OCCASION | WORK | SOURCE | CONFUSION;
 
 const LISTS: [&str; 4] = [
     include_str!("words/deliverables.txt"),

@@ -11,7 +11,7 @@ use super::values::{Form, Value};
 use super::vocabulary::{CHINESE_DAYS, CHINESE_WEEK, SHORT_MONTHS};
 use super::{folded, numerals, values};
 
-/// Stands in for the time of words that have none. Its month has 31 days, and its year a 29 February.
+/// The time assumed for text that has none. Its month has 31 days, and its year a 29 February.
 const ANY_TIME: DateTime = date(2024, 1, 1).at(0, 0, 0, 0);
 const DAY_SECONDS: f64 = 86_400.0;
 
@@ -75,11 +75,11 @@ pub(crate) struct Day {
     pub date: Date,
     pub names_year: bool,
     pub names_month: bool,
-    /// Whether that time is known.
+    /// Whether the time of the message is known.
     pub is_dated: bool,
 }
 
-/// The scales that a text speaks in, such as the 万 of a column's heading.
+/// The scales that a text mentions, such as the 万 of a column's heading.
 pub(crate) fn scales_in(text: &str) -> Vec<f64> {
     let plain = folded(text);
     let word =
@@ -247,7 +247,8 @@ impl Number {
         units_agree && close(self.size, said.size)
     }
 
-    /// Where one of the two leaves its unit or scale to the context, which speaks in these `scales`.
+    /// As `equals`, where one of the two omits its unit or scale, and the context mentions these
+    /// `scales`.
     fn may_be(&self, said: &Self, scales: &[f64]) -> bool {
         let as_said = || close(self.size, said.size);
         if self.unit == Unit::None && self.is_bare() && close(self.size, said.digits()) {
@@ -283,7 +284,7 @@ impl Day {
 }
 
 impl Meaning {
-    /// Whether what was `said` bears this out.
+    /// Whether the value that was `said` confirms this one.
     pub fn equals(&self, said: &Self) -> bool {
         match (self, said) {
             (Self::Number(own), Self::Number(said)) => own.equals(said),
@@ -301,7 +302,8 @@ impl Meaning {
         }
     }
 
-    /// Likewise, taking the writer's word for what the speaker left out: a unit, a scale or a month.
+    /// As [`Self::equals`], but trusting the writer for a unit, a scale or a month that the speaker
+    /// left out.
     pub(crate) fn may_be(&self, said: &Self, scales: &[f64]) -> bool {
         match (self, said) {
             (Self::Number(own), Self::Number(said)) => own.may_be(said, scales),

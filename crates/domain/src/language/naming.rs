@@ -1,11 +1,11 @@
-//! Finding what people mean by a name.
+//! Matching a name that someone typed against the subjects that it could mean.
 
 use std::collections::HashSet;
 
 use super::folded;
 use super::terms::{han_pairs, latin_words};
 
-/// Words that many subjects share, and so name none.
+/// Words too common in subjects to identify one.
 const GENERAL: [&str; 14] = [
     "日期", "时间", "金额", "数量", "the", "date", "time", "day", "for", "and", "our", "new", "of",
     "to",

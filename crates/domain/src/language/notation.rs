@@ -48,7 +48,7 @@ impl Notation {
             && self.day_first.is_none()
     }
 
-    /// As the rules read numbers and dates.
+    /// The cell with any date in ISO form, and any number with a decimal point and no spaces.
     pub fn plain(&self, cell: &str) -> String {
         self.date(cell).or_else(|| self.number(cell)).unwrap_or_else(|| cell.to_owned())
     }

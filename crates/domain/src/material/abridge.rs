@@ -1,6 +1,6 @@
 //! Cutting a material to what a task may hold of it.
 
-use super::{Material, Matter};
+use super::{Material, PartBody};
 use crate::guard::personal::redact;
 use crate::limits::{SOURCE_PARTS, SOURCE_TEXT_BYTES, TABLE_CELLS, TABLE_COLUMNS, TABLE_ROWS};
 
@@ -40,18 +40,18 @@ impl Material {
         self.parts.retain_mut(|part| {
             let size = |text: &String| text.len().max(LEAST_BYTES);
             let bytes: usize = match &mut part.body {
-                Matter::Table(rows) => {
+                PartBody::Table(rows) => {
                     cut |= narrow(rows);
                     rows[..tail(rows)].iter().flatten().map(size).sum()
                 }
-                Matter::Heading(text) | Matter::Text(text) => size(text),
-                Matter::Omitted(_) => return true,
+                PartBody::Heading(text) | PartBody::Text(text) => size(text),
+                PartBody::Omitted(_) => return true,
             };
             let fits = bytes <= room;
-            if let (false, Matter::Text(text)) = (fits, &mut part.body) {
+            if let (false, PartBody::Text(text)) = (fits, &mut part.body) {
                 *text = text[..text.floor_char_boundary(room)].to_owned();
             }
-            let kept = fits || room > 0 && matches!(part.body, Matter::Text(_));
+            let kept = fits || room > 0 && matches!(part.body, PartBody::Text(_));
             (room, cut) = (room.saturating_sub(bytes), cut || !fits);
             kept
         });
@@ -62,7 +62,7 @@ impl Material {
 
     fn tables(&mut self) -> impl Iterator<Item = &mut Vec<Vec<String>>> {
         self.parts.iter_mut().filter_map(|part| match &mut part.body {
-            Matter::Table(rows) => Some(rows),
+            PartBody::Table(rows) => Some(rows),
             _ => None,
         })
     }

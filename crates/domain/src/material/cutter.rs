@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use super::form::{self, Entry};
 use super::grid::{self, Found, Table};
 use super::merged::{is_below, is_beside};
-use super::place::Place;
+use super::place::Location;
 use super::totals::{Totals, Words};
 use super::{
-    Cell, Excerpt, LEFT_OUT, Locator, LongTable, Material, Matter, Omission, Passage, Role,
+    Cell, CellRole, Excerpt, LEFT_OUT, Locator, LongTable, Material, Omission, PartBody, Passage,
     is_filled,
 };
 use crate::facts::Source;
@@ -53,10 +53,10 @@ impl Material {
         };
         for (at, part) in self.parts.iter().enumerate() {
             match &part.body {
-                Matter::Heading(text) => cutter.open(text, at == 0),
-                Matter::Text(text) => cutter.prose(&part.at, text),
-                Matter::Table(rows) => cutter.grid(&part.at, rows, at == 0),
-                Matter::Omitted(omission) => cutter.read.omissions.extend([*omission]),
+                PartBody::Heading(text) => cutter.open(text, at == 0),
+                PartBody::Text(text) => cutter.prose(&part.at, text),
+                PartBody::Table(rows) => cutter.grid(&part.at, rows, at == 0),
+                PartBody::Omitted(omission) => cutter.read.omissions.extend([*omission]),
             }
         }
         cutter.read
@@ -106,7 +106,7 @@ impl Cutter<'_> {
 
     fn prose(&mut self, at: &Locator, text: &str) {
         if text.contains(char::is_alphanumeric) {
-            let place = Place::Part(at).words(self.language);
+            let place = Location::Part(at).words(self.language);
             self.push(self.next_id(), at, place, text.trim().to_owned(), Vec::new());
         }
     }
@@ -143,9 +143,9 @@ impl Cutter<'_> {
     fn place(&self, at: &Locator, row: usize, column: usize) -> String {
         match at {
             Locator::Block { .. } => {
-                Place::Row { table: self.tables, row: row + 1 }.words(self.language)
+                Location::Row { table: self.tables, row: row + 1 }.words(self.language)
             }
-            _ => Place::Part(&moved(at, row, column)).words(self.language),
+            _ => Location::Part(&moved(at, row, column)).words(self.language),
         }
     }
 
@@ -165,7 +165,7 @@ impl Cutter<'_> {
                 subject: name.to_owned(),
                 series: String::new(),
                 value: notation.plain(value),
-                role: if notation.is_ambiguous(value) { Role::Words } else { Role::Value },
+                role: if notation.is_ambiguous(value) { CellRole::Words } else { CellRole::Value },
                 place: self.place(at, row, column),
             };
             let (place, text) = (cell.place.clone(), format!("{name} · {value}"));
@@ -221,7 +221,7 @@ impl Cutter<'_> {
                 subject: name.clone(),
                 series,
                 value,
-                role: Role::Value,
+                role: CellRole::Value,
                 place: place.to_owned(),
             };
             let cells = figures.into_iter().map(cell).collect();
@@ -261,7 +261,7 @@ impl Cutter<'_> {
                     subject,
                     series: table.measured(&series, value),
                     value: value.clone(),
-                    role: if is_words { Role::Words } else { table.role(column) },
+                    role: if is_words { CellRole::Words } else { table.role(column) },
                     place: self.place(at, row, column),
                 });
             }

@@ -1,12 +1,12 @@
 //! A finished brief as the material of a later task.
 
-use super::{Locator, Matter, Part};
+use super::{Locator, MaterialPart, PartBody};
 use crate::facts::{Brief, Fact, Kind, Status};
 
 impl Brief {
     /// A paragraph for each fact that stands, and for each open question. A value that was
     /// corrected is left out, and so is each side of a dispute, which alone would read as settled.
-    pub fn as_parts(&self) -> Vec<Part> {
+    pub fn as_parts(&self) -> Vec<MaterialPart> {
         let is_deadline =
             |fact: &Fact| self.facts.iter().any(|work| work.due.as_ref() == Some(&fact.id));
         let (mut bodies, mut section) = (Vec::new(), None);
@@ -15,16 +15,17 @@ impl Brief {
         }) {
             if fact.section.is_some() && fact.section != section {
                 section.clone_from(&fact.section);
-                bodies.extend(section.clone().map(Matter::Heading));
+                bodies.extend(section.clone().map(PartBody::Heading));
             }
-            bodies.push(Matter::Text(self.restated(fact)));
+            bodies.push(PartBody::Text(self.restated(fact)));
         }
-        bodies.extend(self.questions.iter().map(|question| Matter::Text(question.text.clone())));
-        let part = |(at, body)| Part { at: Locator::Block { number: at + 1, id: None }, body };
+        bodies.extend(self.questions.iter().map(|question| PartBody::Text(question.text.clone())));
+        let part =
+            |(at, body)| MaterialPart { at: Locator::Block { number: at + 1, id: None }, body };
         bodies.into_iter().enumerate().map(part).collect()
     }
 
-    /// With what its message gave for nothing: who was speaking, and which day 下周三 was.
+    /// The fact as a sentence that needs no context: with its speaker, and with 下周三 as a date.
     pub fn restated(&self, fact: &Fact) -> String {
         let day = |date: &Fact| match &date.normalized {
             Some(day)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Role;
+use super::CellRole;
 use super::merged::{LEFT_OUT, is_filled};
 use crate::facts::Kind;
 use crate::language::cells::{is_figure, is_period, is_total};
@@ -177,7 +177,7 @@ impl Table<'_> {
         let names = |at: &usize| {
             !self.mostly(*at, is_figure)
                 && !self.mostly(*at, is_date)
-                && self.role(*at) == Role::Value
+                && self.role(*at) == CellRole::Value
         };
         // In a schedule the work names the row, even where its date or its owner comes first.
         // So does a name that every row has after its figures.
@@ -214,8 +214,8 @@ impl Table<'_> {
         self.rows.iter().map(name).collect()
     }
 
-    pub fn role(&self, column: usize) -> Role {
-        if OWNER.is_match(self.heading(column)) { Role::Owner } else { Role::Value }
+    pub fn role(&self, column: usize) -> CellRole {
+        if OWNER.is_match(self.heading(column)) { CellRole::Owner } else { CellRole::Value }
     }
 
     /// A few measures across months or quarters compare along their rows.

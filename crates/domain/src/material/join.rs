@@ -1,4 +1,4 @@
-//! One brief from a task's sources and its talk.
+//! One brief from a task's sources and its chat.
 
 use std::collections::HashMap;
 
@@ -7,16 +7,16 @@ use crate::facts::{Brief, Fact, FactId, Status};
 use crate::language::folded;
 use crate::language::values::scan;
 
-/// They tell no two things apart: 上线日期 is 上线, and the total budget is the budget.
+/// Words to ignore when subjects are compared: 上线日期 is 上线, and the total budget is the budget.
 const IDLE_WORDS: [&str; 9] = ["日期", "时间", "总额", "总", "正式", "date", "total", "the ", " "];
 
-/// The sources come first, so that wherever the later fact wins, the talk does.
-pub fn join(sources: Vec<Brief>, talk: Brief) -> Brief {
+/// The sources come first, so the chat wins wherever the later fact does.
+pub fn join(sources: Vec<Brief>, chat: Brief) -> Brief {
     let mut whole = Brief::new(Vec::new(), Vec::new());
-    whole.topic = talk.topic.clone().filter(|_| !talk.facts.is_empty());
+    whole.topic = chat.topic.clone().filter(|_| !chat.facts.is_empty());
     sources.into_iter().for_each(|source| append(&mut whole, source));
     let written = whole.facts.len();
-    append(&mut whole, talk);
+    append(&mut whole, chat);
     compare(&mut whole, written);
     tidy(&mut whole);
     whole
@@ -37,7 +37,7 @@ fn append(whole: &mut Brief, mut part: Brief) {
     whole.questions.extend(part.questions);
 }
 
-/// Where the talk gives another value than a source, it has either corrected that very value, or
+/// Where the chat gives another value than a source, it has either corrected that very value, or
 /// the two are in dispute.
 fn compare(brief: &mut Brief, written: usize) {
     let key = |fact: &Fact| {

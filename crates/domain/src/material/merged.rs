@@ -1,4 +1,4 @@
-//! What stands in a grid for a merged figure, and for a row that its reader left out.
+//! The markers that a grid holds for merged cells, and for rows that its reader left out.
 
 use crate::language::cells::{is_figure, is_period};
 

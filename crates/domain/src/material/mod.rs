@@ -19,7 +19,7 @@ pub use join::join;
 pub use long::LongTable;
 pub(crate) use merged::is_filled;
 pub use merged::{LEFT_OUT, Merged};
-pub use passages::{Cell, Excerpt, Passage, Role};
+pub use passages::{Cell, CellRole, Excerpt, Passage};
 pub use pictures::Pictures;
 pub use place::column_letters;
 use serde::{Deserialize, Serialize};
@@ -28,7 +28,7 @@ use crate::facts::{Fact, Source};
 
 /// A source that a task was given, read or not.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Offered {
+pub struct GivenSource {
     pub name: String,
     pub read: Result<Material, Unreadable>,
     /// Its words are a model's reading of a picture, which code cannot check.
@@ -49,18 +49,18 @@ pub struct Material {
     /// A file's name or a document's title.
     pub name: String,
     pub url: Option<String>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<MaterialPart>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Part {
+pub struct MaterialPart {
     pub at: Locator,
-    pub body: Matter,
+    pub body: PartBody,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Matter {
+pub enum PartBody {
     Heading(String),
     Text(String),
     /// Rows as they stand, titles and blanks included. See [`Merged`] and [`LEFT_OUT`].
@@ -159,7 +159,7 @@ pub enum Unreadable {
     PrivateAddress,
 }
 
-impl Offered {
+impl GivenSource {
     pub fn new(name: impl Into<String>, read: Result<Material, Unreadable>) -> Self {
         Self { name: name.into(), read, transcribed: false, abridged: false }
     }
@@ -171,7 +171,7 @@ impl Offered {
         self
     }
 
-    /// Likewise, with the long tables of several sources sharing `room` cells.
+    /// As [`Self::within_limits`], with the long tables of several sources sharing `room` cells.
     #[must_use]
     pub fn sharing_cells(self, room: &mut usize) -> Self {
         let mut own = self.within_limits();
@@ -184,7 +184,7 @@ impl Offered {
     }
 }
 
-impl From<Material> for Offered {
+impl From<Material> for GivenSource {
     fn from(material: Material) -> Self {
         Self::new(material.name.clone(), Ok(material))
     }

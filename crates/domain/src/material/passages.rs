@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Locator, LongTable, Material, Matter, Omission, Part};
+use super::{Locator, LongTable, Material, MaterialPart, Omission, PartBody};
 use crate::chat::Message;
 use crate::facts::Source;
 use crate::guard::injection::{Verdict, screen};
@@ -43,13 +43,13 @@ pub struct Cell {
     pub subject: String,
     pub series: String,
     pub value: String,
-    pub role: Role,
+    pub role: CellRole,
     pub place: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Role {
+pub enum CellRole {
     Value,
     /// Its row is a piece of work, and this is who does it.
     Owner,
@@ -60,7 +60,7 @@ pub enum Role {
 impl Material {
     /// Every text that may reach a model or a file.
     pub fn texts(&mut self) -> impl Iterator<Item = &mut String> {
-        let parts = self.parts.iter_mut().flat_map(|Part { at, body }| {
+        let parts = self.parts.iter_mut().flat_map(|MaterialPart { at, body }| {
             let named = match at {
                 Locator::Cell { sheet: name, .. } | Locator::Spoken { speaker: name, .. } => {
                     Some(name)
@@ -79,7 +79,7 @@ impl Material {
     }
 }
 
-impl Matter {
+impl PartBody {
     pub(crate) fn texts(&mut self) -> Box<dyn Iterator<Item = &mut String> + Send + '_> {
         match self {
             Self::Heading(text) | Self::Text(text) => Box::new(std::iter::once(text)),

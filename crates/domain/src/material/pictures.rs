@@ -1,6 +1,6 @@
 //! The scanned pages and large pictures inside a file, and putting a model's copy of them in place.
 
-use super::{Locator, Material, Matter, Omission, PageFault, Part, Unreadable};
+use super::{Locator, Material, MaterialPart, Omission, PageFault, PartBody, Unreadable};
 
 #[derive(Debug, Default)]
 pub struct Pictures {
@@ -10,10 +10,10 @@ pub struct Pictures {
     pub has_more: bool,
 }
 
-fn is_of_pictures(part: &Part) -> bool {
+fn is_of_pictures(part: &MaterialPart) -> bool {
     matches!(
         part.body,
-        Matter::Omitted(Omission::Pictures | Omission::Pages { fault: PageFault::Scanned, .. })
+        PartBody::Omitted(Omission::Pictures | Omission::Pages { fault: PageFault::Scanned, .. })
     )
 }
 
@@ -30,7 +30,7 @@ impl Pictures {
 impl Material {
     /// Puts in the words of the picture that stands there.
     pub fn insert(&mut self, at: &Locator, copied: Material) {
-        let follows = |part: &Part| match (&part.at, at) {
+        let follows = |part: &MaterialPart| match (&part.at, at) {
             (Locator::Page(own), Locator::Page(place))
             | (Locator::Slide(own), Locator::Slide(place)) => own > place,
             (Locator::Block { number: own, .. }, Locator::Block { number: place, .. }) => {
@@ -39,7 +39,7 @@ impl Material {
             _ => false,
         };
         let position = self.parts.iter().position(follows).unwrap_or(self.parts.len());
-        let placed = copied.parts.into_iter().map(|part| Part { at: at.clone(), ..part });
+        let placed = copied.parts.into_iter().map(|part| MaterialPart { at: at.clone(), ..part });
         self.parts.splice(position..position, placed);
     }
 
@@ -48,7 +48,7 @@ impl Material {
         self.parts.retain(|part| !is_of_pictures(part));
         if let Some(first) = self.parts.first().filter(|_| !all_read) {
             let at = first.at.clone();
-            self.parts.push(Part { at, body: Matter::Omitted(Omission::Pictures) });
+            self.parts.push(MaterialPart { at, body: PartBody::Omitted(Omission::Pictures) });
         }
     }
 }

@@ -1,11 +1,11 @@
-//! Where a passage is, in words.
+//! A passage's location as readers see it: `p. 3`, `Sales!B4`.
 
 use askama::Template;
 
 use super::Locator;
 use crate::language::Language;
 
-pub(super) enum Place<'a> {
+pub(super) enum Location<'a> {
     Part(&'a Locator),
     /// In a table that has no page or sheet to go by.
     Row {
@@ -17,16 +17,16 @@ pub(super) enum Place<'a> {
 #[derive(Template)]
 #[template(path = "extract/place.zh.txt")]
 struct Chinese<'a> {
-    place: &'a Place<'a>,
+    place: &'a Location<'a>,
 }
 
 #[derive(Template)]
 #[template(path = "extract/place.en.txt")]
 struct English<'a> {
-    place: &'a Place<'a>,
+    place: &'a Location<'a>,
 }
 
-impl Place<'_> {
+impl Location<'_> {
     pub fn words(&self, language: Language) -> String {
         let words = match language {
             Language::Zh => Chinese { place: self }.to_string(),

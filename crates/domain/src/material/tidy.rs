@@ -1,4 +1,4 @@
-//! Numbering a joined brief anew.
+//! Renumbering a joined brief.
 
 use std::collections::{HashMap, HashSet};
 

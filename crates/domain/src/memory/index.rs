@@ -20,7 +20,7 @@ fn bucket(term: u32) -> u8 {
     ((term >> 13) % u32::from(BUCKETS)) as u8
 }
 
-/// The index of one document, or one stretch of talk, by bucket.
+/// The index of one document, or one stretch of a chat, by bucket.
 pub fn postings<'a>(passages: impl Iterator<Item = &'a str>) -> BTreeMap<u8, Vec<u8>> {
     let mut buckets: BTreeMap<u8, Vec<Posting>> = BTreeMap::new();
     for (number, passage) in (0..=u16::MAX).zip(passages) {
@@ -74,7 +74,8 @@ impl<S: Clone + Ord + std::hash::Hash> Search<S> {
         self.segments.extend(any.then(segment));
     }
 
-    /// The best of `passages` in all. A hit has `least` of the terms, or a third if that is fewer.
+    /// The `most` best hits, in an index of this many `passages`. A hit has `least` of the terms,
+    /// or a third if that is fewer.
     pub fn best(&self, passages: usize, least: usize, most: usize) -> Vec<(S, u16)> {
         let all = || self.found.iter().flatten();
         let usual =

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::language::excerpt;
-use crate::material::{Material, Matter, is_filled};
+use crate::material::{Material, PartBody, is_filled};
 
 /// About 200 Chinese characters, or 100 English words.
 const BYTES: usize = 600;
@@ -52,13 +52,13 @@ pub fn passages_of(material: &Material) -> Vec<Passage> {
     let (mut passages, mut heading): (Vec<Passage>, _) = (Vec::new(), String::new());
     for part in &material.parts {
         let lines = match &part.body {
-            Matter::Heading(text) => {
+            PartBody::Heading(text) => {
                 heading = excerpt(text, HEADING_CHARS);
                 continue;
             }
-            Matter::Text(text) => vec![text.clone()],
-            Matter::Table(table) => rows(table),
-            Matter::Omitted(_) => continue,
+            PartBody::Text(text) => vec![text.clone()],
+            PartBody::Table(table) => rows(table),
+            PartBody::Omitted(_) => continue,
         };
         for line in lines.iter().filter(|line| !line.trim().is_empty()) {
             for piece in pieces(&format!("{}\n", line.trim())) {

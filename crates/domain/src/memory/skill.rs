@@ -18,7 +18,7 @@ const LEARNED_FROM: usize = 3;
 const REQUEST_CHARS: usize = 200;
 const THEMES: [(Theme, &str); 2] = [(Theme::Dark, "dark"), (Theme::Forest, "forest")];
 
-/// What one delivered task has to teach.
+/// What a skill can learn from one delivered task.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Precedent {
     pub task: String,
@@ -162,8 +162,8 @@ impl Skill {
         (best >= SIMILAR && self.deliverables == request.deliverables).then_some(best)
     }
 
-    /// What the request itself names comes first.
-    pub fn teach(&self, task: &mut Task) {
+    /// Sets the task's length, theme and outline. What the request itself names comes first.
+    pub fn apply_to(&self, task: &mut Task) {
         let request = &mut task.request;
         let has_deck = request.deliverables.contains(&Deliverable::Deck);
         request.pages = request.pages.or(self.pages.filter(|_| has_deck));

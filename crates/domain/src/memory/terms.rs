@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::language::terms::stem;
 use crate::language::{folded, is_han};
 
-/// They ask or join, and say nothing of the subject.
+/// Question words and connectives, which say nothing of the subject.
 const IDLE_PAIRS: [&str; 12] = [
     "什么",
     "怎么",

@@ -16,7 +16,7 @@ pub struct Debate {
     pub panel: Panel,
     pub motion: Motion,
     pub views: Vec<View>,
-    /// Advice, which changes no fact. Empty if the judge gave none that stands.
+    /// Advice, which changes no fact. Empty if the judge gave none that passed the checks.
     pub verdict: Text,
 }
 

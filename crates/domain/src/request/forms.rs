@@ -10,7 +10,7 @@ use crate::language::vocabulary::{DECK, DIAGRAM, DOCUMENT};
 
 patterns! { pattern:
     FORMS = format!("(?<deck>{DECK})|(?<diagram>{DIAGRAM})|(?<document>{DOCUMENT})s?");
-    /// Group 1 is a word that makes it a wish about how, and no refusal: 不要太长, "don't forget".
+    /// Group 1 is a word that makes it a preference and no refusal: 不要太长, "don't forget".
     NEGATOR = r"(?:不要|不用|不需要|不做|无需|(?:^|[^分区特级类个识告])别|(?-u:\b)(?:no|not|without|skip|don['’]?t|instead of)(?-u:\b)) ?(超过|多于|少于|太|很|忘|漏|more|longer|fewer|less|later|too|forget)?";
     FRESH_CLAUSE = r"[,;.。!?\n]|只|而是|改成|就做|就写|的|(?-u:\b)(?:just|only|but)(?-u:\b)";
     DECLINED = r"^ ?(?:就|先|暂时)*(?:不用|不要|不需要|不做|免了|算了|下[次周]再说)[了做写画]*(?:$|[,;.。! ])";
@@ -66,10 +66,10 @@ fn is_topic(before: &str, after: &str) -> bool {
         ))
     });
     patterns! { pattern:
-        ANOTHER_WISH = "[,;.。]| (?:and|with|plus|into|as|then) ";
+        NEXT_PART = "[,;.。]| (?:and|with|plus|into|as|then) ";
     }
-    let wish = ANOTHER_WISH.split(before).last().unwrap_or_default();
+    let words = NEXT_PART.split(before).last().unwrap_or_default();
     let introduces_topic =
-        [" about ", " on ", " of ", " for ", " from "].iter().any(|word| wish.contains(word));
-    FOLLOWS.is_match(after) || (introduces_topic && FORMS.is_match(wish))
+        [" about ", " on ", " of ", " for ", " from "].iter().any(|word| words.contains(word));
+    FOLLOWS.is_match(after) || (introduces_topic && FORMS.is_match(words))
 }

@@ -52,8 +52,8 @@ pub enum Shape {
 
 /// What follows is no part of the request, which bounds the time to read it.
 pub(crate) const ASK_CHARS: usize = 1000;
-/// A further line up to this long, with no colon, may still be a wish: 8页, "dark theme".
-const WISH_CHARS: usize = 20;
+/// A further line up to this long, with no colon, may still be an option: 8页, "dark theme".
+const OPTION_CHARS: usize = 20;
 
 /// Whole words where they are Latin; Chinese has no spaces to mark them.
 fn words(alternatives: &str) -> Regex {
@@ -86,11 +86,13 @@ static THEMES: LazyLock<[(Regex, Theme); 2]> = LazyLock::new(|| {
 impl Request {
     pub fn parse(message: &str) -> Self {
         let (ask, material) = split(message);
-        let wishes = material
+        let options = material
             .lines()
-            .take_while(|line| line.chars().count() <= WISH_CHARS && !line.contains([':', '：']));
-        let text =
-            &excerpt(&std::iter::once(ask).chain(wishes).collect::<Vec<_>>().join("\n"), ASK_CHARS);
+            .take_while(|line| line.chars().count() <= OPTION_CHARS && !line.contains([':', '：']));
+        let text = &excerpt(
+            &std::iter::once(ask).chain(options).collect::<Vec<_>>().join("\n"),
+            ASK_CHARS,
+        );
         let plain = extras::without_call(&own_words(text)).to_owned();
         let mut deliverables = forms::named(&plain);
         if deliverables.is_empty() {
@@ -98,7 +100,7 @@ impl Request {
         }
         Self {
             text: text.to_owned(),
-            // PPT is as Chinese a word as any.
+            // "PPT" is common in Chinese, so it must not count as English.
             language: language_named_in(&plain)
                 .unwrap_or_else(|| Language::of(&plain.replace("ppt", ""))),
             pages: pages::named_in(&plain).filter(|_| deliverables.contains(&Deliverable::Deck)),
@@ -119,19 +121,19 @@ impl Request {
     }
 
     /// Takes the chat's template, unless the request names a theme.
-    pub fn dress(&mut self, template: Option<&crate::content::look::Look>) {
+    pub fn apply_template(&mut self, template: Option<&crate::content::look::Look>) {
         if matches!(self.theme, Theme::Indigo | Theme::Own(_)) {
             self.theme = template.copied().map_or(Theme::Indigo, Theme::Own);
         }
     }
 
-    /// In a wish, 今天 is more likely a deadline than the talk that is meant. Nor does a wish turn on
-    /// a stage, since its offer would not show that.
-    pub fn overheard(wish: &str) -> Self {
-        Self { window: None, extras: Extras::default(), ..Self::parse(wish) }
+    /// A request that was only implied in a chat. There 今天 is more likely a deadline than a span of
+    /// messages, and no optional stage is turned on, since the offer would not show it.
+    pub fn implied(words: &str) -> Self {
+        Self { window: None, extras: Extras::default(), ..Self::parse(words) }
     }
 
-    /// Takes in what a later message wishes of the result: its length, theme or language.
+    /// Applies the length, theme or language that a later message asks for.
     pub fn amend(&mut self, later: &str) {
         let plain = own_words(&excerpt(later, ASK_CHARS));
         if self.deliverables.contains(&Deliverable::Deck) {
@@ -164,7 +166,7 @@ pub fn deliverables_in(text: &str) -> Vec<Deliverable> {
     forms::named(&own_words(&excerpt(text, ASK_CHARS)))
 }
 
-/// What a request adds to the talk: a correction made in passing, and what is pasted under it.
+/// What a request adds to the chat: a correction made in passing, and what is pasted under it.
 pub fn material_in(message: &str) -> String {
     patterns! { pattern:
         CORRECTS = "改[到为成]|定[了在为]|推迟到|提前到|moved to|changed to|is now";

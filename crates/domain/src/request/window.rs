@@ -1,4 +1,4 @@
-//! The stretch of talk that a request means.
+//! The span of messages that a request means.
 
 use jiff::ToSpan;
 use jiff::civil::DateTime;
@@ -42,23 +42,23 @@ const CUES: [(Window, &[&str]); 7] = [
 ];
 
 /// A time followed by one of these is a deadline or a subject, as in 今天下班前给我.
-const NOT_TALK: [&str; 9] = ["前", "内", "之前", "下班", "要", "给", "交", "发我", "就要"];
+const DEADLINE_WORDS: [&str; 9] = ["前", "内", "之前", "下班", "要", "给", "交", "发我", "就要"];
 
 impl Window {
     pub(super) fn named_in(plain: &str) -> Option<Self> {
-        let means_talk = |cue: &&str| {
+        let means_chat = |cue: &&str| {
             plain.match_indices(*cue).any(|(at, _)| {
                 let (before, after) = (&plain[..at], &plain[at + cue.len()..]);
-                let about_talk = !cue.is_ascii()
+                let about_chat = !cue.is_ascii()
                     || after.starts_with("'s")
                     || before.ends_with("from ")
                     || before.ends_with("discussed ")
                     || before.ends_with("the ")
                     || cue.starts_with("just");
-                about_talk && !NOT_TALK.iter().any(|word| after.starts_with(word))
+                about_chat && !DEADLINE_WORDS.iter().any(|word| after.starts_with(word))
             })
         };
-        CUES.iter().find(|(_, cues)| cues.iter().any(means_talk)).map(|(window, _)| *window)
+        CUES.iter().find(|(_, cues)| cues.iter().any(means_chat)).map(|(window, _)| *window)
     }
 
     /// Where it starts on the group's wall clock. `None` is the start of the chat.

@@ -5,7 +5,7 @@ mod trail;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-pub use trail::{Action, Errand, Hit, Move, Searched, Trail, Visit};
+pub use trail::{Action, Hit, Move, ResearchStep, Searched, Trail, Visit};
 
 use crate::chat::Message;
 use crate::extract;
@@ -14,47 +14,51 @@ use crate::language::patterns::{pattern, patterns};
 use crate::language::terms::{han_pairs, latin_words};
 use crate::language::{Language, folded};
 use crate::limits::QUERY_CHARS;
-use crate::material::{Material, Matter, Part};
+use crate::material::{Material, MaterialPart, PartBody};
 use crate::request::{Panel, Request, without_links};
 
-/// In more messages than this, there is always something that a title could mean.
-const SPARSE_TALK: usize = 20;
+/// A chat longer than this is assumed to hold something on any title.
+const SHORT_CHAT: usize = 20;
 /// What is kept of a page that a search found.
 const PAGE_BYTES: usize = 8_000;
 const PAGE_PARTS: usize = 12;
 /// Less than this is a date line or a counter.
 const SENTENCE_BYTES: usize = 40;
 
-/// What a task looks for beyond the talk.
+/// What a task looks for beyond the chat.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Inquiry {
     /// `None` where research was asked for with no word of what to look for.
     pub topic: Option<String>,
-    /// The talk is about something else, so the topic is all there is to go on.
+    /// The chat is about something else, so the topic is all there is to go on.
     pub alone: bool,
 }
 
 /// What a request could be written from.
-pub struct AtHand<'a> {
-    pub talk: &'a [Message],
+pub struct AvailableInput<'a> {
+    pub messages: &'a [Message],
     /// The asker chose material, as with a file, a forward or pasted lines.
-    pub handed: bool,
+    pub has_material: bool,
     pub can_search: bool,
 }
 
 impl Inquiry {
-    /// `None` for a request that the talk and the material answer.
-    pub fn of(request: &Request, AtHand { talk, handed, can_search }: AtHand) -> Option<Self> {
+    /// `None` for a request that the chat and the material answer.
+    pub fn of(
+        request: &Request,
+        AvailableInput { messages, has_material, can_search }: AvailableInput,
+    ) -> Option<Self> {
         let extras = &request.extras;
         let topic = extras.topic.as_ref().or(request.title.as_ref());
         let means_talk = extras.means_talk || request.window.is_some();
-        let alone = !handed && !means_talk && topic.is_some_and(|topic| !covers(talk, topic));
-        // A title is as often a name for the talk as a topic, and talk is set aside only for
-        // something better.
+        let alone =
+            !has_material && !means_talk && topic.is_some_and(|topic| !covers(messages, topic));
+        // A title may only be a name for the chat's subject, so it alone does not replace the chat
+        // with a search.
         let is_bare_topic = || {
             extras.panel == Some(Panel::Swarm)
                 || (extras.topic.is_some() && can_search)
-                || (talk.len() <= SPARSE_TALK && extract::brief(talk).facts.is_empty())
+                || (messages.len() <= SHORT_CHAT && extract::brief(messages).facts.is_empty())
         };
         let wanted =
             extras.research.unwrap_or_else(|| alone && extras.links.is_empty() && is_bare_topic());
@@ -62,9 +66,10 @@ impl Inquiry {
     }
 }
 
-/// Words cannot show that talk in another language is about something else.
-fn covers(talk: &[Message], topic: &str) -> bool {
-    let said = folded(&talk.iter().map(|message| &*message.text).collect::<Vec<_>>().join("\n"));
+/// Whether the messages are about the topic. Those in another language are assumed to be.
+fn covers(messages: &[Message], topic: &str) -> bool {
+    let said =
+        folded(&messages.iter().map(|message| &*message.text).collect::<Vec<_>>().join("\n"));
     let is_phrase = Language::of(topic) == Language::Zh || topic.contains(' ');
     let foreign = is_phrase && Language::of(&said) != Language::of(topic);
     !said.is_empty() && (foreign || mentions(&said, topic))
@@ -111,7 +116,7 @@ pub fn focused(mut page: Material, topic: &str) -> Option<Material> {
     let mut heading = None;
     let mut ranked = Vec::new();
     for (at, part) in page.parts.iter().enumerate() {
-        if matches!(part.body, Matter::Heading(_)) {
+        if matches!(part.body, PartBody::Heading(_)) {
             heading = Some(at);
             continue;
         }
@@ -144,10 +149,12 @@ pub fn redacted(mut page: Material) -> Material {
     page
 }
 
-pub fn words_of(part: &Part) -> String {
+pub fn words_of(part: &MaterialPart) -> String {
     match &part.body {
-        Matter::Heading(words) | Matter::Text(words) => words.clone(),
-        Matter::Table(rows) => rows.iter().map(|row| row.join(" ")).collect::<Vec<_>>().join("\n"),
-        Matter::Omitted(_) => String::new(),
+        PartBody::Heading(words) | PartBody::Text(words) => words.clone(),
+        PartBody::Table(rows) => {
+            rows.iter().map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")
+        }
+        PartBody::Omitted(_) => String::new(),
     }
 }

@@ -1,4 +1,4 @@
-//! The research loop's memory, and the moves that add to it.
+//! What the research loop has searched and read, and which step may come next.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -32,9 +32,9 @@ pub enum Action {
     Finish,
 }
 
-/// A move that code has allowed.
+/// A [`Move`] that has been checked, with its query masked and its results as addresses.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Errand {
+pub enum ResearchStep {
     Search(String),
     Read(Vec<String>),
     Finish,
@@ -102,27 +102,28 @@ impl Trail {
         self.searches.push(Searched { query, new_hits: self.hits.len() - before });
     }
 
-    /// What a move comes to, if it can be made. Nobody may finish with results in hand and nothing read.
-    pub fn allow(&self, proposed: &Move) -> Option<Errand> {
+    /// The step for a move, if that is allowed. Finishing is not allowed before a page has been
+    /// read.
+    pub fn allow(&self, proposed: &Move) -> Option<ResearchStep> {
         match proposed.action {
             Action::Search => {
                 let query = query(proposed.query.as_deref()?)?;
-                self.may_search(&query).then_some(Errand::Search(query))
+                self.may_search(&query).then_some(ResearchStep::Search(query))
             }
             Action::Read => self.reading(proposed.results.iter().copied(), PAGES),
-            Action::Finish => (self.pages() > 0).then_some(Errand::Finish),
+            Action::Finish => (self.pages() > 0).then_some(ResearchStep::Finish),
         }
     }
 
     /// With no model: search for the topic, then read from the top until three pages are in.
-    pub fn usual_errand(&self, topic: &str) -> Errand {
+    pub fn default_step(&self, topic: &str) -> ResearchStep {
         let search = || query(topic).filter(|query| self.pages() == 0 && self.may_search(query));
         let reading = self.reading(1..=self.hits.len(), PAGES_A_MOVE);
-        reading.or_else(|| search().map(Errand::Search)).unwrap_or(Errand::Finish)
+        reading.or_else(|| search().map(ResearchStep::Search)).unwrap_or(ResearchStep::Finish)
     }
 
     /// Those of the results that exist and have not been tried, until `enough` pages are in.
-    fn reading(&self, results: impl Iterator<Item = usize>, enough: usize) -> Option<Errand> {
+    fn reading(&self, results: impl Iterator<Item = usize>, enough: usize) -> Option<ResearchStep> {
         let mut urls: Vec<String> = Vec::new();
         for hit in results.filter_map(|number| self.hits.get(number.checked_sub(1)?)) {
             if self.visit_to(&hit.url).is_none() && !urls.contains(&hit.url) {
@@ -130,7 +131,7 @@ impl Trail {
             }
         }
         urls.truncate(PAGES_A_MOVE.min(enough.saturating_sub(self.pages())));
-        (!urls.is_empty()).then_some(Errand::Read(urls))
+        (!urls.is_empty()).then_some(ResearchStep::Read(urls))
     }
 
     pub fn notices(&self) -> impl Iterator<Item = Notice> + use<> {

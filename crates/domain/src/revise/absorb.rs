@@ -1,9 +1,9 @@
-//! Taking in the facts that an instruction states.
+//! Adding to the brief the facts that an instruction states.
 
 use std::collections::HashMap;
 
 use super::clauses::{NAMES_A_PART, is_conditional, pattern};
-use super::restating::standing;
+use super::fact_rules::standing;
 use super::{Reviser, is_instruction};
 use crate::chat::Message;
 use crate::edit::Op;
@@ -27,7 +27,7 @@ impl Reviser<'_> {
         let Source { message_id: id, sender, time, .. } = source.clone();
         let read =
             extract::stated(&[Message { id, sender, time, text: words.into(), reply_to: None }]);
-        // A wish about the wording reads like a requirement, a decision, or work with no owner.
+        // A request about the wording reads like a requirement, a decision, or work with no owner.
         let stated = |fact: &&Fact| match fact.kind {
             Kind::Action => fact.owner.is_some(),
             kind => matches!(kind, Kind::Date | Kind::Amount | Kind::Metric | Kind::Process),

@@ -1,4 +1,4 @@
-//! Cutting an instruction into clauses, and telling those that order nothing.
+//! Cutting an instruction into clauses, and recognising those that ask for no change.
 
 use regex::{Captures, Regex};
 

@@ -55,7 +55,7 @@ fn resized(words: &str, digits: f64) -> Option<String> {
         .map(|words| if digits < 0.0 { format!("-{words}") } else { words })
 }
 
-/// `words`, which gave the value that `was`, as they give the one that `is`.
+/// The new value `is`, spelled as `words` spelled the old value `was`.
 fn following(words: &str, was: &Fact, is: &Fact) -> Option<String> {
     if is.kind == Kind::Date {
         let day = is.normalized.as_deref().filter(|day| !day.contains('T'))?.parse().ok()?;
@@ -201,7 +201,7 @@ impl Brief {
     }
 }
 
-/// The operand that stood for the value that `was`, for the one that `is`.
+/// A formula's operand for the old value `was`, updated to the new value `is`.
 fn operand(words: &str, was: &Fact, is: &Fact) -> Option<String> {
     let when = is.normalized.as_deref().unwrap_or_default();
     match () {

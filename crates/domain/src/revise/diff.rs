@@ -23,7 +23,7 @@ pub struct Difference {
 }
 
 /// A heading, a list item, a row, an item of a slide, or a node.
-pub(super) struct Line<'a> {
+pub(super) struct ShownLine<'a> {
     pub spot: Spot,
     /// The id of the block, slide or diagram that it is in.
     pub unit: &'a str,
@@ -32,7 +32,7 @@ pub(super) struct Line<'a> {
     pub drawn: &'a [FactId],
 }
 
-impl Line<'_> {
+impl ShownLine<'_> {
     pub fn facts(&self) -> impl Iterator<Item = &FactId> {
         self.drawn.iter().chain(self.texts.iter().flat_map(|text| text.facts()))
     }
@@ -54,10 +54,10 @@ impl Line<'_> {
     }
 }
 
-pub(super) fn lines<'a>(brief: &Brief, content: &'a Content) -> Vec<Line<'a>> {
+pub(super) fn lines<'a>(brief: &Brief, content: &'a Content) -> Vec<ShownLine<'a>> {
     let mut lines = Vec::new();
     let mut add = |spot: &Spot, unit: &'a str, texts: Vec<&'a Text>, drawn: &'a [FactId]| {
-        lines.push(Line { spot: spot.clone(), unit, texts, drawn })
+        lines.push(ShownLine { spot: spot.clone(), unit, texts, drawn })
     };
     for section in content.document.iter().flat_map(|document| &document.sections) {
         let spot = Spot::Section(section.heading.plain(brief));
@@ -96,7 +96,7 @@ pub fn as_read(brief: &Brief, content: &Content) -> Vec<String> {
 
 pub fn differences(old: (&Brief, &Content), new: (&Brief, &Content)) -> Vec<Difference> {
     let [before, after] = [old, new].map(|(brief, content)| {
-        let read = |line: Line<'_>| (line.unit.to_owned(), line.plain(brief), line.spot);
+        let read = |line: ShownLine<'_>| (line.unit.to_owned(), line.plain(brief), line.spot);
         let lines = lines(brief, content).into_iter().map(read);
         lines.filter(|(_, words, _)| !words.is_empty()).collect::<Vec<_>>()
     });
@@ -127,7 +127,7 @@ pub fn differences(old: (&Brief, &Content), new: (&Brief, &Content)) -> Vec<Diff
     found
 }
 
-/// Differences that are in no line.
+/// Changes of title, theme, order and layout, which no single line shows.
 fn frame(old: &Content, new: &Content, brief: &Brief) -> Vec<Difference> {
     let reordered = |ids: fn(&Content) -> Vec<&String>| {
         let (old, new) = (ids(old), ids(new));
@@ -183,7 +183,7 @@ impl Difference {
         Self { spot, before, after, also: Vec::new() }
     }
 
-    /// The values that came or, where it is not values that changed, both lines.
+    /// What identifies the change: the new values or, if no value changed, both lines.
     fn essence(&self) -> [Vec<String>; 2] {
         // A digest says when each quote was sent.
         patterns! { pattern:

@@ -16,7 +16,7 @@ patterns! { pattern:
 }
 
 impl Source {
-    /// What stands for the id of an instruction, which need not be a message.
+    /// An instruction need not be a message, so its source has an id with this prefix.
     pub const INSTRUCTION: &str = "instruction-";
 }
 
@@ -98,14 +98,14 @@ impl Brief {
             reason: new.reason,
             sources: new.sources,
             status: Status::Current,
-            // A side of a dispute was never agreed, so nothing may say that it once was.
+            // A disputed value was never agreed, so it must not be shown as the former value.
             supersedes: if sides.is_empty() { vec![history.id.clone()] } else { Vec::new() },
             ..old
         };
         self.facts.push(history);
     }
 
-    /// A figure that is called a total, and is the sum of `part` and others, as it must now be.
+    /// The updated total, if some figure is called a total and is the sum of `part` and others.
     fn total_after(&self, part: &Fact, new: &Fact) -> Option<(usize, Fact)> {
         let (was, is) = (part.number()?, new.number().filter(|_| new.unit == part.unit)?);
         let alike = || {

@@ -1,4 +1,4 @@
-//! A model's word on whether later talk changes what was delivered. Rules only decide when to ask.
+//! Asking a model whether later messages change what was delivered. Rules only decide when to ask.
 
 use serde_json::{Value, json};
 
@@ -13,15 +13,15 @@ use crate::ruling::typed;
 /// A bare "agreed" can confirm a change that was proposed this many messages before.
 pub const CONFIRMS_WITHIN: usize = 3;
 
-/// A change in other words than a fact's own still has a word of change and a value.
+/// Whether the text has a word of change and a value, whatever its subject.
 pub fn is_a_change(text: &str) -> bool {
     let words_alone: String = text.chars().filter(|c| !c.is_numeric()).collect();
     may_correct(&words_alone) && !scan(text, None).is_empty()
 }
 
 impl Watch {
-    /// Whether the end of `talk` could bear on a watched fact.
-    pub fn may_be_changed_by(&self, talk: &[Message]) -> bool {
+    /// Whether the end of `messages` could bear on a watched fact.
+    pub fn may_be_changed_by(&self, messages: &[Message]) -> bool {
         let bears = |message: &Message| {
             let text = &message.text;
             let names =
@@ -29,7 +29,7 @@ impl Watch {
             let answers = message.reply_to.as_ref().is_some_and(|id| self.cited.contains(id));
             answers || may_correct(text) && self.facts.iter().any(names) || is_a_change(text)
         };
-        !self.facts.is_empty() && talk.iter().rev().take(CONFIRMS_WITHIN).any(bears)
+        !self.facts.is_empty() && messages.iter().rev().take(CONFIRMS_WITHIN).any(bears)
     }
 
     /// For the model.
@@ -44,8 +44,8 @@ impl Watch {
 
     /// From lines such as `f4 | 12月6日 | m3`: the corrections, and those that are taken back. A value that
     /// its message does not hold is left out.
-    pub fn judged(&self, reply: &str, talk: &[Message]) -> (Vec<Correction>, Vec<Correction>) {
-        let corpus = Corpus::new(talk, &[]);
+    pub fn judged(&self, reply: &str, messages: &[Message]) -> (Vec<Correction>, Vec<Correction>) {
+        let corpus = Corpus::new(messages, &[]);
         let correction = |line: &str| {
             let [id, value, ids] =
                 <[&str; 3]>::try_from(line.split('|').map(str::trim).collect::<Vec<_>>()).ok()?;

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use crate::content::{Block, Body, Content, Deck, Diagram, Document, Item, Section, Slide, Text};
 
-/// What `theirs` made of `base`, with what `ours` made of it.
+/// Applies our changes to `base` and their changes to it together.
 pub fn merge(base: &Content, ours: &Content, theirs: &Content) -> Content {
     let [base, ours, theirs] = [base, ours, theirs].map(|content| content.clone().joined());
     let document = match (&base.document, &ours.document, &theirs.document) {
@@ -26,7 +26,7 @@ pub fn merge(base: &Content, ours: &Content, theirs: &Content) -> Content {
     Content { title: pick(all.map(|each| &each.title)), document, deck, diagrams, ..ours.clone() }
 }
 
-/// A block that we dropped stays for their edit's sake, without the lines that they left alone.
+/// A block that we dropped and they edited stays, but only with the lines that they edited.
 fn keep_only_theirs(section: &mut Section, base: &Document, ours: &Document) {
     section.blocks.retain_mut(|block| {
         let was = base.blocks().find(|was| was.id == block.id);
@@ -79,7 +79,7 @@ fn keyed<T: Clone + PartialEq, K: Clone + Eq + Hash>(
     order.into_iter().filter_map(merged).collect()
 }
 
-/// A line is known by the first fact that it speaks of, which outlasts a change of its words.
+/// A line's key is the first fact that it refers to, which survives rewording.
 fn about(texts: &[Text]) -> String {
     let first = texts.iter().flat_map(Text::facts).next().cloned();
     first.unwrap_or_else(|| texts.iter().map(Text::markup).collect())

@@ -1,36 +1,37 @@
 //! Revision: changing delivered work where it is meant, and nowhere else.
 //!
-//! A change of fact goes into the brief, and references carry it to every deliverable. What rules
-//! composed is composed again from both briefs, and only the difference is [`merge`]d in.
+//! A changed fact goes into the brief, and references carry it to every deliverable. Text that
+//! rules composed is built from the old and from the new facts, and the difference is [`merge`]d
+//! into the edited copy.
 
 mod absorb;
 mod arithmetic;
 mod carry;
 mod clauses;
+mod copies;
 mod derived;
 mod diff;
-mod echo;
 mod edit;
+mod erasure;
+mod fact_rules;
 mod facts;
-mod gist;
+mod fingerprint;
+mod instructions;
 mod judge;
-mod loss;
-mod lost;
-mod mend;
 mod merge;
-mod plain;
-mod restating;
+mod removal;
 mod slides;
+mod update;
 mod watch;
 
 pub use carry::carry;
 pub use derived::Changed;
 pub use diff::{Difference, as_read, condensed, differences};
-pub use gist::Gist;
+pub use erasure::{Erasure, OMITTED};
+pub use fingerprint::Fingerprint;
+pub use instructions::{ParsedInstruction, is_instruction, without_format_requests};
 pub use judge::{CONFIRMS_WITHIN, is_a_change};
-pub use loss::{Loss, OMITTED};
 pub use merge::merge;
-pub use plain::{Understood, is_instruction, without_wishes};
 pub use watch::{Cause, Correction, Watch, may_correct};
 
 use crate::chat::Message;
@@ -48,7 +49,8 @@ pub struct Reviser<'a> {
     pub brief: Brief,
     pub content: Content,
     pub request: Request,
-    /// What rules composed the document and the deck from. `None` where they were written.
+    /// The plan and the outline that rules composed the deliverables from. `None` if a model or a
+    /// person wrote them.
     pub by_rules: Option<(&'a Plan, Option<&'a Amendment>)>,
     pub notices: Vec<Notice>,
 }
@@ -86,7 +88,7 @@ impl Reviser<'_> {
         });
     }
 
-    /// Gives the dispute, or the one fact, that the owner has ruled on their value.
+    /// Applies the owner's ruling to a dispute, or to a single fact.
     pub fn rule(&mut self, ruling: &Ruling, source: &Source) {
         let (brief, Some(value)) = (&self.brief, &ruling.value) else { return };
         let dispute = brief.disputes().find(|dispute| brief.is_ruled_by(dispute, ruling));
@@ -104,7 +106,8 @@ impl Reviser<'_> {
         }
     }
 
-    /// After a new reading of the talk, puts back the facts that instructions gave `earlier`.
+    /// After the chat is read again, restores the facts of the `earlier` brief that came from
+    /// instructions.
     pub fn keep_instructed(&mut self, earlier: &Brief) {
         let instructed =
             |fact: &&Fact| fact.message().is_some_and(|id| id.starts_with(Source::INSTRUCTION));
@@ -128,7 +131,8 @@ impl Reviser<'_> {
         });
     }
 
-    /// A value follows its message as that now reads. With none in its place, the message is dropped.
+    /// Updates the values that an edited message gave. If it no longer gives one, its facts are
+    /// withdrawn.
     pub fn reread(&mut self, message: &Message) {
         let now = extract::stated(std::slice::from_ref(message));
         self.change_facts(|brief| {

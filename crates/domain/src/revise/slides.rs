@@ -6,7 +6,8 @@ use std::collections::HashSet;
 
 use crate::content::{Item, Layout, Slide};
 
-/// The base and our deck under the ids of theirs. Ours loses the items of the slides that they removed.
+/// The base and our deck, with the ids that their deck uses. Ours loses the items of the slides
+/// that they removed.
 pub(super) fn aligned([base, ours, theirs]: [&[Slide]; 3]) -> [Vec<Slide>; 2] {
     let base = renamed(base, theirs, &[]);
     let mut ours = renamed(ours, &base, theirs);

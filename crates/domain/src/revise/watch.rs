@@ -1,4 +1,4 @@
-//! Noticing that later talk changes what a delivered version cites.
+//! Noticing that later messages change what a delivered version cites.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +22,7 @@ const MESSAGES: usize = 2000;
 const SPOTS: usize = 12;
 const QUOTE_CHARS: usize = 120;
 
-/// What a version shows of the talk.
+/// The facts and messages that a delivered version shows, and where.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Watch {
     pub(super) facts: Vec<Fact>,
@@ -184,19 +184,19 @@ impl Watch {
         Vec::from_iter(is_cited.then_some(Correction { subject, old, by, spots }))
     }
 
-    /// What `talk` brings about from the position `first_new` on: the corrections that it makes or
-    /// confirms, and those that it takes back. `members` are the names of the chat's people.
-    pub fn hear(
+    /// The corrections that the messages from `first_new` on make or confirm, and those that they
+    /// take back. `members` are the names of the chat's people.
+    pub fn corrections_in(
         &self,
-        talk: &[Message],
+        messages: &[Message],
         first_new: usize,
         members: &[&str],
     ) -> (Vec<Correction>, Vec<Correction>) {
-        let (earlier, new) = talk.split_at(first_new.min(talk.len()));
+        let (earlier, new) = messages.split_at(first_new.min(messages.len()));
         let (mut found, mut lapsed) = (Vec::new(), Vec::new());
         let value = |correction: &Fact| correction.value.clone();
         for fact in &self.facts {
-            let after = self.change_of(fact, talk, members);
+            let after = self.change_of(fact, messages, members);
             let before = self.change_of(fact, earlier, members);
             let is_taken_back = after.is_none()
                 && (before.is_some() && new.iter().any(|said| speaks_of(said, fact))
@@ -210,24 +210,27 @@ impl Watch {
         (found, lapsed)
     }
 
-    fn change_of(&self, fact: &Fact, talk: &[Message], members: &[&str]) -> Option<Fact> {
-        let talk: Vec<_> = talk.iter().filter(|said| !self.cited.contains(&said.id)).collect();
-        // With the days between them gone, nearness alone would tie a change to the wrong fact.
+    fn change_of(&self, fact: &Fact, messages: &[Message], members: &[&str]) -> Option<Fact> {
+        let messages: Vec<_> =
+            messages.iter().filter(|said| !self.cited.contains(&said.id)).collect();
+        // The messages between them are missing, so nearness alone would tie a change to the wrong
+        // fact.
         let is_about_it = |at: &usize| {
-            let asked = at.checked_sub(1).map(|before| talk[before]);
-            speaks_of(talk[*at], fact)
+            let asked = at.checked_sub(1).map(|before| messages[before]);
+            speaks_of(messages[*at], fact)
                 || asked.is_some_and(|asked| asks(&asked.text) && speaks_of(asked, fact))
         };
-        let talk: Vec<_> = (0..talk.len()).filter(is_about_it).map(|at| talk[at]).collect();
+        let messages: Vec<_> =
+            (0..messages.len()).filter(is_about_it).map(|at| messages[at]).collect();
         match fact.kind {
-            _ if talk.is_empty() => None,
+            _ if messages.is_empty() => None,
             Kind::Action => {
-                let meant = talk.iter().rev().filter(|said| self.is_most_meant(fact, said));
+                let meant = messages.iter().rev().filter(|said| self.is_most_meant(fact, said));
                 let taken =
                     meant.into_iter().find_map(|said| extract::hand_over(said, fact, members));
                 taken.filter(|new| Some(&new.value) != fact.owner.as_ref())
             }
-            _ if fact.has_value() => self.new_value(fact, &talk),
+            _ if fact.has_value() => self.new_value(fact, &messages),
             _ => None,
         }
     }
@@ -240,25 +243,25 @@ impl Watch {
         meant.is_some_and(|meant| meant.subject == fact.subject)
     }
 
-    /// The rules that read any chat read `talk` as if it followed the cited words at once.
-    fn new_value(&self, fact: &Fact, talk: &[&Message]) -> Option<Fact> {
+    /// Extracts from `messages` as if it came straight after the watched facts were stated.
+    fn new_value(&self, fact: &Fact, messages: &[&Message]) -> Option<Fact> {
         let is_named =
-            |other: &&Fact| other.has_value() && talk.iter().any(|said| speaks_of(said, other));
+            |other: &&Fact| other.has_value() && messages.iter().any(|said| speaks_of(said, other));
         let named: Vec<_> = self.facts.iter().filter(is_named).collect();
-        let mut messages: Vec<_> = named.iter().map(|fact| restated(fact)).collect();
-        messages.extend(talk.iter().map(|message| {
+        let mut replayed: Vec<_> = named.iter().map(|fact| restated(fact)).collect();
+        replayed.extend(messages.iter().map(|message| {
             let quoted = named.iter().find(|fact| fact.message() == message.reply_to.as_deref());
             let reply_to = quoted.map(|fact| fact.id.clone()).or(message.reply_to.clone());
             Message { reply_to, ..Message::clone(message) }
         }));
-        let read = extract::stated(&messages);
+        let read = extract::stated(&replayed);
         let as_read = |old: &&Fact| old.message() == Some(&fact.id) && old.says_the_same(fact);
         let new = read.standing(read.facts.iter().find(as_read)?)?;
-        let at = talk.iter().position(|message| Some(&*message.id) == new.message())?;
+        let at = messages.iter().position(|message| Some(&*message.id) == new.message())?;
         let stands = new.status == Status::Current
-            && !is_supposed(&talk[at].text, &new.value)
-            && !is_of_another(talk[at], new, fact)
-            && !talk[at + 1..].iter().any(|later| reaffirms(later, fact));
+            && !is_supposed(&messages[at].text, &new.value)
+            && !is_of_another(messages[at], new, fact)
+            && !messages[at + 1..].iter().any(|later| reaffirms(later, fact));
         (stands && !new.says_the_same(fact)).then(|| new.clone())
     }
 }

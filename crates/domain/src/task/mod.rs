@@ -203,7 +203,7 @@ impl Task {
         (self.private, self.streams) = (earlier.private, earlier.streams);
         (self.site, self.quotes_only) = (earlier.site.clone(), earlier.quotes_only);
         self.decisions = earlier.decisions.clone();
-        self.request.dress(earlier.request.theme.look());
+        self.request.apply_template(earlier.request.theme.look());
         self.request.window = earlier.request.window;
         self.request.extras = earlier.request.extras.clone();
         self.request.title = self.request.title.or_else(|| earlier.request.title.clone());

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Gap, Offer};
 use crate::content::Deliverable;
-use crate::intent::Wish;
+use crate::intent::ImpliedRequest;
 use crate::language::excerpt;
 use crate::limits::VALUE_CHARS;
 use crate::request::Request;
@@ -47,8 +47,12 @@ fn line(text: Option<String>, chars: usize) -> Option<String> {
 
 impl Suggestion {
     /// `None` when the model finds no task.
-    pub fn new(owner: String, wish: Wish, assessment: Option<Assessment>) -> Option<Self> {
-        let Wish { mut deliverables, topic, mut has_source, .. } = wish;
+    pub fn new(
+        owner: String,
+        wish: ImpliedRequest,
+        assessment: Option<Assessment>,
+    ) -> Option<Self> {
+        let ImpliedRequest { mut deliverables, topic, mut has_source, .. } = wish;
         let mut offer = Offer { topic, ..Offer::default() };
         let mut sure = true;
         if let Some(view) = assessment {

@@ -1,7 +1,7 @@
 //! How strongly a message speaks of an emergency. No one sign is enough: 挂了 may be a call that
 //! ended, and 紧急 a joke.
 
-use super::Setting;
+use super::MessageContext;
 use super::lexicon::*;
 use super::reading::Reading;
 
@@ -13,13 +13,13 @@ pub(super) const UNEASE: i32 = 3;
 pub(super) const STORY: usize = 18;
 
 /// Someone may be hurt, which needs no other sign.
-pub(super) fn is_danger(text: &Reading, setting: &Setting) -> bool {
+pub(super) fn is_danger(text: &Reading, context: &MessageContext) -> bool {
     let told_of = text.has(CALM | REPORT | TOMORROW | FAR) && !text.has(NOW | ONGOING);
-    text.has(PERIL) && !text.has(JOKE) && !told_of && !is_figurative(text, setting)
+    text.has(PERIL) && !text.has(JOKE) && !told_of && !is_figurative(text, context)
 }
 
-pub(super) fn points(text: &Reading, setting: &Setting) -> i32 {
-    signs(text) - leeway(text) - doubts(text, setting) + i32::from(setting.is_addressed())
+pub(super) fn points(text: &Reading, context: &MessageContext) -> i32 {
+    signs(text) - leeway(text) - doubts(text, context) + i32::from(context.is_addressed())
 }
 
 fn signs(text: &Reading) -> i32 {
@@ -34,7 +34,7 @@ fn signs(text: &Reading) -> i32 {
     trouble + pressure + extent
 }
 
-/// Whoever can wait says until when. In an emergency nobody does, so no date is a sign in itself.
+/// A stated deadline lowers the score. Emergencies name none, so having none raises it.
 fn leeway(text: &Reading) -> i32 {
     let sign = |classes, points| when(text.has(classes), points);
     if text.has(SOON | DUE) && !text.has(MINUTES) {
@@ -44,13 +44,13 @@ fn leeway(text: &Reading) -> i32 {
     }
 }
 
-fn doubts(text: &Reading, setting: &Setting) -> i32 {
+fn doubts(text: &Reading, context: &MessageContext) -> i32 {
     let sign = |classes, points| when(text.has(classes), points);
     let denied = sign(CALM, 3) + sign(FAR, 3) + sign(DONE, 3);
     let routine = when(!text.has(NOW | MINUTES), sign(REPORT, 2)) + sign(REMOTE | THANKS, 1);
     let enquiry = when(!text.has(GRAVE | ODD | WAITING), sign(QUESTION, 1));
-    let fun = sign(JOKE, 3) + when(is_figurative(text, setting), 3);
-    let company = if setting.is_addressed() {
+    let fun = sign(JOKE, 3) + when(is_figurative(text, context), 3);
+    let company = if context.is_addressed() {
         when(text.is_play() && !text.has(TROUBLE), 1)
     } else {
         sign(NOTICE, 1) + when(text.is_play(), 2) + when(!text.has(GRAVE), sign(PLAY, 1))
@@ -59,9 +59,9 @@ fn doubts(text: &Reading, setting: &Setting) -> i32 {
 }
 
 /// 救命 is a cry for help, unless it is said to a group about a cake.
-fn is_figurative(text: &Reading, setting: &Setting) -> bool {
+fn is_figurative(text: &Reading, context: &MessageContext) -> bool {
     let idle = text.has(PLAY) || !text.has(PERIL | STAKE | WORK | ONGOING | NOW);
-    text.has(FIGURE) && idle && !setting.is_addressed()
+    text.has(FIGURE) && idle && !context.is_addressed()
 }
 
 fn when(holds: bool, points: i32) -> i32 {

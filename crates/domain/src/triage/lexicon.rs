@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 
-use super::spelling::spelled;
+use super::normalize::normalized;
 pub(super) use crate::language::classes::Classes;
 use crate::language::classes::{self, classes};
 
@@ -89,7 +89,7 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     let lists = [
         include_str!("words/harm.txt"),
         include_str!("words/asks.txt"),
-        include_str!("words/talk.txt"),
+        include_str!("words/small-talk.txt"),
         include_str!("words/work.txt"),
     ];
     let mut words = BTreeMap::<String, Classes>::new();
@@ -107,14 +107,14 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
 });
 
 fn entry(word: &str) -> String {
-    let mut entry = spelled(&word.trim_end_matches('*').replace('#', "0"));
+    let mut entry = normalized(&word.trim_end_matches('*').replace('#', "0"));
     if word.ends_with('*') {
         entry.pop();
     }
     entry
 }
 
-/// The known words of a text that is already [`spelled`], in order.
+/// The known words of a text that is already [`normalized`], in order.
 pub(super) fn words(text: &str) -> impl Iterator<Item = (Range<usize>, Classes)> {
     let Lexicon { finder, classes } = &*LEXICON;
     let (mut from, mut end) = (0, 0);

@@ -1,17 +1,17 @@
-//! How much a message matters to someone in focus: six weighted scores against three lines, then
-//! caps and floors.
+//! How much a message matters to someone in focus: six weighted scores against three thresholds,
+//! then caps and floors.
 //!
 //! Words are looked up in a lexicon of classes, in one pass, and the rules are about those classes.
 
 mod alarm;
-mod gist;
+mod category;
 mod level;
 mod lexicon;
+mod normalize;
 mod reading;
 mod reasons;
 mod relevance;
 mod scores;
-mod spelling;
 
 pub use level::triage;
 pub use reading::Reading;
@@ -37,7 +37,7 @@ pub enum Level {
 /// Who the sender is to the person in focus.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Role {
+pub enum SenderRole {
     Superior,
     Vip,
     Peer,
@@ -49,13 +49,13 @@ pub enum Role {
 
 /// The totals at which the levels begin.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Lines {
+pub struct Thresholds {
     pub p0: f32,
     pub p1: f32,
     pub p2: f32,
 }
 
-impl Default for Lines {
+impl Default for Thresholds {
     fn default() -> Self {
         Self { p0: 0.55, p1: 0.38, p2: 0.24 }
     }
@@ -63,8 +63,8 @@ impl Default for Lines {
 
 /// What is known of a message besides its text, for one person.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Setting<'a> {
-    pub role: Role,
+pub struct MessageContext<'a> {
+    pub role: SenderRole,
     pub direct: bool,
     pub members: u32,
     /// This person is mentioned by name.
@@ -78,7 +78,7 @@ pub struct Setting<'a> {
     pub shift: f32,
 }
 
-impl Setting<'_> {
+impl MessageContext<'_> {
     fn is_addressed(&self) -> bool {
         self.direct || self.mentioned
     }
@@ -153,6 +153,7 @@ pub struct Triage {
     pub scores: Scores,
     /// One to four, the weightiest first.
     pub reasons: Vec<Reason>,
-    /// The level across a line that is so near that a model should decide.
+    /// The level on the other side of a threshold, if the total is so near it that a model should
+    /// decide.
     pub near: Option<Level>,
 }

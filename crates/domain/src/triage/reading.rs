@@ -1,7 +1,7 @@
 //! What a message's words say, whoever reads them.
 
 use super::lexicon::*;
-use super::spelling::spelled;
+use super::normalize::normalized;
 use crate::language::is_han;
 
 /// How many bytes may lie between a word and the one it bears on: one Han character, or "so".
@@ -11,7 +11,7 @@ const EVERYONE: [&str; 5] = ["@所有人", "@全体成员", "@ all ", "@ everyon
 /// All the work on a message's text, done once and shared by everyone in focus.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reading {
-    pub(super) spelled: String,
+    pub(super) normalized: String,
     /// Without those that are negated, settled or remote.
     classes: Classes,
     /// Han characters, and two for each Latin word, outside of stickers such as `[赞]`.
@@ -28,13 +28,13 @@ pub struct Reading {
 impl Reading {
     /// Reads at most the first 2000 characters.
     pub fn of(text: &str) -> Self {
-        let spelled = spelled(text);
+        let normalized = normalized(text);
         let (mut classes, mut clause, mut selling, mut troubles) = (0, 0, 0, 0);
         let (mut before, mut end) = (0, 0);
-        for (place, word) in words(&spelled).chain([(0..0, BREAK)]) {
+        for (place, word) in words(&normalized).chain([(0..0, BREAK)]) {
             let adjacent = place.start.saturating_sub(end) <= REACH;
             let word = if adjacent { after(before, word) } else { word };
-            if word & BE != 0 && is_gerund(&spelled[place.end..]) {
+            if word & BE != 0 && is_gerund(&normalized[place.end..]) {
                 clause |= ONGOING;
             }
             (before, end) = (word, place.end);
@@ -45,10 +45,10 @@ impl Reading {
                 classes = joined(classes, std::mem::take(&mut clause));
             }
         }
-        let to_everyone = EVERYONE.iter().any(|all| spelled.starts_with(all));
-        let to_someone = !to_everyone && spelled.starts_with('@');
-        let length = length(&spelled);
-        Self { spelled, classes, length, selling, troubles, to_everyone, to_someone }
+        let to_everyone = EVERYONE.iter().any(|all| normalized.starts_with(all));
+        let to_someone = !to_everyone && normalized.starts_with('@');
+        let length = length(&normalized);
+        Self { normalized, classes, length, selling, troubles, to_everyone, to_someone }
     }
 
     /// Whether it has any of these classes.
@@ -88,7 +88,8 @@ fn after(before: Classes, word: Classes) -> Classes {
     word
 }
 
-/// The classes of the text so far, with one more clause. The last word on a trouble stands.
+/// The classes of the text so far, with one more clause. A later "fixed" or "broken" overrides an
+/// earlier one.
 fn joined(earlier: Classes, mut clause: Classes) -> Classes {
     const ALARM: Classes = TROUBLE | URGENT | ONGOING | SCALE;
     if clause & REMOTE != 0 && clause & ONGOING == 0 {
@@ -106,9 +107,9 @@ fn joined(earlier: Classes, mut clause: Classes) -> Classes {
     }
 }
 
-fn length(spelled: &str) -> usize {
+fn length(normalized: &str) -> usize {
     let (mut length, mut sticker) = (0, None);
-    for c in spelled.chars() {
+    for c in normalized.chars() {
         match c {
             '[' => sticker = Some(length),
             ']' => length = sticker.take().filter(|start| length - start <= 4).unwrap_or(length),

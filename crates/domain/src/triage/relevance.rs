@@ -1,6 +1,6 @@
 //! How far a message bears on what the person is working on.
 
-use super::spelling::spelled;
+use super::normalize::normalized;
 use crate::language::is_han;
 
 /// Only so much of the description is compared, since this runs once for each person in focus.
@@ -15,10 +15,10 @@ const EMPTY: [&str; 14] = [
     "整理", "处理", "一下", "工作",
 ];
 
-/// From 0 to 1, by the Han pairs and Latin words that a [`spelled`] text shares with the work.
+/// From 0 to 1, by the Han pairs and Latin words that a [`normalized`] text shares with the work.
 pub(super) fn of(text: &str, working_on: &str) -> f32 {
     let end = working_on.char_indices().nth(MOST_CHARS).map_or(working_on.len(), |(at, _)| at);
-    let work = spelled(&working_on[..end]);
+    let work = normalized(&working_on[..end]);
     let shared = work
         .char_indices()
         .filter_map(|(at, _)| term(&work[at..]))

@@ -3,7 +3,7 @@
 use larkpilot_domain::draft::{Checked, Corpus, Draft, Manuscript};
 use larkpilot_domain::facts::Brief;
 use larkpilot_domain::language::Language;
-use larkpilot_domain::material::{Excerpt, Locator, Material, Matter, Omission, Part};
+use larkpilot_domain::material::{Excerpt, Locator, Material, MaterialPart, Omission, PartBody};
 use larkpilot_domain::review::Fault;
 
 use crate::{frame, words};
@@ -24,7 +24,7 @@ fn orders(change: impl Fn(&mut Vec<Vec<String>>)) -> Material {
     Material {
         name: "a.xlsx".into(),
         url: None,
-        parts: vec![Part { at, body: Matter::Table(rows) }],
+        parts: vec![MaterialPart { at, body: PartBody::Table(rows) }],
     }
 }
 

@@ -37,7 +37,7 @@ fn a_long_talk_is_cut_into_topics_that_keep_its_order() {
 #[test]
 fn a_source_loses_only_the_clause_with_personal_data() {
     use larkpilot_domain::language::Language;
-    use larkpilot_domain::material::{Locator, Material, Matter, Part};
+    use larkpilot_domain::material::{Locator, Material, MaterialPart, PartBody};
 
     for (sentence, kept) in [
         ("包车费用是6800元，司机电话[phone-1]。", &["包车费用是6800元"][..]),
@@ -48,7 +48,8 @@ fn a_source_loses_only_the_clause_with_personal_data() {
         ("如有问题，请拨打[phone-1]。", &[]),
         ("If you need a receipt, write to [email-1].", &[]),
     ] {
-        let parts = vec![Part { at: Locator::Page(1), body: Matter::Text(sentence.into()) }];
+        let parts =
+            vec![MaterialPart { at: Locator::Page(1), body: PartBody::Text(sentence.into()) }];
         let excerpt = Material { name: "a.txt".into(), url: None, parts }.excerpt(1, Language::En);
         let facts = larkpilot_domain::extract::source_brief(&excerpt).facts;
         assert_eq!(facts.iter().map(|fact| &fact.text).collect::<Vec<_>>(), kept);

@@ -9,7 +9,7 @@ use domain::command::{Command, Verb};
 
 use domain::link::links_in;
 use domain::request;
-use domain::revise::without_wishes;
+use domain::revise::without_format_requests;
 use serde_json::Value;
 
 use super::Client;
@@ -37,7 +37,7 @@ fn material_in(words: &str, mention: Option<&str>) -> String {
             verb: Verb::Add | Verb::Revise | Verb::Unknown,
             text,
             language: Some(_),
-        }) => without_wishes(text),
+        }) => without_format_requests(text),
         _ => String::new(),
     }
 }

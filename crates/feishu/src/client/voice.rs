@@ -7,7 +7,7 @@ use app::ports::Recogniser;
 use async_trait::async_trait;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use domain::speech::{MOST_SAMPLES, Recording, SAMPLE_RATE, Unheard};
+use domain::speech::{MOST_SAMPLES, Recording, SAMPLE_RATE, SpeechError};
 use ogg::PacketReader;
 use opus_decoder::OpusDecoder;
 use reqwest::Method;
@@ -19,30 +19,30 @@ use crate::event::text;
 /// Ogg Opus counts time at 48 kHz, whatever the rate at which it is played.
 const TICKS_PER_SAMPLE: usize = 48_000 / SAMPLE_RATE as usize;
 
-pub(super) fn decode(ogg: &[u8]) -> std::result::Result<Recording, Unheard> {
+pub(super) fn decode(ogg: &[u8]) -> std::result::Result<Recording, SpeechError> {
     let mut reader = PacketReader::new(Cursor::new(ogg));
     let packets = std::iter::from_fn(|| reader.read_packet().transpose());
     let packets = packets.collect::<std::result::Result<Vec<_>, _>>().unwrap_or_default();
     // The second packet holds the comments.
-    let [head, _, sound @ ..] = &packets[..] else { return Err(Unheard::Corrupt) };
+    let [head, _, sound @ ..] = &packets[..] else { return Err(SpeechError::Corrupt) };
     let (Some(&[_, 1 | 2, low, high, ..]), Some(last)) =
         (head.data.strip_prefix(b"OpusHead"), sound.last())
     else {
-        return Err(Unheard::Corrupt);
+        return Err(SpeechError::Corrupt);
     };
     let start = usize::from(u16::from_le_bytes([low, high])) / TICKS_PER_SAMPLE;
     let end = last.absgp_page() as usize / TICKS_PER_SAMPLE;
     if end > start + MOST_SAMPLES {
-        return Err(Unheard::TooLong);
+        return Err(SpeechError::TooLong);
     }
-    let mut decoder = OpusDecoder::new(SAMPLE_RATE, 1).map_err(|_| Unheard::Corrupt)?;
+    let mut decoder = OpusDecoder::new(SAMPLE_RATE, 1).map_err(|_| SpeechError::Corrupt)?;
     let (mut samples, mut frame) = (Vec::new(), vec![0; decoder.max_frame_size_per_channel()]);
     for packet in sound {
         if samples.len() >= end {
             break;
         }
         let decoded = decoder.decode(&packet.data, &mut frame, false);
-        samples.extend_from_slice(&frame[..decoded.map_err(|_| Unheard::Corrupt)?]);
+        samples.extend_from_slice(&frame[..decoded.map_err(|_| SpeechError::Corrupt)?]);
     }
     Recording::new(samples.into_iter().take(end).skip(start).collect())
 }
@@ -86,7 +86,7 @@ mod tests {
         fn a_changed_byte_is_noticed(at in 0..OPUS.len(), change in 1..=255_u8) {
             let mut damaged = OPUS.to_vec();
             damaged[at] ^= change;
-            prop_assert_eq!(decode(&damaged), Err(Unheard::Corrupt));
+            prop_assert_eq!(decode(&damaged), Err(SpeechError::Corrupt));
         }
     }
 }

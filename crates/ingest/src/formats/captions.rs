@@ -7,10 +7,10 @@ use html_escape::decode_html_entities;
 use jiff::SignedDuration;
 
 use super::{Format, Input};
-use crate::draft::{Draft, Drafts, one_line};
 use crate::error::{Cause, Problem};
 use crate::lines;
 use crate::pasted::line::{is_label, is_name, reads_as_prose};
+use crate::raw::{RawChat, RawMessage, one_line};
 use crate::time::{Stamp, elapsed};
 
 const UNKNOWN: &str = "Unknown speaker";
@@ -31,7 +31,7 @@ impl Format for Captions {
             || input.first_lines(2).any(|line| timing(line).is_some())
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
         let cues = || lines::blocks(input.text(), |line, _| line.contains("-->").then_some(line));
         let has_voices = input.text().contains("<v ") || input.text().contains("<v.");
         let mut turns: HashMap<String, usize> = HashMap::new();
@@ -44,8 +44,8 @@ impl Format for Captions {
             !has_voices && (all_named || !reads_as_prose(name) || turns.get(name) > Some(&1))
         };
 
-        let mut drafts = Drafts::default();
-        let mut open: Option<(Draft, SignedDuration)> = None;
+        let mut chat = RawChat::default();
+        let mut open: Option<(RawMessage, SignedDuration)> = None;
         for lines::Block { place, head, body } in cues() {
             let (start, end) =
                 timing(head).ok_or_else(|| Cause::BadTime(head.into()).at(&place))?;
@@ -59,14 +59,14 @@ impl Format for Captions {
                     }
                     _ => {
                         let name = if name.is_empty() { UNKNOWN } else { name };
-                        let turn = Draft::new(&place, name, Stamp::default(), text);
-                        open.replace((turn, end)).map_or(Ok(()), |(turn, _)| drafts.push(turn))?;
+                        let turn = RawMessage::new(&place, name, Stamp::default(), text);
+                        open.replace((turn, end)).map_or(Ok(()), |(turn, _)| chat.push(turn))?;
                     }
                 }
             }
         }
-        open.map_or(Ok(()), |(turn, _)| drafts.push(turn))?;
-        Ok(drafts)
+        open.map_or(Ok(()), |(turn, _)| chat.push(turn))?;
+        Ok(chat)
     }
 }
 
@@ -113,7 +113,7 @@ fn prefix(text: &str) -> Option<(&str, &str)> {
 }
 
 /// Cues are cut to fit the screen, often in the middle of a sentence.
-fn goes_on(turn: &Draft, name: &str, silence: SignedDuration) -> bool {
+fn goes_on(turn: &RawMessage, name: &str, silence: SignedDuration) -> bool {
     let is_unfinished = !turn.text.ends_with(['.', '?', '!', '。', '？', '！']);
     let (pause, room) =
         if is_unfinished { (5 * PAUSE, 4 * TURN_BYTES) } else { (PAUSE, TURN_BYTES) };

@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Format, Input};
-use crate::draft::{Draft, Drafts};
 use crate::error::{Cause, Excerpt, Place, Problem};
 use crate::json::{self, Object, Seen, reason, scalar};
+use crate::raw::{RawChat, RawMessage};
 use crate::time::Stamp;
 use crate::timeline::Timeline;
 
@@ -22,17 +22,17 @@ impl Format for FeishuApi {
         })
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
-        let (mut drafts, mut timeline) = (Drafts::default(), Timeline::default());
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
+        let (mut chat, mut timeline) = (RawChat::default(), Timeline::default());
         json::walk(input.text(), |object, place| {
             if is_message(object) {
-                timeline.add(message(object, place, &mut drafts)?)?;
+                timeline.add(message(object, place, &mut chat)?)?;
                 return Ok(Seen::Message);
             }
             let is_aside = holds_no_message(object).map_err(|cause| cause.at(place))?;
             Ok(if is_aside { Seen::Aside } else { Seen::Wrapper })
         })?;
-        timeline.add_to(drafts)
+        timeline.add_to(chat)
     }
 }
 
@@ -120,8 +120,8 @@ fn holds_no_message(object: &Object) -> Result<bool, Cause> {
 fn message(
     object: &Object,
     place: &Place,
-    drafts: &mut Drafts,
-) -> Result<Option<(i64, Draft)>, Problem> {
+    chat: &mut RawChat,
+) -> Result<Option<(i64, RawMessage)>, Problem> {
     let broken = |error| Cause::BrokenFeishuMessage(reason(&error)).at(place);
     let envelope: Envelope = serde_json::from_str(object.source).map_err(broken)?;
     let item = match envelope.message {
@@ -132,7 +132,7 @@ fn message(
     let from_bot = matches!(sender.sender_type.as_deref(), Some("app" | "bot"));
     let mentions = item.mentions.into_iter().flatten().map(|Mentioned { key, id, name }| {
         let open_id = open_id(id);
-        drafts.people.meet(&open_id, &name);
+        chat.people.meet(&open_id, &name);
         Mention { key, open_id, name }
     });
     let mentions: Vec<_> = mentions.collect();
@@ -153,13 +153,13 @@ fn message(
         if matches!(&*kind, "text" | "post") && !body.is_empty() {
             Object::parse(&body).map_err(broken)?;
         }
-        drafts.unread += 1;
+        chat.unread += 1;
         return Ok(None);
     };
     let created = item.create_time.and_then(|time| scalar(&time)).unwrap_or_default();
     let name = sender.sender_name.or(sender.name).unwrap_or_default();
-    let sender = drafts.people.meet(&open_id(sender.id), &name);
-    let draft = Draft::new(place, &sender, Stamp::read(&created, place)?, &text)
+    let sender = chat.people.meet(&open_id(sender.id), &name);
+    let raw = RawMessage::new(place, &sender, Stamp::read(&created, place)?, &text)
         .with_ids(item.message_id.unwrap_or_default(), item.parent_id.unwrap_or_default());
-    Ok(Some((created.parse().ok().or(draft.stamp.rank()).unwrap_or_default(), draft)))
+    Ok(Some((created.parse().ok().or(raw.stamp.rank()).unwrap_or_default(), raw)))
 }

@@ -5,10 +5,10 @@ use domain::language::patterns::{pattern, patterns};
 use html_escape::decode_html_entities;
 
 use super::{Format, Input};
-use crate::draft::{Draft, Drafts};
 use crate::error::{Cause, Place, Problem};
 use crate::json::{self, Object, Seen};
 use crate::lines;
+use crate::raw::{RawChat, RawMessage};
 use crate::time::Stamp;
 use crate::timeline::Timeline;
 
@@ -28,8 +28,8 @@ impl Format for LarkCli {
         input.has_object(|object| is_message(object) || is_failure(object))
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
-        let (mut drafts, mut timeline) = (Drafts::default(), Timeline::default());
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
+        let (mut chat, mut timeline) = (RawChat::default(), Timeline::default());
         json::walk(input.text(), |object, place| {
             if is_failure(object) {
                 let code = object.object("error").map(|error| error.first(&["code", "type"]));
@@ -42,16 +42,16 @@ impl Format for LarkCli {
             // Only the command that lists one thread gives the oldest first.
             timeline.is_newest_first |= !object.has("thread_id") || object.has("thread_replies");
             let is_cut = object.is("thread_has_more") || object.is("thread_replies_error");
-            drafts.absent += usize::from(is_cut);
+            chat.absent += usize::from(is_cut);
             let (root, mut group) =
-                (object.text("message_id"), said(object, "", place, &mut drafts)?);
+                (object.text("message_id"), said(object, "", place, &mut chat)?);
             for reply in object.objects("thread_replies").filter(|r| r.text("message_id") != root) {
-                group.extend(said(&reply, &root, place, &mut drafts)?);
+                group.extend(said(&reply, &root, place, &mut chat)?);
             }
             timeline.add(group)?;
             Ok(Seen::Message)
         })?;
-        timeline.add_to(drafts)
+        timeline.add_to(chat)
     }
 }
 
@@ -70,10 +70,10 @@ fn said(
     item: &Object,
     root: &str,
     place: &Place,
-    drafts: &mut Drafts,
-) -> Result<Vec<(i64, Draft)>, Problem> {
+    chat: &mut RawChat,
+) -> Result<Vec<(i64, RawMessage)>, Problem> {
     for mention in item.objects("mentions") {
-        drafts.people.meet(&mention.text("id"), &mention.text("name"));
+        chat.people.meet(&mention.text("id"), &mention.text("name"));
     }
     let (kind, content) = (item.text("msg_type").trim().to_lowercase(), item.text("content"));
     if item.is("deleted") || kind == "system" {
@@ -91,19 +91,18 @@ fn said(
         for (block, number) in lines::blocks(&content, head).zip(1..) {
             let ([time, name], text) = (block.head, lines::filled(block.body).collect::<Vec<_>>());
             let stamp = Stamp::parse(time).unwrap_or_default();
-            let draft = Draft::new(place, name, stamp, &words("post", &text.join("\n")));
-            said.push(draft.with_ids(format!("{id}-{number}"), String::new()));
+            let raw = RawMessage::new(place, name, stamp, &words("post", &text.join("\n")));
+            said.push(raw.with_ids(format!("{id}-{number}"), String::new()));
         }
-        drafts.absent += usize::from(said.is_empty());
+        chat.absent += usize::from(said.is_empty());
     } else {
-        let sender =
-            drafts.people.meet(&sender.text("id"), &sender.first(&["name", "sender_name"]));
+        let sender = chat.people.meet(&sender.text("id"), &sender.first(&["name", "sender_name"]));
         let parent = Some(item.text("reply_to")).filter(|parent| !parent.is_empty());
-        let draft = Draft::new(place, &sender, stamp, &words(&kind, &content));
-        said.push(draft.with_ids(id, parent.unwrap_or_else(|| root.to_owned())));
+        let raw = RawMessage::new(place, &sender, stamp, &words(&kind, &content));
+        said.push(raw.with_ids(id, parent.unwrap_or_else(|| root.to_owned())));
     }
-    drafts.unread += said.extract_if(.., |draft| draft.text.trim().is_empty()).count();
-    Ok(said.into_iter().map(|draft| (rank, draft)).collect())
+    chat.unread += said.extract_if(.., |raw| raw.text.trim().is_empty()).count();
+    Ok(said.into_iter().map(|raw| (rank, raw)).collect())
 }
 
 fn words(kind: &str, content: &str) -> String {

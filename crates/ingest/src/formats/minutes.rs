@@ -6,10 +6,10 @@ use std::collections::HashSet;
 use jiff::SignedDuration;
 
 use super::{Format, Input};
-use crate::draft::{Draft, Drafts};
 use crate::error::{Cause, Problem};
 use crate::lines::{self, Block};
 use crate::pasted::line::{is_label, is_name, reads_as_prose};
+use crate::raw::{RawChat, RawMessage};
 use crate::time::{Stamp, elapsed};
 use crate::wordless;
 
@@ -26,14 +26,14 @@ impl Format for Minutes {
             || (has_turn && (has_title || runs_past_clocks(input.text())))
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
         let start = start(input).unwrap_or_default();
-        let mut drafts = Drafts::default();
+        let mut chat = RawChat::default();
         for Block { place, head, body } in turns(input.text()) {
             let text = wordless::without_system_lines(body);
-            drafts.push(Draft::new(&place, head.name, start.after(head.at), &text))?;
+            chat.push(RawMessage::new(&place, head.name, start.after(head.at), &text))?;
         }
-        if drafts.is_empty() { Err(Cause::NoTurns.into()) } else { Ok(drafts) }
+        if chat.is_empty() { Err(Cause::NoTurns.into()) } else { Ok(chat) }
     }
 }
 

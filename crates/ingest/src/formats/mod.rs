@@ -18,9 +18,9 @@ mod weflow;
 mod whatsapp;
 mod zoom;
 
-use crate::draft::Drafts;
 use crate::error::Problem;
 use crate::json::{self, Object};
+use crate::raw::RawChat;
 use crate::table::workbook;
 
 /// The first that recognises a file reads it, so the plain ones stand last.
@@ -47,8 +47,8 @@ pub(crate) trait Format {
     /// Whether the file is in this format, by marks that no other has.
     fn recognises(&self, input: &Input) -> bool;
 
-    /// Its messages as written. [`Drafts`] then settles dates, names, quotes and ids for all formats.
-    fn read(&self, input: &Input) -> Result<Drafts, Problem>;
+    /// Its messages as written. [`RawChat`] then settles dates, names, quotes and ids for all formats.
+    fn read(&self, input: &Input) -> Result<RawChat, Problem>;
 }
 
 pub(crate) fn of(input: &Input) -> Option<&'static dyn Format> {

@@ -3,10 +3,10 @@
 use serde_json::value::RawValue;
 
 use super::{Format, Input};
-use crate::draft::Drafts;
 use crate::error::{Cause, Problem};
 use crate::fields::{Field, Fields};
 use crate::json::{self, Object, Seen, scalar};
+use crate::raw::RawChat;
 
 pub(super) struct PlainJson;
 
@@ -15,13 +15,13 @@ impl Format for PlainJson {
         matches!(input, Input::Json { .. })
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
         read(input.text())
     }
 }
 
-pub(crate) fn read(text: &str) -> Result<Drafts, Problem> {
-    let mut drafts = Drafts::default();
+pub(crate) fn read(text: &str) -> Result<RawChat, Problem> {
+    let mut chat = RawChat::default();
     json::walk(text, |object, place| {
         let fields = fields(object);
         if !fields.make_a_message() && object.wrapped().is_some() {
@@ -32,7 +32,7 @@ pub(crate) fn read(text: &str) -> Result<Drafts, Problem> {
             (Some(_), None) => return Err(Cause::NoText.at(place)),
             _ => {}
         }
-        drafts.push_record(place, |field| match fields.get(field) {
+        chat.push_record(place, |field| match fields.get(field) {
             None => Ok(String::new()),
             Some(&(key, value)) => {
                 field_text(field, value).ok_or_else(|| Cause::NotText(key.into()))
@@ -40,7 +40,7 @@ pub(crate) fn read(text: &str) -> Result<Drafts, Problem> {
         })?;
         Ok(Seen::Message)
     })?;
-    Ok(drafts)
+    Ok(chat)
 }
 
 pub(super) fn is_message(object: &Object) -> bool {

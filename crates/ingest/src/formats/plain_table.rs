@@ -4,5 +4,5 @@ use crate::table::{Header, Table};
 
 pub(super) const TABLE: Table = Table {
     header: Header::usual,
-    row: |row, drafts| drafts.push_record(row.place, |field| Ok(row.field(field))),
+    row: |row, chat| chat.push_record(row.place, |field| Ok(row.field(field))),
 };

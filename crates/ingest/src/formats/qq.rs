@@ -3,9 +3,9 @@
 
 use super::wechat_text::head;
 use super::{Format, Input};
-use crate::draft::{Draft, Drafts};
 use crate::error::{Cause, Problem};
 use crate::people::account_and_name;
+use crate::raw::{RawChat, RawMessage};
 use crate::time::Stamp;
 use crate::{lines, wordless};
 
@@ -27,7 +27,7 @@ impl Format for Qq {
             || input.first_lines(1).filter_map(head).any(has_account)
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
         let mut chats =
             input.text().split("=\n").filter_map(|part| part.strip_prefix(CHAT)?.lines().next());
         if let (Some(first), Some(second)) = (chats.next(), chats.next()) {
@@ -37,16 +37,16 @@ impl Format for Qq {
         let starts = |line, after_blank| {
             head(line).filter(|[_, who]| after_blank || !account_and_name(who).0.is_empty())
         };
-        let mut drafts = Drafts::default();
+        let mut chat = RawChat::default();
         for lines::Block { place, head: [time, who], body } in lines::blocks(input.text(), starts) {
             let sender = match account_and_name(who) {
                 (account, _) if SYSTEM_ACCOUNTS.contains(&account) => continue,
                 (ANONYMOUS, name) if !name.is_empty() => name.to_owned(),
-                (account, name) => drafts.people.meet(account, name),
+                (account, name) => chat.people.meet(account, name),
             };
             let text = wordless::without_system_lines(body);
-            drafts.push(Draft::new(&place, &sender, Stamp::read(time, &place)?, &text))?;
+            chat.push(RawMessage::new(&place, &sender, Stamp::read(time, &place)?, &text))?;
         }
-        Ok(drafts)
+        Ok(chat)
     }
 }

@@ -5,10 +5,10 @@ use html_escape::decode_html_entities;
 use regex::Captures;
 
 use super::{Format, Input, markup};
-use crate::draft::{Draft, Drafts};
 use crate::error::Problem;
 use crate::json::{self, Object, Seen};
 use crate::people::People;
+use crate::raw::{RawChat, RawMessage};
 use crate::time::Stamp;
 use crate::timeline::Timeline;
 
@@ -33,36 +33,34 @@ impl Format for Slack {
         })
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
-        let (mut drafts, mut timeline) = (Drafts::default(), Timeline::default());
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
+        let (mut chat, mut timeline) = (RawChat::default(), Timeline::default());
         json::walk(input.text(), |object, place| {
             if let Some(profile) = object.object("profile") {
                 let name = Some(profile.first(NAMES)).filter(|name| !name.is_empty());
-                drafts
-                    .people
-                    .meet(&object.text("id"), &name.unwrap_or_else(|| object.first(NAMES)));
+                chat.people.meet(&object.text("id"), &name.unwrap_or_else(|| object.first(NAMES)));
                 return Ok(Seen::Aside);
             }
             if !object.has("ts") {
                 return Ok(Seen::Wrapper);
             }
-            let sender = drafts.people.meet(&object.text("user"), &name(object));
+            let sender = chat.people.meet(&object.text("user"), &name(object));
             let is_spoken =
                 SPOKEN.contains(&&*object.text("subtype")) && object.text("bot_id").is_empty();
             let (ts, text) = (object.text("ts"), object.text("text"));
             if is_spoken && text.trim().is_empty() {
-                drafts.unread += 1;
+                chat.unread += 1;
             } else if is_spoken {
                 let microseconds = (ts.parse::<f64>().unwrap_or_default() * 1e6) as i64;
                 let parent = Some(object.text("thread_ts")).filter(|parent| *parent != ts);
-                let draft = Draft::new(place, &sender, Stamp::read(&ts, place)?, &text);
-                timeline.add([(microseconds, draft.with_ids(ts, parent.unwrap_or_default()))])?;
+                let raw = RawMessage::new(place, &sender, Stamp::read(&ts, place)?, &text);
+                timeline.add([(microseconds, raw.with_ids(ts, parent.unwrap_or_default()))])?;
             }
             Ok(Seen::Message)
         })?;
         // Only now, since a later message may be what names a person.
-        timeline.texts().for_each(|text| *text = shown(text, &drafts.people));
-        timeline.add_to(drafts)
+        timeline.texts().for_each(|text| *text = shown(text, &chat.people));
+        timeline.add_to(chat)
     }
 }
 

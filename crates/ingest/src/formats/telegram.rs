@@ -3,11 +3,11 @@
 use serde_json::value::RawValue;
 
 use super::{Format, Input};
-use crate::draft::{Draft, Drafts};
 use crate::error::{Cause, Place, Problem};
 use crate::json::{self, Object, Seen, scalar};
+use crate::raw::{RawChat, RawMessage};
 use crate::time::Stamp;
-use crate::wordless::Kind;
+use crate::wordless::MessageKind;
 
 pub(super) struct Telegram;
 
@@ -21,10 +21,10 @@ impl Format for Telegram {
         })
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
-        let mut drafts = Drafts::default();
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
+        let mut chat = RawChat::default();
         json::walk(input.text(), |object, place| {
-            let Some(chats) = all_chats(object) else { return message(object, place, &mut drafts) };
+            let Some(chats) = all_chats(object) else { return message(object, place, &mut chat) };
             let mut chats = chats.objects("list").filter(|chat| !chat.list("messages").is_empty());
             match (chats.next(), chats.next()) {
                 (Some(first), Some(second)) => {
@@ -32,13 +32,13 @@ impl Format for Telegram {
                     return Err(Cause::SeveralChats((*first).into(), (*second).into()).into());
                 }
                 (Some(only), None) => {
-                    json::walk(only.source, |object, place| message(object, place, &mut drafts))?
+                    json::walk(only.source, |object, place| message(object, place, &mut chat))?
                 }
                 _ => {}
             }
             Ok(Seen::Aside)
         })?;
-        Ok(drafts)
+        Ok(chat)
     }
 }
 
@@ -47,7 +47,7 @@ fn all_chats<'a>(object: &Object<'a>) -> Option<Object<'a>> {
     object.object("chats").filter(|chats| chats.has("list"))
 }
 
-fn message(object: &Object, place: &Place, drafts: &mut Drafts) -> Result<Seen, Problem> {
+fn message(object: &Object, place: &Place, chat: &mut RawChat) -> Result<Seen, Problem> {
     let time = object.first(&["date", "date_unixtime"]);
     if time.is_empty() {
         return Ok(Seen::Wrapper);
@@ -55,10 +55,11 @@ fn message(object: &Object, place: &Place, drafts: &mut Drafts) -> Result<Seen, 
     // A forward is its author's words. A deleted account has only its id.
     let sender = object.first(&["forwarded_from", "from", "from_id"]);
     let text = object.text("text") + &object.list("text").into_iter().map(part).collect::<String>();
-    let draft = Draft::new(place, &sender, Stamp::read(&time, place)?, &text)
+    let raw = RawMessage::new(place, &sender, Stamp::read(&time, place)?, &text)
         .with_ids(object.text("id"), object.text("reply_to_message_id"));
-    let kind = if object.text("type") == "service" { Kind::System } else { Kind::Words };
-    drafts.push_as(kind, draft)?;
+    let kind =
+        if object.text("type") == "service" { MessageKind::System } else { MessageKind::Words };
+    chat.push_as(kind, raw)?;
     Ok(Seen::Message)
 }
 

@@ -4,9 +4,9 @@
 use domain::language::patterns::{pattern, patterns};
 
 use super::{Format, Input};
-use crate::draft::{Draft, Drafts};
 use crate::error::Problem;
 use crate::pasted::line::{is_name, name_and_time};
+use crate::raw::{RawChat, RawMessage};
 use crate::time::Stamp;
 use crate::{lines, wordless};
 
@@ -43,19 +43,19 @@ impl Format for WeChatText {
             && blocks.skip(1).all(|block| block.head)
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
         let has_quotes = head(input.first_timed_line()).is_some_and(|[_, name]| is_quoted(name));
         let is_sender =
             |name: &str| if has_quotes { is_quoted(name) } else { !name.contains([':', '：']) };
         let starts = |line, _| head(line).filter(|[_, name]| is_sender(name));
-        let mut drafts = Drafts::default();
+        let mut chat = RawChat::default();
         for lines::Block { place, head: [time, name], body } in lines::blocks(input.text(), starts)
         {
             let text = wordless::without_system_lines(body);
             let text = text.trim_start().trim_start_matches("[语音转文字]");
-            let sender = drafts.people.meet_written(name);
-            drafts.push(Draft::new(&place, &sender, Stamp::read(time, &place)?, text))?;
+            let sender = chat.people.meet_written(name);
+            chat.push(RawMessage::new(&place, &sender, Stamp::read(time, &place)?, text))?;
         }
-        Ok(drafts)
+        Ok(chat)
     }
 }

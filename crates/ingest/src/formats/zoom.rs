@@ -6,9 +6,9 @@ use domain::language::patterns::pattern;
 use regex::{Captures, Regex};
 
 use super::{Format, Input};
-use crate::draft::{Draft, Drafts};
 use crate::error::Problem;
 use crate::lines;
+use crate::raw::{RawChat, RawMessage};
 use crate::time::Stamp;
 
 static HEADS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
@@ -32,8 +32,8 @@ impl Format for Zoom {
         input.first_lines(1).any(|line| head(line).is_some())
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
-        let mut drafts = Drafts::default();
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
+        let mut chat = RawChat::default();
         for lines::Block { place, head, body } in lines::blocks(input.text(), |line, _| head(line))
         {
             let first = head.name("text").map_or("", |text| text.as_str());
@@ -43,9 +43,9 @@ impl Format for Zoom {
                 || (text.starts_with("Removed a ") && text.contains(" reaction from \""));
             if !is_reaction {
                 let stamp = Stamp::read(&head["time"], &place)?;
-                drafts.push(Draft::new(&place, &head["name"], stamp, &text))?;
+                chat.push(RawMessage::new(&place, &head["name"], stamp, &text))?;
             }
         }
-        Ok(drafts)
+        Ok(chat)
     }
 }

@@ -29,7 +29,7 @@ pub(super) fn read(
     // Those of the axes often hold the unit.
     for title in chart.descendants().filter(|node| node.name() == "title") {
         let Some(body) = title.at(&["tx", "rich"]) else { continue };
-        parts.text(at(parts), None, &drawing::said(body, " ").text)?;
+        parts.text(at(parts), None, &drawing::run_text(body, " ").text)?;
     }
     let tables = tables(chart);
     if tables.is_empty() {

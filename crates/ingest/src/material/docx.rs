@@ -8,7 +8,7 @@ use roxmltree::Node;
 use super::drawing::{self, Links};
 use super::grid::{Written, written_rows};
 use super::package::{Element, Package, is_on, parse};
-use super::runs::{Runs, Said, Setting, drawn};
+use super::runs::{RunStyle, RunText, Runs, drawn};
 use super::text::{could_be_heading, numbered_level};
 use super::{COLUMNS, Outcome, Parts, chart};
 
@@ -19,10 +19,10 @@ const ANCHORED: [&str; 7] =
     ["txbxContent", "chart", "relIds", "pic", "OLEObject", "oMath", "altChunk"];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum ParagraphRole {
     Heading(u8),
     /// A line of the table of contents, or a caption.
-    Apparatus,
+    Skipped,
 }
 
 /// By id.
@@ -47,7 +47,7 @@ pub(super) fn read(package: &mut Package, main: &str, parts: &mut Parts) -> Outc
         let notes = parse(text)?;
         for note in notes.root_element().children() {
             if note.value("id").is_some_and(|id| cited.contains(id)) {
-                parts.block(None, &styles.said(note).text)?;
+                parts.block(None, &styles.run_text(note).text)?;
             }
         }
     }
@@ -64,7 +64,8 @@ fn read_body<'a>(
     parts: &mut Parts,
 ) -> Outcome {
     let mut unseen = within(body, &["p", "tbl", "altChunk"]);
-    let is_styled = unseen.iter().any(|p| matches!(styles.role(*p), Some(Role::Heading(1..))));
+    let is_styled =
+        unseen.iter().any(|p| matches!(styles.role(*p), Some(ParagraphRole::Heading(1..))));
     unseen.reverse();
     while let Some(node) = unseen.pop() {
         match node.name() {
@@ -92,7 +93,7 @@ fn read_body<'a>(
 }
 
 fn read_paragraph(paragraph: Node, styles: &Styles, is_styled: bool, parts: &mut Parts) -> Outcome {
-    let text = styles.line(paragraph).said().text;
+    let text = styles.line(paragraph).run_text().text;
     // Many people make a heading by hand: a short line, numbered or in bold.
     let by_hand = || {
         let is_boxed = paragraph.ancestors().any(|above| above.name() == "txbxContent");
@@ -104,8 +105,8 @@ fn read_paragraph(paragraph: Node, styles: &Styles, is_styled: bool, parts: &mut
         }
     };
     let level = match styles.role(paragraph) {
-        Some(Role::Apparatus) => return Ok(()),
-        Some(Role::Heading(level)) => Some(level),
+        Some(ParagraphRole::Skipped) => return Ok(()),
+        Some(ParagraphRole::Heading(level)) => Some(level),
         None => by_hand(),
     };
     parts.block(level, &text)
@@ -139,21 +140,23 @@ fn is_bold(paragraph: Node) -> bool {
     within(paragraph, &["r"]).into_iter().all(|run| is_on(run.at(&["rPr", "b"])) || is_blank(run))
 }
 
-fn outline_level(holder: Node) -> Option<Role> {
+fn outline_level(holder: Node) -> Option<ParagraphRole> {
     let level: u8 = holder.at(&["pPr", "outlineLvl"])?.value("val")?.parse().ok()?;
-    (level < 9).then(|| Role::Heading(level + 1))
+    (level < 9).then(|| ParagraphRole::Heading(level + 1))
 }
 
 impl Styles<'_> {
     /// The ids of styles vary with the language, and the built-in names do not.
-    fn role(&self, paragraph: Node) -> Option<Role> {
+    fn role(&self, paragraph: Node) -> Option<ParagraphRole> {
         outline_level(paragraph).or_else(|| {
             let style = *self.0.get(paragraph.at(&["pPr", "pStyle"])?.value("val")?)?;
             let name = style.at(&["name"])?.value("val")?.to_lowercase();
             match name.strip_prefix("heading ").and_then(|level| level.parse().ok()) {
-                Some(level) => Some(Role::Heading(level)),
-                None if name == "title" => Some(Role::Heading(0)),
-                None if name.starts_with("toc") || name == "caption" => Some(Role::Apparatus),
+                Some(level) => Some(ParagraphRole::Heading(level)),
+                None if name == "title" => Some(ParagraphRole::Heading(0)),
+                None if name.starts_with("toc") || name == "caption" => {
+                    Some(ParagraphRole::Skipped)
+                }
                 None => outline_level(style),
             }
         })
@@ -176,12 +179,12 @@ impl Styles<'_> {
         self.property(run, name, |set| is_on(Some(set))) == Some(true)
     }
 
-    fn setting(&self, run: Node) -> Setting {
-        let height = self.property(run, "vertAlign", |set| Setting::new(false, set.value("val")));
+    fn setting(&self, run: Node) -> RunStyle {
+        let height = self.property(run, "vertAlign", |set| RunStyle::new(false, set.value("val")));
         match run.parent().map(Element::name) {
-            _ if self.has(run, "strike") || self.has(run, "dstrike") => Setting::Struck,
-            Some("sup") => Setting::Raised,
-            Some("sub") => Setting::Lowered,
+            _ if self.has(run, "strike") || self.has(run, "dstrike") => RunStyle::Struck,
+            Some("sup") => RunStyle::Raised,
+            Some("sub") => RunStyle::Lowered,
             _ => height.unwrap_or_default(),
         }
     }
@@ -228,13 +231,13 @@ impl Styles<'_> {
     }
 
     /// All the paragraphs of a cell or a note.
-    fn said(&self, holder: Node) -> Said {
+    fn run_text(&self, holder: Node) -> RunText {
         let mut runs = Runs::default();
         for paragraph in within(holder, &["p"]) {
             self.add_line(paragraph, &mut runs);
-            runs.push("\n", Setting::Plain);
+            runs.push("\n", RunStyle::Plain);
         }
-        runs.said()
+        runs.run_text()
     }
 }
 
@@ -243,14 +246,14 @@ fn cells(row: Node, styles: &Styles) -> Vec<Written> {
         Some(node.at(path)?.value("val")?.parse::<usize>().ok()?.min(COLUMNS))
     };
     let before = count(row, &["trPr", "gridBefore"]).unwrap_or(0);
-    let mut cells = vec![Written::Own(Said::default()); before];
+    let mut cells = vec![Written::Own(RunText::default()); before];
     for cell in within(row, &["tc"]).into_iter().take(COLUMNS + 1) {
         let goes_on =
             |name| cell.at(&["tcPr", name]).is_some_and(|m| m.value("val") != Some("restart"));
         let (first, further) = match () {
             () if goes_on("vMerge") => (Written::WithAbove, Written::WithAbove),
             () if goes_on("hMerge") => (Written::WithLeft, Written::WithLeft),
-            () => (Written::Own(styles.said(cell)), Written::WithLeft),
+            () => (Written::Own(styles.run_text(cell)), Written::WithLeft),
         };
         let span = count(cell, &["tcPr", "gridSpan"]).unwrap_or(1);
         cells.push(first);

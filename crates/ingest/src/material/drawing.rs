@@ -6,7 +6,7 @@ use domain::material::{Locator, Omission};
 use roxmltree::Node;
 
 use super::package::{Element, Package, is_true, parse};
-use super::runs::{Runs, Said, Setting, drawn};
+use super::runs::{RunStyle, RunText, Runs, drawn};
 use super::{Outcome, Parts};
 
 /// In thousandths of a percent of the line. A smaller shift only lines text up.
@@ -60,10 +60,10 @@ fn add_runs(paragraph: Node, runs: &mut Runs) {
             None => shift.parse().ok(),
         });
         let setting = match shift.unwrap_or_default() {
-            _ if matches!(property("strike"), Some("sngStrike" | "dblStrike")) => Setting::Struck,
-            SHIFT.. => Setting::Raised,
-            shift if shift <= -SHIFT => Setting::Lowered,
-            _ => Setting::Plain,
+            _ if matches!(property("strike"), Some("sngStrike" | "dblStrike")) => RunStyle::Struck,
+            SHIFT.. => RunStyle::Raised,
+            shift if shift <= -SHIFT => RunStyle::Lowered,
+            _ => RunStyle::Plain,
         };
         let font = |kind| run.at(&["rPr", kind])?.value("typeface");
         let shown = |c| {
@@ -72,24 +72,24 @@ fn add_runs(paragraph: Node, runs: &mut Runs) {
         };
         match run.at(&["t"]).and_then(|text| text.text()) {
             Some(text) => runs.push(&text.chars().map(shown).collect::<String>(), setting),
-            None if run.name() == "br" => runs.push(" ", Setting::Plain),
+            None if run.name() == "br" => runs.push(" ", RunStyle::Plain),
             None => {}
         }
     }
 }
 
 /// The paragraphs of a body of text, parted by `mark`.
-pub(super) fn said(body: Node, mark: &str) -> Said {
+pub(super) fn run_text(body: Node, mark: &str) -> RunText {
     let mut runs = Runs::default();
     for paragraph in body.all("p") {
         add_runs(paragraph, &mut runs);
-        runs.push(mark, Setting::Plain);
+        runs.push(mark, RunStyle::Plain);
     }
-    runs.said()
+    runs.run_text()
 }
 
 pub(super) fn lines(shape: Node) -> Vec<String> {
-    let text: String = shape.all("txBody").map(|body| said(body, "\n").text).collect();
+    let text: String = shape.all("txBody").map(|body| run_text(body, "\n").text).collect();
     text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect()
 }
 
@@ -122,7 +122,7 @@ pub(super) fn diagram(
     let mut lines = Vec::new();
     while let Some(id) = unseen.pop() {
         let Some(point) = points.remove(&id) else { continue };
-        lines.extend(point.at(&["t"]).map(|body| said(body, " ").text.trim().to_owned()));
+        lines.extend(point.at(&["t"]).map(|body| run_text(body, " ").text.trim().to_owned()));
         let mut next = under.remove(&id).unwrap_or_default();
         next.sort_unstable();
         unseen.extend(next.into_iter().rev().map(|(_, id)| id));

@@ -7,7 +7,7 @@ use std::ops::Range;
 use domain::language::cells::is_figure;
 use domain::material::{LEFT_OUT, Merged, Omission};
 
-use super::runs::Said;
+use super::runs::RunText;
 use super::{COLUMNS, Outcome, Parts};
 
 pub(super) type Rows = Vec<Vec<String>>;
@@ -25,7 +25,7 @@ pub(super) fn set(rows: &mut Rows, row: usize, column: usize, text: String) {
 /// A cell of a table in a document or on a slide.
 #[derive(Clone)]
 pub(super) enum Written {
-    Own(Said),
+    Own(RunText),
     WithAbove,
     WithLeft,
 }
@@ -36,7 +36,9 @@ pub(super) fn written_rows(written: Vec<Vec<Written>>, parts: &mut Parts) -> Out
     let mut held = vec![String::new(); COLUMNS];
     for row in written {
         let mut own = row.iter().filter_map(|cell| match cell {
-            Written::Own(said) if said.is_struck || !said.text.trim().is_empty() => Some(said),
+            Written::Own(run_text) if run_text.is_struck || !run_text.text.trim().is_empty() => {
+                Some(run_text)
+            }
             _ => None,
         });
         // With its name struck out, a row's figures would pass for those of the row above.
@@ -48,8 +50,8 @@ pub(super) fn written_rows(written: Vec<Vec<Written>>, parts: &mut Parts) -> Out
                 break;
             }
             let text = match cell {
-                Written::Own(said) => {
-                    held[column] = said.text.trim().to_owned();
+                Written::Own(run_text) => {
+                    held[column] = run_text.text.trim().to_owned();
                     &held[column]
                 }
                 Written::WithAbove => Merged::new(&held[column]).at(1, 0),

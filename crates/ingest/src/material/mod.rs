@@ -26,7 +26,7 @@ use std::path::Path;
 
 pub use child::{ChildReader, read_if_child};
 use domain::limits::{PICTURE_BYTES, PICTURES_IN_A_FILE, SOURCE_BYTES};
-use domain::material::{Locator, Material, Matter, Omission, Part, Pictures, Unreadable};
+use domain::material::{Locator, Material, MaterialPart, Omission, PartBody, Pictures, Unreadable};
 use domain::office::{Home, Table};
 pub use encoding::{SourceEncoding, UnknownEncoding};
 use package::Package;
@@ -54,8 +54,8 @@ pub fn read_material(name: &str, bytes: &[u8]) -> Result<Material, Unreadable> {
 
 /// The sheets of an XLSX or a CSV, with every row, and no number rounded.
 pub fn read_tables(name: &str, bytes: &[u8]) -> Result<Vec<Table>, Unreadable> {
-    let table = |Part { at, body }| match (at, body) {
-        (Locator::Cell { sheet, row, .. }, Matter::Table(grid)) => {
+    let table = |MaterialPart { at, body }| match (at, body) {
+        (Locator::Cell { sheet, row, .. }, PartBody::Table(grid)) => {
             Some(Table { book: name.to_owned(), name: sheet, home: Home::File, top: row, grid })
         }
         _ => None,
@@ -115,7 +115,7 @@ fn read(bytes: &[u8], parts: &mut Parts) -> Outcome {
         _ if bytes.starts_with(b"%PDF-") => pdf::read(bytes, parts),
         "pdf" if holds(&bytes[..bytes.len().min(1024)], b"%PDF-") => pdf::read(bytes, parts),
         _ if is_locked(bytes) => Err(Unreadable::Encrypted),
-        // A tool could not change it.
+        // A tool could not edit an XLS file.
         _ if bytes.starts_with(COMPOUND_FILE) && parts.exact => Err(Unreadable::Unsupported),
         _ if bytes.starts_with(COMPOUND_FILE) => xls::read(bytes, parts),
         _ if PICTURES.iter().any(|mark| bytes.starts_with(mark)) => Err(Unreadable::Picture),
@@ -143,7 +143,7 @@ pub(crate) fn decoded(bytes: &[u8], encoding: Option<&str>) -> Outcome<String> {
 #[derive(Default)]
 struct Parts {
     name: String,
-    all: Vec<Part>,
+    all: Vec<MaterialPart>,
     /// Of each heading, with 0 for a title.
     levels: Vec<u8>,
     bytes: usize,
@@ -182,7 +182,7 @@ impl Parts {
         Locator::Block { number: self.all.len() + 1, id: None }
     }
 
-    /// To be called before a text is copied.
+    /// Counts a text against the limit. Call it before the text is copied.
     fn charge(&mut self, text: &str) -> Outcome {
         self.bytes += text.len() + size_of::<String>();
         if self.bytes > TEXT_BYTES { Err(Unreadable::TooLarge) } else { Ok(()) }
@@ -191,12 +191,12 @@ impl Parts {
     /// A paragraph, or a heading if it has a level.
     fn text(&mut self, at: Locator, level: Option<u8>, text: &str) -> Outcome {
         self.charge(text)?;
-        self.bytes += size_of::<Part>();
+        self.bytes += size_of::<MaterialPart>();
         let text = text.trim().to_owned();
         if !text.is_empty() {
             self.levels.extend(level);
-            let body = if level.is_some() { Matter::Heading(text) } else { Matter::Text(text) };
-            self.all.push(Part { at, body });
+            let body = if level.is_some() { PartBody::Heading(text) } else { PartBody::Text(text) };
+            self.all.push(MaterialPart { at, body });
         }
         Ok(())
     }
@@ -207,21 +207,26 @@ impl Parts {
 
     fn table(&mut self, at: Locator, rows: Vec<Vec<String>>) {
         if rows.iter().flatten().any(|cell| !cell.trim().is_empty()) {
-            self.all.push(Part { at, body: Matter::Table(rows) });
+            self.all.push(MaterialPart { at, body: PartBody::Table(rows) });
         }
     }
 
-    /// An opening heading is taken for the title, so one that has peers gets the name before it.
+    /// An opening heading is taken for the title, so the file's name goes first if other headings
+    /// have its level.
     fn finish(mut self) -> Outcome<Material> {
         let first = self.all.first().ok_or(Unreadable::Empty)?;
-        if let (Matter::Heading(_), [top, rest @ ..]) = (&first.body, &self.levels[..])
+        if let (PartBody::Heading(_), [top, rest @ ..]) = (&first.body, &self.levels[..])
             && rest.iter().any(|level| level <= top)
         {
             let stem = Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy();
-            self.all.insert(0, Part { at: first.at.clone(), body: Matter::Heading(stem.into()) });
+            self.all.insert(
+                0,
+                MaterialPart { at: first.at.clone(), body: PartBody::Heading(stem.into()) },
+            );
         }
         let at = self.all[0].at.clone();
-        let omission = |omission| Part { at: at.clone(), body: Matter::Omitted(omission) };
+        let omission =
+            |omission| MaterialPart { at: at.clone(), body: PartBody::Omitted(omission) };
         self.all.extend(self.omissions.into_iter().map(omission));
         Ok(Material { name: self.name, url: None, parts: self.all })
     }

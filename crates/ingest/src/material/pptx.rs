@@ -95,7 +95,7 @@ fn cells(row: Node) -> Vec<Written> {
     let cell = |cell: Node| match cell.at(&["txBody"]) {
         _ if is_true(cell.value("vMerge")) => Written::WithAbove,
         _ if is_true(cell.value("hMerge")) => Written::WithLeft,
-        body => Written::Own(body.map(|body| drawing::said(body, "\n")).unwrap_or_default()),
+        body => Written::Own(body.map(|body| drawing::run_text(body, "\n")).unwrap_or_default()),
     };
     row.all("tc").map(cell).collect()
 }

@@ -1,4 +1,4 @@
-//! A line of text from runs that are set in different ways.
+//! A line of text from runs that may be raised, lowered or struck out.
 
 use domain::language::patterns::{pattern, patterns};
 
@@ -8,7 +8,7 @@ patterns! { pattern:
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Setting {
+pub(super) enum RunStyle {
     #[default]
     Plain,
     Raised,
@@ -16,7 +16,7 @@ pub(super) enum Setting {
     Struck,
 }
 
-impl Setting {
+impl RunStyle {
     /// `height` is a `vertAlign`.
     pub fn new(is_struck: bool, height: Option<&str>) -> Self {
         match height {
@@ -29,18 +29,18 @@ impl Setting {
 }
 
 #[derive(Default)]
-pub(super) struct Runs(Vec<(String, Setting)>);
+pub(super) struct Runs(Vec<(String, RunStyle)>);
 
 /// What a cell or a paragraph says.
 #[derive(Clone, Default)]
-pub(super) struct Said {
+pub(super) struct RunText {
     pub text: String,
     /// It had words, and all of them are struck out.
     pub is_struck: bool,
 }
 
 impl Runs {
-    pub fn push(&mut self, text: &str, setting: Setting) {
+    pub fn push(&mut self, text: &str, setting: RunStyle) {
         match self.0.last_mut() {
             Some((last, own)) if *own == setting => last.push_str(text),
             _ => self.0.push((text.to_owned(), setting)),
@@ -48,22 +48,24 @@ impl Runs {
     }
 
     /// Raised and lowered digits never join the number before them.
-    pub fn said(&self) -> Said {
+    pub fn run_text(&self) -> RunText {
         let has = |wanted| self.0.iter().any(|(t, own)| *own == wanted && !t.trim().is_empty());
-        let (mut text, has_plain) = (String::new(), has(Setting::Plain));
+        let (mut text, has_plain) = (String::new(), has(RunStyle::Plain));
         for (run, setting) in &self.0 {
             let has_digit = run.contains(|c: char| c.is_ascii_digit());
             match setting {
-                Setting::Struck => {}
-                Setting::Raised if has_plain && NOTE_MARK.is_match(run.trim()) => {
+                RunStyle::Struck => {}
+                RunStyle::Raised if has_plain && NOTE_MARK.is_match(run.trim()) => {
                     text.push_str(&run[run.trim_end().len()..]);
                 }
-                Setting::Raised if has_plain && has_digit => text += &moved(run, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻·"),
-                Setting::Lowered if has_plain && has_digit => text += &moved(run, "₀₁₂₃₄₅₆₇₈₉₊₋₋."),
+                RunStyle::Raised if has_plain && has_digit => text += &moved(run, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻·"),
+                RunStyle::Lowered if has_plain && has_digit => {
+                    text += &moved(run, "₀₁₂₃₄₅₆₇₈₉₊₋₋.")
+                }
                 _ => text.push_str(run),
             }
         }
-        Said { is_struck: text.trim().is_empty() && has(Setting::Struck), text }
+        RunText { is_struck: text.trim().is_empty() && has(RunStyle::Struck), text }
     }
 }
 

@@ -9,14 +9,14 @@ use domain::material::{LEFT_OUT, Locator, Merged, Omission, Unreadable};
 
 use super::grid::{Rows, set, side_by_side};
 use super::number::{Format, Precision};
-use super::runs::{Runs, Said, Setting};
+use super::runs::{RunStyle, RunText, Runs};
 use super::{COLUMNS, Outcome, Parts};
 
 /// A long text counts as a cell for each so many bytes.
 const CELL_BYTES: usize = 64;
 
 /// Each run has a setting of its own, or else its cell's.
-pub(super) type Rich = Rc<[(String, Option<Setting>)]>;
+pub(super) type Rich = Rc<[(String, Option<RunStyle>)]>;
 
 pub(super) enum Value {
     Number(f64),
@@ -27,7 +27,7 @@ pub(super) enum Value {
 #[derive(Clone, Default)]
 pub(super) struct Style {
     pub format: Format,
-    pub setting: Setting,
+    pub setting: RunStyle,
 }
 
 struct Cell {
@@ -71,7 +71,7 @@ impl Parts {
 }
 
 impl Cell {
-    fn said(&self, style: &Style, precision: Precision) -> Said {
+    fn run_text(&self, style: &Style, precision: Precision) -> RunText {
         let mut runs = Runs::default();
         match &self.value {
             _ if style.format.hides_all() => {}
@@ -83,7 +83,7 @@ impl Cell {
                 rich.iter().for_each(|(text, own)| runs.push(text, own.unwrap_or(style.setting)));
             }
         }
-        runs.said()
+        runs.run_text()
     }
 }
 
@@ -169,14 +169,14 @@ impl Sheet {
             }
             let mut is_first = true;
             for cell in line {
-                let said = cell.said(styles.get(cell.style).unwrap_or(&plain), precision);
+                let run_text = cell.run_text(styles.get(cell.style).unwrap_or(&plain), precision);
                 let is_shown = !self.hidden_columns.contains(&cell.column);
-                if is_first && is_shown && said.is_struck {
+                if is_first && is_shown && run_text.is_struck {
                     self.hidden_rows.insert(cell.row);
                     parts.omit(Omission::Hidden);
                 }
-                is_first &= !is_shown || said.text.trim().is_empty() && !said.is_struck;
-                set(&mut rows, at, cell.column, said.text.trim().to_owned());
+                is_first &= !is_shown || run_text.text.trim().is_empty() && !run_text.is_struck;
+                set(&mut rows, at, cell.column, run_text.text.trim().to_owned());
             }
         }
         Ok(rows)

@@ -7,7 +7,7 @@ use std::io::{Cursor, Read};
 use domain::material::{Omission, Unreadable};
 
 use super::number::{Format, built_in};
-use super::runs::Setting;
+use super::runs::RunStyle;
 use super::sheet::{self, Rich, Sheet, Style, Value};
 use super::{Outcome, Parts};
 
@@ -113,7 +113,7 @@ impl Record<'_> {
         self.text_of(count)
     }
 
-    fn rich(&mut self, fonts: &[Setting]) -> Outcome<Rich> {
+    fn rich(&mut self, fonts: &[RunStyle]) -> Outcome<Rich> {
         let ([count], flags) = (self.shorts()?, self.byte()?);
         let [changes] = if flags & 8 == 0 { [0] } else { self.shorts()? };
         let phonetic = if flags & 4 == 0 { 0 } else { self.long()? };
@@ -196,8 +196,8 @@ fn workbook(mut stream: &[u8]) -> Outcome<Workbook> {
                 let [_, flags, _, _, height] = record.shorts()?;
                 let height = [None, Some("superscript"), Some("subscript"), None][height & 3];
                 // No font has the number 4.
-                fonts.extend((fonts.len() == 4).then_some(Setting::Plain));
-                fonts.push(Setting::new(flags & 8 != 0, height));
+                fonts.extend((fonts.len() == 4).then_some(RunStyle::Plain));
+                fonts.push(RunStyle::new(flags & 8 != 0, height));
             }
             FORMAT => {
                 let [id] = record.shorts()?;

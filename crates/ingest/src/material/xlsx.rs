@@ -1,5 +1,5 @@
-//! XLSX workbooks. They are read here, since calamine tells neither what is hidden nor how the runs
-//! of a text are set.
+//! XLSX workbooks. They are read here, since calamine tells neither what is hidden nor which runs
+//! of a text are raised or struck out.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,7 +11,7 @@ use roxmltree::Node;
 
 use super::number::{Format, built_in};
 use super::package::{Element, Package, WORKBOOK, is_on, is_true, parse};
-use super::runs::Setting;
+use super::runs::RunStyle;
 use super::sheet::{self, Rich, Sheet, Style, Value};
 use super::{Outcome, Parts, drawing};
 
@@ -98,7 +98,7 @@ fn styles(text: &str, in_1904: bool) -> Outcome<Vec<Style>> {
     let codes: HashMap<_, _> = listed("numFmts", "numFmt")
         .filter_map(|format| Some((number(format, "numFmtId")?, format.value("formatCode")?)))
         .collect();
-    let setting = |font: Node| Setting::new(is_on(font.at(&["strike"])), None);
+    let setting = |font: Node| RunStyle::new(is_on(font.at(&["strike"])), None);
     let fonts: Vec<_> = listed("fonts", "font").map(setting).collect();
     let mut formats = HashMap::new();
     let style = |style: Node| {
@@ -175,8 +175,8 @@ fn unescaped(text: &str) -> String {
 
 #[derive(Default)]
 struct RichReader {
-    runs: Vec<(String, Option<Setting>)>,
-    setting: Option<Setting>,
+    runs: Vec<(String, Option<RunStyle>)>,
+    setting: Option<RunStyle>,
     in_text: bool,
     /// A guide to pronunciation.
     in_ruby: bool,
@@ -185,15 +185,15 @@ struct RichReader {
 impl RichReader {
     fn take(&mut self, step: Step) {
         match step {
-            Step::Open("rPr", _) => self.setting = Some(Setting::Plain),
+            Step::Open("rPr", _) => self.setting = Some(RunStyle::Plain),
             Step::Open("strike", tag)
                 if is_true(attribute(tag, "val").as_deref().or(Some("1"))) =>
             {
-                self.setting = Some(Setting::Struck);
+                self.setting = Some(RunStyle::Struck);
             }
             Step::Open("vertAlign", tag) => {
-                let is_struck = self.setting == Some(Setting::Struck);
-                self.setting = Some(Setting::new(is_struck, attribute(tag, "val").as_deref()));
+                let is_struck = self.setting == Some(RunStyle::Struck);
+                self.setting = Some(RunStyle::new(is_struck, attribute(tag, "val").as_deref()));
             }
             Step::Open("t", _) if !self.in_ruby => {
                 self.in_text = true;

@@ -4,16 +4,17 @@
 pub(crate) mod line;
 mod starts;
 
-use crate::draft::{Draft, Drafts};
 use crate::error::{Cause, Place, Problem};
+use crate::raw::{RawChat, RawMessage};
 use crate::time::Stamp;
 use crate::wordless;
 use starts::{Candidates, DateLine, Start};
 
-/// A title or a greeting may stand above the first message. More would be talk that gets lost.
+/// A title or a greeting may stand above the first message. More lines would be messages that get
+/// lost.
 const LINES_ABOVE_CHAT: usize = 5;
 
-pub(crate) fn read(text: &str) -> Result<Drafts, Problem> {
+pub(crate) fn read(text: &str) -> Result<RawChat, Problem> {
     let (starts, dates) = Candidates::collect(text)?.choose(text);
     let above = starts.first().map_or(text, |first| &text[..first.offset]);
     let mut filled = above
@@ -26,7 +27,7 @@ pub(crate) fn read(text: &str) -> Result<Drafts, Problem> {
         return Err(Cause::NoSpeaker.at(&Place::Line(number)));
     }
 
-    let mut drafts = Drafts::default();
+    let mut chat = RawChat::default();
     let mut dates = dates.into_iter().peekable();
     let mut date = Stamp::default();
     let mut starts = starts.into_iter().peekable();
@@ -57,13 +58,13 @@ pub(crate) fn read(text: &str) -> Result<Drafts, Problem> {
         };
         let below = below.split_inclusive('\n').filter(|line| !is_system(line));
         let body: String = [said].into_iter().chain(below).collect();
-        let sender = drafts.people.meet_written(start.head.name);
-        drafts.push(Draft::new(&Place::Line(start.line), &sender, stamp, &body))?;
+        let sender = chat.people.meet_written(start.head.name);
+        chat.push(RawMessage::new(&Place::Line(start.line), &sender, stamp, &body))?;
     }
-    Ok(drafts)
+    Ok(chat)
 }
 
-/// A line with no speaker, timed between two messages, is the app's in whatever words.
+/// A line with no speaker, timed between two messages, is a system line whatever it says.
 fn falls_between(line: &str, earlier: Option<i64>, later: Option<i64>) -> bool {
     let time = line::opening_time(line).and_then(|stamp| stamp.rank());
     let time = time.filter(|_| !line.contains(": ") && !line.contains('：'));

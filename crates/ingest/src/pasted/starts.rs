@@ -39,7 +39,7 @@ pub(super) struct Candidates<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct PastedLine<'a> {
     text: &'a str,
     number: usize,
     offset: usize,
@@ -47,7 +47,7 @@ struct Line<'a> {
     listed: bool,
 }
 
-impl<'a> Line<'a> {
+impl<'a> PastedLine<'a> {
     fn start(self, head: Head<'a>, text_offset: usize) -> Start<'a> {
         let Self { number, offset, after_blank, listed, .. } = self;
         Start { head, line: number, offset, text_offset, after_blank, listed }
@@ -57,7 +57,7 @@ impl<'a> Line<'a> {
 impl<'a> Candidates<'a> {
     pub(super) fn collect(text: &'a str) -> Result<Self, Cause> {
         let mut found = Self::default();
-        let mut above: Option<Line> = None;
+        let mut above: Option<PastedLine> = None;
         let mut end = 0;
         for (text, number) in text.split_inclusive('\n').zip(1..) {
             let offset = end;
@@ -71,7 +71,7 @@ impl<'a> Candidates<'a> {
             }
             let listed = text.starts_with(char::is_whitespace)
                 || above.is_some_and(|above| above.text.trim_end().ends_with([':', '：']));
-            let line = Line { text, number, offset, after_blank: above.is_none(), listed };
+            let line = PastedLine { text, number, offset, after_blank: above.is_none(), listed };
             found.consider(line, above);
             if found.headings.len() + found.inline.len() + found.dates.len() > MOST_CANDIDATES {
                 return Err(Cause::TooManyMessages);
@@ -81,7 +81,7 @@ impl<'a> Candidates<'a> {
         Ok(found)
     }
 
-    fn consider(&mut self, this: Line<'a>, above: Option<Line<'a>>) {
+    fn consider(&mut self, this: PastedLine<'a>, above: Option<PastedLine<'a>>) {
         let end = this.offset + this.text.len();
         if let Some(stamp) = line::clock_time(this.text) {
             if let Some(above) = above.filter(|above| line::is_name(above.text.trim())) {
@@ -152,7 +152,7 @@ fn true_headings<'a>(mut starts: Vec<Start<'a>>, text: &str) -> Vec<Start<'a>> {
     }
     starts.retain(|start| speakers.contains(start.head.name));
 
-    // A stranger with nothing to say is the last line of someone's message.
+    // A name that occurs once, with no text under it, is the last line of someone's message.
     let mut end = text.len();
     starts.reverse();
     starts.retain(|start| {

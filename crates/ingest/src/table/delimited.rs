@@ -3,8 +3,8 @@
 use csv::{ReaderBuilder, StringRecord};
 
 use super::{COLUMNS, ROWS_ABOVE_HEADER, Table};
-use crate::draft::Drafts;
 use crate::error::{Cause, Place, Problem};
+use crate::raw::RawChat;
 
 const HEADER_WITHIN_BYTES: usize = 64 * 1024;
 
@@ -18,11 +18,11 @@ pub(super) fn separator(text: &str, table: &Table) -> Option<u8> {
     b",\t;|".iter().copied().filter_map(header_row).min().map(|(_, separator)| separator)
 }
 
-pub(super) fn read(text: &str, separator: u8, table: &Table) -> Result<Drafts, Problem> {
+pub(super) fn read(text: &str, separator: u8, table: &Table) -> Result<RawChat, Problem> {
     let mut rows = rows(text, separator);
     let header = rows.find_map(|row| (table.header)(&row.cells())).ok_or(Cause::NoHeader)?;
     let width = header.names.len();
-    let mut drafts = Drafts::default();
+    let mut chat = RawChat::default();
     for row in rows {
         let (cells, place) = (row.cells(), Place::Line(row.line));
         if row.has_open_quote() {
@@ -36,10 +36,9 @@ pub(super) fn read(text: &str, separator: u8, table: &Table) -> Result<Drafts, P
         if overflows || lacks_text {
             return Err(Cause::RaggedRow { found: cells.len(), expected: width }.at(&place));
         }
-        table
-            .read_row(&super::Row { header: &header, cells: &cells, place: &place }, &mut drafts)?;
+        table.read_row(&super::Row { header: &header, cells: &cells, place: &place }, &mut chat)?;
     }
-    Ok(drafts)
+    Ok(chat)
 }
 
 pub(crate) struct Row<'a> {

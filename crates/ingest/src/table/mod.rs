@@ -3,10 +3,10 @@
 pub(crate) mod delimited;
 pub(crate) mod workbook;
 
-use crate::draft::Drafts;
 use crate::error::{Cause, Place, Problem};
 use crate::fields::{Field, Fields};
 use crate::formats::{Format, Input};
+use crate::raw::RawChat;
 
 /// How many filled rows, such as a title and export details, may stand above the header.
 const ROWS_ABOVE_HEADER: usize = 30;
@@ -17,7 +17,7 @@ const COLUMNS: usize = 1024;
 pub(crate) struct Table {
     /// The header, if this row is it.
     pub header: fn(&[&str]) -> Option<Header>,
-    pub row: fn(&Row, &mut Drafts) -> Result<(), Problem>,
+    pub row: fn(&Row, &mut RawChat) -> Result<(), Problem>,
 }
 
 impl Format for Table {
@@ -31,7 +31,7 @@ impl Format for Table {
         }
     }
 
-    fn read(&self, input: &Input) -> Result<Drafts, Problem> {
+    fn read(&self, input: &Input) -> Result<RawChat, Problem> {
         if let Input::Workbook { bytes, .. } = input {
             return workbook::read(bytes, self);
         }
@@ -41,8 +41,8 @@ impl Format for Table {
 }
 
 impl Table {
-    fn read_row(&self, row: &Row, drafts: &mut Drafts) -> Result<(), Problem> {
-        if row.is_dressing() { Ok(()) } else { (self.row)(row, drafts) }
+    fn read_row(&self, row: &Row, chat: &mut RawChat) -> Result<(), Problem> {
+        if row.is_decoration() { Ok(()) } else { (self.row)(row, chat) }
     }
 }
 
@@ -97,8 +97,8 @@ impl Row<'_> {
         cells.find(|cell| !cell.is_empty()).unwrap_or_default()
     }
 
-    /// Whether it only dresses the table: a ruled line, or the header again, in any language.
-    fn is_dressing(&self) -> bool {
+    /// Whether it is no message: a ruled line, or the header again, in any language.
+    fn is_decoration(&self) -> bool {
         let cells = [self.field(Field::Sender), self.text()];
         let ruled = |cell: &&str| !cell.is_empty() && cell.chars().all(|c| "-=: ".contains(c));
         let names = Fields::pick(cells.map(|cell| (cell, ())));

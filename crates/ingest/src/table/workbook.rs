@@ -11,10 +11,10 @@ use zip::ZipArchive;
 
 use super::{COLUMNS, Header, ROWS_ABOVE_HEADER, Row, Table};
 use crate::archive::is_within_limit;
-use crate::draft::Drafts;
 use crate::error::{Cause, Place, Problem};
 use crate::fields::LONGEST_NAME_BYTES;
 use crate::material::package::WORKBOOK;
+use crate::raw::RawChat;
 use crate::time::from_serial;
 
 pub(crate) type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
@@ -42,20 +42,20 @@ pub(crate) fn opening(bytes: &[u8]) -> Result<Vec<Vec<String>>, Problem> {
     Ok(rows)
 }
 
-pub(super) fn read(bytes: &[u8], table: &Table) -> Result<Drafts, Problem> {
+pub(super) fn read(bytes: &[u8], table: &Table) -> Result<RawChat, Problem> {
     let (mut workbook, sheets) = open(bytes)?;
-    let mut chat: Option<(String, Drafts)> = None;
+    let mut found: Option<(String, RawChat)> = None;
     for sheet in sheets {
-        let Some(drafts) = read_sheet(&mut workbook, &sheet, table)? else { continue };
-        match &chat {
-            Some((_, held)) if !held.is_empty() && drafts.is_empty() => {}
+        let Some(chat) = read_sheet(&mut workbook, &sheet, table)? else { continue };
+        match &found {
+            Some((_, held)) if !held.is_empty() && chat.is_empty() => {}
             Some((first, held)) if !held.is_empty() => {
                 return Err(Cause::TwoChats(first.clone(), sheet).into());
             }
-            _ => chat = Some((sheet, drafts)),
+            _ => found = Some((sheet, chat)),
         }
     }
-    Ok(chat.ok_or(Cause::NoHeader)?.1)
+    Ok(found.ok_or(Cause::NoHeader)?.1)
 }
 
 /// With the names of its visible sheets.
@@ -95,13 +95,13 @@ fn read_sheet(
     workbook: &mut Workbook,
     name: &str,
     table: &Table,
-) -> Result<Option<Drafts>, Problem> {
+) -> Result<Option<RawChat>, Problem> {
     let mut header: Option<Header> = None;
     let mut rows_above = 0;
-    let mut drafts = Drafts::default();
+    let mut chat = RawChat::default();
     each_row(workbook, name, |cells, place| {
         match &header {
-            Some(header) => table.read_row(&Row { header, cells, place }, &mut drafts)?,
+            Some(header) => table.read_row(&Row { header, cells, place }, &mut chat)?,
             None if rows_above > ROWS_ABOVE_HEADER => return Ok(ControlFlow::Break(())),
             None => {
                 header = (table.header)(cells);
@@ -110,7 +110,7 @@ fn read_sheet(
         }
         Ok(ControlFlow::Continue(()))
     })?;
-    Ok(header.map(|_| drafts))
+    Ok(header.map(|_| chat))
 }
 
 /// The filled rows. Cells are streamed, since a stray one in a far corner would make the sheet's

@@ -85,7 +85,7 @@ impl Art<'_> {
         3 * size([self.area[2], self.area[3]]) > size(PAGE)
     }
 
-    /// What lies under most of a box is its ground, and text is meant to stand on it.
+    /// A shape under most of a box is its background, and text is meant to go on it.
     pub fn is_in_the_way(&self, area: [u16; 4]) -> bool {
         let both = shared(self.area, area);
         let has_words = self.shape.descendants().any(|node| node.name() == "t");

@@ -28,7 +28,7 @@ const PICTURES: [(&str, &str); 11] = [
     ("wdp", "image/vnd.ms-photo"),
 ];
 
-/// Its parts have the names that the renderer gives its own.
+/// A package with only a master. Its parts have the names that the renderer gives its own.
 pub(super) struct Bare {
     package: OpcPackage,
     pub master: String,

@@ -1,4 +1,4 @@
-use domain::material::{Matter, Omission, Unreadable};
+use domain::material::{Omission, PartBody, Unreadable};
 use larkpilot_ingest::{read_material, read_tables};
 use rust_xlsxwriter::{Format, FormatScript, Formula, Shape, Workbook, Worksheet};
 
@@ -26,7 +26,7 @@ pub fn shown(number: f64, code: &str) -> String {
         sheet.write_with_format(0, 1, number, &format).unwrap();
     });
     match &read_material("a.xlsx", &file).unwrap().parts[0].body {
-        Matter::Table(rows) => rows[0][1].clone(),
+        PartBody::Table(rows) => rows[0][1].clone(),
         other => panic!("{other:?}"),
     }
 }

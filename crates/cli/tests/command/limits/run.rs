@@ -3,8 +3,8 @@
 use std::fs;
 
 use domain::limits::{
-    CHAT_FILE_BYTES, DIAGRAM_NODES, DRAFT_BYTES, INFLATED_BYTES, MESSAGES, SLIDES, SOURCE_BYTES,
-    SOURCES, TALK_BYTES, TALK_PIECES,
+    CHAT_FILE_BYTES, CHAT_TEXT_BYTES, CHAT_TEXT_PIECES, DIAGRAM_NODES, DRAFT_BYTES, INFLATED_BYTES,
+    MESSAGES, SLIDES, SOURCE_BYTES, SOURCES,
 };
 use serde_json::{Value, json};
 use support::templates::Package;
@@ -102,8 +102,11 @@ fn long_talk(bytes: usize) -> impl Iterator<Item = (String, String)> {
 
 #[tokio::test]
 async fn too_much_talk_is_refused_before_it_is_read() {
-    for words in ["a".repeat(TALK_BYTES), "好。".repeat(TALK_PIECES + 1), "1 ".repeat(TALK_PIECES)]
-    {
+    for words in [
+        "a".repeat(CHAT_TEXT_BYTES),
+        "好。".repeat(CHAT_TEXT_PIECES + 1),
+        "1 ".repeat(CHAT_TEXT_PIECES),
+    ] {
         let over = Run::on("chat", chat([("李娜", words)]), &DOCUMENT).await;
         over.assert_refused("8 MiB of text, or 400000 sentences and figures");
     }

@@ -182,7 +182,7 @@ fn month_and_day(found: &Candidate) -> Resolved {
     let month = calendar::month_number(month).or_else(|| small(month))?;
     match (found.get(&["day"]), found.get(&["part"])) {
         (Some(_), _) if found.after.starts_with('%') => None,
-        // 11月31日 is a slip, and no reason to read 11 as a figure.
+        // 11月31日 is a mistyped date, so its 11 must not be read as a figure.
         (Some(day), _) => {
             let day = small(day)?;
             let slip = || found.on(month, 1).filter(|_| day > 29 && day <= 31);

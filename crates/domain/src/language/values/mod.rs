@@ -77,7 +77,7 @@ pub(crate) fn sole(text: &str, at: Option<DateTime>) -> Option<Value> {
     <[Value; 1]>::try_from(scan(text, at)).ok().map(|[value]| value)
 }
 
-/// The day that a calendar date with no year names, going by a day in the same season of work.
+/// The day that a date with no year names, taking the year from a day that is `near` it.
 pub(crate) fn day_near(text: &str, near: DateTime) -> Option<String> {
     let first = scan(text, Some(near)).into_iter().next()?;
     first.normalized.filter(|_| first.form == Form::Day)

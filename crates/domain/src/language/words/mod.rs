@@ -37,7 +37,7 @@ pub fn is_function_word(word: &str) -> bool {
     WORDS.get(bare.as_str()) == Some(&true) || contracted()
 }
 
-/// The content runs of a text, in order. A lone Chinese character is no phrase.
+/// The runs of content words in a text, in order. A lone Chinese character is left out.
 pub fn chunks(text: &str) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
     let mut at = 0;
@@ -76,7 +76,7 @@ fn chinese_word(text: &str) -> (usize, bool) {
     let first = text.chars().next().map_or(0, char::len_utf8);
     let Some((length, function)) = listed(text) else { return (first, true) };
     let last = text.floor_char_boundary(length - 1);
-    // 包体现在 holds no 体现.
+    // 包体现在 is 包体 and 现在, not 体现.
     if last > 0 && text[last..].starts_with("现在") {
         return (last, true);
     }

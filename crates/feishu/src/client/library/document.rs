@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use domain::limits::SOURCE_BLOCKS;
-use domain::material::{Locator, Matter, Part, Unreadable};
+use domain::material::{Locator, MaterialPart, PartBody, Unreadable};
 use jiff::Timestamp;
 use jiff::tz::Offset;
 use serde_json::Value;
@@ -99,26 +99,26 @@ impl Session<'_> {
         while let Some(block) = ahead.pop() {
             let words = tree.words(block);
             let body = match block["block_type"].as_i64().unwrap_or_default() {
-                TABLE => Some(Matter::Table(tree.table(block))),
+                TABLE => Some(PartBody::Table(tree.table(block))),
                 SHEET => self.embedded(block).await?,
                 kind if words.is_empty() || kind == CODE => None,
-                kind if HEADINGS.contains(&kind) => Some(Matter::Heading(words)),
-                _ => Some(Matter::Text(words)),
+                kind if HEADINGS.contains(&kind) => Some(PartBody::Heading(words)),
+                _ => Some(PartBody::Text(words)),
             };
             let at = Locator::Block { number: parts.len() + 1, id: text(&block["block_id"]) };
-            parts.extend(body.map(|body| Part { at, body }));
+            parts.extend(body.map(|body| MaterialPart { at, body }));
             ahead.extend(tree.children(block));
         }
         // Without the title before it, the first section's heading would be taken for one.
         if !parts.is_empty() && !title.is_empty() {
             let at = Locator::Block { number: 1, id: None };
-            parts.insert(0, Part { at, body: Matter::Heading(title.clone()) });
+            parts.insert(0, MaterialPart { at, body: PartBody::Heading(title.clone()) });
         }
         Ok((title, parts))
     }
 
     /// A sheet inside a document, whose token is its spreadsheet's and its own id.
-    async fn embedded(&self, block: &Value) -> Result<Option<Matter>, Miss> {
+    async fn embedded(&self, block: &Value) -> Result<Option<PartBody>, Miss> {
         let token = block["sheet"]["token"].as_str().and_then(|token| token.split_once('_'));
         let Some((spreadsheet, sheet)) = token else { return Ok(None) };
         match self.sheets(spreadsheet, Some(sheet)).await {

@@ -1,6 +1,6 @@
 //! The transcript of a recorded meeting, turn by turn.
 
-use domain::material::{Locator, Matter, Part, Unreadable};
+use domain::material::{Locator, MaterialPart, PartBody, Unreadable};
 
 use super::session::{Session, Titled};
 use crate::event::text;
@@ -15,15 +15,16 @@ fn heading(line: &str) -> Option<Locator> {
 }
 
 /// What comes before the first turn, the date and the keywords, was said by nobody.
-fn turns(transcript: &str) -> Vec<Part> {
+fn turns(transcript: &str) -> Vec<MaterialPart> {
     let (mut parts, mut turn, mut may_begin) = (Vec::new(), None, true);
     for line in transcript.lines().map(str::trim) {
         // Words can end in a time too, but they follow a heading and no blank line.
         match heading(line).filter(|_| may_begin || turn.is_none()) {
             Some(at) => turn = Some(at),
             None if line.is_empty() => {}
-            None => parts
-                .extend(turn.clone().map(|at| Part { at, body: Matter::Text(line.to_owned()) })),
+            None => parts.extend(
+                turn.clone().map(|at| MaterialPart { at, body: PartBody::Text(line.to_owned()) }),
+            ),
         }
         may_begin = line.is_empty();
     }
@@ -48,9 +49,9 @@ mod tests {
     #[test]
     fn turns_keep_their_speaker_and_time() {
         let transcript = "\u{feff}2026年7月10日 上午 10:01|31分钟 8秒\r\n\r\n文字记录:\r\n说话人 1 00:00:01.700 \r\n上线定在 10:30\r\n\r\nAnn Lee 12:05\r\nFine.\r\nGo on.\r\n";
-        let part = |speaker: &str, at: &str, words: &str| Part {
+        let part = |speaker: &str, at: &str, words: &str| MaterialPart {
             at: Locator::Spoken { speaker: speaker.into(), at: at.into() },
-            body: Matter::Text(words.into()),
+            body: PartBody::Text(words.into()),
         };
         let expected = [
             part("说话人 1", "00:00:01", "上线定在 10:30"),

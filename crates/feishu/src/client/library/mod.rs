@@ -13,9 +13,9 @@ use app::ports::{Appointment, Fetched, Library, Upload};
 use app::{Error, Result};
 use async_trait::async_trait;
 use domain::link::{Link, Target};
-use domain::material::{Locator, Material, Matter, Part, Unreadable};
+use domain::material::{Locator, Material, MaterialPart, PartBody, Unreadable};
 use domain::office::{Home, Table};
-use domain::speech::{Recording, Unheard};
+use domain::speech::{Recording, SpeechError};
 use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
 use session::{Miss, Reading, Session, reason};
@@ -33,12 +33,12 @@ fn settled<T>(reading: Reading<T>) -> Fetched<T> {
 }
 
 /// The book's name, and those of its tables that hold anything.
-fn titled(tables: Vec<Table>) -> (String, Vec<Part>) {
+fn titled(tables: Vec<Table>) -> (String, Vec<MaterialPart>) {
     let book = tables.first().map(|table| table.book.clone()).unwrap_or_default();
     let part = |Table { name, home, grid, .. }| {
         let at = Locator::Cell { sheet: name, row: 1, column: 1 };
         let heading_rows = usize::from(matches!(home, Home::Base { .. }));
-        (grid.len() > heading_rows).then_some(Part { at, body: Matter::Table(grid) })
+        (grid.len() > heading_rows).then_some(MaterialPart { at, body: PartBody::Table(grid) })
     };
     (book, tables.into_iter().filter_map(part).collect())
 }
@@ -165,15 +165,15 @@ impl Library for Client {
         &self,
         message_id: &str,
         key: &str,
-    ) -> Result<std::result::Result<Recording, Unheard>> {
+    ) -> Result<std::result::Result<Recording, SpeechError>> {
         let sound = Upload { key: key.to_owned(), name: Some(String::new()) };
         match self.download(message_id, &sound).await? {
             Ok(ogg) => match tokio::task::spawn_blocking(move || voice::decode(&ogg)).await {
-                Err(error) if error.is_panic() => Ok(Err(Unheard::Corrupt)),
+                Err(error) if error.is_panic() => Ok(Err(SpeechError::Corrupt)),
                 decoded => decoded.map_err(Error::fatal),
             },
-            Err(Unreadable::TooLarge) => Ok(Err(Unheard::TooLong)),
-            Err(_) => Ok(Err(Unheard::Unfetched)),
+            Err(Unreadable::TooLarge) => Ok(Err(SpeechError::TooLong)),
+            Err(_) => Ok(Err(SpeechError::Unfetched)),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use app::Error;
 use domain::limits::SOURCE_BYTES;
-use domain::material::{Part, Unreadable};
+use domain::material::{MaterialPart, Unreadable};
 use domain::task::Cause;
 use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
@@ -23,7 +23,7 @@ pub(super) enum Miss {
 
 pub(super) type Reading<T> = Result<T, Miss>;
 /// A title, and what is under it.
-pub(super) type Titled = Reading<(String, Vec<Part>)>;
+pub(super) type Titled = Reading<(String, Vec<MaterialPart>)>;
 
 pub(super) struct Session<'a> {
     pub client: &'a Client,

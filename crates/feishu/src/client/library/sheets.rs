@@ -1,7 +1,7 @@
 //! A spreadsheet's visible sheets, each as one table.
 
 use domain::limits::SOURCE_CELLS;
-use domain::material::{Part, Unreadable, column_letters};
+use domain::material::{MaterialPart, Unreadable, column_letters};
 use domain::office::{Home, Table};
 use serde_json::Value;
 
@@ -34,7 +34,11 @@ impl Session<'_> {
         self.grids(&book, token, only, exact).await
     }
 
-    pub(super) async fn sheets(&self, token: &str, only: Option<&str>) -> Reading<Vec<Part>> {
+    pub(super) async fn sheets(
+        &self,
+        token: &str,
+        only: Option<&str>,
+    ) -> Reading<Vec<MaterialPart>> {
         Ok(super::titled(self.grids("", token, only, false).await?).1)
     }
 

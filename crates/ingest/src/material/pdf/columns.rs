@@ -1,6 +1,6 @@
 //! Cutting a page into the regions that are read one after another.
 
-use super::lines::{Line, Piece, is_wide, lines};
+use super::lines::{Piece, TextLine, is_wide, lines};
 use super::ruled::Table;
 
 /// In ems: the least width of a line of prose, and the gap that parts two blocks.
@@ -11,7 +11,7 @@ const DEPTH: usize = 6;
 const EDGES: usize = 12;
 
 pub(super) enum Region {
-    Text { lines: Vec<Line>, is_column: bool },
+    Text { lines: Vec<TextLine>, is_column: bool },
     Table(Vec<Vec<String>>),
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::columns::Region;
-use super::lines::Line;
+use super::lines::TextLine;
 
 /// In ems: how far a head stands from the text.
 const APART: f64 = 1.6;
@@ -20,7 +20,7 @@ pub(super) fn drop_running(pages: &mut [Vec<Region>]) {
     let most = (pages.len() / 3).max(1);
     let mut kept = HashSet::new();
     for (page, regions) in pages.iter_mut().enumerate() {
-        let is_running = |line: &&Line| {
+        let is_running = |line: &&TextLine| {
             let keys = keys(line, page);
             // One that has a date or another figure is read once.
             let is_first = seen[&keys[0]] > most && keys.len() > 1 && kept.insert(line.text());
@@ -38,15 +38,15 @@ pub(super) fn drop_running(pages: &mut [Vec<Region>]) {
 }
 
 /// The top and the bottom line, unless they belong with the next.
-fn edges(regions: &[Region]) -> Vec<&Line> {
-    let mut all: Vec<&Line> = Vec::new();
+fn edges(regions: &[Region]) -> Vec<&TextLine> {
+    let mut all: Vec<&TextLine> = Vec::new();
     for region in regions {
         if let Region::Text { lines, .. } = region {
             all.extend(lines);
         }
     }
     all.sort_by(|a, b| a.y.total_cmp(&b.y));
-    let levels: Vec<&[&Line]> = all.chunk_by(|a, b| b.y - a.y < 1.0).collect();
+    let levels: Vec<&[&TextLine]> = all.chunk_by(|a, b| b.y - a.y < 1.0).collect();
     let is_apart = |at: usize, next: Option<usize>| {
         let line = levels[at][0];
         next.and_then(|next| levels.get(next)).is_none_or(|next| {
@@ -63,7 +63,7 @@ fn edges(regions: &[Region]) -> Vec<&Line> {
 }
 
 /// Its text, and that with each number in turn taken for the page's.
-fn keys(line: &Line, page: usize) -> Vec<(i64, String)> {
+fn keys(line: &TextLine, page: usize) -> Vec<(i64, String)> {
     let text = line.text();
     let (mut texts, mut start) = (vec![text.clone()], 0);
     for part in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {

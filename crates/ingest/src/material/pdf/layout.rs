@@ -6,7 +6,7 @@ use domain::language::patterns::{pattern, patterns};
 use domain::material::Locator;
 
 use super::columns::Region;
-use super::lines::{Line, is_figure, wrap};
+use super::lines::{TextLine, is_figure, wrap};
 use super::symbols::{BOXES, UNKNOWN};
 use super::unruled;
 use crate::material::text::{could_be_heading, is_item, numbered_level};
@@ -55,7 +55,7 @@ impl Sizes {
         Self { body: body.map_or(0, |(size, _)| *size), bytes }
     }
 
-    fn level(&self, line: &Line) -> Option<u8> {
+    fn level(&self, line: &TextLine) -> Option<u8> {
         let (text, body) = (line.text(), f64::from(self.body));
         let larger = self.bytes.keys().filter(|size| **size > line.size.round() as u32).count();
         let is_large = line.size >= HEADING_SIZE * body && !is_item(&text)
@@ -136,13 +136,14 @@ fn starts_anew(text: &str) -> bool {
     is_item(text) || text.starts_with(BOXES) || text.starts_with(['√', '✓', UNKNOWN])
 }
 
-fn blocks(mut lines: &[Line], is_column: bool, sizes: &Sizes) -> Vec<Block> {
-    let margin = lines.iter().filter(|it| !it.is_row()).map(Line::right).fold(f64::MIN, f64::max);
-    let reaches = |line: &Line, ems: f64| {
+fn blocks(mut lines: &[TextLine], is_column: bool, sizes: &Sizes) -> Vec<Block> {
+    let margin =
+        lines.iter().filter(|it| !it.is_row()).map(TextLine::right).fold(f64::MIN, f64::max);
+    let reaches = |line: &TextLine, ems: f64| {
         let is_long = is_column || line.right() - line.left() >= MEASURE * line.size;
         is_long && line.right() > margin - ems * line.size
     };
-    let is_open = |line: &Line| !line.text().ends_with(STOPS);
+    let is_open = |line: &TextLine| !line.text().ends_with(STOPS);
     let mut blocks = Vec::new();
     while let Some(first) = lines.first() {
         if let Some(end) = unruled::extent(lines).filter(|end| !is_justified(&lines[..*end])) {
@@ -187,10 +188,10 @@ fn blocks(mut lines: &[Line], is_column: bool, sizes: &Sizes) -> Vec<Block> {
 }
 
 /// Narrow prose that is set flush has wide gaps, but they do not line up.
-fn is_justified(lines: &[Line]) -> bool {
-    let rows: Vec<&Line> = lines.iter().filter(|line| line.is_row()).take(4).collect();
+fn is_justified(lines: &[TextLine]) -> bool {
+    let rows: Vec<&TextLine> = lines.iter().filter(|line| line.is_row()).take(4).collect();
     rows.windows(2).all(|pair| {
-        let gaps = |line: &Line| -> Vec<(f64, f64)> {
+        let gaps = |line: &TextLine| -> Vec<(f64, f64)> {
             line.runs.windows(2).map(|runs| (runs[0].right, runs[1].left)).collect()
         };
         let (above, below) = (gaps(pair[0]), gaps(pair[1]));

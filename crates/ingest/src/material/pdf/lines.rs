@@ -30,7 +30,7 @@ pub(super) struct Piece {
 }
 
 #[derive(Clone)]
-pub(super) struct Line {
+pub(super) struct TextLine {
     pub y: f64,
     pub size: f64,
     pub runs: Vec<Piece>,
@@ -132,7 +132,7 @@ impl Piece {
     }
 }
 
-impl Line {
+impl TextLine {
     pub fn text(&self) -> String {
         self.runs.iter().map(|run| run.text.trim()).collect::<Vec<_>>().join(" ")
     }
@@ -198,11 +198,11 @@ fn without_leaders(mut glyphs: Vec<Piece>) -> Vec<Piece> {
 }
 
 /// From the top down.
-pub(super) fn lines(mut pieces: Vec<Piece>) -> Vec<Line> {
+pub(super) fn lines(mut pieces: Vec<Piece>) -> Vec<TextLine> {
     pieces.sort_by(|a, b| a.y.total_cmp(&b.y));
-    let mut levels: Vec<Line> = Vec::new();
+    let mut levels: Vec<TextLine> = Vec::new();
     for piece in pieces {
-        let is_level = |line: &&mut Line| {
+        let is_level = |line: &&mut TextLine| {
             let (small, large) = (line.size.min(piece.size), line.size.max(piece.size));
             piece.y - line.y < (0.4 * large).min(0.7 * small)
         };
@@ -213,7 +213,7 @@ pub(super) fn lines(mut pieces: Vec<Piece>) -> Vec<Line> {
                 }
                 line.runs.push(piece);
             }
-            None => levels.push(Line { y: piece.y, size: piece.size, runs: vec![piece] }),
+            None => levels.push(TextLine { y: piece.y, size: piece.size, runs: vec![piece] }),
         }
     }
     for line in &mut levels {

@@ -75,7 +75,7 @@ pub(super) fn read(bytes: &[u8], parts: &mut Parts) -> Outcome {
 }
 
 fn open(bytes: &[u8]) -> Outcome<Pdf> {
-    // The library mends a file that was cut short, and would not say what is missing from it.
+    // The library repairs a file that was cut short, and would not say what is missing from it.
     let end = bytes.iter().rposition(|byte| *byte > b' ').map_or(0, |last| last + 1);
     if !holds(&bytes[end.saturating_sub(64 * 1024).max(end / 2)..end], b"%%EOF") {
         return Err(Unreadable::Corrupt);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use domain::material::Merged;
 use hayro_interpret::kurbo::{Point, Rect};
 
-use super::lines::{Line, Piece, breaks_a_figure, is_figure, lines, words, wrap};
+use super::lines::{Piece, TextLine, breaks_a_figure, is_figure, lines, words, wrap};
 use super::unruled;
 
 /// Rules that come this near each other meet.
@@ -134,12 +134,12 @@ impl Grid {
             held.entry(cell).or_default().push(glyph.clone());
             last = Some((glyph, cell));
         }
-        let mut held: BTreeMap<usize, Vec<Line>> =
+        let mut held: BTreeMap<usize, Vec<TextLine>> =
             held.into_iter().map(|(cell, glyphs)| (cell, lines(words(glyphs)))).collect();
         held.retain(|_, lines| !lines.is_empty());
 
         let all = || held.values().flatten();
-        let has_cells = |line: &&Line| {
+        let has_cells = |line: &&TextLine| {
             line.runs.len() > 1 && line.runs[1..].iter().any(|run| is_figure(&run.text))
         };
         let rows: BTreeSet<usize> = held.keys().map(|cell| cell / width).collect();
@@ -179,8 +179,8 @@ impl Grid {
 }
 
 /// Figures over one another are rows with no rule between them.
-fn is_stack(lines: &[Line]) -> bool {
-    let texts: Vec<String> = lines.iter().map(Line::text).collect();
+fn is_stack(lines: &[TextLine]) -> bool {
+    let texts: Vec<String> = lines.iter().map(TextLine::text).collect();
     let figures: Vec<&String> = texts.iter().filter(|text| is_figure(text)).collect();
     let are_two = |pair: &[&String]| !breaks_a_figure(pair[0], pair[1]) && !pair[0].ends_with('-');
     2 * figures.len() > texts.len() && figures.windows(2).any(are_two)

@@ -1,6 +1,6 @@
 //! Tables told from where their text stands, and the rows of cells that wrap.
 
-use super::lines::{Line, Piece, breaks_a_figure, is_figure, is_wide, wrap};
+use super::lines::{Piece, TextLine, breaks_a_figure, is_figure, is_wide, wrap};
 
 /// In ems: the most from one line of a cell to the next, and from one row to the next.
 const LEADING: f64 = 1.9;
@@ -21,7 +21,7 @@ struct Cells {
 }
 
 /// How many of these lines make a table that starts with the first, if any do.
-pub(super) fn extent(lines: &[Line]) -> Option<usize> {
+pub(super) fn extent(lines: &[TextLine]) -> Option<usize> {
     let first = lines.first().filter(|line| line.is_row())?;
     let (mut last, mut end, mut rows) = (first, 1, 1);
     for (at, pair) in lines.windows(2).enumerate() {
@@ -54,8 +54,8 @@ fn overlap(run: &Piece, left: f64, right: f64) -> f64 {
 }
 
 /// The fullest lines give the columns, and each cell goes under the nearest.
-pub(super) fn rows(lines: &[Line]) -> Vec<Vec<String>> {
-    let mut by_cells: Vec<&Line> = lines.iter().collect();
+pub(super) fn rows(lines: &[TextLine]) -> Vec<Vec<String>> {
+    let mut by_cells: Vec<&TextLine> = lines.iter().collect();
     by_cells.sort_by_key(|line| std::cmp::Reverse(line.runs.len()));
     let nearest = |columns: &[(f64, f64)], run: &Piece| {
         let over = |at: &usize| overlap(run, columns[*at].0, columns[*at].1);
@@ -81,7 +81,7 @@ pub(super) fn rows(lines: &[Line]) -> Vec<Vec<String>> {
         columns.extend(added);
         columns.sort_by(|a, b| a.0.total_cmp(&b.0));
     }
-    let cells = |line: &Line| {
+    let cells = |line: &TextLine| {
         Cells::new(line, line.runs.iter().map(|run| (nearest(&columns, run), run)), columns.len())
     };
     let mut rows = unwrapped(&lines.iter().map(cells).collect::<Vec<_>>());
@@ -109,7 +109,7 @@ fn spread(upper: &mut [String], lower: &[String]) {
 }
 
 /// Whether no cell stands under another's column. A heading may be set left over figures set right.
-fn fits_in_order(line: &Line, columns: &[(f64, f64)]) -> bool {
+fn fits_in_order(line: &TextLine, columns: &[(f64, f64)]) -> bool {
     line.runs.iter().enumerate().all(|(at, run)| {
         at.checked_sub(1).is_none_or(|before| columns[before].1 < run.left)
             && columns.get(at + 1).is_none_or(|after| run.right < after.0)
@@ -118,13 +118,13 @@ fn fits_in_order(line: &Line, columns: &[(f64, f64)]) -> bool {
 
 /// The rows in cells whose columns are known.
 pub(super) fn stacked<'a>(
-    cells: impl Iterator<Item = (usize, &'a [Line])>,
+    cells: impl Iterator<Item = (usize, &'a [TextLine])>,
     width: usize,
 ) -> Vec<Vec<String>> {
-    let mut all: Vec<(usize, &Line)> =
+    let mut all: Vec<(usize, &TextLine)> =
         cells.flat_map(|(column, lines)| lines.iter().map(move |line| (column, line))).collect();
     all.sort_by(|a, b| a.1.y.total_cmp(&b.1.y));
-    let level = |level: &[(usize, &Line)]| {
+    let level = |level: &[(usize, &TextLine)]| {
         let runs = level.iter().flat_map(|(at, line)| line.runs.iter().map(|run| (*at, run)));
         Cells::new(level[0].1, runs, width)
     };
@@ -132,7 +132,11 @@ pub(super) fn stacked<'a>(
 }
 
 impl Cells {
-    fn new<'a>(line: &Line, runs: impl Iterator<Item = (usize, &'a Piece)>, width: usize) -> Self {
+    fn new<'a>(
+        line: &TextLine,
+        runs: impl Iterator<Item = (usize, &'a Piece)>,
+        width: usize,
+    ) -> Self {
         let (mut texts, mut widths) = (vec![String::new(); width], vec![0.0; width]);
         let mut drawn = [usize::MAX, 0];
         for (at, run) in runs {

@@ -1,8 +1,8 @@
-//! Words that were recalled or erased, and taking them out of a brief and its deliverables.
+//! What must be erased after a recall or a request to be forgotten, and erasing it from a brief.
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::echo::Echoes;
+use super::copies::Copies;
 use crate::content::{Body, Content, Run, Show, Span, Text};
 use crate::facts::{Brief, Fact, FactId, Source, Status};
 use crate::language::sentences::ends;
@@ -11,14 +11,14 @@ use crate::limits::VALUE_CHARS;
 
 /// Stands where a name cannot simply be left out.
 pub const OMITTED: &str = "…";
-/// The fact that a sentence is made to cite so that it goes.
-pub(super) const DOOMED: &str = "doomed";
-/// Less is a full stop or a mended letter, and would be found in other people's words too.
+/// A fact id that marks a sentence for removal: the sentence is made to cite it.
+pub(super) const REMOVAL_MARK: &str = "doomed";
+/// Shorter typed text, such as a fixed letter, would be found in other people's words too.
 const TYPED_CHARS: usize = 4;
 
-/// What goes from one task.
+/// What is to be erased from one task.
 #[derive(Debug, Default)]
-pub struct Loss {
+pub struct Erasure {
     /// Messages, passages and instructions. An id stands also for those that go on from it after a dash.
     pub ids: BTreeSet<String>,
     /// Files and documents, by name.
@@ -27,7 +27,7 @@ pub struct Loss {
     pub typed: Vec<String>,
     /// Its author took it back, so what it had replaced or disputed stands again.
     pub is_retracted: bool,
-    echoes: Echoes,
+    copies: Copies,
 }
 
 /// A digest heads a stretch of quotes with a list of its keywords, whoever said them.
@@ -35,8 +35,9 @@ fn separator(heading: &str) -> &'static str {
     if heading.contains('、') { "、" } else { ", " }
 }
 
-impl Loss {
-    /// Learns the words that go: those `said`, and what the briefs made of them. `kept` is everyone else's.
+impl Erasure {
+    /// Collects the phrases to erase, from the text that was `said` and the facts made of it.
+    /// `kept` is everyone else's text.
     pub fn learn(&mut self, mut said: Vec<String>, mut kept: Vec<String>, briefs: &[Brief]) {
         let (mut cited, mut values) =
             (Vec::new(), self.file_names().map(str::to_owned).collect::<Vec<_>>());
@@ -71,7 +72,7 @@ impl Loss {
         });
         self.typed.sort_by_key(|typed| std::cmp::Reverse(typed.len()));
         said.extend(self.typed.iter().cloned());
-        self.echoes = Echoes::new(&said, &cited, &values, &kept);
+        self.copies = Copies::new(&said, &cited, &values, &kept);
     }
 
     /// With its extension and without, as a title has it.
@@ -91,14 +92,14 @@ impl Loss {
     }
 
     pub fn is_copied_in(&self, text: &str) -> bool {
-        self.echoes.is_copied_in(text)
+        self.copies.is_copied_in(text)
     }
 
     pub fn is_echoed_in(&self, text: &str) -> bool {
-        self.echoes.is_echoed_in(text)
+        self.copies.is_echoed_in(text)
     }
 
-    /// Plain words, less what was typed and each sentence that copies what goes.
+    /// The text without what the person typed, and without each sentence that copies erased text.
     pub fn cut_from(&self, words: &str) -> String {
         let (words, mut start) = (self.untyped(words), 0);
         let stops = ends(&words).chain([words.len()]);
@@ -116,7 +117,7 @@ impl Loss {
         fact.sources.iter().position(|source| !self.takes(source) && states(source))
     }
 
-    /// The facts that go, with those that follow from them.
+    /// The facts to erase, with those that are derived from them.
     pub fn facts_in(&self, brief: &Brief) -> HashSet<FactId> {
         let mut gone = HashSet::new();
         for fact in &brief.facts {
@@ -157,7 +158,7 @@ impl Loss {
         messages.iter().for_each(|message| brief.withdraw(message));
         brief.cited.retain(|id| !messages.contains(id));
         for fact in &mut brief.facts {
-            // The other side is unsaid, and still nobody agreed to this one.
+            // The other side is erased, but still nobody agreed to this one.
             if !self.is_retracted && fact.status == Status::Current && disputed.contains(&fact.id) {
                 fact.status = Status::Quoted;
             }
@@ -169,7 +170,8 @@ impl Loss {
         }
     }
 
-    /// A fact that stays may have been named or explained by what goes. It then has only its own words.
+    /// A remaining fact may be named or explained in erased words. Its own quote then replaces
+    /// them.
     fn reword(&self, fact: &mut Fact) {
         let own = fact.sources.first().map_or(OMITTED, |source| &source.quote).to_owned();
         if self.is_echoed_in(&fact.text) {
@@ -208,7 +210,7 @@ impl Loss {
         }
     }
 
-    /// What is no [`Text`], and so cites nothing.
+    /// Erases from the byline, table headers and labels, which are no [`Text`] and so cite nothing.
     pub(super) fn take_from_names(&self, content: &mut Content) {
         for name in &self.files {
             content.byline = content.byline.replace(name, OMITTED);
@@ -230,8 +232,8 @@ impl Loss {
         }
     }
 
-    /// Makes each sentence that repeats what goes cite [`DOOMED`].
-    pub(super) fn doom(&self, text: &mut Text, brief: &Brief, is_written: bool) {
+    /// Makes each sentence that repeats erased text cite [`REMOVAL_MARK`].
+    pub(super) fn mark_copies(&self, text: &mut Text, brief: &Brief, is_written: bool) {
         let repeats = |spans: &[Span]| {
             let own: String = spans
                 .iter()
@@ -242,9 +244,9 @@ impl Loss {
         };
         let sentences = text.sentences(brief);
         if sentences.iter().any(|spans| repeats(spans)) {
-            let doomed = || Run::Fact { fact: DOOMED.to_owned(), show: Show::Cite };
+            let mark = || Run::Fact { fact: REMOVAL_MARK.to_owned(), show: Show::Cite };
             let marked = |spans: &Vec<Span>| -> Vec<Run> {
-                spans.iter().map(run_of).chain(repeats(spans).then(doomed)).collect()
+                spans.iter().map(run_of).chain(repeats(spans).then(mark)).collect()
             };
             *text = Text(sentences.iter().flat_map(marked).collect());
         }

@@ -1,4 +1,4 @@
-//! Recognising words that must go where no reference leads to them: in a title, a heading or a card.
+//! Recognising copies of erased text that cite no fact, as in a title, a heading or a card.
 
 use std::collections::HashSet;
 
@@ -6,16 +6,16 @@ use crate::language::{folded, is_han};
 
 /// Texts are compared in runs of this many units.
 const RUN: usize = 3;
-/// So many units in common are a copy in any text, and the fewer in one that they mostly fill.
+/// The shared units that make any text a copy, and the fewer that do if they are most of it.
 const COPIED: (usize, usize) = (8, 4);
 const NAME_LETTERS: usize = 4;
 
-/// What only the words that go have. Whatever someone else said as well is no part of it.
+/// The phrases that only the erased text has. Any that someone else also said are left out.
 #[derive(Debug, Default)]
-pub(super) struct Echoes {
+pub(super) struct Copies {
     said: HashSet<String>,
     cited: HashSet<String>,
-    /// Values and names, which tell even alone.
+    /// Values and names, which identify it even alone.
     terms: HashSet<String>,
 }
 
@@ -57,7 +57,7 @@ fn names(text: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| word.len() >= NAME_LETTERS && word.starts_with(char::is_uppercase))
 }
 
-impl Echoes {
+impl Copies {
     /// `cited` is the part of `said` that the work draws on, and `values` what it takes from there.
     pub fn new(said: &[String], cited: &[String], values: &[String], kept: &[String]) -> Self {
         let runs_of = |texts: &[String]| -> HashSet<String> {
@@ -67,17 +67,17 @@ impl Echoes {
             values.iter().map(String::as_str).chain(cited.iter().flat_map(|text| names(text)));
         let tells = |units: &Vec<String>| units.len() > 1 || units.concat().len() >= NAME_LETTERS;
         let terms = terms.map(units).filter(tells).map(|units| spaced(&units)).collect();
-        let mut echoes = Self { said: runs_of(said), cited: runs_of(cited), terms };
-        echoes.said.extend(echoes.cited.iter().cloned());
+        let mut copies = Self { said: runs_of(said), cited: runs_of(cited), terms };
+        copies.said.extend(copies.cited.iter().cloned());
         for units in kept.iter().map(|text| units(text)) {
             for run in runs(&units) {
-                echoes.said.remove(&run);
-                echoes.cited.remove(&run);
+                copies.said.remove(&run);
+                copies.cited.remove(&run);
             }
             let whole = spaced(&units);
-            echoes.terms.retain(|term| !whole.contains(term));
+            copies.terms.retain(|term| !whole.contains(term));
         }
-        echoes
+        copies
     }
 
     pub fn is_copied_in(&self, text: &str) -> bool {

@@ -1,4 +1,4 @@
-//! One spelling for messages and for the word lists, so that a plain search finds whole words.
+//! One normal form for messages and for the word lists, so that a plain search finds whole words.
 
 use crate::language::{is_han, narrow};
 
@@ -6,7 +6,7 @@ const MOST_CHARS: usize = 2000;
 
 /// The first 2000 characters in lower case and half width. A Latin word has a space of its own on
 /// either side and no apostrophe, a number is `#`, and a gap between Han characters is a comma.
-pub(super) fn spelled(text: &str) -> String {
+pub(super) fn normalized(text: &str) -> String {
     let mut out = String::with_capacity(text.len().min(4 * MOST_CHARS) * 3 / 2 + 2);
     let mut last = ' ';
     let mut gap = false;

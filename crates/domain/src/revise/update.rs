@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::diff::{Line, lines};
+use super::diff::{ShownLine, lines};
 use super::{Reviser, merge};
 use crate::compose::{Composer, formalize};
 use crate::content::{Content, Item, Layout, Run, Show, Slide, Text};
@@ -41,7 +41,7 @@ impl Reviser<'_> {
             .filter(|was| was.status != Status::Superseded)
             .filter(|was| self.brief.fact(&was.id).is_some_and(|is| is.value != was.value))
             .collect();
-        // Rules once worded a dispute in lines that composing again no longer reaches.
+        // An older version of the rules worded disputes in lines that the merge cannot match.
         let is_older = self.by_rules.is_some() && !self.composer().made(&self.content);
         let was_disputed =
             |fact: &&Fact| old.fact(&fact.id).is_some_and(|was| was.status == Status::Disputed);
@@ -60,7 +60,8 @@ impl Reviser<'_> {
         }
     }
 
-    /// Merges in what rules make differently of the brief now. Returns all that they make of it.
+    /// Composes from the old and the new brief, and merges in the difference. Returns the new
+    /// composition.
     fn compose_again(&mut self, old: &Brief) -> Content {
         formalize(&mut self.brief, self.request.language);
         let (base, composed) = (self.composed(old), self.composed(&self.brief));
@@ -103,7 +104,8 @@ impl Reviser<'_> {
         }
     }
 
-    /// Gives a slide that is only `base`'s as a table its layout back, so that it merges as that does.
+    /// Restores the layout of slides that were only turned into tables, so that they merge. Returns
+    /// their ids.
     fn untabulate(&mut self, brief: &Brief, base: &Content) -> Vec<String> {
         let (composer, mut ids) = (Composer::new(brief, &self.request), Vec::new());
         let slides = self.content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
@@ -120,7 +122,7 @@ impl Reviser<'_> {
         ids
     }
 
-    /// What rules make of this brief, of the deliverables that rules made.
+    /// The deliverables with every part that rules composed built again from this brief.
     fn composed(&self, brief: &Brief) -> Content {
         let (composer, mut content) = (Composer::new(brief, &self.request), self.content.clone());
         if !content.diagrams.is_empty() {
@@ -138,7 +140,8 @@ impl Reviser<'_> {
         content.joined()
     }
 
-    /// An old value that was typed out beside its fact's name or citation, and the order of dates.
+    /// Updates old values that were typed as plain text beside their fact's name or citation, and
+    /// sorts timelines again.
     fn follow_values(&mut self, changed: &[&Fact]) {
         for (text, was) in self.content.texts_mut().into_iter().map(|text| (text, changed)) {
             for was in was {
@@ -189,9 +192,10 @@ impl Reviser<'_> {
         }
     }
 
-    /// Code cannot tell whether a sentence that someone reasoned out still holds.
+    /// Adds a notice for each sentence that reasons from a changed value, since code cannot tell
+    /// whether it still holds.
     fn flag(&mut self, changed: &[&Fact], composed: Option<&Content>) {
-        let own_words = |line: &Line| -> String {
+        let own_words = |line: &ShownLine| -> String {
             let runs = line.texts.iter().flat_map(|text| &text.0);
             runs.filter_map(|run| {
                 if let Run::Words(words) = run { Some(format!("{words} ")) } else { None }
@@ -200,7 +204,7 @@ impl Reviser<'_> {
         };
         let by_rules = composed.iter().flat_map(|composed| lines(&self.brief, composed));
         let by_rules: HashSet<_> = by_rules.map(|line| own_words(&line)).collect();
-        let doubted = |line: &Line| {
+        let doubted = |line: &ShownLine| {
             let words = own_words(line);
             let rests_on = |was: &&Fact| {
                 let reasons = line
@@ -212,7 +216,7 @@ impl Reviser<'_> {
             };
             !by_rules.contains(&words) && changed.iter().any(rests_on)
         };
-        let flag = |line: Line| Notice::Recheck {
+        let flag = |line: ShownLine| Notice::Recheck {
             words: excerpt(&line.plain(&self.brief), FLAGGED_CHARS),
             spot: line.spot,
         };

@@ -1,4 +1,4 @@
-//! A sentence in which a person plainly takes, or is given, a named job.
+//! A sentence in which a person plainly takes, or is given, a named piece of work.
 
 use std::ops::Range;
 
@@ -23,13 +23,13 @@ patterns! { cue:
     DEADLINE = r"<when> ?(?:之?前|[给交]|完成)|\bby <when>";
 }
 
-pub struct Job {
+pub struct Assignment {
     pub action: Fact,
     pub due: Option<Fact>,
 }
 
-/// A sentence with a value that is not one job's deadline is left to be quoted.
-pub fn read(said: &Sentence) -> Vec<Job> {
+/// A sentence with any value other than one deadline gives none, and is quoted instead.
+pub fn read(said: &Sentence) -> Vec<Assignment> {
     if said.asks || QUALIFIED.is_match(&said.shape.replace("\x02之前", "")) {
         return Vec::new();
     }
@@ -39,12 +39,12 @@ pub fn read(said: &Sentence) -> Vec<Job> {
         [date] if found.len() == 1 && DEADLINE.is_match(&said.shape) => Some(date),
         _ => return Vec::new(),
     };
-    let job = |(work, owner): (&str, &str)| {
+    let assignment = |(work, owner): (&str, &str)| {
         let action = Fact::new(Kind::Action, &capitalized(work), work, said.text);
         let due = date.map(|date| fact_of(&action.subject, said, date, said.text));
-        Job { action: Fact { owner: Some(owner.to_owned()), ..action }, due }
+        Assignment { action: Fact { owner: Some(owner.to_owned()), ..action }, due }
     };
-    found.into_iter().map(job).collect()
+    found.into_iter().map(assignment).collect()
 }
 
 /// The work as typed, and its owner.

@@ -1,4 +1,4 @@
-//! The instructions that need no model.
+//! The instructions that rules can follow with no model.
 
 use std::sync::LazyLock;
 
@@ -8,7 +8,7 @@ use super::Reviser;
 use super::clauses::{
     NAMES_A_PART, clauses, holds_back, is_conditional, part, pattern, quotes_text,
 };
-use super::restating::{assign, settle, step, value};
+use super::fact_rules::{assign, settle, step, value};
 use crate::content::{Layout, Section, Slide};
 use crate::edit::{Edit, Op};
 use crate::language::naming::{best, likeness};
@@ -20,10 +20,10 @@ use crate::request::{deliverables_in, pages};
 
 /// An instruction, sorted into edits and the clauses that no rule reads.
 #[derive(Debug, Default)]
-pub struct Understood {
+pub struct ParsedInstruction {
     pub edits: Vec<(String, Vec<Edit>)>,
     pub rest: Vec<String>,
-    /// What must be left alone. Only a model needs telling.
+    /// Clauses that ask for something to stay as it is. They are only passed on to a model.
     pub held: Vec<String>,
 }
 
@@ -118,8 +118,8 @@ pub fn is_instruction(text: &str) -> bool {
         && (orders_a_change(first) || NAMES_A_PART.is_match(first))
 }
 
-/// What a message to the bot says of the subject. A wish about the result's form is no fact.
-pub fn without_wishes(text: &str) -> String {
+/// The message without its clauses about the result's form, which state no fact.
+pub fn without_format_requests(text: &str) -> String {
     patterns! { pattern:
         FORM = concat!(
             "<slide>|[那这一](?:[页节]|段(?:[^时日期路]|$))|^(?:标题|题目)|[改换写]得|润色|翻译?成[中英]文",
@@ -135,16 +135,16 @@ pub fn without_wishes(text: &str) -> String {
     if text.trim().contains('\n') {
         return text.to_owned();
     }
-    let (wishes, rest): (Vec<_>, Vec<_>) = clauses(text)
+    let (format_requests, rest): (Vec<_>, Vec<_>) = clauses(text)
         .into_iter()
         .partition(|clause| FORM.is_match(clause) && orders_a_change(clause));
-    if wishes.is_empty() { text.to_owned() } else { rest.join("\n") }
+    if format_requests.is_empty() { text.to_owned() } else { rest.join("\n") }
 }
 
 impl Reviser<'_> {
     /// Every clause is read against the deliverables as its writer saw them.
-    pub fn understand(&self, instruction: &str) -> Understood {
-        let mut understood = Understood::default();
+    pub fn understand(&self, instruction: &str) -> ParsedInstruction {
+        let mut understood = ParsedInstruction::default();
         for clause in clauses(instruction) {
             let read = |(pattern, rule): &(Regex, Rule)| rule(self, &pattern.captures(&clause)?);
             let orders = quotes_text(&clause) || !is_conditional(&clause);

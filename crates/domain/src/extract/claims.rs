@@ -1,11 +1,11 @@
-//! What the talk says outright, kept by the thing that it is said of.
+//! The claims that a chat makes outright, grouped by subject.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use askama::Template;
 
-use super::job::{self, Job};
+use super::assignment::{self, Assignment};
 use super::process;
 use super::sentence::Sentence;
 use super::statement::{self, Manner, Statement};
@@ -14,11 +14,11 @@ use crate::language::patterns::{cue, patterns};
 use crate::language::values::Form;
 use crate::language::{Language, folded};
 
-/// Only the latest things are asserted, which keeps the time linear in the length of the talk.
-const THINGS: usize = 200;
+/// Only the latest subjects are asserted, which keeps the time linear in the length of the chat.
+const SUBJECTS: usize = 200;
 
 patterns! { cue:
-    /// They tell no two things apart: 上线日期 is 上线.
+    /// Words to ignore when subjects are compared: 上线日期 is 上线.
     IDLE = r"日期|时间|\b(?:date|day|time)\b| ";
     CORRECTS = r"更正|纠正|[说写记看算]错|不是[\x02\x03]|\b(?:correction|actually|not [\x02\x03])";
     DISSENTS = r"不行|不同意|反对|\b(?:disagree|no way)\b|^no\b";
@@ -29,27 +29,28 @@ pub struct Claim {
     /// Until the brief is made, its id is `c` and its position among the claims.
     pub fact: Fact,
     pub form: Option<Form>,
-    /// Its sentences' positions in the talk.
-    pub sentences: Range<usize>,
+    /// Its sentences' positions in the chat.
+    pub positions: Range<usize>,
     /// Bytes of the first of them.
     pub clause: Range<usize>,
     pub manner: Manner,
 }
 
-/// A value with its history or its rivals, a job with its deadline, or a process.
-pub struct Thing {
+/// The claims on one subject: a value with its history or its rivals, an action with its deadline,
+/// or a process.
+pub struct Subject {
     key: String,
     pub claims: Vec<usize>,
     /// The sentences that only say its value again.
     repeats: Vec<usize>,
-    /// It is left to be quoted.
+    /// Nothing is asserted of it, and its sentences are quoted instead.
     pub withdrawn: bool,
 }
 
 #[derive(Default)]
-pub struct Record {
+pub struct Claims {
     pub claims: Vec<Claim>,
-    pub things: Vec<Thing>,
+    pub subjects: Vec<Subject>,
 }
 
 #[derive(Template)]
@@ -82,39 +83,45 @@ impl Claim {
     }
 }
 
-impl Record {
-    pub fn of(talk: &[Sentence]) -> Self {
+impl Claims {
+    pub fn of(sentences: &[Sentence]) -> Self {
         let (mut record, mut start) = (Self::default(), 0);
-        for sentences in talk.chunk_by(|a, b| a.turn == b.turn) {
-            let (message, all) = (sentences[0].message, start..start + sentences.len());
+        for positions in sentences.chunk_by(|a, b| a.turn == b.turn) {
+            let (message, all) = (positions[0].message, start..start + positions.len());
             start = all.end;
             match process::read(message.text.trim()) {
                 Some(fact) => {
                     let source = Source::new(message, message.text.trim());
                     record.open(vec![whole_claim(fact, source, all)]);
                 }
-                None => all.for_each(|at| record.hear(talk, at)),
+                None => all.for_each(|at| record.read_sentence(sentences, at)),
             }
         }
-        for thing in &mut record.things {
-            let only_wished = |at: &usize| {
+        for subject in &mut record.subjects {
+            let only_proposed = |at: &usize| {
                 let claim = &record.claims[*at];
-                claim.manner == Manner::Wished && claim.fact.status == Status::Current
+                claim.manner == Manner::Proposed && claim.fact.status == Status::Current
             };
-            thing.withdrawn |= thing.claims.iter().any(only_wished);
+            subject.withdrawn |= subject.claims.iter().any(only_proposed);
         }
-        record.things.iter_mut().rev().skip(THINGS).for_each(|thing| thing.withdrawn = true);
+        record
+            .subjects
+            .iter_mut()
+            .rev()
+            .skip(SUBJECTS)
+            .for_each(|subject| subject.withdrawn = true);
         record
     }
 
-    fn hear(&mut self, talk: &[Sentence], at: usize) {
-        let said = &talk[at];
-        let jobs = job::read(said);
-        if !jobs.is_empty() {
-            return jobs.into_iter().for_each(|job| self.open_job(job, said, at));
+    fn read_sentence(&mut self, sentences: &[Sentence], at: usize) {
+        let said = &sentences[at];
+        let assignments = assignment::read(said);
+        if !assignments.is_empty() {
+            return assignments.into_iter().for_each(|work| self.open_assignment(work, said, at));
         }
-        let assent =
-            talk.get(at + 1).filter(|next| next.follows(said, 1) && AGREES.is_match(&next.shape));
+        let assent = sentences
+            .get(at + 1)
+            .filter(|next| next.follows(said, 1) && AGREES.is_match(&next.shape));
         for Statement { mut fact, mut manner, form, clause } in statement::read(said) {
             fact.sources.push(said.source());
             if said.asks {
@@ -124,17 +131,22 @@ impl Record {
             if manner == Manner::Plain && CORRECTS.is_match(&said.shape) {
                 manner = Manner::Changed;
             }
-            let sentences = at..at + fact.sources.len();
-            let claim = Claim { fact, form, sentences, clause, manner };
-            match self.thing_meant(talk, &claim) {
-                Some(thing) => self.weigh(thing, claim, said),
+            let positions = at..at + fact.sources.len();
+            let claim = Claim { fact, form, positions, clause, manner };
+            match self.subject_meant(sentences, &claim) {
+                Some(subject) => self.weigh(subject, claim, said),
                 None if claim.fact.subject.is_empty() || key(&claim.fact.subject).is_empty() => {}
                 None => self.open(vec![claim]),
             }
         }
     }
 
-    fn open_job(&mut self, Job { mut action, due }: Job, said: &Sentence, at: usize) {
+    fn open_assignment(
+        &mut self,
+        Assignment { mut action, due }: Assignment,
+        said: &Sentence,
+        at: usize,
+    ) {
         action.due = due.as_ref().map(|_| format!("c{}", self.claims.len() + 1));
         let claim = |fact| whole_claim(fact, said.source(), at..at + 1);
         self.open(std::iter::once(action).chain(due).map(claim).collect());
@@ -142,108 +154,117 @@ impl Record {
 
     fn open(&mut self, claims: Vec<Claim>) {
         let key = key(&claims[0].fact.subject);
-        self.things.push(Thing { key, claims: Vec::new(), repeats: Vec::new(), withdrawn: false });
-        claims.into_iter().for_each(|claim| self.add(self.things.len() - 1, claim));
+        self.subjects.push(Subject {
+            key,
+            claims: Vec::new(),
+            repeats: Vec::new(),
+            withdrawn: false,
+        });
+        claims.into_iter().for_each(|claim| self.add(self.subjects.len() - 1, claim));
     }
 
-    fn add(&mut self, thing: usize, mut claim: Claim) {
+    fn add(&mut self, subject: usize, mut claim: Claim) {
         claim.fact.id = format!("c{}", self.claims.len());
-        self.things[thing].claims.push(self.claims.len());
+        self.subjects[subject].claims.push(self.claims.len());
         self.claims.push(claim);
     }
 
-    /// The thing of the same name. A change may also use part of the name, or none in a reply.
-    fn thing_meant(&self, talk: &[Sentence], new: &Claim) -> Option<usize> {
-        let (name, said) = (key(&new.fact.subject), &talk[new.sentences.start]);
-        let only = |is_meant: &dyn Fn(&Thing, &Claim) -> bool| {
-            let recent = self.things.iter().enumerate().rev().take(THINGS);
-            let mut meant = recent.filter(|(_, thing)| {
-                let mut claims = thing.claims.iter().rev().take(2).map(|at| &self.claims[*at]);
-                claims.any(|old| old.is_like(&new.fact) && is_meant(thing, old))
+    /// The subject of the same name. A change may also use part of the name, or none in a reply.
+    fn subject_meant(&self, sentences: &[Sentence], new: &Claim) -> Option<usize> {
+        let (name, said) = (key(&new.fact.subject), &sentences[new.positions.start]);
+        let only = |is_meant: &dyn Fn(&Subject, &Claim) -> bool| {
+            let recent = self.subjects.iter().enumerate().rev().take(SUBJECTS);
+            let mut meant = recent.filter(|(_, subject)| {
+                let mut claims = subject.claims.iter().rev().take(2).map(|at| &self.claims[*at]);
+                claims.any(|old| old.is_like(&new.fact) && is_meant(subject, old))
             });
             meant.next().filter(|_| meant.next().is_none()).map(|(at, _)| at)
         };
         if !name.is_empty() {
             let in_part =
-                || only(&|thing, _| new.manner == Manner::Changed && thing.key.contains(&name));
-            return only(&|thing, _| thing.key == name).or_else(in_part);
+                || only(&|subject, _| new.manner == Manner::Changed && subject.key.contains(&name));
+            return only(&|subject, _| subject.key == name).or_else(in_part);
         }
-        let before = talk[..new.sentences.start].last();
+        let before = sentences[..new.positions.start].last();
         let asked = before.filter(|before| before.asks && said.follows(before, 1));
-        only(&|thing, old| {
+        only(&|subject, old| {
             new.manner == Manner::Changed
-                && (said.replies_to == Some(talk[old.sentences.start].turn)
-                    || asked.is_some_and(|asked| key(asked.text).contains(&thing.key)))
+                && (said.replies_to == Some(sentences[old.positions.start].turn)
+                    || asked.is_some_and(|asked| key(asked.text).contains(&subject.key)))
         })
     }
 
-    fn weigh(&mut self, thing: usize, mut new: Claim, said: &Sentence) {
-        let recent = self.things[thing].claims.iter().rev().take(THINGS).copied();
+    fn weigh(&mut self, subject: usize, mut new: Claim, said: &Sentence) {
+        let recent = self.subjects[subject].claims.iter().rev().take(SUBJECTS).copied();
         let standing: Vec<usize> =
             recent.filter(|at| self.claims[*at].is_like(&new.fact)).collect();
         let last = &self.claims[standing[0]];
         let is_disputed = last.fact.status == Status::Disputed;
         let is_firm = matches!(new.manner, Manner::Changed | Manner::Settled);
-        let is_open = is_disputed || last.manner == Manner::Wished;
+        let is_open = is_disputed || last.manner == Manner::Proposed;
         if standing.iter().any(|at| self.claims[*at].says(&new.fact)) && !(is_firm && is_open) {
             let is_all = new.clause.len() == said.text.len() && !is_open;
-            return self.things[thing].repeats.extend(is_all.then_some(new.sentences.start));
+            return self.subjects[subject].repeats.extend(is_all.then_some(new.positions.start));
         }
         if key(&new.fact.subject).is_empty() {
             new.fact.subject.clone_from(&last.fact.subject);
             new.fact.sources.extend(last.fact.sources.last().cloned());
         }
-        let objects = new.manner == Manner::Wished || DISSENTS.is_match(&said.shape);
+        let objects = new.manner == Manner::Proposed || DISSENTS.is_match(&said.shape);
         if is_firm {
             for at in standing {
-                self.replace(thing, at, &mut new.fact, is_open);
+                self.replace(subject, at, &mut new.fact, is_open);
             }
-            self.things[thing].withdrawn = false;
+            self.subjects[subject].withdrawn = false;
         } else if objects
             && standing.iter().all(|at| self.claims[*at].fact.speaker() != said.speaker())
         {
             standing.iter().for_each(|at| self.claims[*at].fact.status = Status::Disputed);
             new.fact.status = Status::Disputed;
         } else {
-            // Two values and no word of why: both are quoted.
-            self.things[thing].withdrawn = true;
+            // Two values with no sign of a change or a dispute: both are quoted.
+            self.subjects[subject].withdrawn = true;
         }
-        self.add(thing, new);
+        self.add(subject, new);
     }
 
-    fn replace(&mut self, thing: usize, at: usize, new: &mut Fact, was_open: bool) {
+    fn replace(&mut self, subject: usize, at: usize, new: &mut Fact, was_open: bool) {
         let old = self.claims[at].fact.id.clone();
-        // A view or a side of a dispute was never agreed, so nothing may say that it once was.
+        // An opinion or a disputed value was never agreed, so it must not be shown as the former
+        // value.
         self.claims[at].fact.status = Status::Superseded;
         if was_open {
-            self.things[thing].claims.retain(|claim| *claim != at);
+            self.subjects[subject].claims.retain(|claim| *claim != at);
         } else {
             new.supersedes.push(old.clone());
         }
-        let (next, first) = (self.claims.len(), self.things[thing].claims.first());
-        let job = first.map(|at| &mut self.claims[*at].fact);
-        if let Some(job) = job.filter(|job| job.due.as_ref() == Some(&old)) {
-            job.due = Some(format!("c{next}"));
+        let (next, first) = (self.claims.len(), self.subjects[subject].claims.first());
+        let work = first.map(|at| &mut self.claims[*at].fact);
+        if let Some(work) = work.filter(|work| work.due.as_ref() == Some(&old)) {
+            work.due = Some(format!("c{next}"));
         }
     }
 
     fn asserted(&self) -> impl Iterator<Item = &Claim> {
-        let things = self.things.iter().filter(|thing| !thing.withdrawn);
-        things.flat_map(|thing| &thing.claims).map(|at| &self.claims[*at])
+        let subjects = self.subjects.iter().filter(|subject| !subject.withdrawn);
+        subjects.flat_map(|subject| &subject.claims).map(|at| &self.claims[*at])
     }
 
     /// The sentences that need no quote of their own, since an asserted fact shows all they say.
-    pub fn shown(&self, talk: &[Sentence]) -> HashSet<usize> {
-        let is_all = |claim: &Claim| talk[claim.sentences.start].values.len() <= 1;
+    pub fn shown(&self, sentences: &[Sentence]) -> HashSet<usize> {
+        let is_all = |claim: &Claim| sentences[claim.positions.start].values.len() <= 1;
         let shown = self.asserted().filter(|claim| claim.stands() || is_all(claim));
-        let repeats =
-            self.things.iter().filter(|thing| !thing.withdrawn).flat_map(|thing| &thing.repeats);
-        shown.flat_map(|claim| claim.sentences.clone()).chain(repeats.copied()).collect()
+        let repeats = self
+            .subjects
+            .iter()
+            .filter(|subject| !subject.withdrawn)
+            .flat_map(|subject| &subject.repeats);
+        shown.flat_map(|claim| claim.positions.clone()).chain(repeats.copied()).collect()
     }
 
-    /// Each quote comes with its sentence's position in the talk.
+    /// Each quote comes with its sentence's position in the chat.
     pub fn into_brief(self, mut facts: Vec<(usize, Fact)>) -> Brief {
-        facts.extend(self.asserted().map(|claim| (claim.sentences.start, claim.fact.clone())));
+        facts.extend(self.asserted().map(|claim| (claim.positions.start, claim.fact.clone())));
         facts.sort_by_key(|(at, _)| *at);
         let ids: HashMap<_, _> = facts
             .iter()
@@ -256,8 +277,8 @@ impl Record {
             }
             Fact { id: Fact::id_at(at), ..fact }
         };
-        let dispute = |thing: &Thing| {
-            let facts = thing.claims.iter().map(|at| &self.claims[*at].fact);
+        let dispute = |subject: &Subject| {
+            let facts = subject.claims.iter().map(|at| &self.claims[*at].fact);
             let sides: Vec<_> = facts.filter(|fact| fact.status == Status::Disputed).collect();
             let language = Language::of(&sides.first()?.subject);
             Some(Question {
@@ -267,14 +288,15 @@ impl Record {
                 sources: sides.iter().flat_map(|side| side.sources.clone()).collect(),
             })
         };
-        let disputes = self.things.iter().filter(|thing| !thing.withdrawn).filter_map(dispute);
+        let disputes =
+            self.subjects.iter().filter(|subject| !subject.withdrawn).filter_map(dispute);
         Brief::new(facts.into_iter().enumerate().map(numbered).collect(), disputes.collect())
     }
 }
 
-fn whole_claim(fact: Fact, source: Source, sentences: Range<usize>) -> Claim {
+fn whole_claim(fact: Fact, source: Source, positions: Range<usize>) -> Claim {
     let form = (fact.kind == Kind::Date).then_some(Form::Day);
     let clause = 0..source.quote.len();
     let fact = Fact { sources: vec![source], ..fact };
-    Claim { fact, form, sentences, clause, manner: Manner::Plain }
+    Claim { fact, form, positions, clause, manner: Manner::Plain }
 }

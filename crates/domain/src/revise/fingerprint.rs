@@ -1,4 +1,4 @@
-//! The little of a watch that tells whether a message could bear on it.
+//! A small summary of a watch, to tell cheaply whether a message could affect it.
 
 use std::collections::BTreeSet;
 use std::hash::Hasher;
@@ -15,9 +15,9 @@ const HASHES: u64 = 1_000_000;
 
 /// Hashes of words, values and message ids, so it holds nobody's words.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Gist(BTreeSet<u64>);
+pub struct Fingerprint(BTreeSet<u64>);
 
-impl Gist {
+impl Fingerprint {
     /// Of a message's words, and of the id of the one that it answers or is.
     pub fn of(text: &str, message_id: Option<&str>) -> Self {
         let values = scan(text, None).into_iter().map(|value| text[value.span].to_owned());
@@ -36,10 +36,13 @@ impl Gist {
 }
 
 impl Watch {
-    pub fn gist(&self) -> Gist {
-        let gists = self.facts.iter().map(|fact| {
-            Gist::of(&format!("{}\n{}\n{}", fact.subject, fact.value, fact.shown()), fact.message())
+    pub fn fingerprint(&self) -> Fingerprint {
+        let fingerprints = self.facts.iter().map(|fact| {
+            Fingerprint::of(
+                &format!("{}\n{}\n{}", fact.subject, fact.value, fact.shown()),
+                fact.message(),
+            )
         });
-        Gist(gists.flat_map(|gist| gist.0).collect())
+        Fingerprint(fingerprints.flat_map(|fingerprint| fingerprint.0).collect())
     }
 }

@@ -1,4 +1,4 @@
-//! The plain instructions that change a fact.
+//! The rules for instructions that change a fact.
 
 use regex::Captures;
 

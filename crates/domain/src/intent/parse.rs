@@ -1,9 +1,9 @@
-//! A message as clauses of classed words.
+//! Parsing a message into clauses, and giving each word its classes.
 
 use std::ops::Range;
 
+use super::disambiguate;
 use super::lexicon::*;
-use super::senses;
 use crate::language::{is_han, narrow};
 
 /// Of a longer message only the two ends are read, where people put what they want.
@@ -15,7 +15,7 @@ pub(super) struct Word {
     pub span: Range<usize>,
     pub classes: Classes,
     /// Its length, such that both languages compare: 1 for a Han character, 2 for a Latin word.
-    pub beats: usize,
+    pub width: usize,
 }
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub(super) struct Clause {
     pub is_question: bool,
 }
 
-pub(super) struct Line<'a> {
+pub(super) struct ParsedMessage<'a> {
     pub sender: &'a str,
     /// What was read of the message, in half-width forms.
     pub text: String,
@@ -48,26 +48,26 @@ impl Clause {
         self.words.get(at).is_some_and(|word| word.is(any))
     }
 
-    pub fn places(&self, any: Classes) -> impl Iterator<Item = usize> {
+    pub fn positions(&self, any: Classes) -> impl Iterator<Item = usize> {
         (0..self.words.len()).filter(move |at| self.is_at(*at, any))
     }
 
-    pub fn classes_in(&self, places: Range<usize>) -> Classes {
-        self.words[places].iter().fold(0, |all, word| all | word.classes)
+    pub fn classes_in(&self, positions: Range<usize>) -> Classes {
+        self.words[positions].iter().fold(0, |all, word| all | word.classes)
     }
 
-    /// The places of a `first` word and a `second` that follows it within `gap` beats.
+    /// The positions of a `first` word and of a `second` that follows it within a width of `gap`.
     pub fn pairs(
         &self,
         first: Classes,
         second: Classes,
         gap: usize,
     ) -> impl Iterator<Item = (usize, usize)> {
-        self.places(first).flat_map(move |from| {
-            let mut beats = 0;
+        self.positions(first).flat_map(move |from| {
+            let mut width = 0;
             let near = (from + 1..self.words.len()).take_while(move |to| {
-                let is_near = beats <= gap;
-                beats += self.words[*to].beats;
+                let is_near = width <= gap;
+                width += self.words[*to].width;
                 is_near
             });
             near.filter(move |to| self.is_at(*to, second)).map(move |to| (from, to))
@@ -78,23 +78,24 @@ impl Clause {
         self.pairs(first, second, gap).next().is_some()
     }
 
-    /// How much of these words is unknown to the lexicon, or about things that are no deliverable.
-    pub fn foreign_in(&self, places: Range<usize>) -> usize {
-        let foreign = |word: &&Word| word.classes == 0 || word.is(LEISURE | CHORE);
-        self.words[places].iter().filter(foreign).map(|word| word.beats).sum()
+    /// The width of those words that the lexicon does not know, or that are about leisure or other
+    /// work.
+    pub fn unknown_in(&self, positions: Range<usize>) -> usize {
+        let unknown = |word: &&Word| word.classes == 0 || word.is(LEISURE | OTHER_WORK);
+        self.words[positions].iter().filter(unknown).map(|word| word.width).sum()
     }
 
-    pub fn foreign_beats(&self) -> usize {
-        self.foreign_in(self.after(0))
+    pub fn unknown_width(&self) -> usize {
+        self.unknown_in(self.after(0))
     }
 
-    /// The places from this one to the end.
+    /// The positions from this one to the end.
     pub fn after(&self, at: usize) -> Range<usize> {
         at.min(self.words.len())..self.words.len()
     }
 }
 
-impl<'a> Line<'a> {
+impl<'a> ParsedMessage<'a> {
     pub fn read(sender: &'a str, text: &str) -> Self {
         let text = both_ends(text);
         let lower = text.to_ascii_lowercase().replace('-', " ");
@@ -105,7 +106,7 @@ impl<'a> Line<'a> {
         while let Some(first) = rest.first() {
             let (count, classes) = longest_entry(&lower, rest);
             let span = first.start..rest[count - 1].end;
-            let beats = rest[..count].iter().map(|unit| beats(&lower[unit.clone()])).sum();
+            let width = rest[..count].iter().map(|unit| width(&lower[unit.clone()])).sum();
             rest = &rest[count..];
             let (before, word) = (&lower[..span.start], &lower[span.clone()]);
             let is_stop = word.starts_with([',', '.', ';', '!', '?', '。', '…', '~', '\n', '—']);
@@ -115,11 +116,11 @@ impl<'a> Line<'a> {
                 clauses.push(std::mem::take(&mut open));
             }
             if !is_stop {
-                open.words.push(Word { span, classes, beats });
+                open.words.push(Word { span, classes, width });
             }
         }
         clauses.extend((!open.words.is_empty()).then_some(open));
-        clauses.iter_mut().for_each(senses::settle);
+        clauses.iter_mut().for_each(disambiguate::settle);
         let classes = clauses.iter().fold(0, |all, clause| all | clause.classes);
         Self { sender, text, clauses, classes }
     }
@@ -172,7 +173,7 @@ fn is_link(text: &str) -> bool {
     text.starts_with("http://") || text.starts_with("https://")
 }
 
-fn beats(unit: &str) -> usize {
+fn width(unit: &str) -> usize {
     if unit.starts_with(|c: char| c.is_ascii_alphabetic()) { 2 } else { 1 }
 }
 

@@ -1,4 +1,4 @@
-//! Messages as each form writes them, and the rules that all forms share.
+//! Messages as a format reads them, and the clean-up that all formats share.
 
 use std::collections::HashMap;
 
@@ -13,10 +13,10 @@ use crate::fields::Field;
 use crate::people::People;
 use crate::quotes::Earlier;
 use crate::time::{self, Stamp};
-use crate::wordless::{self, Kind};
+use crate::wordless::{self, MessageKind};
 use crate::{Options, file};
 
-pub(crate) struct Draft {
+pub(crate) struct RawMessage {
     pub place: Place,
     pub id: Option<String>,
     /// A name, or an account that [`People`] has the name of by the end of the file.
@@ -26,7 +26,7 @@ pub(crate) struct Draft {
     pub reply_to: Option<String>,
 }
 
-impl Draft {
+impl RawMessage {
     pub(crate) fn new(place: &Place, sender: &str, stamp: Stamp, text: &str) -> Self {
         let (place, sender, text) = (place.clone(), sender.to_owned(), text.to_owned());
         Self { place, id: None, sender, stamp, text, reply_to: None }
@@ -40,8 +40,8 @@ impl Draft {
 }
 
 #[derive(Default)]
-pub(crate) struct Drafts {
-    drafts: Vec<Draft>,
+pub(crate) struct RawChat {
+    messages: Vec<RawMessage>,
     bytes: u64,
     /// The times of lines that are no messages. They too show the order of day and month.
     other_times: Vec<(Stamp, Place)>,
@@ -56,46 +56,46 @@ pub(crate) struct Drafts {
     pub is_in_order: bool,
 }
 
-impl Drafts {
+impl RawChat {
     pub(crate) fn is_empty(&self) -> bool {
-        self.drafts.is_empty()
+        self.messages.is_empty()
     }
 
     /// Adds a message. One without text, such as a picture or a table's totals, is left out.
-    pub(crate) fn push(&mut self, mut draft: Draft) -> Result<(), Problem> {
-        draft.text = printable(&file::unix_line_ends(&draft.text)).trim().to_owned();
+    pub(crate) fn push(&mut self, mut raw: RawMessage) -> Result<(), Problem> {
+        raw.text = printable(&file::unix_line_ends(&raw.text)).trim().to_owned();
         // One person stays one sender, whichever kind of space a copy put in the name.
-        draft.sender = one_line(&draft.sender);
-        let is_placeholder = wordless::is_placeholder(&draft.text);
+        raw.sender = one_line(&raw.sender);
+        let is_placeholder = wordless::is_placeholder(&raw.text);
         self.unread += usize::from(is_placeholder);
-        if draft.text.is_empty() || is_placeholder || wordless::is_system_sender(&draft.sender) {
-            self.pass_over(draft.stamp, draft.place);
+        if raw.text.is_empty() || is_placeholder || wordless::is_system_sender(&raw.sender) {
+            self.pass_over(raw.stamp, raw.place);
             return Ok(());
         }
-        if draft.sender.is_empty() {
-            return Err(Cause::NoSender.at(&draft.place));
+        if raw.sender.is_empty() {
+            return Err(Cause::NoSender.at(&raw.place));
         }
-        if self.drafts.len() == MESSAGES {
+        if self.messages.len() == MESSAGES {
             return Err(Cause::TooManyMessages.into());
         }
         // A small workbook can repeat one long string in every row.
-        let ids = draft.id.iter().chain(&draft.reply_to);
-        self.bytes += ids.chain([&draft.sender, &draft.text]).map(|s| s.len() as u64).sum::<u64>();
+        let ids = raw.id.iter().chain(&raw.reply_to);
+        self.bytes += ids.chain([&raw.sender, &raw.text]).map(|s| s.len() as u64).sum::<u64>();
         if self.bytes > CHAT_FILE_BYTES {
             return Err(Cause::TooLarge.into());
         }
-        self.drafts.push(draft);
+        self.messages.push(raw);
         Ok(())
     }
 
     /// Adds a message of a format that says what kind each one is.
-    pub(crate) fn push_as(&mut self, kind: Kind, draft: Draft) -> Result<(), Problem> {
+    pub(crate) fn push_as(&mut self, kind: MessageKind, raw: RawMessage) -> Result<(), Problem> {
         match kind {
-            Kind::Words if !draft.text.trim().is_empty() => return self.push(draft),
-            Kind::Words | Kind::Attachment => self.unread += 1,
-            Kind::System => {}
+            MessageKind::Words if !raw.text.trim().is_empty() => return self.push(raw),
+            MessageKind::Words | MessageKind::Attachment => self.unread += 1,
+            MessageKind::System => {}
         }
-        self.pass_over(draft.stamp, draft.place);
+        self.pass_over(raw.stamp, raw.place);
         Ok(())
     }
 
@@ -121,11 +121,12 @@ impl Drafts {
             Some(written) => Stamp::read(&written, place),
         };
         let text = trimmed(Field::Text)?;
-        if text.is_empty() || trimmed(Field::Kind).is_ok_and(|kind| Kind::of(&kind) == Kind::System)
+        if text.is_empty()
+            || trimmed(Field::Kind).is_ok_and(|kind| MessageKind::of(&kind) == MessageKind::System)
         {
             return Ok(());
         }
-        self.push(Draft {
+        self.push(RawMessage {
             place: place.clone(),
             id: optional(Field::Id)?,
             sender: trimmed(Field::Sender)?,
@@ -136,20 +137,20 @@ impl Drafts {
     }
 
     pub(crate) fn into_history(mut self, options: &Options) -> Result<History, Problem> {
-        let stamps: Vec<_> = self.drafts.iter().map(|d| (&d.stamp, &d.place)).collect();
+        let stamps: Vec<_> = self.messages.iter().map(|d| (&d.stamp, &d.place)).collect();
         let others = self.other_times.iter().map(|(stamp, place)| (stamp, place));
         let dated: Vec<_> = others.chain(stamps.iter().copied()).collect();
         let order = time::date_order(&dated, options.date_order, self.is_year_last)?;
         let times = time::resolve(&stamps, order, options.utc_offset);
-        let taken = given_ids(&self.drafts)?;
-        self.people.name_senders(&mut self.drafts);
-        let mut earlier = Earlier::among(self.drafts.iter().map(|draft| draft.sender.clone()));
+        let taken = given_ids(&self.messages)?;
+        self.people.name_senders(&mut self.messages);
+        let mut earlier = Earlier::among(self.messages.iter().map(|raw| raw.sender.clone()));
         let newest_first = !self.is_in_order && runs_backwards(times.iter().flatten().copied());
-        let mut timed: Vec<_> = self.drafts.into_iter().zip(times).collect();
+        let mut timed: Vec<_> = self.messages.into_iter().zip(times).collect();
         if newest_first {
             timed.reverse();
         }
-        for (Draft { id, sender, text, reply_to, .. }, time) in timed {
+        for (RawMessage { id, sender, text, reply_to, .. }, time) in timed {
             let id = id.unwrap_or_else(|| free_id(earlier.messages.len() + 1, &taken));
             earlier.add(Message { id, sender, time, text, reply_to });
         }
@@ -181,13 +182,13 @@ fn means_nothing(value: &str) -> bool {
         .any(|blank| value.eq_ignore_ascii_case(blank))
 }
 
-fn given_ids(drafts: &[Draft]) -> Result<HashMap<String, Place>, Problem> {
+fn given_ids(messages: &[RawMessage]) -> Result<HashMap<String, Place>, Problem> {
     let mut places = HashMap::new();
-    for draft in drafts {
-        if let Some(id) = &draft.id
-            && let Some(first) = places.insert(id.clone(), draft.place.clone())
+    for raw in messages {
+        if let Some(id) = &raw.id
+            && let Some(first) = places.insert(id.clone(), raw.place.clone())
         {
-            return Err(Cause::DuplicateId(id.as_str().into(), first).at(&draft.place));
+            return Err(Cause::DuplicateId(id.as_str().into(), first).at(&raw.place));
         }
     }
     Ok(places)
@@ -201,7 +202,8 @@ fn free_id(position: usize, taken: &HashMap<String, Place>) -> String {
     id
 }
 
-/// Decided by most steps, and never a sort: clocks in several zones must not shuffle a talk.
+/// Whether most times are earlier than the one before. Messages are never sorted, since clocks in
+/// several zones would shuffle them.
 fn runs_backwards(times: impl Iterator<Item = DateTime> + Clone) -> bool {
     let steps = times.clone().zip(times.skip(1));
     steps.map(|(earlier, later)| later.cmp(&earlier) as i64).sum::<i64>() < 0

@@ -1,9 +1,9 @@
-//! Taking out of the deliverables what rests on a fact that is gone.
+//! Removing from the deliverables whatever depends on a removed fact, or repeats erased text.
 
 use std::collections::HashSet;
 
 use super::Reviser;
-use super::loss::{DOOMED, Loss, OMITTED, run_of};
+use super::erasure::{Erasure, OMITTED, REMOVAL_MARK, run_of};
 use crate::content::{Content, Item, Layout, Node, NodeShape, Run, Section, Span, Text};
 use crate::facts::{Brief, Fact, FactId, Kind, Status};
 
@@ -31,7 +31,8 @@ fn without(text: &Text, brief: &Brief, is_gone: impl Fn(&FactId) -> bool) -> Tex
 }
 
 impl Reviser<'_> {
-    /// Written sentences on a side that has lost are left to the editor, and then to the checker.
+    /// Removes what depends on facts that `old` had. A written sentence on a dispute's losing side
+    /// stays, for the editor and the checker to handle.
     pub(super) fn drop_lost(&mut self, old: &Brief, settled: &[FactId]) {
         let (brief, is_written) = (&self.brief, self.by_rules.is_none());
         let stood = |id: &FactId, of: &Brief| Some(of.fact(id)?.status != Status::Superseded);
@@ -43,7 +44,7 @@ impl Reviser<'_> {
         let gone = |id: &FactId| lost(id) && (!is_written || brief.fact(id).is_none());
         // A row needs its first cell and one more.
         let survives = |texts: &[&Text]| {
-            // What rules composed is one statement, whatever its full stops.
+            // A line that rules composed is removed whole, however many sentences it has.
             let emptied = |text: &&Text| match is_written {
                 true => !text.is_empty() && without(text, old, gone).is_empty(),
                 false => text.facts().any(gone),
@@ -97,26 +98,26 @@ impl Reviser<'_> {
         }
     }
 
-    /// Takes the loss out of the brief, and out of the deliverables each sentence that rests on it
-    /// or repeats it. Work that it does not touch stays exactly as it is.
-    pub fn lose(&mut self, loss: &Loss) {
+    /// Erases from the brief, and removes each sentence of the deliverables that depends on erased
+    /// text or repeats it. Everything else stays exactly as it is.
+    pub fn erase(&mut self, erasure: &Erasure) {
         let before = self.content.clone();
         for run in self.content.texts_mut().into_iter().flat_map(|text| &mut text.0) {
             if let Run::Words(words) | Run::Bold { bold: words } = run {
-                *words = loss.untyped(words);
+                *words = erasure.untyped(words);
             }
         }
         let withdraw = |brief: &mut Brief| {
-            loss.withdraw(brief);
+            erasure.withdraw(brief);
             Vec::new()
         };
         // A written sentence cannot take the former value in place of its own, as a composed one can.
         if self.by_rules.is_none() {
-            self.cut(loss);
+            self.cut(erasure);
         }
         self.change_facts(withdraw);
-        if loss.is_echoed_in(&self.content.title) {
-            self.request.title.take_if(|title| loss.is_echoed_in(title));
+        if erasure.is_echoed_in(&self.content.title) {
+            self.request.title.take_if(|title| erasure.is_echoed_in(title));
             let title = self.composer().title();
             let old = Text::words(std::mem::replace(&mut self.content.title, title.clone()));
             let slides = self.content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
@@ -124,23 +125,23 @@ impl Reviser<'_> {
                 .filter(|slide| slide.title == old)
                 .for_each(|slide| slide.title = Text::words(&title));
         }
-        self.cut(loss);
+        self.cut(erasure);
         if self.content != before {
             self.close_gaps();
         }
     }
 
-    fn cut(&mut self, loss: &Loss) {
-        loss.take_from_names(&mut self.content);
-        let (mut old, mut gone) = (self.brief.clone(), loss.facts_in(&self.brief));
+    fn cut(&mut self, erasure: &Erasure) {
+        erasure.take_from_names(&mut self.content);
+        let (mut old, mut gone) = (self.brief.clone(), erasure.facts_in(&self.brief));
         let unknown =
             named(&mut self.content).into_iter().filter(|id| self.brief.fact(id).is_none());
-        for id in unknown.chain([DOOMED.to_owned()]) {
+        for id in unknown.chain([REMOVAL_MARK.to_owned()]) {
             old.facts.push(Fact { id: id.clone(), ..Fact::new(Kind::Statement, "", "", "") });
             gone.insert(id);
         }
         for text in self.content.texts_mut() {
-            loss.doom(text, &old, self.by_rules.is_none());
+            erasure.mark_copies(text, &old, self.by_rules.is_none());
         }
         if !named(&mut self.content).is_disjoint(&gone) {
             let whole = self.brief.clone();

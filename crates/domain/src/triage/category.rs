@@ -3,10 +3,10 @@
 use super::alarm::{self, EMERGENCY, STORY, UNEASE, WORRY};
 use super::lexicon::*;
 use super::reading::Reading;
-use super::{Role, Setting};
+use super::{MessageContext, SenderRole};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Gist {
+pub(super) enum Category {
     /// Someone may be hurt.
     Danger,
     /// Harm is being done, or people are stuck, and minutes count.
@@ -34,70 +34,77 @@ const SENTENCE: usize = 13;
 /// The most members of a group that works together.
 const TEAM: u32 = 15;
 
-pub(super) fn of(text: &Reading, setting: &Setting) -> Gist {
-    if is_advert(text, setting) {
-        return Gist::Advert;
+pub(super) fn of(text: &Reading, context: &MessageContext) -> Category {
+    if is_advert(text, context) {
+        return Category::Advert;
     }
-    if alarm::is_danger(text, setting) {
-        return Gist::Danger;
+    if alarm::is_danger(text, context) {
+        return Category::Danger;
     }
-    match alarm::points(text, setting) {
-        EMERGENCY.. if text.has(TROUBLE | GRAVE | WAITING) => Gist::Emergency,
-        WORRY.. if !is_request(text, setting) => worry(text),
-        _ if setting.is_addressed() => addressed(text, setting),
-        points if is_uneasy(text, setting, points) => Gist::Unclear,
-        _ => overheard(text, setting),
+    match alarm::points(text, context) {
+        EMERGENCY.. if text.has(TROUBLE | GRAVE | WAITING) => Category::Emergency,
+        WORRY.. if !is_request(text, context) => worry(text),
+        _ if context.is_addressed() => addressed(text, context),
+        points if is_uneasy(text, context, points) => Category::Unclear,
+        _ => overheard(text, context),
     }
 }
 
-fn is_advert(text: &Reading, setting: &Setting) -> bool {
-    let stranger = matches!(setting.role, Role::Unknown | Role::Bot);
-    let known = matches!(setting.role, Role::Superior | Role::Vip | Role::Peer);
-    if text.has(PERIL | HARM) && text.selling < 2 || known && setting.is_addressed() {
+fn is_advert(text: &Reading, context: &MessageContext) -> bool {
+    let stranger = matches!(context.role, SenderRole::Unknown | SenderRole::Bot);
+    let known = matches!(context.role, SenderRole::Superior | SenderRole::Vip | SenderRole::Peer);
+    if text.has(PERIL | HARM) && text.selling < 2 || known && context.is_addressed() {
         return false;
     }
     text.has(PITCH) && !text.has(WORK)
         || text.selling >= if stranger { 2 } else { 3 }
-        || text.selling == 1 && setting.role == Role::Unknown && !text.has(WORK | TROUBLE | SOON)
+        || text.selling == 1
+            && context.role == SenderRole::Unknown
+            && !text.has(WORK | TROUBLE | SOON)
 }
 
 /// Many emergencies have no word of alarm. They tell what is going on, and ask for nothing.
-fn worry(text: &Reading) -> Gist {
+fn worry(text: &Reading) -> Category {
     let tells = text.length >= STORY && text.has(STAKE) && !text.has(ASK | QUESTION | NOTICE);
     let odd = text.has(ODD) && text.length >= SENTENCE;
     if text.has(TROUBLE | GRAVE) || text.has(WAITING) && !text.has(QUESTION) || odd || tells {
-        Gist::Worry
+        Category::Worry
     } else {
-        Gist::Concern
+        Category::Concern
     }
 }
 
-fn is_request(text: &Reading, setting: &Setting) -> bool {
+fn is_request(text: &Reading, context: &MessageContext) -> bool {
     let wants = text.has(ASK | QUESTION | DUE | WAITING);
-    setting.is_addressed() && wants && text.has(SOON) && !(text.has(DONE) && text.has(CALM))
+    context.is_addressed() && wants && text.has(SOON) && !(text.has(DONE) && text.has(CALM))
 }
 
-/// A direct message or a mention. It is held only if it gives a reason to.
-fn addressed(text: &Reading, setting: &Setting) -> Gist {
+/// A direct message or a mention. It is held back only if it says that it can wait.
+fn addressed(text: &Reading, context: &MessageContext) -> Category {
     let pressing = text.has(TROUBLE | GRAVE | WAITING | URGENT);
     let brief = text.length < BRIEF && text.has(ACK | THANKS | PLAY) && !pressing;
-    let fun = text.has(JOKE) && text.is_play() || setting.role == Role::Bot && text.has(LEISURE);
+    let fun =
+        text.has(JOKE) && text.is_play() || context.role == SenderRole::Bot && text.has(LEISURE);
     let social = text.is_play() && !pressing && !text.has(ODD);
     if brief || text.length == 0 || fun && !text.has(ASK | HARM | FAULT | REPORT) {
-        Gist::Chatter
-    } else if is_request(text, setting) {
-        Gist::Request
+        Category::Chatter
+    } else if is_request(text, context) {
+        Category::Request
     } else if text.has(CALM | FAR) || text.has(DONE) && !text.has(ASK) || social {
-        Gist::Note
-    } else if setting.role == Role::Bot {
+        Category::Note
+    } else if context.role == SenderRole::Bot {
         let wants = text.has(ASK) && !text.has(LATER) || text.has(SOON) || pressing;
-        if wants && !text.has(REPORT) || text.has(HARM) { Gist::Unclear } else { Gist::Note }
+        if wants && !text.has(REPORT) || text.has(HARM) {
+            Category::Unclear
+        } else {
+            Category::Note
+        }
     } else if text.has(TOMORROW) || text.has(TODAY | DUE) && !text.has(THANKS | REPORT) {
-        Gist::Request
+        Category::Request
     } else if only_informs(text) {
-        Gist::Note
+        Category::Note
     } else {
-        Gist::Unclear
+        Category::Unclear
     }
 }
 
@@ -108,35 +115,36 @@ fn only_informs(text: &Reading) -> bool {
 }
 
 /// In a group, a few signs are enough if nothing speaks of routine, and fewer in a small one.
-fn is_uneasy(text: &Reading, setting: &Setting, points: i32) -> bool {
+fn is_uneasy(text: &Reading, context: &MessageContext, points: i32) -> bool {
     let amiss = points >= UNEASE && text.has(STAKE | GRAVE | SPAN)
-        || points >= UNEASE - 1 && text.has(TROUBLE | ODD) && is_team_talk(text, setting);
+        || points >= UNEASE - 1 && text.has(TROUBLE | ODD) && is_about_team_work(text, context);
     amiss && !text.has(SOON | REPORT | REMOTE | NOTICE | PLAY)
 }
 
 /// In a small group, requests and whole sentences are mostly about work.
-fn is_team_talk(text: &Reading, setting: &Setting) -> bool {
+fn is_about_team_work(text: &Reading, context: &MessageContext) -> bool {
     let is_whole = text.length >= SENTENCE || text.has(ASK);
-    setting.members <= TEAM && is_whole && !text.to_someone
+    context.members <= TEAM && is_whole && !text.to_someone
 }
 
 /// Said to a group, or to someone else in it.
-fn overheard(text: &Reading, setting: &Setting) -> Gist {
-    let broadcast = setting.is_broadcast(text);
-    let to_all = broadcast || text.has(EACH) || setting.role == Role::Superior && !text.to_someone;
+fn overheard(text: &Reading, context: &MessageContext) -> Category {
+    let broadcast = context.is_broadcast(text);
+    let to_all =
+        broadcast || text.has(EACH) || context.role == SenderRole::Superior && !text.to_someone;
     let due = text.has(TODAY) || text.has(TOMORROW) && text.has(DUE);
     let news = text.has(WORK | STAKE) && text.has(NOTICE | FAR | DONE | REPORT)
         || broadcast && text.has(NOTICE);
     let work = text.has(WORK | NOTICE | FAR | HARM) || text.has(STAKE) && !text.has(QUESTION);
     if text.is_play() || text.has(JOKE) || text.length <= BRIEF && !work {
-        Gist::Chatter
+        Category::Chatter
     } else if to_all && due && text.has(ASK | DUE) && !text.has(CALM | FAR | DONE) {
-        Gist::Request
+        Category::Request
     } else if text.has(PLAY | ACK) && !news {
-        Gist::Chatter
-    } else if work || broadcast || is_team_talk(text, setting) {
-        Gist::Note
+        Category::Chatter
+    } else if work || broadcast || is_about_team_work(text, context) {
+        Category::Note
     } else {
-        Gist::Remark
+        Category::Remark
     }
 }
