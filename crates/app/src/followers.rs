@@ -1,6 +1,6 @@
 //! The tasks that follow a chat, in one list, so that a message costs one read however many they are.
 
-use domain::revise::{Gist, Watch};
+use domain::revise::{Fingerprint, Watch};
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub(crate) enum Follower {
     },
     Watching {
         task: String,
-        gist: Gist,
+        gist: Fingerprint,
     },
     /// Tasks that were delivered before there was this list have been put on it.
     Complete,
@@ -37,7 +37,10 @@ fn key(task: &Task, kind: &str) -> Key {
 }
 
 fn entry(task: &Task, watch: &Watch) -> Item {
-    Item::new(key(task, WATCH), &Follower::Watching { task: task.id.clone(), gist: watch.gist() })
+    Item::new(
+        key(task, WATCH),
+        &Follower::Watching { task: task.id.clone(), gist: watch.fingerprint() },
+    )
 }
 
 /// What a change of the task does to the list.

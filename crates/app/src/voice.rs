@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use domain::chat::Incoming;
 use domain::language::Language;
 use domain::request::Request;
-use domain::speech::{Recording, Unheard};
+use domain::speech::{Recording, SpeechError};
 use domain::task::Task;
 
 use crate::jobs;
@@ -28,13 +28,13 @@ pub(crate) fn listener(message: &Incoming, language: Language) -> Task {
 pub(crate) async fn words_in(
     recogniser: &dyn Recogniser,
     recording: &Recording,
-) -> Result<std::result::Result<String, Unheard>> {
+) -> Result<std::result::Result<String, SpeechError>> {
     match recogniser.recognise(recording).await {
         Ok(words) if words.contains(char::is_alphanumeric) => Ok(Ok(words.trim().to_owned())),
-        Ok(_) => Ok(Err(Unheard::Silent)),
+        Ok(_) => Ok(Err(SpeechError::Silent)),
         Err(Error::Rejected(failure)) => {
             tracing::warn!(failure.detail, "the recogniser refused");
-            Ok(Err(Unheard::NotSetUp))
+            Ok(Err(SpeechError::NotSetUp))
         }
         Err(error) => Err(error),
     }

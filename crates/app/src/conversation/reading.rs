@@ -6,7 +6,7 @@ use domain::chat::Message;
 use domain::conversation::relevant;
 use domain::language::folded;
 use domain::limits::SOURCES;
-use domain::material::{Excerpt, Locator, Material, Matter, Offered, Part};
+use domain::material::{Excerpt, GivenSource, Locator, Material, MaterialPart, PartBody};
 use domain::notice::Notice;
 use domain::task::{Group, Place, Task};
 use futures_util::future::try_join_all;
@@ -71,9 +71,11 @@ pub(super) fn material(
     name: String,
     url: Option<String>,
     lines: impl Iterator<Item = String>,
-) -> Offered {
-    let part =
-        |(line, number)| Part { at: Locator::Block { number, id: None }, body: Matter::Text(line) };
+) -> GivenSource {
+    let part = |(line, number)| MaterialPart {
+        at: Locator::Block { number, id: None },
+        body: PartBody::Text(line),
+    };
     Material { name, url, parts: lines.zip(1..).map(part).collect() }.into()
 }
 
@@ -171,7 +173,7 @@ impl Run<'_> {
         &self,
         tasks: &[Task],
         first: Option<DateTime>,
-    ) -> Result<Vec<Offered>> {
+    ) -> Result<Vec<GivenSource>> {
         let (ports, mut sources) = (self.ports, Vec::new());
         for task in tasks.iter().filter(|task| !task.versions.is_empty()).take(DELIVERABLES) {
             let shelf =

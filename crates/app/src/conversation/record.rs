@@ -7,7 +7,7 @@ use domain::conversation::{Entry, Opening};
 use domain::draft::Corpus;
 use domain::facts::Source;
 use domain::guard::Audience;
-use domain::material::Offered;
+use domain::material::GivenSource;
 use domain::request::Window;
 use domain::task::{Cause, Task};
 use jiff::civil::DateTime;
@@ -70,7 +70,7 @@ impl Run<'_> {
     pub(super) async fn older_record(
         &self,
         first: Option<DateTime>,
-    ) -> Result<(Option<Offered>, Origins)> {
+    ) -> Result<(Option<GivenSource>, Origins)> {
         let (chat_id, language) = (&self.task.place.chat_id, self.language());
         let is_older = |source: &Source| first.is_none() || source.time < first;
         let mut record = self.ports.ledger.record(chat_id).await?;

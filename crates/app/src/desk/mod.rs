@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) use chores::{Chore, TIMER};
 use domain::language::Language;
 use domain::task::{Group, Place};
-use domain::triage::Role;
+use domain::triage::SenderRole;
 pub(crate) use orders::Caller;
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +54,7 @@ pub(crate) struct Desk {
 #[serde(default)]
 pub(crate) struct Circle {
     pub whitelist: BTreeSet<String>,
-    pub roles: BTreeMap<String, Role>,
+    pub roles: BTreeMap<String, SenderRole>,
     /// From their feedback.
     pub shifts: BTreeMap<String, f32>,
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use domain::chat::Message;
 use domain::desk::Errand;
-use domain::revise::{CONFIRMS_WITHIN, Correction, Gist, Watch, is_a_change, may_correct};
+use domain::revise::{CONFIRMS_WITHIN, Correction, Fingerprint, Watch, is_a_change, may_correct};
 use domain::task::{Event, Overtaking, Task};
 
 use super::Dispatcher;
@@ -58,7 +58,7 @@ impl Dispatcher {
             return Ok(Vec::new());
         };
         let words: Vec<_> = latest().map(|heard| heard.text.as_str()).collect();
-        let said = Gist::of(&words.join("\n"), parent.map(String::as_str));
+        let said = Fingerprint::of(&words.join("\n"), parent.map(String::as_str));
         let is_judged =
             self.defaults.policy.has_model && words.iter().any(|text| is_a_change(text));
         let concerned = self.ledger.followers(chat_id).await?.into_iter().enumerate().filter_map(
@@ -105,7 +105,7 @@ impl Dispatcher {
         let Some(last) = messages.last() else { return Ok(Vec::new()) };
         if !self.defaults.policy.has_model || task.quotes_only {
             let members: Vec<_> = names.values().map(String::as_str).collect();
-            let heard = watch.hear(&messages, messages.len() - 1, &members);
+            let heard = watch.corrections_in(&messages, messages.len() - 1, &members);
             return corrected(&self.ledger, task, heard, &talk).await;
         }
         let talk = talk.split_off(talk.len().saturating_sub(JUDGED_AMONG));

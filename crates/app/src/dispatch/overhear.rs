@@ -2,7 +2,7 @@
 
 use domain::chat::Incoming;
 use domain::guard::injection::{Verdict, screen};
-use domain::intent::{self, Wish};
+use domain::intent::{self, ImpliedRequest};
 use domain::language::excerpt;
 use domain::request::Request;
 use domain::revise::may_correct;
@@ -57,7 +57,7 @@ impl Dispatcher {
         let so_far = talk.iter().position(|heard| heard.id == message.place.message_id);
         let so_far = &talk[..so_far.map_or(0, |at| at + 1)];
         writes.extend(self.hear_corrections(chat_id, so_far, parent).await?);
-        let Some(wish) = intent::judge(&as_messages(&talk)).wish else { return Ok(writes) };
+        let Some(wish) = intent::judge(&as_messages(&talk)).request else { return Ok(writes) };
         let voiced = talk[wish.message];
         let id = task_id(&voiced.id);
         if self.ledger.task(&id).await?.is_some() {
@@ -72,8 +72,8 @@ impl Dispatcher {
             return Ok(writes);
         }
         let place = Place { message_id: voiced.id.clone(), ..message.place.clone() };
-        let mut request = Request::overheard(&voiced.text);
-        request.dress(room.template.as_ref());
+        let mut request = Request::implied(&voiced.text);
+        request.apply_template(room.template.as_ref());
         let task = Task {
             stops_at_plan: room.approves_outlines,
             ..self.defaults.on(Task::new(
@@ -109,7 +109,7 @@ impl Dispatcher {
 }
 
 /// Whether an earlier task leaves nothing to offer for this wish.
-fn covers(earlier: &Task, wish: &Wish, voiced: &Heard) -> bool {
+fn covers(earlier: &Task, wish: &ImpliedRequest, voiced: &Heard) -> bool {
     if earlier.state == State::Noticed {
         return earlier.place.thread_id == voiced.thread_id;
     }

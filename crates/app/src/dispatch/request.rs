@@ -38,7 +38,7 @@ impl Turn<'_> {
                 Deliverable::ALL.into_iter().filter(|made| deliverables.contains(made)).collect();
         }
         let room = ledger.room(self.chat_id()).await?;
-        request.dress(room.template.as_ref());
+        request.apply_template(room.template.as_ref());
         let itself = self.is_a_source().then(|| message.place.message_id.clone());
         let quoted: Vec<_> = itself.into_iter().chain(self.quotes.clone()).collect();
         if let Some(answered) = self.answer_pending(&request, &quoted).await? {
@@ -57,7 +57,7 @@ impl Turn<'_> {
         let linked = self.is_a_source() || links_in(&message.text).next().is_some();
         let asked = &task.request;
         let sourced = linked || asked.earlier_work().is_some() || !asked.extras.links.is_empty();
-        let alone = (sourced && !asked.wants_talk_too()) || asked.extras.stands_alone();
+        let alone = (sourced && !asked.wants_chat_too()) || asked.extras.stands_alone();
         let anew = linked || pasted || asked.window.is_some() || asked.extras.needs_new_reading();
         match self.answers.as_ref().filter(delivered) {
             Some(earlier) if !anew => task = task.following(earlier),
@@ -73,7 +73,7 @@ impl Turn<'_> {
         task.private = message.private;
         task = self.bot.defaults.on(task);
         // Again, since a task that follows another has taken that one's.
-        task.request.dress(room.template.as_ref());
+        task.request.apply_template(room.template.as_ref());
         task.stops_at_plan = self.verb == Verb::Plan || room.approves_outlines;
         if task.sources.inherited.is_none() {
             ledger.teach(&mut task).await?;

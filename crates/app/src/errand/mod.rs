@@ -6,7 +6,7 @@ use domain::content::look::Unfit;
 use domain::conversation::Opening;
 use domain::desk::Errand;
 use domain::request::Request;
-use domain::speech::Unheard;
+use domain::speech::SpeechError;
 use domain::task::{Event, Place, Task};
 pub(crate) use run::{Run, Unaided};
 
@@ -51,7 +51,9 @@ pub(crate) fn apology(task: &Task, event: &Event, now: i64) -> Option<Write> {
         return None;
     };
     let text = match task.errand.as_deref() {
-        None if task.listens_to.is_some() => Reply::Unheard(Unheard::Unavailable).words(language),
+        None if task.listens_to.is_some() => {
+            Reply::Unheard(SpeechError::Unavailable).words(language)
+        }
         None if task.takes_template => Reply::Unfit(Unfit::Unfetched).words(language),
         Some(Errand::Arbitrate(mark)) => {
             let chore =

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::{PLACEHOLDER, unnumbered};
-use domain::guard::rules::{Leave, Point, Risk, Rules};
+use domain::guard::rules::{Clearance, Point, Risk, Rules};
 use domain::limits::{CHANGE_BYTES, CHANGE_LINES, TOOL_CALLS_PER_MINUTE};
 use domain::office::{Call, Case, Change, Fault, Finding, strings};
 use domain::task::Task;
@@ -30,7 +30,7 @@ pub(crate) struct Chain<'a> {
 pub(crate) enum Passed {
     Found(Finding),
     /// Its values are real.
-    Change(Change, Leave),
+    Change(Change, Clearance),
 }
 
 /// How a write ended, when not well.
@@ -48,9 +48,9 @@ pub fn admit(
     spec: &Spec,
     arguments: &mut Value,
     has_read: bool,
-) -> Result<Leave, Fault> {
-    let leave = rules.permission.leave(spec.permission, spec.risk, has_read);
-    if leave == Leave::Deny {
+) -> Result<Clearance, Fault> {
+    let leave = rules.permission.clearance(spec.permission, spec.risk, has_read);
+    if leave == Clearance::Deny {
         Err(Fault::NotPermitted)
     } else if arguments.to_string().len() > CHANGE_BYTES {
         Err(Fault::TooLarge)
@@ -138,7 +138,7 @@ impl<'a> Chain<'a> {
         Ok(())
     }
 
-    async fn clear(&self, spec: &Spec, call: &Call) -> Attempt<(Value, Leave)> {
+    async fn clear(&self, spec: &Spec, call: &Call) -> Attempt<(Value, Clearance)> {
         let (rules, ledger, mut arguments) =
             (&self.ports.policy.rules, &self.ports.ledger, call.arguments.clone());
         let leave = admit(rules, spec, &mut arguments, self.case.has_read)?;
@@ -179,7 +179,7 @@ impl<'a> Chain<'a> {
         let spec = tool.spec();
         let (arguments, leave) = self.clear(spec, call).await?;
         let prepared = match spec.risk {
-            Risk::Lookup if leave != Leave::Run => {
+            Risk::Lookup if leave != Clearance::Run => {
                 Prepared::Change(Change::showing(&spec.name, arguments))
             }
             _ => tool.prepare(&self.gate(spec, call.pick.as_deref(), false), arguments).await?,
@@ -244,7 +244,7 @@ impl<'a> Chain<'a> {
             (self.entry(Some(tool), call), self.gate(tool.spec(), call.pick.as_deref(), true));
         self.note(&entry, Outcome::Sent).await.map_err(|error| Unmade::Stopped(error.into()))?;
         let made = match self.change(tool, call).await {
-            Ok(Passed::Change(change, Leave::Ask | Leave::Run)) if change == *approved => {
+            Ok(Passed::Change(change, Clearance::Ask | Clearance::Run)) if change == *approved => {
                 let made = match tool.spec().risk {
                     Risk::Lookup => {
                         tool.prepare(&gate, change.plan).await.map(|prepared| match prepared {
@@ -262,7 +262,9 @@ impl<'a> Chain<'a> {
                     (Err(_), _) => Err(Unmade::Uncertain),
                 }
             }
-            Ok(Passed::Change(_, Leave::Show)) => Err(Unmade::Stopped(Fault::NotPermitted.into())),
+            Ok(Passed::Change(_, Clearance::Show)) => {
+                Err(Unmade::Stopped(Fault::NotPermitted.into()))
+            }
             Ok(_) | Err(Stop::Several(_)) => Err(Unmade::Moved),
             Err(Stop::Fault(fault))
                 if fault.can_be_mended()

@@ -5,7 +5,7 @@ use domain::guard::personal::{redact, redact_but_contacts};
 use domain::language::excerpt;
 use domain::limits::LINKS;
 use domain::link::Target;
-use domain::material::{Material, Matter, Offered, Unreadable};
+use domain::material::{GivenSource, Material, PartBody, Unreadable};
 use domain::memory::passages_of;
 use domain::mentor::invents_no_number;
 use domain::notice::Notice;
@@ -155,7 +155,7 @@ impl Run<'_> {
     }
 
     /// The uploads, or else the words, of the message that was replied to.
-    async fn quoted(&self, pointer: &Pointer) -> Result<Vec<Offered>> {
+    async fn quoted(&self, pointer: &Pointer) -> Result<Vec<GivenSource>> {
         let (task, ports) = (self.task, self.ports);
         let chat_id = match task.private {
             true => ports.ledger.desk(&task.owner).await?.0.private_chat.unwrap_or_default(),
@@ -186,13 +186,13 @@ impl Run<'_> {
                     Ok(bytes) => ports.reader.read(&name, bytes).await,
                     Err(why) => Err(why),
                 };
-                offered.push(Offered::new(name, read));
+                offered.push(GivenSource::new(name, read));
             }
         }
         Ok(offered)
     }
 
-    async fn linked(&self, pointer: &Pointer) -> Result<Vec<Offered>> {
+    async fn linked(&self, pointer: &Pointer) -> Result<Vec<GivenSource>> {
         let mut offered = Vec::new();
         for (at, link) in pointer.links.iter().enumerate() {
             let read = match (self.ports.office.as_deref(), link.target) {
@@ -203,7 +203,7 @@ impl Run<'_> {
                     None => Err(Unreadable::NeedsLogin),
                 },
             };
-            offered.push(Offered::new(link.url.clone(), read));
+            offered.push(GivenSource::new(link.url.clone(), read));
         }
         Ok(offered)
     }
@@ -224,13 +224,13 @@ impl Run<'_> {
             let lines = body
                 .map(|line| format!("{line}{}", if line.starts_with('|') { "\n" } else { "\n\n" }));
             let read = self.ports.reader.read("pasted.md", String::from_iter(lines).into()).await;
-            offered.push(Offered::new(
+            offered.push(GivenSource::new(
                 title,
                 read.map(|material| Material { name: title.to_owned(), ..material }),
             ));
         }
         let mut lines = Vec::new();
-        for Offered { name, read, .. } in offered {
+        for GivenSource { name, read, .. } in offered {
             match read {
                 Ok(material) => lines.extend(self.take_in(material).await?),
                 Err(reason) => {
@@ -275,7 +275,7 @@ impl Run<'_> {
                 .then(|| Notice::SourceUnread { name: name.clone(), reason: Unreadable::Empty }),
         ];
         let omissions = material.parts.iter().filter_map(|part| match part.body {
-            Matter::Omitted(omission) => {
+            PartBody::Omitted(omission) => {
                 Some(Notice::SourceOmission { name: name.clone(), omission })
             }
             _ => None,

@@ -37,7 +37,7 @@ impl Ledger {
         let skills = self.repertoire(task.scope()).await?.0.skills;
         let fitting = skills.iter().filter_map(|skill| Some((skill.fit(&task.request)?, skill)));
         if let Some((_, skill)) = fitting.max_by(|(a, _), (b, _)| a.total_cmp(b)) {
-            skill.teach(task);
+            skill.apply_to(task);
         }
         Ok(())
     }

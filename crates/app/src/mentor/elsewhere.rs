@@ -6,7 +6,7 @@ use domain::guard::rules::Risk;
 use domain::language::{Language, excerpt};
 use domain::limits::LINKS;
 use domain::link::{Link, Target};
-use domain::material::{Locator, Matter};
+use domain::material::{Locator, PartBody};
 use domain::mentor::Section;
 use domain::office::{Change, Difference, Fault, Line};
 use serde_json::json;
@@ -105,7 +105,8 @@ impl Run<'_> {
             let (Some(office), Some(token)) = (self.ports.office.as_deref(), token) else { break };
             let Ok(minutes) = office.read(&link, &token, None).await? else { continue };
             for part in minutes.parts {
-                if let (Locator::Spoken { speaker, .. }, Matter::Text(words)) = (part.at, part.body)
+                if let (Locator::Spoken { speaker, .. }, PartBody::Text(words)) =
+                    (part.at, part.body)
                     && speaker == name
                 {
                     let (text, url) =

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use domain::language::excerpt;
 
-use domain::triage::Role;
+use domain::triage::SenderRole;
 
 use crate::Result;
 use crate::card::{Button, Card, Choice, Fields, Op, Part, Tone};
@@ -66,7 +66,7 @@ impl Caller<'_> {
         if !contact.is_empty() {
             let names = self.bot.ledger.names_around(&*self.bot.chat, self.person).await?;
             answers[CONTACT] = names.get(&contact).cloned().unwrap_or_default();
-            self.desk.circle.roles.entry(contact).or_insert(Role::Vip);
+            self.desk.circle.roles.entry(contact).or_insert(SenderRole::Vip);
         }
         let given = answers.iter().enumerate().filter(|(_, answer)| !answer.is_empty());
         let notes: Vec<_> =

@@ -3,7 +3,7 @@
 
 use domain::desk::Errand;
 use domain::guard::personal::redact;
-use domain::guard::rules::{Leave, Risk};
+use domain::guard::rules::{Clearance, Risk};
 use domain::language::Language;
 use domain::office::{Call, Case, Change, Finding, Topic};
 use domain::task::Place;
@@ -133,7 +133,7 @@ impl Run<'_> {
         spec: &Spec,
         (call, can_go_on, more): (Call, bool, bool),
         change: &Change,
-        leave: Leave,
+        leave: Clearance,
     ) -> Result<()> {
         let (task, now, mut shown) =
             (self.task, self.now(), Change { plan: ().into(), ..change.clone() });
@@ -144,9 +144,9 @@ impl Run<'_> {
             at: now,
             request: case.id.clone(),
             state: match leave {
-                Leave::Run => Verdict::Approved,
-                Leave::Ask => Verdict::Waiting,
-                Leave::Show | Leave::Deny => Verdict::Shown,
+                Clearance::Run => Verdict::Approved,
+                Clearance::Ask => Verdict::Waiting,
+                Clearance::Show | Clearance::Deny => Verdict::Shown,
             },
             title: spec.title[self.language() as usize].clone(),
             risk: spec.risk,

@@ -44,7 +44,7 @@ impl Step<'_> {
         let recent = self.ports.ledger.recent(&place.chat_id).await?;
         let talk = recent.within(place.thread_id.as_ref());
         let messages = as_messages(&talk);
-        let Some(mut wish) = intent::judge(&messages).wish else { return Ok(None) };
+        let Some(mut wish) = intent::judge(&messages).request else { return Ok(None) };
         let mut assessment: Option<Assessment> = None;
         if let Some(guard) = &self.ports.guard {
             let question = prompts::intent(&self.task.request, &messages)?;
@@ -60,8 +60,8 @@ impl Step<'_> {
         if !named.is_empty() && named.iter().all(|form| wish.deliverables.contains(form)) {
             wish.deliverables = named;
         }
-        let mut request = Request::overheard(&heard.text);
-        request.dress(self.task.request.theme.look());
+        let mut request = Request::implied(&heard.text);
+        request.apply_template(self.task.request.theme.look());
         let voiced = (heard.id != place.message_id).then(|| (heard.id.clone(), Box::new(request)));
         let suggestion = Suggestion::new(heard.sender_id.clone(), wish, assessment);
         Ok(suggestion.map(|suggestion| Suggestion { voiced, ..suggestion }))

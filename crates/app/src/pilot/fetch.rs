@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use domain::limits::{SHARED_SOURCES, SOURCES};
 use domain::link::{Link, Target, links_in};
-use domain::material::{Material, Offered, Unreadable};
+use domain::material::{GivenSource, Material, Unreadable};
 
 use super::Step;
 use crate::Result;
@@ -50,11 +50,11 @@ impl Step<'_> {
         pointed.retain(|wanted| seen.insert(wanted.thing.identity()));
         let earlier = self.earlier_work().await?;
         let is_given = earlier.is_some() || pointed.iter().any(|wanted| !wanted.thing.is_picture());
-        history.sources.extend(earlier.map(Offered::from));
+        history.sources.extend(earlier.map(GivenSource::from));
         self.fetch(office, pointed, history).await?;
         // A picture that gave no words cannot stand in for the talk.
         let alone = (is_given || history.sources.iter().any(|source| source.read.is_ok()))
-            && !(task.request.wants_talk_too()
+            && !(task.request.wants_chat_too()
                 || history.forwarded
                 || task.sources.group.is_some());
         let mut wanted = Vec::new();
@@ -111,13 +111,13 @@ impl Step<'_> {
                     })
                 }
             };
-            let unread = |why| Offered::unread(&name, why);
+            let unread = |why| GivenSource::unread(&name, why);
             let fetched = match &thing {
                 _ if history.sources.len() >= SOURCES => Ok(unread(Unreadable::TooMany)),
                 Thing::Link(link) => self
                     .follow(office, link, by)
                     .await
-                    .map(|read| read.map_or_else(unread, Offered::from)),
+                    .map(|read| read.map_or_else(unread, GivenSource::from)),
                 Thing::Upload(message, upload) => {
                     match office.download(&message.message_id, upload).await {
                         Ok(Ok(bytes)) => self.read_file(&name, bytes, by.is_some()).await,

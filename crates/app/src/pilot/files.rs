@@ -5,7 +5,7 @@ use std::path::Path;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use domain::limits::{PICTURE_BYTES, SOURCES};
-use domain::material::{Material, Offered, Pictures, Unreadable};
+use domain::material::{GivenSource, Material, Pictures, Unreadable};
 use domain::task::{Cause, Failure};
 use futures_util::future::try_join_all;
 
@@ -35,7 +35,7 @@ impl Step<'_> {
                     .await?
                     .sharing_cells(&mut cells)
             } else {
-                Offered::unread(name, Unreadable::TooMany)
+                GivenSource::unread(name, Unreadable::TooMany)
             });
         }
         Ok(())
@@ -47,28 +47,33 @@ impl Step<'_> {
         name: &str,
         bytes: Vec<u8>,
         pointed_at: bool,
-    ) -> Result<Offered> {
+    ) -> Result<GivenSource> {
         let guard = self.ports.guard.as_ref().filter(|guard| pointed_at && guard.reads_pictures());
         let read = match (picture_kind(&bytes), guard) {
             (Some(_), Some(guard)) => {
                 let read = self.read_picture(guard, name, &bytes).await?;
-                return Ok(Offered { transcribed: true, ..Offered::new(name, read) });
+                return Ok(GivenSource { transcribed: true, ..GivenSource::new(name, read) });
             }
             (Some(_), None) => Err(Unreadable::Picture),
             (None, Some(guard)) => match self.ports.reader.read(name, bytes.clone()).await {
                 read if Pictures::are_in(&read) => {
-                    return self.with_pictures(guard, Offered::new(name, read), bytes).await;
+                    return self.with_pictures(guard, GivenSource::new(name, read), bytes).await;
                 }
                 read => read,
             },
             (None, None) => self.ports.reader.read(name, bytes).await,
         };
         let is_unfit = guard.is_some() && read == Err(Unreadable::Picture);
-        Ok(Offered::new(name, if is_unfit { Err(Unreadable::PictureUnfit) } else { read }))
+        Ok(GivenSource::new(name, if is_unfit { Err(Unreadable::PictureUnfit) } else { read }))
     }
 
     /// The file as it was, if no picture in it gives any words.
-    async fn with_pictures(&self, guard: &Guard, file: Offered, bytes: Vec<u8>) -> Result<Offered> {
+    async fn with_pictures(
+        &self,
+        guard: &Guard,
+        file: GivenSource,
+        bytes: Vec<u8>,
+    ) -> Result<GivenSource> {
         let Ok(pictures) = self.ports.reader.pictures(bytes).await else { return Ok(file) };
         let blank = || Material { name: file.name.clone(), url: None, parts: Vec::new() };
         let mut material = file.read.clone().unwrap_or_else(|_| blank());
@@ -85,7 +90,7 @@ impl Step<'_> {
             }
         }
         material.settle_pictures(all_read);
-        Ok(if transcribed { Offered { read: Ok(material), transcribed, ..file } } else { file })
+        Ok(if transcribed { GivenSource { read: Ok(material), transcribed, ..file } } else { file })
     }
 
     async fn read_picture(&self, guard: &Guard, name: &str, bytes: &[u8]) -> Fetched<Material> {

@@ -7,7 +7,7 @@ use domain::facts::Brief;
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
 use domain::notice::Notice;
-use domain::revise::without_wishes;
+use domain::revise::without_format_requests;
 use domain::task::{Basis, Cause, Event, Gap, Place};
 
 use super::Step;
@@ -71,7 +71,7 @@ impl Step<'_> {
                 id: format!("addition-{}", at + 1),
                 sender: names.get(&addition.by).cloned().unwrap_or_else(unnamed),
                 time: chat.wall_clock(addition.at),
-                text: without_wishes(&addition.text),
+                text: without_format_requests(&addition.text),
                 reply_to: None,
             });
         }

@@ -63,7 +63,7 @@ impl Run<'_> {
             }
         }
         let names = self.ports.ledger.roster(task.source_chat()).await?.names;
-        Ok(watch.hear(
+        Ok(watch.corrections_in(
             &messages,
             first_new,
             &names.values().map(String::as_str).collect::<Vec<_>>(),

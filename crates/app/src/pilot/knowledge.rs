@@ -1,6 +1,6 @@
 //! The knowledge base as a source, for a request that names it.
 
-use domain::material::{Locator, Material, Matter, Offered, Part};
+use domain::material::{GivenSource, Locator, Material, MaterialPart, PartBody};
 use domain::notice::Notice;
 
 use super::Step;
@@ -34,12 +34,15 @@ impl Step<'_> {
             }
             let at = known.unwrap_or(materials.len() - 1);
             let parts = &mut materials[at].parts;
-            let heading = (!hit.heading.is_empty()).then_some(Matter::Heading(hit.heading));
+            let heading = (!hit.heading.is_empty()).then_some(PartBody::Heading(hit.heading));
             for body in heading
                 .into_iter()
-                .chain(hit.text.lines().map(|line| Matter::Text(line.to_owned())))
+                .chain(hit.text.lines().map(|line| PartBody::Text(line.to_owned())))
             {
-                parts.push(Part { at: Locator::Block { number: parts.len() + 1, id: None }, body });
+                parts.push(MaterialPart {
+                    at: Locator::Block { number: parts.len() + 1, id: None },
+                    body,
+                });
             }
             traces.extend((!traces.contains(&hit.by)).then_some(hit.by));
         }
@@ -48,7 +51,7 @@ impl Step<'_> {
             .commit_all(traces.iter().map(|person| trace::wrote(person, &self.task)).collect())
             .await?;
         let notice = materials.is_empty().then_some(Notice::NoKnowledge);
-        history.sources.extend(materials.into_iter().map(Offered::from));
+        history.sources.extend(materials.into_iter().map(GivenSource::from));
         Ok(notice)
     }
 }

@@ -2,7 +2,7 @@
 
 use domain::chat::{Incoming, Kind};
 use domain::language::Language;
-use domain::speech::Unheard;
+use domain::speech::SpeechError;
 
 use super::Step;
 use crate::jobs::{self, Work};
@@ -38,9 +38,9 @@ impl Step<'_> {
         self.end_errand(writes).await
     }
 
-    async fn hear(&self, message: &Incoming) -> Result<std::result::Result<String, Unheard>> {
+    async fn hear(&self, message: &Incoming) -> Result<std::result::Result<String, SpeechError>> {
         let (Some(office), Some(key)) = (self.ports.office.as_deref(), &message.sound) else {
-            return Ok(Err(Unheard::Unfetched));
+            return Ok(Err(SpeechError::Unfetched));
         };
         match office.recording(&message.place.message_id, key).await? {
             Ok(recording) => match &self.ports.recogniser {

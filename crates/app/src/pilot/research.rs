@@ -1,11 +1,11 @@
 //! Research: a loop of one model call and one errand a step, whose pages join the pack as sources.
 
 use domain::chat::Message;
-use domain::material::{Offered, Unreadable};
+use domain::material::{GivenSource, Unreadable};
 use domain::notice::{Notice, Skip};
 use domain::request::Extra;
-use domain::research::{self, AtHand, Errand, Inquiry, Move, Trail, Visit};
-use domain::revise::without_wishes;
+use domain::research::{self, AvailableInput, Inquiry, Move, ResearchStep, Trail, Visit};
+use domain::revise::without_format_requests;
 use domain::stage::{Cursor, Stage};
 use futures_util::future::try_join_all;
 
@@ -25,15 +25,21 @@ impl Step<'_> {
     ) -> (Option<Inquiry>, Vec<Notice>) {
         let (task, can_search) = (&self.task, self.ports.web.engine().is_some());
         // An addition is about the topic, and must not make the talk seem so.
-        let added: Vec<_> =
-            task.sources.additions.iter().map(|addition| without_wishes(&addition.text)).collect();
+        let added: Vec<_> = task
+            .sources
+            .additions
+            .iter()
+            .map(|addition| without_format_requests(&addition.text))
+            .collect();
         let is_added = |message: &Message| added.contains(&message.text);
         let said: Vec<_> = talk.iter().filter(|message| !is_added(message)).cloned().collect();
         let handed = has_sources
             || !task.sources.quoted.is_empty()
             || said.iter().any(|message| task.unattended || message.id == task.place.message_id);
-        let Some(inquiry) = Inquiry::of(&task.request, AtHand { talk: &said, handed, can_search })
-        else {
+        let Some(inquiry) = Inquiry::of(
+            &task.request,
+            AvailableInput { messages: &said, has_material: handed, can_search },
+        ) else {
             return (None, Vec::new());
         };
         if inquiry.alone {
@@ -76,13 +82,13 @@ impl Step<'_> {
         }
         let sourced = async {
             pack.notices.extend(trail.notices());
-            let given = async |url: &String| -> Result<Offered> {
-                Ok(Offered::new(url, self.browser().read(url).await?))
+            let given = async |url: &String| -> Result<GivenSource> {
+                Ok(GivenSource::new(url, self.browser().read(url).await?))
             };
             let mut pages = try_join_all(self.links().map(given)).await?;
             let found =
                 trail.visits.into_iter().filter(|visit| self.links().all(|url| *url != visit.url));
-            pages.extend(found.filter_map(|visit| visit.page.ok()).map(Offered::from));
+            pages.extend(found.filter_map(|visit| visit.page.ok()).map(GivenSource::from));
             self.add_sources(&mut pack, pages).await?;
             Ok(pack)
         };
@@ -110,7 +116,7 @@ impl Step<'_> {
             None => Trail::default(),
         };
         let steps_left = self.ports.web.steps().saturating_sub(round + 1);
-        let mut errand = trail.usual_errand(topic);
+        let mut errand = trail.default_step(topic);
         // Results that nobody has read are not worth another search at the last step.
         let must_read = steps_left == 0 && trail.pages() == 0;
         if let Some(guard) = self.guard().filter(|_| !must_read) {
@@ -118,22 +124,22 @@ impl Step<'_> {
             let proposed: Option<Move> = guard.ask(&self.task, &pack.audience, question).await?;
             match proposed.and_then(|proposed| trail.allow(&proposed)) {
                 Some(allowed) => errand = allowed,
-                None => trail.fell_back |= errand != Errand::Finish,
+                None => trail.fell_back |= errand != ResearchStep::Finish,
             }
         }
         match errand {
-            Errand::Search(query) => match self.browser().search(&query).await? {
+            ResearchStep::Search(query) => match self.browser().search(&query).await? {
                 Ok(hits) => trail.found(query, hits),
                 Err(fault) => (trail.fault, trail.done) = (Some(fault), trail.hits.is_empty()),
             },
-            Errand::Read(urls) => {
+            ResearchStep::Read(urls) => {
                 // A query may be in the pages' language where the topic is not.
                 let queries = trail.searches.iter().map(|searched| searched.query.as_str());
                 let wanted = queries.chain([topic]).collect::<Vec<_>>().join(" ");
                 let visits = urls.into_iter().map(|url| self.visit(url, &wanted));
                 trail.visits.extend(try_join_all(visits).await?);
             }
-            Errand::Finish => trail.done = true,
+            ResearchStep::Finish => trail.done = true,
         }
         trail.done |= steps_left == 0 || trail.is_full();
         Ok(trail)

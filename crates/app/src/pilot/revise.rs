@@ -5,7 +5,7 @@ use domain::edit::Op;
 use domain::facts::Source;
 use domain::language::excerpt;
 use domain::notice::Notice;
-use domain::revise::{Reviser, Understood, carry, merge};
+use domain::revise::{ParsedInstruction, Reviser, carry, merge};
 use domain::task::{Addition, Cause, Change, Occasion, Taken};
 
 use super::Step;
@@ -120,7 +120,7 @@ impl Step<'_> {
     async fn obey(&self, reviser: &mut Reviser<'_>, said: &Addition) -> Result<()> {
         let (id, mut clauses) = (format!("{}{}", Source::INSTRUCTION, said.at), 0);
         let whole = self.shelf().said_by(&said.by, said.at, id, said.text.clone()).await?;
-        let Understood { edits, rest, .. } = reviser.understand(&said.text);
+        let ParsedInstruction { edits, rest, .. } = reviser.understand(&said.text);
         let all = || edits.iter().flat_map(|(_, edits)| edits);
         if self.guard().is_some() && (!rest.is_empty() || !all().all(|edit| edit.is_mechanical())) {
             let pages =

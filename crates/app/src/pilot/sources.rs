@@ -6,7 +6,7 @@ use domain::chat::Message;
 use domain::guard::injection::{Verdict, screen};
 use domain::language::excerpt;
 use domain::limits::{SOURCE_PARTS, SOURCES};
-use domain::material::{Excerpt, Offered, Origin, Unreadable};
+use domain::material::{Excerpt, GivenSource, Origin, Unreadable};
 use domain::notice::Notice;
 use domain::request::{Request, Window};
 use domain::task::Task;
@@ -29,7 +29,7 @@ impl Step<'_> {
     pub(super) async fn add_sources(
         &self,
         pack: &mut Pack,
-        sources: Vec<Offered>,
+        sources: Vec<GivenSource>,
     ) -> Result<BTreeMap<usize, String>> {
         let mut names = BTreeMap::new();
         let read = self.excerpts(sources, pack.sources.len(), &mut pack.notices).await?;
@@ -45,7 +45,7 @@ impl Step<'_> {
     /// Those that have anything to read, each with its position. `before` were read earlier.
     async fn excerpts(
         &self,
-        sources: Vec<Offered>,
+        sources: Vec<GivenSource>,
         before: usize,
         all_notices: &mut Vec<Notice>,
     ) -> Result<Vec<(usize, Origin, Excerpt)>> {
@@ -55,7 +55,7 @@ impl Step<'_> {
         let mut waiting = sources.iter().take(SOURCES).filter(|source| source.read.is_ok()).count();
         let mut left = SOURCE_PARTS * waiting / (before + waiting).max(1);
         for (at, source) in sources.into_iter().enumerate() {
-            let Offered { mut name, read, transcribed, mut abridged } = source.within_limits();
+            let GivenSource { mut name, read, transcribed, mut abridged } = source.within_limits();
             self.ports.vault.mask(chat_id, vec![&mut name]).await?;
             let name = excerpt(&name, NAME_CHARS);
             let mut material = match if at < SOURCES { read } else { Err(Unreadable::TooMany) } {
@@ -102,7 +102,7 @@ impl Steps {
         &self,
         task: &Task,
         mut history: History,
-        more: Vec<Offered>,
+        more: Vec<GivenSource>,
         with_sources: bool,
     ) -> Result<(Vec<Message>, Vec<Excerpt>, Vec<Notice>)> {
         // A question keeps the talk beside a link, and its words name no earlier work.

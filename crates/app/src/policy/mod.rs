@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use domain::guard::rules::Rules;
 use domain::limits::FOCUS_MINUTES;
-use domain::triage::Lines;
+use domain::triage::Thresholds;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
@@ -18,7 +18,7 @@ use crate::{Error, Result};
 
 #[derive(Debug, Clone)]
 pub struct Policy {
-    pub lines: Lines,
+    pub lines: Thresholds,
     pub focus_minutes: u32,
     /// How long messages, summaries and drafts are kept.
     pub keep_days: u32,
@@ -39,7 +39,7 @@ pub struct Policy {
 impl Default for Policy {
     fn default() -> Self {
         Self {
-            lines: Lines::default(),
+            lines: Thresholds::default(),
             focus_minutes: 30,
             keep_days: 30,
             unasked_drafts: 3,
@@ -54,11 +54,11 @@ impl Default for Policy {
     }
 }
 
-fn lines(text: &str) -> Result<Lines> {
+fn lines(text: &str) -> Result<Thresholds> {
     let numbers: Option<Vec<f32>> = text.split(',').map(|line| line.trim().parse().ok()).collect();
     match numbers.as_deref() {
         Some(&[p0, p1, p2]) if 1.0 >= p0 && p0 > p1 && p1 > p2 && p2 >= 0.0 => {
-            Ok(Lines { p0, p1, p2 })
+            Ok(Thresholds { p0, p1, p2 })
         }
         _ => Err(Error::fatal(
             "LARKPILOT_TRIAGE_LINES must be three falling numbers from 1 to 0, as in 0.55,0.38,0.24",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use async_trait::async_trait;
 use domain::chat::Message;
-use domain::material::Offered;
+use domain::material::GivenSource;
 use domain::request::Window;
 use domain::task::{Cause, Group, Place};
 use jiff::civil::DateTime;
@@ -53,7 +53,7 @@ pub struct History {
     /// The names of the files that came with the request, which [`Chat::file`] gives.
     pub files: Vec<String>,
     /// Files and documents that go with the talk.
-    pub sources: Vec<Offered>,
+    pub sources: Vec<GivenSource>,
     /// For a position in `sources`: the message that carried the file, or the person who imported it.
     pub brought: Vec<(usize, String)>,
 }

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use domain::link::Link;
 use domain::material::{Material, Unreadable};
 use domain::office::Table;
-use domain::speech::{Recording, Unheard};
+use domain::speech::{Recording, SpeechError};
 
 use crate::Result;
 use crate::guard::Permitted;
@@ -69,7 +69,7 @@ pub trait Library: Send + Sync {
         &self,
         message_id: &str,
         key: &str,
-    ) -> Result<std::result::Result<Recording, Unheard>>;
+    ) -> Result<std::result::Result<Recording, SpeechError>>;
 }
 
 #[async_trait]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use domain::desk::Mark;
 use domain::limits::PEOPLE;
-use domain::triage::Role;
+use domain::triage::SenderRole;
 
 use crate::Result;
 use crate::card::{Card, Part};
@@ -16,7 +16,7 @@ const SHIFT: (f32, f32) = (0.1, 0.2);
 
 impl Caller<'_> {
     /// With no role, they go on the whitelist.
-    pub async fn rank(&mut self, people: Vec<String>, role: Option<Role>) -> Result<()> {
+    pub async fn rank(&mut self, people: Vec<String>, role: Option<SenderRole>) -> Result<()> {
         let mut circle = self.desk.circle.clone();
         match role {
             Some(role) => circle.roles.extend(people.into_iter().map(|person| (person, role))),
@@ -45,7 +45,7 @@ impl Caller<'_> {
     pub async fn list_people(&mut self) -> Result<()> {
         let (desk, language) = (&self.desk, self.language());
         let mut roles: BTreeMap<_, _> =
-            desk.standing.superior.iter().map(|id| (id, &Role::Superior)).collect();
+            desk.standing.superior.iter().map(|id| (id, &SenderRole::Superior)).collect();
         roles.extend(&desk.circle.roles);
         let mut people = desk.circle.people();
         people.extend(roles.keys());

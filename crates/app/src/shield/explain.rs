@@ -1,7 +1,9 @@
 //! Triage of one message that is described, for the command line and the API.
 
 use domain::language::Language;
-use domain::triage::{Level, Lines, Reading, Role, Scores, Setting, Triage, triage};
+use domain::triage::{
+    Level, MessageContext, Reading, Scores, SenderRole, Thresholds, Triage, triage,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -15,7 +17,7 @@ pub struct Arrival {
     /// superior, vip, peer, occasional, unknown or bot.
     #[serde(default)]
     #[cfg_attr(feature = "openapi", schema(value_type = String))]
-    sender_role: Role,
+    sender_role: SenderRole,
     /// group or direct.
     #[serde(default)]
     #[cfg_attr(feature = "openapi", schema(value_type = String))]
@@ -40,8 +42,8 @@ enum ChatKind {
 }
 
 impl Arrival {
-    pub fn explain(&self, lines: Lines) -> Value {
-        let setting = Setting {
+    pub fn explain(&self, lines: Thresholds) -> Value {
+        let setting = MessageContext {
             role: self.sender_role,
             direct: self.chat == ChatKind::Direct,
             members: self.members,
@@ -49,7 +51,7 @@ impl Arrival {
             whitelisted: self.whitelisted,
             working_on: self.working_on.as_deref().unwrap_or_default(),
             contacts: self.contacts,
-            ..Setting::default()
+            ..MessageContext::default()
         };
         let Triage { level, total, scores, reasons, near } =
             triage(&Reading::of(&self.text), &setting, lines);

@@ -7,7 +7,7 @@ use domain::desk::{Errand, Mark};
 use domain::guard::rules::Point;
 use domain::language::Language;
 use domain::task::Group;
-use domain::triage::{Level, Reading, Role, Setting, Triage, triage};
+use domain::triage::{Level, MessageContext, Reading, SenderRole, Triage, triage};
 use serde::{Deserialize, Serialize};
 
 use crate::desk::{Chore, Circle, direct};
@@ -61,12 +61,12 @@ impl Watcher {
         sent_at <= self.until && (!self.ended || sent_at >= self.from)
     }
 
-    fn setting(&self, person: &String, message: &Incoming) -> Setting<'_> {
+    fn setting(&self, person: &String, message: &Incoming) -> MessageContext<'_> {
         let sender = &message.sender_id;
         let contacts = self.contacts.get(sender).copied();
         let is_close = self.members <= TEAM || contacts >= Some(ACQUAINTED);
-        let usual = if is_close { Role::Peer } else { Role::Occasional };
-        Setting {
+        let usual = if is_close { SenderRole::Peer } else { SenderRole::Occasional };
+        MessageContext {
             role: self.circle.roles.get(sender).copied().unwrap_or(usual),
             direct: self.members == 2,
             members: self.members,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use domain::desk::{Errand, Shown};
 use domain::language::{excerpt, folded};
 use domain::task::Task;
-use domain::triage::Role;
+use domain::triage::SenderRole;
 
 use super::cards::{Cards, Recovery};
 use super::{Watcher, counts};
@@ -93,7 +93,7 @@ impl Caller<'_> {
         let (Some(session), ledger) = (&self.desk.session, &self.bot.ledger) else { return Ok(()) };
         let mut circle = self.desk.circle.clone();
         if let Some(superior) = self.desk.standing.superior.clone() {
-            circle.roles.entry(superior).or_insert(Role::Superior);
+            circle.roles.entry(superior).or_insert(SenderRole::Superior);
         }
         let mut contacts: BTreeMap<String, u32> = BTreeMap::new();
         for group in &session.groups {

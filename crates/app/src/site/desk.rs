@@ -5,7 +5,7 @@ use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::mentor::{Clarity, Tone};
-use domain::triage::{Level, Role, Scores};
+use domain::triage::{Level, Scores, SenderRole};
 
 use super::{Answer, Site, Visitor};
 use crate::Result;
@@ -65,7 +65,7 @@ views! {
         name: String,
         whitelisted: bool,
         #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
-        role: Option<Role>,
+        role: Option<SenderRole>,
     }
 
     pub struct Drafts {

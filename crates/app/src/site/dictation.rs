@@ -1,14 +1,14 @@
 //! The chat box's microphone.
 
 use domain::limits::REQUESTS_PER_MINUTE;
-use domain::speech::{Recording, Unheard};
+use domain::speech::{Recording, SpeechError};
 
 use super::{Site, Visitor};
 use crate::{Result, voice};
 
 pub enum Dictated {
     Words(String),
-    Unheard(Unheard),
+    Unheard(SpeechError),
     TooOften,
 }
 

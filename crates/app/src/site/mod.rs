@@ -138,7 +138,7 @@ impl Site {
             stops_at_plan: room.approves_outlines,
             ..self.defaults.on(Task::new(id, visitor.id.clone(), place, Request::parse(&text), now))
         };
-        task.request.dress(room.template.as_ref());
+        task.request.apply_template(room.template.as_ref());
         task.sources.point(&visitor.id, typed, &[]);
         self.ledger.teach(&mut task).await?;
         self.ledger.open(&task).await?;
@@ -170,7 +170,7 @@ impl Site {
         let mut task = self.defaults.on(task);
         // What was said since the reading may have replaced a value.
         task.sources.until = Some(self.ledger.clock.now());
-        task.request.dress(self.ledger.room(group).await?.template.as_ref());
+        task.request.apply_template(self.ledger.room(group).await?.template.as_ref());
         attach_drafts(&*self.blobs, &mut task, drafts).await?;
         self.ledger.open(&task).await?;
         Ok(self.ledger.task(&task.id).await?.map(Ok))

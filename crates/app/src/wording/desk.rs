@@ -7,7 +7,7 @@ use domain::limits;
 use domain::material::Unreadable;
 use domain::memory::notes;
 use domain::mentor::{Aspect, Clarity, Element, Period, Reader, Section, Tone};
-use domain::triage::{Level, Lines, Reason, Role, Triage};
+use domain::triage::{Level, Reason, SenderRole, Thresholds, Triage};
 use jiff::civil::Date;
 
 use super::worded;
@@ -31,7 +31,7 @@ pub enum Shield<'a> {
     /// With whether a model chose the level.
     Reasons(&'a [Reason], bool),
     Scores(&'a Triage),
-    Lines(Lines),
+    Lines(Thresholds),
     Level(Level),
     AlertTitle(Level, &'a str),
     Wordless,
@@ -78,7 +78,7 @@ pub enum Shield<'a> {
     PeopleTitle,
     Rank {
         whitelisted: bool,
-        role: Option<Role>,
+        role: Option<SenderRole>,
     },
     PeopleNote {
         none: bool,

@@ -18,7 +18,7 @@ use domain::proposal::debate::Stance;
 use domain::request::{Angle, Extra, Panel};
 use domain::review::{Fault, Gate, Spot};
 use domain::revise::{Correction, Difference};
-use domain::speech::Unheard;
+use domain::speech::SpeechError;
 use domain::stage::{Role, Stage, Workflow};
 use domain::task::{
     Cause, Delay, Delivery, Dispute, Gap, GateResult, NextStep, Occasion, Offer, Preview, Refusal,
@@ -199,7 +199,7 @@ pub enum Reply<'a> {
     NeedsTopic,
     OnlyInGroups,
     Heard(&'a str),
-    Unheard(Unheard),
+    Unheard(SpeechError),
     /// The name of the file that is now the template.
     Adopted(&'a str),
     Unfit(Unfit),

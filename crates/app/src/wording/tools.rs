@@ -1,7 +1,7 @@
 //! What the office tools say.
 
 use askama::Template;
-use domain::guard::rules::Leave;
+use domain::guard::rules::Clearance;
 use domain::language::Language;
 use domain::limits;
 use domain::material::Unreadable;
@@ -63,7 +63,7 @@ pub enum Tools<'a> {
     Assign,
     ToolboxTitle,
     /// `None` is refused.
-    Leave(Option<Leave>),
+    Leave(Option<Clearance>),
     ServerDown,
     ToolboxNote {
         servers: usize,

@@ -5,7 +5,7 @@ use domain::draft::Draft;
 use domain::facts::Brief;
 use domain::material::Excerpt;
 use domain::request::Request;
-use domain::revise::{Loss, OMITTED, Reviser};
+use domain::revise::{Erasure, OMITTED, Reviser};
 use domain::task::Basis;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -92,7 +92,7 @@ impl Forgetting<'_> {
     }
 
     /// `content` refers to that version's brief.
-    fn without(&self, loss: &Loss, version: &Stored, content: &Content) -> (Brief, Content) {
+    fn without(&self, loss: &Erasure, version: &Stored, content: &Content) -> (Brief, Content) {
         let by_rules = version.planned.as_ref().filter(|_| !version.result.edition.by_model);
         let mut reviser = Reviser {
             brief: version.result.brief.clone(),
@@ -101,11 +101,11 @@ impl Forgetting<'_> {
             by_rules: by_rules.map(|planned| (&planned.plan, self.task.decisions.outline.as_ref())),
             notices: Vec::new(),
         };
-        reviser.lose(loss);
+        reviser.erase(loss);
         (reviser.brief, reviser.content)
     }
 
-    pub(super) async fn in_live_copy(&self, loss: &Loss) -> Result<()> {
+    pub(super) async fn in_live_copy(&self, loss: &Erasure) -> Result<()> {
         let Some(basis) = self.delivered().pop() else { return Ok(()) };
         let (latest, shelf) = (self.stored(basis).await?, self.shelf());
         let Final { brief, edition, .. } = &latest.result;
@@ -122,7 +122,7 @@ impl Forgetting<'_> {
     /// is about to be published.
     pub(super) async fn versions_without(
         &self,
-        loss: &Loss,
+        loss: &Erasure,
         running: bool,
     ) -> Result<Vec<(Basis, Final)>> {
         let (mut changed, mut previous) = (Vec::new(), None::<Stored>);
@@ -250,7 +250,7 @@ impl Forgetting<'_> {
     }
 
     /// Drafts that were handed in, and are yet to be made into a version.
-    async fn in_drafts(&self, path: &str, loss: &Loss) -> Result<()> {
+    async fn in_drafts(&self, path: &str, loss: &Erasure) -> Result<()> {
         let mut drafts: Vec<Draft> = self.shelf().handed_in().await?;
         for draft in &mut drafts {
             let lines = draft.markdown.lines().filter(|line| !loss.is_copied_in(line));

@@ -1,6 +1,6 @@
 //! A task's state, log, watch and cards, less what goes.
 
-use domain::revise::{Loss, Watch};
+use domain::revise::{Erasure, Watch};
 use domain::task::{Act, Answers, Change, Event, Task};
 use serde_json::Value;
 
@@ -140,7 +140,7 @@ impl Forgetting<'_> {
     }
 
     /// What was noted of publishing in Feishu, once the document has been put right by it.
-    pub(super) async fn in_receipts(&self, loss: &Loss) -> Result<()> {
+    pub(super) async fn in_receipts(&self, loss: &Erasure) -> Result<()> {
         let mut writes = Vec::new();
         for item in self.items("published#").await? {
             let old: Value = item.value()?;

@@ -1,7 +1,7 @@
 //! Taking words out of a record of any shape, so that a new field cannot be overlooked.
 
 use domain::facts::Source;
-use domain::revise::{Loss, OMITTED};
+use domain::revise::{Erasure, OMITTED};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -35,7 +35,7 @@ pub(super) fn sources_in(value: &Value) -> Vec<Source> {
 }
 
 /// Whether it is a source that goes, a fact whose value came from one, or something about such a fact.
-fn rests_on(value: &Value, loss: &Loss) -> bool {
+fn rests_on(value: &Value, loss: &Erasure) -> bool {
     let own = source_in(value).or_else(|| source_in(value.get("sources")?.get(0)?));
     own.is_some_and(|source| loss.takes(&source))
         || value
@@ -43,7 +43,7 @@ fn rests_on(value: &Value, loss: &Loss) -> bool {
             .is_some_and(|fields| fields.values().any(|field| rests_on(field, loss)))
 }
 
-fn clean(value: &mut Value, field: &str, loss: &Loss, repeats: &dyn Fn(&str) -> bool) {
+fn clean(value: &mut Value, field: &str, loss: &Erasure, repeats: &dyn Fn(&str) -> bool) {
     match value {
         Value::String(words) => {
             let is_worded = WORDED.contains(&field) || !words.chars().all(|c| c.is_ascii_graphic());
@@ -64,7 +64,7 @@ fn clean(value: &mut Value, field: &str, loss: &Loss, repeats: &dyn Fn(&str) -> 
 
 fn cleaned<T: Serialize + DeserializeOwned>(
     record: &T,
-    loss: &Loss,
+    loss: &Erasure,
     repeats: &dyn Fn(&str) -> bool,
 ) -> Result<T> {
     let mut value = serde_json::to_value(record).map_err(Error::fatal)?;
@@ -76,7 +76,7 @@ fn cleaned<T: Serialize + DeserializeOwned>(
 /// For names, notices and cards, where little is lost with a line.
 pub(super) fn without_echoes<T: Serialize + DeserializeOwned>(
     record: &T,
-    loss: &Loss,
+    loss: &Erasure,
 ) -> Result<T> {
     cleaned(record, loss, &|words| loss.is_echoed_in(words))
 }
@@ -84,7 +84,7 @@ pub(super) fn without_echoes<T: Serialize + DeserializeOwned>(
 /// For a record of text that stays, which must still read as that does.
 pub(super) fn without_copies<T: Serialize + DeserializeOwned>(
     record: &T,
-    loss: &Loss,
+    loss: &Erasure,
 ) -> Result<T> {
     cleaned(record, loss, &|words| loss.is_copied_in(words))
 }

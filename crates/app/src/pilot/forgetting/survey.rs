@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use domain::facts::{Brief, Source};
 use domain::guard::personal::PLACEHOLDER;
 use domain::material::Excerpt;
-use domain::revise::Loss;
+use domain::revise::Erasure;
 use domain::task::{Act, Choice, Event, Task};
 use serde_json::json;
 
@@ -21,7 +21,7 @@ use crate::{LogEntry, Result, hash};
 const STATEMENTS: usize = 1000;
 
 pub(super) struct Survey {
-    pub loss: Loss,
+    pub loss: Erasure,
     /// Every blob of the task.
     pub paths: Vec<String>,
     /// Who is being erased.
@@ -197,8 +197,8 @@ impl Forgetting<'_> {
         paths: &[String],
         cited: &[Source],
         excerpts: &[(String, Excerpt)],
-    ) -> Result<Loss> {
-        let mut loss = Loss::default();
+    ) -> Result<Erasure> {
+        let mut loss = Erasure::default();
         match subject {
             Subject::Message { id, .. } => {
                 (loss.ids, loss.is_retracted) = ([id.clone()].into(), true)
@@ -247,7 +247,7 @@ impl Forgetting<'_> {
         person: &str,
         paths: &[String],
         cited: &[Source],
-        loss: &mut Loss,
+        loss: &mut Erasure,
     ) -> Result<()> {
         let (mut others, mut uploaders) = (HashSet::new(), BTreeSet::new());
         for (_, Speakers(speakers)) in self.all(paths).await? {
@@ -287,7 +287,7 @@ impl Forgetting<'_> {
         &self,
         subject: &Subject,
         log: &[LogEntry],
-        loss: &mut Loss,
+        loss: &mut Erasure,
         words: &mut Sorted,
     ) -> BTreeSet<i64> {
         let is_theirs = |by: &str, typed: &[String]| match subject {

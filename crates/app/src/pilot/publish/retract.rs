@@ -1,7 +1,7 @@
 //! Taking recalled or erased words out of a task's Feishu document.
 
 use domain::content::page::{Words, plain};
-use domain::revise::{Loss, OMITTED};
+use domain::revise::{Erasure, OMITTED};
 
 use super::held::Live;
 use super::journal::Journal;
@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 impl Steps {
     /// The latest version has lost them already. A document that the bot may no longer change stays.
-    pub(in crate::pilot) async fn retract(&self, shelf: &Shelf<'_>, loss: &Loss) -> Result<()> {
+    pub(in crate::pilot) async fn retract(&self, shelf: &Shelf<'_>, loss: &Erasure) -> Result<()> {
         let is_published = Journal::open(&self.ledger, shelf.task).await?.1.is_some();
         let Some(office) = self.office.as_deref().filter(|_| is_published) else { return Ok(()) };
         let Some((brief, content)) = shelf.latest().await? else { return Ok(()) };
@@ -41,7 +41,7 @@ impl Steps {
 
 impl Update<'_> {
     /// An update leaves alone what someone has edited or commented on. There only the words themselves go.
-    async fn cut_from_what_was_kept(&self, loss: &Loss) -> Result<()> {
+    async fn cut_from_what_was_kept(&self, loss: &Erasure) -> Result<()> {
         let (office, published) = (self.office, &self.published);
         let Some(page) = office.live_page(&published.document).await? else { return Ok(()) };
         let live = Live::new(&page);
