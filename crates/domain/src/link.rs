@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
+use crate::language::patterns::pattern;
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
     pub target: Target,
@@ -37,7 +39,7 @@ static LINK: LazyLock<Regex> = LazyLock::new(|| {
         r"(?<url>https?://(?:{host})/(?<folder>docx|wiki|sheets|base|minutes|docs|slides|mindnotes|file)/(?<token>[A-Za-z0-9]{{20,40}}))(?-u:\b)/?(?:\?(?<query>[A-Za-z0-9_=&%.-]*))?(?:#[A-Za-z0-9_-]*)?"
     );
     let task = r"(?<page>https?://[A-Za-z0-9.:-]+/#/t/(?<task>t[0-9a-f]{20}))(?:/[a-z0-9]+)*";
-    Regex::new(&format!(r"(?:\[[^\[\]\n]{{0,200}}\]\()?(?:{feishu}|{task})\)?")).expect("valid")
+    pattern(&format!(r"(?:\[[^\[\]\n]{{0,200}}\]\()?(?:{feishu}|{task})\)?"))
 });
 
 impl Link {

@@ -47,23 +47,16 @@ impl From<Cause> for Problem {
 }
 
 /// Every number counts from 1, as editors and spreadsheets do.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, derive_more::Display)]
 pub(crate) enum Place {
+    #[display("line {_0}")]
     Line(usize),
+    #[display("line {line}, column {column}")]
     Column { line: usize, column: usize },
+    #[display("message {number} (line {line})")]
     Message { number: usize, line: usize },
+    #[display("sheet {sheet:?}, row {row}")]
     Row { sheet: Arc<str>, row: usize },
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Line(line) => write!(f, "line {line}"),
-            Self::Column { line, column } => write!(f, "line {line}, column {column}"),
-            Self::Message { number, line } => write!(f, "message {number} (line {line})"),
-            Self::Row { sheet, row } => write!(f, "sheet {sheet:?}, row {row}"),
-        }
-    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -172,6 +165,8 @@ impl Cause {
 }
 
 /// A value from the file, cut to a length that suits an error message.
+#[derive(derive_more::Debug, derive_more::Display)]
+#[debug("{_0:?}")]
 pub(crate) struct Excerpt(String);
 
 impl From<&str> for Excerpt {
@@ -180,17 +175,5 @@ impl From<&str> for Excerpt {
             Some((end, _)) => format!("{}…", &value[..end]),
             None => value.to_owned(),
         })
-    }
-}
-
-impl fmt::Debug for Excerpt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}", self.0)
-    }
-}
-
-impl fmt::Display for Excerpt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }

@@ -22,6 +22,7 @@ patterns! { pattern:
     NUMBERED = "^m[0-9]+$";
     RANGE_OF = r"^(m|n|s[0-9]+\.)([0-9]+)(?:[-–~:]|\.\.)(?:m|n|s[0-9]+\.)?([0-9]+)$";
 }
+
 patterns! { caseless:
     /// The tags that set a prompt's parts off, which nobody's words may imitate.
     TAG = "<(/?(?:task|chat|source|later|work|notes))";

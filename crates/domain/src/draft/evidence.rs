@@ -144,7 +144,7 @@ impl Record {
                 let others = other_meanings(&converted, &spelled, at);
                 // "A second" and "the first" are read as days of the month.
                 let is_ordinal =
-                    |figure: &Figure| figure.form == Form::Day && !figure.is_distinctive();
+                    |figure: &Figure| figure.value.form == Form::Day && !figure.is_distinctive();
                 let spelled = spelled
                     .into_iter()
                     .filter(|figure| !is_ordinal(figure) || figure.span.len() > 7);

@@ -121,15 +121,15 @@ impl<'a, 's> Binder<'a, 's> {
         let stated = Stated { figure, words, subject: &excerpt(subject, SUBJECT_CHARS) };
         let link = line.links.iter().position(|link| overlap(&link.span, &figure.span));
         let is_whole_link = link.is_some_and(|at| line.links[at].span.len() <= figure.span.len());
-        let is_grammar = figure.slight
+        let is_grammar = figure.value.slight
             && (COUNTS_OFF
                 .iter()
                 .any(|word| line.text[..figure.span.start].to_lowercase().ends_with(word))
-                || matches!(figure.form, Form::Count | Form::Bare)
+                || matches!(figure.value.form, Form::Count | Form::Bare)
                 || figure.value.normalized.as_deref().and_then(number_in) <= Some(1.0));
         let is_label = is_grammar
-            || figure.form == Form::Month
-            || figure.form == Form::Relative && figure.meanings.is_empty();
+            || figure.value.form == Form::Month
+            || figure.value.form == Form::Relative && figure.meanings.is_empty();
         let fact = match link {
             Some(at) if self.is_result(figure, at) && (!is_grammar || is_whole_link) => {
                 Some(self.computed(&stated, at)?)
@@ -168,7 +168,7 @@ impl<'a, 's> Binder<'a, 's> {
     fn label(&self, stated: &Stated) -> Result<(), Problem> {
         let Stated { figure, words, .. } = *stated;
         let corpus = self.corpus;
-        let is_unknown = figure.form == Form::Month
+        let is_unknown = figure.value.form == Form::Month
             && !self.context.links_only
             && !corpus.is_timestamp(figure)
             && !corpus.allows(figure, words)
@@ -211,7 +211,7 @@ impl<'a, 's> Binder<'a, 's> {
         if let Some(fact) = self.supported(stated, &near) {
             return Ok(fact);
         } else if self.context.links_only
-            || figure.form == Form::Relative
+            || figure.value.form == Form::Relative
             || self.is_count_or_year(figure)
         {
             return Ok(None);
@@ -263,10 +263,10 @@ impl<'a, 's> Binder<'a, 's> {
                 self.context.counts.iter().any(|count| close(*count as f64, number.size));
             let is_year =
                 (1990.0..2100.0).contains(&number.size) && self.corpus.knows_name(number.size);
-            let is_rank = figure.form == Form::Bare
+            let is_rank = figure.value.form == Form::Bare
                 && number.size.fract() == 0.0
                 && (0.0..=12.0).contains(&number.size);
-            matches!(figure.form, Form::Count | Form::Bare)
+            matches!(figure.value.form, Form::Count | Form::Bare)
                 && (is_count || is_rank || is_year && number.is_bare())
         })
     }
@@ -276,7 +276,7 @@ impl<'a, 's> Binder<'a, 's> {
         let Link { span, formula: Some(_), .. } = &self.line.links[link] else { return false };
         let mut inside = figure::written(&self.line.text, self.corpus.time());
         inside.retain(|own| {
-            overlap(span, &own.span) && (own.number().is_some() || own.form == Form::Day)
+            overlap(span, &own.span) && (own.number().is_some() || own.value.form == Form::Day)
         });
         let is_new = |own: &&Figure| {
             self.corpus

@@ -7,6 +7,11 @@ use super::patterns::{pattern, patterns};
 use super::vocabulary::{CHINESE_WEEK, SHORT_MONTHS};
 use super::{folded, is_han, numerals};
 
+patterns! { pattern:
+    PERIOD = format!(r"^(?<count>.+?) ?个?(?<unit>{CHINESE_WEEK}|天|个月|week|fortnight|day|month)s?$");
+    SHORT = r"(?:^| )(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)(?-u:\b)";
+}
+
 pub fn days_from(today: Date, days: i64) -> Option<Date> {
     today.checked_add(Span::new().try_days(days).ok()?).ok()
 }
@@ -69,9 +74,6 @@ pub fn weekday_number(name: &str) -> Option<i8> {
 
 /// A length of time such as 两周 or "a month".
 pub fn period_in(words: &str) -> Option<Span> {
-    patterns! { pattern:
-        PERIOD = format!(r"^(?<count>.+?) ?个?(?<unit>{CHINESE_WEEK}|天|个月|week|fortnight|day|month)s?$");
-    }
     let words = folded(words);
     let found = PERIOD.captures(&words)?;
     let count = match &found["count"] {
@@ -90,9 +92,6 @@ pub fn period_in(words: &str) -> Option<Span> {
 
 /// A day written as `like` is.
 pub fn written_like(like: &str, day: Date) -> String {
-    patterns! { pattern:
-        SHORT = r"(?:^| )(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)(?-u:\b)";
-    }
     let (has_year, month) =
         (like.contains(&day.year().to_string()), if SHORT.is_match(like) { "%b" } else { "%B" });
     let form = match () {

@@ -32,9 +32,6 @@ pub(crate) struct Figure {
     pub value: Value,
     /// A range has two, and a date may have a weekday and a time. "Next week" has none.
     pub meanings: Vec<Meaning>,
-    pub form: Form,
-    /// A small number in words, which is more often grammar or the writer's own count.
-    pub slight: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -99,8 +96,8 @@ pub(crate) fn said(text: &str, at: Option<DateTime>) -> Vec<Figure> {
             }
             form => numbers(&words, form, &value),
         };
-        let (form, slight) = (value.form, value.slight);
-        Figure { span: value.span.clone(), value, meanings, form, slight }
+
+        Figure { span: value.span.clone(), value, meanings }
     };
     values::scan(text, at.or(Some(ANY_TIME))).into_iter().map(figure).collect()
 }
@@ -109,10 +106,10 @@ pub(crate) fn said(text: &str, at: Option<DateTime>) -> Vec<Figure> {
 pub(crate) fn written(text: &str, at: Option<DateTime>) -> Vec<Figure> {
     let mut figures = said(text, at);
     for figure in &mut figures {
-        if figure.form == Form::Relative {
+        if figure.value.form == Form::Relative {
             figure.meanings.retain(|meaning| !matches!(meaning, Meaning::Day(_)));
         }
-        if matches!(figure.form, Form::Relative | Form::Clock) {
+        if matches!(figure.value.form, Form::Relative | Form::Clock) {
             figure.value.normalized = None;
         }
         figure.take_its_sign(text);

@@ -87,6 +87,9 @@ patterns! { caseless:
     /// Only what has been said can be summed up, and "the" topic is one that the group knows.
     PRESUMES_CHAT = r"整理|总结|汇总|梳理|归纳|这[个次件]|本次|summari[sz]e|write (?:\w+ )?up|(?:about|on) (?:the|this|that|it|today)(?-u:\b)";
     LINK = r#"https?://(?:\[[a-z]+-[0-9]+\]|\[[0-9a-f:.]+\]|\([!-'*-~]*\)|[!-~&&[^"<>()\[\]]])+"#;
+    LEAD_IN = "^(?:[ :,]|请|帮我|(?:调研|搜索?|查)一?下|查查|关于|please |about |look up )+";
+    POINTS = r"^(?:[这那它]|(?:相关)?资料$|(?:this|that|it)(?-u:\b))";
+    REVIEWS = REVIEWER;
 }
 
 impl Extras {
@@ -168,10 +171,6 @@ fn order<'a>(cue: &Regex, words: &'a str) -> Option<&'a str> {
 
 /// A word such as 这个 points at the chat, and would mean nothing to a search service.
 fn topic_at(words: &str) -> Option<String> {
-    patterns! { caseless:
-        LEAD_IN = "^(?:[ :,]|请|帮我|(?:调研|搜索?|查)一?下|查查|关于|please |about |look up )+";
-        POINTS = r"^(?:[这那它]|(?:相关)?资料$|(?:this|that|it)(?-u:\b))";
-    }
     let words = LEAD_IN.replace(words, "");
     let topic = NEXT_PART.split(&words).next()?.trim();
     (topic.chars().count() > 1 && !POINTS.is_match(topic)).then(|| excerpt(topic, QUERY_CHARS))
@@ -184,9 +183,6 @@ pub(crate) fn without_links(text: &str) -> String {
 
 /// What follows a role's name or a slash, if folded words begin with one.
 fn after_call(plain: &str) -> Option<&str> {
-    patterns! { caseless:
-        REVIEWS = REVIEWER;
-    }
     if !plain.starts_with(['@', '/']) {
         return None;
     }

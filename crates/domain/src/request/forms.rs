@@ -14,6 +14,7 @@ patterns! { pattern:
     NEGATOR = r"(?:不要|不用|不需要|不做|无需|(?:^|[^分区特级类个识告])别|(?-u:\b)(?:no|not|without|skip|don['’]?t|instead of)(?-u:\b)) ?(超过|多于|少于|太|很|忘|漏|more|longer|fewer|less|later|too|forget)?";
     FRESH_CLAUSE = r"[,;.。!?\n]|只|而是|改成|就做|就写|的|(?-u:\b)(?:just|only|but)(?-u:\b)";
     DECLINED = r"^ ?(?:就|先|暂时)*(?:不用|不要|不需要|不做|免了|算了|下[次周]再说)[了做写画]*(?:$|[,;.。! ])";
+    NEXT_PART = "[,;.。]| (?:and|with|plus|into|as|then) ";
 }
 
 /// Whether the words between `before` and `after` are turned down.
@@ -65,9 +66,6 @@ fn is_topic(before: &str, after: &str) -> bool {
             r"^ ?(?:(?:的|汇报|评审|会|用的|review )* ?{form}|(?:一下)?(?:做成|整理成|转成|变成|画成|改成|成|into |as an? ))"
         ))
     });
-    patterns! { pattern:
-        NEXT_PART = "[,;.。]| (?:and|with|plus|into|as|then) ";
-    }
     let words = NEXT_PART.split(before).last().unwrap_or_default();
     let introduces_topic =
         [" about ", " on ", " of ", " for ", " from "].iter().any(|word| words.contains(word));

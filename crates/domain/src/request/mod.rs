@@ -57,7 +57,7 @@ const OPTION_CHARS: usize = 20;
 
 /// Whole words where they are Latin; Chinese has no spaces to mark them.
 fn words(alternatives: &str) -> Regex {
-    Regex::new(&format!(r"(?:^|[^a-z])({alternatives})s?(?:$|[^a-z])")).expect("valid")
+    pattern(&format!(r"(?:^|[^a-z])({alternatives})s?(?:$|[^a-z])"))
 }
 
 static SHAPES: LazyLock<[(Regex, Shape); 4]> = LazyLock::new(|| {

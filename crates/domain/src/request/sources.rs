@@ -11,14 +11,11 @@ patterns! { pattern:
     CHAT_TOO = r"讨论|群|聊|消息|大家|我们说|参[考照见]|结合|加上|补充|附上|一起|一样|更新|基础上|(?-u:\b)(?:discuss|chat|thread|conversation|messages|talk|also|too(?-u:\b)|as well|along with|see(?-u:\b)|refer|update|like(?-u:\b) the)";
     /// 根据这个文档 and "from this report" name what is to be read, and not what is to be made.
     READS_FROM = r"(?:(?:根据|基于|依据|按照?|参[考照]|结合|照着|用) ?(?:这[个份篇些]?|那[个份篇]|上[次回]的?|附件[里中]?的)|(?:from|based on|using|turn|convert|see) (?:this|that|these|the (?:last|previous|attached)) )$";
+    KNOWLEDGE = "(?:结合|参考|根据|基于|查|用|from |using |with )?(?:the |our |my )?(?:知识库[里中]?的?(?:关于)?|knowledge base)";
 }
 
 pub(super) fn is_read_from(before: &str) -> bool {
     READS_FROM.is_match(before)
-}
-
-patterns! { pattern:
-    KNOWLEDGE = "(?:结合|参考|根据|基于|查|用|from |using |with )?(?:the |our |my )?(?:知识库[里中]?的?(?:关于)?|knowledge base)";
 }
 
 impl Request {

@@ -17,6 +17,7 @@ patterns! { caseless:
     HEAD = format!(r"^(?:[^的]{{0,8}}[看用]的|(?:[0-9{NUMERALS}百到至~-]+ ?[页张]纸?|简短|简单|完整|正式|详细|深色|绿色|主题|风格|英文版?|左右|以内)的?|(?:short|quick|simple|detailed|full|dark|green|theme|[a-z0-9-]+[- ](?:slides?|pages?))(?: |$)| )+");
     GENERIC = format!(r"^(?:(?:会议|汇报|项目|工作|meeting |project )?(?:{DOCUMENT})|汇报|流程|架构)?$");
     NAMES_THE_CHAT = r"^(?:这|那|上面|以上|今天|昨天|刚才|本周|群|我们|咱们|大家|它)|聊|讨论|消息|^(?:boss|team|board|chat|thread|discussion|meeting|exec|client)";
+    NAMES_A_DOCUMENT = format!("(?:{DOCUMENT})$");
 }
 
 fn given_in(text: &str) -> Option<String> {
@@ -27,9 +28,6 @@ fn given_in(text: &str) -> Option<String> {
 /// Whether the title was pieced together from the request, which neither gives it outright nor
 /// names a document so, as 整理成会员上线方案 does.
 pub(super) fn is_inferred(text: &str, title: &str) -> bool {
-    patterns! { caseless:
-        NAMES_A_DOCUMENT = format!("(?:{DOCUMENT})$");
-    }
     let is_typed = text.to_lowercase().contains(&title.to_lowercase());
     named_in(text).as_deref() == Some(title)
         && given_in(text).is_none()

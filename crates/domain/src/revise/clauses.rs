@@ -31,42 +31,31 @@ patterns! { pattern:
     COURTESY = r"^(?:请|麻烦你?|帮我|帮忙|另外|然后|顺便|并且|还有|把|将|(?:ppt|演示文稿|文档)[的里中]*|please |pls |can you |could you |also |then |and |\s)+|(?:一下|吧|啊|谢谢|好吗|please|thanks|thank you|[\s.!！。~])+$";
     BREAK = r"(?<unbroken>[^，,；。;\n]不是[^，,。；;]+?[，,] ?(?:而|应该)?是)|[，；。;\n]|, ?(?<next>[^0-9 ])|\. (?<sentence>[^0-9])| and (?<verb>delete|remove|move|change|make|use|add|set|cut) ";
     pub(super) NAMES_A_PART = "<slide>|[那这]一?[页节段]";
+    CONDITION = r"如果|要是|万一|假如|假设|除非|的话|\b(?:if|unless|suppose|in case)\b";
+    HOLDS = r"(?:(?:^|部分|[^级类分性区识差])别|不要|不用|不必|不能|不许|先不|暂不|无需)再?(?:把.+?)?[删改换动调移挪去推]|(?:保持|维持)原|不[变动改删]了?$|^(?:而?不是|not) ?\W?[0-9]|\b(?:don.?t|do not|never|no need to) (?:change|delete|remove|drop|cut|touch|move|push|rename)\b|^(?:keep|leave) .+ (?:as is|as it is|alone|unchanged|the same)$|\b(?:stays?|remains?) (?:the same|unchanged)$";
+    TITLES = "^(?:<slide>)?的?(?:标题|题目)<becomes>|^(?:change|set) the title|^re(?:name|title) ";
+    /// What follows a heading's colon is the section's own text, commas and all.
+    HEADED = "^[^，；。;]*(?:节|部分|段|section)[^，；。;]*[:：]";
+    SENTENCE = r"[；。;\n]|\. ";
 }
 
 /// Whether the words set a condition.
 pub(super) fn is_conditional(words: &str) -> bool {
-    patterns! { pattern:
-        CONDITION = r"如果|要是|万一|假如|假设|除非|的话|\b(?:if|unless|suppose|in case)\b";
-    }
     CONDITION.is_match(&folded(words))
 }
 
 /// Whether the clause asks that something be left alone, which doing nothing fulfils.
 pub(super) fn holds_back(clause: &str) -> bool {
-    patterns! { pattern:
-        HOLDS = r"(?:(?:^|部分|[^级类分性区识差])别|不要|不用|不必|不能|不许|先不|暂不|无需)再?(?:把.+?)?[删改换动调移挪去推]|(?:保持|维持)原|不[变动改删]了?$|^(?:而?不是|not) ?\W?[0-9]|\b(?:don.?t|do not|never|no need to) (?:change|delete|remove|drop|cut|touch|move|push|rename)\b|^(?:keep|leave) .+ (?:as is|as it is|alone|unchanged|the same)$|\b(?:stays?|remains?) (?:the same|unchanged)$";
-    }
     !quotes_text(clause) && HOLDS.is_match(clause)
 }
 
 /// Whether the clause's last part is a title or a section's text, and so may say anything.
 pub(super) fn quotes_text(clause: &str) -> bool {
-    patterns! { pattern:
-        TITLES = "^(?:<slide>)?的?(?:标题|题目)<becomes>|^(?:change|set) the title|^re(?:name|title) ";
-    }
     HEADED.is_match(clause) || TITLES.is_match(clause)
-}
-
-patterns! { pattern:
-    /// What follows a heading's colon is the section's own text, commas and all.
-    HEADED = "^[^，；。;]*(?:节|部分|段|section)[^，；。;]*[:：]";
 }
 
 /// A sentence with a condition stays whole, since none of its parts holds alone.
 pub(super) fn clauses(text: &str) -> Vec<String> {
-    patterns! { pattern:
-        SENTENCE = r"[；。;\n]|\. ";
-    }
     let plain = |c: char| match narrow(c) {
         narrow if narrow.is_ascii_alphanumeric() || narrow == ' ' => narrow,
         _ => c,

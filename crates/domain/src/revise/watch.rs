@@ -15,6 +15,11 @@ use crate::language::patterns::{pattern, patterns};
 use crate::language::{excerpt, folded, values};
 use crate::review::Spot;
 
+patterns! { pattern:
+    CHANGES = "改|换|不用|不是|取消|不做|推迟|提前|instead|switch|chang|no longer|replac|cancel|mov(?:e|ing)|push|slip|drop";
+    STILL = r"还是|仍然?[是为]|不变|照旧|维持|改回|\b(?:still|stays|remains|back to)\b";
+}
+
 /// These keep a page within one item of the store, and a watch within one transaction.
 const PAGE_FACTS: usize = 150;
 const FACTS: usize = 10 * PAGE_FACTS;
@@ -64,9 +69,6 @@ impl Correction {
 
 /// Whether these words could be part of a correction. It spares most messages any reading.
 pub fn may_correct(text: &str) -> bool {
-    patterns! { pattern:
-        CHANGES = "改|换|不用|不是|取消|不做|推迟|提前|instead|switch|chang|no longer|replac|cancel|mov(?:e|ing)|push|slip|drop";
-    }
     CHANGES.is_match(&folded(text))
         || extract::may_hand_over(text)
         || !values::scan(text, None).is_empty()
@@ -91,9 +93,6 @@ fn asks(text: &str) -> bool {
 
 /// Whether the message says that the fact's value stands after all.
 fn reaffirms(said: &Message, fact: &Fact) -> bool {
-    patterns! { pattern:
-        STILL = r"还是|仍然?[是为]|不变|照旧|维持|改回|\b(?:still|stays|remains|back to)\b";
-    }
     let plain = folded(&said.text);
     STILL.is_match(&plain)
         && !asks(&plain)

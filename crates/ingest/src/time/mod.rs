@@ -2,7 +2,6 @@
 
 mod stamp;
 
-use std::fmt;
 use std::str::FromStr;
 
 use jiff::civil::{Date, DateTime};
@@ -12,7 +11,8 @@ use crate::error::{Cause, Place, Problem};
 use stamp::Day;
 pub(crate) use stamp::{Stamp, elapsed, from_serial};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum DateOrder {
     Dmy,
     Mdy,
@@ -33,16 +33,6 @@ impl DateOrder {
             Self::Mdy => stamp::date(third, first, second),
             Self::Ymd => stamp::date(first, second, third),
         }
-    }
-}
-
-impl fmt::Display for DateOrder {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Dmy => "dmy",
-            Self::Mdy => "mdy",
-            Self::Ymd => "ymd",
-        })
     }
 }
 
