@@ -2,7 +2,7 @@
 
 use domain::chat::{Incoming, Kind};
 use domain::language::Language;
-use domain::speech::{Recording, Unheard};
+use domain::speech::{Recording, SpeechError};
 
 use crate::chats::{self, KEEP_SPOKEN};
 use crate::context::JobRun;
@@ -15,13 +15,13 @@ use crate::{Error, Result, tasks, traces};
 pub(crate) async fn words_in(
     recogniser: &dyn Recogniser,
     recording: &Recording,
-) -> Result<std::result::Result<String, Unheard>> {
+) -> Result<std::result::Result<String, SpeechError>> {
     match recogniser.recognise(recording).await {
         Ok(words) if words.contains(char::is_alphanumeric) => Ok(Ok(words.trim().to_owned())),
-        Ok(_) => Ok(Err(Unheard::Silent)),
+        Ok(_) => Ok(Err(SpeechError::Silent)),
         Err(Error::Rejected(failure)) => {
             tracing::warn!(failure.detail, "the recogniser refused");
-            Ok(Err(Unheard::NotSetUp))
+            Ok(Err(SpeechError::NotSetUp))
         }
         Err(error) => Err(error),
     }
@@ -58,9 +58,9 @@ pub(crate) async fn listen(run: &JobRun<'_>, message: &Incoming) -> Result<()> {
 async fn transcribe(
     run: &JobRun<'_>,
     message: &Incoming,
-) -> Result<std::result::Result<String, Unheard>> {
+) -> Result<std::result::Result<String, SpeechError>> {
     let (Some(office), Some(key)) = (run.services.office.as_deref(), &message.sound) else {
-        return Ok(Err(Unheard::Unfetched));
+        return Ok(Err(SpeechError::Unfetched));
     };
     match office.recording(&message.place.message_id, key).await? {
         Ok(recording) => match &run.services.recogniser {

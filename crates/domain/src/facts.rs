@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::Message;
-use crate::language::values::{self, ValueKind};
+use crate::language::values::{self, Value, ValueKind};
 use crate::limits::VALUE_CHARS;
 
 pub const BRIEF_VERSION: u32 = 1;
@@ -17,7 +17,7 @@ pub type FactId = String;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Brief {
     pub version: u32,
-    /// What the talk is about, in a few of its own words.
+    /// What the chat is about, in a few of its own words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
     pub facts: Vec<Fact>,
@@ -213,7 +213,7 @@ impl Brief {
         self.questions.iter().filter(|question| !question.facts.is_empty())
     }
 
-    /// The fact that stands in this one's place now, if any does.
+    /// The fact itself or, if it was superseded, its latest replacement.
     pub(crate) fn standing<'a>(&'a self, fact: &'a Fact) -> Option<&'a Fact> {
         let next = |old: &&Fact| self.listed().find(|new| new.supersedes.contains(&old.id));
         let line = std::iter::successors(Some(fact), next).take(self.facts.len());
@@ -286,6 +286,12 @@ impl Fact {
         self.normalized.as_deref()?.parse().ok()
     }
 
+    /// Whether `value`, as read from `text`, is this fact's.
+    pub(crate) fn is_stated_by(&self, text: &str, value: &Value) -> bool {
+        self.value == text[value.span.clone()]
+            || self.normalized.is_some() && self.normalized == value.normalized
+    }
+
     pub(crate) fn is_quantity(&self) -> bool {
         matches!(self.kind, Kind::Date | Kind::Amount | Kind::Metric)
     }
@@ -295,7 +301,7 @@ impl Fact {
         self.formula.is_some() || self.restates.is_some()
     }
 
-    /// The start of another spelling of it.
+    /// A copy that is marked as another spelling of this fact.
     pub(crate) fn restated(&self) -> Self {
         Self {
             restates: Some(self.id.clone()),
@@ -314,6 +320,12 @@ impl Fact {
     /// Who stated the value.
     pub fn speaker(&self) -> &str {
         self.sources.first().map_or("", |source| &source.sender)
+    }
+}
+
+impl Question {
+    pub(crate) fn new(text: &str, facts: Vec<FactId>) -> Self {
+        Self { text: text.to_owned(), facts, decider: None, sources: Vec::new() }
     }
 }
 

@@ -5,7 +5,7 @@ use larkpilot_domain::personal_command::{
     Context, Flaw, PersonalCommand, ScheduledAction, TABLE, When, names_person,
 };
 use larkpilot_domain::personal_drafts::{Period, Reader};
-use larkpilot_domain::triage::Role;
+use larkpilot_domain::triage::SenderRole;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -67,9 +67,12 @@ fn a_person_can_be_named_in_plain_words() {
         (&unlisted, PersonalCommand::Unlist(them())),
         (
             &["My manager is Oliver", "我的上级是Oliver Chen"],
-            PersonalCommand::Role(them(), Role::Superior),
+            PersonalCommand::Role(them(), SenderRole::Superior),
         ),
-        (&["my client is priya.", "我的客户是张三"], PersonalCommand::Role(them(), Role::Vip)),
+        (
+            &["my client is priya.", "我的客户是张三"],
+            PersonalCommand::Role(them(), SenderRole::Vip),
+        ),
     ] {
         texts.iter().for_each(|text| assert_eq!(read(text), Ok(order.clone()), "{text}"));
     }

@@ -2,7 +2,6 @@
 //! source on that page into a material.
 
 mod archive;
-mod draft;
 mod edit;
 mod error;
 mod fields;
@@ -14,6 +13,7 @@ mod material;
 mod pasted;
 mod people;
 mod quotes;
+mod raw;
 mod table;
 mod template;
 mod time;
@@ -53,7 +53,7 @@ pub fn read_chat(path: &Path, options: &Options) -> Result<History, ChatFileErro
 fn read(path: &Path, options: &Options) -> Result<History, Problem> {
     let mut bytes = file::load(path)?;
     let mut extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if bytes.starts_with(b"PK\x03\x04") {
+    if bytes.starts_with(archive::SIGNATURE) {
         match unpack::chat(&bytes)? {
             Some(chat) => (bytes, extension) = (chat, String::new()),
             None => {
@@ -67,7 +67,7 @@ fn read(path: &Path, options: &Options) -> Result<History, Problem> {
 }
 
 /// The content picks the format. The extension only keeps a broken file from passing as pasted text.
-fn read_input(input: &Input, extension: &str) -> Result<draft::Drafts, Problem> {
+fn read_input(input: &Input, extension: &str) -> Result<raw::RawChat, Problem> {
     match (formats::of(input), extension) {
         (Some(format), _) => format.read(input),
         (None, _) if matches!(input, Input::Workbook { .. }) => Err(Cause::NoHeader.into()),

@@ -6,7 +6,7 @@ use domain::chat::{Message, Place};
 use domain::conversation::relevant;
 use domain::language::folded;
 use domain::limits::SOURCES;
-use domain::material::{Excerpt, Locator, Material, Matter, Offered, Part};
+use domain::material::{Excerpt, GivenSource, Locator, Material, MaterialPart, PartBody};
 use domain::notice::Notice;
 use domain::task::{Group, Task};
 use futures_util::future::try_join_all;
@@ -78,9 +78,11 @@ pub(super) fn material(
     name: String,
     url: Option<String>,
     lines: impl Iterator<Item = String>,
-) -> Offered {
-    let part =
-        |(line, number)| Part { at: Locator::Block { number, id: None }, body: Matter::Text(line) };
+) -> GivenSource {
+    let part = |(line, number)| MaterialPart {
+        at: Locator::Block { number, id: None },
+        body: PartBody::Text(line),
+    };
     Material { name, url, parts: lines.zip(1..).map(part).collect() }.into()
 }
 
@@ -179,7 +181,7 @@ async fn stored_sources(
     tasks: &[Task],
     first: Option<DateTime>,
     origins: &mut Origins,
-) -> Result<Vec<Offered>> {
+) -> Result<Vec<GivenSource>> {
     let (services, mut sources) = (run.services, Vec::new());
     for task in tasks.iter().filter(|task| !task.versions.is_empty()).take(DELIVERABLES) {
         let shelf = Shelf::of(services, task);

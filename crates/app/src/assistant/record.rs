@@ -7,7 +7,7 @@ use domain::conversation::Entry;
 use domain::draft::Corpus;
 use domain::facts::Source;
 use domain::job::Opening;
-use domain::material::Offered;
+use domain::material::GivenSource;
 use domain::request::Window;
 use domain::task::Task;
 use jiff::civil::DateTime;
@@ -76,7 +76,7 @@ pub(super) async fn record_if_behind(run: &JobRun<'_>, reading: &Reading) -> Res
 pub(super) async fn older_record(
     run: &JobRun<'_>,
     first: Option<DateTime>,
-) -> Result<(Option<Offered>, Origins)> {
+) -> Result<(Option<GivenSource>, Origins)> {
     let (chat_id, language) = (&run.task.place.chat_id, run.language());
     let is_older = |source: &Source| first.is_none() || source.time < first;
     let mut record = Records(&run.services.db).entries(chat_id).await?;

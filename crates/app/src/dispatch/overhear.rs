@@ -4,7 +4,7 @@ use crate::focus;
 use crate::memory::Arriving;
 use domain::chat::{Incoming, Kind, Place};
 use domain::guard::injection::{Verdict, screen};
-use domain::intent::{self, Wish};
+use domain::intent::{self, ImpliedRequest};
 use domain::language::excerpt;
 use domain::request::Request;
 use domain::revise::may_correct;
@@ -74,7 +74,7 @@ async fn watch_for_writeups(
     let so_far = talk.iter().position(|heard| heard.id == message.place.message_id);
     let so_far = &talk[..so_far.map_or(0, |at| at + 1)];
     writes.extend(writeups::hear_corrections(bot, chat_id, so_far, parent).await?);
-    let Some(wish) = intent::judge(&as_messages(&talk)).wish else { return Ok(writes) };
+    let Some(wish) = intent::judge(&as_messages(&talk)).request else { return Ok(writes) };
     let voiced = talk[wish.message];
     let id = task_id(&voiced.id);
     if Tasks(&bot.db).get(&id).await?.is_some() {
@@ -89,8 +89,8 @@ async fn watch_for_writeups(
         return Ok(writes);
     }
     let place = Place { message_id: voiced.id.clone(), ..message.place.clone() };
-    let mut request = Request::overheard(&voiced.text);
-    request.dress(room.template.as_ref());
+    let mut request = Request::implied(&voiced.text);
+    request.apply_template(room.template.as_ref());
     let task = Task {
         stops_at_plan: room.approves_outlines,
         ..bot
@@ -121,7 +121,7 @@ pub(super) async fn live_offers(bot: &Bot, room: &ChatSettings) -> Result<Vec<Ta
 }
 
 /// Whether an earlier task leaves nothing to offer for this wish.
-fn covers(earlier: &Task, wish: &Wish, voiced: &RecentMessage) -> bool {
+fn covers(earlier: &Task, wish: &ImpliedRequest, voiced: &RecentMessage) -> bool {
     if earlier.state == State::Noticed {
         return earlier.place.thread_id == voiced.thread_id;
     }

@@ -41,7 +41,7 @@ pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
             Deliverable::ALL.into_iter().filter(|made| deliverables.contains(made)).collect();
     }
     let room = Chats(db).settings(turn.chat_id()).await?;
-    request.dress(room.template.as_ref());
+    request.apply_template(room.template.as_ref());
     let itself = turn.is_a_source().then(|| message.place.message_id.clone());
     let quoted: Vec<_> = itself.into_iter().chain(turn.quotes.clone()).collect();
     if let Some(answered) = answer_pending(turn, &request, &quoted).await? {
@@ -55,7 +55,7 @@ pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
     let linked = turn.is_a_source() || links_in(&message.text).next().is_some();
     let asked = &task.request;
     let sourced = linked || asked.earlier_work().is_some() || !asked.extras.links.is_empty();
-    let alone = (sourced && !asked.wants_talk_too()) || asked.extras.stands_alone();
+    let alone = (sourced && !asked.wants_chat_too()) || asked.extras.stands_alone();
     let anew = linked || pasted || asked.window.is_some() || asked.extras.needs_new_reading();
     match turn.answers.as_ref().filter(delivered) {
         Some(earlier) if !anew => task = task.following(earlier),
@@ -71,7 +71,7 @@ pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
     task.private = message.private;
     task = turn.bot.defaults.on(task);
     // Again, since a task that follows another has taken that one's.
-    task.request.dress(room.template.as_ref());
+    task.request.apply_template(room.template.as_ref());
     task.stops_at_plan = turn.verb == Verb::Plan || room.approves_outlines;
     if task.sources.inherited.is_none() {
         Skills(db).apply(&mut task).await?;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use domain::language::excerpt;
-use domain::triage::Role;
+use domain::triage::SenderRole;
 
 use crate::card::{Button, Card, Choice, Fields, Op, Part, Tone};
 use crate::chats::Rosters;
@@ -65,7 +65,7 @@ pub(crate) async fn take_answers(caller: &mut Caller<'_>, mut answers: [String; 
     if !contact.is_empty() {
         let names = Rosters(&caller.bot.db).names_around(&*caller.bot.chat, caller.person).await?;
         answers[CONTACT] = names.get(&contact).cloned().unwrap_or_default();
-        caller.profile.circle.roles.entry(contact).or_insert(Role::Vip);
+        caller.profile.circle.roles.entry(contact).or_insert(SenderRole::Vip);
     }
     let given = answers.iter().enumerate().filter(|(_, answer)| !answer.is_empty());
     let notes: Vec<_> =

@@ -7,7 +7,7 @@ use domain::guard::rules::Risk;
 use domain::language::{Language, excerpt};
 use domain::limits::LINKS;
 use domain::link::{Link, Target};
-use domain::material::{Locator, Matter};
+use domain::material::{Locator, PartBody};
 use domain::personal_drafts::Section;
 use domain::tools::{ApprovalState, Change, Difference, Fault, Line};
 use serde_json::json;
@@ -105,7 +105,7 @@ pub(super) async fn minutes_records(
         let (Some(office), Some(token)) = (run.services.office.as_deref(), token) else { break };
         let Ok(minutes) = office.read(&link, &token, None).await? else { continue };
         for part in minutes.parts {
-            if let (Locator::Spoken { speaker, .. }, Matter::Text(words)) = (part.at, part.body)
+            if let (Locator::Spoken { speaker, .. }, PartBody::Text(words)) = (part.at, part.body)
                 && speaker == name
             {
                 let (text, url) = (excerpt(&redact(&words), RECORD_CHARS), Some(link.url.clone()));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use domain::job::Mark;
 use domain::limits::PEOPLE;
-use domain::triage::Role;
+use domain::triage::SenderRole;
 
 use super::{held, sessions};
 use crate::Result;
@@ -19,7 +19,7 @@ const SHIFT: (f32, f32) = (0.1, 0.2);
 pub(crate) async fn rank(
     caller: &mut Caller<'_>,
     people: Vec<String>,
-    role: Option<Role>,
+    role: Option<SenderRole>,
 ) -> Result<()> {
     let mut circle = caller.profile.circle.clone();
     match role {
@@ -49,7 +49,7 @@ pub(crate) async fn unlist(caller: &mut Caller<'_>, people: &[String]) -> Result
 pub(crate) async fn list_people(caller: &mut Caller<'_>) -> Result<()> {
     let (profile, language) = (&caller.profile, caller.language());
     let mut roles: BTreeMap<_, _> =
-        profile.standing.superior.iter().map(|id| (id, &Role::Superior)).collect();
+        profile.standing.superior.iter().map(|id| (id, &SenderRole::Superior)).collect();
     roles.extend(&profile.circle.roles);
     let mut people = profile.circle.people();
     people.extend(roles.keys());

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use domain::job::{Shown, StepJob};
 use domain::language::{excerpt, folded};
 use domain::task::Task;
-use domain::triage::Role;
+use domain::triage::SenderRole;
 
 use super::alerts;
 use super::cards::{Cards, Recovery};
@@ -103,7 +103,7 @@ pub(super) async fn brief_groups(caller: &mut Caller<'_>) -> Result<()> {
     let (Some(session), db) = (&caller.profile.session, &caller.bot.db) else { return Ok(()) };
     let mut circle = caller.profile.circle.clone();
     if let Some(superior) = caller.profile.standing.superior.clone() {
-        circle.roles.entry(superior).or_insert(Role::Superior);
+        circle.roles.entry(superior).or_insert(SenderRole::Superior);
     }
     let mut contacts: BTreeMap<String, u32> = BTreeMap::new();
     for group in &session.groups {

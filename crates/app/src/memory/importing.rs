@@ -5,7 +5,7 @@ use domain::guard::personal::{redact, redact_but_contacts};
 use domain::language::excerpt;
 use domain::limits::LINKS;
 use domain::link::Target;
-use domain::material::{Material, Matter, Offered, Unreadable};
+use domain::material::{GivenSource, Material, PartBody, Unreadable};
 use domain::memory::passages_of;
 use domain::notice::Notice;
 use domain::request::Window;
@@ -23,7 +23,7 @@ use crate::{Error, Result, hash};
 const TITLE_CHARS: usize = 40;
 
 /// The uploads, or else the words, of the message that was replied to.
-async fn quoted(run: &JobRun<'_>, pointer: &Pointer) -> Result<Vec<Offered>> {
+async fn quoted(run: &JobRun<'_>, pointer: &Pointer) -> Result<Vec<GivenSource>> {
     let (task, services) = (run.task, run.services);
     let chat_id = match task.private {
         true => Profiles(&services.db).get(&task.owner).await?.0.private_chat.unwrap_or_default(),
@@ -48,13 +48,13 @@ async fn quoted(run: &JobRun<'_>, pointer: &Pointer) -> Result<Vec<Offered>> {
                 Ok(bytes) => services.reader.read(&name, bytes).await,
                 Err(why) => Err(why),
             };
-            offered.push(Offered::new(name, read));
+            offered.push(GivenSource::new(name, read));
         }
     }
     Ok(offered)
 }
 
-async fn linked(run: &JobRun<'_>, pointer: &Pointer) -> Result<Vec<Offered>> {
+async fn linked(run: &JobRun<'_>, pointer: &Pointer) -> Result<Vec<GivenSource>> {
     let mut offered = Vec::new();
     for (at, link) in pointer.links.iter().enumerate() {
         let read = match (run.services.office.as_deref(), link.target) {
@@ -65,7 +65,7 @@ async fn linked(run: &JobRun<'_>, pointer: &Pointer) -> Result<Vec<Offered>> {
                 None => Err(Unreadable::NeedsLogin),
             },
         };
-        offered.push(Offered::new(link.url.clone(), read));
+        offered.push(GivenSource::new(link.url.clone(), read));
     }
     Ok(offered)
 }
@@ -86,13 +86,13 @@ pub(crate) async fn import(run: &JobRun<'_>, text: &str) -> Result<()> {
         let lines =
             body.map(|line| format!("{line}{}", if line.starts_with('|') { "\n" } else { "\n\n" }));
         let read = run.services.reader.read("pasted.md", String::from_iter(lines).into()).await;
-        offered.push(Offered::new(
+        offered.push(GivenSource::new(
             title,
             read.map(|material| Material { name: title.to_owned(), ..material }),
         ));
     }
     let mut lines = Vec::new();
-    for Offered { name, read, .. } in offered {
+    for GivenSource { name, read, .. } in offered {
         match read {
             Ok(material) => lines.extend(take_in(run, material).await?),
             Err(reason) => {
@@ -133,7 +133,9 @@ async fn take_in(run: &JobRun<'_>, mut material: Material) -> Result<Vec<String>
             .then(|| Notice::SourceUnread { name: name.clone(), reason: Unreadable::Empty }),
     ];
     let omissions = material.parts.iter().filter_map(|part| match part.body {
-        Matter::Omitted(omission) => Some(Notice::SourceOmission { name: name.clone(), omission }),
+        PartBody::Omitted(omission) => {
+            Some(Notice::SourceOmission { name: name.clone(), omission })
+        }
         _ => None,
     });
     let notices: Vec<_> = notices.into_iter().flatten().chain(omissions).collect();

@@ -40,7 +40,7 @@ impl Skills<'_> {
         let skills = self.of(task.scope()).await?.0.skills;
         let fitting = skills.iter().filter_map(|skill| Some((skill.fit(&task.request)?, skill)));
         if let Some((_, skill)) = fitting.max_by(|(a, _), (b, _)| a.total_cmp(b)) {
-            skill.teach(task);
+            skill.apply_to(task);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use domain::chat::Incoming;
 use domain::language::Language;
 use domain::task::Group;
-use domain::triage::{Role, Setting};
+use domain::triage::{MessageContext, SenderRole};
 use serde::{Deserialize, Serialize};
 
 /// In a group this small, or after this many exchanges, a sender is a peer.
@@ -32,12 +32,12 @@ impl FocusState {
         sent_at <= self.until && (!self.ended || sent_at >= self.from)
     }
 
-    pub fn setting(&self, person: &String, message: &Incoming) -> Setting<'_> {
+    pub fn setting(&self, person: &String, message: &Incoming) -> MessageContext<'_> {
         let sender = &message.sender_id;
         let contacts = self.contacts.get(sender).copied();
         let is_close = self.members <= TEAM || contacts >= Some(ACQUAINTED);
-        let usual = if is_close { Role::Peer } else { Role::Occasional };
-        Setting {
+        let usual = if is_close { SenderRole::Peer } else { SenderRole::Occasional };
+        MessageContext {
             role: self.circle.roles.get(sender).copied().unwrap_or(usual),
             direct: self.members == 2,
             members: self.members,
@@ -56,7 +56,7 @@ impl FocusState {
 #[serde(default)]
 pub(crate) struct Contacts {
     pub whitelist: BTreeSet<String>,
-    pub roles: BTreeMap<String, Role>,
+    pub roles: BTreeMap<String, SenderRole>,
     /// From their feedback.
     pub shifts: BTreeMap<String, f32>,
 }

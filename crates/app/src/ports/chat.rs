@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use async_trait::async_trait;
 use domain::chat::{Message, Place};
-use domain::material::Offered;
+use domain::material::GivenSource;
 use domain::request::Window;
 use domain::task::{Cause, Group};
 use jiff::civil::DateTime;
@@ -72,7 +72,7 @@ pub struct History {
     /// The names of the files that came with the request, which [`Chat::file`] gives.
     pub files: Vec<String>,
     /// Files and documents that go with the talk.
-    pub sources: Vec<Offered>,
+    pub sources: Vec<GivenSource>,
     /// For a position in `sources`: the message that carried the file, or the person who imported it.
     pub brought: Vec<(usize, String)>,
 }

@@ -2,7 +2,7 @@
 
 use crate::rate;
 use domain::limits::REQUESTS_PER_MINUTE;
-use domain::speech::{Recording, Unheard};
+use domain::speech::{Recording, SpeechError};
 
 use super::Site;
 use super::sessions::Visitor;
@@ -10,7 +10,7 @@ use crate::{Result, voice};
 
 pub enum Dictated {
     Words(String),
-    Unheard(Unheard),
+    Unheard(SpeechError),
     TooOften,
 }
 

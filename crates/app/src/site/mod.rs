@@ -147,7 +147,7 @@ impl Site {
             stops_at_plan: room.approves_outlines,
             ..self.defaults.on(Task::new(id, visitor.id.clone(), place, Request::parse(&text), now))
         };
-        task.request.dress(room.template.as_ref());
+        task.request.apply_template(room.template.as_ref());
         task.sources.point(&visitor.id, typed, &[]);
         crate::memory::Skills(&self.db).apply(&mut task).await?;
         Tasks(&self.db).open(&task).await?;
@@ -179,7 +179,7 @@ impl Site {
         let mut task = self.defaults.on(task);
         // What was said since the reading may have replaced a value.
         task.sources.until = Some(self.db.now());
-        task.request.dress(Chats(&self.db).settings(group).await?.template.as_ref());
+        task.request.apply_template(Chats(&self.db).settings(group).await?.template.as_ref());
         attach_drafts(&*self.blobs, &mut task, drafts).await?;
         Tasks(&self.db).open(&task).await?;
         Ok(Tasks(&self.db).get(&task.id).await?.map(Ok))

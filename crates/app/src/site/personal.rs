@@ -6,7 +6,7 @@ use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::personal_command::{Flaw, PersonalCommand};
 use domain::personal_drafts::{Clarity, Tone};
-use domain::triage::{Level, Role, Scores};
+use domain::triage::{Level, Scores, SenderRole};
 
 use super::sessions::Visitor;
 use super::{Answer, Site};
@@ -69,7 +69,7 @@ views! {
         name: String,
         whitelisted: bool,
         #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
-        role: Option<Role>,
+        role: Option<SenderRole>,
     }
 
     pub struct Drafts {

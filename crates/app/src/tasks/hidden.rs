@@ -5,7 +5,7 @@ use domain::content::look::Unfit;
 use domain::job::{Opening, StepJob};
 use domain::language::Language;
 use domain::request::Request;
-use domain::speech::Unheard;
+use domain::speech::SpeechError;
 use domain::task::{Event, Task};
 use domain::tools::ApprovalNews;
 
@@ -45,7 +45,7 @@ pub(super) fn apology(task: &Task, event: &Event, now: i64) -> Option<Write> {
         return None;
     };
     let text = match task.job.as_deref() {
-        Some(StepJob::Listen(_)) => Reply::Unheard(Unheard::Unavailable).words(language),
+        Some(StepJob::Listen(_)) => Reply::Unheard(SpeechError::Unavailable).words(language),
         Some(StepJob::AdoptTemplate) => Reply::Unfit(Unfit::Unfetched).words(language),
         Some(StepJob::Arbitrate(mark)) => {
             let job = Job::Settle { stamp: mark.stamp, person: task.owner.clone(), level: None };

@@ -3,7 +3,7 @@
 
 use domain::chat::Place;
 use domain::guard::personal::redact;
-use domain::guard::rules::{Leave, Risk};
+use domain::guard::rules::{Clearance, Risk};
 use domain::job::StepJob;
 use domain::language::Language;
 use domain::tools::{ApprovalNews, ApprovalState, Call, Change, Finding, ToolRequest, Topic};
@@ -100,7 +100,7 @@ pub(super) async fn propose(
     spec: &Spec,
     (call, can_go_on, more): (Call, bool, bool),
     change: &Change,
-    leave: Leave,
+    leave: Clearance,
 ) -> Result<()> {
     let (task, now, mut shown) =
         (run.task, run.now(), Change { plan: ().into(), ..change.clone() });
@@ -111,9 +111,9 @@ pub(super) async fn propose(
         at: now,
         request_id: request.id.clone(),
         state: match leave {
-            Leave::Run => ApprovalState::Approved,
-            Leave::Ask => ApprovalState::Waiting,
-            Leave::Show | Leave::Deny => ApprovalState::Shown,
+            Clearance::Run => ApprovalState::Approved,
+            Clearance::Ask => ApprovalState::Waiting,
+            Clearance::Show | Clearance::Deny => ApprovalState::Shown,
         },
         title: spec.title[run.language() as usize].clone(),
         risk: spec.risk,

@@ -8,7 +8,7 @@ use domain::memory::notes;
 use domain::personal_command;
 use domain::personal_command::{Flaw, HelpGroup, ScheduledAction, When};
 use domain::personal_drafts::{Aspect, Clarity, Element, Period, Reader, Section, Tone};
-use domain::triage::{Level, Lines, Reason, Role, Triage};
+use domain::triage::{Level, Reason, SenderRole, Thresholds, Triage};
 use jiff::civil::Date;
 
 use super::worded;
@@ -32,7 +32,7 @@ pub enum FocusText<'a> {
     /// With whether a model chose the level.
     Reasons(&'a [Reason], bool),
     Scores(&'a Triage),
-    Lines(Lines),
+    Lines(Thresholds),
     Level(Level),
     AlertTitle(Level, &'a str),
     Wordless,
@@ -79,7 +79,7 @@ pub enum FocusText<'a> {
     PeopleTitle,
     Rank {
         whitelisted: bool,
-        role: Option<Role>,
+        role: Option<SenderRole>,
     },
     PeopleNote {
         none: bool,

@@ -32,7 +32,7 @@ async fn consider(step: &Step<'_>) -> Result<Option<Suggestion>> {
     let recent = Chats(&step.services.db).recent(&place.chat_id).await?;
     let talk = recent.within(place.thread_id.as_ref());
     let messages = as_messages(&talk);
-    let Some(mut wish) = intent::judge(&messages).wish else { return Ok(None) };
+    let Some(mut wish) = intent::judge(&messages).request else { return Ok(None) };
     let mut assessment: Option<Assessment> = None;
     if let Some(guard) = &step.services.guard {
         let question = prompts::intent(&step.task.request, &messages)?;
@@ -48,8 +48,8 @@ async fn consider(step: &Step<'_>) -> Result<Option<Suggestion>> {
     if !named.is_empty() && named.iter().all(|form| wish.deliverables.contains(form)) {
         wish.deliverables = named;
     }
-    let mut request = Request::overheard(&heard.text);
-    request.dress(step.task.request.theme.look());
+    let mut request = Request::implied(&heard.text);
+    request.apply_template(step.task.request.theme.look());
     let voiced = (heard.id != place.message_id).then(|| (heard.id.clone(), Box::new(request)));
     let suggestion = Suggestion::new(heard.sender_id.clone(), wish, assessment);
     Ok(suggestion.map(|suggestion| Suggestion { voiced, ..suggestion }))

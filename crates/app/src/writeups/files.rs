@@ -5,7 +5,7 @@ use std::path::Path;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use domain::limits::{PICTURE_BYTES, SOURCES};
-use domain::material::{Material, Offered, Pictures, Unreadable};
+use domain::material::{GivenSource, Material, Pictures, Unreadable};
 use domain::task::{Cause, Failure};
 use futures_util::future::try_join_all;
 
@@ -35,7 +35,7 @@ pub(super) async fn read_files(step: &Step<'_>, history: &mut History) -> Result
                 .await?
                 .sharing_cells(&mut cells)
         } else {
-            Offered::unread(name, Unreadable::TooMany)
+            GivenSource::unread(name, Unreadable::TooMany)
         });
     }
     Ok(())
@@ -47,33 +47,33 @@ pub(super) async fn read_file(
     name: &str,
     bytes: Vec<u8>,
     pointed_at: bool,
-) -> Result<Offered> {
+) -> Result<GivenSource> {
     let guard = step.services.guard.as_ref().filter(|guard| pointed_at && guard.reads_pictures());
     let read = match (picture_kind(&bytes), guard) {
         (Some(_), Some(guard)) => {
             let read = read_picture(step, guard, name, &bytes).await?;
-            return Ok(Offered { transcribed: true, ..Offered::new(name, read) });
+            return Ok(GivenSource { transcribed: true, ..GivenSource::new(name, read) });
         }
         (Some(_), None) => Err(Unreadable::Picture),
         (None, Some(guard)) => match step.services.reader.read(name, bytes.clone()).await {
             read if Pictures::are_in(&read) => {
-                return with_pictures(step, guard, Offered::new(name, read), bytes).await;
+                return with_pictures(step, guard, GivenSource::new(name, read), bytes).await;
             }
             read => read,
         },
         (None, None) => step.services.reader.read(name, bytes).await,
     };
     let is_unfit = guard.is_some() && read == Err(Unreadable::Picture);
-    Ok(Offered::new(name, if is_unfit { Err(Unreadable::PictureUnfit) } else { read }))
+    Ok(GivenSource::new(name, if is_unfit { Err(Unreadable::PictureUnfit) } else { read }))
 }
 
 /// The file as it was, if no picture in it gives any words.
 async fn with_pictures(
     step: &Step<'_>,
     guard: &Guard,
-    file: Offered,
+    file: GivenSource,
     bytes: Vec<u8>,
-) -> Result<Offered> {
+) -> Result<GivenSource> {
     let Ok(pictures) = step.services.reader.pictures(bytes).await else { return Ok(file) };
     let blank = || Material { name: file.name.clone(), url: None, parts: Vec::new() };
     let mut material = file.read.clone().unwrap_or_else(|_| blank());
@@ -89,7 +89,7 @@ async fn with_pictures(
         }
     }
     material.settle_pictures(all_read);
-    Ok(if transcribed { Offered { read: Ok(material), transcribed, ..file } } else { file })
+    Ok(if transcribed { GivenSource { read: Ok(material), transcribed, ..file } } else { file })
 }
 
 async fn read_picture(

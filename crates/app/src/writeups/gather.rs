@@ -6,7 +6,7 @@ use domain::chat::{Message, Place};
 use domain::facts::Brief;
 use domain::guard::injection::{Verdict, screen};
 use domain::notice::Notice;
-use domain::revise::without_wishes;
+use domain::revise::without_format_requests;
 use domain::task::{Basis, Cause, Event, Gap};
 
 use super::artifacts::{Artifacts, Chunk, GATHERED, PLAN, Pack, Slot};
@@ -69,7 +69,7 @@ async fn history(step: &Step<'_>, until: i64) -> Result<History> {
             id: format!("addition-{}", at + 1),
             sender: names.get(&addition.by).cloned().unwrap_or_else(unnamed),
             time: chat.wall_clock(addition.at),
-            text: without_wishes(&addition.text),
+            text: without_format_requests(&addition.text),
             reply_to: None,
         });
     }

@@ -64,7 +64,11 @@ async fn hear(
         }
     }
     let names = Rosters(&run.services.db).stored(task.source_chat()).await?.names;
-    Ok(watch.hear(&messages, first_new, &names.values().map(String::as_str).collect::<Vec<_>>()))
+    Ok(watch.corrections_in(
+        &messages,
+        first_new,
+        &names.values().map(String::as_str).collect::<Vec<_>>(),
+    ))
 }
 
 async fn tell(

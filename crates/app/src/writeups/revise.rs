@@ -5,7 +5,7 @@ use domain::edit::Op;
 use domain::facts::Source;
 use domain::language::excerpt;
 use domain::notice::Notice;
-use domain::revise::{Reviser, Understood, carry, merge};
+use domain::revise::{ParsedInstruction, Reviser, carry, merge};
 use domain::task::{Addition, Cause, Change, Occasion, Taken};
 
 use super::artifacts::{Edited, Edition, FINAL, Final, GATHERED, Planned, Revised};
@@ -119,7 +119,7 @@ pub(super) async fn revised(
 async fn carry_out(step: &Step<'_>, reviser: &mut Reviser<'_>, said: &Addition) -> Result<()> {
     let (id, mut clauses) = (format!("{}{}", Source::INSTRUCTION, said.at), 0);
     let whole = decisions::said_by(&step.shelf(), &said.by, said.at, id, said.text.clone()).await?;
-    let Understood { edits, rest, .. } = reviser.understand(&said.text);
+    let ParsedInstruction { edits, rest, .. } = reviser.understand(&said.text);
     let all = || edits.iter().flat_map(|(_, edits)| edits);
     if step.guard().is_some() && (!rest.is_empty() || !all().all(|edit| edit.is_mechanical())) {
         let pages = all().find(|edit| edit.op == Op::Pages).and_then(|edit| edit.text.parse().ok());

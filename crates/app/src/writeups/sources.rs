@@ -6,7 +6,7 @@ use domain::chat::Message;
 use domain::guard::injection::{Verdict, screen};
 use domain::language::excerpt;
 use domain::limits::{SOURCE_PARTS, SOURCES};
-use domain::material::{Excerpt, Offered, Origin, Unreadable};
+use domain::material::{Excerpt, GivenSource, Origin, Unreadable};
 use domain::notice::Notice;
 use domain::request::{Request, Window};
 use domain::task::Task;
@@ -25,7 +25,7 @@ const NAME_CHARS: usize = 80;
 pub(super) async fn add_sources(
     step: &Step<'_>,
     pack: &mut Pack,
-    sources: Vec<Offered>,
+    sources: Vec<GivenSource>,
 ) -> Result<BTreeMap<usize, String>> {
     let mut names = BTreeMap::new();
     let read = excerpts(step, sources, pack.sources.len(), &mut pack.notices).await?;
@@ -41,7 +41,7 @@ pub(super) async fn add_sources(
 /// Those that have anything to read, each with its position. `before` were read earlier.
 async fn excerpts(
     step: &Step<'_>,
-    sources: Vec<Offered>,
+    sources: Vec<GivenSource>,
     before: usize,
     all_notices: &mut Vec<Notice>,
 ) -> Result<Vec<(usize, Origin, Excerpt)>> {
@@ -51,7 +51,7 @@ async fn excerpts(
     let mut waiting = sources.iter().take(SOURCES).filter(|source| source.read.is_ok()).count();
     let mut left = SOURCE_PARTS * waiting / (before + waiting).max(1);
     for (at, source) in sources.into_iter().enumerate() {
-        let Offered { mut name, read, transcribed, mut abridged } = source.within_limits();
+        let GivenSource { mut name, read, transcribed, mut abridged } = source.within_limits();
         step.services.vault.mask(chat_id, vec![&mut name]).await?;
         let name = excerpt(&name, NAME_CHARS);
         let mut material = match if at < SOURCES { read } else { Err(Unreadable::TooMany) } {
@@ -96,7 +96,7 @@ pub(crate) async fn screened(
     services: &Services,
     task: &Task,
     mut history: History,
-    more: Vec<Offered>,
+    more: Vec<GivenSource>,
     with_sources: bool,
 ) -> Result<(Vec<Message>, Vec<Excerpt>, Vec<Notice>)> {
     // A question keeps the talk beside a link, and its words name no earlier work.

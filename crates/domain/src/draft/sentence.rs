@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use text2num::{Language, replace_numbers_in_text};
-
 use super::facts::{Facts, Stated};
+use super::figures::{self, overlap};
 use super::formula::{self, Verdict};
 use super::line::{Line, Link};
-use super::operands::Tier;
+use super::operands::OperandFinder;
 use super::support::Support;
 use super::{Corpus, Problem, hazard, long};
 use crate::content::{Run, Show, Text};
 use crate::facts::{FactId, Formula, Kind, Status};
-use crate::language::figure::{Figure, Meaning, Number, Unit};
+use crate::language::figure::{Figure, Meaning};
 use crate::language::naming::likeness;
 use crate::language::numerals::{DIGITS, close, decimal, number_in};
 use crate::language::values::Form;
@@ -41,7 +40,7 @@ pub(super) struct Use {
 
 /// What stands around a sentence.
 #[derive(Clone, Copy)]
-pub(super) struct Setting<'s> {
+pub(super) struct SentenceContext<'s> {
     /// The records that its paragraph, list item or row cites.
     pub near: &'s [usize],
     /// A cell's row and column.
@@ -56,7 +55,7 @@ pub(super) struct Binder<'a, 's> {
     corpus: &'a Corpus,
     facts: &'s mut Facts<'a>,
     line: &'s Line,
-    setting: Setting<'s>,
+    context: SentenceContext<'s>,
     /// Of each link, and of all.
     linked: Vec<Vec<usize>>,
     cited: Vec<usize>,
@@ -78,16 +77,12 @@ pub(super) fn subject_around(text: &str, span: &Range<usize>) -> String {
     excerpt(words.trim(), SUBJECT_CHARS)
 }
 
-fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
-    one.start < other.end && other.start < one.end
-}
-
 impl<'a, 's> Binder<'a, 's> {
     pub fn bind(
         corpus: &'a Corpus,
         facts: &'s mut Facts<'a>,
         line: &'s Line,
-        setting: Setting<'s>,
+        context: SentenceContext<'s>,
     ) -> Sentence {
         let (mut linked, mut problems) = (Vec::new(), Vec::new());
         for link in &line.links {
@@ -99,10 +94,11 @@ impl<'a, 's> Binder<'a, 's> {
         if hazard::is_unsafe(&line.text, corpus) {
             problems.push(Problem::new(Fault::Unsafe, ""));
         }
+        let figures = figures::find(line, corpus, facts, &mut problems);
         let (cited, references, uses) = (linked.concat(), Vec::new(), Vec::new());
         let mut binder =
-            Self { corpus, facts, line, setting, linked, cited, references, uses, problems };
-        for figure in binder.figures() {
+            Self { corpus, facts, line, context, linked, cited, references, uses, problems };
+        for figure in figures {
             if let Err(problem) = binder.figure(&figure) {
                 binder.problems.push(problem);
             }
@@ -117,113 +113,23 @@ impl<'a, 's> Binder<'a, 's> {
         }
     }
 
-    /// The figures that can be tied to a fact. Any other digits and number words are checked here.
-    fn figures(&mut self) -> Vec<Figure> {
-        let (corpus, text) = (self.corpus, hazard::without_addresses(&self.line.text));
-        let mut figures = figure::written(&text, corpus.time());
-        // In 262/[260](m4) only the link tells the second number from a code.
-        for link in &self.line.links {
-            if figures.iter().all(|figure| !overlap(&figure.span, &link.span)) {
-                let own = figure::written(&text[link.span.clone()], corpus.time()).into_iter();
-                let moved =
-                    |span: &Range<usize>| span.start + link.span.start..span.end + link.span.start;
-                figures.extend(own.map(|figure| Figure { span: moved(&figure.span), ..figure }));
-            }
-        }
-        figures.sort_by_key(|figure| figure.span.start);
-        let is_read = |start| figures.iter().any(|figure| figure.span.contains(&start));
-        let names = DIGITS
-            .find_iter(&text)
-            .filter(|digits| !is_read(digits.start()))
-            .map(|digits| digits.as_str());
-        let is_known = |number| {
-            let plain = Meaning::Number(Number::plain(number));
-            corpus.knows_name(number)
-                || self.facts.computed(|result| plain.may_be(result, &[])).is_some()
-        };
-        let unknown: Vec<_> =
-            names.filter(|digits| !number_in(digits).is_some_and(is_known)).collect();
-        self.problems
-            .extend(unknown.into_iter().map(|digits| Problem::new(Fault::Unsourced, digits)));
-
-        let converted = replace_numbers_in_text(&text, &Language::english(), 0.0);
-        if converted != text {
-            let spelled = figure::written(&converted, None);
-            let same = |one: &Figure, other: &Figure| {
-                one.number().zip(other.number()).is_some_and(|(a, b)| close(a.size, b.size))
-            };
-            // The "five euros" of "twenty five euros" is no figure.
-            let is_word = |figure: &Figure| {
-                figure.number().is_some()
-                    && text[figure.span.clone()]
-                        .bytes()
-                        .all(|c| c.is_ascii() && !c.is_ascii_digit())
-            };
-            figures.retain(|figure| {
-                !is_word(figure) || spelled.iter().any(|other| same(figure, other))
-            });
-            for figure in spelled.iter().filter(|own| figures.iter().all(|other| !same(own, other)))
-            {
-                let words = &converted[figure.span.clone()];
-                let is_large = figure
-                    .number()
-                    .is_some_and(|number| number.size > 12.0 && number.size.log10().fract() != 0.0);
-                if is_large
-                    && !text.contains(words)
-                    && !corpus.allows(figure, words)
-                    && corpus.holders(figure, words, "").is_empty()
-                {
-                    self.problems.push(Problem::new(Fault::Unsourced, words));
-                }
-            }
-        }
-        self.join_durations(&mut figures);
-        figures
-    }
-
-    /// 1小时8分钟 is one result.
-    fn join_durations(&self, figures: &mut Vec<Figure>) {
-        figures.dedup_by(|next, first| {
-            let computed = |link: &Link| {
-                link.formula.is_some()
-                    && overlap(&link.span, &first.span)
-                    && overlap(&link.span, &next.span)
-            };
-            let (
-                Some(Number { size: large, unit: Unit::Seconds(each), .. }),
-                Some(small @ Number { unit: Unit::Seconds(unit), .. }),
-            ) = (first.number(), next.number())
-            else {
-                return false;
-            };
-            if each <= unit || !self.line.links.iter().any(computed) {
-                return false;
-            }
-            let total = Number { size: large * each / unit + small.size, ..small.clone() };
-            first.value = next.value.clone();
-            first.value.normalized = Some(decimal(total.size));
-            (first.span.end, first.meanings) = (next.span.end, vec![Meaning::Number(total)]);
-            true
-        });
-    }
-
     fn figure(&mut self, figure: &Figure) -> Result<(), Problem> {
         let (line, words) = (self.line, &self.line.text[figure.span.clone()]);
         let own = subject_around(&line.text, &figure.span);
-        let subject = [self.setting.subject, &own].join(" ");
+        let subject = [self.context.subject, &own].join(" ");
         let subject = Some(subject.trim()).filter(|subject| !subject.is_empty()).unwrap_or(words);
         let stated = Stated { figure, words, subject: &excerpt(subject, SUBJECT_CHARS) };
         let link = line.links.iter().position(|link| overlap(&link.span, &figure.span));
         let is_whole_link = link.is_some_and(|at| line.links[at].span.len() <= figure.span.len());
-        let is_grammar = figure.slight
+        let is_grammar = figure.value.slight
             && (COUNTS_OFF
                 .iter()
                 .any(|word| line.text[..figure.span.start].to_lowercase().ends_with(word))
-                || matches!(figure.form, Form::Count | Form::Bare)
+                || matches!(figure.value.form, Form::Count | Form::Bare)
                 || figure.value.normalized.as_deref().and_then(number_in) <= Some(1.0));
         let is_label = is_grammar
-            || figure.form == Form::Month
-            || figure.form == Form::Relative && figure.meanings.is_empty();
+            || figure.value.form == Form::Month
+            || figure.value.form == Form::Relative && figure.meanings.is_empty();
         let fact = match link {
             Some(at) if self.is_result(figure, at) && (!is_grammar || is_whole_link) => {
                 Some(self.computed(&stated, at)?)
@@ -262,15 +168,15 @@ impl<'a, 's> Binder<'a, 's> {
     fn label(&self, stated: &Stated) -> Result<(), Problem> {
         let Stated { figure, words, .. } = *stated;
         let corpus = self.corpus;
-        let is_unknown = figure.form == Form::Month
-            && !self.setting.links_only
+        let is_unknown = figure.value.form == Form::Month
+            && !self.context.links_only
             && !corpus.is_timestamp(figure)
             && !corpus.allows(figure, words)
             && corpus.holders(figure, words, "").is_empty();
         if is_unknown { Err(Problem::new(Fault::Doubtful, words)) } else { Ok(()) }
     }
 
-    /// `Some(None)` where the records bear it out, and it is no fact.
+    /// `Some(None)` where the records support it, but it is no fact.
     #[allow(clippy::option_option)]
     fn supported(&mut self, stated: &Stated, records: &[usize]) -> Option<Option<FactId>> {
         Some(match self.corpus.support_in(stated.figure, stated.words, records)? {
@@ -301,11 +207,11 @@ impl<'a, 's> Binder<'a, 's> {
 
     fn unlinked(&mut self, stated: &Stated) -> Result<Option<FactId>, Problem> {
         let (corpus, Stated { figure, words, subject }) = (self.corpus, *stated);
-        let near = [&self.cited[..], self.setting.near].concat();
+        let near = [&self.cited[..], self.context.near].concat();
         if let Some(fact) = self.supported(stated, &near) {
             return Ok(fact);
-        } else if self.setting.links_only
-            || figure.form == Form::Relative
+        } else if self.context.links_only
+            || figure.value.form == Form::Relative
             || self.is_count_or_year(figure)
         {
             return Ok(None);
@@ -354,13 +260,13 @@ impl<'a, 's> Binder<'a, 's> {
     fn is_count_or_year(&self, figure: &Figure) -> bool {
         figure.number().filter(|number| close(number.scale, 1.0)).is_some_and(|number| {
             let is_count =
-                self.setting.counts.iter().any(|count| close(*count as f64, number.size));
+                self.context.counts.iter().any(|count| close(*count as f64, number.size));
             let is_year =
                 (1990.0..2100.0).contains(&number.size) && self.corpus.knows_name(number.size);
-            let is_rank = figure.form == Form::Bare
+            let is_rank = figure.value.form == Form::Bare
                 && number.size.fract() == 0.0
                 && (0.0..=12.0).contains(&number.size);
-            matches!(figure.form, Form::Count | Form::Bare)
+            matches!(figure.value.form, Form::Count | Form::Bare)
                 && (is_count || is_rank || is_year && number.is_bare())
         })
     }
@@ -370,7 +276,7 @@ impl<'a, 's> Binder<'a, 's> {
         let Link { span, formula: Some(_), .. } = &self.line.links[link] else { return false };
         let mut inside = figure::written(&self.line.text, self.corpus.time());
         inside.retain(|own| {
-            overlap(span, &own.span) && (own.number().is_some() || own.form == Form::Day)
+            overlap(span, &own.span) && (own.number().is_some() || own.value.form == Form::Day)
         });
         let is_new = |own: &&Figure| {
             self.corpus
@@ -384,10 +290,11 @@ impl<'a, 's> Binder<'a, 's> {
     fn computed(&mut self, stated: &Stated, link: usize) -> Result<FactId, Problem> {
         let Link { formula, is_history, .. } = &self.line.links[link];
         let wrong = |instead: String| Problem::new(Fault::Formula, stated.words).instead(instead);
-        let cited = [&self.linked[link][..], &self.cited, self.setting.near].concat();
+        let cited = [&self.linked[link][..], &self.cited, self.context.near].concat();
         let formula = formula.as_deref().unwrap_or_default();
-        let mut tie =
-            |cited| Tier { corpus: self.corpus, facts: &mut *self.facts, cited }.tie(formula);
+        let mut tie = |cited| {
+            OperandFinder { corpus: self.corpus, facts: &mut *self.facts, cited }.tie(formula)
+        };
         let long = long::tie(self.corpus, formula, &self.linked[link], stated.figure.number());
         let tied = long.unwrap_or_else(|| {
             tie(&self.linked[link]).or_else(|missing| {
@@ -438,7 +345,7 @@ impl<'a, 's> Binder<'a, 's> {
         }
     }
 
-    /// Each linked record that no reference in the sentence already stands on.
+    /// Cites each linked record that no reference in the sentence cites already.
     fn cite(&mut self) {
         for (link, records) in self.line.links.iter().zip(self.linked.clone()) {
             let is_bare = self.references.iter().all(|(span, ..)| !overlap(span, &link.span));

@@ -18,9 +18,9 @@ mod weflow;
 mod whatsapp;
 mod zoom;
 
-use crate::draft::Drafts;
 use crate::error::Problem;
 use crate::json::{self, Object};
+use crate::raw::RawChat;
 use crate::table::workbook;
 
 /// The first that recognises a file reads it, so the plain ones stand last.
@@ -29,7 +29,7 @@ const FORMATS: &[&dyn Format] = &[
     &feishu_api::FeishuApi,
     &chatlab::ChatLab,
     &weflow::WeFlow,
-    &wechatmsg::WeChatMsg,
+    &wechatmsg::TABLE,
     &qq_exporter::QqExporter,
     &slack::Slack,
     &telegram::Telegram,
@@ -40,15 +40,15 @@ const FORMATS: &[&dyn Format] = &[
     &minutes::Minutes,
     &wechat_text::WeChatText,
     &plain_json::PlainJson,
-    &plain_table::PlainTable,
+    &plain_table::TABLE,
 ];
 
 pub(crate) trait Format {
     /// Whether the file is in this format, by marks that no other has.
     fn recognises(&self, input: &Input) -> bool;
 
-    /// Its messages as written. [`Drafts`] then settles dates, names, quotes and ids for all formats.
-    fn read(&self, input: &Input) -> Result<Drafts, Problem>;
+    /// Its messages as written. [`RawChat`] then settles dates, names, quotes and ids for all formats.
+    fn read(&self, input: &Input) -> Result<RawChat, Problem>;
 }
 
 pub(crate) fn of(input: &Input) -> Option<&'static dyn Format> {

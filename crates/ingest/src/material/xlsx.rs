@@ -1,5 +1,5 @@
-//! XLSX workbooks. They are read here, since calamine tells neither what is hidden nor how the runs
-//! of a text are set.
+//! XLSX workbooks. They are read here, since calamine tells neither what is hidden nor which runs
+//! of a text are raised or struck out.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,12 +10,11 @@ use regex::Captures;
 use roxmltree::Node;
 
 use super::number::{Format, built_in};
-use super::package::{Element, Package, is_true, parse};
-use super::runs::Setting;
+use super::package::{Element, Package, WORKBOOK, is_on, is_true, parse};
+use super::runs::RunStyle;
 use super::sheet::{self, Rich, Sheet, Style, Value};
 use super::{Outcome, Parts, drawing};
 
-pub(super) const WORKBOOK: &str = "xl/workbook.xml";
 const LAST_ROW: usize = 1 << 20;
 
 patterns! { pattern:
@@ -27,10 +26,7 @@ pub(super) fn read(package: &mut Package, parts: &mut Parts) -> Outcome {
     let document = parse(&text)?;
     let workbook = document.root_element();
     let is_set = |element, name| is_true(workbook.at(&[element]).and_then(|own| own.value(name)));
-    let mut part = |kind: &str| {
-        let link = relations.iter().find(|link| link.kind() == kind && package.has(&link.target));
-        link.map(|link| package.text(&link.target)).transpose()
-    };
+    let mut part = |kind| package.related(WORKBOOK, kind);
     let styles = part("styles")?.map(|text| styles(&text, is_set("workbookPr", "date1904")));
     let styles = styles.transpose()?.unwrap_or_default();
     let strings =
@@ -102,11 +98,7 @@ fn styles(text: &str, in_1904: bool) -> Outcome<Vec<Style>> {
     let codes: HashMap<_, _> = listed("numFmts", "numFmt")
         .filter_map(|format| Some((number(format, "numFmtId")?, format.value("formatCode")?)))
         .collect();
-    let setting = |font: Node| {
-        let struck =
-            font.at(&["strike"]).is_some_and(|own| is_true(own.value("val").or(Some("1"))));
-        Setting::new(struck, None)
-    };
+    let setting = |font: Node| RunStyle::new(is_on(font.at(&["strike"])), None);
     let fonts: Vec<_> = listed("fonts", "font").map(setting).collect();
     let mut formats = HashMap::new();
     let style = |style: Node| {
@@ -183,8 +175,8 @@ fn unescaped(text: &str) -> String {
 
 #[derive(Default)]
 struct RichReader {
-    runs: Vec<(String, Option<Setting>)>,
-    setting: Option<Setting>,
+    runs: Vec<(String, Option<RunStyle>)>,
+    setting: Option<RunStyle>,
     in_text: bool,
     /// A guide to pronunciation.
     in_ruby: bool,
@@ -193,15 +185,15 @@ struct RichReader {
 impl RichReader {
     fn take(&mut self, step: Step) {
         match step {
-            Step::Open("rPr", _) => self.setting = Some(Setting::Plain),
+            Step::Open("rPr", _) => self.setting = Some(RunStyle::Plain),
             Step::Open("strike", tag)
                 if is_true(attribute(tag, "val").as_deref().or(Some("1"))) =>
             {
-                self.setting = Some(Setting::Struck);
+                self.setting = Some(RunStyle::Struck);
             }
             Step::Open("vertAlign", tag) => {
-                let is_struck = self.setting == Some(Setting::Struck);
-                self.setting = Some(Setting::new(is_struck, attribute(tag, "val").as_deref()));
+                let is_struck = self.setting == Some(RunStyle::Struck);
+                self.setting = Some(RunStyle::new(is_struck, attribute(tag, "val").as_deref()));
             }
             Step::Open("t", _) if !self.in_ruby => {
                 self.in_text = true;

@@ -1,7 +1,7 @@
 //! Taking recalled or erased words out of a task's Feishu document.
 
 use domain::content::page::{Words, plain};
-use domain::revise::{Loss, OMITTED};
+use domain::revise::{Erasure, OMITTED};
 
 use super::held::Live;
 use super::journal::Journal;
@@ -13,7 +13,7 @@ use crate::writeups::shelf::Shelf;
 use crate::{Error, Result};
 
 /// The latest version has lost them already. A document that the bot may no longer change stays.
-pub(crate) async fn retract(services: &Services, shelf: &Shelf<'_>, loss: &Loss) -> Result<()> {
+pub(crate) async fn retract(services: &Services, shelf: &Shelf<'_>, loss: &Erasure) -> Result<()> {
     let is_published = Journal::open(&services.db, shelf.task).await?.1.is_some();
     let Some(office) = services.office.as_deref().filter(|_| is_published) else { return Ok(()) };
     let Some((brief, content)) = shelf.latest().await? else { return Ok(()) };
@@ -36,7 +36,7 @@ pub(crate) async fn retract(services: &Services, shelf: &Shelf<'_>, loss: &Loss)
 
 impl Update<'_> {
     /// An update leaves alone what someone has edited or commented on. There only the words themselves go.
-    async fn cut_from_what_was_kept(&self, loss: &Loss) -> Result<()> {
+    async fn cut_from_what_was_kept(&self, loss: &Erasure) -> Result<()> {
         let (office, published) = (self.office, &self.published);
         let Some(page) = office.live_page(&published.document).await? else { return Ok(()) };
         let live = Live::new(&page);

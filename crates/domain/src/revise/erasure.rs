@@ -1,26 +1,24 @@
-//! Words that were recalled or erased, and taking them out of a brief and its deliverables.
+//! What must be erased after a recall or a request to be forgotten, and erasing it from a brief.
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::Reviser;
-use super::echo::Echoes;
-use super::lost::run_of;
-use crate::content::{Body, Content, Node, NodeShape, Run, Section, Show, Span, Text};
-use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
+use super::copies::Copies;
+use crate::content::{Body, Content, Run, Show, Span, Text};
+use crate::facts::{Brief, Fact, FactId, Source, Status};
 use crate::language::sentences::ends;
 use crate::language::{capitalized, excerpt, folded};
 use crate::limits::VALUE_CHARS;
 
 /// Stands where a name cannot simply be left out.
 pub const OMITTED: &str = "…";
-/// The fact that a sentence is made to cite so that it goes.
-const DOOMED: &str = "doomed";
-/// Less is a full stop or a mended letter, and would be found in other people's words too.
+/// A fact id that marks a sentence for removal: the sentence is made to cite it.
+pub(super) const REMOVAL_MARK: &str = "doomed";
+/// Shorter typed text, such as a fixed letter, would be found in other people's words too.
 const TYPED_CHARS: usize = 4;
 
-/// What goes from one task.
+/// What is to be erased from one task.
 #[derive(Debug, Default)]
-pub struct Loss {
+pub struct Erasure {
     /// Messages, passages and instructions. An id stands also for those that go on from it after a dash.
     pub ids: BTreeSet<String>,
     /// Files and documents, by name.
@@ -29,7 +27,7 @@ pub struct Loss {
     pub typed: Vec<String>,
     /// Its author took it back, so what it had replaced or disputed stands again.
     pub is_retracted: bool,
-    echoes: Echoes,
+    copies: Copies,
 }
 
 /// A digest heads a stretch of quotes with a list of its keywords, whoever said them.
@@ -37,8 +35,9 @@ fn separator(heading: &str) -> &'static str {
     if heading.contains('、') { "、" } else { ", " }
 }
 
-impl Loss {
-    /// Learns the words that go: those `said`, and what the briefs made of them. `kept` is everyone else's.
+impl Erasure {
+    /// Collects the phrases to erase, from the text that was `said` and the facts made of it.
+    /// `kept` is everyone else's text.
     pub fn learn(&mut self, mut said: Vec<String>, mut kept: Vec<String>, briefs: &[Brief]) {
         let (mut cited, mut values) =
             (Vec::new(), self.file_names().map(str::to_owned).collect::<Vec<_>>());
@@ -73,7 +72,7 @@ impl Loss {
         });
         self.typed.sort_by_key(|typed| std::cmp::Reverse(typed.len()));
         said.extend(self.typed.iter().cloned());
-        self.echoes = Echoes::new(&said, &cited, &values, &kept);
+        self.copies = Copies::new(&said, &cited, &values, &kept);
     }
 
     /// With its extension and without, as a title has it.
@@ -93,14 +92,14 @@ impl Loss {
     }
 
     pub fn is_copied_in(&self, text: &str) -> bool {
-        self.echoes.is_copied_in(text)
+        self.copies.is_copied_in(text)
     }
 
     pub fn is_echoed_in(&self, text: &str) -> bool {
-        self.echoes.is_echoed_in(text)
+        self.copies.is_echoed_in(text)
     }
 
-    /// Plain words, less what was typed and each sentence that copies what goes.
+    /// The text without what the person typed, and without each sentence that copies erased text.
     pub fn cut_from(&self, words: &str) -> String {
         let (words, mut start) = (self.untyped(words), 0);
         let stops = ends(&words).chain([words.len()]);
@@ -108,7 +107,7 @@ impl Loss {
         sentences.filter(|sentence| !self.is_copied_in(sentence)).collect()
     }
 
-    fn untyped(&self, words: &str) -> String {
+    pub(super) fn untyped(&self, words: &str) -> String {
         self.typed.iter().fold(words.to_owned(), |words, typed| words.replace(typed, ""))
     }
 
@@ -118,7 +117,7 @@ impl Loss {
         fact.sources.iter().position(|source| !self.takes(source) && states(source))
     }
 
-    /// The facts that go, with those that follow from them.
+    /// The facts to erase, with those that are derived from them.
     pub fn facts_in(&self, brief: &Brief) -> HashSet<FactId> {
         let mut gone = HashSet::new();
         for fact in &brief.facts {
@@ -142,7 +141,7 @@ impl Loss {
         }
     }
 
-    fn withdraw(&self, brief: &mut Brief) {
+    pub(super) fn withdraw(&self, brief: &mut Brief) {
         let gone = self.facts_in(brief);
         let taken = brief.sources().filter(|source| self.takes(source));
         let messages: BTreeSet<_> = taken.map(|source| source.message_id.clone()).collect();
@@ -159,7 +158,7 @@ impl Loss {
         messages.iter().for_each(|message| brief.withdraw(message));
         brief.cited.retain(|id| !messages.contains(id));
         for fact in &mut brief.facts {
-            // The other side is unsaid, and still nobody agreed to this one.
+            // The other side is erased, but still nobody agreed to this one.
             if !self.is_retracted && fact.status == Status::Current && disputed.contains(&fact.id) {
                 fact.status = Status::Quoted;
             }
@@ -171,7 +170,8 @@ impl Loss {
         }
     }
 
-    /// A fact that stays may have been named or explained by what goes. It then has only its own words.
+    /// A remaining fact may be named or explained in erased words. Its own quote then replaces
+    /// them.
     fn reword(&self, fact: &mut Fact) {
         let own = fact.sources.first().map_or(OMITTED, |source| &source.quote).to_owned();
         if self.is_echoed_in(&fact.text) {
@@ -210,8 +210,8 @@ impl Loss {
         }
     }
 
-    /// What is no [`Text`], and so cites nothing.
-    fn take_from_names(&self, content: &mut Content) {
+    /// Erases from the byline, table headers and labels, which are no [`Text`] and so cite nothing.
+    pub(super) fn take_from_names(&self, content: &mut Content) {
         for name in &self.files {
             content.byline = content.byline.replace(name, OMITTED);
         }
@@ -232,8 +232,8 @@ impl Loss {
         }
     }
 
-    /// Makes each sentence that repeats what goes cite [`DOOMED`].
-    fn doom(&self, text: &mut Text, brief: &Brief, is_written: bool) {
+    /// Makes each sentence that repeats erased text cite [`REMOVAL_MARK`].
+    pub(super) fn mark_copies(&self, text: &mut Text, brief: &Brief, is_written: bool) {
         let repeats = |spans: &[Span]| {
             let own: String = spans
                 .iter()
@@ -244,9 +244,9 @@ impl Loss {
         };
         let sentences = text.sentences(brief);
         if sentences.iter().any(|spans| repeats(spans)) {
-            let doomed = || Run::Fact { fact: DOOMED.to_owned(), show: Show::Cite };
+            let mark = || Run::Fact { fact: REMOVAL_MARK.to_owned(), show: Show::Cite };
             let marked = |spans: &Vec<Span>| -> Vec<Run> {
-                spans.iter().map(run_of).chain(repeats(spans).then(doomed)).collect()
+                spans.iter().map(run_of).chain(repeats(spans).then(mark)).collect()
             };
             *text = Text(sentences.iter().flat_map(marked).collect());
         }
@@ -260,92 +260,10 @@ impl Brief {
     }
 }
 
-/// Every fact that the deliverables name, whether the brief has it or not.
-fn named(content: &mut Content) -> HashSet<FactId> {
-    let mut ids: HashSet<_> = content.facts().cloned().collect();
-    ids.extend(
-        content.texts_mut().into_iter().flat_map(|text| text.facts().cloned().collect::<Vec<_>>()),
-    );
-    ids
-}
-
-impl Reviser<'_> {
-    /// Takes the loss out of the brief, and out of the deliverables each sentence that rests on it
-    /// or repeats it. Work that it does not touch stays exactly as it is.
-    pub fn lose(&mut self, loss: &Loss) {
-        let before = self.content.clone();
-        for run in self.content.texts_mut().into_iter().flat_map(|text| &mut text.0) {
-            if let Run::Words(words) | Run::Bold { bold: words } = run {
-                *words = loss.untyped(words);
-            }
-        }
-        let withdraw = |brief: &mut Brief| {
-            loss.withdraw(brief);
-            Vec::new()
-        };
-        // A written sentence cannot take the former value in place of its own, as a composed one can.
-        if self.by_rules.is_none() {
-            self.cut(loss);
-        }
-        self.change_facts(withdraw);
-        if loss.is_echoed_in(&self.content.title) {
-            self.request.title.take_if(|title| loss.is_echoed_in(title));
-            let title = self.composer().title();
-            let old = Text::words(std::mem::replace(&mut self.content.title, title.clone()));
-            let slides = self.content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
-            slides
-                .filter(|slide| slide.title == old)
-                .for_each(|slide| slide.title = Text::words(&title));
-        }
-        self.cut(loss);
-        if self.content != before {
-            self.close_gaps();
-        }
-    }
-
-    fn cut(&mut self, loss: &Loss) {
-        loss.take_from_names(&mut self.content);
-        let (mut old, mut gone) = (self.brief.clone(), loss.facts_in(&self.brief));
-        let unknown =
-            named(&mut self.content).into_iter().filter(|id| self.brief.fact(id).is_none());
-        for id in unknown.chain([DOOMED.to_owned()]) {
-            old.facts.push(Fact { id: id.clone(), ..Fact::new(Kind::Statement, "", "", "") });
-            gone.insert(id);
-        }
-        for text in self.content.texts_mut() {
-            loss.doom(text, &old, self.by_rules.is_none());
-        }
-        if !named(&mut self.content).is_disjoint(&gone) {
-            let whole = self.brief.clone();
-            self.brief.facts.retain(|fact| !gone.contains(&fact.id));
-            self.drop_lost(&old, &[]);
-            self.brief = whole;
-        }
-    }
-
-    /// A section needs a heading, and a diagram a node.
-    fn close_gaps(&mut self) {
-        self.content = self.content.clone().joined().tidied();
-        let sections = self.content.document.iter_mut().flat_map(|document| &mut document.sections);
-        for section in
-            sections.filter(|section| section.id != Section::OPENING && section.heading.is_empty())
-        {
-            section.heading = Text::words(OMITTED);
-        }
-        for diagram in &mut self.content.diagrams {
-            let is_blank = |node: &&Node| node.texts().iter().all(|text| text.is_empty());
-            let blank: Vec<_> =
-                diagram.nodes.iter().filter(is_blank).map(|node| node.id.clone()).collect();
-            blank.iter().for_each(|id| diagram.remove(id));
-            if diagram.nodes.is_empty() {
-                diagram.nodes.push(Node {
-                    id: format!("{}n1", diagram.id),
-                    shape: NodeShape::Step,
-                    label: Text::words(OMITTED),
-                    detail: Text::default(),
-                    facts: Vec::new(),
-                });
-            }
-        }
+pub(super) fn run_of(span: &Span) -> Run {
+    match span.fact {
+        Some((fact, show)) => Run::Fact { fact: fact.id.clone(), show },
+        None if span.bold => Run::Bold { bold: span.text.to_owned() },
+        None => Run::Words(span.text.to_owned()),
     }
 }
