@@ -46,7 +46,7 @@ class ModelRoute(Route):
     def findings(self, request: Request) -> Iterator[str]:
         yield from (f"query.{name}: unknown" for name in request.query if name not in query_names(self.builder))
         setter, body = getattr(self.builder, "request_body", None), request.body
-        if body is None:
+        if body is None or (body == {} and setter is None):
             return
         if setter is None:
             yield "takes no body"

@@ -15,6 +15,7 @@ mod earlier_tasks;
 mod editing;
 mod evidence;
 mod feishu_faults;
+mod feishu_limits;
 mod feishu_sources;
 mod field_reports;
 mod focus;

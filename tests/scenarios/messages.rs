@@ -89,7 +89,7 @@ async fn a_quoted_message_is_read_however_old_it_is() {
 }
 
 #[tokio::test]
-async fn without_the_scope_to_hear_it_says_so_and_works_from_a_forward() {
+async fn without_the_scope_to_hear_it_says_so_and_works_from_a_forward_in_private() {
     let bot = TestBot::start().await;
     let group = bot.group();
     let talk = AGREED.map(|(sender, text)| group.typed(sender, text)).to_vec();
@@ -97,11 +97,11 @@ async fn without_the_scope_to_hear_it_says_so_and_works_from_a_forward() {
     group.say("李娜", "@LarkPilot 整理成纪要").await;
     group.card("im:message.group_msg").await;
 
-    let forward = group.forward("李娜", talk);
-    group.remember(forward.clone());
-    group.reply(&forward, "李娜", "@LarkPilot").await;
-    group.delivered().await;
-    assert!(group.document().contains("11月22日"));
+    let private = group.private("李娜");
+    private.send(private.forward("李娜", talk)).await;
+    private.say("李娜", "整理成纪要").await;
+    private.delivered().await;
+    assert!(private.document().contains("11月22日"));
     assert_eq!(bot.sandbox.tenant().sent_by_bot(&group.id).filter_map(Message::colour).count(), 1);
 }
 

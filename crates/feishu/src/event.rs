@@ -89,9 +89,10 @@ fn message(event: &Value) -> Option<Incoming> {
         .map(mention);
     let (message_type, body) = (message["message_type"].as_str()?, message["content"].as_str()?);
     let words = content::read(message_type, body, &mentions).unwrap_or_default();
+    let mut uploads = content::uploads(message_type, body);
     let kind = match kind_of(message_type) {
-        // Already recalled, or a post that holds only pictures.
-        Kind::Words if words.is_empty() && body.contains("image_key") => Kind::Attachment,
+        // Already recalled, or a post that holds only pictures and files.
+        Kind::Words if words.is_empty() && !uploads.is_empty() => Kind::Attachment,
         Kind::Words if words.is_empty() => Kind::Other,
         kind => kind,
     };
@@ -100,10 +101,7 @@ fn message(event: &Value) -> Option<Incoming> {
     };
     Some(Incoming {
         kind,
-        sound: content::uploads(message_type, body)
-            .pop()
-            .filter(|_| kind == Kind::Voice)
-            .map(|(key, _)| key),
+        sound: uploads.pop().filter(|_| kind == Kind::Voice).map(|(key, _)| key),
         parent_id: text(&message["parent_id"]),
         broadcast: body.contains("@_all") || words.match_indices("@all").any(everyone),
         mentions: mentions

@@ -25,6 +25,12 @@ pub struct Chat {
     pub without_bot: bool,
     /// It has members from other companies.
     pub external: bool,
+    /// The app lacks the ability to be shared outside, so the history and the members are refused.
+    pub closed_to_the_app: bool,
+    /// Its messages may not be copied or forwarded, so its history is refused.
+    pub restricted: bool,
+    /// Threads that began before the bot joined, where new members see no history.
+    pub hidden_threads: Vec<String>,
     /// Whether a card may hold `<at id=all>`.
     pub allows_at_all: bool,
     /// Its place in the order in which chats were opened.

@@ -60,6 +60,10 @@ pub struct Tenant {
     pub refuses_slides_import: bool,
     /// Ignores `with_sender_name`, which the SDK has and the documentation lacks.
     pub hides_sender_names: bool,
+    /// A whiteboard refuses the first call after it is made or changed.
+    pub slow_boards: bool,
+    /// The open ids of those outside the app's availability range.
+    pub out_of_range: Vec<String>,
     /// The redirect URLs entered in the app's console.
     pub login_redirects: Vec<String>,
     /// Those that are neither used nor revoked.
@@ -97,6 +101,8 @@ pub(crate) struct Hidden {
     pub imports: HashMap<String, Import>,
     /// By board, so that no id is given twice.
     pub nodes_drawn: HashMap<String, usize>,
+    /// The boards that have refused a call since their last change.
+    pub settled_boards: HashSet<String>,
     /// The first answer, by document or board and `client_token`.
     pub answers: HashMap<(String, String), Value>,
     /// Times of recent calls, by subject and length of the window.
@@ -154,6 +160,8 @@ impl Tenant {
             leak_check: false,
             refuses_slides_import: false,
             hides_sender_names: false,
+            slow_boards: false,
+            out_of_range: Vec::new(),
             login_redirects: Vec::new(),
             refresh_tokens: HashMap::new(),
             faults: Vec::new(),

@@ -6,7 +6,7 @@ use domain::conversation::Routed;
 use domain::language::folded;
 use domain::link::links_in;
 use domain::request::{self, Request};
-use domain::task::{Act, Answers, Gap, Group, State, Task};
+use domain::task::{Act, Addition, Answers, Gap, Group, State, Task};
 
 use super::commands;
 use super::read::Turn;
@@ -65,6 +65,7 @@ pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
         _ => task.sources.quoted.clone_from(&quoted),
     }
     task.sources.point(&message.sender_id, &message.text, &quoted);
+    task.sources.additions.extend(unfetchable_material(turn).await);
     if wordless && turn.verb != Verb::Plan {
         task.gaps.push(Gap::Form);
     }
@@ -83,6 +84,20 @@ pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
     let mut writes = vec![reaction, Recent::forgotten(turn.chat_id())];
     writes.extend(Tasks(db).opening(&task)?);
     Ok(writes)
+}
+
+/// What is pasted under the request, if the app may not fetch the request from the group later.
+async fn unfetchable_material(turn: &Turn<'_>) -> Option<Addition> {
+    let (message, pasted) = (turn.message, request::split(&turn.text).1.trim());
+    if pasted.is_empty() || message.private {
+        return None;
+    }
+    let missing = turn.bot.chat.missing_scopes().await.ok()?;
+    missing.contains(&"im:message.group_msg").then(|| Addition {
+        by: message.sender_id.clone(),
+        at: message.sent_at,
+        text: pasted.to_owned(),
+    })
 }
 
 /// A request after a forward says what to make of it, and a forward gives a deaf task its talk.

@@ -38,7 +38,11 @@ async fn inherit(step: &Step<'_>, basis: &Basis) -> Result<()> {
 
 async fn history(step: &Step<'_>, until: i64) -> Result<History> {
     let (task, chat) = (&step.task, &*step.services.chat);
-    let own = Rosters(&step.services.db).fresh(chat, &task.place.chat_id).await?.names;
+    let own = match Rosters(&step.services.db).fresh(chat, &task.place.chat_id).await {
+        // Feishu may refuse to list a private or an external chat, and the talk can do without.
+        Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuRefused => Default::default(),
+        roster => roster?.names,
+    };
     let (place, names) = match &task.sources.group {
         Some(group) => {
             // Asked afresh: someone who has left the group may no longer read it through the bot.

@@ -36,7 +36,8 @@ use crate::card::{CardJson, person};
 use crate::event::text;
 
 const FEISHU: &str = "https://open.feishu.cn";
-const TARGET_RECALLED: i64 = 230_011;
+/// The message was recalled, deleted or hidden, its topic is gone, or its type takes no reply.
+const TAKES_NO_REPLY: [i64; 6] = [230_011, 231_003, 230_050, 230_019, 230_054, 230_111];
 const FILE_BYTES: usize = 30 * 1024 * 1024;
 
 #[derive(Clone)]
@@ -154,7 +155,7 @@ impl Chat for Client {
         let path = ["im", "v1", "messages", &place.message_id, "reply"];
         if !place.message_id.is_empty() {
             match self.transport.call(Method::POST, &path, |request| request.json(&body)).await {
-                Err(Fault { code: TARGET_RECALLED, .. }) => {}
+                Err(Fault { code, .. }) if TAKES_NO_REPLY.contains(&code) => {}
                 answer => return required(&answer?["data"]["message_id"], "message id"),
             }
         }

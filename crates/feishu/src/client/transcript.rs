@@ -42,15 +42,16 @@ fn material_in(words: &str, mention: Option<&str>) -> String {
     }
 }
 
-/// When each forwarded message's outermost forward was sent, by its id.
-fn forwarded_at(items: &[Value]) -> impl Iterator<Item = (String, i64)> {
+/// The outermost forward around each forwarded message, by that message's id.
+fn outermost_forwards(items: &[Value]) -> BTreeMap<String, &Value> {
     let by_id: BTreeMap<_, _> =
         items.iter().map(|item| (field(&item["message_id"]), item)).collect();
-    items.iter().filter_map(move |item| {
-        let upper = |inner: &&Value| by_id.get(&text(&inner["upper_message_id"])?).copied();
-        let outermost = std::iter::successors(upper(&item), upper).take(items.len()).last()?;
-        Some((field(&item["message_id"]), sent_at(outermost)))
-    })
+    let upper = |inner: &&Value| by_id.get(&text(&inner["upper_message_id"])?).copied();
+    let outermost = |item: &Value| {
+        let forward = std::iter::successors(upper(&item), upper).take(items.len()).last()?;
+        Some((field(&item["message_id"]), forward))
+    };
+    items.iter().filter_map(outermost).collect()
 }
 
 impl Client {
@@ -65,27 +66,42 @@ impl Client {
             .filter(|item| item["sender"]["sender_type"] == "app")
             .filter_map(|item| text(&item["message_id"]))
             .collect();
-        history.forwarded_at =
-            forwarded_at(&items).filter_map(|(id, at)| Some((id, self.wall_clock(at)?))).collect();
         // A forwarded message keeps its own time, and so its place among corrections.
         items.sort_by_key(sent_at);
+        let forwards = outermost_forwards(&items);
+        history.forwarded_at = forwards
+            .iter()
+            .filter_map(|(id, forward)| Some((id.clone(), self.wall_clock(sent_at(forward))?)))
+            .collect();
+        // Another app's message is material only where a person has forwarded or quoted it.
+        let is_brought = |item: &Value| {
+            item["sender"]["id"] != *self.transport.settings.app_id
+                && (text(&item["upper_message_id"]).is_some()
+                    || query.quoted.contains(&field(&item["message_id"])))
+        };
         let mut seen = HashSet::new();
+        let mut items: Vec<_> = items.iter().collect();
         items.retain(|item| {
-            item["sender"]["sender_type"] == "user"
+            (item["sender"]["sender_type"] == "user" || is_brought(item))
                 && item["deleted"] != true
                 && seen.insert(text(&item["message_id"]))
         });
         let names = self.names(query, &items).await?;
         let bot_id = self.bot_id().await?;
 
-        for item in &items {
+        for item in items {
             let mentions: Vec<_> = entries(&item["mentions"]).map(mention).collect();
             let message_type = field(&item["msg_type"]);
             let (id, parent) = (field(&item["message_id"]), text(&item["parent_id"]));
             let (body, spoken) = (field(&item["body"]["content"]), query.spoken.get(&id));
             let kind = if spoken.is_some() { Kind::Words } else { kind_of(&message_type) };
             let words = spoken.cloned().or_else(|| content::read(&message_type, &body, &mentions));
-            let wordless = words.is_none() && matches!(kind, Kind::Attachment | Kind::Voice);
+            let uploads = content::uploads(&message_type, &body).into_iter();
+            let uploads = uploads.filter(|_| message_type != "audio");
+            let mut uploads: Vec<_> = uploads.map(|(key, name)| Upload { key, name }).collect();
+            let has_files = uploads.iter().any(|upload| upload.name.is_some());
+            let wordless =
+                words.is_none() && (has_files || matches!(kind, Kind::Attachment | Kind::Voice));
             history.unread += usize::from(wordless);
             let words = words.unwrap_or_default();
             let bot = mentions.iter().find(|mention| mention.open_id == bot_id);
@@ -96,11 +112,23 @@ impl Client {
                 || (query.private && !forwarded && kind == Kind::Words)
                 || (parent.as_ref().is_some_and(|parent| by_bot.contains(parent))
                     && Command::in_reply(&words).is_some());
-            // Feishu gives out no upload from inside a forward.
-            let uploads = content::uploads(&message_type, &body)
-                .into_iter()
-                .filter(|_| !forwarded && message_type != "audio");
-            let uploads: Vec<_> = uploads.map(|(key, name)| Upload { key, name }).collect();
+            // Feishu gives out an upload from inside a forward only under the outermost one's id.
+            if let Some(forward) = forwards.get(&id).filter(|_| !uploads.is_empty()) {
+                let message_id = field(&forward["message_id"]);
+                let forwarder =
+                    history.speakers.entry(field(&forward["sender"]["id"])).or_default();
+                if !forwarder.contains(&message_id) {
+                    forwarder.push(message_id.clone());
+                }
+                history.carried.push(Carried {
+                    message_id,
+                    sent_at: sent_at(item),
+                    to_bot: false,
+                    wordless,
+                    links: Vec::new(),
+                    uploads: std::mem::take(&mut uploads),
+                });
+            }
             let links: Vec<_> = links_in(&words).collect();
             let sender = field(&item["sender"]["id"]);
 
@@ -140,12 +168,12 @@ impl Client {
     async fn names(
         &self,
         query: &HistoryQuery<'_>,
-        items: &[Value],
+        items: &[&Value],
     ) -> Result<BTreeMap<String, String>> {
         let mentioned = items.iter().flat_map(|item| entries(&item["mentions"])).map(mention);
         let mut names: BTreeMap<_, _> =
             mentioned.map(|named| (named.open_id, named.name)).collect();
-        let own = |item: &Value| {
+        let own = |item: &&Value| {
             Some((text(&item["sender"]["id"])?, text(&item["sender"]["sender_name"])?))
         };
         names.extend(items.iter().filter_map(own).chain(query.names.clone()));

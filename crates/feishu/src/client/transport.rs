@@ -23,9 +23,28 @@ const THROTTLED: [i64; 7] =
 const BAD_CREDENTIALS: [i64; 3] = [10_003, 10_014, 10_015];
 const MISSING_SCOPE: [i64; 3] = [99_991_672, 99_991_679, 230_027];
 const QUOTA_SPENT: i64 = 99_991_403;
-/// A message still being sent, a card being clicked, Drive's own faults, access being changed, and
-/// a base still being computed.
-const BUSY: [i64; 6] = [230_049, 200_810, 1_061_001, 1_061_006, 1_066_002, 1_254_607];
+/// A message still being sent, a card being clicked, Drive's own faults, access being changed, a
+/// base still being computed, and a whiteboard that is not ready.
+const BUSY: [i64; 7] =
+    [230_049, 200_810, 1_061_001, 1_061_006, 1_066_002, 1_254_607, BOARD_NOT_READY];
+const BOARD_NOT_READY: i64 = 4_003_101;
+/// A whiteboard takes up to about 18 s to apply a change.
+const BOARD_PAUSES: [u64; 7] = [250, 750, 2000, 3000, 4000, 5000, 5000];
+
+/// The fix, where Feishu's own words name none.
+fn advice(code: i64) -> Option<&'static str> {
+    Some(match code {
+        10_003 | 10_014 | 10_015 | 20_002 => "check FEISHU_APP_ID and FEISHU_APP_SECRET",
+        230_013 | 20_010 => "add the person to the app's availability range, and publish a version",
+        41_050 => "add the person to the app's contacts range",
+        20_074 => "turn on the refreshing of user tokens in the app's security settings",
+        232_033 => "for an external group, publish the app with external sharing turned on",
+        231_203 => {
+            "this group forbids copying its messages, so paste the text to the bot in private"
+        }
+        _ => return None,
+    })
+}
 
 pub(super) struct Transport {
     http: reqwest::Client,
@@ -85,6 +104,7 @@ impl Transport {
         read: impl Fn(Response) -> F,
     ) -> std::result::Result<T, Fault> {
         let (mut refused_token, mut throttles) = (None, 0);
+        let mut board_pauses = BOARD_PAUSES.into_iter().map(Duration::from_millis);
         loop {
             let token = match person {
                 Some(token) => token.to_owned(),
@@ -100,6 +120,11 @@ impl Transport {
                 {
                     throttles += 1;
                     tokio::time::sleep(wait).await;
+                }
+                Err(Fault { code: BOARD_NOT_READY, .. })
+                    if let Some(pause) = board_pauses.next() =>
+                {
+                    tokio::time::sleep(pause).await
                 }
                 answer => return answer,
             }
@@ -187,11 +212,12 @@ pub(super) async fn json_in(response: Response) -> std::result::Result<Value, Fa
     }
 
     tracing::warn!(%status, code, log_id, "Feishu refused a call");
-    let message = body["msg"].as_str().unwrap_or_default();
-    let detail = code.map_or_else(
-        || format!("HTTP {status}"),
-        |code| format!("{code}: {}", excerpt(message, 300)),
-    );
+    let message = body["msg"].as_str().or(body["error_description"].as_str()).unwrap_or_default();
+    let detail = match code.map(|code| (code, advice(code))) {
+        None => format!("HTTP {status}"),
+        Some((code, None)) => format!("{code}: {}", excerpt(message, 300)),
+        Some((code, Some(advice))) => format!("{code}: {}; {advice}", excerpt(message, 80)),
+    };
     let code = code.unwrap_or_default();
     let throttled = code != QUOTA_SPENT
         && (THROTTLED.contains(&code) || status == StatusCode::TOO_MANY_REQUESTS);

@@ -1,6 +1,9 @@
 //! Message bodies as plain text.
 
-use serde_json::{Value, json};
+mod card;
+mod markdown;
+
+use serde_json::Value;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Mention {
@@ -20,7 +23,7 @@ pub fn read(message_type: &str, content: &str, mentions: &[Mention]) -> Option<S
         "text" => body["text"].as_str()?.to_owned(),
         "post" => post(&body)?,
         "todo" => post(&body["summary"])?,
-        "interactive" => post(&json!({"title": body["title"], "content": body["elements"]}))?,
+        "interactive" => card::words(&body),
         "share_calendar_event" | "calendar" | "general_calendar" => {
             body["summary"].as_str()?.to_owned()
         }
@@ -51,7 +54,7 @@ pub fn uploads(message_type: &str, content: &str) -> Vec<(String, Option<String>
         }
     }
     let body: Value = serde_json::from_str(content).unwrap_or_default();
-    let (keys, name) = match message_type {
+    let (mut keys, name) = match message_type {
         "file" | "audio" | "media" | "folder" => (
             Vec::from_iter(body["file_key"].as_str()),
             Some(body["file_name"].as_str().unwrap_or_default()),
@@ -60,18 +63,35 @@ pub fn uploads(message_type: &str, content: &str) -> Vec<(String, Option<String>
         "post" => (pictures(&body), None),
         _ => (Vec::new(), None),
     };
-    keys.into_iter().map(|key| (key.to_owned(), name.map(str::to_owned))).collect()
+    // A post has its pictures twice if it has both `content` and `content_v2`.
+    let mut seen = std::collections::HashSet::new();
+    keys.retain(|key| seen.insert(*key));
+    let own = keys.into_iter().map(|key| (key, name));
+    let attached = attached_files(&body).filter(|_| message_type == "post");
+    own.chain(attached).map(|(key, name)| (key.to_owned(), name.map(str::to_owned))).collect()
+}
+
+/// A file with a caption, or several at once, come as a post with a list of `files`.
+fn attached_files(body: &Value) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let lists = with_locales(body).filter_map(|post| post["files"].as_array());
+    lists.flatten().filter(|file| file["is_folder"] != true).filter_map(|file| {
+        Some((file["file_key"].as_str()?, Some(file["file_name"].as_str().unwrap_or_default())))
+    })
+}
+
+/// The sending form wraps a post in a locale key.
+fn with_locales(body: &Value) -> impl Iterator<Item = &Value> {
+    std::iter::once(body).chain(body.as_object().into_iter().flat_map(|fields| fields.values()))
 }
 
 fn post(body: &Value) -> Option<String> {
-    // The sending form wraps the post in a locale key.
-    let post = std::iter::once(body)
-        .chain(body.as_object()?.values())
+    let post = with_locales(body)
         .find(|post| post["content"].is_array() || post["content_v2"].is_array())?;
-    let paragraphs = [&post["content_v2"], &post["content"]]
+    // `content` has as plain nodes what `content_v2` has as Markdown.
+    let paragraphs = [&post["content"], &post["content_v2"]]
         .into_iter()
         .filter_map(Value::as_array)
-        .find(|paragraphs| !paragraphs.is_empty());
+        .find(|paragraphs| paragraphs.iter().any(|nodes| !nodes[0].is_null()));
     let title = post["title"].as_str().map(str::to_owned);
     let lines = paragraphs
         .into_iter()
@@ -85,7 +105,10 @@ fn post(body: &Value) -> Option<String> {
 
 fn node(node: &Value) -> String {
     let field = |name: &str| node[name].as_str().unwrap_or_default();
+    let is_struck = node["style"].as_array().is_some_and(|all| all.contains(&"lineThrough".into()));
     match field("tag") {
+        _ if is_struck => String::new(),
+        "md" => markdown::plain(field("text")),
         "a" if field("text") == field("href") => field("href").to_owned(),
         "a" => format!("[{}]({})", field("text"), field("href")),
         "at" if matches!(field("user_id"), "all" | EVERYONE) => EVERYONE.to_owned(),
@@ -119,6 +142,10 @@ fn name_mentions(text: &str, mentions: &[Mention]) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+    use serde_json::json;
+
     use super::*;
 
     fn mention(key: &str, name: &str) -> Mention {
@@ -140,10 +167,38 @@ mod tests {
             [{"tag": "text", "text": "1. "}, {"tag": "a", "text": "背景", "href": "https://example.com"}]
         ]);
         let flat = json!({"title": "计划", "content": lines});
-        let doubled = json!({"title": "计划", "content": [[{"text": "old"}]], "content_v2": lines});
-        for body in [json!({"zh_cn": flat}), flat, doubled] {
+        let markdown =
+            "<at user_id=\"ou_1\">小助手</at> 请整理![图](img_1)\n1. [背景](https://example.com)";
+        let second = json!([[{"tag": "md", "text": markdown}]]);
+        let doubled = json!({"title": "计划", "content": lines, "content_v2": second});
+        let alone = json!({"title": "计划", "content": [[]], "content_v2": second});
+        for body in [json!({"zh_cn": flat}), flat, doubled, alone] {
             let text = read("post", &body.to_string(), &[mention("@_user_1", "小助手")]);
             assert_eq!(text.unwrap(), "计划\n@小助手 请整理\n1. [背景](https://example.com)");
+        }
+    }
+
+    #[test]
+    fn struck_out_words_were_not_said() {
+        let struck = json!({"tag": "text", "text": "80万", "style": ["bold", "lineThrough"]});
+        let body = json!({"content": [[{"tag": "text", "text": "预算"}, struck, {"tag": "text", "text": "60万"}]]});
+        assert_eq!(read("post", &body.to_string(), &[]).unwrap(), "预算60万");
+    }
+
+    #[test]
+    fn a_posts_files_are_found_beside_a_locale_and_folders_are_skipped() {
+        let files =
+            json!([{"file_key": "f", "file_name": "a.pdf"}, {"file_key": "d", "is_folder": true}]);
+        let body = json!({"zh_cn": {"content": [[]]}, "files": files}).to_string();
+        assert_eq!(uploads("post", &body), [("f".into(), Some("a.pdf".into()))]);
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn markdown_never_grows(text in r"(<at |</at>|>|!\[|\]\(img_|\)|~~|名|a){0,12}") {
+            prop_assert!(markdown::plain(&text).len() <= text.len());
         }
     }
 

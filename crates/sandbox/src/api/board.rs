@@ -14,6 +14,9 @@ const BAD_ARGUMENT: i64 = 2_890_002;
 
 impl Tenant {
     fn board(&mut self, id: &str) -> Result<&mut Board, Refusal> {
+        if self.slow_boards && self.hidden.settled_boards.insert(id.to_owned()) {
+            return Err(refusal(4_003_101, "doc is applying").status(200));
+        }
         self.boards
             .iter_mut()
             .find(|board| board.id == id)
@@ -116,6 +119,7 @@ pub(super) fn draw(tenant: &mut Tenant, call: &Call) -> Answered {
             }
         }
         board.nodes.extend(nodes);
+        tenant.hidden.settled_boards.remove(&call.id);
         tenant.hidden.nodes_drawn.insert(call.id.clone(), before + given.len());
         data(json!({"ids": ids, "client_token": token.unwrap_or_default()}))
     })
@@ -128,6 +132,7 @@ pub(super) fn erase(tenant: &mut Tenant, call: &Call) -> Answered {
         let stands = |id: &Value| board.nodes.iter().any(|node| node["id"] == *id);
         ensure(ids.iter().all(stands), 2_890_003, "record missing")?;
         board.nodes.retain(|node| !ids.contains(&node["id"]));
+        tenant.hidden.settled_boards.remove(&call.id);
         data(json!({"client_token": call.param("client_token").unwrap_or_default()}))
     })
 }

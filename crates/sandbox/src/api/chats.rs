@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde_json::{Value, json};
 
 use super::{Answered, Call, data};
-use crate::refusal::{Refusal, refusal};
+use crate::refusal::{Refusal, ensure, refusal};
 use crate::{Chat, Tenant};
 
 const OUTSIDE: i64 = 232_011;
@@ -61,7 +61,9 @@ pub(super) fn get(tenant: &mut Tenant, call: &Call) -> Answered {
 
 pub(super) fn members(tenant: &mut Tenant, call: &Call) -> Answered {
     call.choice("member_id_type", &["open_id"])?;
-    let members = &tenant.bot_chat(&call.id, OUTSIDE)?.members;
+    let chat = tenant.bot_chat(&call.id, OUTSIDE)?;
+    ensure(!chat.closed_to_the_app, 232_033, "The app may not manage external chats")?;
+    let members = &chat.members;
     let mut page = call.page(members, 20, 100, |person| json!({"member_id": person.open_id, "member_id_type": "open_id", "name": person.name}))?;
     page["member_total"] = json!(members.len());
     data(page)

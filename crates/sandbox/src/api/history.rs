@@ -17,6 +17,12 @@ impl Tenant {
         Ok(message)
     }
 
+    fn gives_messages_of(&self, chat_id: &str) -> Result<(), Refusal> {
+        let chat = self.bot_chat(chat_id, NOT_IN_CHAT)?;
+        ensure(!chat.closed_to_the_app, 230_027, "Lack of necessary permissions.")?;
+        if chat.private { Ok(()) } else { self.require(scope::HEAR_GROUPS, 230_027) }
+    }
+
     pub(super) fn listed(&self, message: &Message, call: &Call) -> Value {
         let mut sender = match &message.sender {
             Some(person) => {
@@ -66,11 +72,10 @@ impl Tenant {
     }
 }
 
+/// How a 2.0 card comes to a caller that does not ask for it as it was sent.
 fn lossy(card: &Message) -> Value {
-    let body = Message { content: json!({"body": card.content["body"]}), ..Message::default() };
-    let lines: Vec<_> =
-        body.shown().lines().map(|line| json!([{"tag": "text", "text": line}])).collect();
-    json!({"title": card.content["header"]["title"]["content"], "elements": lines})
+    let notice = json!({"tag": "text", "text": "请升级至最新版本客户端，以查看内容"});
+    json!({"title": card.content["header"]["title"]["content"], "elements": [[notice]]})
 }
 
 pub(super) fn list(tenant: &mut Tenant, call: &Call) -> Answered {
@@ -99,9 +104,11 @@ pub(super) fn list(tenant: &mut Tenant, call: &Call) -> Answered {
         }
         _ => return Err(invalid("container_id_type")),
     };
-    if !tenant.bot_chat(chat_id, NOT_IN_CHAT)?.private {
-        tenant.require(scope::HEAR_GROUPS, 230_027)?;
-    }
+    tenant.gives_messages_of(chat_id)?;
+    let chat = &tenant.chats[chat_id];
+    ensure(!chat.restricted, 231_203, "The chat type is not supported.")?;
+    let is_hidden = chat.hidden_threads.iter().any(|thread| thread == id);
+    ensure(!is_hidden, 230_073, "The thread is invisible to the operator.")?;
     messages.sort_by_key(|message| message.time);
     if call.choice("sort_type", &["ByCreateTimeAsc", "ByCreateTimeDesc"])? == "ByCreateTimeDesc" {
         messages.reverse();
@@ -111,6 +118,7 @@ pub(super) fn list(tenant: &mut Tenant, call: &Call) -> Answered {
 
 pub(super) fn get(tenant: &mut Tenant, call: &Call) -> Answered {
     let message = tenant.visible(&call.id)?;
+    tenant.gives_messages_of(&message.chat_id)?;
     let mut items = vec![tenant.listed(message, call)];
     if !message.recalled {
         tenant.list_forwarded(message, call, &mut items);
@@ -118,21 +126,25 @@ pub(super) fn get(tenant: &mut Tenant, call: &Call) -> Answered {
     data(json!({"items": items}))
 }
 
-/// What a message carries. The messages inside a forward cannot be reached.
+fn carries(message: &Message, field: &str) -> bool {
+    message.content.to_string().contains(field)
+        || message.children.iter().any(|child| carries(child, field))
+}
+
+/// What a message carries. What is inside a forward is reached by the outermost one's id alone.
 pub(super) fn resource(tenant: &mut Tenant, call: &Call) -> Result<Vec<u8>, Refusal> {
     let message =
         tenant.find_message(&call.id).ok_or_else(|| refusal(234_001, "Invalid request param."))?;
     tenant.bot_chat(&message.chat_id, 234_004)?;
     ensure(!message.recalled, 230_110, "Action unavailable as the message has been deleted.")?;
     ensure(
-        !matches!(&*message.kind, "merge_forward" | "interactive" | "sticker"),
+        !matches!(&*message.kind, "interactive" | "sticker"),
         234_043,
         "Unsupported message type.",
     )?;
     let kind = call.param("type").filter(|kind| ["image", "file"].contains(kind));
     let kind = kind.ok_or_else(|| refusal(234_001, "Invalid request param."))?;
-    let carried =
-        message.content.to_string().contains(&format!("\"{kind}_key\":\"{}\"", call.part));
+    let carried = carries(message, &format!("\"{kind}_key\":\"{}\"", call.part));
     let file = tenant.files.get(&call.part).filter(|_| carried);
     Ok(file.ok_or_else(|| refusal(234_003, "File not in message."))?.bytes.clone())
 }

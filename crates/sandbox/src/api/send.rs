@@ -129,6 +129,8 @@ pub(super) fn send(tenant: &mut Tenant, call: &Call) -> Answered {
     let chat_id = match call.param("receive_id_type") {
         Some("chat_id") => tenant.bot_chat(receiver, NOT_IN_CHAT).map(|_| receiver.to_owned())?,
         Some("open_id") => {
+            let is_in_range = !tenant.out_of_range.iter().any(|id| id == receiver);
+            ensure(is_in_range, 230_013, "Bot has NO availability to this user.")?;
             let person = tenant.person_by_id(receiver).cloned();
             tenant.private_chat(&person.ok_or_else(|| refusal(99_992_361, "open_id cross app"))?)
         }

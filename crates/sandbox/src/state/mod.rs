@@ -31,6 +31,7 @@ struct State {
     leak_check: bool,
     refuses_slides_import: bool,
     hides_sender_names: bool,
+    slow_boards: bool,
 }
 
 #[derive(Deserialize)]
@@ -57,6 +58,7 @@ struct ChatEntry {
     private: bool,
     topics: bool,
     without_bot: bool,
+    restricted: bool,
     members: Vec<String>,
     owner: Option<String>,
     managers: Vec<String>,
@@ -135,6 +137,7 @@ impl Tenant {
         self.leak_check |= state.leak_check;
         self.refuses_slides_import |= state.refuses_slides_import;
         self.hides_sender_names |= state.hides_sender_names;
+        self.slow_boards |= state.slow_boards;
         Ok(())
     }
 
@@ -165,6 +168,7 @@ impl Tenant {
             private: entry.private,
             topics: entry.topics,
             without_bot: entry.without_bot,
+            restricted: entry.restricted,
             owner: entry.owner.as_ref().map(|name| self.person(name)),
             managers: entry.managers.iter().map(|name| self.person(name)).collect(),
             order: self.chats.len(),

@@ -3,7 +3,7 @@
 use app::ports::Appointment;
 use domain::material::Unreadable;
 use reqwest::Method;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::session::{Reading, Session};
 use crate::event::{entries, text};
@@ -25,7 +25,9 @@ fn appointment(event: &Value) -> Option<Appointment> {
 impl Session<'_> {
     pub(super) async fn appointments(&self, from: i64, until: i64) -> Reading<Vec<Appointment>> {
         let primary = self
-            .call(Method::POST, &["calendar", "v4", "calendars", "primary"], |request| request)
+            .call(Method::POST, &["calendar", "v4", "calendars", "primary"], |request| {
+                request.json(&json!({}))
+            })
             .await?;
         let id = text(&primary["calendars"][0]["calendar"]["calendar_id"])
             .ok_or(Unreadable::NotFound)?;

@@ -16,7 +16,7 @@ use domain::material::{Locator, Material, MaterialPart, PartBody, Unreadable};
 use domain::speech::{Recording, SpeechError};
 use domain::tools::{Home, Table};
 use reqwest::{Method, RequestBuilder};
-use serde_json::Value;
+use serde_json::{Value, json};
 use session::{Miss, Reading, Session, reason};
 
 use super::transport::json_in;
@@ -96,7 +96,12 @@ impl Session<'_> {
     /// Whether it is shared with the group itself, or by a link that all its members can open.
     async fn is_given_to(&self, group: &str, kind: &str, token: &str) -> Reading<bool> {
         let query = [("type", kind)];
-        let members = self.get(&["drive", "v1", "permissions", token, "members"], &query).await?;
+        let members =
+            match self.get(&["drive", "v1", "permissions", token, "members"], &query).await {
+                // A reader need not have the right to see who else can read.
+                Err(Miss::Unread(Unreadable::NoAccess)) => Value::Null,
+                members => members?,
+            };
         if entries(&members["items"]).any(|member| member["member_id"] == group) {
             return Ok(true);
         }
@@ -139,10 +144,12 @@ impl Library for Client {
     }
 
     async fn call(&self, call: &Permitted) -> Fetched<Value> {
-        let method = call.method.parse().map_err(Error::fatal)?;
+        let method: Method = call.method.parse().map_err(Error::fatal)?;
         let path: Vec<_> = call.path.iter().map(String::as_str).collect();
+        // A gateway may refuse a POST that has no body.
+        let body = call.body.clone().or_else(|| (method == Method::POST).then(|| json!({})));
         let fill = |request: RequestBuilder| {
-            call.body.iter().fold(request.query(&call.query), RequestBuilder::json)
+            body.iter().fold(request.query(&call.query), RequestBuilder::json)
         };
         match self.transport.call_as(call.token.as_deref(), method, &path, fill, json_in).await {
             Ok(mut answer) => Ok(Ok(answer["data"].take())),

@@ -19,8 +19,8 @@ const NAME_CHARS: usize = 200;
 /// The first pause is this many round trips, so that a nearby sandbox is not waited for.
 const ROUND_TRIPS: u32 = 60;
 const LONGEST_FIRST_PAUSE: Duration = Duration::from_secs(7);
-/// They are few, since every poll counts against the tenant's quota.
-const LATER_PAUSES: [Duration; 2] = [Duration::from_secs(6), Duration::from_secs(12)];
+/// In seconds, a minute in all. They are few, since every poll counts against the tenant's quota.
+const LATER_PAUSES: [u64; 4] = [6, 12, 18, 24];
 
 const DONE: i64 = 0;
 const PENDING: [i64; 2] = [1, 2];
@@ -57,7 +57,7 @@ impl Client {
         let asked = Instant::now();
         let mut imported = self.poll(ticket).await?;
         let first = (asked.elapsed() * ROUND_TRIPS).min(LONGEST_FIRST_PAUSE);
-        for pause in std::iter::once(first).chain(LATER_PAUSES) {
+        for pause in std::iter::once(first).chain(LATER_PAUSES.map(Duration::from_secs)) {
             if imported.is_some() {
                 break;
             }
