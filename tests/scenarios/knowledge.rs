@@ -121,3 +121,22 @@ async fn embeddings_find_other_words_and_words_alone_do_when_they_fail() {
         assert!(search(&group, "住宿上限").await.contains("600元"));
     }
 }
+
+#[tokio::test]
+async fn arks_embeddings_are_asked_for_one_text_at_a_time() {
+    let embed = async |Json(request): Json<Value>| {
+        let [input] = &request["input"].as_array().unwrap()[..] else { panic!("one input") };
+        let is_lodging =
+            ["酒店", "住宿"].iter().any(|word| input["text"].to_string().contains(word));
+        Json(json!({"data": {"embedding": if is_lodging { [1.0, -1.0] } else { [-1.0, 1.0] }}}))
+    };
+    let routes = Router::new().route("/v3/embeddings/multimodal", axum::routing::post(embed));
+    let web = HashMap::from([
+        ("LARKPILOT_EMBEDDING_URL", format!("{}/v3", support::serve(routes).await)),
+        ("LARKPILOT_EMBEDDING_MODEL", "doubao-embedding-vision-251215".to_owned()),
+    ]);
+    let bot = Setup { web, ..Setup::default() }.start().await;
+    let group = bot.team();
+    group.answer("高远", POLICY).await;
+    assert!(search(&group, "酒店能花多少").await.contains("600元"));
+}

@@ -71,7 +71,7 @@ impl Bot {
             recogniser: recogniser.clone(),
             renderer: Arc::new(local::FileRenderer),
             reader: Arc::new(ingest::ChildReader),
-            model: model.client()?,
+            model: model.client(&db)?,
             embedder: model.embedder()?,
             web: model.web()?,
             tools: Arc::new(tools::Registry::new(&defaults.policy)),

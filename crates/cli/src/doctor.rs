@@ -151,11 +151,11 @@ async fn voice(client: &Client, args: &ModelArgs) -> Result<Health> {
 }
 
 async fn model(args: &ModelArgs) -> Result<Health> {
-    let Some(model) = args.client()? else {
+    let db = Db::new(Arc::new(SqliteStore::in_memory()?), Arc::new(SystemClock));
+    let Some(model) = args.client(&db)? else {
         return Ok(Health::Unchecked("none is set, so rules will extract the text"));
     };
     let name = model.name().to_owned();
-    let db = Db::new(Arc::new(SqliteStore::in_memory()?), Arc::new(SystemClock));
     let vault = Vault::new(db.clone(), DataKey::random());
     let guard = Guard::new(db, Arc::new(MemoryBlobs::default()), vault, model, args.budget()?);
     ensure!(

@@ -161,7 +161,7 @@ pub async fn make(args: Args) -> Result<()> {
     make_folder(&args.out)?;
 
     ensure!(
-        args.model.client()?.is_some()
+        args.model.client(&bot.db)?.is_some()
             || task.request.deliverables.len() <= args.draft.len()
             || !task.drafted,
         "--ask names something that no --draft holds, and no model is set to write it"

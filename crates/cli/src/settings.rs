@@ -6,6 +6,7 @@ use app::Result;
 use app::guard::{Budget, Embedder, Model, Web};
 use app::ports::Recogniser;
 use app::settings::{Policy, Source};
+use app::store::Db;
 use jiff::tz::Offset;
 
 /// A group of flags, each also read from its environment variable, with `get` to look one up by
@@ -38,7 +39,7 @@ flags!(ModelArgs, "Model and search" {
     model: "LARKPILOT_MODEL" as "NAME",
     /// An OpenAI-compatible endpoint, up to /v1 or the like
     model_url: "LARKPILOT_MODEL_URL" as "URL",
-    /// A preset, in place of the URL: doubao, deepseek, minimax, kimi or qwen
+    /// A preset, in place of the URL: doubao, deepseek, minimax, kimi, qwen or ollama
     model_provider: "LARKPILOT_MODEL_PROVIDER" as "NAME",
     /// The provider's API key
     model_key: "LARKPILOT_MODEL_KEY" as "KEY",
@@ -46,6 +47,14 @@ flags!(ModelArgs, "Model and search" {
     model_context: "LARKPILOT_MODEL_CONTEXT" as "N",
     /// The longest that the model may stay silent [default: 240]
     model_deadline: "LARKPILOT_MODEL_DEADLINE" as "SECONDS",
+    /// Fields to add to every request, as JSON; null removes one of the preset's
+    model_fields: "LARKPILOT_MODEL_FIELDS" as "JSON",
+    /// The most calls at once, in all processes together [default: 1 for kimi and ollama]
+    model_concurrency: "LARKPILOT_MODEL_CONCURRENCY" as "N",
+    /// The most calls in a minute, in all processes together
+    model_rpm: "LARKPILOT_MODEL_RPM" as "N",
+    /// The one of --models that takes a call when this model fails
+    model_fallback: "LARKPILOT_MODEL_FALLBACK" as "NAME",
     /// A model at the same endpoint that reads pictures, which it gets unmasked
     picture_model: "LARKPILOT_PICTURE_MODEL" as "NAME",
     /// An OpenAI-compatible transcription endpoint, in place of Feishu's recogniser
@@ -149,8 +158,8 @@ impl ModelArgs {
         search::Client::from_source(Source(&|name| self.get(name)))
     }
 
-    pub fn client(&self) -> Result<Option<Arc<dyn Model>>> {
-        model::Client::from_source(Source(&|name| self.get(name)))
+    pub fn client(&self, db: &Db) -> Result<Option<Arc<dyn Model>>> {
+        model::Client::from_source(Source(&|name| self.get(name)), db)
     }
 }
 

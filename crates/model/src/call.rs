@@ -178,11 +178,25 @@ impl<'a> Call<'a> {
             };
             Reader { provider: settings.provider, completion, on_words }.read(response).await
         };
-        tokio::select! {
-            outcome = answer => outcome,
-            () = self.pulse.silence(settings.deadline) => {
-                Err(Fault::Busy(format!("no answer within {} s", settings.deadline.as_secs())))
+        let attended = async {
+            tokio::select! {
+                outcome = answer => outcome,
+                () = self.pulse.silence(settings.deadline) => {
+                    Err(Fault::Busy(format!("no answer within {} s", settings.deadline.as_secs())))
+                }
             }
+        };
+        // Waiting for a place is no silence of the model's.
+        let admitted = async {
+            match &self.client.limits {
+                Some(limits) => {
+                    limits.hold(attended).await.map_err(|error| Fault::Busy(error.to_string()))?
+                }
+                None => attended.await,
+            }
+        };
+        tokio::select! {
+            outcome = admitted => outcome,
             () = sleep_until(self.ends) => Err(Fault::Busy("the answer took too long".into())),
         }
     }

@@ -4,6 +4,8 @@ mod breaker;
 mod call;
 mod embeddings;
 mod endpoint;
+mod limits;
+mod ollama;
 mod provider;
 mod pulse;
 mod request;
@@ -18,6 +20,7 @@ use std::time::Duration;
 
 use app::guard::{Cleared, Model, Prompt, Reply, Watcher};
 use app::settings::Source;
+use app::store::Db;
 use app::{Error, Result};
 use async_trait::async_trait;
 use breaker::Breaker;
@@ -26,16 +29,20 @@ use domain::guard::personal::mask;
 use domain::language::excerpt;
 use domain::task::Cause;
 pub use embeddings::Embeddings;
+use limits::Limits;
 pub use provider::Provider;
 use pulse::Pulse;
 use request::Dialect;
+use serde_json::{Map, Value};
 pub use settings::Settings;
-use tokio::sync::Semaphore;
+use tokio::sync::{OnceCell, Semaphore};
 pub use transcriber::Transcriber;
 
 const TRIES: u32 = 3;
 /// While someone is told of the delay, an outage is waited out.
 const WATCHED_TRIES: u32 = 8;
+/// In one process.
+const CALLS_AT_ONCE: usize = 8;
 
 pub struct Client {
     http: reqwest::Client,
@@ -43,24 +50,42 @@ pub struct Client {
     dialect: Mutex<Dialect>,
     slots: Semaphore,
     breaker: Breaker,
+    limits: Option<Limits>,
+    context_checked: OnceCell<()>,
     others: BTreeMap<String, Arc<dyn Model>>,
+    /// The one of `others` that takes a call when this one cannot.
+    fallback: Option<Arc<Client>>,
 }
 
 impl Client {
-    /// The model that the settings name, if they name one.
-    pub fn from_source(source: Source) -> Result<Option<Arc<dyn Model>>> {
+    /// The model that the settings name, if they name one. Its limits are counted in the store.
+    pub fn from_source(source: Source, db: &Db) -> Result<Option<Arc<dyn Model>>> {
         let Some(settings) = Settings::from_source(source)? else { return Ok(None) };
-        Ok(Some(Arc::new(Self::new(settings)?.with_others(source)?)))
+        let client = Self::new(settings)?.tuned(source, db)?;
+        Ok(Some(Arc::new(client.with_others(source, db)?)))
     }
 
-    /// Each of `LARKPILOT_MODELS` has the `model`, `provider`, `url`, `key` and `context` that the first has as settings.
-    pub fn with_others(mut self, source: Source) -> Result<Self> {
-        for (name, own) in
-            source.named::<BTreeMap<String, serde_json::Value>>("LARKPILOT_MODELS")?
-        {
+    /// With the operator's request fields and limits.
+    fn tuned(mut self, source: Source, db: &Db) -> Result<Self> {
+        let fields = source.optional("LARKPILOT_MODEL_FIELDS").unwrap_or_else(|| "{}".into());
+        let fields = serde_json::from_str(&fields).map_err(|_| {
+            Error::fatal(
+                r#"LARKPILOT_MODEL_FIELDS must be a JSON object, as in {"max_tokens": 8000}"#,
+            )
+        })?;
+        self.dialect = Mutex::new(Dialect::of(&self.settings, fields));
+        self.limits = Limits::from_source(source, &self.settings, db.clone())?;
+        Ok(self)
+    }
+
+    /// Each of `LARKPILOT_MODELS` has as fields what the first model has as settings.
+    pub fn with_others(mut self, source: Source, db: &Db) -> Result<Self> {
+        let fallback = source.optional("LARKPILOT_MODEL_FALLBACK").map(|name| name.to_lowercase());
+        for (name, own) in source.named::<BTreeMap<String, Value>>("LARKPILOT_MODELS")? {
             let own = |field: &str| match own.get(field)? {
-                serde_json::Value::Number(number) => Some(number.to_string()),
-                other => other.as_str().map(str::to_owned),
+                Value::Null => None,
+                Value::String(text) => Some(text.clone()),
+                other => Some(other.to_string()),
             };
             let setting = |setting: &str| match setting.strip_prefix("LARKPILOT_MODEL")? {
                 "" => own("model"),
@@ -74,7 +99,18 @@ impl Client {
             };
             let settings =
                 Settings::from_source(Source(&setting)).ok().flatten().ok_or_else(wrong)?;
-            self.others.insert(name, Arc::new(Self::new(settings)?));
+            let other = Self::new(settings)?.tuned(Source(&setting), db);
+            let other = Arc::new(
+                other
+                    .map_err(|error| Error::fatal(format!("LARKPILOT_MODELS: {name}: {error}")))?,
+            );
+            if fallback.as_ref() == Some(&name) {
+                self.fallback = Some(other.clone());
+            }
+            self.others.insert(name, other);
+        }
+        if fallback.is_some() && self.fallback.is_none() {
+            return Err(Error::fatal("LARKPILOT_MODEL_FALLBACK must name one of LARKPILOT_MODELS"));
         }
         Ok(self)
     }
@@ -87,8 +123,11 @@ impl Client {
         let builder = if settings.url.scheme() == "http" { builder.no_proxy() } else { builder };
         Ok(Self {
             http: builder.build().map_err(Error::fatal)?,
-            dialect: Mutex::new(Dialect::of(settings.provider)),
-            slots: Semaphore::new(settings.provider.calls_at_once()),
+            dialect: Mutex::new(Dialect::of(&settings, Map::new())),
+            slots: Semaphore::new(CALLS_AT_ONCE),
+            limits: None,
+            context_checked: OnceCell::new(),
+            fallback: None,
             breaker: Breaker::default(),
             others: BTreeMap::new(),
             settings,
@@ -98,12 +137,39 @@ impl Client {
     async fn answer(&self, prompt: &Prompt, watcher: Option<&dyn Watcher>) -> Result<Reply> {
         // Some servers answer a damaged picture with a 500, which no waiting cures.
         let waits = watcher.is_some_and(|watcher| watcher.is_patient()) && prompt.picture.is_none();
+        let Some(fallback) = self.fallback.as_ref().filter(|_| prompt.picture.is_none()) else {
+            return self.call(prompt, watcher, waits).await;
+        };
+        match self.call(prompt, watcher, false).await {
+            Err(Error::Transient(failure) | Error::Rejected(failure)) => {
+                let (cause, fallback_model) = (failure.cause, fallback.name());
+                tracing::warn!(
+                    ?cause,
+                    fallback_model,
+                    "the model failed, so its fallback is asked"
+                );
+                fallback.call(prompt, watcher, waits).await
+            }
+            reply => reply,
+        }
+    }
+
+    async fn call(
+        &self,
+        prompt: &Prompt,
+        watcher: Option<&dyn Watcher>,
+        waits: bool,
+    ) -> Result<Reply> {
         let pulse = Pulse::new();
         let call = async {
             let _slot = self.slots.acquire().await.map_err(Error::fatal)?;
             if !waits && !self.breaker.admits() {
                 let detail = "paused after several failures in a row";
                 return Err(Error::transient(Cause::ModelUnavailable, detail));
+            }
+            if self.settings.provider == Provider::Ollama {
+                let check = || ollama::check_context(&self.http, &self.settings);
+                self.context_checked.get_or_try_init(check).await?;
             }
             let tries = if waits { WATCHED_TRIES } else { TRIES };
             let reply = Box::pin(Call::new(self, prompt, &pulse, tries).reply()).await;
@@ -145,7 +211,8 @@ impl Model for Client {
     }
 
     fn context_tokens(&self) -> u64 {
-        self.settings.context_tokens
+        let fallback = self.fallback.iter().map(|fallback| fallback.context_tokens());
+        fallback.fold(self.settings.context_tokens, u64::min)
     }
 
     fn picture_model(&self) -> Option<&str> {

@@ -4,7 +4,7 @@ use app::guard::Prompt;
 use domain::language::Language;
 use serde_json::{Map, Value, json};
 
-use crate::provider::{Mode, Provider};
+use crate::provider::Mode;
 use crate::{Settings, text};
 
 /// It starts from the provider's preset, and gets plainer with each refusal.
@@ -13,14 +13,25 @@ pub(crate) struct Dialect {
     mode: Mode,
     /// The fields that a request can do without.
     optional: Map<String, Value>,
+    given: Map<String, Value>,
+}
+
+/// `stream_options` is refused without `stream`.
+fn goes_with(field: &str, other: &str) -> bool {
+    field == other || (field, other) == ("stream_options", "stream")
 }
 
 impl Dialect {
-    pub fn of(provider: Provider) -> Self {
-        let mut optional = provider.extra_fields().as_object().cloned().unwrap_or_default();
+    /// The operator's own fields are in `given`, so no refusal drops one.
+    pub fn of(settings: &Settings, given: Map<String, Value>) -> Self {
+        let provider = settings.provider;
+        let preset = provider.extra_fields(&settings.model);
+        let mut optional = preset.as_object().cloned().unwrap_or_default();
         optional.insert("stream_options".into(), json!({"include_usage": true}));
         optional.insert("stream".into(), json!(true));
-        Self { mode: provider.first_mode(), optional }
+        optional.retain(|field, _| !given.keys().any(|name| goes_with(field, name)));
+        let given = given.into_iter().filter(|(_, value)| !value.is_null()).collect();
+        Self { mode: provider.first_mode(), optional, given }
     }
 
     /// Drops the field that a refusal names, or else loosens the format. False with nothing left to try.
@@ -32,10 +43,13 @@ impl Dialect {
         let named = self.optional.keys().find(|field| names(field)).cloned();
         match (named, looser) {
             (Some(field), _) if looser.is_none() || !names("response_format") => {
-                // `stream_options` is refused without `stream`.
-                self.optional.retain(|other, _| !other.starts_with(&field));
+                self.optional.retain(|other, _| !goes_with(other, &field));
             }
             (_, Some(looser)) => self.mode = looser,
+            // A model may refuse one of the preset's fields without naming it.
+            _ if self.optional.keys().any(|field| !goes_with(field, "stream")) => {
+                self.optional.retain(|field, _| goes_with(field, "stream"))
+            }
             _ => return false,
         }
         true
@@ -60,7 +74,7 @@ impl Dialect {
             messages.push(json!({"role": "assistant", "content": written}));
             messages.push(json!({"role": "user", "content": go_on}));
         }
-        let mut body = Value::Object(self.optional.clone());
+        let mut body: Value = self.optional.clone().into_iter().chain(self.given.clone()).collect();
         body["model"] = model;
         body["messages"] = messages.into();
         match (&prompt.schema, self.mode) {

@@ -80,7 +80,7 @@ async fn serve() -> Result<(), Error> {
     let vault = Vault::new(db.clone(), settings.required("LARKPILOT_DATA_KEY")?.parse()?);
     let budget = Budget::from_source(settings)?;
     let policy = Policy::from_source(settings)?;
-    let guard = model::Client::from_source(settings)?.map(|model| {
+    let guard = model::Client::from_source(settings, &db)?.map(|model| {
         Guard::new(db.clone(), blobs.clone(), vault.clone(), model, budget)
             .under(policy.rules.clone())
     });

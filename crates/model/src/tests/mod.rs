@@ -14,6 +14,8 @@ use serde_json::{Value, json};
 
 use super::*;
 
+mod limits;
+mod providers;
 mod streams;
 mod waiting;
 
@@ -68,6 +70,11 @@ async fn serve(provider: Provider, lines: impl IntoIterator<Item = Line>) -> (Cl
     let url = format!("http://{}/v1", listener.local_addr().unwrap()).parse().unwrap();
     let routes = Router::new()
         .route("/v1/chat/completions", axum::routing::post(play))
+        .route("/api/generate", axum::routing::post("{}"))
+        .route(
+            "/api/ps",
+            axum::routing::get(r#"{"models": [{"name": "m:latest", "context_length": 16000}]}"#),
+        )
         .with_state(script.clone());
     tokio::spawn(axum::serve(listener, routes).into_future());
     let key = Some("right-key".into());
@@ -83,6 +90,18 @@ async fn serve(provider: Provider, lines: impl IntoIterator<Item = Line>) -> (Cl
         pause: Duration::ZERO,
     };
     (Client::new(settings).unwrap(), script)
+}
+
+fn db() -> Db {
+    Db::new(Arc::new(local::SqliteStore::in_memory().unwrap()), Arc::new(app::ports::SystemClock))
+}
+
+/// The client as it is with these further settings.
+fn set(client: Client, db: &Db, settings: &[(&str, &str)]) -> Result<Client> {
+    let find = |name: &str| {
+        settings.iter().find(|(known, _)| *known == name).map(|(_, value)| value.to_string())
+    };
+    client.tuned(Source(&find), db)?.with_others(Source(&find), db)
 }
 
 fn prompt() -> Prompt {
@@ -304,15 +323,19 @@ async fn qwens_limit_of_tokens_a_minute_is_no_spent_balance() {
 #[test]
 fn the_context_size_is_the_presets_unless_it_is_set() {
     let client = |context: Option<&str>| {
-        Client::from_source(Source(&|name| match name {
-            "LARKPILOT_MODEL" => Some("m".into()),
-            "LARKPILOT_MODEL_PROVIDER" => Some("kimi".into()),
-            "LARKPILOT_MODEL_CONTEXT" => context.map(str::to_owned),
-            "LARKPILOT_MODELS" => Some(
-                json!({"small": {"provider": "qwen", "model": "m", "context": 9000}}).to_string(),
-            ),
-            _ => None,
-        }))
+        Client::from_source(
+            Source(&|name| match name {
+                "LARKPILOT_MODEL" => Some("m".into()),
+                "LARKPILOT_MODEL_PROVIDER" => Some("kimi".into()),
+                "LARKPILOT_MODEL_CONTEXT" => context.map(str::to_owned),
+                "LARKPILOT_MODELS" => Some(
+                    json!({"small": {"provider": "qwen", "model": "m", "context": 9000}})
+                        .to_string(),
+                ),
+                _ => None,
+            }),
+            &db(),
+        )
         .map(Option::unwrap)
     };
     assert_eq!(client(None).unwrap().context_tokens(), 256_000);
