@@ -322,6 +322,7 @@ async fn a_reply_goes_to_the_sender_and_not_where_the_mail_says() {
         .asks("回复高远的邮件，说120元", &[call("mail_read", json!({"number": 1})), reply])
         .await;
     place.approves(&card, "已完成").await;
+    assert_eq!(place.mail.state.lock().unwrap().copies, 1);
     let [sent] = &place.mail.sent()[..] else { panic!("one mail") };
     assert!(
         sent.starts_with("RCPT TO:<gaoyuan@corp.example>\n")

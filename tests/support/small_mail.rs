@@ -19,6 +19,16 @@ pub struct Post {
     pub sent: Vec<String>,
     /// It takes a mail, and hangs up without saying so.
     pub cuts_off: bool,
+    /// How many copies were put in the sent folder.
+    pub copies: usize,
+}
+
+/// Like NetEase, it opens no folder before `ID`. Like QQ, it finds a mail for any header.
+#[derive(Default)]
+struct Session {
+    is_named: bool,
+    /// The tag of an `APPEND`, and the bytes still to come.
+    appending: Option<(String, usize)>,
 }
 
 /// `answer` gives what to say to a line, or `None` to hang up.
@@ -44,10 +54,26 @@ where
     port
 }
 
-fn imap(post: &Post, line: &str) -> String {
+fn imap(post: &mut Post, session: &mut Session, line: &str) -> String {
+    if let Some((tag, left)) = session.appending.take() {
+        session.appending = left.checked_sub(line.len() + 2).map(|left| (tag.clone(), left));
+        post.copies += usize::from(session.appending.is_none());
+        return if session.appending.is_some() {
+            String::new()
+        } else {
+            format!("{tag} OK kept\r\n")
+        };
+    }
     let words: Vec<_> = line.split(' ').collect();
+    session.is_named |= words[1] == "ID";
     let untagged = match words[1..] {
-        // A copy in Sent is always there already.
+        ["ID", ..] => "* ID (\"name\" \"small\")\r\n".to_owned(),
+        ["EXAMINE", ..] if !session.is_named => return format!("{} NO Unsafe Login\r\n", words[0]),
+        ["APPEND", .., size] => {
+            let size = size.trim_matches(['{', '}']).parse().unwrap();
+            session.appending = Some((words[0].to_owned(), size));
+            return "+ go on\r\n".to_owned();
+        }
         ["UID", "SEARCH", "HEADER", ..] => "* SEARCH 1\r\n".to_owned(),
         ["UID", "SEARCH", ..] => format!(
             "* SEARCH{}\r\n",
@@ -73,8 +99,8 @@ impl SmallMail {
         let state = Arc::<Mutex<Post>>::default();
         let (read, written) = (state.clone(), state.clone());
         let imap = listen("* OK ready\r\n", move || {
-            let post = read.clone();
-            move |line: &str| Some(imap(&post.lock().unwrap(), line))
+            let (post, mut session) = (read.clone(), Session::default());
+            move |line: &str| Some(imap(&mut post.lock().unwrap(), &mut session, line))
         });
         let smtp = listen("220 ready\r\n", move || {
             let (post, mut mail, mut in_data) = (written.clone(), String::new(), false);

@@ -45,8 +45,13 @@ async fn with<T, F: Future<Output = Result<T, Error>>>(
         };
         let mut client = Client::new(stream);
         client.read_response().await?;
-        work(client.login(&mailbox.address, &mailbox.password).await.map_err(|(error, _)| error)?)
-            .await
+        let login = client.login(&mailbox.address, &mailbox.password).await;
+        let mut session = login.map_err(|(error, _)| error)?;
+        // NetEase opens no folder for a client that has not named itself. Others may refuse the command.
+        match session.run_command_and_check_ok(r#"ID ("name" "LarkPilot")"#).await {
+            Ok(()) | Err(Error::No(_) | Error::Bad(_)) => work(session).await,
+            Err(error) => Err(error),
+        }
     };
     Ok(match tokio::time::timeout(PATIENCE, session).await {
         Ok(Err(Error::No(why) | Error::Bad(why))) => {
@@ -103,10 +108,17 @@ pub async fn keep_sent(gate: &Gate<'_>, message_id: &str, mail: Vec<u8>) -> Atte
     with(gate, |mut session| async move {
         let folder = sent_folder(&mut session).await?;
         session.examine(&folder).await?;
-        match session.uid_search(format!("HEADER Message-ID \"{message_id}\"")).await?.is_empty() {
-            true => session.append(folder, Some(r"(\Seen)"), None, mail).await,
-            false => Ok(()),
+        // QQ ignores the search and lists every mail, so the newest hit is looked at.
+        let hits = session.uid_search(format!("HEADER Message-ID \"{message_id}\"")).await?;
+        if let Some(newest) = hits.into_iter().max() {
+            let fetched: Vec<_> =
+                session.uid_fetch(newest.to_string(), HEADERS).await?.try_collect().await?;
+            let mut headers = fetched.iter().filter_map(|mail| mail.header());
+            if headers.any(|header| String::from_utf8_lossy(header).contains(message_id)) {
+                return Ok(());
+            }
         }
+        session.append(folder, Some(r"(\Seen)"), None, mail).await
     })
     .await
 }
