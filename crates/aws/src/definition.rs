@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 use crate::step::{REJECTED, STALE, TRANSIENT};
 
 /// What Lambda reports when it could not run a step, or the step died.
-const PLATFORM_FAULTS: [&str; 8] = [
+const PLATFORM_FAULTS: [&str; 9] = [
     "Lambda.ServiceException",
     "Lambda.AWSLambdaException",
     "Lambda.SdkClientException",
+    "Lambda.ClientExecutionTimeoutException",
     "Lambda.TooManyRequestsException",
     "Lambda.Unknown",
     "Sandbox.Timedout",
