@@ -81,16 +81,16 @@ impl Sandbox {
             "host": "im_message", "action": action,
             "context": {"open_message_id": card.id, "open_chat_id": card.chat_id},
         });
-        let sealed = {
+        let event = {
             let mut tenant = self.tenant();
             if tenant.age(&card.id) > CARD_LIFE {
                 return Ok(stopped("the card is over 14 days old".into()));
             }
             tenant.hidden.open_clicks.push(card.id.clone());
-            tenant.seal(&tenant.envelope("card.action.trigger", tenant.now() * 1000, &event))
+            tenant.envelope("card.action.trigger", tenant.now() * 1000, &event)
         };
         let open = OpenClick(self, &card.id);
-        let mut answer = self.post(sealed).await?;
+        let mut answer = self.emit(event).await?;
         let apply = |tenant: &mut Tenant| tenant.apply(card, &answer);
         answer.problem = self.tenant().journalled_click(person, &answer, apply).err();
         drop(open);

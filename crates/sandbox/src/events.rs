@@ -116,17 +116,30 @@ impl Sandbox {
         })
     }
 
+    /// Over the long connection if the app has ever opened one, and else to its callback URL.
+    pub(crate) async fn emit(&self, event: Value) -> reqwest::Result<Answer> {
+        let sealed = {
+            let tenant = self.tenant();
+            let is_this = |kind: &String| event["header"]["event_type"] == **kind;
+            if tenant.subscribed.as_ref().is_some_and(|kinds| !kinds.iter().any(is_this)) {
+                return Ok(Answer::undelivered());
+            }
+            (tenant.connections.opened == 0).then(|| tenant.seal(&event))
+        };
+        match sealed {
+            Some(sealed) => self.post(sealed).await,
+            None => Ok(self.push(event).await),
+        }
+    }
+
     /// Changes the tenant, and sends the event if that gives one.
     async fn tell(
         &self,
         happen: impl FnOnce(&mut Tenant) -> Option<Value>,
     ) -> reqwest::Result<Answer> {
-        let sealed = {
-            let mut tenant = self.tenant();
-            happen(&mut tenant).map(|event| tenant.seal(&event))
-        };
-        match sealed {
-            Some(sealed) => self.post(sealed).await,
+        let event = happen(&mut self.tenant());
+        match event {
+            Some(event) => self.emit(event).await,
             None => Ok(Answer::undelivered()),
         }
     }

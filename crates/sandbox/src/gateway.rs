@@ -44,7 +44,7 @@ impl Tenant {
         self.calls.push(call.line());
         let Some(log) = &self.log else { return Ok(()) };
         let mut body = call.body.clone();
-        for field in ["app_secret", "client_secret", "refresh_token"] {
+        for field in ["app_secret", "client_secret", "refresh_token", "device_code"] {
             body.get_mut(field).into_iter().for_each(|secret| *secret = json!("[secret]"));
         }
         let entry = json!({"method": call.method, "path": format!("/open-apis{}", call.path), "query": call.query, "body": body});

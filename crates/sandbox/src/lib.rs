@@ -2,11 +2,14 @@
 //!
 //! It shares no type with the client, so that the two can disagree.
 
+mod accounts;
+mod address;
 mod api;
 mod card;
 pub mod catalog;
 mod chat;
 mod clicks;
+mod connection;
 mod events;
 mod fault;
 mod gateway;
@@ -26,6 +29,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 pub use api::{Appointment, Department, Todo, Utterance};
 pub use chat::{Chat, File, Message, Person};
+pub use connection::Connections;
 pub use events::{Answer, Sealed};
 pub use fault::Fault;
 pub use journal::{Change, Journal, Record};

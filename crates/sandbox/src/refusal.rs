@@ -11,11 +11,17 @@ pub(crate) struct Refusal {
     code: i64,
     message: String,
     headers: Vec<(&'static str, i64)>,
+    /// OAuth's name for it.
+    error: Option<&'static str>,
 }
 
 /// Most errors come with HTTP 400.
 pub(crate) fn refusal(code: i64, message: impl Into<String>) -> Refusal {
-    Refusal { status: 400, code, message: message.into(), headers: Vec::new() }
+    Refusal { status: 400, code, message: message.into(), headers: Vec::new(), error: None }
+}
+
+pub(crate) fn oauth(error: &'static str, description: &str) -> Refusal {
+    refusal(20_094, description).named(error)
 }
 
 pub(crate) fn invalid(field: &str) -> Refusal {
@@ -32,7 +38,16 @@ pub(crate) fn valid(holds: bool, field: &str) -> Result<(), Refusal> {
 
 impl Refusal {
     pub(crate) fn body(&self) -> Value {
-        json!({"code": self.code, "msg": self.message})
+        match self.error {
+            Some(error) => {
+                json!({"code": self.code, "error": error, "error_description": self.message})
+            }
+            None => json!({"code": self.code, "msg": self.message}),
+        }
+    }
+
+    pub(crate) fn named(self, error: &'static str) -> Self {
+        Self { error: Some(error), ..self }
     }
 
     pub(crate) fn status(self, status: u16) -> Self {

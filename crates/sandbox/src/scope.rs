@@ -25,12 +25,13 @@ pub(crate) const IMPORT: &str = "docs:document:import";
 pub(crate) const DRAW: &str = "board:whiteboard:node:create";
 pub(crate) const READ_BOARD: &str = "board:whiteboard:node:read";
 pub(crate) const ERASE: &str = "board:whiteboard:node:delete";
+pub(crate) const DELETE_FILE: &str = "space:document:delete";
 pub(crate) const BUZZ: &str = "im:message.urgent";
 pub(crate) const DIRECTORY: &str = "contact:contact.base:readonly";
 pub(crate) const ASSIGN: &str = "task:task:write";
 
 /// The app has each of these unless it is in `Tenant::withheld_scopes`.
-pub const SCOPES: [&str; 25] = [
+pub const SCOPES: [&str; 26] = [
     HEAR_PRIVATE,
     HEAR_MENTIONS,
     HEAR_GROUPS,
@@ -53,6 +54,7 @@ pub const SCOPES: [&str; 25] = [
     DRAW,
     READ_BOARD,
     ERASE,
+    DELETE_FILE,
     BUZZ,
     DIRECTORY,
     ASSIGN,

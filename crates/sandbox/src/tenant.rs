@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use crate::accounts::Device;
 use crate::api::{Code, Entity, Import};
 use crate::{
-    Appointment, Board, Chat, Department, Document, Fault, File, Journal, Library, Message, Person,
-    Sharing, Slides, Todo, Utterance,
+    Appointment, Board, Chat, Connections, Department, Document, Fault, File, Journal, Library,
+    Message, Person, Sharing, Slides, Todo, Utterance,
 };
 
 pub(crate) const MINUTE: i64 = 60_000;
@@ -28,6 +29,9 @@ pub struct App {
 
 pub struct Tenant {
     pub app: App,
+    pub connections: Connections,
+    /// The events and callbacks that the app is sent. `None` is all.
+    pub subscribed: Option<Vec<String>>,
     pub people: Vec<Person>,
     pub chats: HashMap<String, Chat>,
     /// In the order sent.
@@ -85,6 +89,7 @@ pub struct Tenant {
 pub(crate) struct Hidden {
     pub advanced: i64,
     pub login_codes: HashMap<String, Code>,
+    pub devices: HashMap<String, Device>,
     pub user_tokens: HashMap<String, (Person, i64)>,
     /// Each open id with each scope that its person has consented to.
     pub consents: HashSet<(String, String)>,
@@ -122,7 +127,8 @@ impl App {
     /// An app with fresh credentials.
     pub fn new(callback_url: String) -> Self {
         Self {
-            id: new_id("cli_"),
+            // The official Node client takes no other length.
+            id: new_id("cli_")[..20].to_owned(),
             secret: new_id(""),
             verification_token: new_id(""),
             encrypt_key: new_id(""),
@@ -137,6 +143,8 @@ impl Tenant {
         let log = std::env::var_os("LARKPILOT_SANDBOX_LOG").filter(|path| !path.is_empty());
         Self {
             app,
+            connections: Connections::default(),
+            subscribed: None,
             people: Vec::new(),
             chats: HashMap::new(),
             messages: Vec::new(),

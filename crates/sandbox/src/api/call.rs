@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 
 use crate::refusal::{Refusal, invalid, valid};
 
+const FORM_ENCODED: &str = "application/x-www-form-urlencoded";
+
 #[derive(Default)]
 pub(crate) struct Call {
     pub method: String,
@@ -48,6 +50,9 @@ impl Call {
         };
         call.readable = match header(CONTENT_TYPE) {
             Some(kind) if kind.starts_with("multipart/form-data") => call.read_form(request).await,
+            Some(FORM_ENCODED) if call.path.starts_with("/authen/") => {
+                call.read_pairs(request).await
+            }
             Some(kind) if !kind.starts_with("application/json") => None,
             // The official Python SDK asks for its token with no Content-Type.
             _ => call.read_json(request).await,
@@ -61,6 +66,12 @@ impl Call {
         if !bytes.is_empty() {
             self.body = serde_json::from_slice(&bytes).ok()?;
         }
+        Some(())
+    }
+
+    async fn read_pairs(&mut self, request: Request) -> Option<()> {
+        let bytes = Bytes::from_request(request, &()).await.ok()?;
+        self.body = json!(serde_urlencoded::from_bytes::<BTreeMap<String, String>>(&bytes).ok()?);
         Some(())
     }
 

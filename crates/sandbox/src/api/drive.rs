@@ -102,3 +102,11 @@ pub(super) fn metas(tenant: &mut Tenant, call: &Call) -> Answered {
     }
     data(json!({"metas": metas, "failed_list": failed}))
 }
+
+pub(super) fn delete(tenant: &mut Tenant, call: &Call) -> Answered {
+    tenant.sharing_of(call)?;
+    tenant.sharing.remove(&call.id);
+    tenant.documents.retain(|document| document.id != call.id);
+    tenant.slides.retain(|slides| slides.id != call.id);
+    data(json!({}))
+}

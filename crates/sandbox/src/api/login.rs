@@ -40,6 +40,20 @@ struct Consent<'a> {
     query: &'a str,
 }
 
+impl Tenant {
+    pub(crate) fn can_ask_for(&self, scopes: &str) -> bool {
+        let is_known = |scope: &str| USER_SCOPES.contains(&scope) && self.grants(scope);
+        scopes.split_whitespace().all(|scope| scope == "offline_access" || is_known(scope))
+    }
+
+    /// Returns the person, and whether they get a refresh token.
+    fn consent(&mut self, person: Person, scopes: &str) -> (Person, bool) {
+        let consents = scopes.split(' ').map(|scope| (person.open_id.clone(), scope.to_owned()));
+        self.hidden.consents.extend(consents);
+        (person, scopes.split(' ').any(|scope| scope == "offline_access"))
+    }
+}
+
 pub(super) async fn authorize(
     State(sandbox): State<Sandbox>,
     RawQuery(query): RawQuery,
@@ -54,9 +68,7 @@ pub(super) async fn authorize(
         return (StatusCode::BAD_REQUEST, "20029: unknown app, or redirect_uri is not registered")
             .into_response();
     };
-    let is_known = |scope: &str| USER_SCOPES.contains(&scope) && tenant.grants(scope);
-    if !field("scope").split_whitespace().all(|scope| scope == "offline_access" || is_known(scope))
-    {
+    if !tenant.can_ask_for(&field("scope")) {
         return (StatusCode::BAD_REQUEST, "20027: the app lacks a scope that it asks for")
             .into_response();
     }
@@ -75,9 +87,15 @@ pub(super) async fn authorize(
 pub(super) fn token(tenant: &mut Tenant, call: &Call) -> Answered {
     let known = call.body["client_id"] == *tenant.app.id
         && call.body["client_secret"] == *tenant.app.secret;
-    ensure(known, 20_002, "invalid_client")?;
+    if !known {
+        return Err(refusal(20_002, "The client secret is invalid.").named("invalid_client"));
+    }
     let (person, offline) = match call.text("grant_type")? {
         "authorization_code" => redeem(tenant, call)?,
+        "urn:ietf:params:oauth:grant-type:device_code" => {
+            let (person, scopes) = tenant.redeem_device(call.text("device_code")?, true)?;
+            tenant.consent(person, &scopes)
+        }
         "refresh_token" => {
             let person = tenant.refresh_tokens.remove(call.text("refresh_token")?);
             (person.ok_or_else(|| refusal(20_064, "the refresh token was used or revoked"))?, true)
@@ -116,10 +134,7 @@ fn redeem(tenant: &mut Tenant, call: &Call) -> Result<(Person, bool), crate::ref
         20_049,
         "PKCE code challenge failed",
     )?;
-    let consents =
-        field("scope").split(' ').map(|scope| (person.open_id.clone(), scope.to_owned()));
-    tenant.hidden.consents.extend(consents);
-    Ok((person, field("scope").split(' ').any(|scope| scope == "offline_access")))
+    Ok(tenant.consent(person, field("scope")))
 }
 
 pub(super) fn user_info(tenant: &mut Tenant, call: &Call) -> Answered {

@@ -26,7 +26,7 @@ use axum::Router;
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodFilter, get, on};
+use axum::routing::{MethodFilter, get, on, post};
 pub(crate) use call::Call;
 pub(crate) use cardkit::Entity;
 pub(crate) use convert::blocks_of;
@@ -39,7 +39,7 @@ pub use tasks::Todo;
 
 use crate::refusal::Refusal;
 use crate::throttle::{Rate, TOO_MANY_CALLS};
-use crate::{Sandbox, Tenant, gateway, scope};
+use crate::{Sandbox, Tenant, accounts, connection, gateway, scope};
 
 pub(crate) type Answered = Result<Value, Refusal>;
 type Handler = fn(&mut Tenant, &Call) -> Answered;
@@ -101,6 +101,7 @@ pub(crate) fn routes() -> Vec<(MethodFilter, Route)> {
         route(M::POST, "/im/v1/files", UPLOAD, USUAL, send::upload),
         route(M::PATCH, "/im/v1/messages/{id}", SEND, USUAL, update::patch),
         route(M::PUT, "/im/v1/messages/{id}", SEND, USUAL, update::edit),
+        route(M::DELETE, "/im/v1/messages/{id}", SEND, USUAL, update::recall),
         route(M::POST, "/im/v1/messages/{id}/reactions", REACT, USUAL, update::react),
         route(M::PATCH, "/im/v1/messages/{id}/urgent_app", BUZZ, USUAL, people::buzz),
         route(M::GET, "/contact/v3/users/{id}", DIRECTORY, USUAL, people::user),
@@ -135,6 +136,7 @@ pub(crate) fn routes() -> Vec<(MethodFilter, Route)> {
         route(M::POST, "/drive/v1/permissions/{id}/members", GRANT, DRIVE, drive::grant),
         route(M::PATCH, "/drive/v2/permissions/{id}/public", LINK, DRIVE, drive::share_link),
         route(M::POST, "/drive/v1/metas/batch_query", METAS, USUAL, drive::metas),
+        route(M::DELETE, "/drive/v1/files/{id}", DELETE_FILE, SLOW, drive::delete),
         route(M::POST, "/drive/v1/medias/upload_all", MEDIA, SLOW, import::upload),
         route(M::POST, "/drive/v1/import_tasks", IMPORT, DRIVE, import::start),
         route(M::GET, "/drive/v1/import_tasks/{id}", IMPORT, DRIVE, import::poll),
@@ -146,7 +148,7 @@ pub(crate) fn routes() -> Vec<(MethodFilter, Route)> {
 }
 
 impl Sandbox {
-    /// The API under `/open-apis`, and under `/files` what the bot has sent, for a browser.
+    /// The API under `/open-apis`, the accounts host, the long connection, and under `/files` what the bot has sent, for a browser.
     pub fn router(&self) -> Router {
         let handler = |route| {
             move |State(sandbox): State<Sandbox>, request: Request| {
@@ -164,6 +166,9 @@ impl Sandbox {
             .layer(DefaultBodyLimit::max(32 * MEGABYTE));
         Router::new()
             .nest("/open-apis", api)
+            .merge(accounts::routes())
+            .route("/callback/ws/endpoint", post(connection::endpoint))
+            .route("/callback/ws", get(connection::upgrade))
             .route("/files/{key}", get(download))
             .with_state(self.clone())
     }

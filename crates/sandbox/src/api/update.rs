@@ -95,3 +95,9 @@ pub(super) fn react(tenant: &mut Tenant, call: &Call) -> Answered {
         "operator": {"operator_id": tenant.app.id, "operator_type": "app"},
     }))
 }
+
+pub(super) fn recall(tenant: &mut Tenant, call: &Call) -> Answered {
+    tenant.own(&call.id)?;
+    tenant.message(&call.id).into_iter().for_each(|message| message.recalled = true);
+    data(json!({}))
+}

@@ -4,7 +4,7 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Refused, guard, refused};
 use crate::catalog::Invocation;
@@ -16,6 +16,7 @@ impl Sandbox {
         Router::new()
             .route("/control/call", post(call))
             .route("/control/flags/{flag}", post(raise))
+            .route("/control/connections", get(connections).delete(drop_connections))
             .route("/control/journal", get(journal))
             .route_layer(middleware::from_fn(guard::same_origin))
             .route_layer(middleware::from_fn_with_state(self.clone(), guard::own_host))
@@ -37,6 +38,15 @@ async fn raise(State(sandbox): State<Sandbox>, Path(flag): Path<String>) -> Resu
     ended
         .then_some(())
         .ok_or_else(|| refused(StatusCode::NOT_FOUND, "no fault waits for this flag"))
+}
+
+async fn connections(State(sandbox): State<Sandbox>) -> Json<Value> {
+    let all = &sandbox.tenant().connections;
+    Json(json!({"open": all.open(), "opened": all.opened, "pings": all.pings}))
+}
+
+async fn drop_connections(State(sandbox): State<Sandbox>) {
+    sandbox.tenant().connections.drop_all();
 }
 
 async fn journal(State(sandbox): State<Sandbox>) -> Json<Vec<Record>> {

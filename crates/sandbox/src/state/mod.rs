@@ -32,6 +32,7 @@ struct State {
     refuses_slides_import: bool,
     hides_sender_names: bool,
     slow_boards: bool,
+    frame_bytes: Option<std::num::NonZeroUsize>,
 }
 
 #[derive(Deserialize)]
@@ -137,6 +138,9 @@ impl Tenant {
         self.leak_check |= state.leak_check;
         self.refuses_slides_import |= state.refuses_slides_import;
         self.hides_sender_names |= state.hides_sender_names;
+        if let Some(bytes) = state.frame_bytes {
+            self.connections.frame_bytes = bytes.get();
+        }
         self.slow_boards |= state.slow_boards;
         Ok(())
     }
