@@ -192,9 +192,8 @@ impl Setup {
                 pause: self.model_pace.unwrap_or_default(),
             };
             let others = Source(&|name| self.web.get(name).cloned());
-            Arc::new(
-                model::Client::new(settings).unwrap().with_others(others, &db).unwrap(),
-            ) as Arc<dyn Model>
+            Arc::new(model::Client::new(settings).unwrap().with_others(others, &db).unwrap())
+                as Arc<dyn Model>
         });
         let client = Arc::new(feishu::client::Client::new(chat).unwrap());
         let defaults = TaskDefaults {

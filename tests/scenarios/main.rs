@@ -25,6 +25,7 @@ mod guard;
 mod hostile;
 mod knowledge;
 mod leaks;
+mod long_connection;
 mod mail_server;
 mod memory;
 mod messages;

@@ -5,6 +5,7 @@ pub mod colleague;
 pub mod conformance;
 pub mod conversations;
 pub mod desk;
+pub mod device;
 pub mod documents;
 pub mod editing;
 mod editor;

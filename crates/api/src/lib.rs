@@ -16,7 +16,7 @@ use axum::{Json, Router};
 use domain::limits::CALLBACK_BYTES;
 use feishu::callback::{Callback, Refused, Verifier};
 use feishu::card::ClickJson;
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub const CALLBACK_PATH: &str = "/feishu/callback";
 
@@ -64,23 +64,30 @@ async fn callback(
                 .into_response();
         }
     };
-    let nothing = || Json(json!({})).into_response();
+    match receive(db, callback).await {
+        Some(answer) => Json(answer).into_response(),
+        // Feishu delivers an event again after any answer but 200.
+        None => {
+            (StatusCode::SERVICE_UNAVAILABLE, Json(json!({"error": "not stored"}))).into_response()
+        }
+    }
+}
+
+/// Where the webhook and the long connection both lead. It has an answer only once the callback is stored.
+pub async fn receive(db: &Db, callback: Callback) -> Option<Value> {
+    let nothing = |()| json!({});
     let answer = match callback {
-        Callback::Challenge(challenge) => Ok(Json(json!({"challenge": challenge})).into_response()),
-        Callback::Message(message) => app::inbox::accept(db, message).await.map(|()| nothing()),
+        Callback::Challenge(challenge) => Ok(json!({"challenge": challenge})),
+        Callback::Message(message) => app::inbox::accept(db, message).await.map(nothing),
         Callback::Click { operator, click, fields } => {
             app::inbox::click(db, operator, click, &fields)
                 .await
-                .map(|answer| Json(ClickJson::from(&answer)).into_response())
+                .map(|answer| json!(ClickJson::from(&answer)))
         }
         Callback::Happened { chat_id, event_id, happening } => {
-            app::inbox::note(db, &chat_id, &event_id, happening).await.map(|()| nothing())
+            app::inbox::note(db, &chat_id, &event_id, happening).await.map(nothing)
         }
-        Callback::Other => Ok(nothing()),
+        Callback::Other => Ok(json!({})),
     };
-    // Feishu delivers an event again after any answer but 200.
-    answer.unwrap_or_else(|error| {
-        tracing::error!(%error, "could not store a callback");
-        (StatusCode::SERVICE_UNAVAILABLE, Json(json!({"error": "not stored"}))).into_response()
-    })
+    answer.inspect_err(|error| tracing::error!(%error, "could not store a callback")).ok()
 }

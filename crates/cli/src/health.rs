@@ -10,12 +10,24 @@ use local::FolderBlobs;
 use serde_json::{Value, json};
 use std::sync::Arc;
 
-pub fn routes(db: Db, blobs: FolderBlobs) -> Router {
-    Router::new().route("/health", get(health)).with_state(Arc::new((db, blobs)))
+/// Whether the long connection is open. A webhook has none.
+type IsConnected = Option<tokio::sync::watch::Receiver<bool>>;
+
+pub fn routes(db: Db, blobs: FolderBlobs, is_connected: IsConnected) -> Router {
+    Router::new().route("/health", get(health)).with_state(Arc::new((db, blobs, is_connected)))
 }
 
-async fn health(State(state): State<Arc<(Db, FolderBlobs)>>) -> (StatusCode, Json<Value>) {
-    let (db, blobs) = &*state;
+fn failing(cause: &str) -> (StatusCode, Json<Value>) {
+    (StatusCode::SERVICE_UNAVAILABLE, Json(json!({"status": "failing", "cause": cause})))
+}
+
+async fn health(
+    State(state): State<Arc<(Db, FolderBlobs, IsConnected)>>,
+) -> (StatusCode, Json<Value>) {
+    let (db, blobs, is_connected) = &*state;
+    if is_connected.as_ref().is_some_and(|is_connected| !*is_connected.borrow()) {
+        return failing("connection");
+    }
     let checked = async {
         blobs.check_room().await?;
         let probe = Item::new(Key::new("health", "probe"), &());
@@ -27,10 +39,7 @@ async fn health(State(state): State<Arc<(Db, FolderBlobs)>>) -> (StatusCode, Jso
         Ok(jobs) => (StatusCode::OK, Json(json!({"status": "ok", "jobs_given_up": jobs}))),
         Err(error) => {
             tracing::error!(%error, "the data folder cannot be written");
-            (
-                StatusCode::SERVICE_UNAVAILABLE,
-                Json(json!({"status": "failing", "cause": "storage"})),
-            )
+            failing("storage")
         }
     }
 }

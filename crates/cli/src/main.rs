@@ -22,6 +22,7 @@ mod run;
 mod sandbox;
 mod serve;
 mod settings;
+mod setup;
 mod task;
 
 use std::process::ExitCode;
@@ -42,6 +43,7 @@ Examples:
   larkpilot run chat.txt --ask \"做一份8页的PPT\" --out result
   larkpilot ask chat.txt \"When is the launch?\"
   larkpilot run --source plan.docx --ask \"a deck\" --out result
+  larkpilot setup                               make a Feishu app, and choose a model
   larkpilot serve --data /var/lib/larkpilot     be the bot of a Feishu app
 
 Settings come from flags, the environment, or a .env file in the current folder.
@@ -66,6 +68,8 @@ enum Command {
     Ids(ids::Args),
     /// Change what `run` made, by an instruction in plain words
     Revise(revise::Args),
+    /// Make the Feishu app by QR code, choose a model, and write .env
+    Setup(Box<setup::Args>),
     /// Be the bot of a Feishu or Lark app, on this machine
     Serve(Box<serve::Args>),
     /// List and steer the tasks in a data folder
@@ -139,6 +143,7 @@ fn start() -> Result<()> {
             Command::Ask(args) => ask::answer(args).await,
             Command::Ids(args) => ids::list(args).await,
             Command::Revise(args) => revise::make(args).await,
+            Command::Setup(args) => setup::set_up(*args).await,
             Command::Serve(args) => serve::serve(*args).await,
             Command::Task(args) => task::operate(args).await,
             Command::Backup(args) => backup::make(args).await,

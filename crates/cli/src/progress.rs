@@ -24,6 +24,13 @@ pub fn explained(failure: &Failure) -> String {
     if failure.detail.is_empty() { cause } else { format!("{cause} ({})", failure.detail) }
 }
 
+pub fn in_words(error: app::Error) -> anyhow::Error {
+    match error {
+        app::Error::Fatal(message) => anyhow::anyhow!(message),
+        error => anyhow::anyhow!(explained(&error.into_failure())),
+    }
+}
+
 pub fn line(event: &Event) -> Option<String> {
     Some(match event {
         Event::Reached { stage, .. } => {

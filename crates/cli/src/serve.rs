@@ -10,9 +10,11 @@ use app::ports::Item;
 use app::relay::Relay;
 use app::settings::{Source, TaskDefaults};
 use app::site::Site;
+use app::store::Db;
 use axum::Router;
 use feishu::callback::Verifier;
 use feishu::client::{Client, Settings};
+use feishu::connection::Connection;
 use local::DataFolder;
 use notifier::Notifier;
 use tokio::net::TcpListener;
@@ -26,7 +28,7 @@ use crate::{assets, health, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Where to listen. Feishu needs a public HTTPS address in front of it
+    /// Where the site, /health and the webhook listen. Only the webhook needs a public address
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8787")]
     listen: SocketAddr,
     /// The folder that holds the database and the files
@@ -56,7 +58,8 @@ pub async fn serve(args: Args) -> Result<()> {
             .or_else(|| args.rules.get(name))
     };
     let settings = Settings::from_source(Source(&given))?;
-    let verifier = Verifier::from_source(Source(&given))?;
+    let verifier = Verifier::if_set(Source(&given))?;
+    let connection = verifier.is_none().then(|| Connection::new(settings.clone())).transpose()?;
     let listener = listen(args.listen).await?;
     let folder = DataFolder::open(&args.data)?;
     let key =
@@ -77,25 +80,59 @@ pub async fn serve(args: Args) -> Result<()> {
     .await?;
 
     let own = format!("http://{}", listener.local_addr()?);
-    show!("Listening on {own}{}", api::CALLBACK_PATH);
     let site = Site { relay, ..bot.site(client, &own) };
-    let site = api::site::router(site, Pace::ONE_MACHINE, assets::routes());
-    let health = health::routes(bot.db.clone(), folder.blobs());
-    answer_apart(listener, api::callbacks(verifier, bot.db.clone()).merge(health).merge(site)).await
+    let is_connected = connection.as_ref().map(Connection::is_open);
+    let mut routes = api::site::router(site, Pace::ONE_MACHINE, assets::routes())
+        .merge(health::routes(bot.db.clone(), folder.blobs(), is_connected));
+    match verifier {
+        Some(verifier) => {
+            routes = routes.merge(api::callbacks(verifier, bot.db.clone()));
+            show!("Listening on {own}{}", api::CALLBACK_PATH);
+        }
+        None => show!("The site and /health are at {own}"),
+    }
+    answer_apart(listener, routes, stay_connected(connection, bot.db.clone())).await
 }
 
-/// Requests get threads of their own, because steps can hold all the others past Feishu's deadline.
-async fn answer_apart(listener: TcpListener, routes: Router) -> Result<()> {
+/// Ends only if Feishu refuses the app at the start.
+async fn stay_connected(connection: Option<Connection>, db: Db) -> Result<()> {
+    let Some(connection) = connection else { return std::future::pending().await };
+    let mut is_open = connection.is_open();
+    tokio::spawn(async move {
+        while is_open.changed().await.is_ok() {
+            if *is_open.borrow_and_update() {
+                show!("Connected to Feishu");
+            }
+        }
+    });
+    let receive = |callback| {
+        let db = db.clone();
+        async move { api::receive(&db, callback).await }
+    };
+    let Err(refusal) = connection.run(receive).await;
+    Err(progress::in_words(refusal))
+}
+
+/// Requests and events get threads of their own, because steps can hold all the others past Feishu's deadline.
+async fn answer_apart(
+    listener: TcpListener,
+    routes: Router,
+    connected: impl Future<Output = Result<()>> + Send + 'static,
+) -> Result<()> {
     let (listener, runtime) = (listener.into_std()?, Runtime::new()?);
-    let serving =
-        runtime.spawn(async move { axum::serve(TcpListener::from_std(listener)?, routes).await });
+    let serving = runtime.spawn(async move {
+        tokio::select! {
+            served = axum::serve(TcpListener::from_std(listener)?, routes) => Ok(served?),
+            refused = connected => refused,
+        }
+    });
     let ended = tokio::select! {
         served = serving => served.unwrap_or_else(|panic| Err(panic.into())),
-        stopped = tokio::signal::ctrl_c() => stopped,
+        stopped = tokio::signal::ctrl_c() => stopped.map_err(Into::into),
     };
     // Open streams are not waited for. Whatever was answered is stored, and the rest comes again.
     runtime.shutdown_background();
-    Ok(ended?)
+    ended
 }
 
 /// Whatever was written during one round of notices to the relay makes the next.

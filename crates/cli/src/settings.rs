@@ -13,7 +13,7 @@ use jiff::tz::Offset;
 /// that variable's name.
 macro_rules! flags {
     ($group:ident, $heading:literal { $(#[doc = $help:literal] $field:ident: $setting:literal as $value:literal,)* }) => {
-        #[derive(clap::Args)]
+        #[derive(Default, clap::Args)]
         #[command(next_help_heading = $heading)]
         pub struct $group {
             $(
@@ -24,6 +24,17 @@ macro_rules! flags {
         }
 
         impl $group {
+            #[allow(dead_code, reason = "only `setup` reads a whole group")]
+            pub const NAMES: &[&str] = &[$($setting),*];
+
+            #[allow(dead_code, reason = "only `setup` changes a setting")]
+            pub fn set(&mut self, setting: &str, value: String) {
+                match setting {
+                    $($setting => self.$field = Some(value),)*
+                    _ => {}
+                }
+            }
+
             pub fn get(&self, setting: &str) -> Option<String> {
                 match setting {
                     $($setting => self.$field.clone(),)*
@@ -94,7 +105,7 @@ flags!(FeishuArgs, "Feishu" {
     app_id: "FEISHU_APP_ID" as "ID",
     /// From the same page
     app_secret: "FEISHU_APP_SECRET" as "SECRET",
-    /// From Events & Callbacks, Encryption Strategy
+    /// For a webhook, in place of the long connection: from Events & Callbacks, Encryption Strategy
     verification_token: "FEISHU_VERIFICATION_TOKEN" as "TOKEN",
     /// From the same page. Feishu encrypts and signs its callbacks with it
     encrypt_key: "FEISHU_ENCRYPT_KEY" as "KEY",

@@ -70,6 +70,14 @@ impl Verifier {
         })
     }
 
+    /// `None` with neither of the webhook's settings, which means the long connection.
+    pub fn if_set(source: Source) -> app::Result<Option<Self>> {
+        let is_set = ["FEISHU_VERIFICATION_TOKEN", "FEISHU_ENCRYPT_KEY"]
+            .iter()
+            .any(|name| source.optional(name).is_some());
+        is_set.then(|| Self::from_source(source)).transpose()
+    }
+
     /// The body with which Feishu would test a callback URL of this app.
     pub fn challenge(&self, text: &str) -> Value {
         let plain = json!({"type": "url_verification", "token": self.verification_token, "challenge": text});

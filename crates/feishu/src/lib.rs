@@ -6,6 +6,10 @@ pub mod callback;
 pub mod card;
 #[cfg(feature = "client")]
 pub mod client;
+#[cfg(feature = "connection")]
+pub mod connection;
 pub mod content;
 #[cfg(feature = "callback")]
 mod event;
+#[cfg(feature = "registration")]
+pub mod registration;

@@ -36,11 +36,7 @@ struct Calls {
 
 impl Limits {
     /// `None` where there is no limit, so that no call pays for the store.
-    pub fn from_source(
-        source: Source,
-        settings: &Settings,
-        db: Db,
-    ) -> Result<Option<Self>> {
+    pub fn from_source(source: Source, settings: &Settings, db: Db) -> Result<Option<Self>> {
         let at_once =
             source.parsed("LARKPILOT_MODEL_CONCURRENCY")?.or(settings.provider.calls_at_once());
         let per_minute = source.parsed("LARKPILOT_MODEL_RPM")?;
@@ -48,7 +44,10 @@ impl Limits {
         Ok(at_once.or(per_minute).map(|_| Self {
             db,
             // A provider counts by account, whichever of its models is called.
-            key: Key::new(format!("model#{}", settings.url.origin().ascii_serialization()), "calls"),
+            key: Key::new(
+                format!("model#{}", settings.url.origin().ascii_serialization()),
+                "calls",
+            ),
             at_once: or_endless(at_once),
             per_minute: or_endless(per_minute),
         }))
@@ -93,10 +92,11 @@ impl Limits {
     /// Saves what `change` did if it returns true, and returns the same.
     async fn change(&self, change: impl Fn(&mut Calls, i64) -> bool) -> Result<bool> {
         loop {
-            let (mut calls, expect): (Calls, _) = match self.db.list(&self.key.partition, &self.key.sort, 1).await?.pop() {
-                Some(item) => (item.value()?, Expect::Version(item.version)),
-                None => (Calls::default(), Expect::Absent),
-            };
+            let (mut calls, expect): (Calls, _) =
+                match self.db.list(&self.key.partition, &self.key.sort, 1).await?.pop() {
+                    Some(item) => (item.value()?, Expect::Version(item.version)),
+                    None => (Calls::default(), Expect::Absent),
+                };
             let now = self.db.now();
             calls.running.retain(|_, until| *until > now);
             calls.began.retain(|at| *at > now - MINUTE);

@@ -31,7 +31,7 @@ pub(crate) const DIRECTORY: &str = "contact:contact.base:readonly";
 pub(crate) const ASSIGN: &str = "task:task:write";
 
 /// The app has each of these unless it is in `Tenant::withheld_scopes`.
-pub const SCOPES: [&str; 26] = [
+pub const SCOPES: [&str; 29] = [
     HEAR_PRIVATE,
     HEAR_MENTIONS,
     HEAR_GROUPS,
@@ -57,6 +57,9 @@ pub const SCOPES: [&str; 26] = [
     DELETE_FILE,
     BUZZ,
     DIRECTORY,
+    "contact:user.department:readonly",
+    "contact:department.base:readonly",
+    "contact:department.organize:readonly",
     ASSIGN,
 ];
 

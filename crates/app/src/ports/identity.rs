@@ -12,11 +12,31 @@ pub struct Grant {
     pub refresh_token: Option<String>,
 }
 
+/// A link at which a person agrees, and the secret code with which to ask whether they have.
+pub struct DeviceCode {
+    pub url: String,
+    pub code: String,
+    pub interval_seconds: i64,
+    pub seconds: i64,
+}
+
+pub enum Polled<T> {
+    Granted(T),
+    Pending,
+    /// Pending, and asked too often.
+    SlowDown,
+    Refused,
+    Expired,
+}
+
 #[async_trait]
 pub trait Identity: Send + Sync {
     /// Where to send the browser. `verifier` stays here; only its hash goes along.
     async fn login_url(&self, back_to: &str, state: &str, verifier: &str) -> String;
     async fn redeem(&self, code: &str, back_to: &str, verifier: &str) -> Result<Grant>;
+    /// A login that needs no address to come back to.
+    async fn begin_device_login(&self) -> Result<DeviceCode>;
+    async fn poll_device_login(&self, code: &str) -> Result<Polled<Grant>>;
     async fn refresh(&self, refresh_token: &str) -> Result<Grant>;
     /// The open id and the name.
     async fn person(&self, access_token: &str) -> Result<(String, String)>;

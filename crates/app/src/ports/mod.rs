@@ -7,7 +7,7 @@ mod office;
 mod store;
 
 pub use chat::{CardChange, Chat, Department, History, HistoryQuery, Outgoing, Standing};
-pub use identity::{Grant, Identity};
+pub use identity::{DeviceCode, Grant, Identity, Polled};
 pub use library::{Appointment, Carried, Fetched, Library, Permitted, Recogniser, Upload};
 pub use office::{
     BlockKind, Editor, Imported, LiveBlock, LiveNode, NodeLook, Office, Placed, Resource, Rewrite,

@@ -40,7 +40,9 @@ async fn history(step: &Step<'_>, until: i64) -> Result<History> {
     let (task, chat) = (&step.task, &*step.services.chat);
     let own = match Rosters(&step.services.db).fresh(chat, &task.place.chat_id).await {
         // Feishu may refuse to list a private or an external chat, and the talk can do without.
-        Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuRefused => Default::default(),
+        Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuRefused => {
+            Default::default()
+        }
         roster => roster?.names,
     };
     let (place, names) = match &task.sources.group {

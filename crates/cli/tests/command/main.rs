@@ -13,6 +13,7 @@ mod revise;
 mod run;
 mod sandbox_commands;
 mod serve;
+mod setup;
 mod sources;
 mod task;
 

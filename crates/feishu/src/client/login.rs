@@ -1,9 +1,9 @@
-//! OAuth with PKCE, for the site's login.
+//! Logging a person in: with PKCE on the site, and by the device flow from a card.
 
 use std::time::{Duration, Instant};
 
 use app::Result;
-use app::ports::{Grant, Identity};
+use app::ports::{DeviceCode, Grant, Identity, Polled};
 use async_trait::async_trait;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
@@ -11,11 +11,12 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{Client, required};
+use super::{Client, device, required};
 use crate::event::text;
 
 /// Without it there is no refresh token.
 const SCOPE: &str = "offline_access";
+const TOKEN_PATH: [&str; 4] = ["authen", "v2", "oauth", "token"];
 
 /// Anyone can begin a login, so Feishu is asked for the scopes only this often.
 const SCOPES_LAST: Duration = Duration::from_mins(1);
@@ -40,15 +41,20 @@ impl Client {
         let settings = &self.transport.settings;
         (body["client_id"], body["client_secret"]) =
             (json!(settings.app_id), json!(settings.app_secret));
-        let path = ["authen", "v2", "oauth", "token"];
-        let answer =
-            self.transport.call_once(Method::POST, &path, |request| request.json(&body)).await?;
-        Ok(Grant {
-            access_token: required(&answer["access_token"], "access token")?,
-            seconds: answer["expires_in"].as_i64().unwrap_or_default(),
-            refresh_token: text(&answer["refresh_token"]),
-        })
+        let answer = self
+            .transport
+            .call_once(Method::POST, &TOKEN_PATH, |request| request.json(&body))
+            .await?;
+        grant_in(&answer)
     }
+}
+
+fn grant_in(answer: &Value) -> Result<Grant> {
+    Ok(Grant {
+        access_token: required(&answer["access_token"], "access token")?,
+        seconds: answer["expires_in"].as_i64().unwrap_or_default(),
+        refresh_token: text(&answer["refresh_token"]),
+    })
 }
 
 #[async_trait]
@@ -57,15 +63,7 @@ impl Identity for Client {
         // Asking for a scope that the app lacks would bar the login itself.
         let reading = self.recent_login_scopes().await;
         let scope = [&[SCOPE], &reading[..]].concat().join(" ");
-        let mut url = self.transport.url(&["authen", "v1", "authorize"]);
-        let login_host = match url.host_str() {
-            Some("open.feishu.cn") => Some("accounts.feishu.cn"),
-            Some("open.larksuite.com") => Some("accounts.larksuite.com"),
-            _ => None,
-        };
-        if login_host.is_some() {
-            url.set_host(login_host).expect("a valid host");
-        }
+        let mut url = device::accounts_host(self.transport.url(&["authen", "v1", "authorize"]));
         url.query_pairs_mut().extend_pairs([
             ("client_id", self.transport.settings.app_id.as_str()),
             ("response_type", "code"),
@@ -80,6 +78,29 @@ impl Identity for Client {
 
     async fn redeem(&self, code: &str, back_to: &str, verifier: &str) -> Result<Grant> {
         self.grant(json!({"grant_type": "authorization_code", "code": code, "redirect_uri": back_to, "code_verifier": verifier})).await
+    }
+
+    async fn begin_device_login(&self) -> Result<DeviceCode> {
+        let (settings, scope) =
+            (&self.transport.settings, [vec![SCOPE], self.login_scopes().await?].concat());
+        let request =
+            self.transport.http.post(device::oauth_url(&settings.base_url, "device_authorization"));
+        let request = request.basic_auth(&settings.app_id, Some(&settings.app_secret));
+        let fields = [("client_id", &*settings.app_id), ("scope", &scope.join(" "))];
+        device::device_code(&device::post_form(request, &fields).await?)
+    }
+
+    async fn poll_device_login(&self, code: &str) -> Result<Polled<Grant>> {
+        let fields = [
+            ("grant_type", "urn:ietf:params:oauth:grant-type:device_code"),
+            ("device_code", code),
+            ("client_id", &self.transport.settings.app_id),
+            ("client_secret", &self.transport.settings.app_secret),
+        ];
+        let answer =
+            device::post_form(self.transport.http.post(self.transport.url(&TOKEN_PATH)), &fields)
+                .await?;
+        grant_in(&answer).map(Polled::Granted).or_else(|_| device::ungranted(&answer))
     }
 
     async fn refresh(&self, refresh_token: &str) -> Result<Grant> {

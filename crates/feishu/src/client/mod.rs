@@ -2,6 +2,7 @@
 
 mod cards;
 mod chats;
+pub(crate) mod device;
 mod directory;
 mod history;
 mod library;
@@ -9,7 +10,8 @@ mod login;
 mod office;
 mod scopes;
 mod transcript;
-mod transport;
+pub(crate) mod transport;
+mod trial;
 mod voice;
 
 use std::collections::BTreeMap;
@@ -27,10 +29,11 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use reqwest::multipart::{Form, Part};
 use reqwest::{Method, Url};
-pub use scopes::{READING_SCOPES, SCOPES};
+pub use scopes::{Feature, READING_SCOPES, SCOPES, Scopes};
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, OnceCell};
 use transport::{Fault, Transport};
+pub use trial::{Area, Finding};
 
 use crate::card::{CardJson, person};
 use crate::event::text;
@@ -55,11 +58,20 @@ impl Settings {
         Ok(Self {
             app_id: source.required("FEISHU_APP_ID")?,
             app_secret: source.required("FEISHU_APP_SECRET")?,
-            base_url: source
-                .web_address("FEISHU_BASE_URL")?
-                .map_or_else(|| FEISHU.parse().map_err(Error::fatal), Ok)?,
+            base_url: Self::base_url(source)?,
             utc_offset: source.utc_offset()?,
         })
+    }
+
+    pub fn base_url(source: Source) -> Result<Url> {
+        source
+            .web_address("FEISHU_BASE_URL")?
+            .map_or_else(|| FEISHU.parse().map_err(Error::fatal), Ok)
+    }
+
+    /// A page of the app in the developer console.
+    pub fn console(&self, page: &str) -> String {
+        format!("{}/app/{}/{page}", self.base_url.as_str().trim_end_matches('/'), self.app_id)
     }
 }
 

@@ -57,6 +57,71 @@ const OFFICE_SCOPES: [&str; 10] = [
 
 const GRANTED: i64 = 1;
 
+/// What needs scopes beyond those of a write-up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Feature {
+    Voice,
+    Focus,
+    Tools,
+    /// Deleting what a trial made.
+    Doctor,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Scopes {
+    /// In the app's own name.
+    pub tenant: Vec<&'static str>,
+    /// In people's names.
+    pub user: Vec<&'static str>,
+}
+
+impl Feature {
+    fn scopes(self) -> (&'static [&'static str], &'static [&'static str]) {
+        match self {
+            Self::Voice => (&["speech_to_text:speech"], &[]),
+            Self::Focus => (
+                &[
+                    "im:message.urgent",
+                    "contact:contact.base:readonly",
+                    "contact:user.department:readonly",
+                    "contact:department.base:readonly",
+                    "contact:department.organize:readonly",
+                ],
+                &["calendar:calendar:read", "calendar:calendar.event:read"],
+            ),
+            Self::Tools => (&["task:task:write"], &OFFICE_SCOPES),
+            Self::Doctor => (&["space:document:delete"], &[]),
+        }
+    }
+}
+
+impl Scopes {
+    /// Those of a write-up, and of these features.
+    pub fn of(features: &[Feature]) -> Self {
+        let mut all =
+            Self { tenant: SCOPES.map(|(scope, _)| scope).into(), user: READING_SCOPES.into() };
+        for (tenant, user) in features.iter().map(|feature| feature.scopes()) {
+            all.tenant.extend(tenant);
+            all.user.extend(user);
+        }
+        for scopes in [&mut all.tenant, &mut all.user] {
+            scopes.sort_unstable();
+            scopes.dedup();
+        }
+        all
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tenant.is_empty() && self.user.is_empty()
+    }
+}
+
+fn covers(granted: &[String], scope: &str) -> bool {
+    let broader =
+        SCOPES.iter().find(|(name, _)| *name == scope).map_or(&[][..], |(_, broader)| broader);
+    granted.iter().any(|name| name == scope || broader.contains(&name.as_str()))
+}
+
 impl Client {
     /// The scopes that the app has in people's names, or else in its own.
     async fn granted(&self, personal: bool) -> Result<Vec<String>> {
@@ -86,9 +151,19 @@ impl Client {
 
     pub(super) async fn ungranted_scopes(&self) -> Result<Vec<&'static str>> {
         let granted = self.granted(false).await?;
-        let lacks = |(scope, broader): &(&str, &[&str])| {
-            !granted.iter().any(|name| name == scope || broader.contains(&name.as_str()))
-        };
-        Ok(SCOPES.into_iter().filter(lacks).map(|(scope, _)| scope).collect())
+        Ok(SCOPES
+            .into_iter()
+            .map(|(scope, _)| scope)
+            .filter(|scope| !covers(&granted, scope))
+            .collect())
+    }
+
+    /// Those of `wanted` that the app does not have.
+    pub async fn lacking(&self, mut wanted: Scopes) -> Result<Scopes> {
+        for (scopes, personal) in [(&mut wanted.tenant, false), (&mut wanted.user, true)] {
+            let granted = self.granted(personal).await?;
+            scopes.retain(|scope| !covers(&granted, scope));
+        }
+        Ok(wanted)
     }
 }

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
 use super::Settings;
+use super::trial::Recorded;
 
-const TIMEOUT: Duration = Duration::from_secs(25);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(25);
 const REFRESH_EARLY: Duration = Duration::from_mins(10);
 /// A longer throttle is left to the job or step, which waits without holding a process.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
@@ -47,9 +48,11 @@ fn advice(code: i64) -> Option<&'static str> {
 }
 
 pub(super) struct Transport {
-    http: reqwest::Client,
+    pub http: reqwest::Client,
     pub settings: Settings,
     token: Mutex<Option<(String, Instant)>>,
+    /// Only a trial keeps its calls.
+    pub calls: Option<std::sync::Mutex<Vec<Recorded>>>,
 }
 
 pub(super) struct Fault {
@@ -74,14 +77,17 @@ fn unreachable_service(error: reqwest::Error) -> Fault {
     }
 }
 
+pub(crate) fn http_client(base_url: &Url) -> reqwest::ClientBuilder {
+    let builder = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
+    // Plain HTTP only ever leads to a sandbox, which no proxy can reach.
+    if base_url.scheme() == "http" { builder.no_proxy() } else { builder }
+}
+
 impl Transport {
     pub fn new(settings: Settings) -> Result<Self> {
-        let builder =
-            reqwest::Client::builder().timeout(TIMEOUT).redirect(reqwest::redirect::Policy::none());
-        // Plain HTTP only ever leads to a sandbox, which no proxy can reach.
-        let builder =
-            if settings.base_url.scheme() == "http" { builder.no_proxy() } else { builder };
-        Ok(Self { http: builder.build().map_err(Error::fatal)?, settings, token: Mutex::new(None) })
+        let http =
+            http_client(&settings.base_url).timeout(TIMEOUT).build().map_err(Error::fatal)?;
+        Ok(Self { http, settings, token: Mutex::new(None), calls: None })
     }
 
     /// `path` is in segments, so that an id can never change the route.
@@ -91,7 +97,12 @@ impl Transport {
         path: &[&str],
         fill: impl Fn(RequestBuilder) -> RequestBuilder,
     ) -> std::result::Result<Value, Fault> {
-        self.call_as(None, method, path, fill, json_in).await
+        let answer = self.call_as(None, method.clone(), path, fill, json_in).await;
+        if let Some(calls) = &self.calls {
+            let outcome = answer.as_ref().map(Value::clone).map_err(|fault| fault.error.clone());
+            calls.lock().expect("no holder panics").push(Recorded::new(method, path, outcome));
+        }
+        answer
     }
 
     /// With a person's token if one is given, and then never with the app's.

@@ -22,7 +22,9 @@ impl Clock for SetClock {
 async fn two(provider: Provider, settings: &[(&str, &str)]) -> ([Limits; 2], Arc<SetClock>) {
     let (first, mut db, clock) = (serve(provider, []).await.0, db(), Arc::<SetClock>::default());
     db.clock = clock.clone();
-    let process = |()| set(Client::new(first.settings.clone()).unwrap(), &db, settings).unwrap().limits.unwrap();
+    let process = |()| {
+        set(Client::new(first.settings.clone()).unwrap(), &db, settings).unwrap().limits.unwrap()
+    };
     ([(); 2].map(process), clock)
 }
 

@@ -1,5 +1,7 @@
 //! `larkpilot doctor`: checks a set-up, and says how to fix each fault.
 
+mod live;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,10 +15,11 @@ use domain::speech::{Recording, SAMPLE_RATE};
 use domain::task::Cause;
 use feishu::callback::Verifier;
 use feishu::client::{Client, READING_SCOPES, Settings};
+use feishu::connection::Connection;
 use local::{MemoryBlobs, SqliteStore};
 use serde_json::Value;
 
-use crate::progress::explained;
+use crate::progress::in_words;
 use crate::settings::{FeishuArgs, ModelArgs, PolicyArgs, RuleArgs};
 
 /// What Feishu allows for the answer to its challenge.
@@ -27,6 +30,9 @@ pub struct Args {
     /// The URL entered in the app's console, ending in /feishu/callback
     #[arg(long, env = "LARKPILOT_CALLBACK_URL", value_name = "URL")]
     callback_url: Option<String>,
+    /// Try cards, a document, a whiteboard and Slides in this test group, by its name or id, and clean up
+    #[arg(long, value_name = "CHAT")]
+    live: Option<String>,
     #[command(flatten)]
     feishu: FeishuArgs,
     #[command(flatten)]
@@ -40,13 +46,6 @@ pub struct Args {
 enum Health {
     Well(String),
     Unchecked(&'static str),
-}
-
-fn in_words(error: app::Error) -> anyhow::Error {
-    match error {
-        app::Error::Fatal(message) => anyhow!(message),
-        error => anyhow!(explained(&error.into_failure())),
-    }
 }
 
 /// Those that would stop `serve`, and that no other check reads.
@@ -67,6 +66,9 @@ pub async fn examine(args: Args) -> Result<()> {
             args.feishu.get(name)
         }
     };
+    if let Some(chat) = &args.live {
+        return live::try_in(chat, Settings::from_source(Source(&given))?).await;
+    }
     let client = signed_in(Source(&given)).await.map_err(in_words);
     let (scopes, sources, voice) = match &client {
         Ok(client) => {
@@ -82,7 +84,12 @@ pub async fn examine(args: Args) -> Result<()> {
         ("Model", model(&args.model).await),
         ("Search", search(&args.model).await),
         ("Settings", settings(&args).map_err(in_words)),
-        ("Callback", callback(Source(&given)).await),
+        match Verifier::if_set(Source(&given)) {
+            Ok(None) if args.callback_url.is_none() => {
+                ("Connection", connection(Source(&given)).await)
+            }
+            _ => ("Callback", callback(Source(&given)).await),
+        },
     ];
     for (name, health) in &checks {
         match health {
@@ -142,27 +149,41 @@ async fn voice(client: &Client, args: &ModelArgs) -> Result<Health> {
     }
     match client.recognise(&tone).await {
         Ok(_) => Ok(Health::Well("Feishu's recogniser answers".into())),
-        Err(app::Error::Rejected(failure)) if failure.cause == Cause::FeishuScope => Ok(
-            Health::Unchecked("for voice, grant speech_to_text:speech or set LARKPILOT_SPEECH_URL"),
-        ),
+        Err(app::Error::Rejected(failure)) if failure.cause == Cause::FeishuScope => {
+            Ok(Health::Unchecked(
+                "for voice, grant speech_to_text:speech with `larkpilot setup --with voice`, or set LARKPILOT_SPEECH_URL",
+            ))
+        }
         Err(error) => Err(detail(error)
             .context("Feishu's recogniser needs a paid plan; or set LARKPILOT_SPEECH_URL")),
     }
 }
 
 async fn model(args: &ModelArgs) -> Result<Health> {
+    Ok(match probe_model(args).await? {
+        Some(name) => Health::Well(format!("{name} answers in JSON")),
+        None => Health::Unchecked("none is set, so rules will extract the text"),
+    })
+}
+
+/// One short call. Returns the model's name, if one is set.
+pub async fn probe_model(args: &ModelArgs) -> Result<Option<String>> {
     let db = Db::new(Arc::new(SqliteStore::in_memory()?), Arc::new(SystemClock));
     let Some(model) = args.client(&db)? else {
-        return Ok(Health::Unchecked("none is set, so rules will extract the text"));
+        return Ok(None);
     };
     let name = model.name().to_owned();
     let vault = Vault::new(db.clone(), DataKey::random());
     let guard = Guard::new(db, Arc::new(MemoryBlobs::default()), vault, model, args.budget()?);
-    ensure!(
-        app::prompts::probe(&guard).await.map_err(in_words)?,
-        "{name} answers, but not in the JSON asked for; choose a stronger model"
-    );
-    Ok(Health::Well(format!("{name} answers in JSON")))
+    let answers = app::prompts::probe(&guard).await.map_err(|error| match error {
+        app::Error::Transient(failure) => anyhow!(
+            "{name} cannot be reached ({}); check LARKPILOT_MODEL_URL or LARKPILOT_MODEL_PROVIDER, and the network",
+            failure.detail
+        ),
+        error => in_words(error),
+    });
+    ensure!(answers?, "{name} answers, but not in the JSON asked for; choose a stronger model");
+    Ok(Some(name))
 }
 
 async fn search(args: &ModelArgs) -> Result<Health> {
@@ -173,6 +194,14 @@ async fn search(args: &ModelArgs) -> Result<Health> {
     let results = probe_search(&*web).await.map_err(|fault| anyhow!(fault))?;
     ensure!(results > 0, "{name} answers, but finds nothing; check which engines it asks");
     Ok(Health::Well(format!("{name} answers with results")))
+}
+
+async fn connection(source: Source<'_>) -> Result<Health> {
+    let Ok(settings) = Settings::from_source(source) else {
+        return Ok(Health::Unchecked("needs the credentials first"));
+    };
+    Connection::new(settings)?.check().await.map_err(in_words)?;
+    Ok(Health::Well("Feishu offers the app a long connection".into()))
 }
 
 async fn callback(source: Source<'_>) -> Result<Health> {
