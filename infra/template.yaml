@@ -19,6 +19,11 @@ Parameters:
     AllowedValues: [function-url, api-gateway]
     Default: function-url
     Description: AWS China has no function URLs, so it needs api-gateway, which also leaves out CloudFront
+  CloudFront:
+    Type: String
+    AllowedValues: ["yes", "no"]
+    Default: "yes"
+    Description: With no, or behind API Gateway, web serves the site's files itself
   Answers:
     Type: String
     AllowedValues: [streamed, buffered]
@@ -47,9 +52,10 @@ Parameters:
 Conditions:
   IsRunning: !Equals [!Ref Running, "yes"]
   UsesUrls: !And [!Condition IsRunning, !Equals [!Ref Front, function-url]]
+  UsesCloudFront: !And [!Condition UsesUrls, !Equals [!Ref CloudFront, "yes"]]
   UsesGateway: !And [!Condition IsRunning, !Equals [!Ref Front, api-gateway]]
   Streams: !And [!Condition UsesUrls, !Equals [!Ref Answers, streamed]]
-  UsesRelay: !And [!Condition UsesUrls, !Not [!Equals [!Ref RelayUrl, ""]]]
+  UsesRelay: !And [!Condition IsRunning, !Not [!Equals [!Ref RelayUrl, ""]]]
   MailsAlarms: !And [!Condition IsRunning, !Not [!Equals [!Ref AlarmEmail, ""]]]
 
 Globals:
@@ -144,8 +150,9 @@ Resources:
               - Effect: Allow
                 Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
                 Resource: !GetAtt CallbackLogs.Arn
+              # Query reads the rest of an item that is too large for one row.
               - Effect: Allow
-                Action: ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:DeleteItem"]
+                Action: ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:DeleteItem", "dynamodb:Query"]
                 Resource: !GetAtt Table.Arn
 
   CallbackUrl:
@@ -541,7 +548,7 @@ Resources:
 
   Site:
     Type: AWS::S3::Bucket
-    Condition: UsesUrls
+    Condition: UsesCloudFront
     Properties:
       BucketEncryption:
         ServerSideEncryptionConfiguration:
@@ -554,7 +561,7 @@ Resources:
 
   SiteAccess:
     Type: AWS::CloudFront::OriginAccessControl
-    Condition: UsesUrls
+    Condition: UsesCloudFront
     Metadata:
       # AWS China lacks this type, and never creates it.
       cfn-lint: {config: {ignore_checks: [E3006]}}
@@ -567,7 +574,7 @@ Resources:
 
   SitePolicy:
     Type: AWS::S3::BucketPolicy
-    Condition: UsesUrls
+    Condition: UsesCloudFront
     Properties:
       Bucket: !Ref Site
       PolicyDocument:
@@ -583,7 +590,7 @@ Resources:
 
   SiteHeaders:
     Type: AWS::CloudFront::ResponseHeadersPolicy
-    Condition: UsesUrls
+    Condition: UsesCloudFront
     Metadata:
       cfn-lint: {config: {ignore_checks: [E3006]}}
     Properties:
@@ -599,7 +606,7 @@ Resources:
 
   Distribution:
     Type: AWS::CloudFront::Distribution
-    Condition: UsesUrls
+    Condition: UsesCloudFront
     Properties:
       DistributionConfig:
         Enabled: true
@@ -688,6 +695,22 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
+  ThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: IsRunning
+    Properties:
+      AlarmDescription: The callback was throttled. Raise the account's quota of concurrent executions.
+      Namespace: AWS/Lambda
+      MetricName: Throttles
+      Dimensions: [{Name: FunctionName, Value: !Ref Callback}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      Threshold: 0
+      ComparisonOperator: GreaterThanThreshold
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
   PrepareAlarm:
     Type: AWS::CloudWatch::Alarm
     Condition: IsRunning
@@ -754,8 +777,11 @@ Outputs:
       - !Sub ${WebUrl.FunctionUrl}health
       - !Sub ${Gateway.ApiEndpoint}/health
   Site:
-    Condition: UsesUrls
+    Condition: UsesCloudFront
     Value: !Ref Site
   SiteUrl:
-    Condition: UsesUrls
-    Value: !Sub https://${Distribution.DomainName}/
+    Condition: IsRunning
+    Value: !If
+      - UsesCloudFront
+      - !Sub https://${Distribution.DomainName}/
+      - !If [UsesUrls, !GetAtt WebUrl.FunctionUrl, !Sub "${Gateway.ApiEndpoint}/"]

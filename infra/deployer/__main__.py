@@ -11,7 +11,7 @@ from pathlib import Path
 import boto3
 from botocore.exceptions import BotoCoreError, ClientError
 
-from . import code, removal, secret, smoke
+from . import code, quota, removal, secret, smoke
 from .stack import Stack, Stopped
 
 
@@ -32,6 +32,7 @@ def arguments() -> argparse.Namespace:
     )
     parser.add_argument("--stack", type=stack_name, default="larkpilot", help="default: larkpilot")
     parser.add_argument("--front", choices=["function-url", "api-gateway"], help="default: api-gateway in China only")
+    parser.add_argument("--cloudfront", choices=["yes", "no"], help="with no, web serves the site; default: yes")
     parser.add_argument("--answers", choices=["streamed", "buffered"], help="the site's API; default: streamed")
     parser.add_argument("--alarm-email", help="where alarms go; an empty value turns that off")
     parser.add_argument("--binaries", type=Path, help="a folder with the four functions, instead of building them")
@@ -46,7 +47,9 @@ def arguments() -> argparse.Namespace:
 def deploy(stack: Stack, args: argparse.Namespace) -> None:
     settings = secret.given_settings()
     before = stack.parameters()
-    artifacts = code.artifacts(args.binaries)
+    quota.check(stack)
+    site = args.site or code.build_site()
+    artifacts = code.artifacts(args.binaries, site)
     secret_arn, secret_version = secret.store(stack, settings)
     front = args.front or before.get("Front") or ("api-gateway" if stack.region.startswith("cn-") else "function-url")
     parameters = before | {
@@ -55,26 +58,27 @@ def deploy(stack: Stack, args: argparse.Namespace) -> None:
         "SecretArn": secret_arn,
         "SecretVersion": secret_version,
         "Front": front,
+        "CloudFront": args.cloudfront or before.get("CloudFront", "yes"),
         "Answers": args.answers or before.get("Answers", "streamed"),
         "RelayUrl": settings.get(secret.RELAY_URL, "").rstrip("/"),
         "Running": "yes",
     }
     if args.alarm_email is not None:
         parameters["AlarmEmail"] = args.alarm_email
-    if front != "function-url":
+    if front != "function-url" or parameters["CloudFront"] == "no":
         removal.empty_site(stack)
     template = (code.INFRA / "template.yaml").read_text()
     stack.apply(parameters, template)
     outputs = stack.outputs()
-    # CloudFront points at the functions, so they can learn its address only once it exists.
+    # The site's address points at the functions, so they can learn its address only once it exists.
     if (site_url := outputs.get("SiteUrl", "")) != parameters.get("SiteUrl", ""):
         stack.apply(parameters | {"SiteUrl": site_url}, template)
     if "Site" in outputs:
-        code.upload_site(stack, outputs["Site"], args.site or code.build_site())
+        code.upload_site(stack, outputs["Site"], site)
+    # Before the test, since an ICP filing needs the addresses, and the test fails without one.
+    print(f"Site: {outputs['SiteUrl']}")
+    print(f"Callback URL: {outputs['CallbackUrl']}", flush=True)
     smoke.test(stack, outputs, settings)
-    if "SiteUrl" in outputs:
-        print(f"Site: {outputs['SiteUrl']}")
-    print(f"Callback URL: {outputs['CallbackUrl']}")
 
 
 def main() -> None:

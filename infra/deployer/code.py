@@ -25,19 +25,30 @@ def build(function: str) -> Path:
     return folder / function / "bootstrap"
 
 
-def zipped(binary: Path) -> bytes:
-    """With a fixed date, so that the same binary gives the same zip."""
+def files_in(folder: Path) -> list[Path]:
+    if not (folder / "index.html").is_file():
+        raise Stopped(f"{folder} is no built site: it has no index.html")
+    return sorted(filter(Path.is_file, folder.rglob("*")))
+
+
+def zipped(binary: Path, site: Path | None) -> bytes:
+    """With a fixed date, so that the same files give the same zip."""
     if not binary.is_file():
         raise Stopped(f"{binary} is missing")
-    entry = zipfile.ZipInfo("bootstrap")
-    entry.external_attr = 0o100755 << 16
+    pages = {f"site/{path.relative_to(site).as_posix()}": path for path in files_in(site)} if site else {}
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        archive.writestr(entry, binary.read_bytes(), zipfile.ZIP_DEFLATED, 1)
+        for name, path in ({"bootstrap": binary} | pages).items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100755 << 16
+            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED, 1)
     return buffer.getvalue()
 
 
-def artifacts(binaries: Path | None) -> dict[str, bytes]:
-    zips = {f"{name}.zip": zipped(binaries / name if binaries else build(name)) for name in FUNCTIONS}
+def artifacts(binaries: Path | None, site: Path) -> dict[str, bytes]:
+    zips = {
+        f"{name}.zip": zipped(binaries / name if binaries else build(name), site if name == "web" else None)
+        for name in FUNCTIONS
+    }
     return zips | {path.name: path.read_bytes() for path in sorted(INFRA.glob("*.asl.json"))}
 
 
@@ -70,7 +81,7 @@ def build_site() -> Path:
 
 def upload_site(stack: Stack, site_bucket: str, site: Path) -> None:
     # The page goes last, so that it never names a script that is not there yet.
-    for path in sorted(filter(Path.is_file, site.rglob("*")), key=lambda path: path.suffix == ".html"):
+    for path in sorted(files_in(site), key=lambda path: path.suffix == ".html"):
         stack.client("s3").put_object(
             Bucket=site_bucket,
             Key=path.relative_to(site).as_posix(),

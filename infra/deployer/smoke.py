@@ -81,6 +81,7 @@ def test(stack: Stack, outputs: dict[str, str], settings: dict[str, str]) -> Non
 
     checks: list[tuple[str, str, Callable[[], bool]]] = [
         ("web", "is healthy", lambda: request(outputs["HealthUrl"])[0] == 200),
+        ("web", "serves the site", lambda: "<script" in request(outputs["HealthUrl"].removesuffix("health"))[1]),
         ("callback", "answers the challenge", lambda: chat_id in request(url, sealed(challenge, key))[1]),
         ("callback", "refuses a forgery", lambda: request(url, message, signature(message, "wrong"))[0] == 401),
         ("callback", "stores a message", lambda: request(url, message, signature(message, key))[0] == 200),
@@ -92,6 +93,7 @@ def test(stack: Stack, outputs: dict[str, str], settings: dict[str, str]) -> Non
         while not holds():
             if time.monotonic() > deadline:
                 log = f"/aws/lambda/{stack.name}-{function}"
-                raise Stopped(f"the smoke test failed at '{function} {what}'; see the log group {log}")
+                icp = ". In China, API Gateway needs an ICP filing first" if stack.region.startswith("cn-") else ""
+                raise Stopped(f"the smoke test failed at '{function} {what}'; see the log group {log}{icp}")
             time.sleep(1)
         progress(f"ok  {function} {what}")

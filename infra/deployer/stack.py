@@ -78,4 +78,6 @@ class Stack:
             events = self.api.describe_stack_events(StackName=self.name)["StackEvents"]
             failed = [event for event in events if event["ResourceStatus"].endswith("FAILED")]
             causes = [f"{event['LogicalResourceId']}: {event.get('ResourceStatusReason')}" for event in failed[:5]]
+            if any("verified" in cause and "CloudFront" in cause for cause in causes):
+                causes.append("AWS has yet to allow this account CloudFront; deploy with --cloudfront no")
             raise Stopped("\n  ".join([f"the stack is {status}", *causes]))

@@ -5,6 +5,7 @@ usage: stack.py CHECK ...
 
 import json
 import os
+import subprocess
 import sys
 from collections import defaultdict
 from fnmatch import fnmatchcase
@@ -12,6 +13,8 @@ from pathlib import Path
 
 import boto3
 from cfnlint.decode import cfn_yaml
+from deployer import quota
+from deployer.smoke import request
 
 STACK = os.environ["STACK"]
 FUNCTIONS = ("callback", "dispatch", "step", "web")
@@ -22,6 +25,8 @@ PLATFORM = {
     "step": {"s3:ListBucket"},
     "web": {"s3:ListBucket"},
 }
+# What the callback needs only for an item of over 350 KB.
+RARE = {"callback": {"dynamodb:Query"}}
 LOGGING = {"logs:CreateLogStream", "logs:PutLogEvents"}
 
 
@@ -76,7 +81,7 @@ def roles():
         statements = resources[f"{function.title()}Role"]["Properties"]["Policies"][0]["PolicyDocument"]["Statement"]
         assert all(statement["Resource"] != "*" for statement in statements)
         allowed = {action for statement in statements for action in statement["Action"]}
-        needed = called[function] | PLATFORM.get(function, set()) | LOGGING
+        needed = called[function] | PLATFORM.get(function, set()) | RARE.get(function, set()) | LOGGING
         assert allowed == needed, f"{function} lacks {needed - allowed} and does not need {allowed - needed}"
         for action, arn in objects[function]:
             granted = [statement["Resource"] for statement in statements if action in statement["Action"]]
@@ -90,6 +95,31 @@ def streams_without_a_relay():
         boto3.client("lambda").get_function_url_config(FunctionName=f"{STACK}-web")["InvokeMode"] == "RESPONSE_STREAM"
     )
     assert len(pages("lambda", "list_event_source_mappings", "EventSourceMappings")) == 1
+
+
+def console():
+    def task(*arguments):
+        command = ["target/debug/larkpilot", "task", "--stack", STACK, "--json", *arguments]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    newest = json.loads(task("list").stdout)[0]["id"]
+    assert json.loads(task("ack", newest).stdout)["acknowledged"]
+    assert json.loads(task("show", newest).stdout)["log"]
+    assert "no task t0" in task("retry", "t0").stderr
+    print("`larkpilot task` reaches the stack")
+
+
+def serves_the_login():
+    """The stack has no CloudFront, and its own address is the site's."""
+    site = stack_outputs()["SiteUrl"]
+    assert "Site" not in stack_outputs() and site + "health" == stack_outputs()["HealthUrl"]
+    assert request(site + "api/me")[0] == 401
+    variables = boto3.client("lambda").get_function_configuration(FunctionName=f"{STACK}-web")["Environment"]
+    assert variables["Variables"]["LARKPILOT_SITE_URL"] == site
+
+
+def warns_of_low_concurrency():
+    assert "allows 10 " in quota.warning(10) and quota.warning(1000) is None
 
 
 def has_data():
@@ -114,5 +144,6 @@ def is_gone():
 
 if __name__ == "__main__":
     checks = (outputs, payloads, logs, roles, streams_without_a_relay, has_data, has_no_functions, is_gone)
+    checks += (console, serves_the_login, warns_of_low_concurrency)
     for name in sys.argv[1:]:
         {check.__name__.replace("_", "-"): check for check in checks}[name]()

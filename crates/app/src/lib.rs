@@ -42,6 +42,7 @@ pub mod writeups;
 // Layer 4, the entry points, which join them.
 pub mod dispatch;
 pub mod inbox;
+pub mod operator;
 pub mod site;
 pub mod steps;
 

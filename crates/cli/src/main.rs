@@ -72,7 +72,7 @@ enum Command {
     Setup(Box<setup::Args>),
     /// Be the bot of a Feishu or Lark app, on this machine
     Serve(Box<serve::Args>),
-    /// List and steer the tasks in a data folder
+    /// List and steer the tasks in a data folder, or in a stack on AWS
     Task(task::Args),
     /// Copy a data folder, also while `serve` is using it
     Backup(backup::Args),

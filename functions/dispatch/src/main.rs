@@ -1,5 +1,5 @@
 //! Drains the chats that the table's stream names or, on the schedule, those that the sweep finds.
-//! It also passes the stream's news of tasks on to the relay.
+//! It also passes the stream's news of tasks on to the relay, and answers `larkpilot task --stack`.
 
 mod wake;
 
@@ -38,6 +38,12 @@ async fn main() -> Result<(), Error> {
         process: Process::among_others(),
     };
     lambda_runtime::run(service_fn(async |event: LambdaEvent<Value>| {
+        // Only a caller whom IAM lets invoke this function can send that.
+        if let Some(request) = event.payload.get("operator") {
+            let answer =
+                app::operator::answer(&dispatcher.bot.db, serde_json::from_value(request.clone())?);
+            return Ok(serde_json::to_value(answer.await.map_err(|error| error.to_string()))?);
+        }
         // A batch holds either jobs or news, since each has its own reader of the stream.
         if let Some(notifier) = &notifier {
             notifier.announce(&wake::written(&event.payload)).await;

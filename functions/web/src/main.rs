@@ -1,5 +1,6 @@
-//! Serves browsers and monitors, apart from the callback so that they can never starve it.
+//! Serves browsers and monitors, apart from the callback so that they never wait in one process.
 
+mod assets;
 mod streaming;
 
 use std::sync::Arc;
@@ -24,7 +25,7 @@ async fn main() -> Result<(), lambda_http::Error> {
     let serve = async |routes: axum::Router| {
         if streams { streaming::run(routes).await } else { lambda_http::run(routes).await }
     };
-    // A stack with no site has no address for a login to come back to.
+    // The stack learns its own address only from its first deployment.
     let Some(origin) = defaults.site.clone() else { return serve(api::web()).await };
     let key: DataKey = settings.required("LARKPILOT_DATA_KEY")?.parse()?;
     let (db, client) = (account.db()?, Arc::new(Client::new(Settings::from_source(settings)?)?));
@@ -41,5 +42,5 @@ async fn main() -> Result<(), lambda_http::Error> {
         origin,
     };
     let pace = if streams { Pace::LAMBDA } else { Pace::LAMBDA_BUFFERED };
-    serve(api::site::router(site, pace, api::web())).await
+    serve(api::site::router(site, pace, api::web().merge(assets::routes()?))).await
 }

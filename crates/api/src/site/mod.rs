@@ -1,5 +1,6 @@
 //! The site's routes. `docs/openapi.json` is generated from them.
 
+mod assets;
 mod changes;
 mod content;
 mod drafts;
@@ -21,6 +22,7 @@ mod workbench;
 use std::sync::Arc;
 
 use app::site::Site;
+pub use assets::assets;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderValue, header};
 use axum::response::Response;

@@ -1,12 +1,15 @@
 //! `larkpilot task`: the operator's console. It works beside a running bot, which takes up its changes.
 
+mod stack;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use app::operator::{Answer, Request};
 use app::ports::SystemClock;
 use app::store::Db;
-use app::tasks::{Listing, Tasks};
+use app::tasks::LogEntry;
 use app::wording::Label;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal;
@@ -19,8 +22,6 @@ use serde_json::json;
 
 use crate::progress;
 
-/// How many of the newest tasks a filter looks through.
-const SEARCHED: usize = 10_000;
 const NAME_CHARS: usize = 40;
 
 #[derive(clap::Args)]
@@ -28,6 +29,9 @@ pub struct Args {
     /// The bot's data folder
     #[arg(long, global = true, value_name = "DIR", default_value = ".larkpilot/data")]
     data: PathBuf,
+    /// A stack on AWS, in place of the folder. It needs the AWS CLI, and the right to invoke the stack's dispatch
+    #[arg(long, global = true, value_name = "NAME", conflicts_with = "data")]
+    stack: Option<String>,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
@@ -88,18 +92,25 @@ fn line(task: &Task) -> String {
     )
 }
 
+async fn ask(args: &Args, request: Request) -> Result<Answer> {
+    match &args.stack {
+        Some(name) => stack::ask(name, &request).await,
+        None => {
+            let db = Db::new(Arc::new(DataFolder::visit(&args.data)?), Arc::new(SystemClock));
+            Ok(app::operator::answer(&db, request).await?)
+        }
+    }
+}
+
+async fn ask_about_one(args: &Args, request: Request) -> Result<(Task, Vec<LogEntry>)> {
+    let Answer { mut tasks, log } = ask(args, request).await?;
+    Ok((tasks.pop().context("the answer has no task")?, log))
+}
+
 pub async fn operate(args: Args) -> Result<()> {
-    let db = Db::new(Arc::new(DataFolder::visit(&args.data)?), Arc::new(SystemClock));
-    let find = async |id: &str| {
-        Tasks(&db)
-            .get(id)
-            .await?
-            .with_context(|| format!("no task {id}; `larkpilot task list` shows the ids"))
-    };
-    let (id, act) = match args.action {
-        Action::List { attention, limit } => {
-            let wanted = |task: &Task| !attention || task.needs_attention();
-            let tasks = Tasks(&db).list(Listing::All, (limit, SEARCHED), wanted).await?;
+    let (id, act) = match &args.action {
+        &Action::List { attention, limit } => {
+            let tasks = ask(&args, Request::List { attention, limit }).await?.tasks;
             if args.json {
                 show!("{:#}", json!(tasks));
             } else if tasks.is_empty() {
@@ -109,17 +120,19 @@ pub async fn operate(args: Args) -> Result<()> {
             }
             return Ok(());
         }
-        Action::Show { id } => return describe(&db, &find(&id).await?, args.json).await,
-        Action::Append { id, text } => (id, Act::Add(material(&text)?)),
-        Action::Interrupt { id, cancel } => (id, if cancel { Act::Cancel } else { Act::Pause }),
-        Action::Retry { id, digest } => (id, if digest { Act::Digest } else { Act::Resume }),
+        Action::Show { id } => {
+            let (task, log) = ask_about_one(&args, Request::Show { id: id.clone() }).await?;
+            describe(&task, log, args.json);
+            return Ok(());
+        }
+        Action::Append { id, text } => (id, Act::Add(material(text)?)),
+        Action::Interrupt { id, cancel } => (id, if *cancel { Act::Cancel } else { Act::Pause }),
+        Action::Retry { id, digest } => (id, if *digest { Act::Digest } else { Act::Resume }),
         Action::Ack { id } => (id, Act::Acknowledge),
     };
-    let before = find(&id).await?;
-    let task = match act {
-        Act::Acknowledge if before.acknowledged => before,
-        act => Tasks(&db).operate(&id, act).await.with_context(|| line(&before))?,
-    };
+    let (before, _) = ask_about_one(&args, Request::Show { id: id.clone() }).await?;
+    let acted = ask_about_one(&args, Request::Act { id: id.clone(), act }).await;
+    let (task, _) = acted.with_context(|| line(&before))?;
     show!("{}", if args.json { format!("{:#}", json!(task)) } else { line(&task) });
     Ok(())
 }
@@ -133,11 +146,10 @@ fn material(text: &str) -> Result<String> {
     Ok(personal::redact(text))
 }
 
-async fn describe(db: &Db, task: &Task, as_json: bool) -> Result<()> {
-    let log = Tasks(db).log(&task.id).await?;
+fn describe(task: &Task, log: Vec<LogEntry>, as_json: bool) {
     if as_json {
         show!("{:#}", json!({"task": task, "log": log}));
-        return Ok(());
+        return;
     }
     show!("{}", line(task));
     show!("State    {}", Label::Title(task).words(Language::En));
@@ -151,5 +163,4 @@ async fn describe(db: &Db, task: &Task, as_json: bool) -> Result<()> {
             show!("  {} {}", time(entry.at), printable(&line));
         }
     }
-    Ok(())
 }
