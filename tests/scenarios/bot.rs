@@ -40,6 +40,7 @@ pub struct Setup {
     pub blobs: Arc<dyn Blobs>,
     pub key: DataKey,
     pub streaming: bool,
+    pub has_site: bool,
     pub policy: Policy,
     pub clock: Arc<JumpingClock>,
     pub pause: Duration,
@@ -138,6 +139,7 @@ impl Default for Setup {
             blobs: Arc::new(MemoryBlobs::default()),
             key: DataKey::random(),
             streaming: false,
+            has_site: true,
             policy: Policy::default(),
             clock: Arc::default(),
             pause: Duration::ZERO,
@@ -198,7 +200,7 @@ impl Setup {
         let client = Arc::new(feishu::client::Client::new(chat).unwrap());
         let defaults = TaskDefaults {
             streaming: self.streaming,
-            site: Some(support::SITE.into()),
+            site: self.has_site.then(|| support::SITE.into()),
             policy: self.policy.clone(),
         };
         let site = Site {

@@ -9,6 +9,7 @@ mod commands;
 mod conversation;
 mod debate;
 mod delivery;
+mod device_login;
 mod drafts;
 mod durability;
 mod earlier_tasks;

@@ -33,6 +33,7 @@ pub mod assistant;
 mod drafts;
 mod erasure;
 pub mod focus;
+mod login;
 pub mod memory;
 mod schedules;
 pub mod tools;

@@ -76,6 +76,7 @@ impl Machine {
             mut defaults,
             step_pause,
         } = parts;
+        let identity = office.clone().map(|office| office as _);
         let vault = Vault::new(db.clone(), key);
         defaults.policy.has_model = model.is_some();
         defaults.policy.models =
@@ -105,7 +106,7 @@ impl Machine {
             suspects: Arc::default(),
         };
         let drains = Drains::new(Dispatcher {
-            bot: Bot { db: db.clone(), chat, vault, defaults },
+            bot: Bot { db: db.clone(), chat, identity, vault, defaults },
             workflows: Arc::new(runner.clone()),
             process: Process::alone(),
         });

@@ -25,10 +25,11 @@ async fn main() -> Result<(), Error> {
     let db = account.db()?;
     let key: DataKey = settings.required("LARKPILOT_DATA_KEY")?.parse()?;
     let notifier = Relay::from_source(settings, &key)?.map(Notifier::new).transpose()?;
+    let client = Arc::new(Client::new(Settings::from_source(settings)?)?);
     let bot = Bot {
         vault: Vault::new(db.clone(), key),
-        chat: Arc::new(Client::new(Settings::from_source(settings)?)?),
-
+        chat: client.clone(),
+        identity: Some(client),
         defaults: TaskDefaults::from_source(settings)?,
         db,
     };

@@ -113,7 +113,9 @@ fn unread(run: &JobRun, reading: &Reading) -> Vec<Part> {
     let is_pointed_at = !run.task.sources.pointed.is_empty() || run.task.unattended;
     let matters = |notice: &&Notice| is_pointed_at || matches!(notice, Notice::Unheard { .. });
     let note = |notice| Part::Note(Say::Notice(notice).words(run.language()));
-    reading.notices.iter().filter(matters).map(note).collect()
+    let notices = reading.notices.iter().filter(matters);
+    let needs_login = run.task.site.is_none() && notices.clone().any(Notice::asks_for_login);
+    notices.map(note).chain(needs_login.then(|| run.login_button())).collect()
 }
 
 /// With the entries that it shows.

@@ -70,6 +70,7 @@ pub enum Op {
     Answer,
     Tasks,
     Vote,
+    Login,
 }
 
 /// What a form held, by the names of its controls.
@@ -162,7 +163,8 @@ impl Op {
             | Self::Reject
             | Self::Answer
             | Self::Tasks
-            | Self::Vote => return None,
+            | Self::Vote
+            | Self::Login => return None,
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::outbox::Outbox;
-use crate::ports::Chat;
+use crate::ports::{Chat, Identity};
 use crate::settings::TaskDefaults;
 use crate::store::Db;
 use crate::vault::Vault;
@@ -11,6 +11,8 @@ use crate::vault::Vault;
 pub struct Bot {
     pub db: Db,
     pub chat: Arc<dyn Chat>,
+    /// `None` where nobody can log in.
+    pub identity: Option<Arc<dyn Identity>>,
     pub vault: Vault,
     pub defaults: TaskDefaults,
 }

@@ -2,18 +2,19 @@
 
 use domain::job::Mark;
 use domain::language::Language;
+use domain::material::Unreadable;
 use domain::task::{Cause, Event, Task};
 use serde::de::DeserializeOwned;
 
 use super::services::Services;
-use crate::card::Card;
+use crate::card::{Button, Card, Op, Part};
 use crate::guard::Question;
 use crate::jobs::{self, Job};
 use crate::people::{Profile, Profiles};
 use crate::ports::Write;
 use crate::store::until_unraced;
 use crate::tasks::{self, Tasks};
-use crate::wording::{PersonalText, Say};
+use crate::wording::{LoginText, PersonalText, Say};
 use crate::{Error, Result};
 
 pub(crate) struct JobRun<'a> {
@@ -88,6 +89,26 @@ impl JobRun<'_> {
             now,
             now,
         )
+    }
+
+    /// What to answer for a source that is closed to the bot. With no site, it leads to a login.
+    pub fn say_unread(&self, why: Unreadable, words: String) -> Vec<Write> {
+        match (why, tasks::login_job(self.task, self.now())) {
+            (Unreadable::NeedsLogin, Some(login)) => {
+                vec![self.say(LoginText::Sent.words(self.language())), login]
+            }
+            // A login helps only once the app has the scope, so the person chooses when.
+            (Unreadable::NoScope, Some(_)) => {
+                let title = LoginText::Title.words(self.language());
+                vec![self.show(Card::plain(title, vec![Part::Text(words), self.login_button()]))]
+            }
+            _ => vec![self.say(words)],
+        }
+    }
+
+    pub fn login_button(&self) -> Part {
+        let label = LoginText::Button.words(self.language());
+        Part::Buttons(vec![Button::press(label, Op::Login, self.task.id.clone())])
     }
 
     /// In one write with the task's end, so that a step that runs twice is obeyed once.

@@ -21,7 +21,7 @@ use crate::ports::Write;
 use crate::tasks::{self, Tasks};
 use crate::wording::Tools;
 use crate::writeups::{self, Removals};
-use crate::{Result, assistant, erasure, focus, schedules, tools};
+use crate::{Result, assistant, erasure, focus, login, schedules, tools};
 
 /// Returns what must be committed together with the job's removal.
 pub(super) async fn perform(
@@ -82,6 +82,9 @@ pub(super) async fn perform(
             StepJob::Forget { task } if !Removals(db).are_pending(&task).await? => Ok(Vec::new()),
             job => start(job),
         },
+        Job::Login { task } => login::begin(bot, queue, task).await,
+        Job::AwaitLogin => login::look(bot, queue).await,
+        Job::AfterLogin { task } => login::go_on(bot, queue, &task, key).await,
         Job::Personal(job) => perform_for(bot, queue, *job, key).await,
     }
 }

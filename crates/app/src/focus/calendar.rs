@@ -79,7 +79,7 @@ pub(crate) async fn read_calendar(run: &JobRun<'_>, first: bool) -> Result<()> {
             let words =
                 FocusText::CalendarUnread { why, site: run.task.site.as_deref() }.words(language);
             return run
-                .end_with_profile(vec![run.say(words)], |profile| profile.calendar = false)
+                .end_with_profile(run.say_unread(why, words), |profile| profile.calendar = false)
                 .await;
         }
     };

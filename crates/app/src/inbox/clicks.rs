@@ -7,12 +7,12 @@ use domain::task::{Event, Refusal};
 use domain::tools::ApprovalState;
 
 use crate::card::{ANSWER_FIELD, Card, Click, Fields, Op};
-use crate::jobs::PersonalJob;
+use crate::jobs::{Job, PersonalJob};
 use crate::people::Profiles;
 use crate::store::Db;
 use crate::tasks::{CLICK_SETTLES, Tasks};
 use crate::tools::Approvals;
-use crate::wording::{PersonalText, Reply, Tools};
+use crate::wording::{LoginText, PersonalText, Reply, Tools};
 use crate::{Result, drafts, writeups};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +31,13 @@ pub async fn click(
 ) -> Result<ClickAnswer> {
     if let Some(command) = click.as_ref().and_then(|click| command_of(click, fields)) {
         return press(db, &by, command, fields).await;
+    }
+    if let Some(Click { op: Op::Login, task, .. }) = click {
+        let language = Tasks(db).get(&task).await?.map(|task| task.request.language);
+        db.commit(vec![Job::Login { task }.now(&by, db.now())]).await?;
+        return Ok(ClickAnswer::Noted(
+            LoginText::SentOnRequest.words(language.unwrap_or_default()),
+        ));
     }
     let task = match &click {
         Some(click) => Tasks(db).get(&click.task).await?,
@@ -131,6 +138,7 @@ fn command_of(click: &Click, fields: &Fields) -> Option<Option<PersonalCommand>>
         | Op::Revise
         | Op::Follow
         | Op::Dismiss
-        | Op::Undo => return None,
+        | Op::Undo
+        | Op::Login => return None,
     })
 }

@@ -104,6 +104,14 @@ pub(crate) enum Job {
     /// An errand that nobody asked for or waits on.
     Run(Box<StepJob>),
     Personal(Box<PersonalJob>),
+    /// These three are in the queue of the person who logs in for a task.
+    Login {
+        task: String,
+    },
+    AwaitLogin,
+    AfterLogin {
+        task: String,
+    },
 }
 
 /// Done in a person's own queue, with their profile at hand.

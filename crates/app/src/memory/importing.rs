@@ -91,6 +91,11 @@ pub(crate) async fn import(run: &JobRun<'_>, text: &str) -> Result<()> {
             read.map(|material| Material { name: title.to_owned(), ..material }),
         ));
     }
+    let needs_login =
+        offered.iter().any(|offered| matches!(offered.read, Err(Unreadable::NeedsLogin)));
+    if needs_login && run.task.site.is_none() {
+        return run.end(run.say_unread(Unreadable::NeedsLogin, String::new())).await;
+    }
     let mut lines = Vec::new();
     for GivenSource { name, read, .. } in offered {
         match read {

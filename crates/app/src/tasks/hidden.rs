@@ -34,6 +34,11 @@ pub(crate) fn for_job_of(task: &Task, name: &str, job: StepJob, now: i64) -> Tas
     job
 }
 
+/// Sends the task's owner a login link. With a site, people log in there.
+pub(crate) fn login_job(task: &Task, now: i64) -> Option<Write> {
+    task.site.is_none().then(|| Job::Login { task: task.id.clone() }.now(&task.owner, now))
+}
+
 pub(crate) fn reply_job(job: &Task, text: String, now: i64) -> Write {
     let work = Job::Reply { place: job.place.clone(), text };
     jobs::enqueue(&job.place.chat_id, &job.id, work, now, now)

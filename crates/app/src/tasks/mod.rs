@@ -7,7 +7,7 @@ mod lists;
 
 pub use acts::Tasks;
 pub(crate) use followers::{Follower, Followers};
-pub(crate) use hidden::{for_job, for_job_of, for_message, for_next_job, reply_job};
+pub(crate) use hidden::{for_job, for_job_of, for_message, for_next_job, login_job, reply_job};
 pub use lists::Listing;
 pub(crate) use lists::{audited, list_removals};
 
@@ -15,7 +15,7 @@ use domain::content::Deliverable;
 use domain::job::StepJob;
 use domain::request::Request;
 use domain::stage::Execution;
-use domain::task::{Effect, Event, Failure, Refusal, Task, decide};
+use domain::task::{Cause, Effect, Event, Failure, Refusal, Task, decide};
 use serde::{Deserialize, Serialize};
 
 use crate::jobs::{self, Job};
@@ -152,6 +152,9 @@ impl Tasks<'_> {
         writes.extend(lists::entries(task, &next));
         writes.extend(followers::entries(task, &next));
         writes.extend(hidden::apology(task, event, now));
+        if matches!(event, Event::Failed { failure, .. } if failure.cause == Cause::NeedsLogin) {
+            writes.extend(login_job(task, now));
+        }
         let clicked = matches!(event, Event::Acted { turn: Some(_), .. });
         let due = if clicked { now + CLICK_SETTLES } else { now };
         // The click's answer is the new card, and the end of the run will draw it again anyway.

@@ -122,7 +122,11 @@ async fn choose(
 
 async fn give_up(run: &JobRun<'_>, request: &ToolRequest, why: &Fault) -> Result<()> {
     let written = Tools::Written(&request.written).words(run.language());
-    run.end(vec![run.say(format!("{}\n{written}", redact(&cards(run).fault(why))))]).await
+    let words = format!("{}\n{written}", redact(&cards(run).fault(why)));
+    match why {
+        Fault::Unread(why) => run.end(run.say_unread(*why, words)).await,
+        _ => run.end(vec![run.say(words)]).await,
+    }
 }
 
 /// A model's words are left out if they hold a figure that nothing here does.

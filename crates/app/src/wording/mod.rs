@@ -1,10 +1,12 @@
 //! What the bot says. The words are in `templates/bot`.
 
 mod conversation;
+mod login;
 mod personal;
 mod tools;
 
 pub use conversation::Conversation;
+pub use login::LoginText;
 pub use personal::{FocusText, MemoryText, PersonalText, Refused};
 pub use tools::Tools;
 

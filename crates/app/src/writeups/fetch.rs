@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use domain::limits::{SHARED_SOURCES, SOURCES};
 use domain::link::{Link, Target, links_in};
 use domain::material::{GivenSource, Material, Unreadable};
+use domain::task::Cause;
 
 use super::step::Step;
 use super::{earlier, files};
-use crate::Result;
 use crate::chats::Chats;
 use crate::ports::{Carried, Fetched, History, Office, Upload};
 use crate::wording::Say;
+use crate::{Error, Result};
 
 enum Thing<'a> {
     Link(Link),
@@ -180,8 +181,17 @@ async fn follow(
         return Ok(Err(Unreadable::Unsupported));
     }
     let group = (by.is_none() && !task.private).then_some(task.place.chat_id.as_str());
-    match step.services.token_of(by.unwrap_or(&task.owner)).await? {
-        Some(token) => office.read(link, &token, group).await,
-        None => Ok(Err(Unreadable::NeedsLogin)),
+    let read = match step.services.token_of(by.unwrap_or(&task.owner)).await? {
+        Some(token) => office.read(link, &token, group).await?,
+        None => Err(Unreadable::NeedsLogin),
+    };
+    // After a login from a card the task goes on by itself, so it waits rather than do without.
+    let can_wait = task.site.is_none()
+        && task.job.is_none()
+        && task.versions.is_empty()
+        && by == Some(&task.owner);
+    match read {
+        Err(Unreadable::NeedsLogin) if can_wait => Err(Error::rejected(Cause::NeedsLogin, "")),
+        read => Ok(read),
     }
 }

@@ -3,6 +3,7 @@
 use std::process::Stdio;
 
 use sandbox::{App, Sandbox};
+use support::office::PLAN;
 use support::{AGREED, Group, ScriptedModel, device, eventually};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader, Lines};
@@ -103,7 +104,7 @@ impl Newcomer {
 }
 
 #[tokio::test]
-async fn setup_and_serve_lead_from_an_empty_folder_to_a_deck() {
+async fn setup_and_serve_lead_from_an_empty_folder_to_a_deck_and_a_linked_document() {
     let (new, model) = (Newcomer::new().await, ScriptedModel::start().await);
     model.only_copies();
     let said = new.scans(&["--model-url", &model.url, "--model", "scripted"]).await.unwrap();
@@ -122,6 +123,15 @@ async fn setup_and_serve_lead_from_an_empty_folder_to_a_deck() {
     group.say("李娜", "@LarkPilot 做个PPT").await;
     assert!(!group.delivered().await.contains("127.0.0.1"));
     assert!(group.read("pptx").contains("11月22日"));
+
+    model.only_copies();
+    let other = new.group();
+    let (document, private) = (other.written("李娜", PLAN), other.private("李娜"));
+    other.say("李娜", &format!("/pilot 整理成方案，参考 {}", document.url)).await;
+    device::agree(&new.sandbox, &private.login_link().await, "李娜").await;
+    other.card("已交付").await;
+    assert!(other.document().contains("3万"));
+    assert_eq!(new.sandbox.tenant().app.callback_url, "");
 }
 
 #[tokio::test]

@@ -16,7 +16,7 @@ use domain::stage::{Role, Workflow};
 use domain::task::{Cause, Delivery, Link, State, Task};
 
 use crate::card::{Button, Card, Click, Does, Op, Part, Tone};
-use crate::wording::{Label, Revision, Say, Tools, say};
+use crate::wording::{Label, LoginText, Revision, Say, Tools, say};
 
 /// Characters of a request or an error that a card repeats.
 const EXCERPT: usize = 200;
@@ -192,11 +192,17 @@ impl TaskCard<'_> {
     }
 
     fn login(&self) -> Vec<Part> {
-        let Some(site) = &self.task.site else { return Vec::new() };
-        let does = Does::Open(format!("{site}/auth/login"));
-        let button = Button { label: self.label(&Label::LogIn), primary: false, does };
-        let failed = self.task.state == State::Failed;
-        vec![self.note(&Label::AfterLogin { failed }), Part::Buttons(vec![button])]
+        let (task, label) = (self.task, self.label(&Label::LogIn));
+        let failed = task.state == State::Failed;
+        let button = match &task.site {
+            Some(site) => Button::open(label, format!("{site}/auth/login")),
+            None => Button::press(label, Op::Login, task.id.clone()),
+        };
+        let note = match failed && task.site.is_none() {
+            true => Part::Note(LoginText::Sent.words(task.request.language)),
+            false => self.note(&Label::AfterLogin { failed }),
+        };
+        vec![note, Part::Buttons(vec![button])]
     }
 
     fn paused(&self) -> Vec<Part> {
