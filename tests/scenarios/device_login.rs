@@ -127,10 +127,17 @@ async fn a_tool_runs_after_the_login_and_a_scope_added_later_takes_another() {
 
 #[tokio::test]
 async fn a_question_about_a_link_is_answered_again_after_the_login() {
-    let bot = without_site(Setup::default()).await;
+    let bot = without_site(Setup::with_model().await).await;
+    bot.model().answers("respond", |records, _| {
+        let said = records.iter().find(|record| record["text"].to_string().contains("3万"));
+        said.map_or("读不到这份文档。".into(), |said| {
+            format!("是[3万]({})元。", said["id"].as_str().unwrap())
+        })
+    });
     let private = bot.group().private("李娜");
     let document = private.written("李娜", PLAN);
-    let card = private.ask("李娜", &format!("/ask 场地费用是多少？{}", document.url)).await;
+    private.say("李娜", &format!("/ask 场地费用是多少？{}", document.url)).await;
+    let card = private.card("登录授权").await;
     private.click("李娜", &card, "登录授权").await;
     device::agree(&bot.sandbox, &private.login_link().await, "李娜").await;
 

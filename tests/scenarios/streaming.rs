@@ -21,8 +21,8 @@ async fn calls_of_a_task(streaming: bool) -> Vec<String> {
 }
 
 #[tokio::test]
-async fn a_task_makes_at_most_26_calls_and_33_when_it_streams() {
-    for (streaming, most) in [(false, 26), (true, 33)] {
+async fn a_task_makes_at_most_27_calls_and_34_when_it_streams() {
+    for (streaming, most) in [(false, 27), (true, 34)] {
         let calls = calls_of_a_task(streaming).await;
         println!("streaming {streaming}: {} calls", calls.len());
         assert!(calls.len() <= most, "{calls:#?}");

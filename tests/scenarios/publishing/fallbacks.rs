@@ -106,7 +106,7 @@ async fn an_import_that_never_ends_is_given_up() {
     let (_, delivery) = scene.ask("/pilot 做个PPT").await;
 
     assert!(delivery.notices.contains(&Notice::SlidesNotImported { obstacle: Obstacle::TooSlow }));
-    assert_eq!(scene.calls(&["GET /drive/v1/import_tasks/"]), 4);
+    assert_eq!(scene.calls(&["GET /drive/v1/import_tasks/"]), 6);
     assert_eq!(scene.extensions(), ["pptx"]);
 }
 

@@ -43,7 +43,7 @@ pub async fn check(args: &FeishuArgs, wanted: &Scopes) -> Result<(Settings, Scop
     let client = Client::new(settings.clone())?;
     client.bot_id().await.map_err(in_words).with_context(|| {
         format!(
-            "the app cannot be used; check its secret and its Bot capability at {}",
+            "the app cannot be used; check its secret and its Bot capability at {}, and for Lark its --base-url",
             settings.console("baseinfo")
         )
     })?;

@@ -81,6 +81,11 @@ pub async fn set_up(mut args: Args) -> Result<()> {
     show!(
         "\nNext, run `larkpilot serve`, add the bot to a group, and mention it.\n\nLeft for the console:"
     );
+    if is_new && has_webhook {
+        show!(
+            "- Put the new app's FEISHU_VERIFICATION_TOKEN and FEISHU_ENCRYPT_KEY in .env, or delete both for the long connection."
+        );
+    }
     left_for_the_console(&settings, &lacking, has_webhook)
         .iter()
         .for_each(|step| show!("- {step}"));
