@@ -9,12 +9,13 @@ import subprocess
 import sys
 from collections import defaultdict
 from fnmatch import fnmatchcase
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import boto3
 from cfnlint.decode import cfn_yaml
 from deployer import quota
-from deployer.smoke import request
 
 STACK = os.environ["STACK"]
 FUNCTIONS = ("callback", "dispatch", "step", "web")
@@ -113,7 +114,10 @@ def serves_the_login():
     """The stack has no CloudFront, and its own address is the site's."""
     site = stack_outputs()["SiteUrl"]
     assert "Site" not in stack_outputs() and site + "health" == stack_outputs()["HealthUrl"]
-    assert request(site + "api/me")[0] == 401
+    # The address looks like AWS's own, but only the emulator serves it.
+    emulator = HTTPConnection(urlsplit(os.environ["AWS_ENDPOINT_URL"]).netloc)
+    emulator.request("GET", "/api/me", headers={"Host": urlsplit(site).netloc})
+    assert emulator.getresponse().status == 401
     variables = boto3.client("lambda").get_function_configuration(FunctionName=f"{STACK}-web")["Environment"]
     assert variables["Variables"]["LARKPILOT_SITE_URL"] == site
 

@@ -80,5 +80,7 @@ pub async fn register(args: &mut FeishuArgs, scopes: Scopes, app_id: Option<&str
 fn qr_code(link: &str) -> Result<String> {
     let code = QrCode::with_error_correction_level(link, EcLevel::L)?;
     // A terminal draws light on dark, so the characters stand for the light modules.
-    Ok(code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build())
+    let drawn = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
+    let columns = drawn.lines().next().unwrap_or_default().chars().count();
+    Ok(format!("{drawn}\nThe code needs a terminal of {columns} columns."))
 }
