@@ -1,4 +1,4 @@
-//! Unpacks Noto Sans SC and Noto Emoji into the build folder. `font/package-lock.json` pins them.
+//! Unpacks Noto Sans SC, Noto Emoji and Tabler Icons into the build folder. `font/package-lock.json` pins them.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -6,6 +6,7 @@ use std::process::{self, Command};
 use std::{env, fs};
 
 const PACKAGE: &str = "node_modules/@expo-google-fonts";
+const ICONS: &str = include_str!("../domain/src/content/icons.txt");
 const FONTS: [(&str, &str); 3] = [
     ("noto-sans-sc/400Regular/NotoSansSC_400Regular.ttf", "regular.ttf"),
     ("noto-sans-sc/700Bold/NotoSansSC_700Bold.ttf", "bold.ttf"),
@@ -37,5 +38,15 @@ fn unpack(out: &Path) -> Result<(), Box<dyn Error>> {
     for (font, file) in FONTS {
         fs::rename(out.join(PACKAGE).join(font), out.join(file))?;
     }
+    // A line for each icon: its name, and then its paths, less the first, which only frames it.
+    let mut icons = String::new();
+    for name in ICONS.split_whitespace() {
+        let svg = fs::read_to_string(
+            out.join(format!("node_modules/@tabler/icons/icons/outline/{name}.svg")),
+        )?;
+        let paths = svg.split("<path d=\"").skip(1).filter_map(|rest| rest.split('"').next());
+        icons += &format!("{name}\t{}\n", paths.collect::<Vec<_>>().join("\t"));
+    }
+    fs::write(out.join("icons.txt"), icons)?;
     Ok(fs::remove_dir_all(out.join("node_modules"))?)
 }

@@ -172,8 +172,8 @@ async fn a_chart_split_over_pages_crowns_no_false_highest() {
     let bot = TestBot::start().await;
     let group = bot.group();
     let bars = domain::content::Layout::Chart.capacity().end() + 2;
-    let weeks: Vec<_> = (1..=bars).map(|week| format!("第{week}周,{}万", week * 10)).collect();
-    let table = format!("周,收入\n{}", weeks.join("\n"));
+    let shops: Vec<_> = (1..=bars).map(|shop| format!("{shop}号店,{}万", shop * 10)).collect();
+    let table = format!("门店,收入\n{}", shops.join("\n"));
     group.remember(group.carrying("温蕾", "file", "收入.csv", table.as_bytes()));
     group.say("李娜", "/pilot 做个PPT").await;
 

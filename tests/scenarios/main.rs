@@ -14,6 +14,7 @@ mod durability;
 mod earlier_tasks;
 mod editing;
 mod evidence;
+mod exhibits;
 mod feishu_faults;
 mod feishu_sources;
 mod field_reports;

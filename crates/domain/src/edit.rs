@@ -25,6 +25,10 @@ pub enum Op {
     Rename,
     /// The slide `id` becomes a table.
     Table,
+    /// The slide or table `id` is drawn in the layout named `text`.
+    Chart,
+    /// In the slide or table `id`, the row or column named `text` is the one highlighted.
+    Highlight,
     Pages,
     Theme,
 }
@@ -32,7 +36,10 @@ pub enum Op {
 impl Edit {
     /// Whether it only rearranges or renames, which takes no judgement.
     pub fn is_mechanical(&self) -> bool {
-        matches!(self.op, Op::Delete | Op::Move | Op::Rename | Op::Table | Op::Theme)
+        matches!(
+            self.op,
+            Op::Delete | Op::Move | Op::Rename | Op::Table | Op::Chart | Op::Highlight | Op::Theme
+        )
     }
 
     pub fn new(op: Op, id: &str, text: &str) -> Self {

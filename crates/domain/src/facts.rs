@@ -156,6 +156,9 @@ pub struct Step {
     /// A question, whose outgoing links carry the answers.
     #[serde(default)]
     pub decision: bool,
+    /// Who does it, or the layer that it is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lane: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -45,6 +45,10 @@ pub enum Fault {
     OneSided,
     /// Code cannot confirm it, and has no proof against it.
     Doubtful,
+    /// A table that cannot be drawn in its layout, and so stays a table.
+    Unsuited,
+    /// A slide's title or point that an earlier slide has.
+    Repeated,
     TooLong,
     PageCount,
 }
@@ -52,17 +56,20 @@ pub enum Fault {
 impl Fault {
     /// Whether the sentence may not be shown.
     pub fn cuts(self) -> bool {
-        !matches!(
-            self,
-            Self::Recomputed | Self::OneSided | Self::Doubtful | Self::TooLong | Self::PageCount
-        )
+        self.needs_editing()
+            && !matches!(self, Self::Unsuited | Self::Repeated | Self::TooLong | Self::PageCount)
+    }
+
+    /// Whether it is worth a call to an editor.
+    pub fn needs_editing(self) -> bool {
+        !matches!(self, Self::Recomputed | Self::OneSided | Self::Doubtful)
     }
 
     pub(crate) fn gate(self) -> Gate {
         match self {
             Self::Replaced | Self::OneSided => Gate::Consistent,
             Self::Unsafe => Gate::Safe,
-            Self::TooLong => Gate::Readable,
+            Self::TooLong | Self::Unsuited | Self::Repeated => Gate::Readable,
             Self::PageCount => Gate::Complete,
             _ => Gate::Factual,
         }

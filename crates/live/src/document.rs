@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use domain::content::{Block, Body, Document, Section, Text};
+use domain::content::{Block, Body, Document, Layout, Section, Text};
 
 use crate::Refused;
-use crate::tree::{self, Element, Node, PARAGRAPH, element, inline, paragraph};
+use crate::tree::{self, CHART, Element, Node, PARAGRAPH, element, inline, paragraph};
 
 pub fn nodes(document: &Document) -> Vec<Node> {
     let section = |section: &Section| {
@@ -27,11 +27,13 @@ fn node(block: &Block) -> Node {
         Body::Suggestion(text) => ("suggestion", inline(text)),
         Body::Bullets(items) => ("bulletList", each("listItem", items)),
         Body::Steps(items) => ("orderedList", each("listItem", items)),
-        Body::Table { header, rows } => {
+        Body::Table { header, rows, chart } => {
             let header: Vec<_> = header.iter().map(Text::words).collect();
             let rows = rows.iter().map(|row| each("tableCell", row));
             let rows = std::iter::once(each("tableHeader", &header)).chain(rows);
-            ("table", rows.map(|cells| element("tableRow", &[], cells)).collect())
+            let rows = rows.map(|cells| element("tableRow", &[], cells)).collect();
+            let chart = chart.and_then(|layout| Some((CHART, *layout.names().first()?)));
+            return element("table", &[&[("id", &*block.id)], chart.as_slice()].concat(), rows);
         }
         Body::Diagram(id) => {
             return element("diagram", &[("id", &block.id), ("diagram", id)], Vec::new());
@@ -61,7 +63,7 @@ pub fn read(nodes: &[Node]) -> Result<Document, Refused> {
             "suggestion" => Body::Suggestion(tree::text(children)?),
             "bulletList" => Body::Bullets(texts(children)?),
             "orderedList" => Body::Steps(texts(children)?),
-            "table" => table(children)?,
+            "table" => table(children, attributes.get(CHART).and_then(|name| Layout::named(name)))?,
             "diagram" => Body::Diagram(attributes.get("diagram").cloned().unwrap_or_default()),
             _ => return Err(Refused::Malformed),
         };
@@ -86,7 +88,7 @@ fn texts(nodes: &[Node]) -> Result<Vec<Text>, Refused> {
 }
 
 /// A row added beside a new column lacks that cell.
-fn table(rows: &[Node]) -> Result<Body, Refused> {
+fn table(rows: &[Node], chart: Option<Layout>) -> Result<Body, Refused> {
     let mut rows: Vec<_> = rows.iter().map(|row| texts(inside(row)?)).collect::<Result<_, _>>()?;
     let columns = rows.iter().map(Vec::len).max().unwrap_or_default();
     rows.iter_mut().for_each(|row| row.resize(columns, Text::default()));
@@ -95,5 +97,5 @@ fn table(rows: &[Node]) -> Result<Body, Refused> {
         Some(first) if first.iter().all(|cell| cell.facts().next().is_none()) => rows.remove(0),
         _ => vec![Text::default(); columns],
     };
-    Ok(Body::Table { header: header.iter().map(Text::markup).collect(), rows })
+    Ok(Body::Table { header: header.iter().map(Text::markup).collect(), rows, chart })
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use domain::content::{Item, Layout, Slide, Text};
 use domain::facts::FactId;
+use domain::limits::TABLE_COLUMNS;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use yrs::{Any, Map, MapRef, Out, ReadTxn, TransactionMut, XmlFragmentPrelim};
@@ -21,8 +22,54 @@ pub const REMOVED: &str = "removed";
 struct Frame {
     layout: Layout,
     section: String,
-    /// The lead's, then each item's.
+    /// The lead's, then each item's, and then those of the aside.
     facts: Vec<Vec<FactId>>,
+    /// In the same order, how many cells each has beyond three.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    more: Vec<usize>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    columns: usize,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    aside: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+impl Frame {
+    fn of(slide: &Slide) -> Self {
+        let more: Vec<_> = slide.parts().map(|item| item.more.len()).collect();
+        Self {
+            layout: slide.layout,
+            section: slide.section.clone(),
+            facts: slide.parts().map(|item| item.facts.clone()).collect(),
+            more: if more.iter().all(is_zero) { Vec::new() } else { more },
+            columns: slide.columns.len(),
+            aside: slide.aside.len(),
+        }
+    }
+
+    /// With every text empty.
+    fn slide(self, id: &str) -> Slide {
+        let blanks = |count: usize| vec![Text::default(); count.min(TABLE_COLUMNS)];
+        let more = self.more.into_iter().chain(std::iter::repeat(0));
+        let mut parts = self.facts.into_iter().zip(more).map(|(facts, more)| Item {
+            facts,
+            more: blanks(more),
+            ..Item::default()
+        });
+        let (lead, mut items) = (parts.next().unwrap_or_default(), parts.collect::<Vec<_>>());
+        let aside = items.split_off(items.len().saturating_sub(self.aside));
+        Slide {
+            section: self.section,
+            lead,
+            columns: blanks(self.columns),
+            items,
+            aside,
+            ..Slide::new(id, self.layout)
+        }
+    }
 }
 
 pub type Frames = BTreeMap<String, Option<Out>>;
@@ -32,14 +79,31 @@ pub fn frames(txn: &impl ReadTxn, slides: &MapRef) -> Frames {
     slides.iter(txn).map(|(id, slide)| (id.to_owned(), frame(slide))).collect()
 }
 
-fn texts(slide: &mut Slide) -> Vec<(String, &mut Text)> {
-    let mut texts = vec![("title".into(), &mut slide.title), ("notes".into(), &mut slide.notes)];
-    let items = slide.items.iter_mut().enumerate().map(|(at, item)| (at.to_string(), item));
-    for (name, item) in std::iter::once(("lead".to_owned(), &mut slide.lead)).chain(items) {
-        let parts =
-            [("label", &mut item.label), ("head", &mut item.head), ("detail", &mut item.detail)];
-        texts.extend(parts.map(|(part, text)| (format!("{name}.{part}"), text)));
+/// Each with its name, and whether it has a place even while it is empty, as a table's cell does.
+fn texts(slide: &mut Slide) -> Vec<(String, bool, &mut Text)> {
+    let mut texts =
+        vec![("title".into(), true, &mut slide.title), ("notes".into(), true, &mut slide.notes)];
+    let width = slide.columns.len();
+    let items = slide.items.iter_mut().enumerate().map(|(at, item)| (at.to_string(), width, item));
+    let aside =
+        slide.aside.iter_mut().enumerate().map(|(at, item)| (format!("aside{at}"), 0, item));
+    for (name, width, item) in
+        std::iter::once(("lead".to_owned(), 0, &mut slide.lead)).chain(items).chain(aside)
+    {
+        for (at, text) in item.texts_mut().into_iter().enumerate() {
+            let part = ["label", "head", "detail"]
+                .get(at)
+                .map_or(at.to_string(), |part| (*part).to_owned());
+            texts.push((format!("{name}.{part}"), at < width, text));
+        }
     }
+    texts.extend(
+        slide
+            .columns
+            .iter_mut()
+            .enumerate()
+            .map(|(at, name)| (format!("columns.{at}"), true, name)),
+    );
     texts
 }
 
@@ -65,19 +129,9 @@ fn ordered(txn: &impl ReadTxn, slides: &MapRef) -> Result<Vec<(f64, Slide)>, Ref
         else {
             return Err(Refused::Malformed);
         };
-        let Frame { layout, section, facts } =
-            serde_json::from_str(frame).map_err(|_| Refused::Malformed)?;
-        let mut items = facts.into_iter().map(|facts| Item { facts, ..Item::default() });
-        let mut slide = Slide {
-            id: id.to_owned(),
-            layout,
-            section,
-            title: Text::default(),
-            notes: Text::default(),
-            lead: items.next().unwrap_or_default(),
-            items: items.collect(),
-        };
-        for (name, text) in texts(&mut slide) {
+        let frame: Frame = serde_json::from_str(frame).map_err(|_| Refused::Malformed)?;
+        let mut slide = frame.slide(id);
+        for (name, _, text) in texts(&mut slide) {
             *text = written.remove(name.as_str()).unwrap_or_default();
         }
         if plain.get(REMOVED) != Some(&Any::Bool(true)) {
@@ -96,9 +150,7 @@ pub fn write(txn: &mut TransactionMut, slides: &MapRef, wanted: &[Slide]) -> Res
     }
     for (slide, order) in wanted.iter().zip(orders(&held, wanted)) {
         let fields = entry(txn, slides, &slide.id);
-        let facts = slide.parts().map(|item| item.facts.clone()).collect();
-        let frame = Frame { layout: slide.layout, section: slide.section.clone(), facts };
-        let frame = serde_json::to_string(&frame).map_err(|_| Refused::Malformed)?;
+        let frame = serde_json::to_string(&Frame::of(slide)).map_err(|_| Refused::Malformed)?;
         for (name, value) in
             [(FRAME, frame.into()), (ORDER, order.into()), (REMOVED, Any::from(false))]
         {
@@ -107,14 +159,14 @@ pub fn write(txn: &mut TransactionMut, slides: &MapRef, wanted: &[Slide]) -> Res
         let mut slide = slide.clone();
         let texts = texts(&mut slide);
         let is_spare =
-            |name: &&str| name.contains('.') && texts.iter().all(|(used, _)| used != name);
+            |name: &&str| name.contains('.') && texts.iter().all(|(used, ..)| used != name);
         for spare in fields.keys(txn).filter(is_spare).map(str::to_owned).collect::<Vec<_>>() {
             fields.remove(txn, &spare);
         }
-        for (name, text) in texts {
+        for (name, is_kept, text) in texts {
             let fragment = match fields.get(txn, &name) {
                 Some(Out::YXmlFragment(fragment)) => fragment,
-                _ if text.is_empty() && name.contains('.') => continue,
+                _ if text.is_empty() && !is_kept => continue,
                 _ => fields.insert(txn, name, XmlFragmentPrelim::default()),
             };
             tree::write(txn, &fragment, &[paragraph(text)])?;

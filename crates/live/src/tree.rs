@@ -16,6 +16,8 @@ use crate::letters::{self, Letter, letters};
 /// A fact in a paragraph in a cell of a row of a table.
 const DEEPEST: usize = 5;
 pub const PARAGRAPH: &str = "paragraph";
+/// The attribute of a table that names the layout it is drawn in.
+pub const CHART: &str = "chart";
 const FACT: &str = "fact";
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -197,6 +199,9 @@ fn change(
                 if old.attributes.get(name) != Some(value) {
                     place.insert_attribute(txn, name.as_str(), value.as_str());
                 }
+            }
+            if old.attributes.contains_key(CHART) && !new.attributes.contains_key(CHART) {
+                place.remove_attribute(txn, &CHART);
             }
             write(txn, place.as_ref(), &new.children)?;
         }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use domain::chat::Message;
 use domain::compose::Composer;
 use domain::content::page::Page;
-use domain::content::{Body, CONTENT_VERSION, Content, Text};
+use domain::content::{Body, CONTENT_VERSION, Content, Item, Layout, Slide, Text};
 use domain::extract;
 use domain::facts::Brief;
 use domain::request::Request;
@@ -152,5 +152,29 @@ proptest! {
         if let Ok(Some(added)) = Live::accept(std::slice::from_ref(&MADE.2), &update) {
             prop_assert!(read(&[MADE.2.clone(), added]).document.is_some());
         }
+    }
+}
+
+#[test]
+fn a_slides_table_and_a_documents_chart_come_back_as_they_were_written() {
+    let mut content = MADE.1.clone();
+    let row = |cells: &str| cells.split('|').map(Text::words).collect::<Vec<_>>();
+    content.deck.as_mut().unwrap().slides.push(Slide {
+        title: Text::words("销售"),
+        columns: row("月份|实际|目标|说明"),
+        items: ["7月|210||淡季", "8月|225|230|"].map(|cells| Item::of(row(cells))).into(),
+        aside: vec![Item::of(row("合计|435"))],
+        ..Slide::new("chart", Layout::Columns)
+    });
+    let table = |chart| Body::Table {
+        header: vec!["月份".into(), "实际".into()],
+        rows: vec![row("7月|210")],
+        chart,
+    };
+    let mut held = vec![MADE.2.clone()];
+    for chart in [Some(Layout::Line), None] {
+        content.document.as_mut().unwrap().sections[0].blocks[0].body = table(chart);
+        held.push(Live::open(&held).unwrap().revise(&MADE.0, &content).unwrap());
+        assert_eq!(read(&held), content);
     }
 }

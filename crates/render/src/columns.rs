@@ -10,6 +10,10 @@ pub struct Column {
 }
 
 impl Column {
+    pub fn of_words((heading, cells): (String, Vec<String>)) -> Self {
+        Self { heading, cells: cells.into_iter().map(Rich::from).collect() }
+    }
+
     fn ems(&self) -> f32 {
         self.cells.iter().map(|cell| font::ems(&cell.words(), false)).sum()
     }

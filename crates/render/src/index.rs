@@ -6,7 +6,7 @@ use domain::facts::{Fact, Status};
 use domain::language::excerpt;
 
 use crate::brief::headline;
-use crate::document::{Part, Purpose, Report};
+use crate::document::{Chart, Part, Purpose, Report};
 use crate::draw::Drawing;
 use crate::draw::svg::Svg;
 use crate::palette::Color;
@@ -56,6 +56,15 @@ pub fn slide_svg<'a>(view: &View, slide: &Slide, scene: &Scene) -> Svg<'a> {
 pub fn diagram_svg<'a>(view: &View, diagram: &Diagram) -> Svg<'a> {
     let (drawing, title) = (diagram::drawing(view, diagram), diagram::description(view, diagram));
     Svg { drawing, theme: view.paper_theme(), title, locale: view.locale() }
+}
+
+pub fn chart_svg<'a>(view: &View, chart: &Chart) -> Svg<'a> {
+    Svg {
+        drawing: chart.drawing(view),
+        theme: view.paper_theme(),
+        title: chart.alt.clone(),
+        locale: view.locale(),
+    }
 }
 
 impl<'a> Index<'a> {

@@ -36,7 +36,7 @@ use domain::facts::Brief;
 pub use crate::archive::archive;
 use crate::document::{Purpose, Report};
 use crate::view::View;
-pub use crate::web::{Edition, diagram_picture, public_page, slide_picture};
+pub use crate::web::{Edition, chart_picture, diagram_picture, public_page, slide_picture};
 
 #[derive(Debug, thiserror::Error)]
 pub enum RenderError {

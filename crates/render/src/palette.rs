@@ -1,7 +1,7 @@
 //! Colours by their job, and what each theme makes of them.
 
 use domain::content::Theme;
-use domain::content::look::{Look, Paint, Rgb};
+use domain::content::look::{Frame, Paint, Rgb};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Color {
@@ -11,6 +11,8 @@ pub enum Color {
     Body,
     Muted,
     Control,
+    /// A bar or a line that is not the subject.
+    Pale,
     Rule,
     Accent,
     Tint,
@@ -24,13 +26,20 @@ pub enum Color {
     /// Secondary text on `Brand`.
     Mist,
     White,
-    /// The three ambers mean "disputed" and nothing else.
+    /// Red, amber and green mean a status, and always stand beside its word.
+    Red,
+    Green,
     Amber,
     AmberText,
     AmberWash,
     OnAmber,
     /// What a template says for one of its placeholders.
     Given(Paint),
+}
+
+fn rgb(hex: u32) -> Rgb {
+    let [_, rgb @ ..] = hex.to_be_bytes();
+    Rgb(rgb)
 }
 
 impl Color {
@@ -42,6 +51,9 @@ impl Color {
             Self::Body => [0x344054, 0x31453D, 0xC9D0DD],
             Self::Muted => [0x5D6679, 0x586A62, 0x98A2B6],
             Self::Control => [0x7F8AA0, 0x7C8F86, 0x6B7690],
+            Self::Pale => [0xBAC1CF, 0xB7C6BE, 0x46506A],
+            Self::Red => [0xC0281E, 0xC0281E, 0xFF8A80],
+            Self::Green => [0x1B7F4B, 0x1B7F4B, 0x6FD39B],
             Self::Rule => [0xD9DDE5, 0xD6E0DA, 0x2A3347],
             Self::Accent => [0x2549D8, 0x0B6E4F, 0x8FA6FF],
             Self::Tint => [0xEBEFFE, 0xE3F3EB, 0x1E2A55],
@@ -61,16 +73,26 @@ impl Color {
             Theme::Indigo => indigo,
             Theme::Forest => forest,
             Theme::Dark => dark,
-            Theme::Own(look) => return self.under(&look).0,
+            Theme::Navy => return self.mixed([0xFFFFFF, 0x0F1F33, 0x0A66B2, 0x0B2545].map(rgb)).0,
+            Theme::Crimson => {
+                return self.mixed([0xFFFFFF, 0x1F1717, 0xA61B29, 0x4A0D14].map(rgb)).0;
+            }
+            Theme::Paper => return self.mixed([0xFBF7EF, 0x26211B, 0xA8481A, 0x33291F].map(rgb)).0,
+            Theme::Brand(accent) => {
+                return self.mixed([Rgb::WHITE, rgb(0x101828), accent, accent]).0;
+            }
+            Theme::Own(look) => {
+                let Frame { ground, text, .. } = look.body;
+                return self.mixed([ground, text.paint.rgb, look.accent.rgb, look.dark.rgb]).0;
+            }
         }
         .to_be_bytes();
         [red, green, blue]
     }
 
-    /// Mixed from a template's ground, text and accent, and moved only as far as legibility needs.
-    fn under(self, look: &Look) -> Rgb {
-        let (ground, accent) = (look.body.ground, look.accent.rgb);
-        let ink = look.body.text.paint.rgb.against(ground, 7.0);
+    /// From a ground, its text, an accent and a dark colour, which move only as far as legibility needs.
+    fn mixed(self, [ground, ink, accent, dark]: [Rgb; 4]) -> Rgb {
+        let ink = ink.against(ground, 7.0);
         // On a ground of middle tone, a shade towards the text would leave it too little contrast.
         let shade = |color: Rgb, share| ground.towards(color, share).against(ink, 4.6);
         let (wash, tint) = (shade(ink, 0.05), shade(accent, 0.1));
@@ -81,7 +103,7 @@ impl Color {
         };
         let night = match ground.is_dark() {
             true => ground.towards(accent, 0.2).against(Rgb::WHITE, 10.0),
-            false => look.dark.rgb.against(Rgb::WHITE, 10.0),
+            false => dark.against(Rgb::WHITE, 10.0),
         };
         let usual = || Rgb(self.rgb(if ground.is_dark() { Theme::Dark } else { Theme::Indigo }));
         match self {
@@ -91,6 +113,7 @@ impl Color {
             Self::Body => on_all(ground.towards(ink, 0.85), 7.0),
             Self::Muted => on_all(ground.towards(ink, 0.6), 4.5),
             Self::Control => ground.towards(ink, 0.4).against(ground, 3.0),
+            Self::Pale => ground.towards(ink, 0.27),
             Self::Rule => ground.towards(ink, 0.16),
             Self::Accent => accent.against(ground, 4.5).against(wash, 4.0).against(tint, 4.0),
             Self::Tint => tint,
@@ -99,7 +122,7 @@ impl Color {
             Self::NightRule => night.towards(Rgb::WHITE, 0.2),
             Self::Glow => accent.against(night, 6.0),
             Self::Mist => Rgb::WHITE.towards(accent, 0.15),
-            Self::AmberText => on_all(usual(), 4.5),
+            Self::AmberText | Self::Red | Self::Green => on_all(usual(), 4.5),
             _ => usual(),
         }
     }
@@ -126,7 +149,7 @@ impl Color {
             Self::Ink => "tx1",
             Self::Body => "tx2",
             Self::Accent => "accent1",
-            Self::Brand if *theme != Theme::Dark => "accent1",
+            Self::Brand if self.rgb(*theme) == Self::Accent.rgb(*theme) => "accent1",
             Self::Control => "accent2",
             Self::Amber => "accent3",
             Self::Night => "accent4",

@@ -84,7 +84,11 @@ impl<'a> View<'a> {
 
     /// Documents and diagrams are made for paper, so they stay light under a dark deck.
     pub fn paper_theme(&self) -> Theme {
-        if matches!(self.theme, Theme::Dark | Theme::Own(_)) { Theme::Indigo } else { self.theme }
+        if matches!(self.theme, Theme::Dark | Theme::Paper | Theme::Own(_)) {
+            Theme::Indigo
+        } else {
+            self.theme
+        }
     }
 
     pub fn title(&self) -> String {

@@ -3,6 +3,7 @@
 use domain::content::Content;
 use domain::facts::Brief;
 
+use crate::document::{Chart, Purpose};
 use crate::view::View;
 use crate::wording::Label;
 use crate::{RenderError, index, slides};
@@ -10,12 +11,19 @@ use crate::{RenderError, index, slides};
 /// `None` if there is no such slide.
 pub fn slide_picture(brief: &Brief, content: &Content, at: usize) -> Option<String> {
     let (view, deck) = (View::new(brief, content), content.deck.as_ref()?);
-    let (slide, scenes) = (deck.slides.get(at)?, slides::scenes(&view, deck));
-    Some(index::slide_svg(&view, slide, scenes.get(at)?).to_string())
+    let slide = deck.slides.get(at)?;
+    Some(index::slide_svg(&view, slide, &slides::scene(&view, slide, at + 1)).to_string())
 }
 
 pub fn diagram_picture(brief: &Brief, content: &Content, at: usize) -> Option<String> {
     Some(index::diagram_svg(&View::new(brief, content), content.diagrams.get(at)?).to_string())
+}
+
+/// The chart of the document's table at that position among its blocks. `None` if it has none.
+pub fn chart_picture(brief: &Brief, content: &Content, at: usize) -> Option<String> {
+    let (view, block) = (View::new(brief, content), content.document.as_ref()?.blocks().nth(at)?);
+    let chart = Chart::new(&view, Purpose::Forwarding, &block.body)?;
+    Some(index::chart_svg(&view, &chart).to_string())
 }
 
 /// Which version a public page shows.

@@ -1,17 +1,36 @@
 //! The fixed words of every file. The words themselves are in `templates/render/labels.*.txt`.
 
 use askama::Template;
-use domain::content::{DiagramKind, Layout};
+use domain::content::{DiagramKind, Level};
 use domain::facts::Kind;
 use domain::language::Language;
 
+use jiff::civil::Date;
+
+use crate::slides::frame::Frame;
 use crate::view::State;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Label<'a> {
     State(State),
     Kind(Kind),
-    Layout(Layout),
+    Frame(Frame),
+    Level(Level),
+    Day(Date),
+    Month(Date),
+    Gap,
+    Attainment,
+    Share,
+    Total,
+    Conversion,
+    Lost,
+    Target,
+    /// Of a percentage.
+    Points,
+    Likelihood,
+    Impact,
+    ToDecide,
+    NextSteps,
     Diagram(DiagramKind),
     Sources,
     SourceLine(&'a str),

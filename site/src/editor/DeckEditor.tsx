@@ -3,34 +3,60 @@ import { t } from "../language";
 import { Company } from "../live/Company";
 import { lines } from "../live/shape";
 import { SlidePicture } from "../task/Pictures";
-import { isTable, type LiveSlide, move, PARTS, slides, texts } from "./deck";
+import { isTable, type LiveSlide, move, PARTS, type SlideText, slides, texts } from "./deck";
 import { factWords } from "./facts";
 import { RichText } from "./RichText";
 import { lineSchema } from "./schema";
 import { type EditorProps, Toolbar } from "./Toolbar";
 
+function labelOf({ owner, item, cell }: SlideText, inTable: boolean): string {
+  if (owner === "title" || owner === "notes") return t.deck.parts[owner];
+  if (owner === "columns") return t.deck.heading(cell + 1);
+  const part = PARTS[cell];
+  if (!part || (owner === "items" && inTable)) return t.deck.cell(item, cell + 1);
+  const label = t.deck.text(t.deck.parts[part], item);
+  return owner === "aside" ? t.deck.aside(label) : label;
+}
+
 function Texts({ slide, copy, version, route }: EditorProps & { slide: LiveSlide }) {
+  const all = texts(slide);
+  const width = all.filter(({ owner }) => owner === "columns").length;
+  const editor = (text: SlideText) => (
+    <RichText
+      {...{ copy, version }}
+      fragment={text.fragment}
+      label={labelOf(text, width > 0 || isTable(slide))}
+      schema={lineSchema}
+      editable={route.editing}
+    />
+  );
+  const owned = (...owners: SlideText["owner"][]) =>
+    all.filter(({ owner }) => owners.includes(owner));
+  const labelled = (text: SlideText) => (
+    <div key={text.name}>
+      <span class="meta" aria-hidden="true">
+        {labelOf(text, isTable(slide))}
+      </span>
+      {editor(text)}
+    </div>
+  );
   return (
     <div class="slide-texts">
-      {texts(slide).map(({ name, fragment, part, item }) => {
-        const column = (PARTS as readonly string[]).indexOf(part) + 1;
-        const label =
-          item && isTable(slide)
-            ? t.deck.cell(item, column)
-            : t.deck.text(t.deck.parts[part], item);
-        return (
-          <div key={name}>
-            <span class="meta" aria-hidden="true">
-              {label}
-            </span>
-            <RichText
-              {...{ copy, version, fragment, label }}
-              schema={lineSchema}
-              editable={route.editing}
-            />
-          </div>
-        );
-      })}
+      {owned("title", "lead").map(labelled)}
+      {width > 0 ? (
+        <section class="slide-data" style={{ "--columns": width }}>
+          {owned("columns", "items")
+            .filter(({ cell }) => cell < width)
+            .map((text) => (
+              <div key={text.name} data-owner={text.owner}>
+                {editor(text)}
+              </div>
+            ))}
+        </section>
+      ) : (
+        owned("items").map(labelled)
+      )}
+      {owned("aside", "notes").map(labelled)}
     </div>
   );
 }
@@ -62,7 +88,7 @@ export default function DeckEditor(props: EditorProps) {
     return () => presence.set("slide", undefined);
   }, [presence, open]);
   const titleOf = (slide: LiveSlide) => {
-    const title = texts(slide).find(({ part }) => part === "title")?.fragment;
+    const title = texts(slide).find(({ owner }) => owner === "title")?.fragment;
     const words = title && lines(title, (fact, show) => factWords(version, fact, show)).join(" ");
     return words || t.deck.untitled;
   };

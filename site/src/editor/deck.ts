@@ -44,20 +44,30 @@ export function move(shown: LiveSlide[], from: number, to: number): void {
 export interface SlideText {
   name: string;
   fragment: Y.XmlFragment;
-  part: (typeof PARTS)[number] | "title" | "notes";
-  /** From 1. 0 is the lead. */
+  /** What it is a part of. `columns` is the header of the items. */
+  owner: (typeof OWNERS)[number];
+  /** Among the items, or in the aside, from 1. 0 for any other owner. */
   item: number;
+  /** From 0. */
+  cell: number;
 }
+
+const OWNERS = ["title", "lead", "columns", "items", "aside", "notes"] as const;
 
 /** The texts that the slide has, in reading order. */
 export function texts({ fields }: LiveSlide): SlideText[] {
   const all = [...fields.entries()].flatMap(([name, fragment]) => {
     if (!(fragment instanceof Y.XmlFragment)) return [];
-    const [owner, part = owner] = name.split(".");
-    return { name, fragment, part: part as SlideText["part"], item: Number(owner) + 1 || 0 };
+    const [, word, number, part = "0"] = /^([a-z]*)(\d*)(?:\.(.+))?$/.exec(name) ?? [];
+    const named = (PARTS as readonly string[]).indexOf(part);
+    return {
+      name,
+      fragment,
+      owner: OWNERS.find((owner) => owner === word) ?? "items",
+      item: number ? Number(number) + 1 : 0,
+      cell: named < 0 ? Number(part) : named,
+    };
   });
-  const ranks: string[] = ["title", ...PARTS];
-  const rank = ({ part, item }: SlideText) =>
-    part === "notes" ? Number.MAX_SAFE_INTEGER : item * ranks.length + ranks.indexOf(part);
-  return all.sort((a, b) => rank(a) - rank(b));
+  const rank = ({ owner }: SlideText) => OWNERS.indexOf(owner);
+  return all.sort((a, b) => rank(a) - rank(b) || a.item - b.item || a.cell - b.cell);
 }

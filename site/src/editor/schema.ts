@@ -156,7 +156,9 @@ export const documentSchema = (scope: Scope): AnyExtension[] => [
   OrderedList,
   ListItem.extend({ content: "paragraph+" }),
   ListKeymap,
-  Table,
+  Table.extend({
+    addAttributes: () => ({ chart: { default: null, rendered: false, parseHTML: () => null } }),
+  }),
   TableRow,
   TableHeader.extend(cell),
   TableCell.extend(cell),

@@ -50,6 +50,8 @@ export const enEditing: typeof zhEditing = {
     parts: { title: "Title", notes: "Notes", label: "Label", head: "Point", detail: "Detail" },
     text: (part, item) => (item ? `${part} ${item}` : part),
     cell: (row, column) => `Row ${row}, column ${column}`,
+    heading: (column: number) => `Heading of column ${column}`,
+    aside: (label: string) => `Aside: ${label}`,
     untitled: "Untitled",
     up: "Move up",
     down: "Move down",

@@ -48,6 +48,8 @@ export const zhEditing = {
     parts: { title: "标题", notes: "讲稿", label: "标签", head: "要点", detail: "说明" },
     text: (part: string, item: number) => (item ? `第 ${item} 项${part}` : part),
     cell: (row: number, column: number) => `第 ${row} 行第 ${column} 列`,
+    heading: (column: number) => `第 ${column} 列的表头`,
+    aside: (label: string) => `侧栏${label}`,
     untitled: "无标题",
     up: "上移",
     down: "下移",

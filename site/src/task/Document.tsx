@@ -68,7 +68,12 @@ function Part({ block, version }: { block: Block; version: Version }) {
     case "steps":
       return <ol>{each("li")}</ol>;
     case "table":
-      return <Table block={block} />;
+      return (
+        <>
+          {block.chart && <img class="diagram" src={block.chart} alt={block.header.join(" ")} />}
+          <Table block={block} />
+        </>
+      );
     case "diagram": {
       const diagram = version.diagrams.find(({ id }) => id === block.diagram);
       return diagram ? <Diagram diagram={diagram} /> : null;

@@ -20,6 +20,13 @@
 {%- endfor %}
 {%- for part in parts %}
 {%- let number = loop.index %}
+{%- if let Some(picture) = self.picture(&loop.index0) %}
+{{ start("Figure") }}<w:r><w:drawing><wp:inline><wp:extent cx="{{ picture.width.emu() }}" cy="{{ picture.height.emu() }}"/><wp:docPr id="{{ number }}" name="Picture {{ number }}" descr="{{ picture.alt }}"/>
+<a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture"><pic:pic><pic:nvPicPr><pic:cNvPr id="{{ number }}" name="Picture {{ number }}"/><pic:cNvPicPr/></pic:nvPicPr>
+<pic:blipFill><a:blip r:embed="{{ picture.link }}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>
+<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext cx="{{ picture.width.emu() }}" cy="{{ picture.height.emu() }}"/></a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></pic:spPr>
+</pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing></w:r></w:p>
+{%- endif %}
 {%- match part %}
 {%- when Part::Heading(text) %}
 {{ start("Heading1") }}{{ runs(text) }}</w:p>
@@ -36,6 +43,10 @@
 <w:p><w:pPr><w:pStyle w:val="List{% if ordered %}Number{% else %}Bullet{% endif %}"/><w:numPr><w:ilvl w:val="0"/><w:numId w:val="{% if ordered %}{{ number + 1 }}{% else %}1{% endif %}"/></w:numPr></w:pPr>{{ runs(item) }}</w:p>
 {%- endfor %}
 {%- when Part::Table(table) %}
+{%- if let Some(chart) = table.chart %}
+{{ start("Caption") }}{{ runs(chart.caption) }}</w:p>
+{%- endif %}
+{%- if table.is_shown() %}
 <w:tbl><w:tblPr><w:tblStyle w:val="Facts"/><w:tblW w:w="5000" w:type="pct"/><w:tblLayout w:type="fixed"/><w:tblLook w:val="0620"/></w:tblPr>
 {%- let widths = table.widths() %}
 <w:tblGrid>{% for width in widths.iter() %}<w:gridCol w:w="{{ width.twips() }}"/>{% endfor %}</w:tblGrid>
@@ -44,14 +55,8 @@
 <w:tr><w:trPr><w:cantSplit/></w:trPr>{% for cell in row %}<w:tc><w:tcPr><w:tcW w:w="{{ widths[loop.index0].twips() }}" w:type="dxa"/></w:tcPr>{{ start("TableText") }}{{ runs(cell) }}</w:p></w:tc>{% endfor %}</w:tr>
 {%- endfor %}
 </w:tbl>{{ start("AfterTable") }}</w:p>
-{%- when Part::Figure { caption, .. } %}
-{%- if let Some(picture) = self.picture(&loop.index0) %}
-{{ start("Figure") }}<w:r><w:drawing><wp:inline><wp:extent cx="{{ picture.width.emu() }}" cy="{{ picture.height.emu() }}"/><wp:docPr id="{{ number }}" name="Diagram {{ number }}" descr="{{ picture.alt }}"/>
-<a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture"><pic:pic><pic:nvPicPr><pic:cNvPr id="{{ number }}" name="Diagram {{ number }}"/><pic:cNvPicPr/></pic:nvPicPr>
-<pic:blipFill><a:blip r:embed="{{ picture.link }}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>
-<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext cx="{{ picture.width.emu() }}" cy="{{ picture.height.emu() }}"/></a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></pic:spPr>
-</pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing></w:r></w:p>
 {%- endif %}
+{%- when Part::Figure { caption, .. } %}
 {{ start("Caption") }}{{ runs(caption) }}</w:p>
 {%- endmatch %}
 {%- endfor %}

@@ -17,11 +17,12 @@
 {%- when Form::Rectangle %}<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>
 {%- when Form::Ellipse %}<a:prstGeom prst="ellipse"><a:avLst/></a:prstGeom>
 {%- when Form::Pill %}<a:prstGeom prst="flowChartTerminator"><a:avLst/></a:prstGeom>
+{%- when Form::Diamond %}<a:prstGeom prst="diamond"><a:avLst/></a:prstGeom>
 {%- when Form::Decision -%}
 <a:custGeom><a:avLst/><a:gdLst/><a:ahLst/><a:cxnLst>
 <a:cxn ang="3cd4"><a:pos x="hc" y="t"/></a:cxn><a:cxn ang="cd2"><a:pos x="l" y="vc"/></a:cxn><a:cxn ang="cd4"><a:pos x="hc" y="b"/></a:cxn><a:cxn ang="0"><a:pos x="r" y="vc"/></a:cxn>
 </a:cxnLst><a:rect l="l" t="t" r="r" b="b"/><a:pathLst><a:path w="{{ panel.rect.w.emu() }}" h="{{ panel.rect.h.emu() }}">
-{%- for (x, y) in panel.decision_corners() %}{% if loop.first %}<a:moveTo>{% else %}<a:lnTo>{% endif %}<a:pt x="{{ x.emu() }}" y="{{ y.emu() }}"/>{% if loop.first %}</a:moveTo>{% else %}</a:lnTo>{% endif %}{% endfor -%}
+{%- for (x, y) in panel.corners() %}{% if loop.first %}<a:moveTo>{% else %}<a:lnTo>{% endif %}<a:pt x="{{ x.emu() }}" y="{{ y.emu() }}"/>{% if loop.first %}</a:moveTo>{% else %}</a:lnTo>{% endif %}{% endfor -%}
 <a:close/></a:path></a:pathLst></a:custGeom>
 {%- endmatch %}
 {%- if let Some(fill) = panel.fill %}{{ parts::solid(fill) }}{% else %}<a:noFill/>{% endif %}
@@ -29,7 +30,7 @@
 {%- endif -%}
 </p:spPr>
 {%- if !panel.text.is_empty() %}
-<p:txBody><a:bodyPr wrap="square" lIns="{{ panel.padding.0.emu() }}" tIns="{{ panel.padding.1.emu() }}" rIns="{{ panel.padding.0.emu() }}" bIns="{{ panel.padding.1.emu() }}" anchor="{% match panel.anchor %}{% when Anchor::Top %}t{% when Anchor::Middle %}ctr{% when Anchor::Bottom %}b{% endmatch %}"><a:noAutofit/></a:bodyPr>
+<p:txBody><a:bodyPr wrap="square" lIns="{{ self.side_inset(panel).emu() }}" tIns="{{ panel.padding.1.emu() }}" rIns="{{ self.side_inset(panel).emu() }}" bIns="{{ panel.padding.1.emu() }}" anchor="{% match panel.anchor %}{% when Anchor::Top %}t{% when Anchor::Middle %}ctr{% when Anchor::Bottom %}b{% endmatch %}"><a:noAutofit/></a:bodyPr>
 <a:lstStyle>
 {%- if !self.is_slide() -%}
 <a:lvl1pPr marL="0" indent="0" {{ text::align(panel.text.paras[0]) }}><a:buNone/>{{ text::look("defRPr", panel.text.paras[0].lines[0].0[0], face) }}</a:lvl1pPr>

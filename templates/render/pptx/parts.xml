@@ -14,11 +14,12 @@ accent1="accent1" accent2="accent2" accent3="accent3" accent4="accent4" accent5=
 <a:latin typeface="+{{ set }}-lt"/><a:ea typeface="+{{ set }}-ea"/><a:cs typeface="+{{ set }}-cs"/>
 {%- endmacro %}
 
-{% macro solid(color) -%}
-<a:solidFill>
-  {%- if let Some(slot) = color.theme_slot(view.theme) %}<a:schemeClr val="{{ slot }}"/>
-  {%- else %}<a:srgbClr val="{{ color.hex(view.theme) }}"/>{% endif -%}
-</a:solidFill>
+{% macro scheme(color) -%}
+{% if let Some(slot) = color.theme_slot(view.theme) %}<a:schemeClr val="{{ slot }}"/>{% else %}<a:srgbClr val="{{ color.hex(view.theme) }}"/>{% endif %}
+{%- endmacro %}
+
+{% macro solid(fill) -%}
+<a:solidFill>{{ scheme(fill) }}</a:solidFill>
 {%- endmacro %}
 
 {% macro place(rect) -%}
@@ -27,4 +28,8 @@ accent1="accent1" accent2="accent2" accent3="accent3" accent4="accent4" accent5=
 
 {% macro decorative() -%}
 <a:extLst><a:ext uri="{C183D7F6-B498-43B3-948B-1728B52AA6E4}"><adec:decorative xmlns:adec="http://schemas.microsoft.com/office/drawing/2017/decorative" val="1"/></a:ext></a:extLst>
+{%- endmacro %}
+
+{% macro point(at) -%}
+<a:pt x="{{ at.0.hundredths() }}" y="{{ at.1.hundredths() }}"/>
 {%- endmacro %}

@@ -26,7 +26,7 @@
 {%- if panel.role != Role::Backdrop || !self.is_slide() %}{% include "render/pptx/panel.xml" %}{% endif %}
 {%- when Shape::Connector(connector) %}{% include "render/pptx/connector.xml" %}
 {%- when Shape::Table(table) %}
-{{ graphic_start(id, "Table", table, "table") }}<a:tbl><a:tblPr firstRow="1"/>
+{{ graphic_start(id, "Table", table, "table") }}<a:tbl><a:tblPr{% if table.has_header %} firstRow="1"{% endif %}/>
 <a:tblGrid>{% for width in table.columns %}<a:gridCol w="{{ width.emu() }}"/>{% endfor %}</a:tblGrid>
 {%- for row in table.rows %}
 {%- let above = table.rows[..loop.index0].last() %}
@@ -36,20 +36,21 @@
 <a:tcPr marL="{{ table.padding.emu() }}" marR="{{ table.padding.emu() }}" marT="0" marB="0" anchor="ctr"><a:lnL w="0"><a:noFill/></a:lnL><a:lnR w="0"><a:noFill/></a:lnR>
 {%- if let Some(above) = above %}<a:lnT w="{{ above.rule.width.emu() }}">{{ parts::solid(above.rule.color) }}</a:lnT>{% else %}<a:lnT w="0"><a:noFill/></a:lnT>{% endif -%}
 <a:lnB w="{{ row.rule.width.emu() }}">{{ parts::solid(row.rule.color) }}</a:lnB>
-<a:noFill/>
+{%- if let Some(fill) = row.fills[loop.index0] %}{{ parts::solid(fill) }}{% else %}<a:noFill/>{% endif -%}
 </a:tcPr></a:tc>
 {%- endfor %}
 </a:tr>
 {%- endfor %}
 </a:tbl></a:graphicData></a:graphic></p:graphicFrame>
 {%- when Shape::Picture(rect, _) %}
-{%- if let Some(link) = self.picture_link(&loop.index0) %}
+{%- if let Some(link) = self.link(&loop.index0) %}
 <p:pic><p:nvPicPr><p:cNvPr id="{{ id }}" name="Picture {{ id }}"/><p:cNvPicPr/><p:nvPr/></p:nvPicPr>
 <p:blipFill><a:blip r:embed="{{ link }}"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>
 <p:spPr><a:xfrm>{{ parts::place(rect) }}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr></p:pic>
 {%- endif %}
+{%- when Shape::Icon(rect, icon, color) %}{% include "render/pptx/icon.xml" %}
 {%- when Shape::Chart(chart) %}
-{%- if let Part::Slide { chart_link, .. } = part %}
+{%- if let Some(chart_link) = self.link(&loop.index0) %}
 {{ graphic_start(id, "Chart", chart, "chart") }}<c:chart xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart" r:id="{{ chart_link }}"/></a:graphicData></a:graphic></p:graphicFrame>
 {%- endif %}
 {%- endmatch %}

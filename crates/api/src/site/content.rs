@@ -118,6 +118,8 @@ struct Block {
     header: Vec<String>,
     rows: Vec<Vec<Passage>>,
     diagram: Option<String>,
+    /// The picture of a table that is drawn as a chart.
+    chart: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -291,7 +293,7 @@ impl Resolver<'_> {
             Body::Suggestion(text) => ("suggestion", std::slice::from_ref(text)),
             Body::Bullets(items) => ("bullets", &items[..]),
             Body::Steps(items) => ("steps", &items[..]),
-            Body::Table { header, rows } => {
+            Body::Table { header, rows, .. } => {
                 let rows = rows.iter().map(|row| self.passages(row)).collect();
                 return Block { kind: "table", header: header.clone(), rows, ..blank };
             }
@@ -359,6 +361,14 @@ impl Version {
         let questions = questions
             .map(|(question, answer)| Question { question, answer: resolver.passage(&answer) });
         let sections = content.document.iter().flat_map(|document| &document.sections);
+        let mut blocks: Vec<_> = sections.flat_map(|section| resolver.section(section)).collect();
+        let own = content.document.iter().flat_map(|document| document.blocks());
+        for ((block, own), position) in
+            blocks.iter_mut().filter(|block| block.kind != "heading").zip(own).zip(1..)
+        {
+            block.chart =
+                own.body.charted(brief).map(|_| format!("{path}/pictures/chart/{position}"));
+        }
         Self {
             facts: Facts::new(brief, Some(&resolver.citations)),
             number,
@@ -366,7 +376,7 @@ impl Version {
             byline: content.byline.clone(),
             language: content.language,
             notices: content.notices.clone(),
-            blocks: sections.flat_map(|section| resolver.section(section)).collect(),
+            blocks,
             slides: slides.collect(),
             diagrams: diagrams.collect(),
             citations: resolver

@@ -103,7 +103,7 @@ pub async fn citation(
     Ok(Json(Neighbourhood::new(messages, cited)))
 }
 
-/// `kind` is slide or diagram, and `position` counts from 1.
+/// `kind` is slide, diagram or chart, and `position` counts from 1. A chart's is that of its block.
 #[utoipa::path(get, path = "/api/tasks/{id}/versions/{number}/pictures/{kind}/{position}",
     params(("id" = String, Path), ("number" = String, Path), ("kind" = String, Path), ("position" = usize, Path)),
     responses((status = 200, content_type = "image/svg+xml", body = String)))]
@@ -116,6 +116,7 @@ pub async fn picture(
     let (brief, content) = shared.made(&task, &number).await?;
     let draw = move || match (kind.as_str(), position.checked_sub(1)?) {
         ("slide", at) => render::slide_picture(&brief, &content, at),
+        ("chart", at) => render::chart_picture(&brief, &content, at),
         ("diagram", at) => render::diagram_picture(&brief, &content, at),
         _ => None,
     };

@@ -51,6 +51,7 @@ pub(super) fn answer_card(
 ) -> Card {
     let language = run.language();
     let mut parts = vec![marked(answer)];
+    parts.extend((!answer.chart.is_empty()).then(|| Part::Chart(answer.chart.clone())));
     let source = |(source, number): (&Source, usize)| {
         let chat = reading
             .origins

@@ -72,10 +72,8 @@ impl Editor<'_> {
     pub async fn finish(mut self, editing: Editing, mut records: Vec<Value>) -> Result<Outcome> {
         let mut checked = self.check();
         let mut reviews = vec![checked.problems.iter().map(Problem::finding).collect()];
-        let needs_mending = |problem: &Problem| {
-            problem.fault.cuts() || matches!(problem.fault, Fault::TooLong | Fault::PageCount)
-        };
-        let is_wanted = editing != Editing::Findings || checked.problems.iter().any(needs_mending);
+        let is_wanted = editing != Editing::Findings
+            || checked.problems.iter().any(|problem| problem.fault.needs_editing());
         let (mut is_edited, mut notices) = (false, Vec::new());
         if is_wanted && self.bench.step.guard().is_some() {
             records.extend(checked.problems.iter().map(|problem| self.record(problem)));

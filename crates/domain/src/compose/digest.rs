@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::facts::{Brief, Fact, Kind, Question, Status};
 
 pub struct Digest<'a> {
-    brief: &'a Brief,
+    pub brief: &'a Brief,
     /// Current facts in order, with those that changed first.
     pub ranked: Vec<&'a Fact>,
     pub disputes: Vec<Dispute<'a>>,

@@ -17,6 +17,7 @@ mod slides;
 mod supplement;
 mod table;
 mod unquoted;
+mod wording;
 mod written;
 
 pub use amendment::Amendment;
@@ -25,10 +26,14 @@ pub use outline::Heading;
 pub(crate) use phrase::{Phrase, Word};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub(crate) use supplement::{made, supplement_deck};
+pub(crate) use table::as_table;
+pub(crate) use wording::Wording;
 pub use written::formalize;
 
-use crate::content::{Deck, Document, Text};
+use crate::content::{Deck, Diagram, Document, Slide, Text};
 use crate::facts::{Brief, FactId};
+use crate::notice::Notice;
 use crate::request::Request;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,61 +49,80 @@ pub struct Topic {
     pub facts: Vec<FactId>,
 }
 
+/// The way in to the stages, each of which is a function of what it needs.
 pub struct Composer<'a> {
-    pub brief: &'a Brief,
-    pub request: &'a Request,
-    pub digest: Digest<'a>,
+    wording: Wording<'a>,
+    digest: Digest<'a>,
+    request: &'a Request,
 }
 
 impl<'a> Composer<'a> {
     pub fn new(brief: &'a Brief, request: &'a Request) -> Self {
-        Self { brief, request, digest: Digest::new(brief) }
+        Self {
+            wording: Wording { brief, language: request.language },
+            digest: Digest::new(brief),
+            request,
+        }
     }
 
-    /// The name that the request gives outright, or else the chat's or the source's own.
     pub fn title(&self) -> String {
-        let named = self.request.given_title().or(self.brief.topic.as_deref());
-        named.map_or_else(|| self.label(&Phrase::Word(Word::Untitled)), str::to_owned)
+        outline::title(self.wording, self.request)
     }
 
     /// A model's outline, less what it names wrongly, or else the usual one for the request.
     pub fn plan(&self, mut outline: Vec<Topic>) -> Plan {
         for topic in &mut outline {
-            topic.facts.retain(|id| self.brief.fact(id).is_some());
+            topic.facts.retain(|id| self.wording.brief.fact(id).is_some());
         }
         outline.retain(|topic| !topic.facts.is_empty());
-        Plan {
-            title: self.title(),
-            outline: if outline.is_empty() { self.outline() } else { outline },
+        if outline.is_empty() {
+            outline = document::outline(self.wording, &self.digest, self.request);
         }
+        Plan { title: self.title(), outline }
+    }
+
+    pub fn document(&self) -> Document {
+        document::document(self.wording, &self.digest, self.request)
+    }
+
+    pub fn deck(&self) -> Deck {
+        assemble::deck(self.wording, &self.digest, self.request)
     }
 
     pub fn document_by_rules(&self, plan: &Plan, amendment: Option<&Amendment>) -> Document {
-        amendment.map_or_else(|| self.document(), |amended| self.amended_document(plan, amended))
+        match amendment {
+            Some(amendment) => {
+                outline::amended_document(self.wording, &self.digest, self.request, plan, amendment)
+            }
+            None => self.document(),
+        }
     }
 
     pub fn deck_by_rules(&self, plan: &Plan, amendment: Option<&Amendment>) -> Deck {
-        amendment.map_or_else(|| self.deck(), |_| self.amended_deck(plan))
+        match amendment {
+            Some(_) => outline::amended_deck(self.wording, &self.digest, self.request, plan),
+            None => self.deck(),
+        }
     }
 
-    pub(crate) fn text(&self, phrase: &Phrase) -> Text {
-        Text::parse(&phrase.markup(self.request.language))
+    pub fn diagrams(&self) -> (Vec<Diagram>, Option<Notice>) {
+        diagram::diagrams(self.wording, &self.digest, self.request)
     }
 
-    pub(crate) fn label(&self, phrase: &Phrase) -> String {
-        self.text(phrase).plain(self.brief)
+    pub fn assemble(&self, slides: Vec<Slide>) -> Deck {
+        assemble::assemble(self.wording, &self.digest, self.request, slides)
     }
 
-    /// In Chinese characters; a Latin letter is a little over half of one.
-    fn width(&self, text: &Text) -> f32 {
-        text.plain(self.brief).chars().map(|c| if c.is_ascii() { 0.56 } else { 1.0 }).sum()
+    pub fn page_notice(&self, deck: &Deck) -> Option<Notice> {
+        assemble::page_notice(self.request, deck)
     }
 
-    /// The first phrase that is no wider than `width`, or else the last.
-    fn fitting(&self, width: f32, phrases: &[Phrase]) -> Text {
-        let mut texts: Vec<Text> = phrases.iter().map(|phrase| self.text(phrase)).collect();
-        let chosen = texts.iter().position(|text| self.width(text) <= width);
-        texts.swap_remove(chosen.unwrap_or(phrases.len() - 1))
+    pub fn likely_questions(&self) -> Vec<(String, Text)> {
+        rehearsal::likely_questions(self.wording, &self.digest)
+    }
+
+    pub(crate) fn supplement(&self, document: &mut Document, wanted: Vec<&FactId>) {
+        supplement::supplement_with(self.wording, &self.digest, self.request, document, wanted);
     }
 }
 

@@ -6,10 +6,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{Amendment, Composer, Plan, Topic};
+use super::digest::Digest;
+use super::phrase::{Phrase, Word};
+use super::wording::Wording;
+use super::{Amendment, Plan, Topic, assemble, document, slides, supplement};
 use crate::content::{Block, Body, Deck, Document, Section, Text};
 use crate::facts::{Brief, Fact, Status};
 use crate::language::{excerpt, folded};
+use crate::request::Request;
 
 const HEADINGS: usize = 20;
 const HEADING_CHARS: usize = 40;
@@ -137,53 +141,68 @@ fn speaks_of(fact: &Fact, heading: &str) -> bool {
         || (subject.chars().count() > 1 && heading.contains(&subject))
 }
 
-impl Composer<'_> {
-    /// [`Self::document`] under an amended plan.
-    pub fn amended_document(&self, plan: &Plan, amendment: &Amendment) -> Document {
-        let mut usual = self.document().sections;
-        let section = |(at, topic): (usize, &Topic)| {
-            let heading = Text::words(&topic.heading);
-            let former = amendment.former(&topic.heading);
-            let same = |section: &Section| former == Some(&section.heading.plain(self.brief));
-            if let Some(found) = usual.iter().position(same) {
-                return Section { heading, ..usual.remove(found) };
-            }
-            let facts = topic.facts.iter().filter_map(|id| self.brief.fact(id));
-            let points = facts.filter(|fact| stands(fact));
-            let id = format!("n{}", at + 1);
-            let body = Body::Bullets(points.map(|fact| self.statement(fact)).collect());
-            let block = Some(Block { id: format!("{id}b1"), body });
-            let blocks = block.filter(|block| !block.body.texts().is_empty()).into_iter().collect();
-            Section { id, heading, blocks }
-        };
-        let sections = plan.outline.iter().enumerate().map(section);
-        let mut document =
-            Document { sections: std::iter::once(self.notice()).chain(sections).collect() };
-        self.supplement(&mut document);
-        document
-    }
+/// [`document`] under an amended plan.
+pub(super) fn amended_document(
+    wording: Wording,
+    digest: &Digest,
+    request: &Request,
+    plan: &Plan,
+    amendment: &Amendment,
+) -> Document {
+    let mut usual = document::document(wording, digest, request).sections;
+    let section = |(at, topic): (usize, &Topic)| {
+        let heading = Text::words(&topic.heading);
+        let former = amendment.former(&topic.heading);
+        let same = |section: &Section| former == Some(&section.heading.plain(wording.brief));
+        if let Some(found) = usual.iter().position(same) {
+            return Section { heading, ..usual.remove(found) };
+        }
+        let facts = topic.facts.iter().filter_map(|id| wording.brief.fact(id));
+        let points = facts.filter(|fact| stands(fact));
+        let id = format!("n{}", at + 1);
+        let body = Body::Bullets(points.map(|fact| document::statement(wording, fact)).collect());
+        let block = Some(Block { id: format!("{id}b1"), body });
+        let blocks = block.filter(|block| !block.body.texts().is_empty()).into_iter().collect();
+        Section { id, heading, blocks }
+    };
+    let sections = plan.outline.iter().enumerate().map(section);
+    let mut document =
+        Document { sections: std::iter::once(document::notice(wording)).chain(sections).collect() };
+    supplement::supplement(wording, digest, request, &mut document);
+    document
+}
 
-    /// [`Self::deck`] with its slides in the order, and under the labels, of an amended plan.
-    pub fn amended_deck(&self, plan: &Plan) -> Deck {
-        let mut body = self.body();
-        let mut placed: Vec<_> = body
-            .drain(..)
-            .map(|mut slide| {
-                // The section that holds most of its facts and fewest others.
-                let fit = |(_, topic): &(usize, &Topic)| {
-                    let shared = slide.facts().filter(|id| topic.facts.contains(id)).count();
-                    (shared, std::cmp::Reverse(topic.facts.len()))
-                };
-                let best = plan.outline.iter().enumerate().max_by_key(fit);
-                let best = best.filter(|best| fit(best).0 > 0);
-                if let Some((_, topic)) = best {
-                    slide.section.clone_from(&topic.heading);
-                }
-                (best.map_or(usize::MAX, |(at, _)| at), slide)
-            })
-            .collect();
-        placed.sort_by_key(|(place, _)| *place);
-        let slides = placed.into_iter().map(|(_, slide)| slide);
-        self.digest_deck(slides.collect())
-    }
+/// [`deck`] with its slides in the order, and under the labels, of an amended plan.
+pub(super) fn amended_deck(
+    wording: Wording,
+    digest: &Digest,
+    request: &Request,
+    plan: &Plan,
+) -> Deck {
+    let mut body = slides::body(wording, digest, request);
+    let mut placed: Vec<_> = body
+        .drain(..)
+        .map(|mut slide| {
+            // The section that holds most of its facts and fewest others.
+            let fit = |(_, topic): &(usize, &Topic)| {
+                let shared = slide.facts().filter(|id| topic.facts.contains(id)).count();
+                (shared, std::cmp::Reverse(topic.facts.len()))
+            };
+            let best = plan.outline.iter().enumerate().max_by_key(fit);
+            let best = best.filter(|best| fit(best).0 > 0);
+            if let Some((_, topic)) = best {
+                slide.section.clone_from(&topic.heading);
+            }
+            (best.map_or(usize::MAX, |(at, _)| at), slide)
+        })
+        .collect();
+    placed.sort_by_key(|(place, _)| *place);
+    let slides = placed.into_iter().map(|(_, slide)| slide);
+    assemble::digest_deck(wording, digest, request, slides.collect())
+}
+
+/// The name that the request gives outright, or else the chat's or the source's own.
+pub(super) fn title(wording: Wording, request: &Request) -> String {
+    let named = request.given_title().or(wording.brief.topic.as_deref());
+    named.map_or_else(|| wording.label(&Phrase::Word(Word::Untitled)), str::to_owned)
 }

@@ -64,7 +64,7 @@ impl Content {
         for section in self.document.iter_mut().flat_map(|document| &mut document.sections) {
             let had_blocks = !section.blocks.is_empty();
             section.blocks.retain_mut(|block| {
-                if let Body::Table { header, rows } = &mut block.body {
+                if let Body::Table { header, rows, .. } = &mut block.body {
                     let quotes = |at: &usize| {
                         rows.iter().filter_map(|row| row.get(*at)).any(|it| speakers.quoted_in(it))
                     };

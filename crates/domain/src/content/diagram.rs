@@ -26,6 +26,15 @@ pub enum DiagramKind {
     Timeline,
     /// People, each joined to their work.
     Ownership,
+    /// A subject, its topics and what was said under each.
+    MindMap,
+}
+
+impl DiagramKind {
+    /// Whether its lines join a thing to its parts, and so have no arrows.
+    pub fn is_tree(self) -> bool {
+        matches!(self, Self::Ownership | Self::MindMap)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -34,6 +43,9 @@ pub struct Node {
     pub shape: NodeShape,
     pub label: Text,
     pub detail: Text,
+    /// Who does it, or the layer that it is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lane: Option<String>,
     pub facts: Vec<FactId>,
 }
 
@@ -66,6 +78,7 @@ impl Diagram {
             shape: if step.decision { NodeShape::Decision } else { NodeShape::Step },
             label: Text::words(&step.label),
             detail: Text::default(),
+            lane: step.lane.clone(),
             facts: vec![process.id.clone()],
         });
         let edges = flow.links.iter().map(|link| Edge {
@@ -86,7 +99,7 @@ impl Diagram {
     pub fn flow(&self, brief: &Brief) -> Flow {
         let step = |node: &Node| {
             let label = node.texts().map(|text| text.plain(brief)).join(" ").trim().to_owned();
-            Step { label, decision: node.shape == NodeShape::Decision }
+            Step { label, decision: node.shape == NodeShape::Decision, lane: node.lane.clone() }
         };
         let at = |id: &String| self.nodes.iter().position(|node| node.id == *id);
         let links = self.edges.iter().filter_map(|edge| {

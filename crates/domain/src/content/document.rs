@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Text;
+use super::{Layout, Text};
 use crate::facts::FactId;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,9 @@ pub enum Body {
     Table {
         header: Vec<String>,
         rows: Vec<Vec<Text>>,
+        /// The layout that it is drawn in, for as long as its cells suit that.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        chart: Option<Layout>,
     },
     /// The diagram with this id.
     Diagram(String),

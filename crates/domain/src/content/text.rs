@@ -133,6 +133,32 @@ impl Text {
         self.0.is_empty()
     }
 
+    /// Whether it has words of its own, and all of them are bold.
+    pub fn is_bold(&self) -> bool {
+        let is_plain = |run: &Run| matches!(run, Run::Words(words) if !words.trim().is_empty());
+        self.0.iter().any(|run| matches!(run, Run::Bold { .. })) && !self.0.iter().any(is_plain)
+    }
+
+    /// With all its own words in bold, or none.
+    #[must_use]
+    pub fn with_bold(&self, is_bold: bool) -> Self {
+        let run = |run: &Run| match run.clone() {
+            Run::Words(bold) | Run::Bold { bold } if is_bold => Run::Bold { bold },
+            Run::Bold { bold } => Run::Words(bold),
+            run => run,
+        };
+        Self(self.0.iter().map(run).collect()).joined()
+    }
+
+    /// In bold even if it is only a reference, which has no style and so becomes words with a citation.
+    #[must_use]
+    pub fn highlighted(&self, brief: &Brief) -> Self {
+        let cite = |fact: &FactId| Run::Fact { fact: fact.clone(), show: Show::Cite };
+        Some(self.with_bold(true)).filter(Self::is_bold).unwrap_or_else(|| {
+            Self::bold(self.plain(brief)).then(Self(self.facts().map(cite).collect()))
+        })
+    }
+
     pub fn facts(&self) -> impl Iterator<Item = &FactId> {
         self.0.iter().filter_map(|run| match run {
             Run::Fact { fact, .. } => Some(fact),

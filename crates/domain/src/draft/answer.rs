@@ -2,6 +2,7 @@
 
 use super::markdown::{self, Node};
 use super::{Checker, Corpus, Problem};
+use crate::content::{Layout, Series};
 use crate::facts::{Brief, Source};
 
 /// The most source marks after one line.
@@ -23,6 +24,8 @@ pub struct Answer {
     pub manner: Manner,
     /// Each with the positions of its sources.
     pub lines: Vec<(String, Vec<usize>)>,
+    /// The `name: number` items of its list, if it asked for a chart and they are in one unit.
+    pub chart: Vec<(String, f64)>,
     pub sources: Vec<Source>,
     /// With those that have no mark.
     pub cited: Vec<Source>,
@@ -44,6 +47,7 @@ impl Answer {
         let mut answer = Self {
             manner,
             lines: Vec::new(),
+            chart: Vec::new(),
             sources: Vec::new(),
             cited: Vec::new(),
             problems: Vec::new(),
@@ -78,10 +82,26 @@ impl Answer {
                 answer.lines.push((words, marks));
             }
         }
+        if first.strip_prefix("@@").is_some_and(|word| word.trim() == "chart") {
+            answer.chart = answer.bars().unwrap_or_default();
+        }
         answer.problems = checker.problems;
         answer.problems.retain(|problem| problem.fault.cuts());
         let is_empty = answer.lines.is_empty() && answer.problems.is_empty();
         (manner == Manner::Act || !is_empty).then_some(answer)
+    }
+
+    fn bars(&self) -> Option<Vec<(String, f64)>> {
+        let items = self.lines.iter().filter_map(|(words, _)| words.strip_prefix("• "));
+        let pairs: Option<Vec<_>> = items.map(|item| item.rsplit_once([':', '：'])).collect();
+        let (names, values): (Vec<_>, Vec<_>) = pairs?.into_iter().unzip();
+        let series = Series::read("", 0, &values)
+            .ok()
+            .filter(|_| Layout::Chart.capacity().contains(&names.len()))?;
+        let bar = |(name, value): (&str, &Option<f64>)| {
+            Some((name.to_owned(), (*value)? / series.notation.scale))
+        };
+        names.into_iter().zip(&series.values).map(bar).collect()
     }
 
     fn cite<'a>(&mut self, sources: impl Iterator<Item = &'a Source>) -> Vec<usize> {

@@ -3,6 +3,7 @@
 use super::Checker;
 use super::line::Line;
 use super::markdown::Node;
+use super::slide::marked_layout;
 use crate::content::{Body, Text};
 use crate::language::is_han;
 use crate::language::patterns::{pattern, patterns};
@@ -67,7 +68,10 @@ impl Checker<'_> {
 
     fn table(&mut self, rows: &[Vec<Line>]) -> Option<Body> {
         let (names, rows) = rows.split_first()?;
-        let header = names.iter().map(|name| self.plain(name)).collect();
+        let mut names = names.clone();
+        let (corner, chart) = marked_layout(names.first()?);
+        names[0] = corner;
+        let header: Vec<_> = names.iter().map(|name| self.plain(name)).collect();
         // A row's number is no figure, and would be cut as one.
         let is_numbered = rows
             .iter()
@@ -79,6 +83,14 @@ impl Checker<'_> {
         let row = |(cells, number): (Vec<Text>, usize)| {
             is_numbered.then(|| Text::words(number.to_string())).into_iter().chain(cells).collect()
         };
-        Some(Body::Table { header, rows: checked.zip(1..).map(row).collect() })
+        let rows: Vec<Vec<Text>> = checked.zip(1..).map(row).collect();
+        let mut table =
+            Body::Table { header, rows, chart: chart.filter(|layout| layout.is_chart()) };
+        let is_unsuited =
+            table.as_slide("").is_some_and(|slide| slide.layout.is_chart() && !self.suits(&slide));
+        if let (Body::Table { chart, .. }, true) = (&mut table, is_unsuited) {
+            *chart = None;
+        }
+        Some(table)
     }
 }

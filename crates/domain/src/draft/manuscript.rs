@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 
 use super::assemble::{assembled, drop_unused};
+use super::feed::fed;
 use super::markdown::{self, Node};
 use super::print::{Printer, escaped};
+use super::slide::repeats;
 use super::{Checker, Corpus, Draft, Problem};
 use crate::content::{Block, Body, Content, Deliverable, Diagram, Layout, Run, Show, Slide, Text};
 use crate::facts::{Brief, FactId, Status};
@@ -251,14 +253,17 @@ impl Manuscript {
         }
         let content = assembled(pieces, frame, &checker.facts.brief);
         let mut bound = checker.facts.brief;
+        let repeats = content.deck.iter().flat_map(|deck| repeats(&deck.slides, &bound));
+        problems.extend(repeats.filter(|problem| self.is_changed(&problem.passage)));
         drop_unused(&mut bound, brief, &content);
         Checked { brief: bound, content, problems, restored }
     }
 
     fn piece(&self, at: usize, checker: &mut Checker) -> Piece {
         let passage = &self.passages[at];
+        let markdown = fed(&passage.markdown, checker.corpus, &mut checker.problems);
         if passage.deliverable == Deliverable::Deck {
-            return Piece::Slides(checker.slides(&passage.id, &passage.markdown));
+            return Piece::Slides(checker.slides(&passage.id, &markdown));
         }
         let beside = self.passages[at..]
             .iter()
@@ -272,7 +277,7 @@ impl Manuscript {
         checker.counts = beside.filter_map(length).collect();
         let is_first =
             self.passages[..at].iter().all(|other| other.deliverable != passage.deliverable);
-        match &markdown::parse(&passage.markdown)[..] {
+        match &markdown::parse(&markdown)[..] {
             [Node::Heading(1, line)] if is_first => Piece::Title(checker.plain(line)),
             [Node::Heading(..=2, line)] => Piece::Heading(checker.line(line)),
             [Node::Mermaid(code)] => {

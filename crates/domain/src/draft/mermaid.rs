@@ -1,5 +1,6 @@
 //! A diagram, drafted as a Mermaid flowchart or timeline.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -13,9 +14,14 @@ use crate::limits::DIAGRAM_NODES;
 static TITLE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^title:? +"?(.*?)"?$"#));
 static IGNORED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:---|%%|(?:flowchart|graph|timeline|subgraph|end|direction|section|class|classDef|style|linkStyle|click)(?: |;?$))",
+        r"^(?:---|%%|(?:flowchart|graph|timeline|mindmap|direction|section|class|classDef|style|linkStyle|click)(?: |;?$))",
     )
 });
+static SUBGRAPH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"^subgraph +(?:\w+ *\[)?"?(.*?)"?\]?;?$"#));
+/// A line of a mind map: its words, within any shape.
+static BRANCH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"^(?:[A-Za-z0-9_]*[\[({]+"?(.+?)"?[\])}]+|"?(.+?)"?)$"#));
 /// A node with its label, or what joins two.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -30,10 +36,20 @@ struct Sketch {
     /// By key, with a label and a detail.
     nodes: Vec<(String, NodeShape, Vec<Line>)>,
     edges: Vec<(String, String, Line)>,
+    /// The subgraphs that are open, and the one in which each node was labelled or first named.
+    open: Vec<Line>,
+    lanes: HashMap<String, Line>,
+    /// In a mind map, the way from the root to the last node: each one's indent and key.
+    trail: Vec<(usize, String)>,
 }
 
 impl Sketch {
     fn node(&mut self, key: &str, shape: NodeShape, label: Option<Line>) {
+        if let Some(lane) =
+            self.open.last().filter(|_| label.is_some() || !self.lanes.contains_key(key))
+        {
+            self.lanes.insert(key.to_owned(), lane.clone());
+        }
         let parts = |label: &Line| {
             let at = label.text.find("<br");
             let end = at.and_then(|at| Some(at + label.text[at..].find('>')? + 1));
@@ -78,6 +94,25 @@ impl Sketch {
         }
     }
 
+    /// A line of a mind map hangs from the last one that is indented less.
+    fn branch(&mut self, line: &Line, indent: usize) {
+        let Some(words) =
+            BRANCH.captures(&line.text).and_then(|found| found.get(1).or(found.get(2)))
+        else {
+            return;
+        };
+        let key = format!("n{}", self.nodes.len() + 1);
+        self.trail.retain(|(own, _)| *own < indent);
+        let parent = self.trail.last().map(|(_, parent)| parent.clone());
+        self.node(
+            &key,
+            if parent.is_some() { NodeShape::Step } else { NodeShape::Person },
+            Some(line.slice(words.range())),
+        );
+        self.edges.extend(parent.map(|parent| (parent, key.clone(), Line::default())));
+        self.trail.push((indent, key));
+    }
+
     fn event(&mut self, line: &Line) {
         let Some(at) = line.text.find(" : ").map(|at| at + 1).or_else(|| line.text.find(':'))
         else {
@@ -99,14 +134,24 @@ impl Checker<'_> {
         let says = |words: &str| lines.iter().any(|line| line.text.starts_with(words));
         let kind = match () {
             () if says("timeline") => DiagramKind::Timeline,
+            () if says("mindmap") || says("%% mindmap") => DiagramKind::MindMap,
             () if !says("flowchart") && !says("graph") => return None,
             () if says("%% architecture") => DiagramKind::Architecture,
             () if says("%% owners") => DiagramKind::Ownership,
             () => DiagramKind::Flow,
         };
-        for line in lines.iter().filter(|line| !IGNORED.is_match(&line.text)) {
-            match TITLE.captures(&line.text).and_then(|title| title.get(1)) {
-                Some(title) => sketch.title = line.slice(title.range()),
+        let indents = code.text.split('\n').map(|line| line.len() - line.trim_start().len());
+        for (line, indent) in
+            lines.iter().zip(indents).filter(|(line, _)| !IGNORED.is_match(&line.text))
+        {
+            let named = |by: &Regex| Some(line.slice(by.captures(&line.text)?.get(1)?.range()));
+            match named(&TITLE) {
+                Some(title) => sketch.title = title,
+                None if let Some(lane) = named(&SUBGRAPH) => sketch.open.push(lane),
+                None if matches!(line.text.trim_end_matches(';'), "end" | "subgraph") => {
+                    drop(sketch.open.pop())
+                }
+                None if says("mindmap") => sketch.branch(line, indent),
                 None if kind == DiagramKind::Timeline => sketch.event(line),
                 None => sketch.flow(line),
             }
@@ -138,7 +183,12 @@ impl Checker<'_> {
                 (format!("{id}{key}"), texts.iter().flat_map(Text::facts).cloned().collect());
             match <[Text; 2]>::try_from(texts) {
                 Ok([label, detail]) if !label.is_empty() => {
-                    diagram.nodes.push(Node { id, shape: *shape, label, detail, facts })
+                    let lane = sketch
+                        .lanes
+                        .get(key)
+                        .map(|lane| self.plain(lane))
+                        .filter(|lane| !lane.is_empty());
+                    diagram.nodes.push(Node { id, shape: *shape, label, detail, lane, facts })
                 }
                 _ => diagram.remove(&id),
             }

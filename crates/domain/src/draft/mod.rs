@@ -12,6 +12,7 @@ mod deliverable;
 mod edits;
 mod evidence;
 mod facts;
+mod feed;
 mod figures;
 pub(crate) mod formula;
 mod hazard;

@@ -21,10 +21,23 @@ pub(super) fn escaped(words: &str) -> String {
     escaped
 }
 
-fn table(header: &[String], rows: &[Vec<String>]) -> String {
+pub(super) fn table(header: &[String], rows: &[Vec<String>]) -> String {
     let rule = vec!["-".to_owned(); header.len()];
     let lines = [header, &rule].into_iter().chain(rows.iter().map(Vec::as_slice));
     lines.map(|cells| format!("| {} |", cells.join(" | "))).collect::<Vec<_>>().join("\n")
+}
+
+/// A layout that only code makes is printed as the nearest that a writer can ask for.
+fn name_of(layout: Layout) -> &'static str {
+    let nearest =
+        if matches!(layout, Layout::Actions | Layout::Sources) { "table" } else { "points" };
+    layout.names().first().unwrap_or(&nearest)
+}
+
+fn list(rows: &[Vec<String>]) -> String {
+    let item =
+        |cells: &Vec<String>| format!("- {}", cells.join(" | ").trim_end_matches([' ', '|']));
+    rows.iter().map(item).collect::<Vec<_>>().join("\n")
 }
 
 impl Printer<'_> {
@@ -98,12 +111,16 @@ impl Printer<'_> {
             Body::Suggestion(text) => format!("> [!TIP]\n> {}", self.text(text)),
             Body::Bullets(items) => list("-", items),
             Body::Steps(items) => list("1.", items),
-            Body::Table { header, rows } => {
+            Body::Table { header, rows, chart } => {
                 let rows: Vec<_> = rows
                     .iter()
                     .map(|row| row.iter().map(|cell| self.text(cell)).collect())
                     .collect();
-                table(&header.iter().map(|name| escaped(name)).collect::<Vec<_>>(), &rows)
+                let mut header: Vec<_> = header.iter().map(|name| escaped(name)).collect();
+                if let Some((first, chart)) = header.first_mut().zip(*chart) {
+                    *first += &format!(" {{{}}}", name_of(chart));
+                }
+                table(&header, &rows)
             }
             Body::Diagram(_) => String::new(),
         }
@@ -127,6 +144,7 @@ impl Printer<'_> {
                 DiagramKind::Flow => "flowchart TD",
                 DiagramKind::Architecture => "flowchart TD\n%% architecture",
                 DiagramKind::Ownership => "flowchart LR\n%% owners",
+                DiagramKind::MindMap => "flowchart LR\n%% mindmap",
             }
             .to_owned(),
         );
@@ -134,12 +152,16 @@ impl Printer<'_> {
             let (label, detail) = (words(&node.label), words(&node.detail));
             let both =
                 if detail.is_empty() { label.clone() } else { format!("{label}<br>{detail}") };
+            lines.extend(
+                node.lane.iter().map(|lane| format!("subgraph \"{}\"", words(&Text::words(lane)))),
+            );
             lines.push(match node.shape {
                 _ if diagram.kind == DiagramKind::Timeline => format!("{label} : {detail}"),
                 NodeShape::Step => format!("{}[\"{both}\"]", key(&node.id)),
                 NodeShape::Decision => format!("{}{{\"{both}\"}}", key(&node.id)),
                 NodeShape::Person => format!("{}((\"{both}\"))", key(&node.id)),
             });
+            lines.extend(node.lane.iter().map(|_| "end".to_owned()));
         }
         for edge in diagram.edges.iter().filter(|_| diagram.kind != DiagramKind::Timeline) {
             let label = edge.label.as_ref().map(|label| format!("|{label}|")).unwrap_or_default();
@@ -150,16 +172,7 @@ impl Printer<'_> {
 
     pub fn slide(&self, slide: &Slide) -> String {
         let (layout, lead) = (slide.layout, &slide.lead);
-        let name = match layout {
-            Layout::Summary => "summary",
-            Layout::Figures => "figures",
-            Layout::Chart => "chart",
-            Layout::Timeline => "timeline",
-            Layout::Process => "process",
-            Layout::Comparison => "comparison",
-            Layout::Table | Layout::Actions | Layout::Sources => "table",
-            Layout::Cover | Layout::Points | Layout::Section | Layout::Decisions => "points",
-        };
+        let name = name_of(layout);
         let section =
             if slide.section.is_empty() { String::new() } else { format!(": {}", slide.section) };
         let mut parts = vec![match layout {
@@ -168,7 +181,9 @@ impl Printer<'_> {
         }];
         let rows: Vec<_> = slide.items.iter().map(|item| self.cells(layout, item)).collect();
         let has_lead = lead.texts().iter().any(|text| !text.is_empty());
-        let cells = |item: &Item| item.texts().map(|text| self.text(text)).join(" | ");
+        let cells = |item: &Item| {
+            item.texts().into_iter().map(|text| self.text(text)).collect::<Vec<_>>().join(" | ")
+        };
         let takeaway = (has_lead && layout != Layout::Cover).then(|| format!("> {}", cells(lead)));
         let process = lead
             .facts
@@ -184,14 +199,16 @@ impl Printer<'_> {
                 .take(1)
                 .for_each(|first| first.label.0.extend(Text::of(fact, Show::Cite).0));
             parts.extend(takeaway.into_iter().chain([self.diagram(&diagram)]));
+        } else if !slide.columns.is_empty() {
+            let header: Vec<_> = slide.columns.iter().map(|name| self.text(name)).collect();
+            let rows: Vec<_> =
+                rows.iter().map(|row| row[..header.len().min(row.len())].to_vec()).collect();
+            let aside: Vec<_> = slide.aside.iter().map(|item| self.cells(layout, item)).collect();
+            parts.extend([table(&header, &rows), list(&aside)].into_iter().chain(takeaway));
         } else if layout == Layout::Table && !lead.label.is_empty() {
             parts.push(table(&self.cells(layout, lead), &rows));
         } else {
-            parts.extend(takeaway);
-            let item = |cells: &Vec<String>| {
-                format!("- {}", cells.join(" | ").trim_end_matches([' ', '|']))
-            };
-            parts.push(rows.iter().map(item).collect::<Vec<_>>().join("\n"));
+            parts.extend(takeaway.into_iter().chain([list(&rows)]));
         }
         parts.extend(
             (!slide.notes.is_empty()).then(|| format!("Notes: {}", self.text(&slide.notes))),
@@ -202,8 +219,8 @@ impl Printer<'_> {
 
     /// With the values that the layout draws from the item's facts.
     fn cells(&self, layout: Layout, item: &Item) -> Vec<String> {
-        let [mut label, mut head, detail] =
-            item.texts().map(|text| self.text(text).replace("\\|", "｜"));
+        let cell = |text: &Text| self.text(text).replace("\\|", "｜");
+        let [mut label, mut head, detail] = [&item.label, &item.head, &item.detail].map(cell);
         let fact = item.facts.first().and_then(|id| self.brief.fact(id));
         match fact {
             Some(fact) if layout == Layout::Actions => {
@@ -228,6 +245,6 @@ impl Printer<'_> {
         if layout == Layout::Timeline {
             std::mem::swap(&mut label, &mut head);
         }
-        vec![label, head, detail]
+        [label, head, detail].into_iter().chain(item.more.iter().map(cell)).collect()
     }
 }

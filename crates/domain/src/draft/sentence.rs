@@ -22,7 +22,8 @@ const SUBJECT_CHARS: usize = 32;
 /// The most records that one link cites.
 const CITED: usize = 6;
 /// After these, "two months" counts what is listed, and is no span that someone gave.
-const COUNTS_OFF: [&str; 8] = ["前", "后", "这", "头", "first ", "last ", "these ", "those "];
+const COUNTS_OFF: [&str; 9] =
+    ["前", "连续", "后", "这", "头", "first ", "last ", "these ", "those "];
 
 pub(super) struct Sentence {
     pub words: String,

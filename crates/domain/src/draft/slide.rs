@@ -1,16 +1,18 @@
-//! A slide: a heading with its layout, a takeaway, items and notes.
+//! A slide: a heading with its layout, a list or a table, a takeaway and notes.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Checker;
 use super::line::Line;
 use super::markdown::{self, Node};
+use super::{Checker, Problem};
 use crate::compose::evenly;
-use crate::content::{Item, Layout, Show, Slide, Text};
+use crate::content::{Exhibit, Item, Layout, Needs, Show, Slide, Text};
 use crate::facts::{Brief, Fact, Kind};
 use crate::language::patterns::{caseless, pattern};
+use crate::review::Fault;
 
 /// `{chart}` or `{chart: Sales}` ends a slide's heading.
 pub(super) static LAYOUT: LazyLock<Regex> =
@@ -18,6 +20,8 @@ pub(super) static LAYOUT: LazyLock<Regex> =
 static NOTES: LazyLock<Regex> = LazyLock::new(|| {
     caseless(r"(?m)^[> ]*(?:\*\*)?(?:(?:speaker )?notes?|备注|讲稿)(?:\*\*)?[:：](?:\*\*)?")
 });
+
+const MOST_COLUMNS: usize = 8;
 
 /// A slide as it was written.
 #[derive(Default)]
@@ -27,6 +31,9 @@ struct Sketch {
     layout: Option<Layout>,
     section: Line,
     lead: Vec<Line>,
+    paragraphs: Vec<Line>,
+    /// The paragraphs too, in their places.
+    list: Vec<Vec<Line>>,
     header: Vec<Line>,
     rows: Vec<Vec<Line>>,
     diagram: Option<Line>,
@@ -67,15 +74,52 @@ fn cells(line: &Line) -> Vec<Line> {
     }
 }
 
-/// Exactly three cells. Further columns join the last, each under its heading.
-fn three(row: &[Line], header: &[Line]) -> Vec<Line> {
+/// At most `most` cells. Further ones join the last, each under its heading.
+fn narrowed(row: &[Line], header: &[Line], most: usize) -> Vec<Line> {
     let named = |(at, cell): (usize, &Line)| match header.get(at) {
-        Some(name) if row.len() > 3 && !cell.is_empty() => Line::joined([name, cell], ": "),
+        Some(name) if !cell.is_empty() => Line::joined([name, cell], ": "),
         _ => cell.clone(),
     };
-    let rest: Vec<_> = row.iter().enumerate().skip(2).map(named).collect();
-    let cell = |at: usize| row.get(at).cloned().unwrap_or_default();
-    vec![cell(0), cell(1), Line::joined(&rest, " · ")]
+    if row.len() <= most {
+        return row.to_vec();
+    }
+    let rest: Vec<_> = row.iter().enumerate().skip(most - 1).map(named).collect();
+    [&row[..most - 1], &[Line::joined(&rest, " · ")]].concat()
+}
+
+/// The words before a closing `{layout}`, and that layout.
+pub(super) fn marked_layout(line: &Line) -> (Line, Option<Layout>) {
+    let Some(found) = LAYOUT.captures(&line.text) else { return (line.clone(), None) };
+    (line.slice(0..found.get_match().start()), Layout::named(&found[1]))
+}
+
+fn is_bold(line: &Line) -> bool {
+    !line.text.is_empty()
+        && line.bold.iter().map(|span| span.len()).sum::<usize>() == line.text.len()
+}
+
+/// Each title and each sentence of a list that an earlier slide has. A summary may repeat.
+pub(super) fn repeats(slides: &[Slide], brief: &Brief) -> Vec<Problem> {
+    const SHORTEST: usize = 24;
+    let (mut seen, mut problems) = (HashMap::new(), Vec::new());
+    for slide in
+        slides.iter().filter(|slide| !matches!(slide.layout, Layout::Cover | Layout::Summary))
+    {
+        let points = slide.items.iter().filter(|_| slide.columns.is_empty()).chain([&slide.lead]);
+        let points =
+            points.map(|item| item.head.plain(brief)).filter(|words| words.len() >= SHORTEST);
+        // A passage that goes on over several slides keeps its title.
+        let passage = slide.id.split('-').next();
+        for words in points.chain([slide.title.plain(brief)]) {
+            if *seen.entry(words.clone()).or_insert(passage) != passage {
+                problems.push(Problem {
+                    passage: slide.id.clone(),
+                    ..Problem::new(Fault::Repeated, &words)
+                });
+            }
+        }
+    }
+    problems
 }
 
 impl Sketch {
@@ -90,14 +134,18 @@ impl Sketch {
                 Node::Paragraph(line) if sketch.is_cover && sketch.lead.is_empty() => {
                     sketch.lead = vec![Line::default(), line]
                 }
-                Node::Heading(_, line) | Node::Paragraph(line) => sketch.rows.push(cells(&line)),
+                Node::Heading(_, line) | Node::Paragraph(line) => {
+                    sketch.list.push(cells(&line));
+                    sketch.paragraphs.push(line);
+                }
                 Node::Quote(lines) => lines
                     .iter()
                     .filter(|line| !line.text.starts_with("[!"))
                     .for_each(|line| sketch.add_lead(line)),
-                Node::List { items, .. } => sketch.rows.extend(items.iter().map(cells)),
-                Node::Table(mut rows) if !rows.is_empty() => {
+                Node::List { items, .. } => sketch.list.extend(items.iter().map(cells)),
+                Node::Table(mut rows) if rows.first().is_some_and(|header| !header.is_empty()) => {
                     sketch.header = rows.remove(0);
+                    sketch.header[0] = marked_layout(&sketch.header[0]).0;
                     sketch.rows.extend(rows);
                 }
                 Node::Table(_) => {}
@@ -121,15 +169,46 @@ impl Sketch {
         let Some(found) = LAYOUT.captures(&line.text) else { return };
         self.title = line.slice(0..found.get_match().start());
         self.section = Line::plain(found.get(2).map_or("", |section| section.as_str().trim()));
-        self.layout = Some(match &*found[1].to_lowercase() {
-            "summary" => Layout::Summary,
-            "figures" => Layout::Figures,
-            "chart" => Layout::Chart,
-            "timeline" => Layout::Timeline,
-            "comparison" => Layout::Comparison,
-            "table" | "actions" => Layout::Table,
-            _ => Layout::Points,
-        });
+        self.layout = Layout::named(&found[1]).filter(|layout| *layout != Layout::Process);
+    }
+
+    fn layout(&self) -> Layout {
+        match self.layout {
+            _ if self.is_cover => Layout::Cover,
+            Some(layout) => layout,
+            None if self.header.is_empty() => Layout::Points,
+            None => Layout::Table,
+        }
+    }
+
+    /// Returns what stands beside the rows. A line over a table names it, and a list beside one is its
+    /// aside. A layout for lists takes both as its items.
+    fn sort_out(&mut self) -> Vec<Vec<Line>> {
+        let mut list = std::mem::take(&mut self.list);
+        self.lead.resize(self.lead.len().max(3), Line::default());
+        if let Some(name) =
+            self.paragraphs.first().filter(|_| !self.header.is_empty() && self.lead[0].is_empty())
+        {
+            list.retain(|item| *item != cells(name));
+            self.lead[0] = Line { bold: Vec::new(), ..name.clone() };
+        }
+        let most = match self.layout().needs() {
+            Needs::Items(most) => most,
+            _ if self.header.is_empty() => MOST_COLUMNS,
+            _ => {
+                self.rows =
+                    self.rows.iter().map(|row| narrowed(row, &self.header, MOST_COLUMNS)).collect();
+                if self.header.len() > MOST_COLUMNS {
+                    self.header.splice(MOST_COLUMNS - 1.., [Line::default()]);
+                }
+                self.lead = narrowed(&self.lead, &[], 3);
+                return list.iter().map(|item| narrowed(item, &[], 3)).collect();
+            }
+        };
+        let rows = self.rows.iter().map(|row| narrowed(row, &self.header, most));
+        self.rows = list.iter().map(|item| narrowed(item, &[], most)).chain(rows).collect();
+        self.lead = narrowed(&self.lead, &[], if most == MOST_COLUMNS { 3 } else { most });
+        Vec::new()
     }
 
     fn add_lead(&mut self, line: &Line) {
@@ -148,64 +227,45 @@ fn value_in<'b>(cell: &'b Text, brief: &'b Brief) -> Option<&'b Fact> {
     Some(values.next().filter(|_| values.next().is_none())?.0)
 }
 
-/// Bars are numbers in one unit.
-fn suits(slide: &Slide, brief: &Brief) -> bool {
-    let unit = |item: &Item| {
-        let fact = value_in(&item.head, brief).filter(|fact| fact.number().is_some())?;
-        Some(
-            fact.unit
-                .clone()
-                .filter(|unit| !unit.chars().all(|c| c.is_ascii_lowercase() || c == ' ')),
-        )
-    };
-    let units: Option<Vec<_>> = slide.items.iter().map(unit).collect();
-    let is_comparable = units.is_some_and(|units| units.windows(2).all(|pair| pair[0] == pair[1]));
-    match slide.layout {
-        Layout::Chart if !is_comparable => false,
-        Layout::Chart | Layout::Timeline | Layout::Comparison => {
-            slide.layout.capacity().contains(&slide.items.len())
-        }
-        _ => true,
-    }
-}
-
-/// A takeaway that has no place on its slide opens the notes.
-fn said(takeaway: &Item, notes: Text) -> Text {
-    let texts = takeaway.texts().into_iter().rev().filter(|text| !text.is_empty());
-    texts.fold(notes, |notes, text| text.clone().then(Text::words(" ")).then(notes))
-}
-
 impl Checker<'_> {
     /// Items that do not suit their layout become a table, and too many become further slides.
     pub(super) fn slides(&mut self, id: &str, markdown: &str) -> Vec<Slide> {
-        let sketch = Sketch::of(markdown);
-        self.counts = vec![sketch.rows.len()];
-        let rows = sketch.rows.iter().map(|row| three(row, &sketch.header));
-        let rows: Vec<_> = [vec![sketch.title.clone()], three(&sketch.lead, &[])]
-            .into_iter()
-            .chain(rows)
-            .collect();
-        let mut checked = self.rows(&rows, &sketch.header).into_iter();
-        let item = |cells: Vec<Text>| {
-            let [label, head, detail] = <[Text; 3]>::try_from(cells).unwrap_or_default();
-            Item { label, head, detail, facts: Vec::new() }
-        };
-        let title = checked.next().flatten().and_then(|mut cells| cells.pop()).unwrap_or_default();
+        let mut sketch = Sketch::of(markdown);
+        let (aside, layout) = (sketch.sort_out(), sketch.layout());
+        self.counts = vec![sketch.rows.len(), aside.len(), sketch.header.len().saturating_sub(1)];
+        self.counts.retain(|count| *count > 0);
+        let is_list = matches!(layout.needs(), Needs::Items(_));
+        // An exhibit's name outlives its takeaway.
+        let name = if is_list { Line::default() } else { std::mem::take(&mut sketch.lead[0]) };
+        let opening = [vec![sketch.title.clone()], vec![name], sketch.lead.clone()];
+        let mut checked =
+            self.rows(&[&opening, &sketch.rows[..], &aside].concat(), &sketch.header).into_iter();
+        let [title, name] = [(); 2].map(|()| {
+            checked.next().flatten().and_then(|mut cells| cells.pop()).unwrap_or_default()
+        });
+        let mut lead = checked.next().flatten().map(Item::of).unwrap_or_default();
+        if !is_list {
+            lead.label = name;
+        }
+        let rows = sketch.rows.iter().zip(checked.by_ref());
+        let items =
+            rows.filter_map(|(written, cells)| Some(self.item(layout, written, cells?))).collect();
         let mut slide = Slide {
-            id: id.to_owned(),
-            layout: sketch.layout.unwrap_or(if sketch.header.is_empty() {
-                Layout::Points
-            } else {
-                Layout::Table
-            }),
             section: self.plain(&sketch.section),
             title,
-            lead: checked.next().flatten().map(item).unwrap_or_default(),
-            items: checked.flatten().map(item).collect(),
+            lead,
+            columns: sketch
+                .header
+                .iter()
+                .filter(|_| !is_list)
+                .map(|name| self.line(name))
+                .collect(),
+            items,
+            aside: checked.flatten().map(Item::of).collect(),
             notes: self.line(&sketch.notes),
+            ..Slide::new(id, layout)
         };
         if sketch.is_cover {
-            slide.layout = Layout::Cover;
             slide.items.truncate(*Layout::Cover.capacity().end());
             return vec![slide];
         } else if slide.title.is_empty() {
@@ -218,8 +278,28 @@ impl Checker<'_> {
             }
             slide.id += "-1";
         }
-        let header: Vec<_> = sketch.header.iter().map(|name| self.plain(name)).collect();
-        process.into_iter().chain(self.laid_out(slide, &header)).collect()
+        process.into_iter().chain(self.laid_out(slide)).collect()
+    }
+
+    /// A reference has no style, so bold that was written on one moves to the row's name.
+    fn item(&self, layout: Layout, written: &[Line], cells: Vec<Text>) -> Item {
+        let mut item = Item::of(cells);
+        if written.iter().take(2).any(is_bold) && !item.is_highlighted() {
+            let name = if layout == Layout::Timeline { &mut item.head } else { &mut item.label };
+            *name = name.highlighted(&self.facts.brief);
+        }
+        item
+    }
+
+    /// Reports a table that cannot be drawn in its layout.
+    pub(super) fn suits(&mut self, slide: &Slide) -> bool {
+        let Err(why) = Exhibit::of(slide, &self.facts.brief).check(slide.layout) else {
+            return true;
+        };
+        let (name, why) = (slide.layout.names().first().unwrap_or(&""), serde_json::json!(why));
+        self.problems
+            .push(Problem::new(Fault::Unsuited, name).instead(why.as_str().unwrap_or_default()));
+        false
     }
 
     fn process(&mut self, slide: &Slide, code: &Line) -> Option<Slide> {
@@ -237,45 +317,52 @@ impl Checker<'_> {
         };
         let known = brief.current().find(|own| own.flow == process.flow).map(|own| own.id.clone());
         let facts = vec![known.unwrap_or_else(|| self.facts.add(process))];
-        let (lead, notes) =
-            (Item { facts, ..Item::default() }, said(&slide.lead, slide.notes.clone()));
-        Some(Slide { layout: Layout::Process, lead, items: Vec::new(), notes, ..slide.clone() })
+        let lead = Item { facts, ..slide.lead.clone() };
+        Some(Slide {
+            section: slide.section.clone(),
+            title: slide.title.clone(),
+            lead,
+            notes: slide.notes.clone(),
+            ..Slide::new(&slide.id, Layout::Process)
+        })
     }
 
-    fn laid_out(&self, mut slide: Slide, header: &[String]) -> Vec<Slide> {
+    fn laid_out(&mut self, mut slide: Slide) -> Vec<Slide> {
+        if slide.items.is_empty() {
+            (slide.items, slide.columns) = (std::mem::take(&mut slide.aside), Vec::new());
+        }
+        let suits = match slide.layout {
+            layout if layout.is_chart() => self.suits(&slide),
+            Layout::Timeline | Layout::Comparison => {
+                slide.layout.capacity().contains(&slide.items.len())
+            }
+            layout => slide.items.len() >= *layout.capacity().start(),
+        };
         let brief = &self.facts.brief;
         let is_date = |cell| value_in(cell, brief).is_some_and(|fact| fact.kind == Kind::Date);
-        if !suits(&slide, brief) {
-            slide.layout = if header.is_empty() && slide.items.len() <= 4 {
-                Layout::Points
-            } else {
-                Layout::Table
-            };
+        if slide.layout == Layout::Features && !suits {
+            slide.layout = Layout::Points;
+            slide.items.iter_mut().for_each(|item| item.more.clear());
+        } else if !suits {
+            let is_short =
+                slide.items.len() <= 4 && slide.items.iter().all(|item| item.more.is_empty());
+            slide.layout =
+                if slide.columns.is_empty() && is_short { Layout::Points } else { Layout::Table };
         } else if slide.layout == Layout::Timeline
             && !slide.items.iter().all(|item| is_date(&item.head))
         {
             slide.items.iter_mut().for_each(|item| std::mem::swap(&mut item.label, &mut item.head));
         }
-        let name = |at: usize| {
-            Text::words(
-                header.get(at).filter(|_| at < 2 || header.len() == 3).map_or("", String::as_str),
-            )
-        };
-        match slide.layout {
-            Layout::Table if !header.is_empty() => {
-                let names =
-                    Item { label: name(0), head: name(1), detail: name(2), facts: Vec::new() };
-                slide.notes = said(&std::mem::replace(&mut slide.lead, names), slide.notes);
-            }
-            Layout::Table => slide.lead.label = Text::default(),
-            Layout::Chart if slide.lead.label.is_empty() => slide.lead.label = name(1),
-            _ => {}
+        // With no headings, a table's lead would be taken for them.
+        if slide.layout == Layout::Table && slide.columns.is_empty() {
+            slide.lead.label = Text::default();
         }
         let page = |(at, items): (usize, &[Item])| match at {
             0 => Slide { items: items.to_vec(), ..slide.clone() },
             _ => Slide {
                 id: format!("{}-{}", slide.id, at + 1),
                 items: items.to_vec(),
+                aside: Vec::new(),
                 notes: Text::default(),
                 ..slide.clone()
             },

@@ -47,8 +47,9 @@ pub fn read(text: &str) -> Option<Fact> {
     }
     // One step past the limit shows that the process is too long to draw.
     let steps = labels.iter().take(DIAGRAM_NODES + 1);
-    let steps: Vec<_> =
-        steps.map(|label| Step { label: capitalized(label), decision: false }).collect();
+    let steps: Vec<_> = steps
+        .map(|label| Step { label: capitalized(label), decision: false, lane: None })
+        .collect();
     let links = (1..steps.len()).map(|to| Link { from: to - 1, to, label: None }).collect();
     let value: String = told.chars().take(VALUE_CHARS).collect();
     let name = found.name("name").map(|name| text[name.range()].trim());

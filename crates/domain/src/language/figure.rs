@@ -23,7 +23,7 @@ patterns! { pattern:
     NAMES_THE_WEEK = "^[下上本这]|last|this";
     /// The 5 of 12月3-5日 and of Dec 3–5.
     LAST_DAY = r"(?:^|[^-0-9])[0-9]{1,2}(?:st|nd|rd|th)? ?[-~–到至]([0-9]{1,2})";
-    SCALE = r"(千万|百万|亿|万|千)|[0-9 ](k|w|m|mn|mil|million|bn|b|billion|thousand)(?-u:\b)";
+    SCALE = r"(千万|百万|亿|万|千)|[0-9 $€£¥](k|w|m|mn|mil|million|bn|b|billion|thousand)(?-u:\b)";
 }
 
 #[derive(Debug, Clone)]
@@ -104,7 +104,9 @@ pub(crate) fn said(text: &str, at: Option<DateTime>) -> Vec<Figure> {
 
 /// The figures of a writer's words, in which "Friday" names no one day.
 pub(crate) fn written(text: &str, at: Option<DateTime>) -> Vec<Figure> {
-    let mut figures = said(text, at);
+    // A writer's +55 is a rise, where a speaker's is more often a dialling code.
+    let unsigned = text.strip_prefix('+').map(|rest| format!(" {rest}"));
+    let mut figures = said(unsigned.as_deref().unwrap_or(text), at);
     for figure in &mut figures {
         if figure.value.form == Form::Relative {
             figure.meanings.retain(|meaning| !matches!(meaning, Meaning::Day(_)));

@@ -15,6 +15,8 @@ patterns! { caseless:
     CONDITION = r"^([^<>=!]+)(!=|<>|>=|<=|=|>|<)(.*)$";
 }
 
+const MOST_GROUPS: usize = 36;
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LongTable {
     pub(super) header: Vec<String>,
@@ -98,6 +100,31 @@ impl LongTable {
 
     pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
         self.rows.iter().map(move |row| row.get(column).map_or("", String::as_str))
+    }
+
+    pub(crate) fn heading(&self, name: &str) -> Option<&str> {
+        Some(&self.header[find_column(&self.header, name)?])
+    }
+
+    /// A column's distinct values in order of appearance, or its months in order if it has days.
+    /// `None` if they are too many to list.
+    pub(crate) fn groups(&self, name: &str) -> Option<Vec<String>> {
+        let (mut groups, mut has_days) = (Vec::<String>::new(), false);
+        for cell in self.cells(find_column(&self.header, name)?).filter(|cell| is_filled(cell)) {
+            let month = iso_day(cell).and_then(|day| Some(day.get(..7)?.to_owned()));
+            has_days |= month.is_some();
+            let group = month.unwrap_or_else(|| cell.to_owned());
+            if groups.iter().all(|known| match_key(known) != match_key(&group)) {
+                groups.push(group);
+            }
+            if groups.len() > MOST_GROUPS {
+                return None;
+            }
+        }
+        if has_days {
+            groups.sort();
+        }
+        Some(groups)
     }
 
     /// Words such as n/a are passed over, as a spreadsheet does. `None` if a total would mislead:

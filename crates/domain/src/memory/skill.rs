@@ -16,7 +16,6 @@ use crate::task::Task;
 const SIMILAR: f32 = 0.4;
 const LEARNED_FROM: usize = 3;
 const REQUEST_CHARS: usize = 200;
-const THEMES: [(Theme, &str); 2] = [(Theme::Dark, "dark"), (Theme::Forest, "forest")];
 
 /// What a skill can learn from one delivered task.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -77,7 +76,7 @@ impl Precedent {
         let is_general = |heading: &Heading| {
             heading.was.iter().chain([&heading.text]).all(|text| !states_a_fact(text, brief))
         };
-        let theme = THEMES.iter().find(|(theme, _)| *theme == task.request.theme);
+        let theme = task.request.theme.name().filter(|_| task.request.theme != Theme::default());
         Self {
             task: task.id.clone(),
             by: task.owner.clone(),
@@ -85,7 +84,7 @@ impl Precedent {
             deliverables: task.request.deliverables.clone(),
             headings: outline.map(heading).filter(is_general).collect(),
             pages: task.request.pages,
-            theme: theme.map(|(_, name)| (*name).to_owned()),
+            theme,
         }
     }
 
@@ -167,9 +166,9 @@ impl Skill {
         let request = &mut task.request;
         let has_deck = request.deliverables.contains(&Deliverable::Deck);
         request.pages = request.pages.or(self.pages.filter(|_| has_deck));
-        let theme = THEMES.iter().find(|(_, name)| self.theme.as_deref() == Some(name));
-        if let (Theme::Indigo, Some((theme, _))) = (request.theme, theme) {
-            request.theme = *theme;
+        let theme = self.theme.as_deref().and_then(Theme::named);
+        if let (Theme::Indigo, Some(theme)) = (request.theme, theme) {
+            request.theme = theme;
         }
         if !self.headings.is_empty() {
             let shown = self.headings.iter().filter_map(|heading| heading.was.clone()).collect();
@@ -201,7 +200,7 @@ impl Skill {
                 }
                 Some(found) if found.name("theme").is_some() => {
                     let theme = folded(&found["value"]);
-                    self.theme = THEMES.iter().any(|(_, name)| *name == theme).then_some(theme);
+                    self.theme = Theme::named(&theme).and_then(Theme::name);
                 }
                 None if NUMBERED.is_match(line) => outline.push(line),
                 None if !line.is_empty() && line != "---" && !line.starts_with('#') => {

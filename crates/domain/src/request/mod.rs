@@ -71,7 +71,7 @@ static SHAPES: LazyLock<[(Regex, Shape); 4]> = LazyLock::new(|| {
         (words("方案|计划|规划|筹备|plan|proposal"), Shape::Plan),
     ]
 });
-static THEMES: LazyLock<[(Regex, Theme); 2]> = LazyLock::new(|| {
+static THEMES: LazyLock<[(Regex, Theme); 5]> = LazyLock::new(|| {
     [
         (
             words(
@@ -80,8 +80,17 @@ static THEMES: LazyLock<[(Regex, Theme); 2]> = LazyLock::new(|| {
             Theme::Dark,
         ),
         (words("绿色(?:主题|风格|的|ppt)|(?:green|forest) (?:theme|deck|slide)"), Theme::Forest),
+        (words("(?:藏青|商务)(?:主题|风格?)|navy (?:theme|deck|slide)"), Theme::Navy),
+        (words("红色(?:主题|风格|的? ?ppt)|(?:red|crimson) theme"), Theme::Crimson),
+        (words("(?:米色|暖色)(?:主题|风格)|paper theme"), Theme::Paper),
     ]
 });
+
+fn brand_in(plain: &str) -> Option<Theme> {
+    static BRAND: LazyLock<Regex> =
+        LazyLock::new(|| words("(?:品牌色|主题色|主色|colou?r)[^#]{0,6}(?<colour>#[0-9a-f]{6})"));
+    Theme::named(&BRAND.captures(plain)?["colour"])
+}
 
 impl Request {
     pub fn parse(message: &str) -> Self {
@@ -108,7 +117,7 @@ impl Request {
             extensions: Vec::new(),
             into_folder: false,
             shape: first_match(&*SHAPES, &plain).unwrap_or(Shape::Report),
-            theme: first_match(&*THEMES, &plain).unwrap_or_default(),
+            theme: brand_in(&plain).or_else(|| first_match(&*THEMES, &plain)).unwrap_or_default(),
             window: Window::named_in(&plain),
             title: title::named_in(&without_links(text)),
             extras: Extras::named_in(&excerpt(ask, ASK_CHARS), material),

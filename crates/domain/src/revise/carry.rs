@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::content::{Content, Run, Show, Text};
+use crate::content::{Content, Run, Show, Slide, Text};
 use crate::facts::{Brief, Fact, FactId, Status};
 
 /// The fact that `to` read from the same words.
@@ -56,7 +56,7 @@ pub fn carry(content: &Content, from: &Brief, to: &Brief) -> Content {
         }
     }
     let slides = content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
-    let items = slides.flat_map(|slide| std::iter::once(&mut slide.lead).chain(&mut slide.items));
+    let items = slides.flat_map(Slide::parts_mut);
     let nodes = content.diagrams.iter_mut().flat_map(|diagram| &mut diagram.nodes);
     for facts in items.map(|item| &mut item.facts).chain(nodes.map(|node| &mut node.facts)) {
         *facts = facts.iter().filter_map(&mut new_id).collect();

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Body, Content, Item, Layout, Show, Text};
+use crate::content::{Block, Body, Content, Item, Layout, Show, Slide, Text};
 use crate::facts::{Brief, FactId};
 use crate::language::excerpt;
 use crate::language::patterns::{pattern, patterns};
@@ -73,8 +73,9 @@ pub(super) fn lines<'a>(brief: &Brief, content: &'a Content) -> Vec<ShownLine<'a
     let slides = content.deck.iter().flat_map(|deck| &deck.slides).zip(1..);
     for (slide, number) in slides.filter(|(slide, _)| slide.layout != Layout::Sources) {
         add(&Spot::Slide(number), &slide.id, vec![&slide.title], &[]);
+        add(&Spot::Slide(number), &slide.id, slide.columns.iter().collect(), &[]);
         for item @ Item { facts, .. } in slide.parts() {
-            add(&Spot::Slide(number), &slide.id, item.texts().to_vec(), facts);
+            add(&Spot::Slide(number), &slide.id, item.texts(), facts);
         }
         add(&Spot::Notes(number), &slide.id, vec![&slide.notes], &[]);
     }
@@ -144,8 +145,32 @@ fn frame(old: &Content, new: &Content, brief: &Brief) -> Vec<Difference> {
     spots.extend(sections.then_some(Spot::SectionOrder));
     for (slide, number) in new.deck.iter().flat_map(|deck| &deck.slides).zip(1..) {
         let mut earlier = old.deck.iter().flat_map(|deck| &deck.slides);
-        let relaid = earlier.any(|was| was.id == slide.id && was.layout != slide.layout);
+        let look = |slide: &Slide| {
+            let rows = slide.items.iter().map(Item::is_highlighted);
+            let marks = rows.chain(slide.columns.iter().map(Text::is_bold)).enumerate();
+            (slide.layout, marks.filter(|(_, is_marked)| *is_marked).collect::<Vec<_>>())
+        };
+        let relaid = earlier.any(|was| was.id == slide.id && look(was) != look(slide));
         spots.extend(relaid.then_some(Spot::Slide(number)));
+    }
+    let look = |body: &Body| match body {
+        Body::Table { rows, chart: Some(chart), .. } => {
+            Some((*chart, rows.iter().position(|row| row.first().is_some_and(Text::is_bold))))
+        }
+        _ => None,
+    };
+    for section in new.document.iter().flat_map(|document| &document.sections) {
+        let is_redrawn = |block: &Block| {
+            let mut earlier = old.document.iter().flat_map(|document| document.blocks());
+            earlier.any(|was| was.id == block.id && look(&was.body) != look(&block.body))
+        };
+        spots.extend(
+            section
+                .blocks
+                .iter()
+                .any(is_redrawn)
+                .then(|| Spot::Section(section.heading.plain(brief))),
+        );
     }
     for diagram in &new.diagrams {
         let redrawn = old

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::Reviser;
-use crate::compose::{Composer, Phrase};
+use super::{Reviser, exhibits};
+use crate::compose::{Phrase, Wording, as_table};
 use crate::content::{Block, Body, Layout, Run, Section, Show, Slide, Text, Theme};
 use crate::edit::{Edit, Op};
 use crate::facts::{Fact, Kind, Source, Status};
@@ -57,6 +57,8 @@ impl Reviser<'_> {
                 }),
             Op::Rename => self.rename(id, text),
             Op::Table => self.tabulate(id),
+            Op::Chart => exhibits::redraw(&mut self.content, &self.brief, id, Layout::named(text)?),
+            Op::Highlight => exhibits::highlight(&mut self.content, &self.brief, id, text),
             Op::Pages => {
                 let slides = self.slides()?.clone();
                 self.request.pages = Some(text.parse().ok().filter(|pages| *pages >= 2)?);
@@ -66,8 +68,7 @@ impl Reviser<'_> {
                 Some(())
             }
             Op::Theme => {
-                let named = |theme: &Theme| format!("{theme:?}").eq_ignore_ascii_case(text);
-                let theme = [Theme::Indigo, Theme::Forest, Theme::Dark].into_iter().find(named)?;
+                let theme = Theme::named(text)?;
                 (self.content.deck.as_mut()?.theme, self.request.theme) = (theme, theme);
                 Some(())
             }
@@ -128,7 +129,8 @@ impl Reviser<'_> {
             return Some(());
         }
         let alone = crate::facts::Brief::new(vec![new.clone()], Vec::new());
-        new.text = Composer::new(&alone, &self.request).label(&Phrase::Stated(&new));
+        new.text =
+            Wording { brief: &alone, language: self.request.language }.label(&Phrase::Stated(&new));
         self.change_facts(|brief| brief.replace(id, new));
         Some(())
     }
@@ -209,7 +211,7 @@ impl Reviser<'_> {
 
     pub(super) fn tabulate(&mut self, id: &str) -> Option<()> {
         let at = self.slides()?.iter().position(|slide| slide.id == id)?;
-        let table = self.composer().as_table(&self.content.deck.as_ref()?.slides[at])?;
+        let table = as_table(&self.brief, &self.content.deck.as_ref()?.slides[at])?;
         self.slides()?[at] = table;
         Some(())
     }

@@ -197,6 +197,7 @@ impl Erasure {
         }
         if let Some(flow) = &mut fact.flow {
             flow.steps.iter_mut().for_each(|step| self.omit(&mut step.label));
+            flow.steps.iter_mut().flat_map(|step| &mut step.lane).for_each(|lane| self.omit(lane));
             flow.links
                 .iter_mut()
                 .flat_map(|link| &mut link.label)
@@ -227,6 +228,8 @@ impl Erasure {
                 slide.section.clear();
             }
         }
+        let nodes = content.diagrams.iter_mut().flat_map(|diagram| &mut diagram.nodes);
+        nodes.flat_map(|node| &mut node.lane).for_each(|lane| self.omit(lane));
         for edge in content.diagrams.iter_mut().flat_map(|diagram| &mut diagram.edges) {
             edge.label.take_if(|label| self.is_echoed_in(label));
         }

@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::Reviser;
 use super::clauses::{
     NAMES_A_PART, clauses, holds_back, is_conditional, part, pattern, quotes_text,
 };
 use super::fact_rules::{assign, settle, step, value};
-use crate::content::{Layout, Section, Slide};
+use super::{Reviser, exhibits};
+use crate::content::{Layout, Section, Slide, Theme};
 use crate::edit::{Edit, Op};
 use crate::language::naming::{best, likeness};
 use crate::language::patterns::patterns;
@@ -32,7 +32,7 @@ type Rule = fn(&Reviser, &Captures) -> Option<Vec<Edit>>;
 /// The first rule that matches a clause and finds what it names is the one.
 #[rustfmt::skip]
 static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
-    let rules: [(&str, Rule); 36] = [
+    let rules: [(&str, Rule); 41] = [
         ("^<delete>(?<a>.+)$", delete),
         ("^(?<a>.+?)<delete>$", delete),
         ("^(?:delete|remove|drop|cut) (?<a>.+)$", delete),
@@ -42,12 +42,17 @@ static RULES: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
         ("^(?:交换|对调|swap )?(?<a>第 ?(?:<n>) ?页|slide [0-9]+)(?:[和与跟]| and | with )(?<b>第 ?(?:<n>) ?页|slide [0-9]+)(?:对调|互换|交换|换一?下)?(?:位置|顺序)?$", swap),
         ("^(?<a><slide>)(?:<becomes>|做成|用)一?[个张]?表格$", table),
         ("^(?:make|turn|change|convert|show) (?<a><slide>) (?:into |to |as )?a table$", table),
+        ("^(?<a><slide>)?的?(?:图表?)?(?:<becomes>|做成|画成|用)一?[个张]?(?<b>(?:折线|趋势|曲线|柱状|柱形|条形|子弹|环形|饼|瀑布|漏斗|甘特)图)$", chart),
+        ("^(?:make|turn|change|convert|show) (?:(?<a><slide>)|it|the chart) (?:into |to |as )?an? (?<b>line|column|bar|bullet|donut|doughnut|pie|waterfall|funnel|gantt)(?: chart| graph)?$", chart),
+        ("^在?(?<a><slide>)?[里上中]?(?:突出|高亮|强调)(?:显示|一下)?(?<b>.+)$", highlight),
+        ("^highlight (?<b>.+?)(?: (?:on|in) (?<a><slide>))?$", highlight),
+        ("^(?:(?:品牌色|主题色|主色)(?:<becomes>|用|是)?|(?:use|set) (?:the |our )?brand colou?r (?:to )?) ?(?<a>#[0-9a-f]{6})$", theme),
         ("^(?<a><slide>)?的?(?:标题|题目|名字)<becomes>[:：]?(?<b>.+)$", rename),
         ("^(?:(?:change|set) the title(?: of (?<a><slide>))?|rename it|retitle it) to (?<b>.+)$", rename),
         ("^(?:(?:再|增|添|新|补)?[加增补]上?一?个?(?:小?节|章节?|部分|段))[:：]?(?<b>.+)$", section),
         ("^add a (?:new )?section(?: on| about| called| for|:)? (?<b>.+)$", section),
         ("^add an? (?<b>[a-z ]+) section$", section),
-        (r"^(?:主题|配色|风格|背景)?(?:<becomes>|用|(?:use|switch to|change to|make it|(?:change|set) the theme to) )?(?:the |a )?(?<a>深色|暗色|黑色|绿色|蓝色|浅色|默认|dark|green|forest|blue|indigo|light|default)的? ?(?:主题|配色|风格|背景|theme|mode)?$", theme),
+        (r"^(?:主题|配色|风格|背景)?(?:<becomes>|用|(?:use|switch to|change to|make it|(?:change|set) the theme to) )?(?:the |a )?(?<a>深色|暗色|黑色|绿色|蓝色|浅色|默认|藏青|商务|红色|米色|暖色|navy|crimson|red|paper|dark|green|forest|blue|indigo|light|default)的? ?(?:主题|配色|风格|背景|theme|mode)?$", theme),
         (r"^(?:页数)?(?:[压缩减砍删扩加增精简充展控制改调]+[到成为在至]|只要|不超过|(?:cut|trim|shorten|reduce|expand|extend|make|keep)(?: it| this| the deck)?(?: down)?(?: to)? )?(?<a>(?:<n>|[a-z-]+) ?(?:页|张|slides|pages))(?:以内|之内|左右)?$", length),
         ("^(?<a>.+?)(?:(?:改|换)?由|交给|转给|改让|改成|换成|改为)(?<b>.+?)来?负责$", assign),
         ("^(?<a>.+?)的?负责人<becomes>(?<b>.+)$", assign),
@@ -309,12 +314,48 @@ fn section(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
 }
 
 fn theme(_: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
-    let theme = match folded(part(found, "a")).as_str() {
-        "深色" | "暗色" | "黑色" | "dark" => "dark",
-        "绿色" | "green" | "forest" => "forest",
-        _ => "indigo",
+    Some(vec![Edit::new(Op::Theme, "", &Theme::named(&folded(part(found, "a")))?.name()?)])
+}
+
+/// The slides that are named. With none named, the deck's one exhibit that `is_meant`, and the document's.
+fn exhibits_meant(
+    work: &Reviser,
+    found: &Captures,
+    is_meant: impl Fn(&Slide) -> bool,
+) -> Option<Vec<String>> {
+    let ids: Vec<String> = match part(found, "a") {
+        "" => {
+            let tables = exhibits::in_document(&work.content);
+            let meant = [work.deck(), &tables]
+                .map(|all| all.iter().filter(|own| is_meant(own)).collect::<Vec<_>>());
+            let is_clear = meant.iter().all(|own| own.len() <= 1);
+            meant.iter().flatten().filter(|_| is_clear).map(|own| own.id.clone()).collect()
+        }
+        slides => {
+            work.slides_named(slides)?.into_iter().map(|at| work.deck()[at].id.clone()).collect()
+        }
     };
-    Some(vec![Edit::new(Op::Theme, "", theme)])
+    (!ids.is_empty()).then_some(ids)
+}
+
+fn chart(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    let (name, brief) = (part(found, "b"), &work.brief);
+    let layout = Layout::named(name)?;
+    let suits = |slide: &Slide| exhibits::redrawn(slide, brief, layout).is_some();
+    let ids = exhibits_meant(work, found, |slide| {
+        slide.layout.is_chart() && slide.layout != layout && suits(slide)
+    })?;
+    // What does not suit as it stands is for an editor to rework.
+    let all_suit = work.deck().iter().filter(|slide| ids.contains(&slide.id)).all(suits);
+    all_suit.then(|| ids.iter().map(|id| Edit::new(Op::Chart, id, name)).collect())
+}
+
+fn highlight(work: &Reviser, found: &Captures) -> Option<Vec<Edit>> {
+    let name = part(found, "b");
+    let has = |slide: &Slide| exhibits::highlighted(slide, &work.brief, name).is_some();
+    let ids = exhibits_meant(work, found, |slide| slide.layout.is_chart() && has(slide))?;
+    let all_have = work.deck().iter().filter(|slide| ids.contains(&slide.id)).all(has);
+    all_have.then(|| ids.iter().map(|id| Edit::new(Op::Highlight, id, name)).collect())
 }
 
 fn length(_: &Reviser, found: &Captures) -> Option<Vec<Edit>> {

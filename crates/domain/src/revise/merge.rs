@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use crate::content::{Block, Body, Content, Deck, Diagram, Document, Item, Section, Slide, Text};
+use crate::content::{
+    Block, Body, Content, Deck, Diagram, Document, Item, Layout, Section, Slide, Text,
+};
 
 /// Applies our changes to `base` and their changes to it together.
 pub fn merge(base: &Content, ours: &Content, theirs: &Content) -> Content {
@@ -99,28 +101,29 @@ fn block(all: [&Block; 3]) -> Block {
         [Body::Bullets(b), Body::Bullets(o), Body::Bullets(t)] => Body::Bullets(lines([b, o, t])),
         [Body::Steps(b), Body::Steps(o), Body::Steps(t)] => Body::Steps(lines([b, o, t])),
         [
-            Body::Table { header: bh, rows: b },
-            Body::Table { header: oh, rows: o },
-            Body::Table { header: th, rows: t },
-        ] => table([bh, oh, th], [b, o, t]),
+            Body::Table { header: bh, rows: b, chart: bc },
+            Body::Table { header: oh, rows: o, chart: oc },
+            Body::Table { header: th, rows: t, chart: tc },
+        ] => table([bh, oh, th], [b, o, t], pick([bc, oc, tc])),
         [.., theirs] => theirs.clone(),
     };
     Block { id: all[2].id.clone(), body }
 }
 
-fn table(headers: [&Vec<String>; 3], rows: [&[Vec<Text>]; 3]) -> Body {
-    fn cells<T: Clone + Default + PartialEq>(all: [&Vec<T>; 3]) -> Vec<T> {
-        let blank = T::default();
-        let width = all[1].len().max(all[2].len());
-        (0..width).map(|at| pick(all.map(|row| row.get(at).unwrap_or(&blank)))).collect()
-    }
+fn cells<T: Clone + Default + PartialEq>(all: [&Vec<T>; 3]) -> Vec<T> {
+    let blank = T::default();
+    let width = all[1].len().max(all[2].len());
+    (0..width).map(|at| pick(all.map(|row| row.get(at).unwrap_or(&blank)))).collect()
+}
+
+fn table(headers: [&Vec<String>; 3], rows: [&[Vec<Text>]; 3], chart: Option<Layout>) -> Body {
     let (mut header, mut rows) = (cells(headers), keyed(rows, |row| about(row), cells));
     let filled = |row: &Vec<Text>| row.iter().rposition(|cell| !cell.is_empty());
     let named = header.iter().rposition(|name| !name.is_empty());
     let width = rows.iter().filter_map(filled).chain(named).max().unwrap_or(0) + 1;
     header.resize(width, String::new());
     rows.iter_mut().for_each(|row| row.resize(width, Text::default()));
-    Body::Table { header, rows }
+    Body::Table { header, rows, chart }
 }
 
 fn deck([base, ours, theirs]: [&Deck; 3]) -> Deck {
@@ -135,11 +138,24 @@ fn slide(all @ [base, ours, theirs]: [&Slide; 3]) -> Slide {
     let key = |item: &Item| item.all_facts().next().cloned().unwrap_or(item.label.markup());
     let items = keyed(all.map(|each| &each.items[..]), key, item);
     let one_layout = base.layout == ours.layout && base.layout == theirs.layout;
-    let body = match one_layout && theirs.layout.capacity().contains(&items.len()) {
-        true => Slide { lead: item(all.map(|each| &each.lead)), items, ..theirs.clone() },
+    // Under the same headings the cells mean the same, whichever layout draws them.
+    let one_table =
+        !base.columns.is_empty() && all.iter().all(|each| each.columns.len() == base.columns.len());
+    let layout = pick(all.map(|each| &each.layout));
+    let is_alike = one_table || one_layout && all.iter().all(|each| each.columns.is_empty());
+    let body = match is_alike && layout.capacity().contains(&items.len()) {
+        true => Slide {
+            layout,
+            lead: item(all.map(|each| &each.lead)),
+            columns: cells(all.map(|each| &each.columns)),
+            items,
+            aside: keyed(all.map(|each| &each.aside[..]), key, item),
+            ..theirs.clone()
+        },
         false
-            if (theirs.layout, &theirs.lead, &theirs.items)
-                == (base.layout, &base.lead, &base.items) =>
+            if theirs.layout == base.layout
+                && theirs.columns == base.columns
+                && theirs.parts().eq(base.parts()) =>
         {
             ours.clone()
         }
@@ -158,6 +174,7 @@ fn item(all: [&Item; 3]) -> Item {
         label: pick(all.map(|each| &each.label)),
         head: pick(all.map(|each| &each.head)),
         detail: pick(all.map(|each| &each.detail)),
+        more: cells(all.map(|each| &each.more)),
         facts: pick(all.map(|each| &each.facts)),
     }
 }

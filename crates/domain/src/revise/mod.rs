@@ -13,6 +13,7 @@ mod derived;
 mod diff;
 mod edit;
 mod erasure;
+mod exhibits;
 mod fact_rules;
 mod facts;
 mod fingerprint;

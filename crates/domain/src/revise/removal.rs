@@ -68,6 +68,7 @@ impl Reviser<'_> {
                 let count = slide.items.len();
                 let stands = |item: &Item| !item.facts.iter().any(lost) && survives(&item.texts());
                 slide.items.retain(stands);
+                slide.aside.retain(stands);
                 let lead_lost = !stands(&slide.lead);
                 if lead_lost {
                     slide.lead = Item::default();
@@ -171,6 +172,7 @@ impl Reviser<'_> {
                     shape: NodeShape::Step,
                     label: Text::words(OMITTED),
                     detail: Text::default(),
+                    lane: None,
                     facts: Vec::new(),
                 });
             }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::diff::{ShownLine, lines};
 use super::{Reviser, merge};
-use crate::compose::{Composer, formalize};
+use crate::compose::{Composer, Wording, as_table, formalize, made, supplement_deck};
 use crate::content::{Content, Item, Layout, Run, Show, Slide, Text};
 use crate::facts::{Brief, Fact, Kind, Status};
 use crate::language::patterns::{pattern, patterns};
@@ -42,7 +42,7 @@ impl Reviser<'_> {
             .filter(|was| self.brief.fact(&was.id).is_some_and(|is| is.value != was.value))
             .collect();
         // An older version of the rules worded disputes in lines that the merge cannot match.
-        let is_older = self.by_rules.is_some() && !self.composer().made(&self.content);
+        let is_older = self.by_rules.is_some() && !self.is_digest();
         let was_disputed =
             |fact: &&Fact| old.fact(&fact.id).is_some_and(|was| was.status == Status::Disputed);
         let settled = self.brief.current().filter(|_| is_older).filter(was_disputed);
@@ -53,11 +53,19 @@ impl Reviser<'_> {
         let added = self.brief.current().filter(|fact| old.fact(&fact.id).is_none());
         let added: Vec<_> = added.map(|fact| &fact.id).chain(&settled).collect();
         if let Some(document) = self.content.document.as_mut().filter(|_| self.by_rules.is_some()) {
-            Composer::new(&self.brief, &self.request).supplement_with(document, added);
+            Composer::new(&self.brief, &self.request).supplement(document, added);
         }
         if let Some(deck) = &mut self.content.deck {
-            Composer::new(&self.brief, &self.request).supplement_deck(deck, &settled);
+            supplement_deck(
+                Wording { brief: &self.brief, language: self.request.language },
+                deck,
+                &settled,
+            );
         }
+    }
+
+    fn is_digest(&self) -> bool {
+        made(Wording { brief: &self.brief, language: self.request.language }, &self.content)
     }
 
     /// Composes from the old and the new brief, and merges in the difference. Returns the new
@@ -68,7 +76,7 @@ impl Reviser<'_> {
         let tables = self.untabulate(old, &base);
         self.content = merge(&base, &composed, &self.content);
         // Beside an older version's wording, a remark cannot be told from the line itself.
-        if self.composer().made(&self.content) {
+        if self.is_digest() {
             self.keep_remarks(old, &base);
         }
         for id in tables {
@@ -107,12 +115,14 @@ impl Reviser<'_> {
     /// Restores the layout of slides that were only turned into tables, so that they merge. Returns
     /// their ids.
     fn untabulate(&mut self, brief: &Brief, base: &Content) -> Vec<String> {
-        let (composer, mut ids) = (Composer::new(brief, &self.request), Vec::new());
+        let mut ids = Vec::new();
         let slides = self.content.deck.iter_mut().flat_map(|deck| &mut deck.slides);
-        for slide in slides.filter(|slide| slide.layout == Layout::Table) {
+        for slide in
+            slides.filter(|slide| slide.layout == Layout::Table && slide.columns.is_empty())
+        {
             let mut own =
                 base.deck.iter().flat_map(|deck| &deck.slides).filter(|own| own.id == slide.id);
-            let rows = |own: &Slide| Some(composer.as_table(own)?.items);
+            let rows = |own: &Slide| Some(as_table(brief, own)?.items);
             if let Some(own) = own.find(|own| rows(own).is_some_and(|rows| rows == slide.items)) {
                 (slide.layout, slide.lead, slide.items) =
                     (own.layout, own.lead.clone(), own.items.clone());

@@ -1,5 +1,6 @@
-use larkpilot_domain::content::{Body, Deliverable, Layout, NodeShape};
+use larkpilot_domain::content::{Body, Deliverable, Item, Layout, NodeShape};
 use larkpilot_domain::draft::{Checked, Draft, Manuscript};
+use larkpilot_domain::review::Fault;
 
 use crate::{brief, check, corpus, frame, read};
 
@@ -126,7 +127,9 @@ fn a_deck_has_the_slides_that_were_written_and_no_more() {
     let Checked { brief, content, problems, .. } = check(DECK);
     let slides = content.deck.unwrap().slides;
     let layouts: Vec<_> = slides.iter().map(|slide| slide.layout).collect();
-    assert_eq!(problems, []);
+    let cells =
+        |item: &Item| Vec::from_iter(item.texts().into_iter().map(|text| text.plain(&brief)));
+    assert_eq!(Vec::from_iter(problems.iter().map(|problem| problem.fault)), [Fault::Unsuited]);
     assert_eq!(
         layouts,
         [
@@ -139,11 +142,8 @@ fn a_deck_has_the_slides_that_were_written_and_no_more() {
         ]
     );
     assert_eq!((&*slides[1].section, &*slides[1].notes.plain(&brief)), ("销售", "讲增长。"));
-    assert_eq!(
-        slides[2].items[1].texts().map(|text| text.plain(&brief)),
-        ["上线", "11月22日", "支付延期"]
-    );
-    assert_eq!(slides[4].items[0].detail.plain(&brief), "截止: 10月21日 · 状态: 进行中");
+    assert_eq!(cells(&slides[2].items[1]), ["上线", "11月22日", "支付延期"]);
+    assert_eq!(cells(&slides[4].items[0]), ["埋点", "陈晨", "10月21日", "进行中"]);
 }
 
 #[test]

@@ -202,6 +202,7 @@ impl Drawing {
             shape: shape.shape().unwrap_or(NodeShape::Step),
             label,
             detail,
+            lane: was.and_then(|was| was.lane.clone()),
             facts: was.map(|was| was.facts.clone()).unwrap_or_default(),
         }
     }

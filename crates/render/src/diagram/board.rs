@@ -7,17 +7,19 @@ use super::{graph, sketch};
 use crate::document::line;
 use crate::palette::Color;
 use crate::scene::{self, Form, Panel, Point};
-use crate::text::{Rich, clean};
+use crate::text::{Piece, Rich, clean};
 use crate::view::View;
 
 pub fn board(view: &View, diagram: &Diagram) -> Board {
     if !diagram.figures().is_empty() {
         return sketch::board(view, diagram);
     }
-    let scene = graph::scene(view, diagram);
+    let (scene, boxes) =
+        graph::in_lanes(view, diagram).unwrap_or_else(|| (graph::scene(view, diagram), Vec::new()));
+    let (lanes, rest) = scene.shapes.split_at(boxes.first().copied().unwrap_or(0));
     let (mut panels, mut paths) = (Vec::new(), Vec::new());
     // A scene keeps the order of the nodes and of the links. Its labels come last.
-    for shape in &scene.shapes {
+    for shape in rest {
         match shape {
             scene::Shape::Panel(panel) => panels.push(panel),
             scene::Shape::Connector(path) => paths.push(path),
@@ -42,7 +44,14 @@ pub fn board(view: &View, diagram: &Diagram) -> Board {
         }
     });
     let shapes = diagram.nodes.iter().zip(&panels).map(|(node, panel)| shape(view, node, panel));
-    Board { shapes: shapes.collect(), connectors: connectors.collect() }
+    // A band would cover the steps if it were redrawn, so a lane is only its name.
+    let names = lanes.iter().filter_map(|shape| match shape {
+        scene::Shape::Panel(panel) if !panel.text.is_empty() => {
+            Some(boxed(view, panel, vec![line(&Piece::new(&panel.text.plain()).bold(true).into())]))
+        }
+        _ => None,
+    });
+    Board { shapes: shapes.chain(names).collect(), connectors: connectors.collect() }
 }
 
 /// Whether the middle one of three points is off the line between the others.
@@ -56,23 +65,27 @@ pub(super) fn outline(form: Form) -> Outline {
     match form {
         Form::Rectangle => Outline::Rectangle,
         Form::Ellipse | Form::Pill => Outline::Pill,
-        Form::Decision => Outline::Decision,
+        Form::Decision | Form::Diamond => Outline::Decision,
     }
 }
 
 pub(super) fn shape(view: &View, node: &Node, panel: &Panel) -> Shape {
-    let rgb = |color: Option<Color>| color.unwrap_or(Color::Ink).rgb(view.paper_theme());
     let label = view.rich(&node.label).0.into_iter().map(|piece| piece.bold(true)).collect();
     let word = graph::caveat(view, node).map(Rich::from).unwrap_or_default();
     let texts = [label, view.rich(&node.detail), word];
     let lines: Vec<Line> = texts.iter().filter(|text| !text.is_blank()).map(line).collect();
+    boxed(view, panel, lines)
+}
+
+fn boxed(view: &View, panel: &Panel, lines: Vec<Line>) -> Shape {
+    let rgb = |color: Option<Color>| color.unwrap_or(Color::Ink).rgb(view.paper_theme());
     Shape {
         outline: outline(panel.form),
         origin: (panel.rect.x, panel.rect.y),
         size: (panel.rect.w, panel.rect.h),
         lines,
         fill: rgb(panel.fill),
-        border: rgb(panel.stroke.map(|stroke| stroke.color)),
+        border: rgb(panel.stroke.map(|stroke| stroke.color).or(panel.fill)),
         ink: rgb(panel.text.lines().flat_map(|line| &line.0).next().map(|run| run.color)),
     }
 }

@@ -9,6 +9,8 @@ use domain::content::{Diagram, DiagramKind, Node, NodeShape};
 use super::placement::Placement;
 use crate::palette::Color;
 use crate::scene::{Anchor, Connector, Form, Panel, Point, Rect, Scene, Side, Stroke};
+use crate::slides::process;
+use crate::slides::process::lanes::{Lanes, NAME_WIDTH};
 use crate::text::{Align, Para, fit};
 use crate::view::View;
 use crate::wording::Label;
@@ -43,9 +45,28 @@ struct Arrangement {
     direction: RankDir,
 }
 
+/// A diagram with lanes, drawn as its slide is, and the position in that scene of each node's box.
+pub fn in_lanes(view: &View, diagram: &Diagram) -> Option<(Scene, Vec<usize>)> {
+    let flow = Some(diagram.flow(view.brief))
+        .filter(|flow| flow.steps.len() <= SMALL && flow.links.len() <= 2 * SMALL)?;
+    let lanes = Lanes::of(&flow)?;
+    let area = Rect::new(
+        0.0,
+        0.0,
+        NAME_WIDTH + 156.0 * lanes.columns() as f32,
+        104.0 * lanes.names.len() as f32,
+    );
+    let mut scene = Scene::new(area.w, area.h, Color::Surface);
+    let boxes = process::lay_out(&mut scene, &flow, area);
+    scene.cut.is_empty().then_some((scene, boxes))
+}
+
 pub fn scene(view: &View, diagram: &Diagram) -> Scene {
+    if let Some((scene, _)) = in_lanes(view, diagram) {
+        return scene;
+    }
     let links = links(diagram);
-    let is_owned = diagram.kind == DiagramKind::Ownership;
+    let is_owned = diagram.kind.is_tree();
     let Arrangement { boxes, labels, mut placement, direction } =
         arrangement(view, diagram, &links);
     if !is_owned {
@@ -64,7 +85,7 @@ pub fn scene(view: &View, diagram: &Diagram) -> Scene {
         }
         let stroke = match diagram.kind {
             DiagramKind::Flow if link.to <= link.from => Stroke::dashed(Color::Accent, 1.5),
-            DiagramKind::Ownership => Stroke::solid(Color::Control, 1.5),
+            DiagramKind::Ownership | DiagramKind::MindMap => Stroke::solid(Color::Control, 1.5),
             _ => Stroke::solid(Color::Ink, 1.5),
         };
         scene.connect(Connector { arrow: !is_owned, ..Connector::line(points, stroke) });
@@ -81,7 +102,7 @@ fn arrangement(view: &View, diagram: &Diagram, links: &[Link]) -> Arrangement {
     let arrange = |direction, widest_text| {
         let mut boxes: Vec<Panel> =
             diagram.nodes.iter().map(|node| node_box(view, node, widest_text)).collect();
-        even_out(&mut boxes, direction == RankDir::LR && diagram.kind != DiagramKind::Ownership);
+        even_out(&mut boxes, direction == RankDir::LR && !diagram.kind.is_tree());
         let labels: Vec<Panel> = links.iter().map(label_box).collect();
         let sizes = |panels: &[Panel]| panels.iter().map(|panel| panel.rect).collect();
         let unplaced =
@@ -96,6 +117,7 @@ fn arrangement(view: &View, diagram: &Diagram, links: &[Link]) -> Arrangement {
     let is_small = diagram.nodes.len() <= SMALL;
     let mut chosen = match diagram.kind {
         DiagramKind::Ownership => arrange(RankDir::LR, 320.0),
+        DiagramKind::MindMap => arrange(RankDir::LR, 200.0),
         kind => is_small
             .then(|| arrange(RankDir::LR, 128.0))
             .filter(|row| row.placement.size().0 <= WIDEST_ROW)

@@ -1,7 +1,7 @@
 //! Diagrams as one Mermaid flowchart. Several become its subgraphs.
 
 use askama::Template;
-use domain::content::{Diagram, DiagramKind, Node, NodeShape};
+use domain::content::{Diagram, Node, NodeShape};
 
 use super::graph::{Link, caveat, links};
 use crate::RenderError;
@@ -21,11 +21,25 @@ pub fn mermaid(view: &View, diagrams: &[Diagram]) -> Result<String, RenderError>
 
 impl Mermaid<'_> {
     fn direction(&self, diagram: &Diagram) -> &'static str {
-        if diagram.kind == DiagramKind::Ownership || diagram.nodes.len() <= 5 { "LR" } else { "TB" }
+        if diagram.kind.is_tree() || diagram.nodes.len() <= 5 { "LR" } else { "TB" }
     }
 
     fn links<'d>(&self, diagram: &'d Diagram) -> Vec<Link<'d>> {
         links(diagram)
+    }
+
+    /// Each with the positions of its nodes.
+    fn lanes<'d>(&self, diagram: &'d Diagram) -> Vec<(&'d str, Vec<usize>)> {
+        let mut lanes: Vec<(&str, Vec<usize>)> = Vec::new();
+        for (name, at) in
+            diagram.nodes.iter().zip(0..).filter_map(|(node, at)| Some((node.lane.as_deref()?, at)))
+        {
+            match lanes.iter_mut().find(|(own, _)| *own == name) {
+                Some((_, nodes)) => nodes.push(at),
+                None => lanes.push((name, vec![at])),
+            }
+        }
+        lanes
     }
 
     fn remarks(&self, diagram: &Diagram) -> Vec<String> {

@@ -6,13 +6,13 @@ use askama::Template;
 use domain::content::Theme;
 
 use super::{MARGIN, PAGE, Part, Report, origins, picture_scale};
+use crate::RenderError;
 use crate::draw::png;
 use crate::office::{CHINESE_FONT, Package, Points, ThemePart};
 use crate::origins::Origin;
 use crate::palette::Color;
 use crate::view::View;
 use crate::wording::Label;
-use crate::{RenderError, diagram};
 
 const MAIN: &str = "/word/document.xml";
 
@@ -75,12 +75,12 @@ pub fn docx(report: &Report) -> Result<Vec<u8>, RenderError> {
 
     let mut pictures = HashMap::new();
     for (at, part) in parts.iter().enumerate() {
-        let Part::Figure { diagram, .. } = part else { continue };
-        let (drawing, file) = (diagram::drawing(view, diagram), format!("media/diagram{at}.png"));
+        let Some((drawing, alt)) = part.picture(view) else { continue };
+        let file = format!("media/picture{at}.png");
         package.binary(&format!("/word/{file}"), "image/png", png::write(&drawing, theme)?);
         let scale = picture_scale(drawing.width, drawing.height);
         let (width, height) = (drawing.width * scale, drawing.height * scale);
-        let (link, alt) = (package.link(MAIN, "image", &file), diagram::description(view, diagram));
+        let link = package.link(MAIN, "image", &file);
         pictures.insert(at, Picture { link, width, height, alt });
     }
     package.xml(

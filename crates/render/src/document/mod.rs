@@ -1,5 +1,6 @@
 //! The document with its references resolved, which Markdown, Word, PDF and HTML each print.
 
+mod board;
 mod docx;
 mod page;
 mod pages;
@@ -9,19 +10,20 @@ mod pdf;
 use std::collections::HashSet;
 
 use askama::Template;
-use domain::content::{Body, Diagram, Text};
+use domain::content::{Body, Diagram, Exhibit, Item, Layout, Slide, Text};
 
 pub use self::docx::docx;
 pub use self::page::{line, page};
 pub use self::passage::Purpose;
 pub use self::pdf::pdf;
 use crate::columns::{self, Column};
+use crate::draw::Drawing;
 use crate::origins::Origin;
 use crate::palette::Color;
 use crate::text::{Piece, Rich, clean, font};
 use crate::view::View;
 use crate::wording::Label;
-use crate::{RenderError, diagram, markdown};
+use crate::{RenderError, diagram, markdown, slides};
 
 /// A4, in points.
 const PAGE: (f32, f32) = (595.3, 841.9);
@@ -56,6 +58,17 @@ pub enum Part<'a> {
 pub struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Vec<Rich>>,
+    pub chart: Option<Box<Chart>>,
+}
+
+/// A table as a picture.
+pub struct Chart {
+    pub slide: Slide,
+    /// What it shows, with the citations of all its cells.
+    pub caption: Rich,
+    pub alt: String,
+    /// It shows all that the table does, which a forwarded file then leaves out.
+    pub replaces_table: bool,
 }
 
 #[derive(Template)]
@@ -90,6 +103,19 @@ impl<'a> Report<'a> {
 }
 
 impl Part<'_> {
+    /// Its diagram or chart, and what stands in for that where it cannot be seen.
+    fn picture(&self, view: &View) -> Option<(Drawing, String)> {
+        match self {
+            Self::Figure { diagram, .. } => {
+                Some((diagram::drawing(view, diagram), diagram::description(view, diagram)))
+            }
+            Self::Table(Table { chart: Some(chart), .. }) => {
+                Some((chart.drawing(view), chart.alt.clone()))
+            }
+            _ => None,
+        }
+    }
+
     fn texts(&self) -> Vec<&Rich> {
         match self {
             Self::Heading(text)
@@ -99,7 +125,12 @@ impl Part<'_> {
             | Self::Suggestion(text)
             | Self::Figure { caption: text, .. } => vec![text],
             Self::List { items, .. } => items.iter().collect(),
-            Self::Table(table) => table.rows.iter().flatten().collect(),
+            Self::Table(table) => table
+                .rows
+                .iter()
+                .flatten()
+                .chain(table.chart.iter().map(|chart| &chart.caption))
+                .collect(),
         }
     }
 }
@@ -128,7 +159,10 @@ fn part<'a>(view: &View<'a>, purpose: Purpose, body: &Body) -> Option<Part<'a>> 
         Body::Bullets(items) => list(false, items),
         Body::Steps(items) => list(true, items),
         Body::Table { rows, .. } if rows.iter().all(Vec::is_empty) => return None,
-        Body::Table { header, rows } => Part::Table(Table::new(view, purpose, header, rows)),
+        Body::Table { header, rows, .. } => {
+            let chart = Chart::new(view, purpose, body).map(Box::new);
+            Part::Table(Table { chart, ..Table::new(view, purpose, header, rows) })
+        }
         Body::Diagram(id) => {
             let diagram = view.content.diagrams.iter().find(|diagram| diagram.id == *id)?;
             let marks = purpose.marks(view.numbers(diagram.facts()));
@@ -143,7 +177,48 @@ fn part<'a>(view: &View<'a>, purpose: Purpose, body: &Body) -> Option<Part<'a>> 
     })
 }
 
+impl Chart {
+    pub fn new(view: &View, purpose: Purpose, body: &Body) -> Option<Self> {
+        let slide = body.charted(view.brief)?;
+        let is_whole =
+            matches!(body, Body::Table { header, .. } if header.len() == slide.columns.len());
+        let exhibit = Exhibit::of(&slide, view.brief);
+        let series = exhibit.series().into_iter().map(|series| series.name);
+        let name = clean(
+            &series
+                .reduce(|all, next| all + &view.say(Label::Comma) + &next)
+                .unwrap_or_else(|| exhibit.columns[0].clone()),
+        );
+        let row = |item: &Item| {
+            item.texts().into_iter().map(|cell| view.plain(cell)).collect::<Vec<_>>().join(" ")
+        };
+        let readings =
+            slide.items.iter().map(|item| row(item).trim().to_owned()).collect::<Vec<_>>();
+        Some(Self {
+            alt: format!(
+                "{name}{}{}",
+                view.say(Label::Colon),
+                readings.join(&view.say(Label::Semicolon))
+            ),
+            caption: Rich::from(name).then(purpose.marks(view.numbers(slide.facts()))),
+            replaces_table: is_whole
+                && slide.layout != Layout::Trends
+                && purpose == Purpose::Forwarding,
+            slide,
+        })
+    }
+
+    pub fn drawing(&self, view: &View) -> Drawing {
+        Drawing::of(&slides::exhibit(view, &self.slide))
+    }
+}
+
 impl Table {
+    /// Where a chart can be drawn.
+    pub fn is_shown(&self) -> bool {
+        self.chart.as_ref().is_none_or(|chart| !chart.replaces_table)
+    }
+
     fn new(view: &View, purpose: Purpose, header: &[String], rows: &[Vec<Text>]) -> Self {
         let count = rows.iter().map(Vec::len).fold(header.len(), usize::max);
         let rows: Vec<_> = rows.iter().map(|row| purpose.row(view, row)).collect();
@@ -158,6 +233,7 @@ impl Table {
         let row = |at: usize| columns.iter().map(|column| column.cells[at].clone()).collect();
         Self {
             rows: (0..rows.len()).map(row).collect(),
+            chart: None,
             header: columns.into_iter().map(|column| column.heading).collect(),
         }
     }

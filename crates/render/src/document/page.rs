@@ -71,7 +71,12 @@ fn shown(view: &View, id: &str, part: &Part) -> Vec<Entry> {
             let item = if *ordered { Element::Step } else { Element::Bullet };
             numbered(id, items.iter().map(line).map(item))
         }
-        Part::Table(rows) => vec![entry(id, Element::Table(table(rows)))],
+        Part::Table(rows) => {
+            let board =
+                rows.chart.as_ref().and_then(|chart| super::board::board(view, &chart.slide));
+            let board = board.map(|board| entry(&format!("{id}.chart"), Element::Board(board)));
+            board.into_iter().chain([entry(id, Element::Table(table(rows)))]).collect()
+        }
         Part::Figure { diagram, .. }
             if diagram.nodes.is_empty() && diagram.figures().is_empty() =>
         {

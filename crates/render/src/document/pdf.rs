@@ -2,13 +2,13 @@
 
 use super::pages::{Band, Pages};
 use super::{MARGIN, PAGE, Part, Report, TEXT_WIDTH, Table, origins, picture_scale};
+use crate::RenderError;
 use crate::draw::pdf::{self, Bookmark};
 use crate::draw::{Drawing, Mark};
 use crate::palette::Color;
 use crate::text::{Align, Para, Rich, fit, flow};
 use crate::view::View;
 use crate::wording::Label;
-use crate::{RenderError, diagram};
 
 const BODY_SIZE: f32 = 10.5;
 const SMALL_SIZE: f32 = 9.0;
@@ -26,10 +26,7 @@ pub fn pdf(report: &Report) -> Result<Vec<u8>, RenderError> {
     let view = report.view;
     let mut writer = Writer { view, pages: Pages::new(), bookmarks: Vec::new() };
     writer.front();
-    let pictures = report.parts.iter().map(|part| match part {
-        Part::Figure { diagram, .. } => Some(diagram::drawing(view, diagram)),
-        _ => None,
-    });
+    let pictures = report.parts.iter().map(|part| Some(part.picture(view)?.0));
     let mut pictures: Vec<Option<Drawing>> = pictures.collect();
     for (at, part) in report.parts.iter().enumerate() {
         // A heading stays with its figure, even across a line that introduces it.
@@ -128,25 +125,32 @@ impl Writer<'_> {
                     ));
                 }
             }
-            Part::Table(table) => self.table(table),
-            Part::Figure { caption, .. } => {
-                if let Some(picture) = picture {
-                    self.pages.make_room(figure_height(&picture));
-                    let scale = picture_scale(picture.width, picture.height);
-                    self.pages.picture(picture, scale);
+            Part::Table(table) => {
+                if let Some(chart) = &table.chart {
+                    self.figure(picture, &chart.caption);
                 }
-                let caption = flow(
-                    &cited(caption, SMALL_SIZE, Color::Muted).align(Align::Center),
-                    TEXT_WIDTH,
-                );
-                self.pages.band(&Band {
-                    columns: vec![(TEXT_WIDTH / 2.0, caption)],
-                    padding: 2.0,
-                    ..Band::default()
-                });
+                if table.is_shown() {
+                    self.table(table);
+                }
             }
+            Part::Figure { caption, .. } => self.figure(picture, caption),
         }
         self.pages.y += 6.0;
+    }
+
+    fn figure(&mut self, picture: Option<Drawing>, caption: &Rich) {
+        if let Some(picture) = picture {
+            self.pages.make_room(figure_height(&picture));
+            let scale = picture_scale(picture.width, picture.height);
+            self.pages.picture(picture, scale);
+        }
+        let caption =
+            flow(&cited(caption, SMALL_SIZE, Color::Muted).align(Align::Center), TEXT_WIDTH);
+        self.pages.band(&Band {
+            columns: vec![(TEXT_WIDTH / 2.0, caption)],
+            padding: 2.0,
+            ..Band::default()
+        });
     }
 
     /// The header is repeated on each page.

@@ -1,12 +1,13 @@
 //! A scene reduced to paths and lines of text, which is all that SVG, PDF and PNG need to know.
 
+mod chart;
 pub mod pdf;
 pub mod png;
 mod shapes;
 pub mod svg;
 
 use crate::palette::Color;
-use crate::scene::{Picture, Point, Rect, Scene, Stroke};
+use crate::scene::{Picture, Point, Rect, Scene, Step, Stroke};
 use crate::text::{Align, Line};
 
 #[derive(Debug, Clone)]
@@ -33,14 +34,6 @@ pub enum Mark {
         rect: Rect,
         picture: Picture,
     },
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum Step {
-    Move(Point),
-    Line(Point),
-    Curve([Point; 3]),
-    Close,
 }
 
 impl Drawing {

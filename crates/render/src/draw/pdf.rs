@@ -71,6 +71,8 @@ impl PdfPainter<'_> {
         self.surface.set_stroke(stroke.map(|stroke| paint::Stroke {
             paint: paint(stroke.color),
             width: stroke.width,
+            line_cap: paint::LineCap::Round,
+            line_join: paint::LineJoin::Round,
             dash: dashes(stroke).map(|array| StrokeDash { array, offset: 0.0 }),
             ..paint::Stroke::default()
         }));

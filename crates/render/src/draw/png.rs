@@ -51,7 +51,13 @@ impl PngPainter {
         }
         if let Some(stroke) = stroke {
             let dash = dashes(stroke).and_then(|lengths| StrokeDash::new(lengths, 0.0));
-            let pen = tiny_skia::Stroke { width: stroke.width, dash, ..Default::default() };
+            let pen = tiny_skia::Stroke {
+                width: stroke.width,
+                dash,
+                line_cap: tiny_skia::LineCap::Round,
+                line_join: tiny_skia::LineJoin::Round,
+                ..Default::default()
+            };
             self.pixmap.stroke_path(&path, &paint(stroke.color), &pen, self.transform, None);
         }
     }

@@ -2,10 +2,8 @@
 
 use super::{Drawing, Mark, Step};
 use crate::palette::Color;
-use crate::scene::{
-    Anchor, CELL_PADDING, Chart, Connector, Form, Panel, Point, Rect, Shape, Stroke, Table,
-};
-use crate::text::{Align, Block};
+use crate::scene::{Anchor, Connector, Form, Icon, Panel, Point, Rect, Shape, Stroke, Table};
+use crate::text::{Align, Block, Line, Run};
 
 /// How far along a quarter circle's tangents its Bézier handles lie.
 const KAPPA: f32 = 0.5523;
@@ -19,6 +17,7 @@ impl Drawing {
             Shape::Connector(connector) => self.connector(connector),
             Shape::Table(table) => self.table(table),
             Shape::Chart(chart) => self.chart(chart),
+            Shape::Icon(rect, icon, color) => self.icon(*rect, icon, *color),
             Shape::Picture(rect, picture) => {
                 self.marks.push(Mark::Picture { rect: *rect, picture: picture.clone() })
             }
@@ -32,8 +31,10 @@ impl Drawing {
                 Form::Rectangle => rounded(rect, (0.0, 0.0)),
                 Form::Ellipse => rounded(rect, (rect.w / 2.0, rect.h / 2.0)),
                 Form::Pill => rounded(rect, (rect.h.min(rect.w) / 2.0, rect.h.min(rect.w) / 2.0)),
-                Form::Decision => {
-                    polygon(&panel.decision_corners().map(|(x, y)| (rect.x + x, rect.y + y)))
+                Form::Decision | Form::Diamond => {
+                    let corners =
+                        panel.corners().into_iter().map(|(x, y)| (rect.x + x, rect.y + y));
+                    polygon(&corners.collect::<Vec<_>>())
                 }
             };
             self.marks.push(Mark::Path { steps, fill: panel.fill, stroke: panel.stroke });
@@ -41,7 +42,7 @@ impl Drawing {
         self.text(&panel.text, panel.text_area(), panel.anchor);
     }
 
-    fn text(&mut self, block: &Block, area: Rect, anchor: Anchor) {
+    pub(super) fn text(&mut self, block: &Block, area: Rect, anchor: Anchor) {
         let mut y = match anchor {
             Anchor::Top => area.y,
             Anchor::Middle => area.center().1 - block.height() / 2.0,
@@ -49,11 +50,19 @@ impl Drawing {
         };
         for para in &block.paras {
             let x = match para.align {
-                Align::Left => area.x,
+                Align::Left => area.x + para.indent,
                 Align::Center => area.center().0,
                 Align::Right => area.right(),
             };
             y += para.gap;
+            if let Some(number) = para.number {
+                let run = Run::new(format!("{number}."), para.size, true, Color::Accent);
+                self.marks.push(Mark::Text {
+                    at: (area.x, y + para.ascent()),
+                    align: Align::Left,
+                    line: Line(vec![run]),
+                });
+            }
             for line in &para.lines {
                 let at = (x, y + para.ascent());
                 self.marks.push(Mark::Text { at, align: para.align, line: line.clone() });
@@ -89,28 +98,22 @@ impl Drawing {
             let mut band;
             (band, rest) = rest.split_top(row.height, 0.0);
             rules.push(Mark::rule((band.x, rest.y), (band.right(), rest.y), row.rule));
-            for (cell, width) in row.cells.iter().zip(&table.columns) {
+            for ((cell, fill), width) in row.cells.iter().zip(&row.fills).zip(&table.columns) {
                 let area;
                 (area, band) = band.split_left(*width, 0.0);
+                // Without the overlap, a viewer shows a hairline between two cells.
+                self.marks.extend(fill.map(|fill| Mark::block(area.inset(-0.3, 0.0), fill)));
                 self.text(cell, area.inset(table.padding, 0.0), Anchor::Middle);
             }
         }
         self.marks.extend(rules);
     }
 
-    fn chart(&mut self, chart: &Chart) {
-        let (plot, (least, most)) = (chart.plot, chart.range);
-        let x_of = |number: f64| plot.x + plot.w * ((number - least) / (most - least)) as f32;
-        for (bar, band) in chart.bars.iter().zip(plot.rows(chart.bars.len(), 0.0)) {
-            let body = band.inset(0.0, band.h * (1.0 - chart.bar_share()) / 2.0);
-            let body = Rect::between((x_of(0.0), body.y), (x_of(bar.number), body.bottom()));
-            self.marks.push(Mark::block(body, bar.color));
-            let label = Rect { x: chart.rect.x, w: plot.x - chart.rect.x - CELL_PADDING, ..band };
-            self.text(&bar.label, label, Anchor::Middle);
-            self.text(&bar.value, Rect { x: body.right() + CELL_PADDING, ..band }, Anchor::Middle);
-        }
-        let axis = Stroke::solid(Color::Control, 1.0);
-        self.marks.push(Mark::rule((x_of(0.0), plot.y), (x_of(0.0), plot.bottom()), axis));
+    fn icon(&mut self, rect: Rect, icon: &Icon, color: Color) {
+        let steps = icon.steps.clone();
+        let mark =
+            Mark::Path { steps, fill: None, stroke: Some(Stroke::solid(color, Icon::STROKE)) };
+        self.marks.push(mark.moved((rect.x, rect.y), rect.w / Icon::SIZE));
     }
 }
 

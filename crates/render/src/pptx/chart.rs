@@ -1,13 +1,15 @@
-//! A native bar chart and the workbook that holds its data.
+//! A native chart and the workbook that holds its data.
 
 use askama::Template;
-use oxml_sml::{Column, Workbook};
+use domain::content::Notation;
+use rust_xlsxwriter::utility::column_number_to_name;
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
 
 use crate::RenderError;
 use crate::office::{Package, Points};
 use crate::palette::Color;
-use crate::scene::{Bar, Chart};
-use crate::text::Block;
+use crate::scene::{Chart, Datum, Plot};
+use crate::text::Run;
 use crate::view::View;
 
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
@@ -17,16 +19,7 @@ const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.
 struct ChartPart<'a> {
     view: &'a View<'a>,
     chart: &'a Chart,
-    data: Data,
     workbook_link: String,
-}
-
-#[derive(Debug, PartialEq)]
-struct Data {
-    numbers: Vec<f64>,
-    range: (f64, f64),
-    /// Prints each number as it was typed. With none, labels are fixed text.
-    format: Option<String>,
 }
 
 /// Returns the chart's path from a slide.
@@ -34,88 +27,125 @@ pub fn add(
     package: &mut Package,
     view: &View,
     chart: &Chart,
-    slide: usize,
+    name: &str,
 ) -> Result<String, RenderError> {
-    let (file, workbook_file) =
-        (format!("charts/chart{slide}.xml"), format!("embeddings/chart{slide}.xlsx"));
-    let data = Data::of(chart);
-    let columns = vec![
-        Column::Text {
-            header: " ".into(),
-            values: chart.bars.iter().map(|bar| bar.label.plain()).collect(),
-        },
-        Column::Number {
-            header: chart.name.clone(),
-            values: data.numbers.clone(),
-            number_format: data.format.clone(),
-        },
-    ];
-    let workbook = Workbook::new("Sheet1", columns).and_then(|workbook| workbook.to_xlsx_bytes());
-    package.binary(&format!("/ppt/{workbook_file}"), XLSX, workbook.map_err(RenderError::write)?);
+    let (file, workbook_file) = (format!("charts/{name}.xml"), format!("embeddings/{name}.xlsx"));
+    package.binary(
+        &format!("/ppt/{workbook_file}"),
+        XLSX,
+        workbook(chart).map_err(RenderError::write)?,
+    );
     let name = format!("/ppt/{file}");
     let workbook_link = package.link(&name, "package", &format!("../{workbook_file}"));
-    package.xml(&name, "drawingml.chart", &ChartPart { view, chart, data, workbook_link })?;
+    package.xml(&name, "drawingml.chart", &ChartPart { view, chart, workbook_link })?;
     Ok(format!("../{file}"))
 }
 
-impl Data {
-    fn of(chart: &Chart) -> Self {
-        Self::as_typed(chart).unwrap_or_else(|| Self {
-            numbers: chart.bars.iter().map(|bar| bar.number).collect(),
-            range: chart.range,
-            format: None,
-        })
+/// 50万 is 50 with the format `General"万"`, so that a label follows when someone edits its number.
+fn workbook(chart: &Chart) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    // The same deck must give the same bytes.
+    workbook.set_properties(
+        &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
+    );
+    let (sheet, format) =
+        (workbook.add_worksheet(), Format::new().set_num_format(format_code(&chart.notation)));
+    for (name, row) in std::iter::once(&chart.axis).chain(&chart.categories).zip(0..) {
+        sheet.write_string(row, 0, name)?;
     }
-
-    /// Values such as `50万` and `20万` become 50 and 20 with the format `General"万"`, so that the
-    /// labels follow when someone edits the data.
-    fn as_typed(chart: &Chart) -> Option<Self> {
-        let values: Vec<String> = chart.bars.iter().map(|bar| bar.value.plain()).collect();
-        let parts: Vec<_> =
-            values.iter().map(|value| split_number(value)).collect::<Option<_>>()?;
-        let (prefix, _, suffix) = *parts.first()?;
-        let numbers = parts.iter().map(|(_, digits, _)| digits.replace(',', "").parse().ok());
-        let numbers: Vec<f64> = numbers.collect::<Option<_>>()?;
-        let scale = numbers[0] / chart.bars[0].number;
-        let is_scaled =
-            |(bar, number): (&Bar, &f64)| (bar.number * scale - number).abs() <= number * 1e-9;
-        let has = |c: char| parts.iter().any(|(_, digits, _)| digits.contains(c));
-        let is_plain = scale > 0.0
-            && chart.bars.iter().zip(&numbers).all(is_scaled)
-            && parts.iter().all(|part| (part.0, part.2) == (prefix, suffix))
-            && !(has(',') && has('.'))
-            && !values[0].contains('"');
-        let literal =
-            |text: &str| if text.is_empty() { String::new() } else { format!("\"{text}\"") };
-        let digits = if has(',') { "#,##0" } else { "General" };
-        let format = Some(format!("{}{digits}{}", literal(prefix), literal(suffix)));
-        is_plain.then_some(Self {
-            numbers,
-            range: (chart.range.0 * scale, chart.range.1 * scale),
-            format,
-        })
+    for (series, column) in chart.series.iter().zip(1..) {
+        sheet.write_string(0, column, &series.name)?;
+        for (value, row) in
+            series.data.iter().zip(1..).filter_map(|(datum, row)| Some((datum.value?, row)))
+        {
+            sheet.write_number_with_format(
+                row,
+                column,
+                written(value, &chart.notation),
+                &format,
+            )?;
+        }
     }
+    workbook.save_to_buffer()
 }
 
-fn split_number(value: &str) -> Option<(&str, &str, &str)> {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let (start, end) = (value.find(is_digit)?, value.rfind(is_digit)? + 1);
-    Some((&value[..start], &value[start..end], &value[end..]))
+/// In the unit that it is written in, without the noise that dividing leaves.
+fn written(value: f64, notation: &Notation) -> f64 {
+    (value / notation.scale * 1e9).round() / 1e9
+}
+
+fn format_code(notation: &Notation) -> String {
+    let literal = |text: &str| match crate::text::clean(text).replace('"', "") {
+        text if text.is_empty() => text,
+        text => format!("\"{text}\""),
+    };
+    let digits = match (notation.is_grouped, notation.decimals) {
+        (false, 0) => "General".to_owned(),
+        (true, 0) => "#,##0".to_owned(),
+        (is_grouped, decimals) => {
+            format!("{}.{}", if is_grouped { "#,##0" } else { "0" }, "0".repeat(decimals))
+        }
+    };
+    format!("{}{digits}{}", literal(&notation.prefix), literal(&notation.suffix))
 }
 
 impl ChartPart<'_> {
-    fn size(&self, text: &Block) -> i64 {
-        text.paras.first().map_or(14.0, |para| para.size).hundredths()
+    fn number(&self, value: &f64) -> f64 {
+        written(*value, &self.chart.notation)
     }
 
-    /// The space between bars, in percent of a bar.
+    fn format(&self) -> String {
+        if self.chart.kind == Plot::Donut {
+            "0%".to_owned()
+        } else {
+            format_code(&self.chart.notation)
+        }
+    }
+
+    fn grid_format(&self) -> String {
+        format_code(&self.chart.grid_notation())
+    }
+
+    fn column(&self, series: &usize) -> String {
+        column_number_to_name(*series as u16 + 1)
+    }
+
+    /// Whether the number format cannot give the label, as with 约200万.
+    fn is_fixed(&self, datum: &Datum, label: &Run) -> bool {
+        let own = self.chart.notation.write(datum.value.unwrap_or_default());
+        self.chart.kind != Plot::Donut && own != label.text.replace('-', "−")
+    }
+
+    fn label_place(&self, datum: &Datum) -> Option<&'static str> {
+        match self.chart.kind {
+            Plot::Donut => None,
+            Plot::Line => Some(if datum.is_under { "b" } else { "t" }),
+            _ => Some(if self.chart.is_stacked() { "ctr" } else { "outEnd" }),
+        }
+    }
+
+    /// The space between two categories, in percent of a bar.
     fn gap(&self) -> u32 {
-        ((100.0 / self.chart.bar_share() - 100.0) as u32).min(500)
+        let bars = if self.chart.is_stacked() { 1 } else { self.chart.series.len() };
+        ((bars as f32 * (100.0 / self.chart.bar_share - 100.0)).round() as u32).min(500)
     }
-}
 
-impl Bar {
-    fn value_color(&self) -> Color {
-        self.value.lines().flat_map(|line| &line.0).next().map_or(Color::Body, |run| run.color)
+    /// Every so many categories have a label.
+    fn skip(&self) -> usize {
+        self.chart.labels.iter().skip(1).position(|label| !label.is_empty()).map_or(1, |at| at + 1)
+    }
+
+    /// In 60,000ths of a degree. LibreOffice ignores `skip` and wraps level labels, but thins out any that are turned.
+    fn turn(&self) -> u8 {
+        u8::from(self.skip() > 1)
+    }
+
+    fn category_size(&self) -> f32 {
+        let mut paras = self.chart.labels.iter().flat_map(|label| &label.paras);
+        paras.next().map_or(self.chart.text_size, |para| para.size)
+    }
+
+    fn has_axis_line(&self) -> bool {
+        !matches!(self.chart.kind, Plot::Line | Plot::Bars { stacked: true })
     }
 }

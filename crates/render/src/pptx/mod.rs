@@ -7,13 +7,14 @@ mod sheet;
 use std::collections::HashMap;
 
 use askama::Template;
-use domain::content::{Deck, Layout};
+use domain::content::Deck;
 
 use self::sheet::{Part, Sheet};
 use crate::RenderError;
 use crate::office::{Package, ThemePart};
 use crate::scene::Shape;
-use crate::slides::{self, frame, templated};
+use crate::slides::frame::{self, Frame};
+use crate::slides::{self, templated};
 use crate::text::clean;
 use crate::view::View;
 use crate::wording::Label;
@@ -25,21 +26,6 @@ const SETTINGS: [(&str, &str); 3] = [
     ("presProps", "p:presentationPr"),
     ("viewProps", "p:viewPr"),
     ("tableStyles", r#"a:tblStyleLst def="{2D5ABB26-0587-4C30-8999-92F81FD0307C}""#),
-];
-pub const LAYOUTS: [Layout; 13] = [
-    Layout::Cover,
-    Layout::Summary,
-    Layout::Figures,
-    Layout::Chart,
-    Layout::Timeline,
-    Layout::Process,
-    Layout::Comparison,
-    Layout::Actions,
-    Layout::Points,
-    Layout::Section,
-    Layout::Decisions,
-    Layout::Sources,
-    Layout::Table,
 ];
 
 #[derive(Template)]
@@ -95,30 +81,31 @@ pub fn write(view: &View, deck: &Deck, master: Option<&[u8]>) -> Result<Vec<u8>,
         presentation.slides.push(package.link(PRESENTATION, "slide", &file));
         let layout = match deck.theme.look() {
             Some(look) => templated::frame(look, slide.layout).layout.into(),
-            None => LAYOUTS.iter().take_while(|layout| **layout != slide.layout).count(),
+            None => Frame::of(slide.layout) as usize,
         };
         package.link(&name, "slideLayout", &format!("../{}", layout_file(layout)));
         package.link(&name, "notesSlide", &format!("../{notes_file}"));
         let mut paragraphs = slides::notes(view, slide);
         paragraphs.extend(scene.cut.iter().map(|text| clean(text)));
-        let (mut chart_link, mut picture_links) = (String::new(), HashMap::new());
+        let mut links = HashMap::new();
         for (position, shape) in scene.shapes.iter().enumerate() {
             if let Shape::Picture(_, picture) = shape
                 && let Some((extension, bytes)) = picture.file()
             {
                 let file = format!("media/canvas{number}-{position}.{extension}");
                 package.binary(&format!("/ppt/{file}"), &format!("image/{extension}"), bytes);
-                picture_links.insert(position, package.link(&name, "image", &format!("../{file}")));
+                links.insert(position, package.link(&name, "image", &format!("../{file}")));
             }
             if let Shape::Chart(chart) = shape {
-                let target = chart::add(&mut package, view, chart, number)?;
-                chart_link = package.link(&name, "chart", &target);
+                let target =
+                    chart::add(&mut package, view, chart, &format!("chart{number}-{position}"))?;
+                links.insert(position, package.link(&name, "chart", &target));
             }
         }
         package.xml(
             &name,
             "presentationml.slide",
-            &Sheet { view, scene, part: Part::Slide { chart_link, picture_links } },
+            &Sheet { view, scene, part: Part::Slide { links } },
         )?;
 
         package.link(&notes_name, "notesMaster", "../notesMasters/notesMaster1.xml");
@@ -134,15 +121,15 @@ fn layout_file(position: usize) -> String {
     format!("slideLayouts/slideLayout{}.xml", position + 1)
 }
 
-/// With a layout for each `Layout`.
+/// With a layout for each `Frame`.
 fn own_master(view: &View) -> Result<Package, RenderError> {
     let mut package = Package::new(view, PRESENTATION)?;
     let mut layout_links = Vec::new();
-    for (at, layout) in LAYOUTS.into_iter().enumerate() {
+    for (at, layout) in Frame::ALL.into_iter().enumerate() {
         let name = format!("/ppt/{}", layout_file(at));
         layout_links.push(package.link(MASTER, "slideLayout", &format!("../{}", layout_file(at))));
         package.link(&name, "slideMaster", "../slideMasters/slideMaster1.xml");
-        let part = Part::Layout { name: view.say(Label::Layout(layout)) };
+        let part = Part::Layout { name: view.say(Label::Frame(layout)) };
         package.xml(
             &name,
             "presentationml.slideLayout",

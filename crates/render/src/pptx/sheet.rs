@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use askama::Template;
 use domain::content::look::Holder;
+use domain::language::is_han;
 
 use super::connector::{self, Leg, Site};
 use crate::office::Points;
 use crate::palette::Color;
-use crate::scene::{Anchor, Connector, Form, Panel, Role, Scene, Shape, Side};
+use crate::scene::{Anchor, Connector, Form, Icon, Panel, Role, Scene, Shape, Side, Step};
 use crate::text::Align;
 use crate::view::View;
 
@@ -27,10 +28,9 @@ pub enum Part {
     Layout {
         name: String,
     },
-    /// The pictures are by position in the scene.
+    /// To its pictures and charts, by position in the scene.
     Slide {
-        chart_link: String,
-        picture_links: HashMap<usize, String>,
+        links: HashMap<usize, String>,
     },
 }
 
@@ -39,9 +39,9 @@ impl Sheet<'_> {
         matches!(self.part, Part::Slide { .. })
     }
 
-    fn picture_link(&self, position: &usize) -> Option<&String> {
-        let Part::Slide { picture_links, .. } = &self.part else { return None };
-        picture_links.get(position)
+    fn link(&self, position: &usize) -> Option<&String> {
+        let Part::Slide { links } = &self.part else { return None };
+        links.get(position)
     }
 
     /// The shape tree itself is number 1.
@@ -61,9 +61,12 @@ impl Sheet<'_> {
 
     fn placeholder(&self, panel: &Panel) -> Option<(&'static str, u32)> {
         Some(match panel.role {
-            Role::Plain | Role::Backdrop | Role::Held(Holder::Free, _) => return None,
+            Role::Plain | Role::Backdrop | Role::Annotation | Role::Held(Holder::Free, _) => {
+                return None;
+            }
             Role::Title => ("title", 0),
-            Role::Body => ("body", 1),
+            Role::Body | Role::Subtitle => ("body", 1),
+            Role::Takeaway => ("body", 14),
             Role::Section => ("body", 10),
             Role::SourceLine => ("body", 11),
             Role::DeckName => ("ftr", 12),
@@ -74,6 +77,19 @@ impl Sheet<'_> {
             Role::Held(Holder::Body, index) => ("body", index),
             Role::Held(Holder::PageNumber, index) => ("sldNum", index),
         })
+    }
+
+    /// Office breaks Chinese after any character, and would leave one alone on a box's last line. With
+    /// no room for one more, it breaks about where we did.
+    fn side_inset(&self, panel: &Panel) -> f32 {
+        let [para] = &panel.text.paras[..] else { return panel.padding.0 };
+        let is_boxed = panel.fill.is_some() && para.align == Align::Center && para.lines.len() > 1;
+        let spare = (panel.rect.w - panel.text.width() - 0.9 * para.size) / 2.0;
+        if is_boxed && panel.text.plain().chars().any(is_han) {
+            spare.max(panel.padding.0)
+        } else {
+            panel.padding.0
+        }
     }
 
     /// Its outline, fill and font are the template's.

@@ -2,6 +2,15 @@
 
 pub type Point = (f32, f32);
 
+/// A part of a path.
+#[derive(Debug, Clone, Copy)]
+pub enum Step {
+    Move(Point),
+    Line(Point),
+    Curve([Point; 3]),
+    Close,
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Rect {
     pub x: f32,

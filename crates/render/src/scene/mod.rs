@@ -1,11 +1,15 @@
 //! A page as placed shapes whose text is already broken into lines.
 
+mod chart;
 mod geometry;
+mod icon;
 mod picture;
 mod refit;
 
+pub use chart::{Chart, Datum, Plot, Series};
 use domain::content::look::Holder;
-pub use geometry::{Point, Rect, Side};
+pub use geometry::{Point, Rect, Side, Step};
+pub use icon::Icon;
 pub use picture::Picture;
 
 use crate::palette::Color;
@@ -31,6 +35,7 @@ pub enum Shape {
     Table(Table),
     Chart(Chart),
     Picture(Rect, Picture),
+    Icon(Rect, Icon, Color),
 }
 
 /// A box with a fill, an outline, text, or any mix of them.
@@ -52,6 +57,7 @@ pub enum Form {
     Rectangle,
     Ellipse,
     Pill,
+    Diamond,
     /// Pointed at both ends. It holds more text than a diamond.
     Decision,
 }
@@ -72,8 +78,11 @@ pub enum Role {
     /// Belongs to the layout, not to the slide.
     Backdrop,
     Title,
-    /// Only the master has one, for slides that people add.
     Body,
+    Subtitle,
+    Takeaway,
+    /// Stands on a chart, and says something of one of its points.
+    Annotation,
     Section,
     SourceLine,
     DeckName,
@@ -105,7 +114,8 @@ pub struct Table {
     pub columns: Vec<f32>,
     /// At either side of a cell.
     pub padding: f32,
-    /// The first is the header.
+    /// Whether the first row is one.
+    pub has_header: bool,
     pub rows: Vec<Row>,
     pub alt: String,
 }
@@ -115,27 +125,8 @@ pub struct Row {
     pub height: f32,
     pub rule: Stroke,
     pub cells: Vec<Block>,
-}
-
-/// Horizontal bars from zero. Labels are to the left of `plot`, and values to the right of the bars.
-#[derive(Debug, Clone)]
-pub struct Chart {
-    pub rect: Rect,
-    pub plot: Rect,
-    pub name: String,
-    pub bars: Vec<Bar>,
-    /// The values at the plot's left and right edge.
-    pub range: (f64, f64),
-    pub alt: String,
-}
-
-#[derive(Debug, Clone)]
-pub struct Bar {
-    pub label: Block,
-    pub number: f64,
-    /// The number as typed.
-    pub value: Block,
-    pub color: Color,
+    /// One for each cell.
+    pub fills: Vec<Option<Color>>,
 }
 
 impl Stroke {
@@ -161,24 +152,26 @@ impl Panel {
         self.rect.inset(self.padding.0, self.padding.1)
     }
 
-    /// The outline of a decision, from the panel's own top left.
-    pub fn decision_corners(&self) -> [Point; 6] {
+    /// The outline of a decision or a diamond, from the panel's own top left.
+    pub fn corners(&self) -> Vec<Point> {
         let Rect { w, h, .. } = self.rect;
-        let depth = (h / 4.0).min(18.0);
-        [(0.0, h / 2.0), (depth, 0.0), (w - depth, 0.0), (w, h / 2.0), (w - depth, h), (depth, h)]
+        let depth = if self.form == Form::Diamond { w / 2.0 } else { (h / 4.0).min(18.0) };
+        let mut corners = vec![
+            (0.0, h / 2.0),
+            (depth, 0.0),
+            (w - depth, 0.0),
+            (w, h / 2.0),
+            (w - depth, h),
+            (depth, h),
+        ];
+        corners.dedup();
+        corners
     }
 }
 
 impl Connector {
     pub fn line(points: Vec<Point>, stroke: Stroke) -> Self {
         Self { points, stroke, arrow: false, glue: None, alt: String::new() }
-    }
-}
-
-impl Chart {
-    /// How much of its band a bar fills.
-    pub fn bar_share(&self) -> f32 {
-        (72.0 * self.bars.len() as f32 / self.plot.h).min(0.62)
     }
 }
 
@@ -202,6 +195,20 @@ impl Scene {
 
     pub fn text(&mut self, rect: Rect, anchor: Anchor, paras: &[Para]) {
         self.add(Panel::text(rect, anchor, paras));
+    }
+
+    /// Text that stands on a chart.
+    pub fn annotate(&mut self, rect: Rect, anchor: Anchor, paras: &[Para]) {
+        self.add(Panel { role: Role::Annotation, ..Panel::text(rect, anchor, paras) });
+    }
+
+    pub fn chart(&mut self, mut chart: Chart) {
+        chart.labels.iter_mut().for_each(|label| self.cut.append(&mut label.cut));
+        self.shapes.push(Shape::Chart(chart));
+    }
+
+    pub fn line(&mut self, from: Point, to: Point, stroke: Stroke) {
+        self.connect(Connector::line(vec![from, to], stroke));
     }
 
     /// Fills boxes of one size with text of one size.

@@ -19,7 +19,9 @@ impl Scene {
                 Shape::Panel(panel) => {
                     let (old, new, round) = (panel.rect, rect(panel.rect), across.min(down));
                     panel.rect = match panel.form {
-                        Form::Ellipse => Rect::around(new.center(), old.w * round, old.h * round),
+                        Form::Ellipse | Form::Diamond => {
+                            Rect::around(new.center(), old.w * round, old.h * round)
+                        }
                         _ => new,
                     };
                     panel.padding = (panel.padding.0 * across, panel.padding.1 * down);
@@ -36,16 +38,17 @@ impl Scene {
                         row.cells.iter_mut().for_each(|cell| resize(cell, zoom));
                     }
                 }
-                Shape::Picture(place, _) => {
+                Shape::Picture(place, _) | Shape::Icon(place, ..) => {
                     let round = across.min(down);
                     *place = Rect::around(rect(*place).center(), place.w * round, place.h * round);
                 }
                 Shape::Chart(chart) => {
                     (chart.rect, chart.plot) = (rect(chart.rect), rect(chart.plot));
-                    for bar in &mut chart.bars {
-                        resize(&mut bar.label, zoom);
-                        resize(&mut bar.value, zoom);
-                    }
+                    chart.labels.iter_mut().for_each(|label| resize(label, zoom));
+                    chart.text_size = sized(chart.text_size, zoom);
+                    let data = chart.series.iter_mut().flat_map(|series| &mut series.data);
+                    data.filter_map(|datum| datum.label.as_mut())
+                        .for_each(|run| run.size = sized(run.size, zoom));
                 }
             }
         }
@@ -53,12 +56,15 @@ impl Scene {
 }
 
 /// To half points, which is what people can choose when they edit.
+fn sized(size: f32, zoom: f32) -> f32 {
+    ((size * zoom * 2.0).floor() / 2.0).max(SMALLEST_TEXT)
+}
+
 fn resize(block: &mut Block, zoom: f32) {
-    let sized = |size: f32| ((size * zoom * 2.0).floor() / 2.0).max(SMALLEST_TEXT);
     for para in &mut block.paras {
-        (para.size, para.leading, para.gap) =
-            (sized(para.size), para.leading * zoom, para.gap * zoom);
+        (para.size, para.leading) = (sized(para.size, zoom), para.leading * zoom);
+        (para.gap, para.indent) = (para.gap * zoom, para.indent * zoom);
         let runs = para.lines.iter_mut().flat_map(|line| &mut line.0);
-        runs.for_each(|run| run.size = sized(run.size));
+        runs.for_each(|run| run.size = sized(run.size, zoom));
     }
 }

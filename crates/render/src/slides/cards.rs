@@ -7,7 +7,7 @@ use super::page::{Page, strong, widest};
 use crate::columns::share;
 use crate::palette::Color;
 use crate::scene::{Anchor, Rect};
-use crate::text::{Para, Piece, Rich, fit};
+use crate::text::{Para, Rich, fit};
 
 /// A card this tall has room for large type.
 const ROOMY: f32 = 200.0;
@@ -29,7 +29,8 @@ pub fn grid(area: Rect, count: usize) -> Vec<Rect> {
 
 impl Page<'_> {
     pub fn card(&self, item: &Item) -> Card {
-        let [label, head, detail] = item.texts().map(|text| self.view.rich(text));
+        let [label, head, detail] =
+            [&item.label, &item.head, &item.detail].map(|text| self.view.rich(text));
         Card { label, head, detail }
     }
 
@@ -103,25 +104,6 @@ impl Page<'_> {
         let (band, rest) = BODY.split_top(height, 16.0);
         self.scene.fill(band, Color::Night);
         self.scene.text(band.inset(24.0, 12.0), Anchor::Middle, &stack);
-        rest
-    }
-
-    /// The lead as a line under the exhibit. Returns the room above it.
-    pub fn takeaway(&mut self) -> Rect {
-        let Card { label, head, detail } = self.card(&self.slide.lead);
-        let bold = |text: Rich, color| -> Rich {
-            text.0.into_iter().map(|piece| piece.bold(true).color(color)).collect()
-        };
-        let parts = [bold(label, Color::Accent), bold(head, Color::Ink), detail];
-        let parts = parts.into_iter().filter(|part| !part.is_blank());
-        let Some(words) = parts.reduce(|all, next| all.then(Piece::new("　")).then(next)) else {
-            return BODY;
-        };
-        let words = [Para::new(words, 16.0, Color::Body).down_to(14.0)];
-        let height = fit(&words, BODY.w - 40.0, 44.0).height();
-        let (rest, band) = BODY.split_bottom((height + 12.0).max(44.0), 12.0);
-        self.scene.fill(band, Color::Tint);
-        self.scene.text(band.inset(20.0, 6.0), Anchor::Middle, &words);
         rest
     }
 }

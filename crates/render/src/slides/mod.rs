@@ -1,24 +1,42 @@
-//! Each slide as a scene of 960 × 540 points. A layout is one file and one line in `content`.
+//! Each slide as a scene of 960 × 540 points. A layout is one file here, and one line in `domain::layouts!`.
 
 mod actions;
+mod bars;
+mod bullet;
 mod cards;
-mod chart;
+mod closing;
+mod columns;
 mod comparison;
 mod cover;
 mod decisions;
+mod donut;
+mod features;
 mod figures;
 pub mod frame;
+mod funnel;
+mod gantt;
+mod highlight;
+mod layers;
+mod line;
+mod options;
 mod page;
+mod plot;
 mod points;
-mod process;
+pub mod process;
+mod risks;
+mod room;
 mod rows;
 mod section;
 mod sources;
+mod status;
+mod style;
 mod summary;
 mod table;
 pub mod templated;
 mod timeline;
+mod trends;
 mod values;
+mod waterfall;
 
 use std::collections::HashSet;
 
@@ -28,7 +46,8 @@ use self::page::Page;
 use crate::RenderError;
 use crate::draw::Drawing;
 use crate::draw::pdf::{self, Bookmark};
-use crate::scene::Scene;
+use crate::palette::Color;
+use crate::scene::{Rect, Scene};
 use crate::view::{Reference, State, View};
 use crate::wording::Label;
 
@@ -36,37 +55,48 @@ use crate::wording::Label;
 const NOTED_SOURCES: usize = 40;
 
 pub fn scenes(view: &View, deck: &Deck) -> Vec<Scene> {
-    deck.slides.iter().enumerate().map(|(at, slide)| scene(view, deck, slide, at + 1)).collect()
+    deck.slides.iter().enumerate().map(|(at, slide)| scene(view, slide, at + 1)).collect()
 }
 
-fn scene(view: &View, deck: &Deck, slide: &Slide, number: usize) -> Scene {
-    let mut page = Page::new(view, slide);
+pub fn scene(view: &View, slide: &Slide, number: usize) -> Scene {
+    let mut page = Page::new(view, slide, frame::BODY);
     if let Some(look) = view.theme.look() {
-        templated::draw(&mut page, look, number, |page| content(page, deck));
+        templated::draw(&mut page, look, number, content);
     } else {
         frame::heading(&mut page);
-        content(&mut page, deck);
+        content(&mut page);
         frame::footer(&mut page, number);
     }
     page.scene
 }
 
-fn content(page: &mut Page, deck: &Deck) {
-    match page.slide.layout {
-        Layout::Cover => cover::draw(page),
-        Layout::Summary => summary::draw(page),
-        Layout::Figures => figures::draw(page),
-        Layout::Chart => chart::draw(page),
-        Layout::Timeline => timeline::draw(page),
-        Layout::Process => process::draw(page),
-        Layout::Comparison => comparison::draw(page),
-        Layout::Actions => actions::draw(page),
-        Layout::Points => points::draw(page),
-        Layout::Table => rows::draw(page),
-        Layout::Section => section::draw(page),
-        Layout::Decisions => decisions::draw(page),
-        Layout::Sources => sources::draw(page, deck),
-    }
+/// A chart by itself, for a document.
+pub fn exhibit(view: &View, slide: &Slide) -> Scene {
+    let rows = 44.0 * slide.items.len() as f32 + 48.0;
+    let height = match slide.layout {
+        Layout::Chart | Layout::Bullet | Layout::Funnel | Layout::Gantt => rows.min(440.0),
+        _ => 310.0,
+    };
+    let mut page = Page::new(view, slide, Rect::new(2.0, 2.0, 696.0, height));
+    page.scene = Scene::new(700.0, height + 4.0, Color::Surface);
+    content(&mut page);
+    page.scene
+}
+
+macro_rules! drawers {
+    ($($(#[$doc:meta])* $layout:ident: $module:ident, $rows:expr, $needs:expr, $names:expr;)*) => {
+        fn drawer(layout: Layout) -> fn(&mut Page) {
+            match layout { $(Layout::$layout => $module::draw,)* }
+        }
+    };
+}
+domain::layouts!(drawers);
+
+/// An edit or a correction can leave a chart with rows that do not suit it. They are then a table.
+fn content(page: &mut Page) {
+    let layout = page.slide.layout;
+    let suits = !layout.is_chart() || page.exhibit.check(layout).is_ok();
+    drawer(if suits { layout } else { Layout::Table })(page);
 }
 
 /// What to say, then the evidence: formulas, corrections and quotes, a paragraph each.

@@ -1,11 +1,11 @@
 //! A slide being drawn, and the small parts that layouts share.
 
-use domain::content::{Item, Slide, Text};
+use domain::content::{Exhibit, Item, Slide, Text};
 use domain::facts::{Fact, Status};
 
-use super::frame;
+use super::frame::{self, Frame};
 use crate::palette::Color;
-use crate::scene::{Anchor, Panel, Scene};
+use crate::scene::{Anchor, Panel, Rect, Scene};
 use crate::text::{Align, Para, Rich};
 use crate::view::View;
 use crate::wording::Label;
@@ -15,18 +15,48 @@ pub struct Page<'a> {
     pub slide: &'a Slide,
     /// The items that the layout has room for.
     pub items: &'a [Item],
+    /// The same with their values put in.
+    pub exhibit: Exhibit,
+    /// Where the content goes.
+    pub body: Rect,
     pub scene: Scene,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(view: &'a View<'a>, slide: &'a Slide) -> Self {
+    pub fn new(view: &'a View<'a>, slide: &'a Slide, body: Rect) -> Self {
         let room = slide.items.len().min(*slide.layout.capacity().end());
         let (items, left_out) = slide.items.split_at(room);
-        let mut scene = frame::backdrop(slide.layout);
-        let words =
-            |item: &Item| item.texts().map(|text| view.plain(text)).join(" ").trim().to_owned();
-        scene.cut.extend(left_out.iter().map(words));
-        Self { view, slide, items, scene }
+        let mut exhibit = Exhibit::of(slide, view.brief);
+        exhibit.rows.truncate(room);
+        let scene = frame::backdrop(view, Frame::of(slide.layout));
+        let mut page = Self { view, slide, items, exhibit, body, scene };
+        page.leave_out(left_out);
+        page
+    }
+
+    /// Reports items that there is no room for.
+    pub fn leave_out(&mut self, items: &[Item]) {
+        for item in items {
+            let words: Vec<_> =
+                item.texts().into_iter().map(|text| self.view.plain(text)).collect();
+            self.scene.cut.push(words.join(" ").trim().to_owned());
+        }
+    }
+
+    /// A column's heading and its cells.
+    pub fn column(&self, at: usize) -> (String, Vec<String>) {
+        (
+            self.exhibit.columns[at].clone(),
+            self.exhibit.column(at).into_iter().map(str::to_owned).collect(),
+        )
+    }
+
+    /// Those that hold anything.
+    pub fn columns_but(&self, taken: &[usize]) -> impl Iterator<Item = (String, Vec<String>)> {
+        let others = (0..self.exhibit.columns.len())
+            .filter(|at| !taken.contains(at))
+            .map(|at| self.column(at));
+        others.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
     }
 
     pub fn para(&self, text: &Text, size: f32, color: Color) -> Para {
@@ -59,7 +89,7 @@ impl<'a> Page<'a> {
         let missing = self.label(Label::Missing, 28.0, Color::Muted).align(Align::Center);
         self.scene.add(Panel {
             fill: Some(Color::Wash),
-            ..Panel::text(frame::BODY, Anchor::Middle, &[missing])
+            ..Panel::text(self.body, Anchor::Middle, &[missing])
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use domain::content::{Deck, Layout};
+use domain::content::Layout;
 use domain::facts::Status;
 
 use super::frame::BODY;
@@ -17,8 +17,8 @@ const MOST_PAGES: usize = 3;
 const HEADINGS: [Label; 5] =
     [Label::Number, Label::Item, Label::Origin, Label::Place, Label::Pages];
 
-pub fn draw(page: &mut Page, deck: &Deck) {
-    let (view, pages) = (page.view, pages_by_citation(page, deck));
+pub fn draw(page: &mut Page) {
+    let (view, pages) = (page.view, pages_by_citation(page));
     let rows = page.items.iter().filter_map(|item| {
         let fact = view.brief.fact(item.all_facts().next()?)?;
         let citation = view.citations.of_source(fact.sources.first()?)?;
@@ -42,9 +42,9 @@ pub fn draw(page: &mut Page, deck: &Deck) {
     page.scene.cut.truncate(reported);
 }
 
-fn pages_by_citation(page: &Page, deck: &Deck) -> HashMap<usize, Vec<String>> {
+fn pages_by_citation(page: &Page) -> HashMap<usize, Vec<String>> {
     let mut pages: HashMap<usize, Vec<String>> = HashMap::new();
-    for (at, slide) in deck.slides.iter().enumerate() {
+    for (at, slide) in page.view.content.deck.iter().flat_map(|deck| &deck.slides).enumerate() {
         if !matches!(slide.layout, Layout::Cover | Layout::Sources) {
             for number in page.view.numbers(slide.facts()) {
                 pages.entry(number).or_default().push((at + 1).to_string());

@@ -1,62 +1,188 @@
 //! A native table whose columns take the width that their text needs.
 
+use domain::content::{is_gap, is_number};
+
+use super::highlight::{bold_rows, highlighted};
 use super::page::{Page, strong, widest};
+use super::style::Style;
 use crate::columns::{self, Column};
 use crate::palette::Color;
 use crate::scene::{CELL_PADDING, Rect, Row, Shape, Stroke, Table};
-use crate::text::{Para, Rich, fit, fit_alike};
+use crate::text::{Align, Para, Rich, fit, fit_alike};
 
-const HEADER_HEIGHT: f32 = 36.0;
-const TALLEST_ROW: f32 = 124.0;
+pub const HEADER_HEIGHT: f32 = 34.0;
+const TALLEST_ROW: f32 = 112.0;
 
-/// The first column is bold, and mostly empty ones are folded away.
+#[derive(Default)]
+pub struct Rows {
+    /// Empty for a table with no header.
+    pub header: Vec<(Rich, Align)>,
+    /// By row and column, the paragraphs of each cell.
+    pub cells: Vec<Vec<Vec<Para>>>,
+    /// Of each row, as far as given.
+    pub fills: Vec<Option<Color>>,
+    /// The column that is highlighted.
+    pub column: Option<usize>,
+    /// If none are given, they follow the text.
+    pub widths: Vec<f32>,
+}
+
+/// The size of text that suits so many rows.
+pub fn size_for(rows: usize) -> f32 {
+    match rows {
+        ..=4 => 20.0,
+        5 | 6 => 18.0,
+        _ => 16.0,
+    }
+}
+
+impl Rows {
+    /// The first column is bold, numbers are set right, and the marked rows have the accent.
+    pub fn of_columns(columns: Vec<Column>, marks: &[bool], size: f32) -> Self {
+        let count = columns.first().map_or(0, |column| column.cells.len());
+        let is_marked = |row: usize| marks.get(row) == Some(&true);
+        let fills = (0..count).map(|row| is_marked(row).then_some(Color::Tint)).collect();
+        let mut rows = Self { cells: vec![Vec::new(); count], fills, ..Self::default() };
+        for (at, Column { heading, cells }) in columns.into_iter().enumerate() {
+            let is_numeric =
+                cells.iter().map(Rich::plain).all(|words| is_gap(&words) || is_number(&words));
+            let align = if is_numeric { Align::Right } else { Align::Left };
+            // Words keep their distance from numbers that are set right against them.
+            let is_close =
+                !is_numeric && rows.header.last().is_some_and(|(_, align)| *align == Align::Right);
+            rows.header.push((heading.into(), align));
+            for (row, text) in cells.into_iter().enumerate() {
+                let para = match at {
+                    _ if text.is_blank() => Para::new("–", size, Color::Muted),
+                    _ if is_marked(row) && (at == 0 || is_numeric) => {
+                        Para::new(text, size, Color::Accent).bold()
+                    }
+                    0 => strong(text, size),
+                    _ => Para::new(text, size, Color::Body),
+                };
+                rows.cells[row].push(vec![
+                    para.down_to(14.0).lines(2).align(align).indent(if is_close {
+                        20.0
+                    } else {
+                        0.0
+                    }),
+                ]);
+            }
+        }
+        rows
+    }
+
+    fn heading(&self, at: usize, is_filled: bool) -> Option<Para> {
+        let (words, align) = self.header.get(at)?;
+        let (size, color) = match self.column {
+            Some(own) => (18.0, if own == at || is_filled { Color::White } else { Color::Ink }),
+            None => (14.0, if is_filled { Color::White } else { Color::Muted }),
+        };
+        let indent =
+            self.cells.first().and_then(|row| row[at].first()).map_or(0.0, Para::indentation);
+        Some(
+            Para::new(words.clone(), size, color).down_to(12.0).bold().align(*align).indent(indent),
+        )
+    }
+
+    /// The width that each column needs for its text to stay on one line.
+    pub fn wanted(&self) -> Vec<f32> {
+        let width = |at: usize| {
+            widest(self.cells.iter().flat_map(|row| &row[at]).chain(&self.heading(at, false)))
+        };
+        (0..self.cells.first().map_or(0, Vec::len))
+            .map(|at| width(at) + 2.5 * CELL_PADDING)
+            .collect()
+    }
+}
+
+/// Fills the area. Returns the place of each row under the header.
+pub fn place(page: &mut Page, area: Rect, rows: Rows) -> Vec<Rect> {
+    // Beside a chart, a filled header would stop halfway across the page.
+    let is_filled = Style::of(page.view.theme).fills_headers && area.w == page.body.w;
+    let widths = if rows.widths.is_empty() {
+        columns::share(area.w, &rows.wanted())
+    } else {
+        rows.widths.clone()
+    };
+    let has_header = !rows.header.is_empty();
+    let top = if has_header {
+        HEADER_HEIGHT + if rows.column.is_some() { 12.0 } else { 0.0 }
+    } else {
+        0.0
+    };
+    let bands = area.split_top(top, 0.0).1.rows(rows.cells.len(), 0.0);
+    let row = |height, color| Row {
+        height,
+        rule: Stroke::solid(color, 1.0),
+        cells: Vec::new(),
+        fills: Vec::new(),
+    };
+    let (mut header, mut body) = (
+        row(top, Color::Ink),
+        bands.iter().map(|band| row(band.h, Color::Rule)).collect::<Vec<_>>(),
+    );
+    for (at, width) in widths.iter().map(|width| width - 2.0 * CELL_PADDING).enumerate() {
+        let is_marked = rows.column == Some(at);
+        header.cells.push(fit(&Vec::from_iter(rows.heading(at, is_filled)), width, top));
+        header.fills.push(is_marked.then_some(Color::Brand).or(is_filled.then_some(Color::Night)));
+        let stacks: Vec<_> = rows.cells.iter().map(|row| &row[at]).collect();
+        for (position, cell) in fit_alike(&stacks, width, bands[0].h - 2.0).into_iter().enumerate()
+        {
+            body[position].cells.push(cell);
+            body[position].fills.push(
+                rows.fills.get(position).copied().flatten().or(is_marked.then_some(Color::Tint)),
+            );
+        }
+    }
+    let mut rows: Vec<Row> = has_header.then_some(header).into_iter().chain(body).collect();
+    rows.iter_mut()
+        .flat_map(|row| &mut row.cells)
+        .for_each(|cell| page.scene.cut.append(&mut cell.cut));
+    let alt = page.view.plain(&page.slide.title);
+    page.scene.shapes.push(Shape::Table(Table {
+        rect: area,
+        columns: widths,
+        padding: CELL_PADDING,
+        has_header,
+        rows,
+        alt,
+    }));
+    bands
+}
+
+/// No taller than suits so many rows.
+pub fn trimmed(area: Rect, rows: usize) -> Rect {
+    Rect { h: area.h.min(HEADER_HEIGHT + TALLEST_ROW * rows as f32), ..area }
+}
+
+/// Mostly empty columns are folded away.
 pub fn draw(page: &mut Page, area: Rect, columns: Vec<Column>) {
     let columns = columns::fold(page.view, columns);
     let count = columns.first().map_or(0, |column| column.cells.len());
-    let height = ((area.h - HEADER_HEIGHT) / count as f32).min(TALLEST_ROW);
-    let size = match count {
-        ..=3 => 22.0,
-        4 => 20.0,
-        5 | 6 => 18.0,
-        _ => 16.0,
-    };
-    let set = |(at, Column { heading, cells }): (usize, Column)| -> Vec<Para> {
-        let cell = |text: Rich| match at {
-            _ if text.is_blank() => Para::new("–", size, Color::Muted),
-            0 => strong(text, size),
-            _ => Para::new(text, size, Color::Body),
-        };
-        let heading = Para::new(heading, 14.0, Color::Muted).down_to(12.0).bold();
-        [heading]
-            .into_iter()
-            .chain(cells.into_iter().map(cell).map(|para| para.down_to(14.0).lines(2)))
-            .collect()
-    };
-    let columns: Vec<_> = columns.into_iter().enumerate().map(set).collect();
-    let widths = widths(area.w, &columns);
-    let row = |height, color| Row { height, rule: Stroke::solid(color, 1.0), cells: Vec::new() };
-    let mut rows = vec![row(HEADER_HEIGHT, Color::Ink)];
-    rows.resize(count + 1, row(height, Color::Rule));
-    for (column, width) in columns.iter().zip(&widths) {
-        let width = width - 2.0 * CELL_PADDING;
-        let stacks: Vec<_> = column[1..].iter().map(std::slice::from_ref).collect();
-        let body = fit_alike(&stacks, width, height - 2.0);
-        let cells = [fit(&column[..1], width, HEADER_HEIGHT)].into_iter().chain(body);
-        for (row, mut cell) in rows.iter_mut().zip(cells) {
-            page.scene.cut.append(&mut cell.cut);
-            row.cells.push(cell);
-        }
-    }
-    page.scene.shapes.push(Shape::Table(Table {
-        rect: Rect { h: HEADER_HEIGHT + height * count as f32, ..area },
-        columns: widths,
-        padding: CELL_PADDING,
-        rows,
-        alt: page.view.plain(&page.slide.title),
-    }));
+    let rows = Rows::of_columns(columns, &bold_rows(page), size_for(count));
+    place(page, trimmed(area, count), rows);
 }
 
-fn widths(total: f32, columns: &[Vec<Para>]) -> Vec<f32> {
-    let wanted: Vec<_> = columns.iter().map(|column| widest(column) + 3.0 * CELL_PADDING).collect();
-    columns::share(total, &wanted)
+/// A table at the right, whose rules and highlights run on under a chart. Returns the chart's place,
+/// in which each band is level with its row.
+pub fn beside_chart(page: &mut Page, area: Rect, columns: Vec<(String, Vec<String>)>) -> Rect {
+    let marks = highlighted(page);
+    let rows = Rows::of_columns(
+        columns.into_iter().map(Column::of_words).collect(),
+        &marks,
+        size_for(marks.len()).min(18.0),
+    );
+    let width = (rows.wanted().iter().sum::<f32>() + 24.0).clamp(area.w * 0.36, area.w * 0.58);
+    let (left, right) = area.split_left(area.w - width, 0.0);
+    let (top, rect) = left.split_top(HEADER_HEIGHT, 0.0);
+    for (band, is_marked) in rect.rows(marks.len(), 0.0).into_iter().zip(marks) {
+        if is_marked {
+            page.scene.fill(band, Color::Tint);
+        }
+        page.scene.rule(band, band.bottom(), Color::Rule, 1.0);
+    }
+    page.scene.rule(top, top.bottom(), Color::Ink, 1.0);
+    place(page, right, rows);
+    rect
 }

@@ -7,7 +7,7 @@ use domain::content::look::{Edge, Frame, Holder, Look, Spot};
 use super::frame::{BODY, HEIGHT, WIDTH};
 use super::page::Page;
 use crate::palette::Color;
-use crate::scene::{Anchor, Panel, Rect, Role, Scene};
+use crate::scene::{Anchor, Panel, Rect, Role, Scene, Shape};
 use crate::text::{Align, Para, Rich, fit};
 
 /// Text is measured in our font and shown in the template's, which may be wider.
@@ -59,6 +59,15 @@ pub(super) fn draw(page: &mut Page, look: &Look, number: usize, body: impl FnOnc
     let first = page.scene.shapes.len();
     body(page);
     page.scene.refit(first, BODY, room, SLACK);
+    for shape in &mut page.scene.shapes[first..] {
+        if let Shape::Panel(panel) = shape {
+            panel.role = match panel.role {
+                Role::Body if text.holder == Holder::Body => Role::Held(text.holder, text.index),
+                Role::Body | Role::Takeaway => Role::Plain,
+                role => role,
+            };
+        }
+    }
     let sources = match slide.layout {
         Layout::Sources => view.byline(),
         _ => view.source_line(&view.citations.of_facts(slide.facts())),

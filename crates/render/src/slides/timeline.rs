@@ -4,9 +4,10 @@ use domain::content::Item;
 use domain::facts::{Kind, Status};
 
 use super::cards::Card;
+use super::highlight::bold_rows;
 use super::page::{Page, widest};
 use crate::palette::Color;
-use crate::scene::{Anchor, Connector, Form, Panel, Point, Rect, Stroke};
+use crate::scene::{Anchor, Form, Panel, Point, Rect, Stroke};
 use crate::text::{Block, Para, Rich, fit_alike};
 
 const DOT: f32 = 14.0;
@@ -24,8 +25,14 @@ pub fn draw(page: &mut Page) {
         return page.nothing_to_show();
     }
     let area = page.takeaway();
-    let events: Vec<_> = page.items.iter().map(|item| event(page, item)).collect();
-    if events.len() <= MOST_ACROSS {
+    let mut events: Vec<_> = page.items.iter().map(|item| event(page, item)).collect();
+    let marks = bold_rows(page);
+    for (event, _) in
+        events.iter_mut().zip(&marks).filter(|(_, own)| !**own && marks.contains(&true))
+    {
+        event.color = Color::Muted;
+    }
+    if (3..=MOST_ACROSS).contains(&events.len()) {
         across(page, &events, area)
     } else {
         down(page, &events, area)
@@ -68,31 +75,36 @@ impl Event {
     }
 }
 
-/// Dates stand above the axis, and a card hangs under each.
+/// Dates stand above the axis, and what happens hangs under it.
 fn across(page: &mut Page, events: &[Event], area: Rect) {
-    let columns = area.columns(events.len(), 16.0);
+    let columns = area.columns(events.len(), 20.0);
     let size = if events.len() < MOST_ACROSS { 26.0 } else { 22.0 };
-    let dates: Vec<_> = events.iter().map(|event| event.date(size * 1.6)).collect();
+    let dates: Vec<_> = events.iter().map(|event| event.date(size * 1.5)).collect();
     let captions: Vec<_> =
         events.iter().map(|event| vec![event.name(size), event.detail(size * 0.77)]).collect();
     let tallest = |stacks, width, limit| {
         fit_alike(stacks, width, limit).iter().map(Block::height).fold(0.0, f32::max)
     };
     let above = tallest(&dates, columns[0].w, 64.0);
-    let room = area.h - above - 48.0;
-    let below = (tallest(&captions, columns[0].w - 36.0, room - 36.0) + 56.0).max(200.0).min(room);
+    let room = area.h - above - 64.0;
+    let below = (tallest(&captions, columns[0].w - 24.0, room) + 24.0).min(room);
     let top = area.y + (room - below) * 0.45;
-    let tops = columns.iter().map(|column| Rect { y: top, h: above, ..*column });
-    page.scene.texts(tops, Anchor::Bottom, &dates);
-    let axis = top + above + 22.0;
-    page.scene.rule(area, axis, Color::Control, 2.0);
-    let cards: Vec<Rect> =
-        columns.iter().map(|column| Rect { y: axis + 26.0, h: below, ..*column }).collect();
-    for (event, card) in events.iter().zip(&cards) {
-        event.dot(page, (card.x + DOT / 2.0, axis));
-        page.scene.fill(*card, Color::Wash);
+    page.scene.texts(
+        columns.iter().map(|column| Rect { y: top, h: above, ..*column }),
+        Anchor::Bottom,
+        &dates,
+    );
+    let axis = top + above + 24.0;
+    page.scene.rule(area, axis, Color::Pale, 2.0);
+    for (event, column) in events.iter().zip(&columns) {
+        let x = column.x + DOT / 2.0;
+        page.scene.line((x, axis), (x, axis + 40.0 + below), Stroke::solid(Color::Rule, 1.0));
+        event.dot(page, (x, axis));
     }
-    page.scene.texts_level(cards.iter().map(|card| card.inset(18.0, 18.0)).collect(), &captions);
+    let places = columns
+        .iter()
+        .map(|column| Rect::new(column.x + 24.0, axis + 40.0, column.w - 24.0, below));
+    page.scene.texts(places, Anchor::Top, &captions);
 }
 
 fn down(page: &mut Page, events: &[Event], area: Rect) {
@@ -108,8 +120,7 @@ fn down(page: &mut Page, events: &[Event], area: Rect) {
     } else {
         widest(names.iter().flatten()).clamp(96.0, 240.0)
     };
-    let line = vec![(axis, area.y), (axis, area.bottom())];
-    page.scene.connect(Connector::line(line, Stroke::solid(Color::Control, 2.0)));
+    page.scene.line((axis, area.y), (axis, area.bottom()), Stroke::solid(Color::Pale, 2.0));
     let texts: Vec<_> =
         bands.iter().map(|band| Rect { x: axis + 28.0, w: room, ..*band }).collect();
     for (event, text) in events.iter().zip(&texts) {

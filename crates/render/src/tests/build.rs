@@ -97,13 +97,11 @@ impl Sample {
             .get_or_insert(Deck { theme: Theme::Indigo, slides: Vec::new() })
             .slides;
         slides.push(Slide {
-            id: format!("s{}", slides.len() + 1),
-            layout,
             section: section.into(),
             title: Text::parse(title),
             lead: item(lead),
             items: items.iter().map(|fields| item(fields.as_ref())).collect(),
-            notes: Text::default(),
+            ..Slide::new(&format!("s{}", slides.len() + 1), layout)
         });
         slides.last_mut().expect("just added")
     }
@@ -146,10 +144,8 @@ pub fn item(fields: &str) -> Item {
     let mut text = || Text::parse(fields.next().unwrap_or_default());
     let (label, head, detail) = (text(), text(), text());
     Item {
-        label,
-        head,
-        detail,
         facts: fields.flat_map(str::split_whitespace).map(String::from).collect(),
+        ..Item::of([label, head, detail])
     }
 }
 
@@ -161,14 +157,17 @@ pub fn table(header: &str, rows: &[&str]) -> Body {
     Body::Table {
         header: header.split('|').map(String::from).collect(),
         rows: rows.iter().map(|row| texts(row)).collect(),
+        chart: None,
     }
 }
 
 /// Steps from `a|b?|c`, where a question mark makes a decision.
 pub fn flow(steps: &str, links: &[(usize, usize, &str)]) -> Option<Flow> {
-    let steps = steps
-        .split('|')
-        .map(|label| Step { label: label.into(), decision: label.ends_with(['?', '？']) });
+    let steps = steps.split('|').map(|label| Step {
+        label: label.into(),
+        decision: label.ends_with(['?', '？']),
+        lane: None,
+    });
     let links = links.iter().map(|&(from, to, label)| Link {
         from,
         to,

@@ -184,6 +184,7 @@ fn document(s: &mut Sample) {
 /// A node with no facts is a person.
 fn diagram(kind: DiagramKind, title: &str, nodes: &[&str], edges: &[(usize, usize)]) -> Diagram {
     let nodes = nodes.iter().map(|fields| item(fields)).enumerate().map(|(at, item)| Node {
+        lane: None,
         id: at.to_string(),
         shape: if item.facts.is_empty() { NodeShape::Person } else { NodeShape::Step },
         label: item.label,

@@ -5,7 +5,6 @@ use domain::facts::Kind;
 use domain::language::Language;
 
 use super::build::{Sample, flow, item};
-use crate::pptx::LAYOUTS;
 
 pub const MARKUP: &str = "<script>alert(\"x\")</script> & ]]> [a](b) ![c](d) `e` *f* | g %%{init}%% \u{0}\u{8}\u{ffff}\n# h 🎉";
 
@@ -38,7 +37,9 @@ pub fn sample(words: &str) -> Sample {
         detail: text.clone(),
         ..item(&format!("|||{facts}"))
     };
-    for layout in LAYOUTS {
+    for &layout in
+        Layout::ALL.iter().filter(|layout| **layout == Layout::Chart || !layout.is_chart())
+    {
         for count in layout.capacity() {
             let slide = s.slide(layout, words, "Title ", "", super::build::NO_ITEMS);
             slide.title = slide.title.clone().then(text.clone());
@@ -57,6 +58,7 @@ pub fn sample(words: &str) -> Sample {
     let table = Body::Table {
         header: vec![words.into()],
         rows: vec![vec![cited.clone(), Text::default()], Vec::new()],
+        chart: None,
     };
     let picture = s.flow_diagram("f6");
     s.section(

@@ -8,7 +8,7 @@ use domain::language::Language;
 use quick_xml::events::Event;
 
 use super::build::{Sample, texts};
-use super::{chinese, english, extremes, written};
+use super::{chinese, english, exhibits, extremes, written};
 use crate::{RenderError, render};
 
 pub fn bytes(sample: &Sample, format: Format) -> Vec<u8> {
@@ -44,7 +44,11 @@ fn every_format_is_made_and_is_the_same_twice() {
     let kept = std::env::var_os("LARKPILOT_SAMPLES");
     if kept.is_some() {
         samples.extend([("written-en", written::english()), ("written-zh", written::chinese())]);
-        samples.push(("dark", chinese::sample().themed(Theme::Dark)));
+        let themes = Theme::NAMED.into_iter().zip([Language::Zh, Language::En].into_iter().cycle());
+        samples.extend(themes.map(|((theme, names), language)| {
+            (names[0], exhibits::sample(language).themed(theme))
+        }));
+        samples.push(("odd-data", exhibits::odd("<a> & b")));
         samples.push(("markup", extremes::sample(extremes::MARKUP)));
         samples.push(("long", extremes::sample(&"会员满60减15，launch 在11月22日。".repeat(6))));
     }
@@ -171,7 +175,7 @@ fn a_long_document_runs_over_pages_with_its_font_embedded() {
         sample.fact(Kind::Risk, "风险|延期|李娜|支付对接可能延期");
         texts(&format!("{{f{n}.text}}|{{f{n}}}"))
     });
-    let table = Body::Table { header: vec!["风险".into()], rows: rows.collect() };
+    let table = Body::Table { header: vec!["风险".into()], rows: rows.collect(), chart: None };
     sample.section(
         "风险",
         vec![Body::Paragraph(Text::words("支付对接可能延期。".repeat(300))), table],

@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::build::{NO_ITEMS, Sample, flow};
 use super::{chinese, english, extremes, written};
 use crate::draw::Mark;
-use crate::scene::{CELL_PADDING, Rect, Scene, Shape};
+use crate::scene::{CELL_PADDING, Plot, Rect, Role, Scene, Shape};
 use crate::text::Block;
 use crate::view::View;
 use crate::{diagram, misfits, slides};
@@ -35,7 +35,7 @@ fn assert_fits(text: &Block, area: Rect, cut: &[String]) {
     );
 }
 
-fn assert_tidy(scene: &Scene) {
+pub fn assert_tidy(scene: &Scene) {
     let page = Rect::new(0.0, 0.0, scene.width, scene.height);
     let mut taken: Vec<Rect> = Vec::new();
     for shape in &scene.shapes {
@@ -43,6 +43,10 @@ fn assert_tidy(scene: &Scene) {
             Shape::Panel(panel) if panel.text.is_empty() => continue,
             Shape::Panel(panel) => {
                 assert_fits(&panel.text, panel.text_area(), &scene.cut);
+                if panel.role == Role::Annotation {
+                    assert!(page.contains(panel.rect), "{shape:?} leaves the page");
+                    continue;
+                }
                 panel.rect
             }
             Shape::Table(table) => {
@@ -56,8 +60,26 @@ fn assert_tidy(scene: &Scene) {
                 }
                 table.rect
             }
-            Shape::Chart(chart) => chart.rect,
-            Shape::Picture(rect, _) => *rect,
+            Shape::Chart(chart) => {
+                assert!(
+                    chart.rect.contains(chart.plot) && chart.plot.w > 0.0 && chart.plot.h > 0.0,
+                    "{chart:?}"
+                );
+                let values = chart
+                    .series
+                    .iter()
+                    .flat_map(|series| &series.data)
+                    .filter_map(|datum| datum.value);
+                let is_within = |value: f64| {
+                    chart.kind == Plot::Donut || (chart.range.0..=chart.range.1).contains(&value)
+                };
+                assert!(
+                    chart.range.0 < chart.range.1 && values.into_iter().all(is_within),
+                    "{chart:?}"
+                );
+                chart.rect
+            }
+            Shape::Picture(rect, _) | Shape::Icon(rect, ..) => *rect,
             Shape::Connector(line) => {
                 assert!(
                     line.points.iter().all(|point| page.contains(Rect::around(*point, 0.0, 0.0))),

@@ -1,6 +1,7 @@
 mod build;
 mod chinese;
 mod english;
+mod exhibits;
 mod extremes;
 mod files;
 mod geometry;

@@ -2,10 +2,11 @@
 
 use domain::content::Theme;
 use domain::content::look::{Edge, Frame, Holder, Look, Rgb, Spot};
+use domain::language::Language;
 use domain::limits::TEMPLATE_ROOM;
 use proptest::prelude::*;
 
-use super::{chinese, english};
+use super::{chinese, english, exhibits};
 use crate::palette::Color;
 use crate::scene::{Rect, Role, Shape};
 use crate::slides::scenes;
@@ -43,7 +44,12 @@ fn look(ground: Rgb, ink: Rgb, accent: Rgb) -> Look {
 fn every_layout_stays_whole_and_inside_the_least_room() {
     let look = look(Rgb::WHITE, Rgb::BLACK, Rgb([200, 0, 0]));
     let room = Rect::new(200.0, 160.0, TEMPLATE_ROOM[0].into(), TEMPLATE_ROOM[1].into());
-    for sample in [chinese::sample(), english::sample()] {
+    for sample in [
+        chinese::sample(),
+        english::sample(),
+        exhibits::sample(Language::Zh),
+        exhibits::sample(Language::En),
+    ] {
         let sample = sample.themed(Theme::Own(look));
         assert_eq!(crate::misfits(&sample.brief, &sample.content), []);
         let view = View::new(&sample.brief, &sample.content);
@@ -62,7 +68,7 @@ fn every_layout_stays_whole_and_inside_the_least_room() {
                 }
                 Shape::Table(table) => assert!(room.contains(table.rect)),
                 Shape::Chart(chart) => assert!(room.contains(chart.rect)),
-                Shape::Picture(rect, _) => assert!(room.contains(*rect)),
+                Shape::Picture(rect, _) | Shape::Icon(rect, ..) => assert!(room.contains(*rect)),
             }
         }
     }

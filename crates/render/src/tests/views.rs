@@ -11,7 +11,6 @@ use super::files::{assert_holds, text};
 use super::geometry::scenes;
 use super::package::{open, part};
 use super::written::{self, SLANG, SPEAKER, prose};
-use crate::palette::Color;
 use crate::scene::Shape;
 use crate::{Edition, page, public_page, render, slide_picture};
 
@@ -137,11 +136,7 @@ fn highlighted(title: &str, lead: &str) -> Vec<String> {
     }
     let bars = ["North|{f1}", "North East|{f2}", "1月|{f3}", "West|{f4}"];
     sample.slide(Layout::Chart, "", title, lead, &bars);
-    let bars = scenes(&sample).remove(0).shapes.into_iter().flat_map(|shape| match shape {
-        Shape::Chart(chart) => chart.bars,
-        _ => Vec::new(),
-    });
-    bars.filter(|bar| bar.color == Color::Accent).map(|bar| bar.label.plain()).collect()
+    super::exhibits::accented(&scenes(&sample)[0])
 }
 
 #[test]

@@ -29,8 +29,10 @@ pub fn fit_alike(stacks: &[impl AsRef<[Para]>], width: f32, height: f32) -> Vec<
         let settings = set(stack, step, width);
         let is_tidy =
             |one: &Setting| one.kept <= one.text.para.lines && one.wrapped.worst > Break::Forced;
-        let retyped: f32 =
-            settings.iter().map(|one| one.text.retyped_height(one.size, width)).sum();
+        let retyped: f32 = settings
+            .iter()
+            .map(|one| one.text.retyped_height(one.size, width - one.text.para.indent))
+            .sum();
         total_height(&settings).max(retyped) <= height && settings.iter().all(is_tidy)
     };
     let step = (0..LAST_STEP).find(|step| measured.iter().all(|stack| suits(stack, *step)));
@@ -57,7 +59,15 @@ pub fn flow(para: &Para, width: f32) -> Lines {
     let (text, size) = (Measured::new(para), para.largest);
     let spans = text.wrap(size, width, Break::Letter).lines;
     let lines = spans.into_iter().map(|span| text.line(span, size)).collect();
-    Lines { lines, size, leading: (size * 1.6).round(), gap: para.gap, align: para.align }
+    Lines {
+        lines,
+        size,
+        leading: (size * 1.6).round(),
+        gap: para.gap,
+        align: para.align,
+        indent: 0.0,
+        number: None,
+    }
 }
 
 fn measure(paras: &[Para]) -> Vec<Measured<'_>> {
@@ -72,7 +82,7 @@ fn set<'a>(stack: &'a [Measured<'a>], step: usize, width: f32) -> Vec<Setting<'a
             more => (smallest * SQUEEZE.powi(more as i32)).max(TINIEST.min(smallest)),
         };
         let size = size.round();
-        let wrapped = text.wrap(size, width, Break::Word);
+        let wrapped = text.wrap(size, width - text.para.indent, Break::Word);
         Setting { text, size, kept: wrapped.lines.len(), wrapped }
     });
     settings.collect()
@@ -107,6 +117,7 @@ fn finish(settings: Vec<Setting>, width: f32) -> Block {
     for setting in settings {
         let leading = setting.leading();
         let Setting { text, size, wrapped, kept } = setting;
+        let width = width - text.para.indent;
         let is_cut = kept < wrapped.lines.len();
         if is_cut && !text.para.expendable {
             block.cut.push(text.para.text.plain());
@@ -128,6 +139,8 @@ fn finish(settings: Vec<Setting>, width: f32) -> Block {
             leading,
             gap: if block.is_empty() { 0.0 } else { text.para.gap },
             align: text.para.align,
+            indent: text.para.indent,
+            number: text.para.number,
         });
     }
     block

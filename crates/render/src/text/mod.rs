@@ -63,6 +63,8 @@ pub struct Para {
     gap: f32,
     lines: usize,
     expendable: bool,
+    indent: f32,
+    number: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -86,6 +88,9 @@ pub struct Lines {
     pub leading: f32,
     pub gap: f32,
     pub align: Align,
+    pub indent: f32,
+    /// Its place in a numbered list. The number hangs in the indent.
+    pub number: Option<usize>,
 }
 
 /// The paragraphs of one box, and the text that did not fit it.
@@ -186,6 +191,8 @@ impl Para {
             gap: 0.0,
             lines: usize::MAX,
             expendable: false,
+            indent: 0.0,
+            number: None,
         }
     }
 
@@ -206,6 +213,18 @@ impl Para {
         Self { gap, ..self }
     }
 
+    pub fn indent(self, indent: f32) -> Self {
+        Self { indent, ..self }
+    }
+
+    pub fn indentation(&self) -> f32 {
+        self.indent
+    }
+
+    pub fn numbered(self, number: usize) -> Self {
+        Self { number: Some(number), ..self }
+    }
+
     /// Shrinks before it takes more lines than this.
     pub fn lines(self, lines: usize) -> Self {
         Self { lines, ..self }
@@ -218,11 +237,15 @@ impl Para {
 
     /// The width that it needs to stay on one line at its largest size.
     pub fn width(&self) -> f32 {
-        wrap::Measured::new(self).width(self.largest)
+        self.indent + wrap::Measured::new(self).width(self.largest)
     }
 }
 
 impl Run {
+    pub fn new(text: String, size: f32, bold: bool, color: Color) -> Self {
+        Self { text: clean(&text), size, bold, raised: false, color }
+    }
+
     pub fn width(&self) -> f32 {
         font::ems(&self.text, self.bold) * self.size
     }
@@ -239,6 +262,19 @@ impl Line {
 }
 
 impl Lines {
+    /// Its text without the breaks, with neighbours of one style as one run.
+    pub fn runs(&self) -> Vec<Run> {
+        let mut runs: Vec<Run> = self.lines.iter().flat_map(|line| line.0.clone()).collect();
+        runs.dedup_by(|next, run| {
+            let is_alike = (next.size, next.bold, next.color) == (run.size, run.bold, run.color);
+            if is_alike {
+                run.text += &next.text;
+            }
+            is_alike
+        });
+        runs
+    }
+
     /// From the top of a line to its baseline.
     pub fn ascent(&self) -> f32 {
         self.leading / 2.0 + self.size * 0.37
@@ -246,6 +282,11 @@ impl Lines {
 }
 
 impl Block {
+    /// Whether that paragraph stands under an item of a numbered list.
+    pub fn continues_an_item(&self, para: &Lines) -> bool {
+        para.number.is_none() && self.paras.iter().any(|own| own.number.is_some())
+    }
+
     pub fn height(&self) -> f32 {
         self.paras.iter().map(|para| para.gap + para.leading * para.lines.len() as f32).sum()
     }
@@ -255,7 +296,11 @@ impl Block {
     }
 
     pub fn width(&self) -> f32 {
-        self.lines().map(Line::width).fold(0.0, f32::max)
+        let widths = self
+            .paras
+            .iter()
+            .flat_map(|para| para.lines.iter().map(|line| para.indent + line.width()));
+        widths.fold(0.0, f32::max)
     }
 
     pub fn plain(&self) -> String {

@@ -134,6 +134,7 @@ fn is_passage(held: &Held) -> bool {
     ![BYLINE, "notice", "sources", "source"].contains(&first)
         && !rest.ends_with("caption")
         && !rest.ends_with("heading")
+        && !rest.ends_with("chart")
 }
 
 struct Intake<'a> {
@@ -321,7 +322,7 @@ impl<'a> Intake<'a> {
         if kind == Kind::Table && rows.len() == 1 {
             rows.insert(0, vec![Text::default(); rows[0].len()]);
         }
-        self.added[at].push(Passage { id: id.clone(), kind, rows });
+        self.added[at].push(Passage { id: id.clone(), kind, rows, chart: None });
         id
     }
 }

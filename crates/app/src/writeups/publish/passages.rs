@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use domain::content::{Block, Body, Document, Section, Text};
+use domain::content::{Block, Body, Document, Layout, Section, Text};
 use domain::facts::Brief;
 
 use super::held::{Held, HeldLine, Kind};
@@ -14,11 +14,13 @@ pub(super) struct Passage {
     pub kind: Kind,
     /// One text, except in a table, whose first row is its header. A board has its diagram's id.
     pub rows: Vec<Vec<Text>>,
+    /// As in [`Body::Table`].
+    pub chart: Option<Layout>,
 }
 
 impl Passage {
     pub fn line(id: &str, kind: Kind, text: Text) -> Self {
-        Self { id: id.to_owned(), kind, rows: vec![vec![text]] }
+        Self { id: id.to_owned(), kind, rows: vec![vec![text]], chart: None }
     }
 
     /// As the entry with this id, for pairing.
@@ -31,7 +33,7 @@ impl Passage {
     fn body(mut self) -> Body {
         if self.kind == Kind::Table {
             let header = self.rows.remove(0).iter().map(Text::markup).collect();
-            return Body::Table { header, rows: self.rows };
+            return Body::Table { header, rows: self.rows, chart: self.chart };
         }
         let text = self.rows.into_iter().flatten().next().unwrap_or_default();
         match self.kind {
@@ -60,9 +62,14 @@ pub(super) fn of(document: &Document) -> Vec<Passage> {
                 Body::Suggestion(_) => Kind::Aside,
                 Body::Bullets(_) => Kind::Bullet,
                 Body::Steps(_) => Kind::Step,
-                Body::Table { header, rows } => {
+                Body::Table { header, rows, chart } => {
                     let rows = [&[header.iter().map(Text::words).collect()], &rows[..]].concat();
-                    passages.push(Passage { id: id.clone(), kind: Kind::Table, rows });
+                    passages.push(Passage {
+                        id: id.clone(),
+                        kind: Kind::Table,
+                        rows,
+                        chart: *chart,
+                    });
                     continue;
                 }
                 Body::Diagram(diagram) => {

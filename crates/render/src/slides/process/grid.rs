@@ -4,19 +4,20 @@ use domain::facts::Flow;
 
 use super::route::Wish;
 use crate::scene::Rect;
-use crate::slides::frame::BODY;
 
 /// Steps as (column, row). A row may be a half, to centre a short column.
 type Cells = Vec<(usize, f32)>;
 
 pub struct Grid {
+    /// All that its boxes, lines and labels may take.
+    pub area: Rect,
     pub boxes: Vec<Rect>,
     /// The middles of the free lanes between and around the columns, and those of the rows.
     pub lanes_x: Vec<f32>,
     pub lanes_y: Vec<f32>,
 }
 
-pub fn candidates(flow: &Flow, wishes: &[Wish]) -> Vec<Grid> {
+pub fn candidates(flow: &Flow, wishes: &[Wish], room: Rect) -> Vec<Grid> {
     let count = flow.steps.len();
     let widths = match count {
         0..=4 => count..=count,
@@ -32,7 +33,7 @@ pub fn candidates(flow: &Flow, wishes: &[Wish]) -> Vec<Grid> {
         options.extend(widths.filter_map(|columns| with_side_steps(flow, columns)));
     }
     options.dedup();
-    options.iter().map(|cells| Grid::new(cells, wishes)).collect()
+    options.iter().map(|cells| Grid::new(cells, wishes, room)).collect()
 }
 
 /// Left to right, then back, so that each step is next to the one before it.
@@ -96,7 +97,7 @@ fn with_side_steps(flow: &Flow, columns: usize) -> Option<Cells> {
 }
 
 impl Grid {
-    fn new(cells: &Cells, wishes: &[Wish]) -> Self {
+    fn new(cells: &Cells, wishes: &[Wish], room: Rect) -> Self {
         let columns = cells.iter().map(|cell| cell.0 + 1).max().unwrap_or(1);
         let rows = cells.iter().map(|cell| cell.1.ceil() as usize + 1).max().unwrap_or(1);
         // The gap after a column widens for the label of a link that crosses only it.
@@ -112,11 +113,13 @@ impl Grid {
         };
         let gaps: Vec<f32> = (0..columns - 1).map(gap_after).collect();
         let all_gaps: f32 = gaps.iter().sum();
-        let width = ((BODY.w - 64.0 - all_gaps) / columns as f32).min(240.0).floor();
+        let width = ((room.w - 64.0 - all_gaps) / columns as f32).min(240.0).floor();
         let (height, row_gap) =
             [(132.0, 0.0), (104.0, 64.0), (70.0, 44.0), (52.0, 32.0)][rows.min(4) - 1];
+        let squeeze = (room.h / 360.0).min(1.0);
+        let (height, row_gap) = ((height * squeeze).floor(), (row_gap * squeeze).floor());
         let area = Rect::around(
-            BODY.center(),
+            room.center(),
             width * columns as f32 + all_gaps,
             (height + row_gap) * rows as f32 - row_gap,
         );
@@ -126,11 +129,11 @@ impl Grid {
         let top = |row: f32| area.y + (height + row_gap) * row;
         let mut lanes_x = vec![area.x - 18.0, area.right() + 18.0];
         lanes_x.extend((1..columns).map(|column| left(column) - gaps[column - 1] / 2.0));
-        let margin = ((area.y - BODY.y) * 0.6).min(44.0).floor();
+        let margin = ((area.y - room.y) * 0.6).min(44.0).floor();
         let mut lanes_y = vec![area.y - margin, area.bottom() + margin];
         lanes_y.extend((1..rows).map(|row| top(row as f32) - row_gap / 2.0));
         let boxes =
             cells.iter().map(|(column, row)| Rect::new(left(*column), top(*row), width, height));
-        Self { boxes: boxes.collect(), lanes_x, lanes_y }
+        Self { area: room, boxes: boxes.collect(), lanes_x, lanes_y }
     }
 }

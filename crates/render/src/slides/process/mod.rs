@@ -4,17 +4,18 @@
 //! at right angles. So steps go on a grid, a few grids are tried, and the tidiest routing wins.
 
 mod grid;
+pub mod lanes;
 mod route;
 
-use domain::facts::Flow;
+use domain::facts::{Flow, Link};
 
 use self::grid::Grid;
+use self::lanes::Lanes;
 use self::route::{Route, Wish};
-use super::frame::BODY;
 use super::page::{Page, ordinal};
 use crate::diagram::sketch;
 use crate::palette::Color;
-use crate::scene::{Anchor, Connector, Form, Panel, Stroke};
+use crate::scene::{Anchor, Connector, Form, Panel, Rect, Scene, Stroke};
 use crate::text::{Align, Block, Para, clean, fit, fit_alike};
 
 const MOST_STEPS: usize = 20;
@@ -29,42 +30,56 @@ struct Plan {
 }
 
 pub fn draw(page: &mut Page) {
-    let view = page.view;
+    let (view, area) = (page.view, page.takeaway());
     let sketched = view.content.sketched(page.slide, view.brief);
     if let Some(diagram) = sketched.filter(|diagram| !diagram.figures().is_empty()) {
         // The canvas's colours are for a white ground.
-        page.scene.fill(BODY, Color::White);
-        return sketch::draw(&mut page.scene, view, diagram, BODY);
+        page.scene.fill(area, Color::White);
+        return sketch::draw(&mut page.scene, view, diagram, area);
     }
     let said = || view.facts(&page.slide.lead.facts).into_iter().find_map(|fact| fact.flow.clone());
     let flow = sketched.map(|diagram| diagram.flow(view.brief)).or_else(said);
     let Some(flow) = flow.filter(|flow| !flow.steps.is_empty()) else {
         return page.nothing_to_show();
     };
-    let flow = &drawable(page, flow);
-    let label = |link: &domain::facts::Link| {
-        let color = if link.to <= link.from { Color::Accent } else { Color::Body };
+    let flow = drawable(page, flow);
+    lay_out(&mut page.scene, &flow, area);
+}
+
+/// Returns the position in the scene of each step's box. The links follow in their own order.
+pub fn lay_out(scene: &mut Scene, flow: &Flow, area: Rect) -> Vec<usize> {
+    let (lanes, order) = (Lanes::of(flow), lanes::in_order(flow));
+    let place = |step: usize| {
+        if lanes.is_some() { order.iter().position(|own| *own == step) } else { Some(step) }
+    };
+    let goes_back = |link: &Link| !flow.architecture && place(link.to) <= place(link.from);
+    let label = |link: &Link| {
+        let color = if goes_back(link) { Color::Accent } else { Color::Body };
         let words = Para::new(link.label.as_deref().unwrap_or_default(), 14.0, color);
         fit(&[words.down_to(12.0).bold().align(Align::Center).lines(1)], 104.0, 36.0)
     };
     let labels: Vec<Block> = flow.links.iter().map(label).collect();
     let wishes: Vec<Wish> =
         flow.links.iter().zip(&labels).map(|(link, label)| Wish::new(link, label)).collect();
-    let plans = grid::candidates(flow, &wishes).into_iter().map(|grid| plan(flow, grid, &wishes));
-    let Some(plan) = plans.min_by(|a, b| a.cost.total_cmp(&b.cost)) else {
-        return page.nothing_to_show();
-    };
+    let grids = lanes
+        .as_ref()
+        .map_or_else(|| grid::candidates(flow, &wishes, area), |lanes| vec![lanes.grid(area)]);
+    let plans = grids.into_iter().map(|grid| plan(flow, grid, &wishes));
+    let Some(plan) = plans.min_by(|a, b| a.cost.total_cmp(&b.cost)) else { return Vec::new() };
 
-    page.scene.fill(BODY, Color::Wash);
+    match &lanes {
+        Some(lanes) => lanes.draw(scene, area),
+        None => scene.fill(area, Color::Wash),
+    }
     let boxes =
         flow.steps.iter().zip(&plan.grid.boxes).zip(plan.texts).map(|((step, rect), text)| {
             let (form, fill, edge) = if step.decision {
                 (Form::Decision, Color::Tint, Color::Accent)
             } else {
-                (Form::Rectangle, Color::Surface, Color::Ink)
+                (Form::Rectangle, Color::Surface, Color::Control)
             };
             let stroke = Some(Stroke::solid(edge, 1.0));
-            page.scene.add(Panel {
+            scene.add(Panel {
                 form,
                 stroke,
                 text,
@@ -75,13 +90,12 @@ pub fn draw(page: &mut Page) {
         });
     let boxes: Vec<usize> = boxes.collect();
     for (link, route) in flow.links.iter().zip(&plan.routes) {
-        let goes_back = link.to <= link.from && !flow.architecture;
-        page.scene.connect(Connector {
+        scene.connect(Connector {
             points: route.points.clone(),
-            stroke: if goes_back {
+            stroke: if goes_back(link) {
                 Stroke::dashed(Color::Accent, 1.5)
             } else {
-                Stroke::solid(Color::Ink, 1.5)
+                Stroke::solid(Color::Body, 1.5)
             },
             arrow: true,
             glue: Some([(boxes[link.from], route.sides[0]), (boxes[link.to], route.sides[1])]),
@@ -91,16 +105,17 @@ pub fn draw(page: &mut Page) {
     for (text, route) in labels.into_iter().zip(&plan.routes) {
         match route.label {
             Some(rect) => {
-                _ = page.scene.add(Panel {
+                _ = scene.add(Panel {
                     text,
                     anchor: Anchor::Middle,
                     ..Panel::filled(rect, Color::Wash)
                 })
             }
             None if text.is_empty() => {}
-            None => page.scene.cut.push(text.plain()),
+            None => scene.cut.push(text.plain()),
         }
     }
+    boxes
 }
 
 /// The part of the flow that a page can hold. The rest is a misfit.
@@ -121,7 +136,11 @@ fn plan(flow: &Flow, grid: Grid, wishes: &[Wish]) -> Plan {
     let is_numbered = !flow.architecture && size.h >= 80.0;
     let stacks = flow.steps.iter().enumerate().map(|(at, step)| {
         let number = if is_numbered { ordinal(at) } else { String::new() };
-        let largest = if size.w >= 200.0 && size.h >= 110.0 { 24.0 } else { 20.0 };
+        let largest = match () {
+            () if size.w >= 200.0 && size.h >= 110.0 => 24.0,
+            () if size.h > 70.0 => 20.0,
+            () => 17.0,
+        };
         let label =
             Para::new(step.label.as_str(), largest, Color::Ink).down_to(14.0).bold().lines(2);
         [Para::new(number, 12.0, Color::Accent).bold(), label].map(|para| para.align(Align::Center))

@@ -4,7 +4,6 @@ use domain::facts::Link;
 
 use super::grid::Grid;
 use crate::scene::{Point, Rect, Side};
-use crate::slides::frame::BODY;
 use crate::text::Block;
 
 const STUB: f32 = 14.0;
@@ -184,6 +183,10 @@ fn conflicts(grid: &Grid, route: &Route, taken: &[Route]) -> f32 {
 fn place_label(grid: &Grid, route: &Route, (w, h): Point, taken: &[Route]) -> Option<Rect> {
     // Near the start, where the reader chooses a branch, unless that segment is only a stub.
     let mut in_order: Vec<Rect> = segments(&route.points).collect();
+    // Two branches with one bend each may set out together, and part only at that bend.
+    if in_order.len() == 2 {
+        in_order.reverse();
+    }
     in_order.sort_by_key(|segment| segment.w + segment.h < 56.0);
     let spots = in_order.into_iter().flat_map(|segment| {
         let is_level = segment.w > segment.h;
@@ -200,7 +203,7 @@ fn place_label(grid: &Grid, route: &Route, (w, h): Point, taken: &[Route]) -> Op
             !touches(&other.points, *label)
                 && !other.label.is_some_and(|rect| rect.overlaps(*label))
         };
-        BODY.contains(*label)
+        grid.area.contains(*label)
             && !grid.boxes.iter().any(|rect| rect.overlaps(*label))
             && taken.iter().all(is_clear)
     })
