@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 CHATS = Path(__file__).parent.parent / "cases" / "chats"
+DECK = Path(__file__).parents[2] / "docs" / "examples" / "bikes"
 REPEATS = 5
 # Long enough that calls made together always overlap.
 MODEL_SECONDS = 1.0
@@ -62,6 +63,17 @@ def run(binary: str, size: int, *options: str) -> tuple[float, float, float]:
 def median_run(binary: str, size: int, *options: str) -> tuple[float, ...]:
     runs = [run(binary, size, *options) for _ in range(REPEATS)]
     return tuple(statistics.median(column) for column in zip(*runs, strict=True))
+
+
+def deck_seconds(binary: str) -> float:
+    """Of CPU, to read, check and render the sixteen slides of the example as PPTX and PDF."""
+    with tempfile.TemporaryDirectory() as folder:
+        usage = Path(folder, "usage")
+        timed = ["/usr/bin/time", "-f", "%U %S", "-o", str(usage), os.path.abspath(binary)]
+        inputs = ["chat.txt", "--source", "months.csv", "--source", "waits.csv", "--draft", "slides.md"]
+        command = [*timed, "run", *inputs, "--formats", "pptx,pdf", "--out", f"{folder}/out"]
+        subprocess.run(command, cwd=DECK, env={}, check=True, capture_output=True)
+        return sum(map(float, usage.read_text().split()))
 
 
 def scripted_reply(prompt: str) -> str:
@@ -124,8 +136,11 @@ def main(binary: str) -> int:
     rounds = {size: model_rounds(binary, size) for size in (150, 1_500, 6_000)}
     for size, (calls, sequential, tokens) in rounds.items():
         print(f"{size:>6} messages, with a model: {calls} calls in {sequential} rounds, {tokens:,} prompt tokens")
+    deck = statistics.median(deck_seconds(binary) for _ in range(REPEATS))
+    print(f"    16 exhibits, pptx and pdf: {deck:.2f} s CPU")
 
     targets = {
+        "16 exhibits in under 0.5 s of CPU": deck < 0.5,
         "200 messages in under 0.5 s of CPU": plain[200][0] < 0.5,
         "20,000 take at most 12 times as long as 2,000": plain[20_000][0] <= 12 * plain[2_000][0],
         "20,000 in under 300 MiB": max(plain[20_000][2], whole[20_000][2]) < 300,
