@@ -15,6 +15,7 @@ mod durability;
 mod earlier_tasks;
 mod editing;
 mod evidence;
+mod exhibits;
 mod feishu_faults;
 mod feishu_limits;
 mod feishu_sources;
