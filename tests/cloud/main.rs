@@ -188,7 +188,7 @@ async fn held_request(sandbox: &Sandbox, model: &ScriptedModel) -> (Group, Strin
     let request = group.say("李娜", "/plan 做个PPT").await;
     group.go_on().await;
     model.asked("deck").await;
-    (group, app::store::task_id(&request.id))
+    (group, app::store::task_id(&request.id).into())
 }
 
 async fn a_killed_step_delivers_once(

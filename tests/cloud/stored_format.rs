@@ -210,7 +210,7 @@ async fn a_task_exported_in_any_format_is_imported_and_revised() {
             Db::new(data.store.clone(), Arc::new(app::ports::SystemClock)),
             DATA_KEY.parse().unwrap(),
         );
-        assert_eq!(vault.reveal(CHAT, "[phone-1]").await.unwrap().unwrap(), "13800001234");
+        assert_eq!(vault.reveal(&CHAT.into(), "[phone-1]").await.unwrap().unwrap(), "13800001234");
         assert!(!data.store.due(i64::MAX).await.unwrap().is_empty(), "its timers are in the index");
 
         let (bot, group, _) = data.bot(1).await;

@@ -171,7 +171,7 @@ async fn an_erasure_takes_one_persons_words_out_of_a_colleagues_task_and_keeps_t
         let editor = Editor::open(&his, &task).await;
         editor.save(&editor.types("青鸾乐队也要请")).await;
         let vault = app::vault::Vault::new(bot.db.clone(), bot.setup.key.clone());
-        assert!(vault.reveal(&group.id, phone).await.unwrap().is_some());
+        assert!(vault.reveal(&group.id.clone().into(), phone).await.unwrap().is_some());
         let boss = bot.browser("周总").await;
         let mut open_page = Editor::open(&boss, &task).await;
 
@@ -185,7 +185,7 @@ async fn an_erasure_takes_one_persons_words_out_of_a_colleagues_task_and_keeps_t
         let his_words = ["琥珀厅", "37万", "鲸落", "青鸾"];
         holds_none(&all_stored(&bot, &path).await, &his_words);
         only_the_venue_has_gone(&bot, &group, &task, &page).await;
-        assert_eq!(vault.reveal(&group.id, phone).await.unwrap(), None);
+        assert_eq!(vault.reveal(&group.id.clone().into(), phone).await.unwrap(), None);
 
         open_page.save(&open_page.types("横幅也要做")).await;
         open_page.pull().await;

@@ -33,8 +33,11 @@ async fn personal_data_reaches_no_model_file_or_record() {
 
     assert!(prompts.contains("有事打[phone-2]") && prompts.contains("或者打 [phone-2]"));
     let vault = Vault::new(bot.db.clone(), bot.setup.key.clone());
-    assert_eq!(vault.reveal(&group.id, "[phone-2]").await.unwrap().unwrap(), "13800001234");
-    assert_eq!(vault.reveal("oc_other", "[phone-2]").await.unwrap(), None);
+    assert_eq!(
+        vault.reveal(&group.id.clone().into(), "[phone-2]").await.unwrap().unwrap(),
+        "13800001234"
+    );
+    assert_eq!(vault.reveal(&"oc_other".into(), "[phone-2]").await.unwrap(), None);
 }
 
 #[tokio::test]

@@ -65,7 +65,8 @@ async fn the_narrowest_of_six_levels_wins_and_each_has_its_keepers() {
     let (leader, members) = (group.member("周总"), vec![group.member("林夏")]);
     let department = Department { id: "od_1".into(), name: "支付部".into(), leader, members };
     sandbox.tenant().departments.push(department);
-    let policy = Policy { admins: vec![group.member("管理员").open_id], ..Policy::default() };
+    let policy =
+        Policy { admins: vec![group.member("管理员").open_id.into()], ..Policy::default() };
     let app = sandbox.tenant().app.clone();
     let bot = Setup { app, policy, ..Setup::with_model().await }.start_in(sandbox).await;
     let desk = group.private("林夏");
@@ -294,7 +295,8 @@ async fn the_workbench_reads_and_changes_the_same_desk_and_memory() {
 async fn a_note_deletes_no_other_and_one_that_an_admin_rewords_stays_its_authors() {
     let sandbox = sandbox::Sandbox::new(sandbox::App::new(String::new())).unwrap();
     let group = Group::of(&sandbox, "支付项目", &["林夏", "管理员"]);
-    let policy = Policy { admins: vec![group.member("管理员").open_id], ..Policy::default() };
+    let policy =
+        Policy { admins: vec![group.member("管理员").open_id.into()], ..Policy::default() };
     let app = sandbox.tenant().app.clone();
     let bot = Setup { app, policy, ..Setup::default() }.start_in(sandbox).await;
     group.ask("林夏", "@LarkPilot 记住：客户：远山科技").await;

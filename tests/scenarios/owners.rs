@@ -1,5 +1,6 @@
 //! Who may do what, and how a task changes hands.
 
+use domain::id::{PersonId};
 use support::{colleague, toast};
 
 use crate::bot::TestBot;
@@ -47,7 +48,7 @@ async fn a_declined_assignment_leaves_the_owner_as_it_was() {
     group.click("陈晨", &group.card("还没有答复").await, "拒绝").await;
 
     let task = bot.task(&request).await;
-    assert_eq!((task.owner, task.team.asked), (group.member("李娜").open_id, Vec::new()));
+    assert_eq!((task.owner, task.team.asked), (group.member("李娜").open_id.into(), Vec::new()));
 }
 
 #[tokio::test]
@@ -65,13 +66,13 @@ async fn taking_over_needs_the_owner_or_an_admin() {
         assert!(toast(&group.click(name, &card, "同意接手").await).contains("李娜或群管理员"));
     }
     group.click("周总", &card, "同意接手").await;
-    assert_eq!(bot.task(&request).await.owner, group.member("赵磊").open_id);
+    assert_eq!(bot.task(&request).await.owner, PersonId::from(group.member("赵磊").open_id));
     assert!(group.ask("李娜", "/go").await.shown().starts_with("只有负责人赵磊"));
 
     group.ask("李娜", "@LarkPilot 我来接手").await;
     group.ask("赵磊", "/decline").await;
     let task = bot.task(&request).await;
-    assert_eq!((task.owner, task.team.claimant), (group.member("赵磊").open_id, None));
+    assert_eq!((task.owner, task.team.claimant), (group.member("赵磊").open_id.into(), None));
 }
 
 #[tokio::test]

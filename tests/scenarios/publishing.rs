@@ -67,13 +67,16 @@ async fn a_private_task_is_for_its_owner_alone() {
     let (owner, other) = (scene.group.member("李娜"), scene.group.member("赵磊"));
     let asked = scene.group.typed("李娜", "/pilot 三件套");
     scene.group.remember(asked.clone());
-    let place =
-        Place { chat_id: scene.group.id.clone(), message_id: asked.id.clone(), thread_id: None };
+    let place = Place {
+        chat_id: scene.group.id.clone().into(),
+        message_id: asked.id.clone(),
+        thread_id: None,
+    };
     let (id, at) = (
         app::store::task_id(&asked.id),
         scene.group.time.load(std::sync::atomic::Ordering::SeqCst),
     );
-    let task = Task::new(id, owner.open_id.clone(), place, Request::parse("三件套"), at);
+    let task = Task::new(id, owner.open_id.clone().into(), place, Request::parse("三件套"), at);
     Tasks(&scene.bot.db).open(&Task { private: true, ..task }).await.unwrap();
 
     assert_eq!(scene.delivery(&asked).await.links.len(), 2);

@@ -385,7 +385,7 @@ async fn the_workbench_shows_and_searches_the_group_and_keeps_its_tasks_among_ma
     }
     assert_eq!(
         Tasks(&bot.db)
-            .list(app::tasks::Listing::All, (200, 200), |it| it.place.chat_id == other.id)
+            .list(app::tasks::Listing::All, (200, 200), |it| *it.place.chat_id == other.id)
             .await
             .unwrap()
             .len(),

@@ -81,7 +81,7 @@ async fn a_task_stored_midway_by_any_format_version_is_delivered() {
         assert!(log.len() > 9 && log.iter().all(|item| LogEntry::of(item).is_some()));
         assert_eq!(AuditEntry::of_task(&bot.db, &task).await.unwrap().len(), audited);
         let vault = Vault::new(bot.db.clone(), folder.key().unwrap());
-        assert_eq!(vault.reveal(CHAT, "[phone-1]").await.unwrap().unwrap(), "13800001234");
+        assert_eq!(vault.reveal(&CHAT.into(), "[phone-1]").await.unwrap().unwrap(), "13800001234");
     }
 }
 
@@ -158,7 +158,7 @@ async fn write_the_edited_fixture() {
     bot.store.commits_left.store(0, SeqCst);
     // Logins and whatever else expires, and the files, which the live copy does not need.
     folder.store.purge(i64::MAX).await.unwrap();
-    let blobs = path.join("blobs/tasks").join(task_id(REQUEST));
+    let blobs = path.join("blobs/tasks").join(&*task_id(REQUEST));
     for spent in ["replies", "r1-a1/files"] {
         fs::remove_dir_all(blobs.join(spent)).unwrap();
     }

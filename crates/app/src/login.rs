@@ -1,5 +1,6 @@
 //! Logging a person in from a card, where there is no site, and going on with what needed it.
 
+use domain::id::{PersonId, TaskId};
 use domain::chat::Place;
 use domain::job::StepJob;
 use domain::language::Language;
@@ -34,10 +35,10 @@ struct Pending {
     /// The message that shows the link, once it is sent.
     card: Option<String>,
     /// The ids of the tasks that need it.
-    waiting: Vec<String>,
+    waiting: Vec<TaskId>,
 }
 
-fn key(person: &str) -> Key {
+fn key(person: &PersonId) -> Key {
     person_item(person, "login")
 }
 
@@ -46,7 +47,7 @@ fn identity(bot: &Bot) -> Result<&dyn Identity> {
 }
 
 impl Pending {
-    fn saved(&self, person: &str) -> Write {
+    fn saved(&self, person: &PersonId) -> Write {
         Item::new(key(person), self).expiring(self.until + 60 * MINUTE).put(Expect::Anything)
     }
 
@@ -58,7 +59,7 @@ impl Pending {
     }
 }
 
-pub(crate) async fn begin(bot: &Bot, person: &str, task_id: String) -> Result<Vec<Write>> {
+pub(crate) async fn begin(bot: &Bot, person: &PersonId, task_id: TaskId) -> Result<Vec<Write>> {
     let (db, now) = (&bot.db, bot.db.now());
     let task = Tasks(db).get(&task_id).await?;
     let mut pending = match db.load::<Pending>(&key(person)).await?.0 {
@@ -85,7 +86,7 @@ pub(crate) async fn begin(bot: &Bot, person: &str, task_id: String) -> Result<Ve
         pending.waiting.push(task_id);
     }
     // The link is stored before it is shown, so the one that is shown is the one that is watched.
-    let show = pending.card.is_none().then(|| Job::AwaitLogin.now(person, now));
+    let show = pending.card.is_none().then(|| Job::AwaitLogin.now(&person.chat(), now));
     Ok([pending.saved(person)].into_iter().chain(show).collect())
 }
 
@@ -95,15 +96,16 @@ fn impossible(task: &Task, detail: &str, now: i64) -> Write {
 }
 
 /// Shows the link the first time, and afterwards asks whether the person has answered.
-pub(crate) async fn look(bot: &Bot, person: &str) -> Result<Vec<Write>> {
+pub(crate) async fn look(bot: &Bot, person: &PersonId) -> Result<Vec<Write>> {
     let (db, now) = (&bot.db, bot.db.now());
     let Some(mut pending) = db.load::<Pending>(&key(person)).await?.0 else {
         return Ok(Vec::new());
     };
-    let again = |pending: &Pending| Job::AwaitLogin.at(person, TIMER, now + pending.interval);
+    let again =
+        |pending: &Pending| Job::AwaitLogin.at(&person.chat(), TIMER, now + pending.interval);
     let Some(card) = pending.card.clone() else {
         let (place, name) =
-            (Place::of_chat(person), format!("login-{}", hash::short(&pending.url)));
+            (Place::of_person(person), format!("login-{}", hash::short(&pending.url)));
         return match bot.outbox().answer_by_card(&place, pending.invitation(), &name, now).await {
             Ok((id, sent)) => {
                 pending.card = Some(id);
@@ -130,7 +132,7 @@ pub(crate) async fn look(bot: &Bot, person: &str) -> Result<Vec<Write>> {
         Ok(Polled::Granted(grant)) => match keep(bot, person, grant).await? {
             Some(tokens) => {
                 let resume =
-                    |task: &String| Job::AfterLogin { task: task.clone() }.now(person, now);
+                    |task: &TaskId| Job::AfterLogin { task: task.clone() }.now(&person.chat(), now);
                 writes.extend([tokens].into_iter().chain(pending.waiting.iter().map(resume)));
                 LoginText::Done
             }
@@ -153,7 +155,7 @@ pub(crate) async fn look(bot: &Bot, person: &str) -> Result<Vec<Write>> {
 }
 
 /// Anyone who holds the link can agree, so the tokens count only if they are this person's.
-async fn keep(bot: &Bot, person: &str, grant: &Grant) -> Result<Option<Write>> {
+async fn keep(bot: &Bot, person: &PersonId, grant: &Grant) -> Result<Option<Write>> {
     let identity = identity(bot)?;
     let (agreed, _) = identity.person(&grant.access_token).await?;
     let tokens = Tokens { db: &bot.db, vault: &bot.vault, identity };
@@ -163,8 +165,8 @@ async fn keep(bot: &Bot, person: &str, grant: &Grant) -> Result<Option<Write>> {
 /// `name` is the same each time that this job is tried.
 pub(crate) async fn go_on(
     bot: &Bot,
-    person: &str,
-    task_id: &str,
+    person: &PersonId,
+    task_id: &TaskId,
     name: &str,
 ) -> Result<Vec<Write>> {
     let tasks = Tasks(&bot.db);
@@ -177,7 +179,7 @@ pub(crate) async fn go_on(
             Ok(vec![
                 PersonalJob::Command { command, language: None, group: None }
                     .job()
-                    .now(person, bot.db.now()),
+                    .now(&person.chat(), bot.db.now()),
             ])
         }
         Some(job @ (StepJob::Tools(_) | StepJob::Import { .. } | StepJob::Converse(_))) => {

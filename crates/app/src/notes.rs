@@ -1,5 +1,6 @@
 //! Notes, and which of them a person or a prompt may see.
 
+use domain::id::{ChatId, PersonId};
 use domain::memory::notes::{Level, Note, applying};
 use domain::task::Task;
 use futures_util::future::try_join_all;
@@ -18,8 +19,8 @@ pub(crate) const SESSION_LASTS: i64 = 8 * 60 * MINUTE;
 /// For whom, and about which group.
 #[derive(Clone, Copy)]
 pub(crate) struct Viewer<'a> {
-    pub person: &'a str,
-    pub group: Option<&'a str>,
+    pub person: &'a PersonId,
+    pub group: Option<&'a ChatId>,
     /// What comes of it goes to that person alone.
     pub private: bool,
 }
@@ -31,7 +32,7 @@ pub(crate) struct Layer {
     pub name: String,
     /// Those that the viewer may see, each with whether it applies.
     pub notes: Vec<(Note, bool)>,
-    pub leader: Option<String>,
+    pub leader: Option<PersonId>,
     key: Key,
     pub all: Vec<Note>,
     expect: Expect,
@@ -40,7 +41,7 @@ pub(crate) struct Layer {
 impl Viewer<'_> {
     /// A person's own note reaches a group's output only if they said it in that group.
     fn sees(&self, level: Level, note: &Note, now: i64) -> bool {
-        let said_here = note.heard_in.as_deref() == self.group;
+        let said_here = note.heard_in.as_ref() == self.group;
         let is_theirs = said_here || (self.private && note.heard_in.is_none());
         match level {
             Level::User => is_theirs || (self.private && self.group.is_none()),
@@ -85,14 +86,12 @@ impl Notes<'_> {
             let key = Key::new(SHARED, format!("department#{}", department.id));
             places.push((Level::Department, key, department.name, department.leader));
         }
+        let person = &viewer.person.chat();
         let own = |level, scope, sort| (level, memory_item(scope, sort), String::new(), None);
         places.extend(viewer.group.map(|group| own(Level::Group, group, "notes")));
-        places.extend([
-            own(Level::User, viewer.person, "notes"),
-            own(Level::Session, viewer.person, "session"),
-        ]);
+        places.extend([own(Level::User, person, "notes"), own(Level::Session, person, "session")]);
 
-        let read = async |(level, key, name, leader): (Level, Key, String, Option<String>)| {
+        let read = async |(level, key, name, leader): (Level, Key, String, Option<PersonId>)| {
             let (all, expect) = self.0.load::<Vec<Note>>(&key).await?;
             let all = all.unwrap_or_default();
             let seen = all.iter().filter(|note| viewer.sees(level, note, self.0.now()));
@@ -113,8 +112,8 @@ impl Notes<'_> {
     /// The records that every prompt of this task gets: its skill, and the notes that apply.
     pub(crate) async fn background(&self, task: &Task) -> Result<Vec<Value>> {
         let group = match task.private {
-            true => task.sources.group.as_ref().map(|group| group.id.as_str()),
-            false => Some(task.place.chat_id.as_str()),
+            true => task.sources.group.as_ref().map(|group| &group.id),
+            false => Some(&task.place.chat_id),
         };
         let mut records =
             Vec::from_iter(task.skill.as_ref().map(|(_, markdown)| json!({"skill": markdown})));

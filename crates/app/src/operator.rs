@@ -1,5 +1,6 @@
 //! The entry point of the operator's console, which has every task before it.
 
+use domain::id::{TaskId};
 use domain::task::{Act, Task};
 use serde::{Deserialize, Serialize};
 
@@ -14,8 +15,8 @@ const SEARCHED: usize = 10_000;
 #[serde(rename_all = "snake_case")]
 pub enum Request {
     List { attention: bool, limit: usize },
-    Show { id: String },
-    Act { id: String, act: Act },
+    Show { id: TaskId },
+    Act { id: TaskId, act: Act },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -26,7 +27,7 @@ pub struct Answer {
 }
 
 pub async fn answer(db: &Db, request: Request) -> Result<Answer> {
-    let find = async |id: &str| {
+    let find = async |id: &TaskId| {
         let unknown = || Error::fatal(format!("no task {id}; `larkpilot task list` shows the ids"));
         Tasks(db).get(id).await?.ok_or_else(unknown)
     };

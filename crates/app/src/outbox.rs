@@ -1,6 +1,7 @@
 //! Sending each thing once, however often the sender runs.
 
 use crate::store::Db;
+use domain::id::{TaskId};
 use domain::chat::Place;
 use domain::task::{Cause, Task};
 
@@ -18,7 +19,7 @@ pub(crate) struct Outbox<'a> {
 }
 
 /// One of the bot's own messages, with the task that it is about.
-pub(crate) type Sent = Option<String>;
+pub(crate) type Sent = Option<TaskId>;
 
 fn sent_key(message_id: &str) -> Key {
     Key::new(format!("sent#{message_id}"), "message")

@@ -7,18 +7,18 @@ use crate::store::{Db, until_unraced};
 use crate::{Error, Result};
 
 /// This request's number in the person's minute, and the write that counts it.
-pub(crate) async fn count(db: &Db, person: &str) -> Result<(u32, Write)> {
+pub(crate) async fn count(db: &Db, asker: &str) -> Result<(u32, Write)> {
     let now = db.now();
-    let key = Key::new(format!("rate#{person}"), (now / MINUTE).to_string());
+    let key = Key::new(format!("rate#{asker}"), (now / MINUTE).to_string());
     let (before, expect) = db.load::<u32>(&key).await?;
     let count = before.unwrap_or(0) + 1;
     Ok((count, Item::new(key, &count).expiring(now + 2 * MINUTE).put(expect)))
 }
 
 /// Counts one more request at once, and returns its number in the minute.
-pub(crate) async fn take(db: &Db, person: &str) -> Result<u32> {
+pub(crate) async fn take(db: &Db, asker: &str) -> Result<u32> {
     until_unraced(|| async {
-        let (count, counted) = count(db, person).await?;
+        let (count, counted) = count(db, asker).await?;
         db.commit(vec![counted]).await.map(|()| count)
     })
     .await

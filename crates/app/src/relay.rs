@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{TaskId};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use url::Url;
@@ -60,9 +61,9 @@ impl Relay {
             *known = number.max(*known);
         }
         let until = now + NOTICE_LASTS;
-        let notice = |((task, kind), number): ((&str, &str), Option<u64>)| {
+        let notice = |((task, kind), number): ((TaskId, &str), Option<u64>)| {
             let number = number.map(|number| format!("&number={number}")).unwrap_or_default();
-            self.signed("POST", task, &format!("kind={kind}{number}&until={until}"))
+            self.signed("POST", &task, &format!("kind={kind}{number}&until={until}"))
         };
         latest.into_iter().map(notice).collect()
     }
@@ -76,7 +77,7 @@ impl Relay {
 }
 
 /// The filter of `Notices` in `infra/template.yaml` lets the same keys through.
-fn change(key: &Key) -> Option<(&str, &str, Option<u64>)> {
+fn change(key: &Key) -> Option<(TaskId, &str, Option<u64>)> {
     let task = task_of(key)?;
     match key.sort.as_str() {
         kind @ ("live" | "presence") => Some((task, kind, None)),

@@ -29,7 +29,7 @@ impl Steps {
                 .await?;
         }
         let task = tasks.running(execution).await?;
-        tracing::info!(task = task.id, message_id = task.place.message_id, ?stage, branch, "step");
+        tracing::info!(task = %task.id, message_id = task.place.message_id, ?stage, branch, "step");
         match &task.job {
             Some(job) => Box::pin(run_job(&JobRun { services, task: &task }, &*self.tools, job))
                 .await

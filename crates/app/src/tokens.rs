@@ -1,5 +1,6 @@
 //! People's own Feishu tokens, sealed, and renewed when they run out.
 
+use domain::id::{PersonId};
 use serde::{Deserialize, Serialize};
 
 use crate::ports::{DAY, Expect, Grant, Identity, Item, Key, MINUTE, SECOND, Write};
@@ -35,12 +36,12 @@ pub(crate) struct Tokens<'a> {
     pub identity: &'a dyn Identity,
 }
 
-fn key(person: &str) -> Key {
+fn key(person: &PersonId) -> Key {
     person_item(person, "tokens")
 }
 
 impl Tokens<'_> {
-    pub fn keep(&self, person: &str, grant: &Grant) -> Result<Write> {
+    pub fn keep(&self, person: &PersonId, grant: &Grant) -> Result<Write> {
         let seal = |token: &String| self.vault.seal(person, token);
         let kept = Kept {
             access: seal(&grant.access_token)?,
@@ -51,12 +52,12 @@ impl Tokens<'_> {
         Ok(self.item(person, &kept).put(Expect::Anything))
     }
 
-    fn item(&self, person: &str, kept: &Kept) -> Item {
+    fn item(&self, person: &PersonId, kept: &Kept) -> Item {
         Item::new(key(person), kept).expiring(self.db.now() + SESSION_LASTS)
     }
 
     /// A token that is good for `ahead` more milliseconds.
-    pub async fn access(&self, person: &str, ahead: i64) -> Result<Access> {
+    pub async fn access(&self, person: &PersonId, ahead: i64) -> Result<Access> {
         let (db, now) = (&self.db, self.db.now());
         let (Some(kept), expect) = db.load::<Kept>(&key(person)).await? else {
             return Ok(Access::Lapsed);

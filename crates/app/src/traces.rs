@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::Place;
 use domain::job::Mark;
 use domain::task::Task;
@@ -19,7 +20,7 @@ pub(crate) const DERIVED: &str = "heir#";
 pub(crate) struct Erasures(HashMap<String, i64>);
 
 impl Erasures {
-    pub fn of(&self, person: &str) -> Option<i64> {
+    pub fn of(&self, person: &PersonId) -> Option<i64> {
         self.0.get(&hash::sha256(person)).copied()
     }
 }
@@ -30,7 +31,7 @@ pub(crate) async fn erasures(db: &Db) -> Result<Erasures> {
     items.iter().map(entry).collect::<Result<_>>().map(Erasures)
 }
 
-pub(crate) async fn erased_at(db: &Db, person: &str) -> Result<Option<i64>> {
+pub(crate) async fn erased_at(db: &Db, person: &PersonId) -> Result<Option<i64>> {
     Ok(db.load(&Key::new(ERASED, hash::sha256(person))).await?.0)
 }
 
@@ -38,55 +39,55 @@ pub(crate) async fn erased_at(db: &Db, person: &str) -> Result<Option<i64>> {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Trace {
     /// They asked for this task, or typed into it.
-    Wrote(String),
+    Wrote(TaskId),
     /// This task gathered messages of theirs, and may or may not have used them.
-    Spoke(String),
+    Spoke(TaskId),
     /// This group's memory may hold something of theirs.
-    Chat(String),
+    Chat(ChatId),
     /// This item does.
     Copy(String, String),
 }
 
-fn trace(person: &str, name: String, trace: &Trace) -> Item {
+fn trace(person: &PersonId, name: String, trace: &Trace) -> Item {
     Item::new(person_item(person, format!("{TRACE}{name}")), trace)
 }
 
-pub(crate) fn wrote(person: &str, task: &Task) -> Write {
+pub(crate) fn wrote(person: &PersonId, task: &Task) -> Write {
     let item = trace(person, format!("wrote#{}", task.id), &Trace::Wrote(task.id.clone()));
     // It outlasts an errand's own items, which the store drops in its own time.
     let expires = task.job.as_ref().map(|_| task.updated_at + 8 * jobs::STEP_JOB_LASTS);
     Item { expires, ..item }.put(Expect::Anything)
 }
 
-pub(crate) fn spoke(person: &str, task: &str) -> Write {
+pub(crate) fn spoke(person: &PersonId, task: &TaskId) -> Write {
     trace(person, format!("spoke#{task}"), &Trace::Spoke(task.to_owned())).put(Expect::Anything)
 }
 
-pub(crate) fn chat(person: &str, chat_id: &str) -> Write {
+pub(crate) fn chat(person: &PersonId, chat_id: &ChatId) -> Write {
     trace(person, format!("chat#{chat_id}"), &Trace::Chat(chat_id.to_owned())).put(Expect::Anything)
 }
 
-pub(crate) fn copied(person: &str, to: &Key, expires: i64) -> Write {
+pub(crate) fn copied(person: &PersonId, to: &Key, expires: i64) -> Write {
     let name = format!("copy#{}", hash::short(format!("{}\0{}", to.partition, to.sort)));
     let copy = Trace::Copy(to.partition.clone(), to.sort.clone());
     trace(person, name, &copy).expiring(expires + 7 * jobs::STEP_JOB_LASTS).put(Expect::Anything)
 }
 
 /// One task has copied another's brief, and loses what that one loses.
-pub(crate) fn derived(of: &str, heir: &str) -> Write {
-    Item::new(task_item(of, format!("{DERIVED}{heir}")), &heir).put(Expect::Anything)
+pub(crate) fn derived(of: &TaskId, derived: &TaskId) -> Write {
+    Item::new(task_item(of, format!("{DERIVED}{derived}")), &derived).put(Expect::Anything)
 }
 
-pub(crate) fn readers_of(chat_id: &str) -> String {
+pub(crate) fn readers_of(chat_id: &ChatId) -> String {
     format!("readers#{chat_id}")
 }
 
 /// A private task has read this group, and is in none of its lists.
-pub(crate) fn reader(chat_id: &str, task: &str) -> Write {
-    Item::new(Key::new(readers_of(chat_id), task), &task).put(Expect::Anything)
+pub(crate) fn reader(chat_id: &ChatId, task: &TaskId) -> Write {
+    Item::new(Key::new(readers_of(chat_id), &**task), &task).put(Expect::Anything)
 }
 
-pub(crate) fn command_key(chat_id: &str, message_id: &str) -> Key {
+pub(crate) fn command_key(chat_id: &ChatId, message_id: &str) -> Key {
     Key::new(format!("orders#{chat_id}"), message_id)
 }
 
@@ -97,7 +98,7 @@ pub(crate) fn command(place: &Place, words: &str, expires: i64) -> Write {
     item.expiring(expires).put(Expect::Anything)
 }
 
-pub(crate) fn drafts_of(chat_id: &str) -> String {
+pub(crate) fn drafts_of(chat_id: &ChatId) -> String {
     format!("drafts#{chat_id}")
 }
 
@@ -111,6 +112,6 @@ pub(crate) fn drafted(mark: &Mark, at: &Key, expires: i64) -> Write {
     Item::new(key, &copy).expiring(expires).put(Expect::Anything)
 }
 
-pub(crate) async fn of(db: &Db, person: &str) -> Result<Vec<Item>> {
+pub(crate) async fn of(db: &Db, person: &PersonId) -> Result<Vec<Item>> {
     db.list(&person_item(person, "").partition, TRACE, usize::MAX).await
 }

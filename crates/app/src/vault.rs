@@ -1,6 +1,7 @@
 //! Placeholders that are stable within a chat. The real values sit apart, encrypted.
 
 use crate::store::Db;
+use domain::id::{ChatId};
 use domain::chat::Message;
 use std::collections::HashMap;
 use std::str::FromStr;
@@ -83,7 +84,7 @@ impl FromStr for DataKey {
     }
 }
 
-pub(crate) fn partition(chat_id: &str) -> String {
+pub(crate) fn partition(chat_id: &ChatId) -> String {
     format!("vault#{chat_id}")
 }
 
@@ -93,7 +94,7 @@ impl Vault {
     }
 
     /// Masks the texts in place. Text with nothing personal costs no call to the store.
-    pub async fn mask(&self, chat_id: &str, texts: Vec<&mut String>) -> Result<()> {
+    pub async fn mask(&self, chat_id: &ChatId, texts: Vec<&mut String>) -> Result<()> {
         let finds: Vec<Vec<Found>> = texts.iter().map(|text| personal::find(text)).collect();
         let all: Vec<&Found> = finds.iter().flatten().collect();
         if all.is_empty() {
@@ -111,7 +112,7 @@ impl Vault {
     /// Likewise, for each message's sender and text.
     pub(crate) async fn mask_messages(
         &self,
-        chat_id: &str,
+        chat_id: &ChatId,
         messages: &mut [Message],
     ) -> Result<()> {
         let texts =
@@ -120,14 +121,14 @@ impl Vault {
     }
 
     /// The value behind a placeholder, as this chat first spelled it.
-    pub async fn reveal(&self, chat_id: &str, placeholder: &str) -> Result<Option<String>> {
+    pub async fn reveal(&self, chat_id: &ChatId, placeholder: &str) -> Result<Option<String>> {
         let entries = self.entries(chat_id).await?;
         let entry = entries.values().find(|entry| entry.placeholder == placeholder);
         entry.map(|entry| self.open(chat_id, &entry.value)).transpose()
     }
 
     /// Each placeholder, and where its value is.
-    pub(crate) async fn listed(&self, chat_id: &str) -> Result<Vec<(String, Key)>> {
+    pub(crate) async fn listed(&self, chat_id: &ChatId) -> Result<Vec<(String, Key)>> {
         let entries = self.entries(chat_id).await?.into_iter();
         Ok(entries
             .map(|(sort, entry)| (entry.placeholder, Key::new(partition(chat_id), sort)))
@@ -153,21 +154,21 @@ impl Vault {
     }
 
     /// Keyed, because a plain hash of a phone number is undone by trying them all.
-    fn sort_key(&self, chat_id: &str, found: &Found) -> String {
+    fn sort_key(&self, chat_id: &ChatId, found: &Found) -> String {
         format!(
             "{VALUE}{}",
             hex::encode(self.key.mac(&["name", chat_id, found.class.name(), &found.canonical]))
         )
     }
 
-    async fn entries(&self, chat_id: &str) -> Result<HashMap<String, Entry>> {
+    async fn entries(&self, chat_id: &ChatId) -> Result<HashMap<String, Entry>> {
         let items = self.db.list(&partition(chat_id), VALUE, usize::MAX).await?;
         items.into_iter().map(|item| Ok((item.key.sort.clone(), item.value()?))).collect()
     }
 
     async fn placeholders(
         &self,
-        chat_id: &str,
+        chat_id: &ChatId,
         finds: &[&Found],
     ) -> Result<HashMap<String, String>> {
         let counts_key = Key::new(partition(chat_id), "counts");

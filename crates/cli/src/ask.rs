@@ -6,12 +6,14 @@ use anyhow::{Context, Result, bail};
 use app::card::{Card, Part};
 use app::ports::Outgoing;
 use app::tasks::Tasks;
+use domain::id::{PersonId};
 use domain::chat::Place;
 use domain::job::Opening;
 use domain::task::Task;
 use tokio::sync::mpsc;
 
-use crate::run::{self, Input};
+use crate::chat_file::Input;
+use crate::run;
 use crate::settings::{ModelArgs, RuleArgs};
 
 #[derive(clap::Args)]
@@ -39,7 +41,7 @@ pub async fn answer(args: Args) -> Result<()> {
     let (bot, _) = run::offline(chat, Arc::default(), &args.model, &args.rules).await?;
     let now = jiff::Timestamp::now().as_millisecond();
     let place = Place { chat_id: "file".into(), message_id: format!("ask-{now}"), thread_id: None };
-    let task = app::assistant::asking(place, "", &question, Opening::Answer, now);
+    let task = app::assistant::asking(place, &PersonId::default(), &question, Opening::Answer, now);
     Tasks(&bot.db).open(&Task { unattended: true, private: false, ..task }).await?;
     match replies.recv().await.context("no answer came")? {
         Outgoing::Card(card) => print(&card),

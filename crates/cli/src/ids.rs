@@ -9,7 +9,7 @@ use domain::guard::personal::mask;
 use domain::language::Language;
 use domain::notice::Notice;
 
-use crate::run::Input;
+use crate::chat_file::Input;
 use crate::settings::RuleArgs;
 
 #[derive(clap::Args)]

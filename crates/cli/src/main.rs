@@ -7,6 +7,7 @@ mod ask;
 mod assets;
 mod backup;
 mod bot;
+mod chat_file;
 mod demo;
 mod doctor;
 mod explain;

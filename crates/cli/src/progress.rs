@@ -7,6 +7,7 @@ use app::ports::Item;
 use app::store::Db;
 use app::tasks::{LogEntry, Tasks};
 use app::wording::{Label, Say, say};
+use domain::id::{TaskId};
 use domain::language::Language;
 use domain::task::{Event, Failure, Standing, State, Task};
 use tokio::sync::broadcast::Receiver;
@@ -78,7 +79,7 @@ pub async fn report_all(mut stream: Receiver<Item>) {
 }
 
 /// Reports one task until it ends or waits for its owner, and returns it unless it came to nothing.
-pub async fn follow(db: &Db, stream: &mut Receiver<Item>, id: &str) -> Result<Task> {
+pub async fn follow(db: &Db, stream: &mut Receiver<Item>, id: &TaskId) -> Result<Task> {
     loop {
         // The state decides, since the stream may skip. It is read whenever the stream is idle.
         if let Ok(Ok(item)) = tokio::time::timeout(Duration::from_millis(200), stream.recv()).await

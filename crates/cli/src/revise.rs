@@ -106,7 +106,12 @@ pub async fn write(
     folder: &Path,
     is_theirs: impl Fn(&Path) -> bool,
 ) -> Result<()> {
-    let shelf = Shelf { db: &bot.db, blobs: &*bot.blobs, chat: &run::ChatFile::default(), task };
+    let shelf = Shelf {
+        db: &bot.db,
+        blobs: &*bot.blobs,
+        chat: &crate::chat_file::ChatFile::default(),
+        task,
+    };
     let mut drafts = app::writeups::as_drafts(&shelf).await?;
     drafts.retain(|(name, _)| !is_theirs(&folder.join(name)));
     // The bundle holds the whole chat, so it is gone before the files are read.

@@ -1,18 +1,18 @@
 //! `larkpilot run`: the bot's own stages on a chat file and other sources.
 
+use crate::chat_file::{ChatFile, Input};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use app::card::Card;
 use app::guard::AuditEntry;
-use app::ports::{Blobs, Chat, History, HistoryQuery, Item, Outgoing};
+use app::ports::{Blobs, Item};
 use app::settings::TaskDefaults;
 use app::tasks::Tasks;
 use app::wording::Reply;
-use async_trait::async_trait;
+use domain::id::{PersonId, TaskId};
 use domain::chat::Place;
 use domain::content::{Deliverable, Format, Theme};
 use domain::guard::injection::{Verdict, screen};
@@ -22,58 +22,12 @@ use domain::language::Language;
 use domain::limits::SOURCE_BYTES;
 use domain::request::{Request, deliverables_in};
 use domain::task::Task;
-use ingest::DateOrder;
 use local::MemoryBlobs;
 use tokio::sync::broadcast::Receiver;
 
 use crate::bot::{Bot, Ground, make_folder};
 use crate::progress;
-use crate::settings::{ModelArgs, RuleArgs, ZoneArgs};
-
-#[derive(clap::Args)]
-pub struct Input {
-    /// Pasted text, JSON, CSV, XLSX, captions (VTT, SRT) or a chat app's export; not needed with --source, or to research a topic
-    chat: Option<PathBuf>,
-    /// A DOCX, PPTX, XLSX, XLS, CSV, PDF, Markdown, HTML, text or picture file to draw on; give it once for each
-    #[arg(long, value_name = "FILE")]
-    source: Vec<PathBuf>,
-    /// The encoding of the chat file and of text sources, such as gbk [default: UTF-8]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
-    /// How to read a date such as 01/02/26: dmy, mdy or ymd
-    #[arg(long, value_name = "ORDER")]
-    date_order: Option<DateOrder>,
-    #[command(flatten)]
-    zone: ZoneArgs,
-}
-
-impl Input {
-    pub fn is_empty(&self) -> bool {
-        self.chat.is_none() && self.source.is_empty()
-    }
-
-    pub fn read(&self) -> Result<ChatFile> {
-        let options = ingest::Options {
-            encoding: self.encoding.clone(),
-            date_order: self.date_order,
-            utc_offset: self.zone.offset()?,
-        };
-        let mut history = History::default();
-        if let Some(path) = &self.chat {
-            history = ingest::read_chat(path, &options)?;
-        }
-        for path in &self.source {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            // A pipe can be opened only once.
-            if !path.exists() || path.is_file() || path.is_dir() {
-                load_start("--source", path, 1)?;
-            }
-            history.files.push(name);
-        }
-        let encoding = self.encoding.as_deref().map(ingest::SourceEncoding::named).transpose()?;
-        Ok(ChatFile { history, sources: self.source.clone(), encoding, replies: None })
-    }
-}
+use crate::settings::{ModelArgs, RuleArgs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -101,44 +55,6 @@ pub struct Args {
     model: ModelArgs,
     #[command(flatten)]
     rules: RuleArgs,
-}
-
-/// A chat that is a file: all of it is the history.
-#[derive(Default)]
-pub struct ChatFile {
-    pub history: History,
-    sources: Vec<PathBuf>,
-    encoding: Option<ingest::SourceEncoding>,
-    pub replies: Option<tokio::sync::mpsc::UnboundedSender<Outgoing>>,
-}
-
-#[async_trait]
-impl Chat for ChatFile {
-    async fn bot_id(&self) -> app::Result<String> {
-        Ok(String::new())
-    }
-
-    async fn history(&self, _: &HistoryQuery<'_>) -> app::Result<History> {
-        Ok(self.history.clone())
-    }
-
-    async fn file(&self, position: usize) -> app::Result<Vec<u8>> {
-        let path = &self.sources[position];
-        let bytes =
-            load("--source", path).map_err(|error| app::Error::fatal(format!("{error:#}")))?;
-        Ok(self.encoding.and_then(|encoding| encoding.in_utf8(path, &bytes)).unwrap_or(bytes))
-    }
-
-    async fn reply(&self, _: &Place, message: Outgoing, key: &str) -> app::Result<String> {
-        if let Some(replies) = &self.replies {
-            replies.send(message).map_err(app::Error::fatal)?;
-        }
-        Ok(key.to_owned())
-    }
-
-    async fn update_card(&self, _: &str, _: &Card) -> app::Result<()> {
-        Ok(())
-    }
 }
 
 pub async fn make(args: Args) -> Result<()> {
@@ -195,7 +111,7 @@ pub async fn offline(
     Ok((bot.await?, stream))
 }
 
-pub async fn write_audit(bot: &Bot, task: &str, file: &Path) -> Result<()> {
+pub async fn write_audit(bot: &Bot, task: &TaskId, file: &Path) -> Result<()> {
     let audit = AuditEntry::of_task(&bot.db, task).await?;
     if !audit.is_empty() {
         let lines: serde_json::Result<String> =
@@ -206,11 +122,11 @@ pub async fn write_audit(bot: &Bot, task: &str, file: &Path) -> Result<()> {
 }
 
 /// A path that cannot be opened is the caller's slip, and stops the run before any work.
-fn load(flag: &str, path: &Path) -> Result<Vec<u8>> {
+pub fn load(flag: &str, path: &Path) -> Result<Vec<u8>> {
     load_start(flag, path, SOURCE_BYTES as u64 + 1)
 }
 
-fn load_start(flag: &str, path: &Path, most: u64) -> Result<Vec<u8>> {
+pub fn load_start(flag: &str, path: &Path, most: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(most).read_to_end(&mut bytes))
@@ -258,7 +174,7 @@ fn task(args: &Args) -> Result<Task> {
     let now = jiff::Timestamp::now().as_millisecond();
     let place = Place { chat_id: "file".into(), message_id: format!("run-{now}"), thread_id: None };
     let task =
-        Task::new(app::store::task_id(&place.message_id), String::new(), place, request, now);
+        Task::new(app::store::task_id(&place.message_id), PersonId::default(), place, request, now);
     Ok(Task { unattended: true, quotes_only: args.digest, ..task })
 }
 

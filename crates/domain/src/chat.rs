@@ -3,6 +3,7 @@
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
+use crate::id::{ChatId, PersonId};
 use crate::limits::{CHAT_TEXT_BYTES, CHAT_TEXT_PIECES};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,14 +47,14 @@ pub struct Incoming {
     pub place: Place,
     /// Sent to the bot one-to-one.
     pub private: bool,
-    pub sender_id: String,
+    pub sender_id: PersonId,
     /// Unix milliseconds.
     pub sent_at: i64,
     pub text: String,
     /// Whom it mentions, less those known to be people.
     pub possible_bots: Vec<Mentioned>,
     /// The open ids of everyone it mentions, in order.
-    pub mentions: Vec<String>,
+    pub mentions: Vec<PersonId>,
     pub kind: Kind,
     /// The message that it quotes or, in a thread, the thread's first.
     pub parent_id: Option<String>,
@@ -98,22 +99,27 @@ pub enum Happening {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mentioned {
-    pub open_id: String,
+    pub open_id: PersonId,
     pub name: String,
 }
 
 /// Where something was asked, and so where the answer goes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
-    pub chat_id: String,
+    pub chat_id: ChatId,
     /// Empty where there is nothing to answer, as for a welcome.
     pub message_id: String,
     pub thread_id: Option<String>,
 }
 
 impl Place {
-    /// The chat itself, with no message to answer. A person's open id means their chat with the bot.
-    pub fn of_chat(chat_id: &str) -> Self {
+    /// A person's chat with the bot.
+    pub fn of_person(person: &PersonId) -> Self {
+        Self::of_chat(&person.chat())
+    }
+
+    /// The chat itself, with no message to answer.
+    pub fn of_chat(chat_id: &ChatId) -> Self {
         Self { chat_id: chat_id.to_owned(), message_id: String::new(), thread_id: None }
     }
 }

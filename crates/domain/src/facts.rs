@@ -249,6 +249,23 @@ impl Brief {
 }
 
 impl Fact {
+    pub fn is_ruled(&self) -> bool {
+        self.sources.iter().any(|source| source.kind() == SourceKind::Ruling)
+    }
+
+    /// The table that it is a cell of. A row's id is its table's, and then its own number.
+    pub(crate) fn table(&self) -> Option<&str> {
+        self.axis.as_ref()?;
+        Some(self.sources.first()?.message_id.rsplit_once('-')?.0)
+    }
+
+    /// Whether its subject and value make sense away from the sentence or table that held them.
+    pub(crate) fn stands_alone(&self) -> bool {
+        self.section.as_ref().is_none_or(|section| {
+            self.is_quantity() && self.axis.is_none() && self.subject != *section
+        })
+    }
+
     /// A current fact with no id, links or sources yet.
     pub fn new(kind: Kind, subject: &str, value: &str, text: &str) -> Self {
         Self {
@@ -332,7 +349,48 @@ impl Question {
     }
 }
 
+/// Where a source's words came from. Its id tells, and only this type reads or writes that.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SourceKind {
+    Message,
+    /// Of a file, a document or a page.
+    Passage,
+    /// Material that was typed on the card.
+    Addition,
+    Ruling,
+    Instruction,
+}
+
+impl SourceKind {
+    pub fn of(id: &str) -> Self {
+        let typed = [Self::Passage, Self::Addition, Self::Ruling, Self::Instruction];
+        typed.into_iter().find(|kind| id.starts_with(kind.prefix())).unwrap_or(Self::Message)
+    }
+
+    pub fn id(self, name: impl std::fmt::Display) -> String {
+        format!("{}{name}", self.prefix())
+    }
+
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Message => "",
+            Self::Passage => "source-",
+            Self::Addition => "addition-",
+            Self::Ruling => "ruling-",
+            Self::Instruction => "instruction-",
+        }
+    }
+}
+
 impl Source {
+    pub fn kind(&self) -> SourceKind {
+        SourceKind::of(&self.message_id)
+    }
+
+    pub fn is_material(&self) -> bool {
+        self.kind() == SourceKind::Passage
+    }
+
     pub fn new(message: &Message, quote: &str) -> Self {
         Self {
             message_id: message.id.clone(),

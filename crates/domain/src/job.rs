@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::id::{ChatId, PersonId, TaskId};
 use crate::chat::{Incoming, Message};
 use crate::personal_drafts::{Period, Reader};
 use crate::tools::ToolRequest;
@@ -48,24 +49,24 @@ pub enum StepJob {
     },
     /// Drop the talk that this task gathered.
     Prune {
-        task: String,
+        task: TaskId,
     },
     Erase,
     /// Take this message out of the tasks that read it.
     Recall(Recalled),
     /// Take out of this task what it is still marked for.
     Forget {
-        task: String,
+        task: TaskId,
     },
     /// Say whether the last of these messages changes what this task delivered.
     Judge {
-        task: String,
+        task: TaskId,
         /// Each with its sender's id.
-        talk: Vec<(String, Message)>,
+        talk: Vec<(PersonId, Message)>,
     },
     /// Hold what was said while this task ran against what it delivered.
     CatchUp {
-        task: String,
+        task: TaskId,
     },
     /// Answer, or find what is asked for in, the words of the task's request.
     Converse(Opening),
@@ -83,7 +84,7 @@ pub enum StepJob {
 pub struct Recalled {
     pub message_id: String,
     /// Its sender and its stamp, if it was remembered.
-    pub heard: Option<(String, i64)>,
+    pub heard: Option<(PersonId, i64)>,
     /// A hash of its words, if it was a command.
     pub order: Option<String>,
     pub may_be_masked: bool,
@@ -92,7 +93,7 @@ pub struct Recalled {
 /// A remembered message: its chat, and when it was heard there. No two share both.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Mark {
-    pub chat_id: String,
+    pub chat_id: ChatId,
     pub stamp: i64,
 }
 
@@ -114,7 +115,7 @@ impl std::fmt::Display for Mark {
 impl Mark {
     pub fn read(text: &str) -> Option<Self> {
         let (chat_id, stamp) = text.rsplit_once('/')?;
-        Some(Self { chat_id: chat_id.to_owned(), stamp: stamp.parse().ok()? })
+        Some(Self { chat_id: chat_id.into(), stamp: stamp.parse().ok()? })
     }
 }
 

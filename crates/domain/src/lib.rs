@@ -10,6 +10,7 @@ pub mod edit;
 pub mod extract;
 pub mod facts;
 pub mod guard;
+pub mod id;
 pub mod intent;
 pub mod job;
 pub mod language;

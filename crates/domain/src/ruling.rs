@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::id::{PersonId};
 use crate::facts::{Brief, Fact, FactId, Kind, Question, Source, Status};
 use crate::language::values;
 
@@ -13,7 +14,7 @@ pub struct Ruling {
     pub sides: Vec<String>,
     /// `None` leaves it marked as open.
     pub value: Option<String>,
-    pub by: String,
+    pub by: PersonId,
     pub at: i64,
 }
 
@@ -26,17 +27,6 @@ impl Ruling {
             1 => self.subject == subject,
             _ => true,
         }
-    }
-}
-
-impl Source {
-    /// A ruling is no message, so its source has an id with this prefix.
-    pub const RULING: &str = "ruling-";
-}
-
-impl Fact {
-    pub fn is_ruled(&self) -> bool {
-        self.sources.iter().any(|source| source.message_id.starts_with(Source::RULING))
     }
 }
 

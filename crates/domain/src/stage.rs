@@ -1,5 +1,6 @@
 //! The one table of stages. Every back end walks it.
 
+use crate::id::{TaskId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,7 +103,7 @@ pub const STEP_PAUSE_SECONDS: u64 = 4;
 /// One execution of a workflow.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Execution {
-    pub task: String,
+    pub task: TaskId,
     pub revision: u32,
     pub attempt: u32,
     pub workflow: Workflow,

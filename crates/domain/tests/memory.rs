@@ -36,8 +36,13 @@ fn the_index_of_a_passage_never_changes() {
 
 #[test]
 fn past_the_budget_the_broadest_notes_give_way() {
-    let note =
-        |text: String| Note { id: String::new(), text, by: String::new(), at: 0, heard_in: None };
+    let note = |text: String| Note {
+        id: String::new(),
+        text,
+        by: Default::default(),
+        at: 0,
+        heard_in: None,
+    };
     let notes = [
         "长".repeat(900),
         "语气：正式".into(),

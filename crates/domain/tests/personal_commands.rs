@@ -13,7 +13,7 @@ use proptest::test_runner::{Config, RngSeed};
 const NOW: DateTime = date(2026, 10, 12).at(14, 0, 0, 0);
 
 fn read(text: &str) -> Result<PersonalCommand, Flaw> {
-    PersonalCommand::read(text, &Context { people: &["ou_1".to_owned()], now: NOW }).expect(text)
+    PersonalCommand::read(text, &Context { people: &["ou_1".into()], now: NOW }).expect(text)
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn a_request_that_holds_a_commands_word_is_still_a_request() {
 
 #[test]
 fn a_person_can_be_named_in_plain_words() {
-    let them = || vec!["ou_1".to_owned()];
+    let them = || vec!["ou_1".into()];
     let listed = [
         "Whitelist Oliver",
         "whitelist oliver chen and Priya, please",

@@ -170,9 +170,9 @@ fn a_wish_about_the_wording_is_never_taken_for_a_fact() {
     let source = Source { message_id: "instruction-1".into(), ..Source::default() };
     for words in ["语气改成正式一点的", "第9页改成表格", "这一段控制在50字", "make it more formal"]
     {
-        assert!(!reviser.absorb(words, &source), "{words}");
+        assert!(!larkpilot_domain::revise::absorb(&mut reviser, words, &source), "{words}");
     }
-    assert!(reviser.absorb("客服培训预算5万", &source));
+    assert!(larkpilot_domain::revise::absorb(&mut reviser, "客服培训预算5万", &source));
 }
 
 #[test]
@@ -195,7 +195,8 @@ fn outcome(talk: &[&str], words: &str) -> (String, bool) {
         Source { message_id: "instruction-1".into(), quote: words.into(), ..Source::default() };
     let rest = reviser.understand(words).rest;
     obey(&mut reviser, words);
-    let unread = rest.iter().any(|clause| !reviser.absorb(clause, &source));
+    let unread =
+        rest.iter().any(|clause| !larkpilot_domain::revise::absorb(&mut reviser, clause, &source));
     let new = reviser.brief.current().filter(|fact| !before.facts.contains(fact));
     let new: Vec<_> = new.map(|fact| fact.owner.as_deref().unwrap_or(&fact.value)).collect();
     assert!(!new.is_empty() || reviser.content.deck == slides, "{words}");

@@ -130,7 +130,8 @@ fn check(before: &Task, event: &Event, after: &Task, effects: &[Effect]) {
     // No task is lost: it is running, or over, or its owner has a way on.
     let ways = [0, 1, 11, 14].map(|event| act(Pick { event, person: 0, other: 0, old: false }));
     let works = |act| {
-        decide(after, &Event::Acted { by: Actor::member(&after.owner), turn: None, act }, 2).is_ok()
+        decide(after, &Event::Acted { by: Actor::member(after.owner.clone()), turn: None, act }, 2)
+            .is_ok()
     };
     assert!(
         after.state.is_running() || after.state.is_final() || ways.into_iter().any(works),
@@ -229,7 +230,7 @@ fn random_events_make_no_illegal_move_lose_no_task_and_keep_one_owner() {
 fn steps_of_an_older_attempt_cannot_commit() {
     let (first, _) = decide(&task(), &Event::Started, 1).unwrap();
     let (stopped, _) = decide(&first, &failed(first.execution()), 2).unwrap();
-    let retry = Event::Acted { by: Actor::member("asker"), turn: Some(0), act: Act::Resume };
+    let retry = Event::Acted { by: Actor::member("asker".into()), turn: Some(0), act: Act::Resume };
     let (second, effects) = decide(&stopped, &retry, 3).unwrap();
     assert!(
         matches!(&effects[1], Effect::Start(cursor) if cursor.execution.name() == "t1-r1-a2-prepare")

@@ -9,6 +9,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use cbc::cipher::block_padding::Pkcs7;
 use cbc::cipher::{BlockModeDecrypt, BlockModeEncrypt, KeyIvInit};
+use domain::id::{ChatId, PersonId};
 use domain::chat::{Happening, Incoming};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -37,12 +38,12 @@ pub enum Callback {
     Message(Incoming),
     /// `click` is `None` for a control that is none of ours.
     Click {
-        operator: String,
+        operator: PersonId,
         click: Option<Click>,
         fields: Fields,
     },
     Happened {
-        chat_id: String,
+        chat_id: ChatId,
         event_id: String,
         happening: Happening,
     },

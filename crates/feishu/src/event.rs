@@ -11,7 +11,7 @@ use crate::content::{self, Mention};
 pub(crate) fn read(payload: &Value) -> Callback {
     let event = &payload["event"];
     let happened = |happening| {
-        let (chat_id, event_id) = (text(&event["chat_id"])?, text(&payload["header"]["event_id"])?);
+        let (chat_id, event_id) = (id(&event["chat_id"])?, text(&payload["header"]["event_id"])?);
         Some(Callback::Happened { chat_id, event_id, happening })
     };
     let known = match payload["header"]["event_type"].as_str() {
@@ -41,7 +41,7 @@ fn click(event: &Value) -> Option<Callback> {
     };
     let fields = action["form_value"].as_object().into_iter().flatten();
     Some(Callback::Click {
-        operator: text(&event["operator"]["open_id"])?,
+        operator: id(&event["operator"]["open_id"])?,
         click: click.or_else(|| click_named(action["name"].as_str()?)),
         fields: Fields(
             fields.filter_map(|(name, value)| Some((name.clone(), text(value)?))).collect(),
@@ -61,6 +61,10 @@ pub(crate) fn kind_of(message_type: &str) -> Kind {
     }
 }
 
+pub(crate) fn id<T: From<String>>(value: &Value) -> Option<T> {
+    text(value).map(T::from)
+}
+
 pub(crate) fn text(value: &Value) -> Option<String> {
     value.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
 }
@@ -69,7 +73,7 @@ pub(crate) fn text(value: &Value) -> Option<String> {
 pub(crate) fn mention(entry: &Value) -> Mention {
     Mention {
         key: text(&entry["key"]).unwrap_or_default(),
-        open_id: text(&entry["id"]["open_id"]).or_else(|| text(&entry["id"])).unwrap_or_default(),
+        open_id: id(&entry["id"]["open_id"]).or_else(|| id(&entry["id"])).unwrap_or_default(),
         name: text(&entry["name"]).unwrap_or_default(),
     }
 }
@@ -110,12 +114,12 @@ fn message(event: &Value) -> Option<Incoming> {
             .filter(|id| !id.is_empty())
             .collect(),
         place: Place {
-            chat_id: text(&message["chat_id"])?,
+            chat_id: id(&message["chat_id"])?,
             message_id: text(&message["message_id"])?,
             thread_id: text(&message["thread_id"]),
         },
         private: message["chat_type"] == "p2p",
-        sender_id: text(&event["sender"]["sender_id"]["open_id"])?,
+        sender_id: id(&event["sender"]["sender_id"]["open_id"])?,
         sent_at: message["create_time"].as_str()?.parse().ok()?,
         text: words,
         possible_bots: possible_bots

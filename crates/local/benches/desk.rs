@@ -49,12 +49,19 @@ async fn time_search(messages: &[String], documents: usize) -> (Duration, Durati
     for document in 0..documents {
         let (id, by) = (document.to_string(), "ou_1".to_owned());
         let passages = (document..PASSAGES).step_by(documents).map(passage).collect();
-        let new = NewDocument { title: id.clone(), id, url: None, by, passages, embedded: None };
-        assert!(add_document(&db, "oc_1", new).await.unwrap());
+        let new = NewDocument {
+            title: id.clone(),
+            id,
+            url: None,
+            by: by.into(),
+            passages,
+            embedded: None,
+        };
+        assert!(add_document(&db, &"oc_1".into(), new).await.unwrap());
     }
     let mut times = Vec::new();
     for words in messages.iter().filter(|text| text.len() > 30).take(QUERIES) {
-        let scopes = &["oc_1".to_owned()];
+        let scopes = &["oc_1".into()];
         let query = Query { scopes, words, vector: None, with_talk: true, least: 2, most: 5 };
         let began = Instant::now();
         assert!(!app::memory::search(&db, &query).await.unwrap().is_empty());

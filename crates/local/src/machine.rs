@@ -150,7 +150,7 @@ impl Machine {
 async fn wake(drains: Arc<Drains>, mut stream: Receiver<Item>) {
     loop {
         match stream.recv().await {
-            Ok(item) => chat_to_wake(&item.key).into_iter().for_each(|chat| drains.wake(chat)),
+            Ok(item) => chat_to_wake(&item.key).iter().for_each(|chat| drains.wake(chat)),
             Err(RecvError::Lagged(_)) => {}
             Err(RecvError::Closed) => return,
         }

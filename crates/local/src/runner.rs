@@ -67,7 +67,7 @@ impl Runner {
         tokio::spawn(async move {
             // If even this fails, the sweep finds the task silent and its execution gone.
             if let Err(error) = runner.execute(checkpoint).await {
-                tracing::error!(task = execution.task, %error, "could not end an execution");
+                tracing::error!(task = %execution.task, %error, "could not end an execution");
             }
             runner.walking.lock().expect("no holder panics").remove(&execution.name());
         });

@@ -84,7 +84,7 @@ impl Own for Create {
                 .as_deref()
                 .map(|id| (id, "assignee"))
                 .into_iter()
-                .chain([(gate.asker(), "follower")]);
+                .chain([(&**gate.asker(), "follower")]);
             let members: Value =
                 roles.map(|(id, role)| json!({"id": id, "type": "user", "role": role})).collect();
             let mut task = json!({"summary": work, "members": members, "client_token": id});

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use domain::id::{ChatId};
 use app::dispatch::{Dispatcher, LONGEST_PAUSE};
 use app::jobs::{chat_to_wake, is_dead_job};
 use app::ports::Key;
@@ -29,7 +30,7 @@ pub fn written(event: &Value) -> Vec<Key> {
 
 pub async fn answer(dispatcher: &Dispatcher, event: &Value) -> Result<Value, Error> {
     // Each chat, with the first stream record that names it.
-    let mut chats: HashMap<String, Option<&Value>> = HashMap::new();
+    let mut chats: HashMap<ChatId, Option<&Value>> = HashMap::new();
     // Reporting a dead job's record as failed puts it in the queue that raises the alarm.
     let (mut failed, ends) = (Vec::new(), Instant::now() + STAY);
     match event["Records"].as_array() {
@@ -38,13 +39,13 @@ pub async fn answer(dispatcher: &Dispatcher, event: &Value) -> Result<Value, Err
                 if is_dead_job(&key(change)) {
                     failed.push(json!({"itemIdentifier": change["SequenceNumber"]}));
                 } else if let Some(chat) = chat_to_wake(&key(change)) {
-                    chats.entry(chat.to_owned()).or_insert(Some(&change["SequenceNumber"]));
+                    chats.entry(chat).or_insert(Some(&change["SequenceNumber"]));
                 }
             }
         }
         None => chats.extend(dispatcher.sweep().await?.into_iter().map(|chat| (chat, None))),
     }
-    let outcome = async |(chat_id, record): (String, Option<&Value>)| {
+    let outcome = async |(chat_id, record): (ChatId, Option<&Value>)| {
         let error = drain(dispatcher, &chat_id, record.is_none(), ends).await.err()?;
         // A person's queue is named by their open id.
         tracing::error!(chat_id = domain::guard::personal::redact(&chat_id), %error, "a drain stopped");
@@ -58,7 +59,7 @@ pub async fn answer(dispatcher: &Dispatcher, event: &Value) -> Result<Value, Err
 
 async fn drain(
     dispatcher: &Dispatcher,
-    chat_id: &str,
+    chat_id: &ChatId,
     is_sweep: bool,
     ends: Instant,
 ) -> app::Result<()> {

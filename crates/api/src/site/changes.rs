@@ -3,6 +3,7 @@
 use app::wording::Revision;
 use axum::Json;
 use axum::extract::{Path, State};
+use domain::id::{TaskId};
 use domain::revise::{Correction, Difference};
 use domain::task::Task;
 use serde::Serialize;
@@ -57,7 +58,7 @@ impl Corrected {
 pub async fn changes(
     State(shared): State<Shared>,
     caller: Caller,
-    Path((id, number)): Path<(String, u32)>,
+    Path((id, number)): Path<(TaskId, u32)>,
 ) -> Outcome<Json<Changes>> {
     let task = shared.task(&caller, &id).await?;
     let found = shared.site.shelf(&task).changes(number).await?.ok_or_else(Problem::not_found)?;

@@ -4,6 +4,7 @@ use app::site::{MessagePage, Reading};
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
+use domain::id::{ChatId};
 use domain::content::Deliverable;
 use domain::limits::DRAFT_BYTES;
 use domain::request::Window;
@@ -62,7 +63,7 @@ impl Submission {
 pub async fn messages(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(group): Path<String>,
+    Path(group): Path<ChatId>,
     Query(Stretch { window, after, limit }): Query<Stretch>,
 ) -> Outcome<Json<MessagePage>> {
     let page = (after.as_deref(), limit.unwrap_or(PAGE_MESSAGES));
@@ -82,7 +83,7 @@ pub async fn messages(
 pub async fn submit(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(group): Path<String>,
+    Path(group): Path<ChatId>,
     Json(submission): Json<Submission>,
 ) -> Outcome<(StatusCode, Json<TaskSummary>)> {
     let (reading, drafts) = submission

@@ -9,6 +9,7 @@ use axum::extract::{Path, Query, State};
 use axum::http::HeaderMap;
 use axum::response::sse::{self, Sse};
 use axum::response::{IntoResponse, Response};
+use domain::id::{PersonId, TaskId};
 use domain::stage::{Role, Stage};
 use domain::task::Event;
 use futures_util::{StreamExt, stream};
@@ -73,7 +74,7 @@ impl After {
 }
 
 impl LogLine {
-    fn new(entry: &LogEntry, names: &BTreeMap<String, String>) -> Self {
+    fn new(entry: &LogEntry, names: &BTreeMap<PersonId, String>) -> Self {
         let tagged = json!(entry.event);
         let (stage, by) = match &entry.event {
             Event::Reached { stage, .. } => (Some(*stage), None),
@@ -101,7 +102,7 @@ impl LogLine {
 pub async fn log(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
     Query(asked): Query<After>,
 ) -> Outcome<Json<Vec<LogLine>>> {
     let names = shared.site.names(&shared.task(&caller, &id).await?).await?;
@@ -115,7 +116,7 @@ pub async fn stream(
     State(shared): State<Shared>,
     caller: Caller,
     headers: HeaderMap,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
     Query(asked): Query<After>,
 ) -> Outcome<Response> {
     let names = shared.site.names(&shared.task(&caller, &id).await?).await?;

@@ -4,6 +4,7 @@ use app::site::{Answers, GroupRecord, Membership};
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
+use domain::id::{ChatId};
 use domain::conversation::EntryState;
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -30,7 +31,7 @@ impl Shared {
     async fn membership<'a>(
         &'a self,
         caller: &'a Caller,
-        group: &'a str,
+        group: &'a ChatId,
     ) -> Outcome<Membership<'a>> {
         app::site::membership(&self.site, &caller.visitor, group)
             .await?
@@ -43,7 +44,7 @@ impl Shared {
 pub async fn answers(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(group): Path<String>,
+    Path(group): Path<ChatId>,
 ) -> Outcome<Json<Answers>> {
     Ok(Json(shared.membership(&caller, &group).await?.answers().await?))
 }
@@ -53,7 +54,7 @@ pub async fn answers(
 pub async fn ask(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(group): Path<String>,
+    Path(group): Path<ChatId>,
     Json(GroupQuestion { text }): Json<GroupQuestion>,
 ) -> Outcome<StatusCode> {
     if text.trim().is_empty() {
@@ -68,7 +69,7 @@ pub async fn ask(
 pub async fn record(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(group): Path<String>,
+    Path(group): Path<ChatId>,
 ) -> Outcome<Json<GroupRecord>> {
     Ok(Json(shared.membership(&caller, &group).await?.record().await?))
 }
@@ -78,7 +79,7 @@ pub async fn record(
 pub async fn update_record(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(group): Path<String>,
+    Path(group): Path<ChatId>,
     Query(asked): Query<Tongue>,
 ) -> Outcome<StatusCode> {
     let membership = shared.membership(&caller, &group).await?;
@@ -91,7 +92,7 @@ pub async fn update_record(
 pub async fn mark(
     State(shared): State<Shared>,
     caller: Caller,
-    Path((group, id)): Path<(String, u32)>,
+    Path((group, id)): Path<(ChatId, u32)>,
     Json(Marking { state }): Json<Marking>,
 ) -> Outcome<StatusCode> {
     let is_there = shared.membership(&caller, &group).await?.mark(id, state).await?;

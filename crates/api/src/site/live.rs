@@ -9,6 +9,7 @@ use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::sse::{self, Sse};
 use axum::response::{IntoResponse, Response};
+use domain::id::{TaskId};
 use domain::content::Content;
 use domain::content::page::Page;
 use domain::facts::Brief;
@@ -113,7 +114,7 @@ pub async fn catch_up(site: &Site, task: &Task) {
         timeout(FEISHU_WAIT, app::writeups::take_in(&shelf, &*site.office, lay_out)).await,
         Ok(Ok(()))
     ) {
-        tracing::warn!(task = task.id, "could not read the Feishu document");
+        tracing::warn!(task = %task.id, "could not read the Feishu document");
     }
 }
 
@@ -134,7 +135,7 @@ async fn opened(site: &Site, task: &Task, after: u64) -> Outcome<Edits> {
 pub async fn read(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
     Query(asked): Query<After>,
 ) -> Outcome<Json<LiveCopy>> {
     let task = shared.task(&caller, &id).await?;
@@ -151,7 +152,7 @@ pub async fn read(
 pub async fn edit(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
     edit: Result<Json<Edit>, JsonRejection>,
 ) -> Outcome<Json<Saved>> {
     let task = shared.task(&caller, &id).await?;
@@ -175,7 +176,7 @@ pub async fn edit(
 pub async fn appear(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
     Json(Appearing { client, state }): Json<Appearing>,
 ) -> Outcome<StatusCode> {
     let task = shared.task(&caller, &id).await?;
@@ -193,7 +194,7 @@ pub async fn follow(
     State(shared): State<Shared>,
     caller: Caller,
     headers: HeaderMap,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
     Query(asked): Query<After>,
 ) -> Outcome<Response> {
     let task = shared.task(&caller, &id).await?;

@@ -162,5 +162,5 @@ pub async fn log_out(
 
 #[utoipa::path(get, path = "/api/me", responses((status = 200, body = Me), (status = 401, body = Problem)))]
 pub async fn me(Caller { visitor, token }: Caller) -> Json<Me> {
-    Json(Me { id: visitor.id, name: visitor.name, csrf: csrf(&token) })
+    Json(Me { id: visitor.id.into(), name: visitor.name, csrf: csrf(&token) })
 }

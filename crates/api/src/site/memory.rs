@@ -4,6 +4,7 @@ use app::site::{Answer, Conversation, Documents, Hits, Recollection, Remembered,
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
+use domain::id::{ChatId};
 use domain::job::Mark;
 use domain::language::{Language, excerpt};
 use domain::limits::QUERY_CHARS;
@@ -20,7 +21,8 @@ use super::problem::{Outcome, Problem};
 #[into_params(parameter_in = Query)]
 pub struct Scope {
     /// Without it, the caller's own.
-    group: Option<String>,
+    #[param(value_type = Option<String>)]
+    group: Option<ChatId>,
     /// zh or en, for words in the answer.
     #[serde(default)]
     #[param(value_type = Option<String>)]
@@ -60,7 +62,7 @@ impl Shared {
         caller: &'a Caller,
         scope: &'a Scope,
     ) -> Outcome<Recollection<'a>> {
-        app::site::memory(&self.site, &caller.visitor, scope.group.as_deref(), scope.language)
+        app::site::memory(&self.site, &caller.visitor, scope.group.as_ref(), scope.language)
             .await?
             .ok_or_else(Problem::not_found)
     }
@@ -199,7 +201,7 @@ pub async fn drop_skill(
 pub async fn source(
     State(shared): State<Shared>,
     caller: Caller,
-    Path((chat_id, stamp)): Path<(String, i64)>,
+    Path((chat_id, stamp)): Path<(ChatId, i64)>,
 ) -> Outcome<Json<Conversation>> {
     app::site::source(&shared.site, &caller.visitor, &Mark { chat_id, stamp })
         .await?

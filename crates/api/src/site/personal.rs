@@ -5,6 +5,7 @@ use app::site::{Drafts, Focus};
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
+use domain::id::{ChatId, PersonId};
 use domain::language::Language;
 use domain::personal_command::PersonalCommand;
 use domain::personal_drafts::{Period, Reader};
@@ -69,7 +70,7 @@ impl Shared {
         &self,
         caller: &Caller,
         order: PersonalCommand,
-        group: Option<String>,
+        group: Option<ChatId>,
         language: Language,
     ) -> Outcome<StatusCode> {
         app::site::send_command(&self.site, &caller.visitor, order, group, language)
@@ -152,7 +153,7 @@ pub async fn whitelist(
 pub async fn unlist(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<PersonId>,
     Query(asked): Query<Tongue>,
 ) -> Outcome<StatusCode> {
     shared.order(&caller, PersonalCommand::Unlist(vec![id]), None, asked.language).await

@@ -5,6 +5,7 @@ use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
+use domain::id::{TaskId};
 use domain::task::Task;
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -30,7 +31,7 @@ pub struct Pinning {
     pinned: bool,
 }
 
-async fn own_task(shared: &Shared, caller: &Caller, id: &str) -> Outcome<Task> {
+async fn own_task(shared: &Shared, caller: &Caller, id: &TaskId) -> Outcome<Task> {
     let task = shared.task(caller, id).await?;
     if task.owner != caller.visitor.id || task.versions.is_empty() {
         return Err(Problem::new(
@@ -55,7 +56,7 @@ async fn version_to_pin(shared: &Shared, task: &Task, pinned: bool) -> Outcome<O
 pub async fn make(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
     Json(asked): Json<Sharing>,
 ) -> Outcome<Json<TaskView>> {
     let task = own_task(&shared, &caller, &id).await?;
@@ -75,7 +76,7 @@ pub async fn make(
 pub async fn pin(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
     Json(Pinning { pinned }): Json<Pinning>,
 ) -> Outcome<Json<TaskView>> {
     let task = own_task(&shared, &caller, &id).await?;
@@ -89,7 +90,7 @@ pub async fn pin(
 pub async fn revoke(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
 ) -> Outcome<Json<TaskView>> {
     let task = own_task(&shared, &caller, &id).await?;
     app::site::revoke(&shared.site, &task).await?;

@@ -6,6 +6,7 @@ use app::site::Visitor;
 use app::wording::{Label, Reply, Say};
 use axum::Json;
 use axum::extract::{Path, State};
+use domain::id::{PersonId, TaskId};
 use domain::content::Deliverable;
 use domain::limits::ADDITION_CHARS;
 use domain::stage::Role;
@@ -176,16 +177,16 @@ impl ActName {
     fn is_open(self, task: &Task, visitor: &Visitor) -> bool {
         let act = self.act("?".to_owned(), Default::default());
         let pointless = act == Act::Acknowledge && !task.needs_attention();
-        let event = Event::Acted { by: Actor::member(&visitor.id), turn: None, act };
+        let event = Event::Acted { by: Actor::member(visitor.id.clone()), turn: None, act };
         !pointless && decide(task, &event, 0).is_ok()
     }
 }
 
 impl TaskSummary {
-    pub fn new(task: &Task, visitor: &Visitor, names: &BTreeMap<String, String>) -> Self {
+    pub fn new(task: &Task, visitor: &Visitor, names: &BTreeMap<PersonId, String>) -> Self {
         let own = (task.owner == visitor.id).then_some(&visitor.name);
         Self {
-            id: task.id.clone(),
+            id: task.id.to_string(),
             title: task.name().to_owned(),
             state: task.state,
             owner: own.or(names.get(&task.owner)).cloned().unwrap_or_default(),
@@ -214,7 +215,7 @@ impl Unfollowed {
 }
 
 impl Shared {
-    pub async fn task(&self, caller: &Caller, id: &str) -> Outcome<Task> {
+    pub async fn task(&self, caller: &Caller, id: &TaskId) -> Outcome<Task> {
         self.site.task(&caller.visitor, id).await?.ok_or_else(Problem::not_found)
     }
 
@@ -272,7 +273,7 @@ impl Shared {
 pub async fn show(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
 ) -> Outcome<Json<TaskView>> {
     shared.view(&caller, &shared.task(&caller, &id).await?).await
 }
@@ -282,7 +283,7 @@ pub async fn show(
 pub async fn act(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
     Json(acting): Json<Acting>,
 ) -> Outcome<Json<TaskView>> {
     let (site, task) = (&shared.site, shared.task(&caller, &id).await?);

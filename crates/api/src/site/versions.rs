@@ -5,6 +5,7 @@ use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
+use domain::id::{TaskId};
 use domain::content::{Citations, Content, Folder, Format};
 use domain::facts::Brief;
 use domain::task::Task;
@@ -51,7 +52,7 @@ impl Shared {
 pub async fn brief(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(id): Path<String>,
+    Path(id): Path<TaskId>,
 ) -> Outcome<Json<Facts>> {
     let task = shared.task(&caller, &id).await?;
     let brief = shared.site.shelf(&task).brief().await?.ok_or_else(Problem::not_found)?;
@@ -63,7 +64,7 @@ pub async fn brief(
 pub async fn version(
     State(shared): State<Shared>,
     caller: Caller,
-    Path((id, number)): Path<(String, String)>,
+    Path((id, number)): Path<(TaskId, String)>,
 ) -> Outcome<Json<Version>> {
     let task = shared.task(&caller, &id).await?;
     if number == LIVE {
@@ -89,7 +90,7 @@ pub async fn version(
 pub async fn citation(
     State(shared): State<Shared>,
     caller: Caller,
-    Path((id, number, position)): Path<(String, String, usize)>,
+    Path((id, number, position)): Path<(TaskId, String, usize)>,
 ) -> Outcome<Json<Neighbourhood>> {
     let task = shared.task(&caller, &id).await?;
     let (brief, content) = shared.made(&task, &number).await?;
@@ -110,7 +111,7 @@ pub async fn citation(
 pub async fn picture(
     State(shared): State<Shared>,
     caller: Caller,
-    Path((id, number, kind, position)): Path<(String, String, String, usize)>,
+    Path((id, number, kind, position)): Path<(TaskId, String, String, usize)>,
 ) -> Outcome<Response> {
     let task = shared.task(&caller, &id).await?;
     let (brief, content) = shared.made(&task, &number).await?;
@@ -136,7 +137,7 @@ pub async fn picture(
 pub async fn file(
     State(shared): State<Shared>,
     caller: Caller,
-    Path((id, number, name)): Path<(String, String, String)>,
+    Path((id, number, name)): Path<(TaskId, String, String)>,
 ) -> Outcome<Response> {
     let task = shared.task(&caller, &id).await?;
     let download = match number.parse() {

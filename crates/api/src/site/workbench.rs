@@ -6,6 +6,7 @@ use app::site::Listed;
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
+use domain::id::{ChatId};
 use domain::language::folded;
 use domain::task::{self, Task};
 use jiff::civil::Date;
@@ -75,7 +76,8 @@ pub struct Search {
 
 #[derive(Deserialize, ToSchema)]
 pub struct Asking {
-    group: String,
+    #[schema(value_type = String)]
+    group: ChatId,
     text: String,
 }
 
@@ -118,7 +120,9 @@ impl Figures {
 #[utoipa::path(get, path = "/api/groups", responses((status = 200, body = Vec<Group>)))]
 pub async fn groups(State(shared): State<Shared>, caller: Caller) -> Outcome<Json<Vec<Group>>> {
     let groups = shared.site.groups(&caller.visitor).await?;
-    Ok(Json(groups.into_iter().map(|group| Group { id: group.id, name: group.name }).collect()))
+    Ok(Json(
+        groups.into_iter().map(|group| Group { id: group.id.into(), name: group.name }).collect(),
+    ))
 }
 
 /// The caller's tasks and those of their groups, newest first.

@@ -1,5 +1,6 @@
 //! A group's running record in the store: an item for each entry, and a bookmark in the chat.
 
+use domain::id::{ChatId, PersonId};
 use domain::conversation::{Entry, EntryState};
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
@@ -24,25 +25,25 @@ pub(crate) struct Bookmark {
 pub(crate) struct Kept {
     pub entry: Entry,
     /// The open id of each source's sender.
-    pub senders: Vec<String>,
+    pub senders: Vec<PersonId>,
 }
 
-fn bookmark_key(chat_id: &str) -> Key {
+fn bookmark_key(chat_id: &ChatId) -> Key {
     Key::new(jobs::partition(chat_id), "bookmark")
 }
 
-fn entry_key(chat_id: &str, number: u32) -> Key {
+fn entry_key(chat_id: &ChatId, number: u32) -> Key {
     Key::new(jobs::partition(chat_id), format!("{ENTRY}{number:08}"))
 }
 
 impl Bookmark {
-    pub fn item(&self, chat_id: &str) -> Item {
+    pub fn item(&self, chat_id: &ChatId) -> Item {
         Item::new(bookmark_key(chat_id), self)
     }
 }
 
 impl Kept {
-    pub fn saved(&self, chat_id: &str, until: i64) -> Write {
+    pub fn saved(&self, chat_id: &ChatId, until: i64) -> Write {
         Item::new(entry_key(chat_id, self.entry.number), self).expiring(until).put(Expect::Anything)
     }
 }
@@ -51,13 +52,13 @@ impl Kept {
 pub(crate) struct Records<'a>(pub &'a Db);
 
 impl Records<'_> {
-    pub(crate) async fn bookmark(&self, chat_id: &str) -> Result<(Bookmark, Expect)> {
+    pub(crate) async fn bookmark(&self, chat_id: &ChatId) -> Result<(Bookmark, Expect)> {
         let (bookmark, expect) = self.0.load(&bookmark_key(chat_id)).await?;
         Ok((bookmark.unwrap_or_default(), expect))
     }
 
     /// In the order in which it is shown.
-    pub(crate) async fn entries(&self, chat_id: &str) -> Result<Vec<Kept>> {
+    pub(crate) async fn entries(&self, chat_id: &ChatId) -> Result<Vec<Kept>> {
         let items =
             self.0.unexpired(&Key::new(jobs::partition(chat_id), ENTRY), usize::MAX).await?;
         let mut all = items.iter().map(Item::value).collect::<Result<Vec<Kept>>>()?;
@@ -66,7 +67,12 @@ impl Records<'_> {
     }
 
     /// Whether there is such an entry.
-    pub(crate) async fn mark(&self, chat_id: &str, number: u32, state: EntryState) -> Result<bool> {
+    pub(crate) async fn mark(
+        &self,
+        chat_id: &ChatId,
+        number: u32,
+        state: EntryState,
+    ) -> Result<bool> {
         until_unraced(|| async {
             let (bookmark, expect) = self.bookmark(chat_id).await?;
             let Some(item) = self.0.get(&entry_key(chat_id, number)).await? else {
@@ -83,7 +89,7 @@ impl Records<'_> {
     /// What other people said of those entries comes back, since the next update reads the chat anew.
     pub(crate) async fn drop_entries(
         &self,
-        chat_id: &str,
+        chat_id: &ChatId,
         goes: impl Fn(&Kept) -> bool,
     ) -> Result<()> {
         self.touch_bookmark(chat_id, false).await?;
@@ -98,7 +104,7 @@ impl Records<'_> {
         Ok(())
     }
 
-    async fn touch_bookmark(&self, chat_id: &str, rewinds: bool) -> Result<()> {
+    async fn touch_bookmark(&self, chat_id: &ChatId, rewinds: bool) -> Result<()> {
         until_unraced(|| async {
             let (mut bookmark, expect) = self.bookmark(chat_id).await?;
             bookmark.read_to = bookmark.read_to.filter(|_| !rewinds);

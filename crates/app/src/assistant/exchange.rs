@@ -1,5 +1,6 @@
 //! A person's last few turns with the bot, and taking an answer back when a message that it cites is recalled.
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::language::{Language, excerpt};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -30,9 +31,9 @@ pub(crate) struct PastTurn {
 /// An answer that cites a message.
 #[derive(Serialize, Deserialize)]
 struct Citing {
-    task: String,
-    chat_id: String,
-    asker: String,
+    task: TaskId,
+    chat_id: ChatId,
+    asker: PersonId,
     on_site: bool,
     language: Language,
 }
@@ -44,7 +45,7 @@ impl PastTurn {
 }
 
 /// What is asked on the site is kept apart, so that the group never hears of it.
-fn key(chat_id: &str, person: &str, on_site: bool) -> Key {
+fn key(chat_id: &ChatId, person: &PersonId, on_site: bool) -> Key {
     let kind = if on_site { "site-exchange" } else { "exchange" };
     Key::new(jobs::partition(chat_id), format!("{kind}#{person}"))
 }
@@ -52,8 +53,8 @@ fn key(chat_id: &str, person: &str, on_site: bool) -> Key {
 /// Oldest first.
 pub(crate) async fn turns_of(
     db: &Db,
-    chat_id: &str,
-    person: &str,
+    chat_id: &ChatId,
+    person: &PersonId,
     on_site: bool,
 ) -> Result<Vec<PastTurn>> {
     let key = key(chat_id, person, on_site);
@@ -61,7 +62,7 @@ pub(crate) async fn turns_of(
     own.map_or(Ok(Vec::new()), |item| item.value())
 }
 
-fn answers_of(chat_id: &str) -> String {
+fn answers_of(chat_id: &ChatId) -> String {
     format!("answers#{chat_id}")
 }
 
@@ -91,7 +92,7 @@ pub(super) async fn remembered_with(
     let mut turns = exchange(run).await?;
     let request = excerpt(&run.task.request.text, TURN_CHARS);
     turns.push(PastTurn {
-        id: run.task.id.clone(),
+        id: run.task.id.to_string(),
         request,
         card,
         reply: reply.map(|reply| excerpt(reply, TURN_CHARS)),
@@ -108,11 +109,11 @@ pub(super) async fn remembered_with(
 }
 
 /// The exchange goes when this person erases their data.
-pub(super) fn drew_on(run: &JobRun, person: &str) -> Write {
+pub(super) fn drew_on(run: &JobRun, person: &PersonId) -> Write {
     traces::copied(person, &exchange_key(run), run.now() + LASTS)
 }
 
-pub(super) fn cites(run: &JobRun, chat_id: &str, message_id: &str) -> Write {
+pub(super) fn cites(run: &JobRun, chat_id: &ChatId, message_id: &str) -> Write {
     let task = run.task;
     let citing = Citing {
         task: task.id.clone(),
@@ -125,7 +126,7 @@ pub(super) fn cites(run: &JobRun, chat_id: &str, message_id: &str) -> Write {
     Item::new(key, &citing).expiring(run.now() + CARD_LASTS).put(Expect::Anything)
 }
 
-pub(crate) async fn take_back_answers(bot: &Bot, chat_id: &str, message_id: &str) -> Result<()> {
+pub(crate) async fn take_back_answers(bot: &Bot, chat_id: &ChatId, message_id: &str) -> Result<()> {
     let (db, prefix) = (&bot.db, format!("{message_id}#"));
     for item in db.list(&answers_of(chat_id), &prefix, usize::MAX).await? {
         let Citing { task: job, chat_id, asker, on_site, language } = item.value()?;

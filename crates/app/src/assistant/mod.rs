@@ -17,6 +17,7 @@ pub(crate) use exchange::{take_back_answers, turns_of};
 pub(crate) use polls::{count_vote, open_poll, vote};
 pub(crate) use stream::show_answer;
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::{Incoming, Place};
 use domain::conversation::Routed;
 use domain::job::{Opening, StepJob};
@@ -39,7 +40,7 @@ const MESSAGE: &str = "message";
 const TASKS: (usize, usize) = (6, 12);
 
 /// The errand for these words, which are masked.
-pub fn asking(place: Place, owner: &str, words: &str, opening: Opening, now: i64) -> Task {
+pub fn asking(place: Place, owner: &PersonId, words: &str, opening: Opening, now: i64) -> Task {
     let name = format!("{}#{opening:?}", place.message_id);
     let mut task = tasks::for_job(&name, owner, place, StepJob::Converse(opening), now);
     // A nearer period is often a deadline, as in "what is due today".
@@ -52,8 +53,8 @@ pub fn asking(place: Place, owner: &str, words: &str, opening: Opening, now: i64
 /// One about a group, of which nothing is posted there. `name` makes it unique.
 pub(crate) fn unseen(
     name: &str,
-    group: &str,
-    owner: &str,
+    group: &ChatId,
+    owner: &PersonId,
     words: &str,
     opening: Opening,
     now: i64,
@@ -124,7 +125,7 @@ async fn tasks(run: &JobRun<'_>) -> Result<Vec<Task>> {
 }
 
 /// If the words reply to one of the bot's messages: the task that it is about, if any.
-async fn replied_to(run: &JobRun<'_>) -> Result<Option<Option<String>>> {
+async fn replied_to(run: &JobRun<'_>) -> Result<Option<Option<TaskId>>> {
     let outbox = run.services.outbox();
     match run.task.sources.quoted.first() {
         Some(parent) => outbox.was_sent(parent).await,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{ChatId};
 use domain::language::Language;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +28,7 @@ struct Poll {
 }
 
 impl Poll {
-    fn card(&self, chat_id: &str, id: &str) -> Card {
+    fn card(&self, chat_id: &ChatId, id: &str) -> Card {
         let button = |(at, option): (usize, &String)| {
             let votes = self.votes.values().filter(|vote| **vote == at).count();
             let label = Conversation::Option(option, votes).words(self.language);
@@ -38,12 +39,12 @@ impl Poll {
         Card { tone: Tone::Asking, ..Card::plain(self.question.clone(), parts) }
     }
 
-    fn saved(&self, chat_id: &str, id: &str) -> Write {
+    fn saved(&self, chat_id: &ChatId, id: &str) -> Write {
         Item::new(key(chat_id, id), self).expiring(self.until).put(Expect::Anything)
     }
 }
 
-fn key(chat_id: &str, id: &str) -> Key {
+fn key(chat_id: &ChatId, id: &str) -> Key {
     Key::new(jobs::partition(chat_id), format!("poll#{id}"))
 }
 
@@ -66,15 +67,15 @@ pub(crate) fn vote(caller: &mut Caller, choice: &str) {
         && let Ok(option) = option.parse()
     {
         let voter = hash::short(format!("{poll}{}", caller.person));
-        caller
-            .writes
-            .push(Job::Vote { poll: poll.to_owned(), voter, option }.now(chat_id, caller.now));
+        caller.writes.push(
+            Job::Vote { poll: poll.to_owned(), voter, option }.now(&chat_id.into(), caller.now),
+        );
     }
 }
 
 pub(crate) async fn count_vote(
     bot: &Bot,
-    chat_id: &str,
+    chat_id: &ChatId,
     id: &str,
     voter: String,
     option: usize,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use domain::id::{ChatId, PersonId};
 use domain::chat::{Message, Place};
 use domain::conversation::relevant;
 use domain::language::folded;
@@ -26,7 +27,7 @@ const PASSAGES: usize = 8;
 const LINE_BYTES: usize = 20;
 
 /// Each message's chat and sender, by its id.
-pub(super) type Origins = HashMap<String, (String, String)>;
+pub(super) type Origins = HashMap<String, (ChatId, PersonId)>;
 
 pub(super) struct Reading {
     pub messages: Vec<Message>,
@@ -137,9 +138,9 @@ pub(super) async fn read(run: &JobRun<'_>, tasks: &[Task], for_a_model: bool) ->
     history.messages.retain(|message| message.id != task.place.message_id);
 
     let mut origins = HashMap::new();
-    let mut note = |chat_id: &String, history: &History| {
+    let mut note = |chat_id: &ChatId, history: &History| {
         let carriers = history.carried.iter().map(|carried| carried.message_id.clone());
-        origins.extend(carriers.map(|id| (id, (chat_id.clone(), String::new()))));
+        origins.extend(carriers.map(|id| (id, (chat_id.clone(), PersonId::default()))));
         for (person, ids) in &history.speakers {
             origins.extend(ids.iter().map(|id| (id.clone(), (chat_id.clone(), person.clone()))));
         }

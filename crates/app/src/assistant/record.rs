@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use domain::id::{ChatId, PersonId};
 use domain::chat::Message;
 use domain::conversation::Entry;
 use domain::draft::Corpus;
@@ -48,9 +49,9 @@ fn by_arrival(reading: &Reading, bookmark: &Bookmark) -> (Vec<Message>, usize) {
     (messages, first_new)
 }
 
-fn origins_of(record: &[Kept], chat_id: &str) -> Origins {
+fn origins_of(record: &[Kept], chat_id: &ChatId) -> Origins {
     let sources = record.iter().flat_map(|kept| kept.entry.sources.iter().zip(&kept.senders));
-    let origin = |(source, sender): (&Source, &String)| {
+    let origin = |(source, sender): (&Source, &PersonId)| {
         (source.message_id.clone(), (chat_id.to_owned(), sender.clone()))
     };
     sources.map(origin).collect()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{PersonId};
 use domain::command::{Command, TABLE, Verb};
 use domain::conversation::{Action, Route, Routed};
 use domain::draft::Corpus;
@@ -33,7 +34,7 @@ const OPTIONS: std::ops::RangeInclusive<usize> = 2..=10;
 const OPTION_CHARS: usize = 40;
 
 /// Names by open id.
-type People = BTreeMap<String, String>;
+type People = BTreeMap<PersonId, String>;
 
 /// Those that a router may give. It has actions of its own for the rest, or must leave them to be typed.
 fn is_offered(verb: Verb) -> bool {
@@ -158,7 +159,7 @@ async fn named(
     run: &JobRun<'_>,
     names: &[String],
     people: &People,
-) -> Result<std::result::Result<Vec<String>, String>> {
+) -> Result<std::result::Result<Vec<PersonId>, String>> {
     let mentioned = super::message(run).await?.mentions;
     let id = |name: &String| {
         let wanted = folded(name.trim_start_matches('@'));
@@ -200,7 +201,7 @@ fn commands(run: &JobRun) -> Vec<Value> {
 
 async fn situation(run: &JobRun<'_>, tasks: &[Task], people: &People) -> Result<Vec<Value>> {
     let Task { owner, private, place, request, .. } = run.task;
-    let (db, group) = (&run.services.db, (!private).then_some(&*place.chat_id));
+    let (db, group) = (&run.services.db, (!private).then_some(&place.chat_id));
     let is_listed = |name: &&String| people.len() <= MEMBERS || request.text.contains(*name);
     let replied_to = super::replied_to(run).await?;
     let mut records = vec![json!({

@@ -1,5 +1,6 @@
 //! Sending a delivered task's files to the chat, or to colleagues.
 
+use domain::id::{PersonId};
 use domain::chat::Place;
 use domain::content::{Deliverable, Folder, Format};
 use domain::task::Task;
@@ -19,7 +20,7 @@ pub(super) async fn hand_over(
     task: Option<&Task>,
     wanted: &[Deliverable],
     extension: &str,
-    people: &[String],
+    people: &[PersonId],
 ) -> Result<Vec<Write>> {
     let (services, language) = (run.services, run.language());
     let Some(task) = task else {
@@ -70,7 +71,7 @@ pub(super) async fn hand_over(
     let links = task.delivery.iter().flat_map(|delivery| &delivery.links).filter(|_| !task.private);
     let links: Vec<_> = links.map(|link| link.url.as_str()).collect();
     let note = Conversation::SentBy { asker: &asker, title: &content.title, links: &links };
-    let mut places: Vec<_> = people.iter().map(|person| Place::of_chat(person)).collect();
+    let mut places: Vec<_> = people.iter().map(Place::of_person).collect();
     if places.is_empty() {
         places.push(run.task.place.clone());
     } else {

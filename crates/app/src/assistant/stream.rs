@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
+use domain::id::{TaskId};
 use domain::chat::Place;
 use domain::draft::{Answer, Corpus, Manner};
 use domain::task::Delay;
@@ -28,14 +29,14 @@ pub(super) struct AnswerCard {
 }
 
 impl AnswerCard {
-    pub fn saved(job: &str, message_id: Option<String>, is_final: bool, now: i64) -> Write {
-        let item = Item::new(card_key(job), &Self { message_id, is_final });
+    pub fn saved(task: &TaskId, message_id: Option<String>, is_final: bool, now: i64) -> Write {
+        let item = Item::new(card_key(task), &Self { message_id, is_final });
         item.expiring(now + CARD_LASTS).put(Expect::Anything)
     }
 }
 
-pub(super) fn card_key(job: &str) -> Key {
-    task_item(job, "answer-card")
+pub(super) fn card_key(task: &TaskId) -> Key {
+    task_item(task, "answer-card")
 }
 
 pub(super) struct Stream<'a> {
@@ -63,7 +64,7 @@ impl Watcher for Stream<'_> {
         self.has_begun.store(true, Ordering::Relaxed);
         let job = answer::answer_job(self.run, card, false);
         if let Err(error) = self.run.services.db.commit(vec![job]).await {
-            tracing::warn!(task = self.run.task.id, %error, "could not show the start of an answer");
+            tracing::warn!(task = %self.run.task.id, %error, "could not show the start of an answer");
         }
     }
 
@@ -77,12 +78,12 @@ pub(crate) async fn show_answer(
     bot: &Bot,
     place: &Place,
     card: &Card,
-    (job, is_whole): (&str, bool),
+    (task, is_whole): (&TaskId, bool),
     job_key: &str,
 ) -> Result<Vec<Write>> {
     let now = bot.db.now();
-    let noted = |message_id| AnswerCard::saved(job, Some(message_id), is_whole, now);
-    if let Some(shown) = bot.db.load::<AnswerCard>(&card_key(job)).await?.0 {
+    let noted = |message_id| AnswerCard::saved(task, Some(message_id), is_whole, now);
+    if let Some(shown) = bot.db.load::<AnswerCard>(&card_key(task)).await?.0 {
         let Some(id) = shown.message_id.filter(|_| !shown.is_final) else {
             return Ok(Vec::new());
         };

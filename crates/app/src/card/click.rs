@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{ChatId};
 use domain::content::Deliverable;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal;
@@ -125,7 +126,7 @@ impl Op {
                 deliverables: fields.deliverables(FORM),
                 topic: fields.typed(TOPIC).map(|topic| excerpt(&topic, VALUE_CHARS)),
                 material: fields.typed(MATERIAL),
-                chat: fields.get(GROUP).map(str::to_owned),
+                chat: fields.get(GROUP).map(ChatId::from),
                 ..Answers::default()
             }),
             Self::Proceed => Act::Proceed {
@@ -134,7 +135,7 @@ impl Op {
             },
             Self::Add => Act::Add(fields.typed(ADDITION)?),
             Self::Assign => Act::Assign(Charge {
-                person: fields.get(PERSON)?.to_owned(),
+                person: fields.get(PERSON)?.into(),
                 part: <[_; 1]>::try_from(fields.deliverables(PART)).ok().map(|[part]| part),
             }),
             Self::Accept => Act::Accept,

@@ -8,6 +8,7 @@ pub(crate) use click::{
 };
 pub use click::{Click, Fields, Op};
 
+use domain::id::{PersonId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,7 +41,7 @@ pub enum Part {
     Note(String),
     /// Words that follow a person's name.
     Mention {
-        open_id: String,
+        open_id: PersonId,
         text: String,
     },
     Progress(String),

@@ -12,11 +12,12 @@ pub(crate) use rosters::{GROUPS, Rosters};
 pub(crate) use settings::ChatSettings;
 pub(crate) use spoken::{KEEP_SPOKEN, keep_spoken, spoken_key};
 
+use domain::id::{ChatId};
 use crate::ports::Key;
 use crate::store::Db;
 use crate::{Result, jobs};
 
-fn key(chat_id: &str, what: &str) -> Key {
+fn key(chat_id: &ChatId, what: &str) -> Key {
     Key::new(jobs::partition(chat_id), what)
 }
 
@@ -24,11 +25,11 @@ fn key(chat_id: &str, what: &str) -> Key {
 pub(crate) struct Chats<'a>(pub &'a Db);
 
 impl Chats<'_> {
-    pub(crate) async fn settings(&self, chat_id: &str) -> Result<ChatSettings> {
+    pub(crate) async fn settings(&self, chat_id: &ChatId) -> Result<ChatSettings> {
         Ok(self.0.load(&key(chat_id, "room")).await?.0.unwrap_or_default())
     }
 
-    pub(crate) async fn recent(&self, chat_id: &str) -> Result<Recent> {
+    pub(crate) async fn recent(&self, chat_id: &ChatId) -> Result<Recent> {
         Ok(self.0.load(&key(chat_id, "recent")).await?.0.unwrap_or_default())
     }
 }

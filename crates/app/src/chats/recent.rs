@@ -1,5 +1,6 @@
 //! A chat's last few messages.
 
+use domain::id::{ChatId, PersonId};
 use domain::chat::{Incoming, Message};
 use domain::intent;
 use domain::language::excerpt;
@@ -17,7 +18,7 @@ pub(crate) struct Recent(pub Vec<RecentMessage>);
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct RecentMessage {
     pub id: String,
-    pub sender_id: String,
+    pub sender_id: PersonId,
     pub thread_id: Option<String>,
     pub at: i64,
     /// Masked, and cut short.
@@ -51,11 +52,11 @@ impl Recent {
         self.0.iter().filter(|heard| heard.thread_id.as_ref() == thread_id).collect()
     }
 
-    pub fn saved(&self, chat_id: &str, now: i64) -> Write {
+    pub fn saved(&self, chat_id: &ChatId, now: i64) -> Write {
         Item::new(key(chat_id, "recent"), self).expiring(now + DAY).put(Expect::Anything)
     }
 
-    pub fn forgotten(chat_id: &str) -> Write {
+    pub fn forgotten(chat_id: &ChatId) -> Write {
         Write::delete(key(chat_id, "recent"))
     }
 }

@@ -3,10 +3,11 @@
 use super::key;
 use std::collections::BTreeMap;
 
+use domain::id::{ChatId, PersonId};
 use domain::task::{Group, Task};
 use serde::{Deserialize, Serialize};
 
-use crate::ports::{Chat, DAY, Expect, Item, MINUTE, SECOND};
+use crate::ports::{DAY, Directory, Expect, Item, MINUTE, SECOND};
 use crate::store::Db;
 use crate::{Error, Result};
 
@@ -20,7 +21,7 @@ const KEPT: i64 = 15 * DAY;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Roster {
     /// By open id.
-    pub names: BTreeMap<String, String>,
+    pub names: BTreeMap<PersonId, String>,
     read_at: i64,
 }
 
@@ -28,20 +29,20 @@ pub(crate) struct Roster {
 pub(crate) struct Rosters<'a>(pub &'a Db);
 
 impl Rosters<'_> {
-    pub(crate) async fn stored(&self, chat_id: &str) -> Result<Roster> {
+    pub(crate) async fn stored(&self, chat_id: &ChatId) -> Result<Roster> {
         Ok(self.0.load(&key(chat_id, "roster")).await?.0.unwrap_or_default())
     }
 
-    pub(crate) async fn fresh(&self, chat: &dyn Chat, chat_id: &str) -> Result<Roster> {
+    pub(crate) async fn fresh(&self, chat: &dyn Directory, chat_id: &ChatId) -> Result<Roster> {
         self.within(chat, chat_id, FRESH).await
     }
 
     /// For someone who is expected there, and may have only just joined.
     pub(crate) async fn look_for(
         &self,
-        chat: &dyn Chat,
-        chat_id: &str,
-        person: &str,
+        chat: &dyn Directory,
+        chat_id: &ChatId,
+        person: &PersonId,
         age: i64,
     ) -> Result<()> {
         if !self.stored(chat_id).await?.names.contains_key(person) {
@@ -54,8 +55,8 @@ impl Rosters<'_> {
     /// A list that was made for this very request, a moment ago, is as good as a new one.
     pub(crate) async fn members_now(
         &self,
-        chat: &dyn Chat,
-        chat_id: &str,
+        chat: &dyn Directory,
+        chat_id: &ChatId,
         task: &Task,
     ) -> Result<Roster> {
         let since_asked = self.0.now() - task.asked_at;
@@ -63,7 +64,7 @@ impl Rosters<'_> {
         self.within(chat, chat_id, if is_just_asked { since_asked } else { 0 }).await
     }
 
-    async fn within(&self, chat: &dyn Chat, chat_id: &str, age: i64) -> Result<Roster> {
+    async fn within(&self, chat: &dyn Directory, chat_id: &ChatId, age: i64) -> Result<Roster> {
         let (known, now) = (self.stored(chat_id).await?, self.0.now());
         if now - known.read_at < age {
             return Ok(known);
@@ -76,9 +77,9 @@ impl Rosters<'_> {
     /// As of at most ten minutes ago. Nobody is a member of a chat that Feishu will not list.
     pub(crate) async fn is_member(
         &self,
-        chat: &dyn Chat,
-        chat_id: &str,
-        person: &str,
+        chat: &dyn Directory,
+        chat_id: &ChatId,
+        person: &PersonId,
     ) -> Result<bool> {
         match self.fresh(chat, chat_id).await {
             Err(Error::Rejected(_)) => Ok(false),
@@ -89,9 +90,9 @@ impl Rosters<'_> {
     /// As of a moment ago, and only if this person is on it.
     pub(crate) async fn for_member(
         &self,
-        chat: &dyn Chat,
-        chat_id: &str,
-        person: &str,
+        chat: &dyn Directory,
+        chat_id: &ChatId,
+        person: &PersonId,
     ) -> Result<Option<Roster>> {
         match self.within(chat, chat_id, A_MOMENT).await {
             Err(Error::Rejected(_)) => Ok(None),
@@ -100,7 +101,7 @@ impl Rosters<'_> {
     }
 
     /// The bot's most active groups, or none if Feishu will not say.
-    pub(crate) async fn groups(&self, chat: &dyn Chat) -> Result<Vec<Group>> {
+    pub(crate) async fn groups(&self, chat: &dyn Directory) -> Result<Vec<Group>> {
         match chat.groups(GROUPS).await {
             Err(Error::Rejected(_)) => Ok(Vec::new()),
             groups => groups,
@@ -108,7 +109,11 @@ impl Rosters<'_> {
     }
 
     /// Those of them that this person is in.
-    pub(crate) async fn groups_of(&self, chat: &dyn Chat, person: &str) -> Result<Vec<Group>> {
+    pub(crate) async fn groups_of(
+        &self,
+        chat: &dyn Directory,
+        person: &PersonId,
+    ) -> Result<Vec<Group>> {
         let mut theirs = Vec::new();
         for group in self.groups(chat).await? {
             self.look_for(chat, &group.id, person, MINUTE).await?;
@@ -120,9 +125,9 @@ impl Rosters<'_> {
     /// The names of everyone who shares one of those with them.
     pub(crate) async fn names_around(
         &self,
-        chat: &dyn Chat,
-        person: &str,
-    ) -> Result<BTreeMap<String, String>> {
+        chat: &dyn Directory,
+        person: &PersonId,
+    ) -> Result<BTreeMap<PersonId, String>> {
         let mut names = BTreeMap::new();
         for group in self.groups_of(chat, person).await? {
             names.extend(self.stored(&group.id).await?.names);
@@ -130,12 +135,12 @@ impl Rosters<'_> {
         Ok(names)
     }
 
-    pub(crate) async fn admins(&self, chat_id: &str) -> Result<Vec<String>> {
+    pub(crate) async fn admins(&self, chat_id: &ChatId) -> Result<Vec<PersonId>> {
         Ok(self.0.load(&key(chat_id, "admins")).await?.0.unwrap_or_default())
     }
 
     /// If Feishu will not say, nobody counts as an admin.
-    pub(crate) async fn learn_admins(&self, chat: &dyn Chat, chat_id: &str) -> Result<()> {
+    pub(crate) async fn learn_admins(&self, chat: &dyn Directory, chat_id: &ChatId) -> Result<()> {
         let admins = match chat.admins(chat_id).await {
             Err(error) if !error.is_passing() => Vec::new(),
             admins => admins?,

@@ -1,5 +1,6 @@
 //! A chat's settings, and its last offers.
 
+use domain::id::{ChatId, TaskId};
 use domain::content::look::Look;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ pub(crate) struct ChatSettings {
     pub offers_off: bool,
     pub approves_outlines: bool,
     /// The tasks that were last opened unasked, newest first.
-    pub offers: Vec<String>,
+    pub offers: Vec<TaskId>,
     pub template: Option<Look>,
     /// When someone last asked to set or drop it.
     pub template_at: i64,
@@ -25,7 +26,7 @@ pub(crate) struct ChatSettings {
 }
 
 impl ChatSettings {
-    pub fn saved(&self, chat_id: &str) -> Write {
+    pub fn saved(&self, chat_id: &ChatId) -> Write {
         Item::new(key(chat_id, "room"), self).put(Expect::Anything)
     }
 }

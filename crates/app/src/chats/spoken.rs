@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{ChatId};
 use domain::chat::Incoming;
 
 use super::Chats;
@@ -12,7 +13,7 @@ const SPOKEN: &str = "spoken#";
 /// As long as the longest window of talk but the whole.
 pub(crate) const KEEP_SPOKEN: i64 = 31 * DAY;
 
-pub(crate) fn spoken_key(chat_id: &str, message_id: &str) -> Key {
+pub(crate) fn spoken_key(chat_id: &ChatId, message_id: &str) -> Key {
     Key::new(jobs::partition(chat_id), format!("{SPOKEN}{message_id}"))
 }
 
@@ -24,7 +25,7 @@ pub(crate) fn keep_spoken(message: &Incoming, words: &String, now: i64) -> Write
 
 impl Chats<'_> {
     /// By message id.
-    pub(crate) async fn spoken(&self, chat_id: &str) -> Result<BTreeMap<String, String>> {
+    pub(crate) async fn spoken(&self, chat_id: &ChatId) -> Result<BTreeMap<String, String>> {
         let items = self.0.list(&jobs::partition(chat_id), SPOKEN, usize::MAX).await?;
         let entry = |item: &Item| Ok((item.key.sort[SPOKEN.len()..].to_owned(), item.value()?));
         items.iter().map(entry).collect()

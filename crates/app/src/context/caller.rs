@@ -1,6 +1,7 @@
 //! One person's command or job. All that it changes is committed with its job's removal.
 
 use crate::hash;
+use domain::id::{PersonId};
 use domain::chat::Incoming;
 use domain::chat::Place;
 use domain::job::StepJob;
@@ -20,7 +21,7 @@ use crate::tasks::{self, Tasks};
 pub(crate) struct Caller<'a> {
     pub bot: &'a Bot,
     pub policy: &'a Policy,
-    pub person: &'a str,
+    pub person: &'a PersonId,
     /// Where the answer goes.
     pub place: Place,
     /// That place is a group.
@@ -36,7 +37,7 @@ pub(crate) struct Caller<'a> {
 }
 
 impl<'a> Caller<'a> {
-    pub async fn new(bot: &'a Bot, person: &'a str, place: Place, key: &str) -> Result<Self> {
+    pub async fn new(bot: &'a Bot, person: &'a PersonId, place: Place, key: &str) -> Result<Self> {
         let (profile, expect) = Profiles(&bot.db).get(person).await?;
         Ok(Self {
             bot,

@@ -108,7 +108,7 @@ impl JobRun<'_> {
 
     pub fn login_button(&self) -> Part {
         let label = LoginText::Button.words(self.language());
-        Part::Buttons(vec![Button::press(label, Op::Login, self.task.id.clone())])
+        Part::Buttons(vec![Button::press(label, Op::Login, self.task.id.to_string())])
     }
 
     /// In one write with the task's end, so that a step that runs twice is obeyed once.

@@ -2,6 +2,7 @@
 
 use crate::guard::{self, Browser};
 use crate::outbox::Outbox;
+use domain::id::{PersonId, TaskId};
 use domain::task::Task;
 use std::sync::Arc;
 
@@ -43,7 +44,7 @@ impl Services {
     }
 
     /// The web, with its calls audited under this task.
-    pub(crate) fn browser<'a>(&'a self, task: &'a str) -> Browser<'a> {
+    pub(crate) fn browser<'a>(&'a self, task: &'a TaskId) -> Browser<'a> {
         let Self { db, blobs, web, reader, policy, .. } = self;
         Browser { db, blobs: &**blobs, web: &**web, reader: &**reader, policy, task }
     }
@@ -59,7 +60,7 @@ impl Services {
     }
 
     /// To read in this person's name. `None` if they must log in first.
-    pub(crate) async fn token_of(&self, person: &str) -> Result<Option<String>> {
+    pub(crate) async fn token_of(&self, person: &PersonId) -> Result<Option<String>> {
         let Some(office) = self.office.as_deref() else { return Ok(None) };
         let tokens = Tokens { db: &self.db, vault: &self.vault, identity: office };
         match tokens.access(person, READING_TAKES).await? {

@@ -1,5 +1,6 @@
 //! A job that fails: trying it again, or giving it up and saying so.
 
+use domain::id::{ChatId};
 use domain::chat::Place;
 use domain::language::Language;
 use domain::task::Cause;
@@ -31,7 +32,7 @@ pub async fn jobs_given_up(db: &Db) -> Result<usize> {
 
 pub(super) async fn after_failure(
     bot: &Bot,
-    chat_id: &str,
+    chat_id: &ChatId,
     item: &Item,
     error: Error,
 ) -> Result<Vec<Write>> {
@@ -82,14 +83,14 @@ pub(super) async fn after_failure(
 }
 
 /// Asked only once a job has run out of patience.
-async fn is_an_outage(bot: &Bot, chat_id: &str, error: &Error, failing_for: i64) -> bool {
+async fn is_an_outage(bot: &Bot, chat_id: &ChatId, error: &Error, failing_for: i64) -> bool {
     matches!(error, Error::Transient(failure) if failure.cause == Cause::FeishuUnavailable)
         && (PATIENCE..LONGEST_OUTAGE).contains(&failing_for)
         && bot.chat.name(chat_id).await.is_err_and(|error| error.is_passing())
 }
 
 /// Where someone expects to hear of this work. Talk that was only overheard is not answered.
-async fn who_waits(bot: &Bot, chat_id: &str, job: Job) -> Option<(Place, Language)> {
+async fn who_waits(bot: &Bot, chat_id: &ChatId, job: Job) -> Option<(Place, Language)> {
     match job {
         Job::Read(message) => {
             let is_for_the_bot = message.private
@@ -110,7 +111,7 @@ async fn who_waits(bot: &Bot, chat_id: &str, job: Job) -> Option<(Place, Languag
             }
             PersonalJob::Approval(..) | PersonalJob::Tools(_) => Some((
                 Place::of_chat(chat_id),
-                Profiles(&bot.db).get(chat_id).await.ok()?.0.language,
+                Profiles(&bot.db).get(&chat_id.person()).await.ok()?.0.language,
             )),
             _ => None,
         },

@@ -1,5 +1,6 @@
 //! Recalls, and the bot's coming and going.
 
+use domain::id::{ChatId};
 use domain::chat::{Happening, Place};
 use domain::language::Language;
 use domain::task::Event;
@@ -16,7 +17,7 @@ use crate::{Error, Result, erasure, writeups};
 /// `key` keeps a repeated welcome from being sent.
 pub(super) async fn note(
     bot: &Bot,
-    chat_id: &str,
+    chat_id: &ChatId,
     happening: Happening,
     key: &str,
 ) -> Result<Vec<Write>> {
@@ -36,7 +37,7 @@ pub(super) async fn note(
     Ok(vec![bot.outbox().answer_by_card(&place, card, key, bot.db.now()).await?.1])
 }
 
-async fn forget(bot: &Bot, chat_id: &str, message_id: &str) -> Result<Vec<Write>> {
+async fn forget(bot: &Bot, chat_id: &ChatId, message_id: &str) -> Result<Vec<Write>> {
     assistant::take_back_answers(bot, chat_id, message_id).await?;
     Records(&bot.db)
         .drop_entries(chat_id, |kept| {
@@ -61,7 +62,7 @@ async fn forget(bot: &Bot, chat_id: &str, message_id: &str) -> Result<Vec<Write>
         Err(Error::Stale) => Vec::new(),
         decision => decision?.1.unwrap_or_default(),
     };
-    let changed = Some(task.as_str()).filter(|_| !begun.is_empty());
+    let changed = Some(&task).filter(|_| !begun.is_empty());
     Ok([writes, writeups::hear_recall(bot, chat_id, (message_id, sent_at), changed).await?, begun]
         .concat())
 }

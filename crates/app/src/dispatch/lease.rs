@@ -1,5 +1,6 @@
 //! The lease under which one process at a time does a chat's jobs.
 
+use domain::id::{ChatId};
 use serde::{Deserialize, Serialize};
 
 use super::Dispatcher;
@@ -37,19 +38,19 @@ impl Process {
     }
 }
 
-fn key(chat_id: &str) -> Key {
+fn key(chat_id: &ChatId) -> Key {
     Key::new(jobs::partition(chat_id), LEASE)
 }
 
 impl Dispatcher {
-    fn new_lease(&self, chat_id: &str, deaths: u32) -> Item {
+    fn new_lease(&self, chat_id: &ChatId, deaths: u32) -> Item {
         let until = self.bot.db.now() + LEASE_TIME;
         let lease = Lease { until, holder: Some(self.process.name.clone()), deaths };
         Item::new(key(chat_id), &lease).expiring(until + DAY)
     }
 
     /// With whether the oldest job keeps ending its process.
-    pub(super) async fn take_lease(&self, chat_id: &str) -> Result<Option<(Item, bool)>> {
+    pub(super) async fn take_lease(&self, chat_id: &ChatId) -> Result<Option<(Item, bool)>> {
         let (held, expect) = self.bot.db.load::<Lease>(&key(chat_id)).await?;
         let deaths = match held {
             None => 0,
@@ -70,7 +71,7 @@ impl Dispatcher {
     pub(super) async fn commit_under(
         &self,
         lease: &mut Item,
-        chat_id: &str,
+        chat_id: &ChatId,
         mut writes: Vec<Write>,
     ) -> Result<()> {
         let renewed = self.new_lease(chat_id, 0);

@@ -22,6 +22,7 @@ pub use lease::Process;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use domain::id::{ChatId};
 use futures_util::FutureExt;
 
 use crate::context::Bot;
@@ -36,7 +37,7 @@ pub struct Dispatcher {
 }
 
 impl Dispatcher {
-    pub async fn drain(&self, chat_id: &str) -> Result<()> {
+    pub async fn drain(&self, chat_id: &ChatId) -> Result<()> {
         // Looking again after the release catches a job whose own wake-up found the lease taken.
         while self.next_job(chat_id).await?.is_some() {
             let Some((mut lease, is_deadly)) = self.take_lease(chat_id).await? else { break };
@@ -49,7 +50,7 @@ impl Dispatcher {
 
     /// Milliseconds until the chat's oldest job is due, for a caller that would rather wait than leave
     /// it to the sweep.
-    pub async fn next_due_in(&self, chat_id: &str) -> Result<Option<i64>> {
+    pub async fn next_due_in(&self, chat_id: &ChatId) -> Result<Option<i64>> {
         Ok(self
             .oldest_job(chat_id)
             .await?
@@ -57,13 +58,13 @@ impl Dispatcher {
             .map(|due| due - self.bot.db.now()))
     }
 
-    async fn oldest_job(&self, chat_id: &str) -> Result<Option<Item>> {
+    async fn oldest_job(&self, chat_id: &ChatId) -> Result<Option<Item>> {
         Ok(self.bot.db.list(&jobs::partition(chat_id), jobs::PREFIX, 1).await?.pop())
     }
 
     async fn work_through(
         &self,
-        chat_id: &str,
+        chat_id: &ChatId,
         lease: &mut Item,
         mut is_deadly: bool,
     ) -> Result<()> {
@@ -98,7 +99,7 @@ impl Dispatcher {
     }
 
     /// The oldest job, if it is due. One that must wait holds up its own chat only.
-    async fn next_job(&self, chat_id: &str) -> Result<Option<Item>> {
+    async fn next_job(&self, chat_id: &ChatId) -> Result<Option<Item>> {
         Ok(self.oldest_job(chat_id).await?.filter(|item| item.due <= Some(self.bot.db.now())))
     }
 }

@@ -5,6 +5,7 @@ use crate::hash;
 use crate::jobs::{self, Queued};
 use crate::ports::{Item, Outgoing, Workflows};
 use crate::wording::Reply;
+use domain::id::{PersonId, TaskId};
 use domain::chat::Place;
 use domain::guard::rules::Point;
 use domain::job::StepJob;
@@ -29,13 +30,20 @@ pub(super) async fn perform(
     workflows: &dyn Workflows,
     item: &Item,
 ) -> Result<Vec<Write>> {
-    let (db, queue) = (&bot.db, jobs::chat_of(&item.key).unwrap_or_default());
+    let (db, queue) = (&bot.db, &jobs::chat_of(&item.key).unwrap_or_default());
     // The same each time that this job is tried.
     let key = &format!("job-{}", hash::short(&item.key.sort));
     let send =
         async |place, message| Ok(vec![bot.outbox().answer(&place, message, key, db.now()).await?]);
-    let start =
-        |job| Tasks(db).opening(&tasks::for_job(key, "", Place::of_chat(queue), job, db.now()));
+    let start = |job| {
+        Tasks(db).opening(&tasks::for_job(
+            key,
+            &PersonId::default(),
+            Place::of_chat(queue),
+            job,
+            db.now(),
+        ))
+    };
     let done = |()| Vec::new();
     match item.value::<Queued>()?.job {
         Job::Read(message) => read::read(bot, &message, None).await,
@@ -82,15 +90,20 @@ pub(super) async fn perform(
             StepJob::Forget { task } if !Removals(db).are_pending(&task).await? => Ok(Vec::new()),
             job => start(job),
         },
-        Job::Login { task } => login::begin(bot, queue, task).await,
-        Job::AwaitLogin => login::look(bot, queue).await,
-        Job::AfterLogin { task } => login::go_on(bot, queue, &task, key).await,
-        Job::Personal(job) => perform_for(bot, queue, *job, key).await,
+        Job::Login { task } => login::begin(bot, &queue.person(), task).await,
+        Job::AwaitLogin => login::look(bot, &queue.person()).await,
+        Job::AfterLogin { task } => login::go_on(bot, &queue.person(), &task, key).await,
+        Job::Personal(job) => perform_for(bot, &queue.person(), *job, key).await,
     }
 }
 
-async fn perform_for(bot: &Bot, person: &str, job: PersonalJob, key: &str) -> Result<Vec<Write>> {
-    let mut caller = Caller::new(bot, person, Place::of_chat(person), key).await?;
+async fn perform_for(
+    bot: &Bot,
+    person: &PersonId,
+    job: PersonalJob,
+    key: &str,
+) -> Result<Vec<Write>> {
+    let mut caller = Caller::new(bot, person, Place::of_person(person), key).await?;
     match job {
         PersonalJob::Command { command, language, group } => {
             caller.profile.language = language.unwrap_or(caller.profile.language);
@@ -127,7 +140,7 @@ fn hooked_card(bot: &Bot, mut card: Card) -> Card {
     if passes { card } else { Card::plain(vetoed(&card.title), Vec::new()) }
 }
 
-async fn show_card(bot: &Bot, id: &str) -> Result<()> {
+async fn show_card(bot: &Bot, id: &TaskId) -> Result<()> {
     let Some(task) = Tasks(&bot.db).get(id).await? else { return Ok(()) };
     // A refused click names the owner.
     if !task.private {

@@ -1,5 +1,6 @@
 //! Reading and carrying out a command about a person's own settings, or about the memory.
 
+use domain::id::{PersonId};
 use domain::chat::Incoming;
 use domain::guard::personal::{redact, redact_but_contacts};
 use domain::job::StepJob;
@@ -90,7 +91,7 @@ pub(super) async fn take(
     bot: &Bot,
     message: &Incoming,
     (verb, text): (Verb, &str),
-    people: &[String],
+    people: &[PersonId],
     language: Option<Language>,
     quotes: Option<String>,
 ) -> Result<Vec<Write>> {
@@ -120,7 +121,7 @@ pub(super) async fn take(
             caller.writes.push(
                 PersonalJob::Command { command, language, group: None }
                     .job()
-                    .now(person, caller.now),
+                    .now(&person.chat(), caller.now),
             );
             caller.say(PersonalText::AnsweredInPrivate.words(caller.language()));
         }

@@ -1,5 +1,6 @@
 //! Reading a message: is it for the bot, and if so, what does it ask?
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::{Incoming, Kind};
 use domain::command::{Command, Verb};
 use domain::conversation::Routed;
@@ -38,7 +39,7 @@ pub(super) struct Turn<'a> {
     /// The person's message that it quotes.
     pub quotes: Option<String>,
     /// The first person whom it mentions.
-    pub assignee: Option<String>,
+    pub assignee: Option<PersonId>,
     /// What the model made of it, the second time that it is read.
     pub routed: Option<&'a Routed>,
 }
@@ -61,7 +62,7 @@ impl Turn<'_> {
         Ok(Tasks(&self.bot.db).list(Listing::Chat(self.chat_id()), (1, 1), waits).await?.pop())
     }
 
-    pub fn chat_id(&self) -> &str {
+    pub fn chat_id(&self) -> &ChatId {
         &self.message.place.chat_id
     }
 
@@ -88,7 +89,7 @@ impl Turn<'_> {
 fn as_routed<'a>(
     typed: Command<'a>,
     routed: Option<&'a Routed>,
-) -> (Command<'a>, Option<&'a String>) {
+) -> (Command<'a>, Option<&'a TaskId>) {
     match routed {
         Some(Routed::Command(line, task)) => {
             let language = typed.language;
@@ -129,7 +130,7 @@ pub(super) async fn read(
         }
         _ => None,
     };
-    let (person, group) = (&message.sender_id, Some(message.place.chat_id.as_str()));
+    let (person, group) = (&message.sender_id, Some(&message.place.chat_id));
     let could_answer = command.is_none() && message.kind == Kind::Words && parent == Some(None);
     let command =
         match could_answer && Questions(&bot.db).open_question(person, group).await?.is_some() {
@@ -219,7 +220,7 @@ pub(super) async fn read(
 }
 
 /// The bot is known by its id. Its name can change, and a person can share it.
-async fn without_bot_mention(bot: &Bot, message: &Incoming) -> Result<(String, Option<String>)> {
+async fn without_bot_mention(bot: &Bot, message: &Incoming) -> Result<(String, Option<PersonId>)> {
     if !message.possible_bots.is_empty() {
         let bot_id = bot.chat.bot_id().await?;
         if let Some(bot) = message.possible_bots.iter().find(|mention| mention.open_id == bot_id) {
@@ -233,7 +234,7 @@ async fn without_bot_mention(bot: &Bot, message: &Incoming) -> Result<(String, O
 }
 
 /// For a message with no words to judge by: that of the latest talk, or else of the latest task.
-async fn usual_language(bot: &Bot, chat_id: &str) -> Result<Language> {
+async fn usual_language(bot: &Bot, chat_id: &ChatId) -> Result<Language> {
     let talk: String =
         Chats(&bot.db).recent(chat_id).await?.0.into_iter().map(|heard| heard.text).collect();
     if !talk.is_empty() {

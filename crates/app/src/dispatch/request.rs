@@ -77,7 +77,7 @@ pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
     if task.sources.inherited.is_none() {
         Skills(db).apply(&mut task).await?;
     }
-    tracing::info!(task = task.id, message_id = message.place.message_id, "task opened");
+    tracing::info!(task = %task.id, message_id = message.place.message_id, "task opened");
 
     let reaction = turn.job("react", Job::React { message_id: message.place.message_id.clone() });
     // Whatever wish the last messages held has now been put to the bot.

@@ -20,7 +20,7 @@ pub(super) async fn revise(turn: &Turn<'_>) -> Result<Vec<Write>> {
         return Ok(if turn.aside { Vec::new() } else { turn.reply(&Reply::NoTask) });
     };
     let act = Act::Revise(turn.text.clone());
-    let by = Actor::member(&turn.message.sender_id);
+    let by = Actor::member(turn.message.sender_id.clone());
     let event = Event::Acted { by, turn: None, act: act.clone() };
     let tried = Tasks(&turn.bot.db).decide(&task.id, &event).await?.1;
     // Anyone may correct a fact. It then waits for the owner, as one said in the talk does.

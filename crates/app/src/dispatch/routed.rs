@@ -95,7 +95,7 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
             schedules::add(&mut caller, when, days, ScheduledAction::Say(text))
         }
         Routed::Remind { when: Some(when), people, text, .. } => {
-            let known = schedules::names_in(&caller, group.as_deref()).await?;
+            let known = schedules::names_in(&caller, group.as_ref()).await?;
             let names: Vec<_> = people.iter().filter_map(|id| known.get(id).cloned()).collect();
             schedules::add(
                 &mut caller,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use domain::id::{ChatId, TaskId};
 use domain::task::{Cause, Failure, Task};
 
 use super::Dispatcher;
@@ -17,7 +18,7 @@ impl Dispatcher {
         let (db, now) = (&self.bot.db, self.bot.db.now());
         let timer = db.get(key).await?.filter(|timer| timer.due <= Some(now));
         let (Some(timer), Some(queue)) = (timer, jobs::chat_of(key)) else { return Ok(()) };
-        let job = timer.value::<Job>()?.now(queue, now);
+        let job = timer.value::<Job>()?.now(&queue, now);
         match db.commit(vec![Write::Delete(timer.key, Expect::Version(timer.version)), job]).await {
             Err(Error::Conflict) => Ok(()),
             rung => rung,
@@ -25,11 +26,11 @@ impl Dispatcher {
     }
 
     /// Checks silent tasks, rings timers, and returns the chats that have overdue jobs for the caller to drain.
-    pub async fn sweep(&self) -> Result<BTreeSet<String>> {
+    pub async fn sweep(&self) -> Result<BTreeSet<ChatId>> {
         let due = self.bot.db.due(self.bot.db.now()).await?;
         for task in due.iter().filter_map(task_of) {
-            if let Err(error) = self.check_on(task).await {
-                tracing::warn!(task, %error, "could not check on a task");
+            if let Err(error) = self.check_on(&task).await {
+                tracing::warn!(%task, %error, "could not check on a task");
             }
         }
         for timer in due.iter().filter(|key| key.sort.starts_with(TIMER)) {
@@ -37,10 +38,10 @@ impl Dispatcher {
                 tracing::warn!(timer = timer.sort, %error, "could not ring a timer");
             }
         }
-        Ok(due.iter().filter_map(jobs::chat_of).map(str::to_owned).collect())
+        Ok(due.iter().filter_map(jobs::chat_of).collect())
     }
 
-    async fn check_on(&self, id: &str) -> Result<()> {
+    async fn check_on(&self, id: &TaskId) -> Result<()> {
         let db = &self.bot.db;
         let (Some(task), expect) = db.load::<Task>(&task_key(id)).await? else { return Ok(()) };
         if !task.state.is_running() {

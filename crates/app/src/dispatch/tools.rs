@@ -1,5 +1,6 @@
 //! Telling a request to the office tools from any other, and finding what it points at.
 
+use domain::id::{ChatId, PersonId};
 use domain::chat::Place;
 use domain::command::{Command, Verb};
 use domain::conversation::{Routed, is_a_question};
@@ -66,11 +67,11 @@ async fn tables_around(turn: &Turn<'_>, since: Option<i64>) -> Result<Vec<Object
     Ok(Vec::new())
 }
 
-fn sender<'a>(turn: &'a Turn) -> &'a str {
+fn sender<'a>(turn: &'a Turn) -> &'a PersonId {
     &turn.message.sender_id
 }
 
-fn group<'a>(turn: &'a Turn) -> Option<&'a str> {
+fn group<'a>(turn: &'a Turn) -> Option<&'a ChatId> {
     (!turn.message.private).then_some(turn.chat_id())
 }
 
@@ -184,7 +185,7 @@ async fn request(turn: &Turn<'_>, text: &str, is_explicit: bool) -> Result<Optio
 pub(super) async fn use_tools(
     turn: &Turn<'_>,
     typed: &str,
-    people: &[String],
+    people: &[PersonId],
 ) -> Result<Option<Vec<Write>>> {
     let (message, bot) = (turn.message, turn.bot);
     let context = Context { people, now: bot.defaults.policy.wall_clock(bot.db.now()) };
@@ -263,7 +264,7 @@ pub(super) async fn use_tools(
                 caller.profile.private_chat = Some(message.place.chat_id.clone());
             } else if request.topics.iter().any(Topic::is_personal) {
                 caller.say(PersonalText::AnsweredInPrivate.words(turn.language));
-                (caller.place, caller.in_group) = (Place::of_chat(person), false);
+                (caller.place, caller.in_group) = (Place::of_person(person), false);
             }
             (request.words, request.people) = (vec![unnumbered(&text)], people.to_vec());
             bot.vault.mask(&caller.place.chat_id, request.words.iter_mut().collect()).await?;

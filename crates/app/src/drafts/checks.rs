@@ -1,6 +1,7 @@
 //! Checking a message before it is sent, and a task before it is begun.
 
 use crate::people::MonthlyCounts;
+use domain::id::{PersonId};
 use domain::language::excerpt;
 use domain::personal_drafts::{
     Aspect, Clarity, Element, Queries, Reader, Review, Tone, invents_no_number, is_harsh,
@@ -60,15 +61,15 @@ impl Draft {
         }
     }
 
-    pub fn saved(&self, person: &str, id: &str, policy: &Policy) -> Write {
-        let key = memory_item(person, format!("{DRAFT}{}#{id}", newest_first(self.at)));
+    pub fn saved(&self, person: &PersonId, id: &str, policy: &Policy) -> Write {
+        let key = memory_item(&person.chat(), format!("{DRAFT}{}#{id}", newest_first(self.at)));
         Item::new(key, self).expiring(policy.kept_until(self.at)).put(Expect::Anything)
     }
 }
 
 /// Newest first.
-pub(crate) async fn of(db: &Db, person: &str) -> Result<Vec<Draft>> {
-    let items = db.unexpired(&memory_item(person, DRAFT), LISTED).await?;
+pub(crate) async fn of(db: &Db, person: &PersonId) -> Result<Vec<Draft>> {
+    let items = db.unexpired(&memory_item(&person.chat(), DRAFT), LISTED).await?;
     items.iter().map(Item::value).collect()
 }
 

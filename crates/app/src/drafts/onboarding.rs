@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use domain::id::{PersonId};
 use domain::language::excerpt;
 use domain::triage::SenderRole;
 
@@ -31,7 +32,7 @@ async fn colleagues(caller: &Caller<'_>) -> Result<Vec<Choice>> {
     rosters.sort_by_key(|names| names.len());
     let mut seen = HashSet::from([caller.person.to_owned()]);
     let others = rosters.into_iter().flatten().filter(|(id, _)| seen.insert(id.clone()));
-    Ok(others.take(COLLEAGUES).map(|(value, label)| Choice { label, value }).collect())
+    Ok(others.take(COLLEAGUES).map(|(id, label)| Choice { label, value: id.into() }).collect())
 }
 
 pub(crate) async fn onboard(caller: &mut Caller<'_>) -> Result<()> {
@@ -61,7 +62,8 @@ pub(crate) async fn onboard(caller: &mut Caller<'_>) -> Result<()> {
 }
 
 pub(crate) async fn take_answers(caller: &mut Caller<'_>, mut answers: [String; 5]) -> Result<()> {
-    let (language, contact) = (caller.language(), std::mem::take(&mut answers[CONTACT]));
+    let (language, contact) =
+        (caller.language(), PersonId::from(std::mem::take(&mut answers[CONTACT])));
     if !contact.is_empty() {
         let names = Rosters(&caller.bot.db).names_around(&*caller.bot.chat, caller.person).await?;
         answers[CONTACT] = names.get(&contact).cloned().unwrap_or_default();

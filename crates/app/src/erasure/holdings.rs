@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::task::{Event, Task};
 
 use crate::ports::Key;
@@ -18,13 +19,13 @@ pub(super) struct Holdings {
     /// These only lose their words.
     pub shared: Vec<Task>,
     /// Errands, and what is left of tasks that are gone.
-    pub unseen: Vec<String>,
-    pub groups: BTreeSet<String>,
+    pub unseen: Vec<TaskId>,
+    pub groups: BTreeSet<ChatId>,
     pub copies: Vec<Key>,
 }
 
 /// Whether they own it, and nobody else has a part in it or has put words into it.
-async fn is_theirs_alone(db: &Db, task: &Task, person: &str) -> Result<bool> {
+async fn is_theirs_alone(db: &Db, task: &Task, person: &PersonId) -> Result<bool> {
     if task.owner != person || task.private {
         return Ok(task.owner == person);
     }
@@ -40,12 +41,14 @@ async fn is_theirs_alone(db: &Db, task: &Task, person: &str) -> Result<bool> {
         && !Tasks(db).log(&task.id).await?.iter().any(|entry| is_anothers(&entry.event)))
 }
 
-pub(super) async fn of(db: &Db, person: &str) -> Result<Holdings> {
+pub(super) async fn of(db: &Db, person: &PersonId) -> Result<Holdings> {
     let (mut holdings, mut ids) = (Holdings::default(), BTreeSet::new());
     for trace in traces::of(db, person).await? {
         match trace.value()? {
             Trace::Wrote(id) | Trace::Spoke(id) => drop(ids.insert(id)),
-            Trace::Chat(chat_id) => holdings.groups.extend((chat_id != person).then_some(chat_id)),
+            Trace::Chat(chat_id) => {
+                holdings.groups.extend((chat_id != person.chat()).then_some(chat_id))
+            }
             Trace::Copy(partition, sort) => holdings.copies.push(Key::new(partition, sort)),
         }
     }

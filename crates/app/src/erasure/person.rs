@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::memory::notes::Note;
 use domain::task::Task;
 
@@ -24,7 +25,7 @@ use crate::{Result, focus, hash, vault};
 /// A step that was under way has ended by then.
 const STEPS_END: i64 = 20 * MINUTE;
 
-async fn drop_notes(db: &Db, key: &Key, person: &str) -> Result<()> {
+async fn drop_notes(db: &Db, key: &Key, person: &PersonId) -> Result<()> {
     until_unraced(|| async {
         let Some(item) = db.get(key).await? else { return Ok(()) };
         let mut notes: Vec<Note> = item.value()?;
@@ -37,10 +38,10 @@ async fn drop_notes(db: &Db, key: &Key, person: &str) -> Result<()> {
 }
 
 /// All of theirs that one group's memory holds.
-async fn forget_in(db: &Db, chat_id: &str, person: &str) -> Result<()> {
+async fn forget_in(db: &Db, chat_id: &ChatId, person: &PersonId) -> Result<()> {
     Messages(db).forget(chat_id, (0, i64::MAX), |said| said.sender_id == person).await?;
     drop_notes(db, &memory_item(chat_id, "notes"), person).await?;
-    if chat_id != person {
+    if *chat_id != person.chat() {
         Records(db)
             .drop_entries(chat_id, |kept| kept.senders.iter().any(|sender| sender == person))
             .await?;
@@ -68,21 +69,25 @@ async fn forget_in(db: &Db, chat_id: &str, person: &str) -> Result<()> {
 }
 
 /// Only the group's drain may do this.
-pub(crate) async fn forget_as_drain(db: &Db, chat_id: &str, person: &str) -> Result<Vec<Write>> {
+pub(crate) async fn forget_as_drain(
+    db: &Db,
+    chat_id: &ChatId,
+    person: &PersonId,
+) -> Result<Vec<Write>> {
     forget_in(db, chat_id, person).await?;
     let mut watchers = focus::watchers(db, chat_id).await?;
     watchers.0.remove(person);
     Ok(vec![watchers.saved(chat_id, db.now())])
 }
 
-async fn wipe(run: &JobRun<'_>, id: &str) -> Result<()> {
+async fn wipe(run: &JobRun<'_>, id: &TaskId) -> Result<()> {
     for path in run.services.blobs.list(&task_prefix(id)).await? {
         run.services.blobs.remove(&path).await?;
     }
     run.services.db.clear(&task_key(id).partition, |_| false).await
 }
 
-async fn delete_task(run: &JobRun<'_>, id: &str) -> Result<()> {
+async fn delete_task(run: &JobRun<'_>, id: &TaskId) -> Result<()> {
     let db = &run.services.db;
     if let Some(task) = Tasks(db).get(id).await? {
         // With its state gone, no step of it can commit.
@@ -99,7 +104,7 @@ async fn delete_task(run: &JobRun<'_>, id: &str) -> Result<()> {
 }
 
 /// Past the retention, a task keeps its results and loses what it read.
-pub(crate) async fn prune(run: &JobRun<'_>, id: &str) -> Result<()> {
+pub(crate) async fn prune(run: &JobRun<'_>, id: &TaskId) -> Result<()> {
     let mut writes = Vec::new();
     match Tasks(&run.services.db).get(id).await?.filter(Task::is_visible) {
         Some(task) if task.state.is_running() => {
@@ -160,21 +165,23 @@ pub(crate) async fn erase(run: &JobRun<'_>) -> Result<()> {
         writeups::drop_unnamed_values(run.services, group).await?;
     }
     // Again in each group's queue, behind any message of theirs that is still being read.
-    let again = |group: &String| Job::Forget { person: person.clone() }.now(group, run.now());
+    let again = |group: &ChatId| Job::Forget { person: person.clone() }.now(group, run.now());
     db.commit_all(groups.iter().map(again).collect()).await?;
     for item in db.list(SHARED, "", usize::MAX).await? {
         drop_notes(db, &item.key, person).await?;
     }
 
     let private = holdings.own.iter().filter(|task| task.private).map(|task| &task.place.chat_id);
-    for chat_id in private.chain(&profile.private_chat).chain([person]).collect::<BTreeSet<_>>() {
+    for chat_id in
+        private.chain(&profile.private_chat).chain([&person.chat()]).collect::<BTreeSet<_>>()
+    {
         // A timer that is named after a task will wipe what its last step leaves.
         let keeps =
             |sort: &str| sort.starts_with(jobs::PREFIX) || sort == jobs::LEASE || Job::prunes(sort);
         db.clear(&jobs::partition(chat_id), keeps).await?;
         db.clear(&vault::partition(chat_id), |_| false).await?;
     }
-    db.clear(&memory_item(person, "").partition, |_| false).await?;
+    db.clear(&memory_item(&person.chat(), "").partition, |_| false).await?;
     db.clear(&own, |_| false).await?;
     let (tasks, others) = (holdings.own.len(), holdings.shared.len());
     let done = MemoryText::Erased { tasks, others, waiting }.words(run.language());

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use domain::id::{ChatId};
 use domain::job::{Recalled, StepJob};
 
 use crate::context::JobRun;
@@ -20,7 +21,7 @@ const SLACK: i64 = DAY;
 /// For the chat's drain. Returns what to commit.
 pub(crate) async fn forget_recalled(
     db: &Db,
-    chat_id: &str,
+    chat_id: &ChatId,
     message_id: &str,
 ) -> Result<Vec<Write>> {
     let said = Messages(db).forget_message(chat_id, message_id).await?;

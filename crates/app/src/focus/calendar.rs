@@ -28,7 +28,7 @@ fn asks_for_focus(event: &Appointment) -> bool {
 pub(crate) fn set_calendar(caller: &mut Caller, on: bool) -> Result<()> {
     caller.profile.calendar = on;
     if !on {
-        caller.writes.extend([LOOK, EVENT].map(|name| Job::call_off(caller.person, name)));
+        caller.writes.extend([LOOK, EVENT].map(|name| Job::call_off(&caller.person.chat(), name)));
         caller.say(FocusText::CalendarOff.words(caller.language()));
     }
     look_at_calendar(caller, true)
@@ -38,7 +38,7 @@ pub(crate) fn set_calendar(caller: &mut Caller, on: bool) -> Result<()> {
 pub(crate) fn look_at_calendar(caller: &mut Caller, first: bool) -> Result<()> {
     if caller.profile.calendar {
         caller.writes.push(PersonalJob::LookAtCalendar.job().at(
-            caller.person,
+            &caller.person.chat(),
             LOOK,
             caller.now + LOOK_EVERY,
         ));
@@ -88,9 +88,9 @@ pub(crate) async fn read_calendar(run: &JobRun<'_>, first: bool) -> Result<()> {
     let timer = match events.into_iter().min_by_key(|event| event.from) {
         Some(Appointment { title, from, until, .. }) => {
             let title = excerpt(&redact(&title), TITLE_CHARS);
-            PersonalJob::Appointment { from, until, title }.job().at(person, EVENT, from)
+            PersonalJob::Appointment { from, until, title }.job().at(&person.chat(), EVENT, from)
         }
-        None => Job::call_off(person, EVENT),
+        None => Job::call_off(&person.chat(), EVENT),
     };
     let answer = first.then(|| run.say(FocusText::CalendarOn.words(language)));
     run.end([timer].into_iter().chain(answer).collect()).await

@@ -1,5 +1,6 @@
 //! Shield's cards: an alert, the recovery card, the digest and an explanation.
 
+use domain::id::{ChatId, PersonId};
 use domain::language::{Language, excerpt};
 use domain::personal_drafts::Tone as Manner;
 use domain::task::Task;
@@ -43,7 +44,7 @@ impl<'a> Recovery<'a> {
     pub async fn of(
         db: &Db,
         chat: &dyn Chat,
-        person: &str,
+        person: &PersonId,
         session: &'a FocusSession,
         mut held: Vec<Held>,
     ) -> Result<Self> {
@@ -75,7 +76,7 @@ impl Cards<'_> {
         say.words(self.language)
     }
 
-    fn open(&self, chat_id: &str) -> Option<Button> {
+    fn open(&self, chat_id: &ChatId) -> Option<Button> {
         Some(Button::open(self.words(FocusText::OpenChat), self.chat.link(chat_id)?))
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{PersonId};
 use domain::job::Mark;
 use domain::limits::PEOPLE;
 use domain::triage::SenderRole;
@@ -18,7 +19,7 @@ const SHIFT: (f32, f32) = (0.1, 0.2);
 /// With no role, they go on the whitelist.
 pub(crate) async fn rank(
     caller: &mut Caller<'_>,
-    people: Vec<String>,
+    people: Vec<PersonId>,
     role: Option<SenderRole>,
 ) -> Result<()> {
     let mut circle = caller.profile.circle.clone();
@@ -35,7 +36,7 @@ pub(crate) async fn rank(
     list_people(caller).await
 }
 
-pub(crate) async fn unlist(caller: &mut Caller<'_>, people: &[String]) -> Result<()> {
+pub(crate) async fn unlist(caller: &mut Caller<'_>, people: &[PersonId]) -> Result<()> {
     let circle = &mut caller.profile.circle;
     for person in people {
         circle.whitelist.remove(person);
@@ -53,7 +54,7 @@ pub(crate) async fn list_people(caller: &mut Caller<'_>) -> Result<()> {
     roles.extend(&profile.circle.roles);
     let mut people = profile.circle.people();
     people.extend(roles.keys());
-    let line = |id: &String| {
+    let line = |id: &PersonId| {
         let (whitelisted, role) =
             (profile.circle.whitelist.contains(id), roles.get(id).map(|role| **role));
         Part::Mention {

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use domain::id::{ChatId, PersonId};
 use domain::job::Mark;
 use domain::language::Language;
 use domain::task::Group;
@@ -26,7 +27,7 @@ const LATE: i64 = 20 * MINUTE;
 pub(crate) struct Held {
     pub mark: Mark,
     pub group: String,
-    pub sender_id: String,
+    pub sender_id: PersonId,
     pub sender: String,
     pub at: i64,
     pub text: String,
@@ -36,9 +37,9 @@ pub(crate) struct Held {
 impl Held {
     fn of(
         mut said: Remembered,
-        person: &str,
+        person: &PersonId,
         group: &Group,
-        names: &BTreeMap<String, String>,
+        names: &BTreeMap<PersonId, String>,
     ) -> Option<Self> {
         Some(Self {
             verdict: said.verdicts.remove(person)?,
@@ -76,9 +77,9 @@ pub(crate) fn counts(held: &[Held]) -> [usize; 4] {
 pub(super) async fn held_in(
     db: &Db,
     chat: &dyn Chat,
-    person: &str,
+    person: &PersonId,
     session: &FocusSession,
-) -> Result<(Vec<Held>, BTreeMap<String, i64>)> {
+) -> Result<(Vec<Held>, BTreeMap<ChatId, i64>)> {
     // A session whose end was rung late has had its messages judged late too.
     let end =
         session.read_to.values().max().map_or(i64::MAX, |last| session.until.max(*last) + LATE);
@@ -105,7 +106,7 @@ pub(crate) async fn held_today(
     db: &Db,
     chat: &dyn Chat,
     policy: &Policy,
-    person: &str,
+    person: &PersonId,
     profile: &Profile,
 ) -> Result<(i64, Vec<Held>)> {
     let (now, mut minutes, mut held) = (db.now(), 0, Vec::new());
@@ -121,7 +122,7 @@ pub(crate) async fn held_today(
 pub(super) async fn held(
     db: &Db,
     chat: &dyn Chat,
-    person: &str,
+    person: &PersonId,
     profile: &Profile,
     mark: &Mark,
 ) -> Result<Option<Held>> {

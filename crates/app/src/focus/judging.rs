@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{ChatId, PersonId};
 use domain::chat::Incoming;
 use domain::chat::Place;
 use domain::guard::rules::Point;
@@ -27,14 +28,14 @@ const TOLD_AT_ONCE: usize = 20;
 const ARBITRATED: usize = 3;
 
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Watchers(pub BTreeMap<String, FocusState>);
+pub(crate) struct Watchers(pub BTreeMap<PersonId, FocusState>);
 
-fn key(chat_id: &str) -> Key {
+fn key(chat_id: &ChatId) -> Key {
     Key::new(jobs::partition(chat_id), "watchers")
 }
 
 impl Watchers {
-    pub fn saved(mut self, chat_id: &str, now: i64) -> Write {
+    pub fn saved(mut self, chat_id: &ChatId, now: i64) -> Write {
         self.0.retain(|_, watcher| now < watcher.until + STRAGGLERS);
         match self.0.values().map(|watcher| watcher.until).max() {
             Some(last) => Item::new(key(chat_id), &self).expiring(last + DAY).put(Expect::Anything),
@@ -43,7 +44,7 @@ impl Watchers {
     }
 }
 
-pub(crate) async fn watchers(db: &Db, chat_id: &str) -> Result<Watchers> {
+pub(crate) async fn watchers(db: &Db, chat_id: &ChatId) -> Result<Watchers> {
     Ok(db.load(&key(chat_id)).await?.0.unwrap_or_default())
 }
 
@@ -74,7 +75,7 @@ pub(crate) async fn judge(
         if is_doubtful && policy.has_model && arbitrated < ARBITRATED {
             arbitrated += 1;
             let (name, what) = (format!("{}#{person}", said.id), StepJob::Arbitrate(mark.clone()));
-            let mut task = tasks::for_job(&name, &person, Place::of_chat(&person), what, now);
+            let mut task = tasks::for_job(&name, &person, Place::of_person(&person), what, now);
             task.request.language = watcher.language;
             task.sources.group = Some(Group { id: chat_id.clone(), name: String::new() });
             writes.extend(Tasks(&bot.db).opening(&task)?);
@@ -86,10 +87,17 @@ pub(crate) async fn judge(
     Ok([writes, tell(bot, chat_id, said.stamp, told)].concat())
 }
 
-pub(crate) fn tell(bot: &Bot, chat_id: &str, stamp: i64, mut people: Vec<String>) -> Vec<Write> {
+pub(crate) fn tell(
+    bot: &Bot,
+    chat_id: &ChatId,
+    stamp: i64,
+    mut people: Vec<PersonId>,
+) -> Vec<Write> {
     let (now, others) = (bot.db.now(), people.split_off(people.len().min(TOLD_AT_ONCE)));
-    let alert = |person: &String| {
-        PersonalJob::Alert(Mark { chat_id: chat_id.to_owned(), stamp }).job().now(person, now)
+    let alert = |person: &PersonId| {
+        PersonalJob::Alert(Mark { chat_id: chat_id.to_owned(), stamp })
+            .job()
+            .now(&person.chat(), now)
     };
     let rest = (!others.is_empty()).then(|| Job::Tell { stamp, people: others }.now(chat_id, now));
     people.iter().map(alert).chain(rest).collect()
@@ -97,9 +105,9 @@ pub(crate) fn tell(bot: &Bot, chat_id: &str, stamp: i64, mut people: Vec<String>
 
 pub(crate) async fn settle(
     bot: &Bot,
-    chat_id: &str,
+    chat_id: &ChatId,
     stamp: i64,
-    person: String,
+    person: PersonId,
     level: Option<Level>,
 ) -> Result<Vec<Write>> {
     let mark = Mark { chat_id: chat_id.to_owned(), stamp };
@@ -113,8 +121,8 @@ pub(crate) async fn settle(
 
 pub(crate) async fn watch(
     bot: &Bot,
-    chat_id: &str,
-    person: String,
+    chat_id: &ChatId,
+    person: PersonId,
     watcher: FocusState,
 ) -> Result<Vec<Write>> {
     let mut watchers = watchers(&bot.db, chat_id).await?;
@@ -125,8 +133,8 @@ pub(crate) async fn watch(
 /// Whatever was held after the recovery card read this group is passed on now.
 pub(crate) async fn unwatch(
     bot: &Bot,
-    chat_id: &str,
-    person: &str,
+    chat_id: &ChatId,
+    person: &PersonId,
     (from, until): (i64, i64),
     read_to: i64,
 ) -> Result<Vec<Write>> {
@@ -141,6 +149,6 @@ pub(crate) async fn unwatch(
     let since = Messages(&bot.db).between(chat_id, read_to + 1, i64::MAX).await?;
     let mark = |said: &Remembered| Mark { chat_id: chat_id.to_owned(), stamp: said.stamp };
     let late: Vec<_> = since.iter().filter(is_held).map(mark).collect();
-    let late = (!late.is_empty()).then(|| PersonalJob::Late(late).job().now(person, now));
+    let late = (!late.is_empty()).then(|| PersonalJob::Late(late).job().now(&person.chat(), now));
     Ok([watchers.saved(chat_id, now)].into_iter().chain(late).collect())
 }

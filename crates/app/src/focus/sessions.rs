@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{PersonId};
 use domain::job::{Shown, StepJob};
 use domain::language::{excerpt, folded};
 use domain::task::Task;
@@ -78,7 +79,7 @@ pub(super) async fn focus_until(
     let words = FocusText::Started { until: until_words, groups: &names, working_on, by_calendar }
         .words(language);
     caller.writes.push(PersonalJob::EndFocus { from: session.from, waited: false }.job().at(
-        caller.person,
+        &caller.person.chat(),
         FOCUS,
         until,
     ));
@@ -105,7 +106,7 @@ pub(super) async fn brief_groups(caller: &mut Caller<'_>) -> Result<()> {
     if let Some(superior) = caller.profile.standing.superior.clone() {
         circle.roles.entry(superior).or_insert(SenderRole::Superior);
     }
-    let mut contacts: BTreeMap<String, u32> = BTreeMap::new();
+    let mut contacts: BTreeMap<PersonId, u32> = BTreeMap::new();
     for group in &session.groups {
         let lately = Messages(db).working(&group.id).await?.into_iter();
         for said in lately.filter(|said| caller.now - said.stamp < CONTACTS_WITHIN) {
@@ -141,7 +142,7 @@ pub(crate) fn stop(caller: &mut Caller) {
             caller.writes.push(
                 PersonalJob::EndFocus { from: *from, waited: false }
                     .job()
-                    .now(caller.person, caller.now),
+                    .now(&caller.person.chat(), caller.now),
             );
             caller.profile.session.iter_mut().for_each(|session| session.until = caller.now);
         }
@@ -158,7 +159,7 @@ pub(crate) async fn end(caller: &mut Caller<'_>, from: i64, waited: bool) -> Res
         // Messages that are still being read should make the card, and not follow it.
         if !db.list(&jobs::partition(&group.id), jobs::PREFIX, 1).await?.is_empty() {
             caller.writes.push(PersonalJob::EndFocus { from, waited: true }.job().due(
-                caller.person,
+                &caller.person.chat(),
                 caller.now,
                 caller.now + SECOND,
             ));
@@ -187,7 +188,7 @@ pub(crate) async fn end(caller: &mut Caller<'_>, from: i64, waited: bool) -> Res
             .writes
             .push(Job::Unwatch { person, from, until, read_to: *read_to }.now(group, caller.now));
     }
-    caller.writes.push(Job::call_off(caller.person, FOCUS));
+    caller.writes.push(Job::call_off(&caller.person.chat(), FOCUS));
     caller.profile.tally(caller.policy, from).focus_minutes +=
         ((session.until - from) / MINUTE) as u32;
     let past = &mut caller.profile.past;

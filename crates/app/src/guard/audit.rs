@@ -1,5 +1,6 @@
 //! The append-only audit of calls to a model, the web and the tools.
 
+use domain::id::{PersonId, TaskId};
 use domain::guard::injection::Verdict;
 use domain::task::{Cause, Task};
 use serde::{Deserialize, Serialize};
@@ -66,18 +67,18 @@ impl AuditEntry {
         }
     }
 
-    pub async fn of_task(db: &Db, task: &str) -> Result<Vec<Self>> {
+    pub async fn of_task(db: &Db, task: &TaskId) -> Result<Vec<Self>> {
         let items = db.list(&task_item(task, "").partition, AUDIT, usize::MAX).await?;
         items.iter().map(Item::value).collect()
     }
 
-    fn item(&self, task: &str, outcome: Outcome, now: i64) -> Item {
+    fn item(&self, task: &TaskId, outcome: Outcome, now: i64) -> Item {
         let half = usize::from(!matches!(outcome, Outcome::Sent));
         let key = task_item(task, format!("{AUDIT}{:013}#{}#{half}", self.at, self.call));
         Item::new(key, &Self { at: now, outcome, ..self.clone() })
     }
 
-    pub(crate) async fn append(&self, db: &Db, task: &str, outcome: Outcome) -> Result<()> {
+    pub(crate) async fn append(&self, db: &Db, task: &TaskId, outcome: Outcome) -> Result<()> {
         db.commit(vec![self.item(task, outcome, db.now()).put(Expect::Absent)]).await
     }
 
@@ -104,7 +105,7 @@ impl AuditEntry {
     }
 
     /// A day's calls are listed among the person's errands as one, and kept as long as that listing.
-    pub async fn append_for(&self, db: &Db, person: &str, outcome: Outcome) -> Result<()> {
+    pub async fn append_for(&self, db: &Db, person: &PersonId, outcome: Outcome) -> Result<()> {
         let day = self.at - self.at % DAY;
         let id = task_id(&format!("{person}#mcp#{day}"));
         let listed = tasks::audited(person, &id, day + DAY);

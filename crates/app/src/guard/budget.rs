@@ -1,5 +1,6 @@
 //! The tokens spent by each task and on each day, and their limits.
 
+use domain::id::{TaskId};
 use domain::task::{Cause, Task};
 use serde::{Deserialize, Serialize};
 
@@ -35,12 +36,12 @@ fn person_key(task: &Task, now: i64) -> Option<Key> {
     (!task.owner.is_empty()).then(|| Key::new("tokens", sort))
 }
 
-fn spent_key(task: &str) -> Key {
+fn spent_key(task: &TaskId) -> Key {
     task_item(task, "tokens")
 }
 
 impl Spent {
-    pub(crate) async fn by_task(db: &Db, task: &str) -> Result<Self> {
+    pub(crate) async fn by_task(db: &Db, task: &TaskId) -> Result<Self> {
         Ok(db.load(&spent_key(task)).await?.0.unwrap_or_default())
     }
 

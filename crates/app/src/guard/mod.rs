@@ -23,6 +23,7 @@ pub use web::{Download, Outbound, Web, probe_search};
 use std::ops::Deref;
 use std::sync::Arc;
 
+use domain::id::{TaskId};
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::rules::{Point, Rules};
@@ -124,7 +125,7 @@ impl Guard {
         let chosen = if others.is_empty() {
             None
         } else {
-            Chats(&self.db).settings(task.scope()).await?.model
+            Chats(&self.db).settings(&task.scope()).await?.model
         };
         Ok(&**chosen.and_then(|name| others.get(&name)).unwrap_or(&self.model))
     }
@@ -280,8 +281,8 @@ impl Guard {
 }
 
 /// A model's saved replies to an errand.
-pub(crate) async fn drop_replies(db: &Db, job: &str) -> Result<()> {
-    let replies = db.list(&task_item(job, "").partition, "reply#", usize::MAX).await?;
+pub(crate) async fn drop_replies(db: &Db, task: &TaskId) -> Result<()> {
+    let replies = db.list(&task_item(task, "").partition, "reply#", usize::MAX).await?;
     db.commit_all(replies.into_iter().map(|item| Write::delete(item.key)).collect()).await
 }
 

@@ -26,7 +26,7 @@ impl Watcher for CardWatcher<'_> {
         match Tasks(self.db).apply(&self.task.id, &event).await {
             Ok((task, _)) => task.is_run_by(&execution),
             Err(error) => {
-                tracing::warn!(task = self.task.id, %error, "could not report a delay");
+                tracing::warn!(task = %self.task.id, %error, "could not report a delay");
                 error.is_passing()
             }
         }

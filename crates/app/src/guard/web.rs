@@ -6,6 +6,7 @@ use crate::store::Db;
 use std::ops::Deref;
 
 use async_trait::async_trait;
+use domain::id::{TaskId};
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::{PLACEHOLDER, redact};
 use domain::material::{Material, Unreadable};
@@ -71,7 +72,7 @@ pub(crate) struct Browser<'a> {
     pub web: &'a dyn Web,
     pub reader: &'a dyn Reader,
     pub policy: &'a Policy,
-    pub task: &'a str,
+    pub task: &'a TaskId,
 }
 
 impl Browser<'_> {

@@ -1,5 +1,6 @@
 //! A click on a card, which is decided at once.
 
+use domain::id::{PersonId, TaskId};
 use domain::language::{Language, excerpt};
 use domain::limits::ADDITION_CHARS;
 use domain::personal_command::PersonalCommand;
@@ -25,7 +26,7 @@ pub enum ClickAnswer {
 
 pub async fn click(
     db: &Db,
-    by: String,
+    by: PersonId,
     click: Option<Click>,
     fields: &Fields,
 ) -> Result<ClickAnswer> {
@@ -33,14 +34,15 @@ pub async fn click(
         return press(db, &by, command, fields).await;
     }
     if let Some(Click { op: Op::Login, task, .. }) = click {
+        let task = TaskId::from(task);
         let language = Tasks(db).get(&task).await?.map(|task| task.request.language);
-        db.commit(vec![Job::Login { task }.now(&by, db.now())]).await?;
+        db.commit(vec![Job::Login { task }.now(&by.chat(), db.now())]).await?;
         return Ok(ClickAnswer::Noted(
             LoginText::SentOnRequest.words(language.unwrap_or_default()),
         ));
     }
     let task = match &click {
-        Some(click) => Tasks(db).get(&click.task).await?,
+        Some(click) => Tasks(db).get(&TaskId::from(&click.task)).await?,
         None => None,
     };
     let (Some(click), Some(task)) = (click, task) else {
@@ -75,7 +77,7 @@ pub async fn click(
 /// It can change nothing but what is the clicker's own, and their queue carries it out.
 async fn press(
     db: &Db,
-    by: &str,
+    by: &PersonId,
     command: Option<PersonalCommand>,
     fields: &Fields,
 ) -> Result<ClickAnswer> {
@@ -95,7 +97,7 @@ async fn press(
                 }
             }
             let job = PersonalJob::Command { command, language: None, group: None }.job();
-            db.commit(vec![job.due(by, now, due)]).await?;
+            db.commit(vec![job.due(&by.chat(), now, due)]).await?;
             return Ok(ClickAnswer::Noted(PersonalText::Pressed.words(language)));
         }
     };
@@ -117,7 +119,7 @@ fn command_of(click: &Click, fields: &Fields) -> Option<Option<PersonalCommand>>
         Op::Answer => fields
             .get(ANSWER_FIELD)
             .map(|words| PersonalCommand::Answer(subject, excerpt(words, ADDITION_CHARS))),
-        Op::Tasks => Some(PersonalCommand::Assign(subject)),
+        Op::Tasks => Some(PersonalCommand::Assign(subject.into())),
         Op::Vote => Some(PersonalCommand::Vote(subject)),
         Op::Confirm
         | Op::Proceed

@@ -4,6 +4,7 @@ mod clicks;
 
 pub use clicks::{ClickAnswer, click};
 
+use domain::id::{ChatId};
 use domain::chat::{Happening, Incoming};
 
 use crate::jobs::{self, Job};
@@ -17,11 +18,11 @@ const REMEMBER_MESSAGES: i64 = 2 * DAY;
 /// Stores a message and the job to read it, unless it or its recall came before.
 pub async fn accept(db: &Db, message: Incoming) -> Result<()> {
     let place = message.place.clone();
-    tracing::info!(message_id = place.message_id, chat_id = place.chat_id, "message");
+    tracing::info!(message_id = place.message_id, chat_id = %place.chat_id, "message");
     enqueue_once(db, &place.chat_id, &place.message_id, Job::Read(message), None).await
 }
 
-pub async fn note(db: &Db, chat_id: &str, event_id: &str, happening: Happening) -> Result<()> {
+pub async fn note(db: &Db, chat_id: &ChatId, event_id: &str, happening: Happening) -> Result<()> {
     // A recall can overtake its message, which must then not be read.
     let bars = match &happening {
         Happening::Recalled { message_id } => Some(seen(db, message_id).put(Expect::Anything)),
@@ -37,7 +38,7 @@ fn seen(db: &Db, id: &str) -> Item {
 
 async fn enqueue_once(
     db: &Db,
-    chat_id: &str,
+    chat_id: &ChatId,
     id: &str,
     job: Job,
     also: Option<Write>,

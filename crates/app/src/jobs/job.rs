@@ -1,5 +1,6 @@
 //! Everything that a queue can be asked to do, now or on a timer.
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::{Happening, Incoming, Place};
 use domain::content::look::Look;
 use domain::job::{Mark, StepJob};
@@ -32,14 +33,14 @@ pub(crate) enum Job {
     /// Words that notify these people.
     Call {
         place: Place,
-        people: Vec<String>,
+        people: Vec<PersonId>,
         text: String,
     },
     /// A card that a recall can take back.
     Answer {
         place: Place,
         card: Card,
-        task: String,
+        task: TaskId,
         /// Otherwise more is coming.
         is_whole: bool,
     },
@@ -57,23 +58,23 @@ pub(crate) enum Job {
         message_id: String,
     },
     Note {
-        chat_id: String,
+        chat_id: ChatId,
         happening: Happening,
     },
     LearnAdmins {
-        chat_id: String,
+        chat_id: ChatId,
     },
     ShowCard {
-        task: String,
+        task: TaskId,
     },
     Start(Cursor),
     Adopt(Adoption),
     Watch {
-        person: String,
+        person: PersonId,
         watcher: FocusState,
     },
     Unwatch {
-        person: String,
+        person: PersonId,
         from: i64,
         until: i64,
         read_to: i64,
@@ -81,20 +82,20 @@ pub(crate) enum Job {
     /// Passes a message on to more people than one commit can reach.
     Tell {
         stamp: i64,
-        people: Vec<String>,
+        people: Vec<PersonId>,
     },
     /// With no level, the rule's stands.
     Settle {
         stamp: i64,
-        person: String,
+        person: PersonId,
         level: Option<Level>,
     },
     Compact,
     Forget {
-        person: String,
+        person: PersonId,
     },
     Prune {
-        task: String,
+        task: TaskId,
     },
     Vote {
         poll: String,
@@ -106,11 +107,11 @@ pub(crate) enum Job {
     Personal(Box<PersonalJob>),
     /// These three are in the queue of the person who logs in for a task.
     Login {
-        task: String,
+        task: TaskId,
     },
     AwaitLogin,
     AfterLogin {
-        task: String,
+        task: TaskId,
     },
 }
 
@@ -122,7 +123,7 @@ pub(crate) enum PersonalJob {
     Command {
         command: PersonalCommand,
         language: Option<Language>,
-        group: Option<String>,
+        group: Option<ChatId>,
     },
     Alert(Mark),
     /// Held messages that the recovery card came too early for.
@@ -153,7 +154,7 @@ impl PersonalJob {
 /// What came of a call to use an upload as the template. The chat's drain applies it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Adoption {
-    pub chat_id: String,
+    pub chat_id: ChatId,
     /// The message that carries the file.
     pub upload: String,
     /// `None` if it was unfit.
@@ -161,24 +162,24 @@ pub struct Adoption {
     pub asked_at: i64,
 }
 
-fn timer_key(queue: &str, name: &str) -> Key {
+fn timer_key(queue: &ChatId, name: &str) -> Key {
     Key::new(super::partition(queue), format!("{TIMER}{name}"))
 }
 
 impl Job {
-    pub fn now(self, queue: &str, now: i64) -> Write {
+    pub fn now(self, queue: &ChatId, now: i64) -> Write {
         self.due(queue, now, now)
     }
 
     /// It holds up its queue until then.
-    pub fn due(self, queue: &str, now: i64, due: i64) -> Write {
+    pub fn due(self, queue: &ChatId, now: i64, due: i64) -> Write {
         // Feishu's idempotency key is made from the name, and is the whole app's.
         let name = hex::encode(rand::random::<[u8; 8]>());
         super::enqueue(queue, &name, self, now, due)
     }
 
     /// A timer, in the place of any other of that name. The sweep rings it.
-    pub fn at(&self, queue: &str, name: &str, at: i64) -> Write {
+    pub fn at(&self, queue: &ChatId, name: &str, at: i64) -> Write {
         Item::new(timer_key(queue, name), self).due_at(at).put(Expect::Anything)
     }
 
@@ -187,7 +188,7 @@ impl Job {
         sort.strip_prefix(TIMER).is_some_and(|name| name.starts_with('t'))
     }
 
-    pub fn call_off(queue: &str, name: &str) -> Write {
+    pub fn call_off(queue: &ChatId, name: &str) -> Write {
         Write::delete(timer_key(queue, name))
     }
 }

@@ -6,6 +6,7 @@ pub(crate) use job::{Adoption, Job, PersonalJob, TIMER};
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use domain::id::{ChatId};
 use serde::{Deserialize, Serialize};
 
 use crate::ports::{DAY, Expect, Item, Key, Write};
@@ -28,16 +29,16 @@ pub(crate) struct Queued {
     pub in_outage: bool,
 }
 
-pub fn partition(chat_id: &str) -> String {
+pub fn partition(chat_id: &ChatId) -> String {
     format!("{CHAT}{chat_id}")
 }
 
-pub fn chat_of(key: &Key) -> Option<&str> {
-    key.partition.strip_prefix(CHAT)
+pub fn chat_of(key: &Key) -> Option<ChatId> {
+    key.partition.strip_prefix(CHAT).map(ChatId::from)
 }
 
 /// The chat to drain when the store's stream shows this item written.
-pub fn chat_to_wake(key: &Key) -> Option<&str> {
+pub fn chat_to_wake(key: &Key) -> Option<ChatId> {
     chat_of(key).filter(|_| key.sort.starts_with(PREFIX))
 }
 
@@ -47,7 +48,7 @@ pub fn is_dead_job(key: &Key) -> bool {
 }
 
 /// `name` is unique in the chat.
-pub(crate) fn enqueue(chat_id: &str, name: &str, job: Job, now: i64, due: i64) -> Write {
+pub(crate) fn enqueue(chat_id: &ChatId, name: &str, job: Job, now: i64, due: i64) -> Write {
     // Keeps the jobs that one process makes within a millisecond in their order.
     static MADE: AtomicU64 = AtomicU64::new(0);
     let order = MADE.fetch_add(1, Ordering::Relaxed);

@@ -39,11 +39,11 @@ pub(crate) async fn find(
     with_talk: bool,
     (least, most): (usize, usize),
 ) -> Result<Vec<Hit>> {
-    let mut scopes = vec![task.scope().to_owned()];
+    let mut scopes = vec![task.scope()];
     match &task.sources.group {
         // A message is stored without its sender's name.
         _ if !task.private && with_talk => {
-            Rosters(&services.db).look_for(&*services.chat, task.scope(), &task.owner, 0).await?
+            Rosters(&services.db).look_for(&*services.chat, &task.scope(), &task.owner, 0).await?
         }
         _ if !task.private => {}
         Some(group) => scopes.push(group.id.clone()),

@@ -92,13 +92,13 @@ pub(crate) async fn show(caller: &mut Caller<'_>) -> Result<()> {
             Some(group) => Some(Messages(db).working(group).await?.len()),
             None => None,
         },
-        documents: Knowledge(db).documents(memory.scope()).await?.len(),
-        skills: Skills(db).of(memory.scope()).await?.0.skills.len(),
+        documents: Knowledge(db).documents(&memory.scope()).await?.len(),
+        skills: Skills(db).of(&memory.scope()).await?.0.skills.len(),
         keep_days: caller.policy.keep_days,
         has_model: caller.policy.has_model,
     };
     let (layers, summaries) =
-        (memory.layers().await?, Summaries(db).latest(memory.scope(), SUMMARIES).await?);
+        (memory.layers().await?, Summaries(db).latest(&memory.scope(), SUMMARIES).await?);
     caller.show(cards::context(caller.language(), &layers, &summaries, &holdings));
     Ok(())
 }
@@ -114,7 +114,7 @@ pub(crate) fn start_import(caller: &mut Caller, text: &str) -> Result<()> {
     if task.sources.pointed.is_empty() && (text.is_empty() || is_address) {
         let flaw = PersonalText::Flaw(domain::personal_command::Flaw::Incomplete(Verb::Import), "");
         let why = flaw.words(caller.language());
-        let refusal = importing::refused(caller.person, of(caller).scope(), &why, caller.now);
+        let refusal = importing::refused(caller.person, &of(caller).scope(), &why, caller.now);
         caller.writes.push(refusal);
         caller.say(why);
         return Ok(());
@@ -127,7 +127,7 @@ pub(crate) fn start_import(caller: &mut Caller, text: &str) -> Result<()> {
 }
 
 pub(crate) async fn list_documents(caller: &mut Caller<'_>) -> Result<()> {
-    let documents = Knowledge(&caller.bot.db).documents(of(caller).scope()).await?;
+    let documents = Knowledge(&caller.bot.db).documents(&of(caller).scope()).await?;
     caller.show(cards::documents(caller.language(), &documents, caller.in_group));
     Ok(())
 }
@@ -141,7 +141,7 @@ pub(crate) async fn discard(caller: &mut Caller<'_>, words: &str) -> Result<()> 
 }
 
 pub(crate) async fn list_skills(caller: &mut Caller<'_>) -> Result<()> {
-    let skills = Skills(&caller.bot.db).of(of(caller).scope()).await?.0.skills;
+    let skills = Skills(&caller.bot.db).of(&of(caller).scope()).await?.0.skills;
     caller.show(cards::skills(caller.language(), &skills));
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Taking a document into a knowledge base.
 
+use domain::id::{ChatId, PersonId};
 use domain::chat::Place;
 use domain::guard::personal::{redact, redact_but_contacts};
 use domain::language::excerpt;
@@ -112,8 +113,9 @@ pub(crate) async fn import(run: &JobRun<'_>, text: &str) -> Result<()> {
     lines.extend(lines.is_empty().then(|| MemoryText::NothingToImport.words(run.language())));
     let (task, answer) = (run.task, lines.join("\n"));
     let is_new = |document: &Document| document.by == task.owner && document.at >= task.asked_at;
-    let is_refused = !Knowledge(&run.services.db).documents(task.scope()).await?.iter().any(is_new);
-    let refusal = is_refused.then(|| refused(&task.owner, task.scope(), &answer, run.now()));
+    let is_refused =
+        !Knowledge(&run.services.db).documents(&task.scope()).await?.iter().any(is_new);
+    let refusal = is_refused.then(|| refused(&task.owner, &task.scope(), &answer, run.now()));
     run.end([run.say(answer)].into_iter().chain(refusal).collect()).await
 }
 
@@ -150,14 +152,13 @@ async fn take_in(run: &JobRun<'_>, mut material: Material) -> Result<Vec<String>
         return Ok(lines);
     }
     // The same link or title from the same person is a new version of it.
-    let documents = Knowledge(&run.services.db).documents(task.scope()).await?;
+    let documents = Knowledge(&run.services.db).documents(&task.scope()).await?;
     let is_it = |old: &Document| {
         old.by == task.owner
             && old.url == material.url
             && (old.url.is_some() || old.title == name && name == material.name)
     };
-    let named =
-        [task.owner.as_str(), material.url.as_ref().unwrap_or(&material.name), ""].join("\0");
+    let named = [&*task.owner, material.url.as_ref().unwrap_or(&material.name), ""].join("\0");
     let id = documents
         .into_iter()
         .find(is_it)
@@ -173,7 +174,7 @@ async fn take_in(run: &JobRun<'_>, mut material: Material) -> Result<Vec<String>
     let embedded = run.services.embed(task, new.texts()).await;
     lines.extend(embedded.is_err().then(|| MemoryText::NotEmbedded.words(language)));
     new.embedded = embedded.ok().flatten();
-    let outcome = match add_document(&run.services.db, task.scope(), new).await? {
+    let outcome = match add_document(&run.services.db, &task.scope(), new).await? {
         true => MemoryText::Imported { title: &name, passages: count, in_group: !task.private },
         false => MemoryText::Full(&name),
     };
@@ -181,12 +182,12 @@ async fn take_in(run: &JobRun<'_>, mut material: Material) -> Result<Vec<String>
     Ok(lines)
 }
 
-fn refusal_key(person: &str, scope: &str) -> Key {
+fn refusal_key(person: &PersonId, scope: &ChatId) -> Key {
     person_item(person, format!("refusal#{scope}"))
 }
 
 /// Why an import took nothing in, for the page that waits for it.
-pub(super) fn refused(person: &str, scope: &str, why: &str, now: i64) -> Write {
+pub(super) fn refused(person: &PersonId, scope: &ChatId, why: &str, now: i64) -> Write {
     Item::new(refusal_key(person, scope), &(now, why))
         .expiring(now + 10 * MINUTE)
         .put(Expect::Anything)
@@ -194,5 +195,5 @@ pub(super) fn refused(person: &str, scope: &str, why: &str, now: i64) -> Write {
 
 /// When their last import here was refused, and why.
 pub(crate) async fn last_refusal(memory: &Memory<'_>) -> Result<Option<(i64, String)>> {
-    Ok(memory.db.load(&refusal_key(memory.person, memory.scope())).await?.0)
+    Ok(memory.db.load(&refusal_key(memory.person, &memory.scope())).await?.0)
 }

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use domain::id::{ChatId, PersonId};
 use domain::language::folded;
 use domain::limits::{DOCUMENTS, PASSAGES};
 use domain::memory::{Passage, index, vectors};
@@ -22,7 +23,7 @@ pub(crate) struct Document {
     pub id: String,
     pub title: String,
     pub url: Option<String>,
-    pub by: String,
+    pub by: PersonId,
     pub at: i64,
     pub passages: usize,
     /// False while it is being written or removed, and if that was cut off.
@@ -56,17 +57,17 @@ pub struct NewDocument {
     pub id: String,
     pub title: String,
     pub url: Option<String>,
-    pub by: String,
+    pub by: PersonId,
     pub passages: Vec<Passage>,
     /// The model's name, and a vector for each passage.
     pub embedded: Option<(String, Vec<Vec<f32>>)>,
 }
 
-pub(super) fn document_key(scope: &str, id: &str) -> Key {
+pub(super) fn document_key(scope: &ChatId, id: &str) -> Key {
     memory_item(scope, format!("{DOCUMENT}{id}"))
 }
 
-pub(super) fn passage_key(scope: &str, id: &str, number: usize) -> Key {
+pub(super) fn passage_key(scope: &ChatId, id: &str, number: usize) -> Key {
     memory_item(scope, format!("passage#{id}#{number:05}"))
 }
 
@@ -80,7 +81,7 @@ impl NewDocument {
 }
 
 /// Adds a document to a group's or a person's knowledge base. False if that is full.
-pub async fn add_document(db: &Db, scope: &str, new: NewDocument) -> Result<bool> {
+pub async fn add_document(db: &Db, scope: &ChatId, new: NewDocument) -> Result<bool> {
     let (texts, id) = (new.texts(), new.id.as_str());
     let NewDocument { title, url, by, passages, .. } = &new;
     let document = Document {
@@ -149,20 +150,20 @@ pub async fn add_document(db: &Db, scope: &str, new: NewDocument) -> Result<bool
 pub(crate) struct Knowledge<'a>(pub &'a Db);
 
 impl Knowledge<'_> {
-    pub(super) async fn totals(&self, scope: &str) -> Result<(Totals, Expect)> {
+    pub(super) async fn totals(&self, scope: &ChatId) -> Result<(Totals, Expect)> {
         let (totals, expect) = self.0.load(&memory_item(scope, "totals")).await?;
         Ok((totals.unwrap_or_default(), expect))
     }
 
     /// Newest first.
-    pub(crate) async fn documents(&self, scope: &str) -> Result<Vec<Document>> {
+    pub(crate) async fn documents(&self, scope: &ChatId) -> Result<Vec<Document>> {
         let items = self.0.unexpired(&document_key(scope, ""), DOCUMENTS).await?;
         let mut documents = items.iter().map(Item::value).collect::<Result<Vec<Document>>>()?;
         documents.sort_by_key(|document| std::cmp::Reverse(document.at));
         Ok(documents)
     }
 
-    pub(crate) async fn discard(&self, scope: &str, id: &str) -> Result<()> {
+    pub(crate) async fn discard(&self, scope: &ChatId, id: &str) -> Result<()> {
         let key = document_key(scope, id);
         let Some(document) = self.0.load::<Document>(&key).await?.0 else { return Ok(()) };
         let signs = memory_item(scope, format!("{SIGNS}{id}"));
@@ -195,7 +196,7 @@ impl Knowledge<'_> {
 impl Memory<'_> {
     /// By its id, or by words that only its title holds. Returns that title.
     pub async fn discard(&self, words: &str) -> Allowed<String> {
-        let documents = Knowledge(self.db).documents(self.scope()).await?;
+        let documents = Knowledge(self.db).documents(&self.scope()).await?;
         let named = documents.iter().map(|document| (document, &document.id, &document.title));
         let document = match the_one(named, words) {
             Ok(document) => document,
@@ -204,7 +205,7 @@ impl Memory<'_> {
         if document.by != self.person && !self.is_in_charge().await? {
             return Ok(Err(Refused::NotTheirs));
         }
-        Knowledge(self.db).discard(self.scope(), &document.id).await?;
+        Knowledge(self.db).discard(&self.scope(), &document.id).await?;
         Ok(Ok(document.title.clone()))
     }
 }

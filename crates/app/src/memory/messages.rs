@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{ChatId, PersonId};
 use domain::chat::Incoming;
 use domain::guard::personal::redact;
 use domain::job::Mark;
@@ -41,15 +42,15 @@ pub(crate) struct Triaged {
 pub(crate) struct Remembered {
     pub stamp: i64,
     pub id: String,
-    pub sender_id: String,
+    pub sender_id: PersonId,
     pub at: i64,
     /// Masked, with no way back.
     pub text: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub mentions: Vec<String>,
+    pub mentions: Vec<PersonId>,
     /// For those who were in focus, by open id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub verdicts: BTreeMap<String, Triaged>,
+    pub verdicts: BTreeMap<PersonId, Triaged>,
     /// It is kept for them alone, and is no part of the memory.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub held_only: bool,
@@ -62,15 +63,15 @@ pub(crate) struct Tally {
     pub archived_to: i64,
     pub working: usize,
     /// The latest, who are known to have a trace to this group.
-    pub speakers: Vec<String>,
+    pub speakers: Vec<PersonId>,
 }
 
-fn said_key(chat_id: &str, stamp: i64) -> Key {
+fn said_key(chat_id: &ChatId, stamp: i64) -> Key {
     memory_item(chat_id, format!("said#{:013}", stamp.clamp(0, LAST_STAMP)))
 }
 
 impl Tally {
-    pub fn saved(&self, chat_id: &str, expect: Expect) -> Write {
+    pub fn saved(&self, chat_id: &ChatId, expect: Expect) -> Write {
         Item::new(memory_item(chat_id, "tally"), self).put(expect)
     }
 }
@@ -79,7 +80,7 @@ impl Tally {
 pub(crate) struct Messages<'a>(pub &'a Db);
 
 impl Messages<'_> {
-    pub(crate) async fn tally(&self, chat_id: &str) -> Result<(Tally, Expect)> {
+    pub(crate) async fn tally(&self, chat_id: &ChatId) -> Result<(Tally, Expect)> {
         let (tally, expect) = self.0.load(&memory_item(chat_id, "tally")).await?;
         Ok((tally.unwrap_or_default(), expect))
     }
@@ -92,7 +93,7 @@ impl Messages<'_> {
     /// Gives each page of messages from one stamp to another to `read`, expired ones too.
     pub(crate) async fn page_through(
         &self,
-        chat_id: &str,
+        chat_id: &ChatId,
         (mut from, to): (i64, i64),
         mut read: impl FnMut(Remembered, &Item) + Send,
     ) -> Result<()> {
@@ -114,7 +115,7 @@ impl Messages<'_> {
     /// Oldest first.
     pub(crate) async fn between(
         &self,
-        chat_id: &str,
+        chat_id: &ChatId,
         from: i64,
         to: i64,
     ) -> Result<Vec<Remembered>> {
@@ -127,7 +128,7 @@ impl Messages<'_> {
         Ok(all.into())
     }
 
-    pub(crate) async fn working(&self, chat_id: &str) -> Result<Vec<Remembered>> {
+    pub(crate) async fn working(&self, chat_id: &ChatId) -> Result<Vec<Remembered>> {
         let (tally, _) = self.tally(chat_id).await?;
         let mut working = self.between(chat_id, tally.archived_to + 1, tally.last).await?;
         working.retain(|said| !said.held_only);
@@ -137,7 +138,7 @@ impl Messages<'_> {
     /// A recall names no time. Most come soon, so the last day is looked at first.
     pub(crate) async fn forget_message(
         &self,
-        chat_id: &str,
+        chat_id: &ChatId,
         message_id: &str,
     ) -> Result<Option<Remembered>> {
         let yesterday = self.0.now() - DAY;
@@ -154,7 +155,7 @@ impl Messages<'_> {
     /// Returns the messages that went.
     pub(crate) async fn forget(
         &self,
-        chat_id: &str,
+        chat_id: &ChatId,
         stamps: (i64, i64),
         goes: impl Fn(&Remembered) -> bool + Sync,
     ) -> Result<Vec<Remembered>> {
@@ -196,7 +197,7 @@ impl Arriving {
         Ok(Self { said, tally, expect })
     }
 
-    pub fn saved(self, bot: &Bot, chat_id: &str) -> Vec<Write> {
+    pub fn saved(self, bot: &Bot, chat_id: &ChatId) -> Vec<Write> {
         let (Self { said, mut tally, expect }, now, mut writes) = (self, bot.db.now(), Vec::new());
         if said.held_only && said.verdicts.is_empty() {
             return writes;

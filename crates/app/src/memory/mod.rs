@@ -24,6 +24,7 @@ pub use search::{Hit, Query, search};
 pub(crate) use skills::Skills;
 pub(crate) use summaries::Summaries;
 
+use domain::id::{ChatId, PersonId};
 use crate::Result;
 use crate::ports::Chat;
 use crate::settings::Policy;
@@ -38,13 +39,13 @@ pub(crate) struct Memory<'a> {
     pub db: &'a Db,
     pub chat: &'a dyn Chat,
     pub policy: &'a Policy,
-    pub person: &'a str,
-    pub group: Option<&'a str>,
+    pub person: &'a PersonId,
+    pub group: Option<&'a ChatId>,
 }
 
 impl Memory<'_> {
-    pub fn scope(&self) -> &str {
-        self.group.unwrap_or(self.person)
+    pub fn scope(&self) -> ChatId {
+        self.group.cloned().unwrap_or_else(|| self.person.chat())
     }
 
     fn is_operator(&self) -> bool {

@@ -78,8 +78,7 @@ impl Memory<'_> {
         for text in texts {
             let id = hash::short(format!("{level:?}{:?}{}{text}", self.group, self.person))[..6]
                 .to_owned();
-            let new =
-                Note { id, text, by: by.clone(), at: now, heard_in: self.group.map(str::to_owned) };
+            let new = Note { id, text, by: by.clone(), at: now, heard_in: self.group.cloned() };
             let is_same = |old: &Note| {
                 are_answers
                     && new.subject().is_some()

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use domain::id::{ChatId, PersonId};
 use domain::job::Mark;
 use domain::memory::index::{self, Search};
 use domain::memory::vectors;
@@ -32,7 +33,7 @@ pub(super) enum Segment {
 
 pub struct Query<'a> {
     /// Groups and people. The caller answers for the audience.
-    pub scopes: &'a [String],
+    pub scopes: &'a [ChatId],
     pub words: &'a str,
     /// The model's name, and the words' embedding.
     pub vector: Option<(String, Vec<f32>)>,
@@ -54,7 +55,7 @@ pub struct Hit {
     pub message_id: Option<String>,
     pub sent_at: Option<i64>,
     /// Who imported or said it.
-    pub by: String,
+    pub by: PersonId,
 }
 
 /// A scope's position, what was indexed, and the passage's number there.
@@ -71,7 +72,7 @@ fn bucket_prefix(bucket: u8) -> String {
     format!("term#{bucket:02}#")
 }
 
-pub(super) fn index_key(scope: &str, bucket: u8, segment: &Segment) -> Key {
+pub(super) fn index_key(scope: &ChatId, bucket: u8, segment: &Segment) -> Key {
     let name = match segment {
         Segment::Document(id) => format!("d{id}"),
         Segment::Talk(name) => format!("t{name}"),
@@ -90,7 +91,7 @@ fn segment_of(key: &Key) -> Segment {
 }
 
 pub(super) fn index_writes<'a>(
-    scope: &str,
+    scope: &ChatId,
     segment: &Segment,
     texts: impl Iterator<Item = &'a str>,
     expires: Option<i64>,
@@ -190,7 +191,7 @@ async fn nearest(db: &Db, query: &Query<'_>) -> Result<Vec<Place>> {
 
 async fn hit(
     db: &Db,
-    scope: &str,
+    scope: &ChatId,
     segment: &Segment,
     number: usize,
     working: &[Remembered],

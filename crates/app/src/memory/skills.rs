@@ -1,5 +1,6 @@
 //! A group's or a person's learned skills, and the delivered tasks that may yet make one.
 
+use domain::id::{ChatId};
 use domain::memory::skill::{Precedent, Skill};
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,7 @@ pub(crate) struct SkillSet {
 }
 
 impl SkillSet {
-    pub fn saved(&self, scope: &str, expect: Expect) -> Write {
+    pub fn saved(&self, scope: &ChatId, expect: Expect) -> Write {
         Item::new(memory_item(scope, "skills"), self).put(expect)
     }
 }
@@ -30,14 +31,14 @@ impl SkillSet {
 pub(crate) struct Skills<'a>(pub &'a Db);
 
 impl Skills<'_> {
-    pub(crate) async fn of(&self, scope: &str) -> Result<(SkillSet, Expect)> {
+    pub(crate) async fn of(&self, scope: &ChatId) -> Result<(SkillSet, Expect)> {
         let (repertoire, expect) = self.0.load(&memory_item(scope, "skills")).await?;
         Ok((repertoire.unwrap_or_default(), expect))
     }
 
     /// Gives a new task the skill that suits it best, if any does.
     pub(crate) async fn apply(&self, task: &mut Task) -> Result<()> {
-        let skills = self.of(task.scope()).await?.0.skills;
+        let skills = self.of(&task.scope()).await?.0.skills;
         let fitting = skills.iter().filter_map(|skill| Some((skill.fit(&task.request)?, skill)));
         if let Some((_, skill)) = fitting.max_by(|(a, _), (b, _)| a.total_cmp(b)) {
             skill.apply_to(task);
@@ -47,7 +48,7 @@ impl Skills<'_> {
 
     /// What to commit with a task's first delivery.
     pub(crate) async fn learn(&self, task: &Task, precedent: Precedent) -> Result<Vec<Write>> {
-        let (mut repertoire, expect) = self.of(task.scope()).await?;
+        let (mut repertoire, expect) = self.of(&task.scope()).await?;
         let SkillSet { skills, precedents } = &mut repertoire;
         if skills.iter().any(|skill| skill.fit(&task.request).is_some()) {
             return Ok(Vec::new());
@@ -58,7 +59,7 @@ impl Skills<'_> {
         if skills.len() < SKILLS {
             skills.extend(Skill::learn(precedents, number, self.0.now()));
         }
-        Ok(vec![repertoire.saved(task.scope(), expect), traces::chat(&task.owner, task.scope())])
+        Ok(vec![repertoire.saved(&task.scope(), expect), traces::chat(&task.owner, &task.scope())])
     }
 }
 
@@ -69,7 +70,7 @@ impl Memory<'_> {
         number: u32,
         markdown: Option<&str>,
     ) -> Allowed<(Vec<Write>, Skill)> {
-        let (mut repertoire, expect) = Skills(self.db).of(self.scope()).await?;
+        let (mut repertoire, expect) = Skills(self.db).of(&self.scope()).await?;
         let skills = &mut repertoire.skills;
         let Some(at) = skills.iter().position(|skill| skill.number == number) else {
             return Ok(Err(Refused::NoSuch));
@@ -87,7 +88,7 @@ impl Memory<'_> {
             None => skills.remove(at),
         };
         Ok(Ok((
-            vec![repertoire.saved(self.scope(), expect), traces::chat(self.person, self.scope())],
+            vec![repertoire.saved(&self.scope(), expect), traces::chat(self.person, &self.scope())],
             skill,
         )))
     }

@@ -1,5 +1,6 @@
 //! Working memory's oldest messages become a summary, and join the index. Rules do it, so it costs no tokens.
 
+use domain::id::{ChatId};
 use domain::chat::Message;
 use domain::extract;
 use domain::facts::{Fact, Status};
@@ -29,11 +30,11 @@ pub(crate) struct Summary {
 }
 
 /// The stamps of a stretch's messages, in the order in which the index numbers them.
-pub(super) fn stamps_key(chat_id: &str, name: &str) -> Key {
+pub(super) fn stamps_key(chat_id: &ChatId, name: &str) -> Key {
     memory_item(chat_id, format!("stamps#{name}"))
 }
 
-fn summary_key(chat_id: &str, name: &str) -> Key {
+fn summary_key(chat_id: &ChatId, name: &str) -> Key {
     memory_item(chat_id, format!("{SUMMARY}{name}"))
 }
 
@@ -42,7 +43,7 @@ pub(crate) struct Summaries<'a>(pub &'a Db);
 
 impl Summaries<'_> {
     /// Newest first.
-    pub(crate) async fn latest(&self, chat_id: &str, most: usize) -> Result<Vec<Summary>> {
+    pub(crate) async fn latest(&self, chat_id: &ChatId, most: usize) -> Result<Vec<Summary>> {
         self.0.unexpired(&summary_key(chat_id, ""), most).await?.iter().map(Item::value).collect()
     }
 
@@ -50,7 +51,7 @@ impl Summaries<'_> {
         &self,
         chat: &dyn Chat,
         policy: &Policy,
-        chat_id: &str,
+        chat_id: &ChatId,
     ) -> Result<Vec<Write>> {
         let (mut tally, expect) = Messages(self.0).tally(chat_id).await?;
         let mut stretch =
@@ -105,7 +106,7 @@ impl Summaries<'_> {
     }
 
     /// Indexes each stretch that held one of these messages again, with a gap in its place.
-    pub(crate) async fn drop_from_index(&self, chat_id: &str, gone: &[i64]) -> Result<()> {
+    pub(crate) async fn drop_from_index(&self, chat_id: &ChatId, gone: &[i64]) -> Result<()> {
         if gone.is_empty() {
             return Ok(());
         }
@@ -134,7 +135,7 @@ impl Summaries<'_> {
         Ok(())
     }
 
-    pub(crate) async fn drop_lines(&self, chat_id: &str, gone: &[i64]) -> Result<()> {
+    pub(crate) async fn drop_lines(&self, chat_id: &ChatId, gone: &[i64]) -> Result<()> {
         if gone.is_empty() {
             return Ok(());
         }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use domain::id::{ChatId, PersonId};
 use domain::chat::Incoming;
 use domain::language::Language;
 use domain::task::Group;
@@ -24,7 +25,7 @@ pub(crate) struct FocusState {
     pub members: u32,
     pub circle: Contacts,
     /// Exchanges in the last week, by open id.
-    pub contacts: BTreeMap<String, u32>,
+    pub contacts: BTreeMap<PersonId, u32>,
 }
 
 impl FocusState {
@@ -32,7 +33,7 @@ impl FocusState {
         sent_at <= self.until && (!self.ended || sent_at >= self.from)
     }
 
-    pub fn setting(&self, person: &String, message: &Incoming) -> MessageContext<'_> {
+    pub fn setting(&self, person: &PersonId, message: &Incoming) -> MessageContext<'_> {
         let sender = &message.sender_id;
         let contacts = self.contacts.get(sender).copied();
         let is_close = self.members <= TEAM || contacts >= Some(ACQUAINTED);
@@ -55,10 +56,10 @@ impl FocusState {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Contacts {
-    pub whitelist: BTreeSet<String>,
-    pub roles: BTreeMap<String, SenderRole>,
+    pub whitelist: BTreeSet<PersonId>,
+    pub roles: BTreeMap<PersonId, SenderRole>,
     /// From their feedback.
-    pub shifts: BTreeMap<String, f32>,
+    pub shifts: BTreeMap<PersonId, f32>,
 }
 
 /// A focus session.
@@ -70,11 +71,11 @@ pub(crate) struct FocusSession {
     pub working_on: String,
     pub groups: Vec<Group>,
     /// Once it has ended: the last stamp in each group that the recovery card covers.
-    pub read_to: BTreeMap<String, i64>,
+    pub read_to: BTreeMap<ChatId, i64>,
 }
 
 impl Contacts {
-    pub fn people(&self) -> BTreeSet<&String> {
+    pub fn people(&self) -> BTreeSet<&PersonId> {
         self.whitelist.iter().chain(self.roles.keys()).collect()
     }
 }

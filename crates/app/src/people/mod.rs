@@ -8,12 +8,13 @@ pub(crate) use schedule::Schedule;
 
 use std::collections::BTreeMap;
 
+use domain::id::{ChatId, PersonId};
 use domain::language::Language;
 use serde::{Deserialize, Serialize};
 
 use self::focus::Contacts;
 
-use crate::ports::{Chat, DAY, Expect, Item, Standing, Write};
+use crate::ports::{DAY, Directory, Expect, Item, Standing, Write};
 use crate::settings::Policy;
 use crate::store::{Db, person_item};
 use crate::vault::Sealed;
@@ -39,7 +40,7 @@ pub(crate) struct Profile {
     /// That of their last command.
     pub language: Language,
     /// Their chat with the bot, once they have used it.
-    pub private_chat: Option<String>,
+    pub private_chat: Option<ChatId>,
     pub circle: Contacts,
     pub buzz: bool,
     pub push: Option<Sealed>,
@@ -72,7 +73,7 @@ impl Profile {
         self.growth.entry(policy.day(at).strftime("%Y-%m").to_string()).or_default()
     }
 
-    pub fn saved(&self, person: &str, expect: Expect) -> Write {
+    pub fn saved(&self, person: &PersonId, expect: Expect) -> Write {
         Item::new(person_item(person, "desk"), self).put(expect)
     }
 
@@ -82,7 +83,7 @@ impl Profile {
     }
 
     /// Asks the directory once a day. Without the scope, they have no superior or department there.
-    pub async fn look_up(&mut self, chat: &dyn Chat, person: &str, now: i64) {
+    pub async fn look_up(&mut self, chat: &dyn Directory, person: &PersonId, now: i64) {
         if now - self.standing_at > DAY {
             match chat.standing(person).await {
                 Ok(standing) => (self.standing, self.standing_at) = (standing, now),
@@ -99,7 +100,7 @@ impl Profile {
 pub(crate) struct Profiles<'a>(pub &'a Db);
 
 impl Profiles<'_> {
-    pub(crate) async fn get(&self, person: &str) -> Result<(Profile, Expect)> {
+    pub(crate) async fn get(&self, person: &PersonId) -> Result<(Profile, Expect)> {
         let (profile, expect) = self.0.load(&person_item(person, "desk")).await?;
         Ok((profile.unwrap_or_default(), expect))
     }

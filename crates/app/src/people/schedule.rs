@@ -1,5 +1,6 @@
 //! A person's reminders and scheduled requests.
 
+use domain::id::{ChatId};
 use domain::conversation::Days;
 use domain::language::Language;
 use domain::personal_command::{ScheduledAction, When};
@@ -23,9 +24,9 @@ impl Schedule {
     }
 
     /// Whether it posts in this chat.
-    pub fn is_in(&self, chat: &str) -> bool {
+    pub fn is_in(&self, chat: &ChatId) -> bool {
         match &self.duty {
-            ScheduledAction::Tell { group, .. } => group.as_deref() == Some(chat),
+            ScheduledAction::Tell { group, .. } => group.as_ref() == Some(chat),
             ScheduledAction::Request { chat_id, .. } => chat_id == chat,
             _ => false,
         }

@@ -1,5 +1,6 @@
 //! Logging a person in with the chat platform's OAuth.
 
+use domain::id::{PersonId};
 use async_trait::async_trait;
 
 use crate::Result;
@@ -39,5 +40,5 @@ pub trait Identity: Send + Sync {
     async fn poll_device_login(&self, code: &str) -> Result<Polled<Grant>>;
     async fn refresh(&self, refresh_token: &str) -> Result<Grant>;
     /// The open id and the name.
-    async fn person(&self, access_token: &str) -> Result<(String, String)>;
+    async fn person(&self, access_token: &str) -> Result<(PersonId, String)>;
 }

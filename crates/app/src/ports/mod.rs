@@ -6,7 +6,9 @@ mod library;
 mod office;
 mod store;
 
-pub use chat::{CardChange, Chat, Department, History, HistoryQuery, Outgoing, Standing};
+pub use chat::{
+    CardChange, Chat, Department, Directory, History, HistoryQuery, Outgoing, Signals, Standing,
+};
 pub use identity::{DeviceCode, Grant, Identity, Polled};
 pub use library::{Appointment, Carried, Fetched, Library, Permitted, Recogniser, Upload};
 pub use office::{

@@ -3,6 +3,7 @@
 
 use crate::guard::{Guard, ReplyText};
 use askama::Template;
+use domain::id::{PersonId};
 use domain::chat::Place;
 use domain::draft::Edits;
 use domain::language::Language;
@@ -148,8 +149,8 @@ impl Job {
 pub async fn probe(guard: &Guard) -> Result<bool> {
     let task = Task::new(
         "probe".into(),
-        String::new(),
-        Place::of_chat("probe"),
+        PersonId::default(),
+        Place::of_chat(&"probe".into()),
         Request::parse("probe"),
         0,
     );

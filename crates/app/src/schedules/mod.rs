@@ -31,7 +31,7 @@ fn set_timer(caller: &mut Caller, mut schedule: Schedule) -> Option<i64> {
     let (number, next_at) = (schedule.number, policy.instant(next));
     schedule.next_at = next_at;
     caller.writes.push(PersonalJob::Schedule(number).job().at(
-        caller.person,
+        &caller.person.chat(),
         &timer(number),
         next_at,
     ));
@@ -78,7 +78,7 @@ fn take_schedule(caller: &mut Caller, number: u32) -> Option<Schedule> {
 
 /// Returns its words.
 pub(crate) fn remove(caller: &mut Caller, number: u32) -> Option<String> {
-    caller.writes.push(Job::call_off(caller.person, &timer(number)));
+    caller.writes.push(Job::call_off(&caller.person.chat(), &timer(number)));
     take_schedule(caller, number).map(|schedule| schedule.words(caller.language()))
 }
 

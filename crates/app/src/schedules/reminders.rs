@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{ChatId, PersonId};
 use domain::chat::Place;
 use domain::chat::{Incoming, Kind};
 use domain::conversation::Routed;
@@ -19,8 +20,8 @@ use crate::{Error, Result, assistant};
 /// By open id: this group's people or, with none, all who share a group with the asker.
 pub(crate) async fn names_in(
     caller: &Caller<'_>,
-    group: Option<&str>,
-) -> Result<BTreeMap<String, String>> {
+    group: Option<&ChatId>,
+) -> Result<BTreeMap<PersonId, String>> {
     let (db, chat) = (&caller.bot.db, &*caller.bot.chat);
     match group {
         Some(group) => {
@@ -33,16 +34,16 @@ pub(crate) async fn names_in(
 /// In the asker's name. Someone who has left a group can no longer speak in it.
 pub(crate) async fn remind(
     caller: &mut Caller<'_>,
-    group: Option<String>,
-    people: Vec<String>,
+    group: Option<ChatId>,
+    people: Vec<PersonId>,
     text: &str,
 ) -> Result<()> {
-    let names = names_in(caller, group.as_deref()).await?;
+    let names = names_in(caller, group.as_ref()).await?;
     let Some(asker) = names.get(caller.person) else { return Ok(()) };
     let text = Conversation::Reminder { asker, text }.words(caller.language());
     let calls = match group {
         Some(group) => vec![(Place::of_chat(&group), people)],
-        None => people.iter().map(|person| (Place::of_chat(person), Vec::new())).collect(),
+        None => people.iter().map(|person| (Place::of_person(person), Vec::new())).collect(),
     };
     for (place, people) in calls {
         let (queue, work) =
@@ -61,7 +62,7 @@ pub(crate) async fn remind(
 /// The bot posts the words, and then reads them as the asker's own.
 pub(super) async fn request_again(
     caller: &mut Caller<'_>,
-    chat_id: &str,
+    chat_id: &ChatId,
     private: bool,
     text: &str,
     since: i64,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{PersonId};
 use domain::guard::rules::Rules;
 use domain::limits::FOCUS_MINUTES;
 use domain::triage::Thresholds;
@@ -23,7 +24,7 @@ pub struct Policy {
     /// For one person in a day.
     pub unasked_drafts: u32,
     /// The open ids of those who may write the enterprise's notes.
-    pub admins: Vec<String>,
+    pub admins: Vec<PersonId>,
     pub offset: Offset,
     /// Dispatch has no model, and must know whether a step would.
     pub has_model: bool,
@@ -86,7 +87,7 @@ impl Policy {
             unasked_drafts: source
                 .parsed("LARKPILOT_UNASKED_DRAFTS")?
                 .unwrap_or(usual.unasked_drafts),
-            admins: admins.into_iter().map(str::to_owned).collect(),
+            admins: admins.into_iter().map(PersonId::from).collect(),
             offset: source.utc_offset()?,
             has_model: source.optional("LARKPILOT_MODEL").is_some(),
             models: source

@@ -1,5 +1,6 @@
 //! The workbench's Approvals panel.
 
+use domain::id::{PersonId};
 use domain::language::Language;
 use domain::personal_command::PersonalCommand;
 use domain::tools::{ApprovalState, Difference};
@@ -40,7 +41,12 @@ views! {
     }
 }
 
-fn proposal(site: &Site, approval: Approval, person: &str, language: Language) -> Result<Proposal> {
+fn proposal(
+    site: &Site,
+    approval: Approval,
+    person: &PersonId,
+    language: Language,
+) -> Result<Proposal> {
     let (mut change, now) = (approval.change(&site.vault, person)?, site.db.now());
     let (state, until) = (approval.state_at(now), &site.defaults.policy.hour(approval.lapses_at()));
     if change.row_and_values().0.is_some() {

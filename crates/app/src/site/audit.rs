@@ -84,7 +84,7 @@ pub async fn audit(site: &Site, visitor: &Visitor) -> Result<Audit> {
                 |it| format!("{} · {}", it.title, excerpt(&it.shown.target, TITLE_CHARS)),
             );
             let AuditEntry { at, model: service, purpose, input, verdict, .. } = entry;
-            let (task, tokens) = (has_page.then(|| id.clone()), usage.total());
+            let (task, tokens) = (has_page.then(|| id.to_string()), usage.total());
             audit.entries.push(Audited {
                 at,
                 task,

@@ -1,5 +1,6 @@
 //! The workbench's Connections panel: a person's mailbox, and their token for the MCP server.
 
+use domain::id::{PersonId};
 use domain::language::Language;
 use domain::tools::{Call, ToolRequest, Topic};
 use serde::{Deserialize, Serialize};
@@ -75,7 +76,7 @@ pub async fn bind_mailbox(
         ..ToolRequest::default()
     }))
     .job();
-    let trial = mailbox.is_some().then(|| trial.now(&visitor.id, site.db.now()));
+    let trial = mailbox.is_some().then(|| trial.now(&visitor.id.chat(), site.db.now()));
     let saved = Mailbox::saved(mailbox.as_ref(), &site.vault, &visitor.id)?;
     site.db.commit([saved].into_iter().chain(trial).collect()).await.map(Ok)
 }
@@ -97,6 +98,7 @@ pub async fn drop_mcp_token(site: &Site, visitor: &Visitor) -> Result<()> {
 /// Like a session, it works only while Feishu vouches for them.
 pub async fn mcp_visitor(site: &Site, token: &str) -> Result<Option<Visitor>> {
     let Some(id) = token.split('.').nth(1).filter(|id| id.len() < 100) else { return Ok(None) };
+    let id = &PersonId::from(id);
     let key = site.db.load::<Key>(&person_item(id, KEY)).await?.0;
     let Some(key) = key.filter(|key| key.hash == hash::sha256(token)) else { return Ok(None) };
     let is_lapsed = matches!(site.tokens().access(id, 0).await?, Access::Lapsed);
@@ -104,7 +106,7 @@ pub async fn mcp_visitor(site: &Site, token: &str) -> Result<Option<Visitor>> {
 }
 
 /// The open id of the only one with this name among the people in their groups.
-pub async fn colleague(site: &Site, visitor: &Visitor, name: &str) -> Result<Option<String>> {
+pub async fn colleague(site: &Site, visitor: &Visitor, name: &str) -> Result<Option<PersonId>> {
     let mut names = Rosters(&site.db).names_around(&*site.chat, &visitor.id).await?;
     names.retain(|_, known| known == name.trim());
     Ok(names.pop_first().filter(|_| names.is_empty()).map(|(id, _)| id))

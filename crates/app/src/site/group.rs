@@ -1,5 +1,6 @@
 //! The workbench's Group panel: a person's questions about a group's talk, and its running record.
 
+use domain::id::{ChatId};
 use domain::conversation::{EntryKind, EntryState};
 use domain::job::Opening;
 use domain::language::Language;
@@ -59,14 +60,14 @@ views! {
 pub struct Membership<'a> {
     site: &'a Site,
     visitor: &'a Visitor,
-    group: &'a str,
+    group: &'a ChatId,
 }
 
 /// `None` if they are not in it.
 pub async fn membership<'a>(
     site: &'a Site,
     visitor: &'a Visitor,
-    group: &'a str,
+    group: &'a ChatId,
 ) -> Result<Option<Membership<'a>>> {
     let roster = Rosters(&site.db).for_member(&*site.chat, group, &visitor.id).await?;
     Ok(roster.map(|_| Membership { site, visitor, group }))

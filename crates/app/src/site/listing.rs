@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use domain::id::{ChatId};
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
 
@@ -23,9 +24,9 @@ const NAMES_FRESH: i64 = 10 * MINUTE;
 #[derive(Default, Serialize, Deserialize)]
 struct Groups {
     /// By chat id. A group that has gone quiet keeps its last name.
-    names: BTreeMap<String, String>,
+    names: BTreeMap<ChatId, String>,
     /// The ids of the most active.
-    active: Vec<String>,
+    active: Vec<ChatId>,
     read_at: i64,
 }
 

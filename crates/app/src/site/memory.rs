@@ -1,5 +1,6 @@
 //! The workbench's Memory, Knowledge and Skills panels, and the page that a cited message opens.
 
+use domain::id::{ChatId};
 use domain::guard::personal::{redact, redact_but_contacts};
 use domain::job::Mark;
 use domain::language::Language;
@@ -125,10 +126,10 @@ pub struct Recollection<'a> {
 pub async fn memory<'a>(
     site: &'a Site,
     visitor: &'a Visitor,
-    group: Option<&'a str>,
+    group: Option<&'a ChatId>,
     language: Language,
 ) -> Result<Option<Recollection<'a>>> {
-    let (db, chat, person) = (&site.db, &*site.chat, visitor.id.as_str());
+    let (db, chat, person) = (&site.db, &*site.chat, &visitor.id);
     if let Some(group) = group
         && !Rosters(db).is_member(chat, group, person).await?
     {
@@ -219,18 +220,17 @@ impl Recollection<'_> {
             });
         }
         let line = |(text, stamps): (String, Vec<i64>)| {
-            let source =
-                Mark { chat_id: memory.scope().to_owned(), stamp: *stamps.first()? }.to_string();
+            let source = Mark { chat_id: memory.scope(), stamp: *stamps.first()? }.to_string();
             Some(SummaryLine { text, source })
         };
-        let summaries = Summaries(memory.db).latest(memory.scope(), SUMMARIES).await?.into_iter();
+        let summaries = Summaries(memory.db).latest(&memory.scope(), SUMMARIES).await?.into_iter();
         let summaries =
             summaries.filter(|summary| !summary.lines.is_empty()).map(|summary| TalkSummary {
                 from: summary.from,
                 to: summary.to,
                 lines: summary.lines.into_iter().filter_map(line).collect(),
             });
-        let working = Messages(memory.db).working(memory.scope()).await?.len();
+        let working = Messages(memory.db).working(&memory.scope()).await?.len();
         Ok(Remembered {
             levels,
             working,
@@ -263,7 +263,7 @@ impl Recollection<'_> {
     pub async fn documents(&self) -> Result<Documents> {
         let (memory, is_in_charge) = (&self.memory, self.memory.is_in_charge().await?);
         let documents =
-            Knowledge(memory.db).documents(memory.scope()).await?.into_iter().map(|document| {
+            Knowledge(memory.db).documents(&memory.scope()).await?.into_iter().map(|document| {
                 KeptDocument {
                     removable: is_in_charge || document.by == memory.person,
                     id: document.id,
@@ -281,7 +281,7 @@ impl Recollection<'_> {
     /// By words alone: only a step calls a model.
     pub async fn search(&self, words: &str) -> Result<Hits> {
         let Memory { db, chat, person, group, .. } = self.memory;
-        let mut scopes = vec![self.memory.scope().to_owned()];
+        let mut scopes = vec![self.memory.scope()];
         if group.is_none() {
             scopes.extend(
                 Rosters(db)
@@ -313,7 +313,7 @@ impl Recollection<'_> {
 
     pub async fn skills(&self) -> Result<Skills> {
         let skills =
-            memory::Skills(self.memory.db).of(self.memory.scope()).await?.0.skills.into_iter();
+            memory::Skills(self.memory.db).of(&self.memory.scope()).await?.0.skills.into_iter();
         let skills = skills.map(|skill| LearnedSkill {
             id: skill.number.to_string(),
             markdown: skill.markdown(),

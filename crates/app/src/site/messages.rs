@@ -4,6 +4,7 @@ use crate::rate;
 use std::fmt;
 use std::str::FromStr;
 
+use domain::id::{ChatId};
 use domain::chat::{Message, Place};
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
@@ -79,7 +80,7 @@ impl From<Message> for ListedMessage {
 pub async fn messages(
     site: &Site,
     visitor: &Visitor,
-    group: &str,
+    group: &ChatId,
     window: Window,
     (after, limit): (Option<&str>, usize),
 ) -> Result<Option<Answer<MessagePage>>> {

@@ -30,6 +30,7 @@ pub use shares::{Share, pin, revoke, share, share_of, shared_task, version_to_pi
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::{Message, Place};
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
@@ -73,7 +74,7 @@ fn random_token() -> String {
 
 impl Site {
     /// `None` both when there is no such task and when it is not theirs to see.
-    pub async fn task(&self, visitor: &Visitor, id: &str) -> Result<Option<Task>> {
+    pub async fn task(&self, visitor: &Visitor, id: &TaskId) -> Result<Option<Task>> {
         let Some(task) = Tasks(&self.db).get(id).await?.filter(Task::is_visible) else {
             return Ok(None);
         };
@@ -85,7 +86,7 @@ impl Site {
         Ok(self.admits(&visitor.id, &task).await?.then_some(task))
     }
 
-    async fn admits(&self, person: &str, task: &Task) -> Result<bool> {
+    async fn admits(&self, person: &PersonId, task: &Task) -> Result<bool> {
         if task.private {
             return Ok(task.owner == person);
         }
@@ -97,7 +98,7 @@ impl Site {
     }
 
     /// The names in a task's chat, by open id.
-    pub async fn names(&self, task: &Task) -> Result<BTreeMap<String, String>> {
+    pub async fn names(&self, task: &Task) -> Result<BTreeMap<PersonId, String>> {
         Ok(Rosters(&self.db).stored(&task.place.chat_id).await?.names)
     }
 
@@ -129,7 +130,7 @@ impl Site {
     pub async fn start(
         &self,
         visitor: &Visitor,
-        group: &str,
+        group: &ChatId,
         text: &str,
     ) -> Result<Option<Answer<Task>>> {
         if !Rosters(&self.db).is_member(&*self.chat, group, &visitor.id).await? {
@@ -158,7 +159,7 @@ impl Site {
     pub async fn submit(
         &self,
         visitor: &Visitor,
-        group: &str,
+        group: &ChatId,
         reading: Reading,
         mut drafts: Vec<String>,
     ) -> Result<Option<Answer<Task>>> {
@@ -198,7 +199,7 @@ impl Site {
     pub async fn cleared(
         &self,
         visitor: &Visitor,
-        chat_id: &str,
+        chat_id: &ChatId,
         text: &str,
         language: Language,
     ) -> Result<Answer<String>> {
@@ -221,7 +222,7 @@ impl Site {
         act: Act,
     ) -> Result<Answer<Task>> {
         let counts = u32::from(act != Act::Acknowledge);
-        let event = Event::Acted { by: Actor::member(&visitor.id), turn: None, act };
+        let event = Event::Acted { by: Actor::member(visitor.id.clone()), turn: None, act };
         let why = until_unraced(|| async {
             match Tasks(&self.db).decide(&task.id, &event).await? {
                 (next, Ok(_)) if next.turn - counts != turn => Ok(Err(Refusal::Stale)),

@@ -1,6 +1,7 @@
 //! The workbench's Focus and Drafts panels. A change is an order in the person's queue, as from the chat.
 
 use crate::rate;
+use domain::id::{ChatId, PersonId};
 use domain::guard::injection::{Verdict, screen};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
@@ -151,8 +152,8 @@ pub async fn focus(site: &Site, visitor: &Visitor, language: Language) -> Result
     } else {
         Rosters(&site.db).names_around(chat, &visitor.id).await?
     };
-    let contact = |id: &String| Contact {
-        id: id.clone(),
+    let contact = |id: &PersonId| Contact {
+        id: id.to_string(),
         name: names.get(id).cloned().unwrap_or_default(),
         whitelisted: profile.circle.whitelist.contains(id),
         role: profile.circle.roles.get(id).copied(),
@@ -211,7 +212,7 @@ pub async fn send_command(
     site: &Site,
     visitor: &Visitor,
     mut command: PersonalCommand,
-    group: Option<String>,
+    group: Option<ChatId>,
     language: Language,
 ) -> Result<Answer<()>> {
     if let Some(flaw) = command.flaw() {
@@ -221,7 +222,7 @@ pub async fn send_command(
     let allowed = objection(site, visitor, &words, usize::MAX, language).await?;
     if allowed.is_ok() {
         let job = PersonalJob::Command { command, language: Some(language), group }.job();
-        site.db.commit(vec![job.now(&visitor.id, site.db.now())]).await?;
+        site.db.commit(vec![job.now(&visitor.id.chat(), site.db.now())]).await?;
     }
     Ok(allowed)
 }

@@ -1,5 +1,6 @@
 //! Logging in, and staying logged in for as long as Feishu renews the person's token.
 
+use domain::id::{PersonId};
 use serde::{Deserialize, Serialize};
 
 use super::{Site, random_token};
@@ -11,7 +12,7 @@ const LOGIN_LASTS: i64 = 10 * MINUTE;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Visitor {
-    pub id: String,
+    pub id: PersonId,
     pub name: String,
 }
 

@@ -1,5 +1,6 @@
 //! Public view links: one for a task at a time, unguessable, expiring and revocable.
 
+use domain::id::{PersonId, TaskId};
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
 
@@ -18,13 +19,13 @@ pub struct Share {
 }
 
 /// A task's id, and the version that its link is pinned to.
-type Target = (String, Option<u32>);
+type Target = (TaskId, Option<u32>);
 
 #[derive(Serialize, Deserialize)]
 struct Made {
     #[serde(flatten)]
     token: Sealed,
-    maker: Option<String>,
+    maker: Option<PersonId>,
 }
 
 fn link_key(token: &str) -> Key {

@@ -1,5 +1,6 @@
 //! The keys and paths that several repositories share.
 
+use domain::id::{ChatId, PersonId, TaskId};
 use crate::hash;
 use crate::ports::Key;
 
@@ -14,31 +15,31 @@ pub(crate) fn newest_first(at: i64) -> String {
 }
 
 /// A message can only ever make this one task, however late it is delivered again.
-pub fn task_id(message_id: &str) -> String {
-    format!("t{}", hash::short(message_id))
+pub fn task_id(message_id: &str) -> TaskId {
+    format!("t{}", hash::short(message_id)).into()
 }
 
-pub(crate) fn task_item(task: &str, sort: impl Into<String>) -> Key {
+pub(crate) fn task_item(task: &TaskId, sort: impl Into<String>) -> Key {
     Key::new(format!("{TASK}{task}"), sort)
 }
 
-pub(crate) fn task_key(task: &str) -> Key {
+pub(crate) fn task_key(task: &TaskId) -> Key {
     task_item(task, "state")
 }
 
-pub(crate) fn task_of(key: &Key) -> Option<&str> {
-    key.partition.strip_prefix(TASK)
+pub(crate) fn task_of(key: &Key) -> Option<TaskId> {
+    key.partition.strip_prefix(TASK).map(TaskId::from)
 }
 
-pub fn task_prefix(task: &str) -> String {
+pub fn task_prefix(task: &TaskId) -> String {
     format!("tasks/{task}/")
 }
 
-pub(crate) fn person_item(person: &str, sort: impl Into<String>) -> Key {
+pub(crate) fn person_item(person: &PersonId, sort: impl Into<String>) -> Key {
     Key::new(format!("person#{person}"), sort)
 }
 
-/// `scope` is a group's id or a person's.
-pub(crate) fn memory_item(scope: &str, sort: impl Into<String>) -> Key {
+/// `scope` is a group, or a person's own chat.
+pub(crate) fn memory_item(scope: &ChatId, sort: impl Into<String>) -> Key {
     Key::new(format!("memory#{scope}"), sort)
 }

@@ -218,7 +218,7 @@ mod tests {
         };
         assert!(matches!(timer(json!("compact")), Job::Compact));
         assert!(
-            matches!(timer(json!({"prune": {"task": "t1"}})), Job::Prune { task } if task == "t1")
+            matches!(timer(json!({"prune": {"task": "t1"}})), Job::Prune { task } if &*task == "t1")
         );
         assert!(matches!(personal(json!({"schedule": 2})), PersonalJob::Schedule(2)));
         assert!(matches!(personal(json!("look_at_calendar")), PersonalJob::LookAtCalendar));

@@ -1,5 +1,6 @@
 //! The tasks that follow a chat, in one list, so that a message costs one read however many they are.
 
+use domain::id::{ChatId, TaskId};
 use domain::revise::{Fingerprint, Watch};
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
@@ -17,18 +18,18 @@ const WATCH: &str = "watch";
 pub(crate) enum Follower {
     /// It has read the chat, and has yet to deliver.
     Reading {
-        task: String,
+        task: TaskId,
         is_overtaken: bool,
     },
     Watching {
-        task: String,
+        task: TaskId,
         gist: Fingerprint,
     },
     /// Tasks that were delivered before there was this list have been put on it.
     Complete,
 }
 
-fn partition(chat_id: &str) -> String {
+fn partition(chat_id: &ChatId) -> String {
     format!("followers#{chat_id}")
 }
 
@@ -67,7 +68,7 @@ pub(crate) struct Followers<'a>(pub &'a Db);
 
 impl Followers<'_> {
     /// Newest first.
-    pub(crate) async fn of(&self, chat_id: &str) -> Result<Vec<Follower>> {
+    pub(crate) async fn of(&self, chat_id: &ChatId) -> Result<Vec<Follower>> {
         let items = self.0.list(&partition(chat_id), "", usize::MAX).await?;
         let mut followers = items.iter().map(Item::value).collect::<Result<Vec<_>>>()?;
         if followers.iter().any(|follower| matches!(follower, Follower::Complete)) {
@@ -92,11 +93,11 @@ impl Followers<'_> {
         Ok(followers)
     }
 
-    async fn watch_pages(&self, task: &str) -> Result<Vec<Item>> {
+    async fn watch_pages(&self, task: &TaskId) -> Result<Vec<Item>> {
         self.0.list(&task_item(task, WATCH).partition, WATCH, usize::MAX).await
     }
 
-    pub(crate) async fn watch(&self, task: &str) -> Result<Option<Watch>> {
+    pub(crate) async fn watch(&self, task: &TaskId) -> Result<Option<Watch>> {
         let pages = self.watch_pages(task).await?;
         let pages = pages.iter().map(Item::value).collect::<Result<Vec<Watch>>>()?;
         Ok(pages.into_iter().reduce(Watch::joined))

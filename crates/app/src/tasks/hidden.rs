@@ -1,5 +1,6 @@
 //! Tasks that only carry a job to a step. They have no card, and answer with one message.
 
+use domain::id::{PersonId};
 use domain::chat::{Incoming, Place};
 use domain::content::look::Unfit;
 use domain::job::{Opening, StepJob};
@@ -14,7 +15,7 @@ use crate::ports::{DAY, MINUTE, Write};
 use crate::store::task_id;
 use crate::wording::{PersonalText, Reply, Say};
 
-pub(crate) fn for_job(name: &str, owner: &str, place: Place, job: StepJob, now: i64) -> Task {
+pub(crate) fn for_job(name: &str, owner: &PersonId, place: Place, job: StepJob, now: i64) -> Task {
     let id = task_id(&format!("{name}#errand"));
     let task = Task::new(id, owner.to_owned(), place, Request::parse(""), now);
     Task { job: Some(Box::new(job)), private: true, ..task.overheard() }
@@ -36,7 +37,7 @@ pub(crate) fn for_job_of(task: &Task, name: &str, job: StepJob, now: i64) -> Tas
 
 /// Sends the task's owner a login link. With a site, people log in there.
 pub(crate) fn login_job(task: &Task, now: i64) -> Option<Write> {
-    task.site.is_none().then(|| Job::Login { task: task.id.clone() }.now(&task.owner, now))
+    task.site.is_none().then(|| Job::Login { task: task.id.clone() }.now(&task.owner.chat(), now))
 }
 
 pub(crate) fn reply_job(job: &Task, text: String, now: i64) -> Write {
@@ -66,13 +67,15 @@ pub(super) fn apology(task: &Task, event: &Event, now: i64) -> Option<Write> {
         }
         Some(StepJob::Carry { approval }) => {
             let news = ApprovalNews::Abandoned(Say::Cause(failure.cause).words(language));
-            return Some(PersonalJob::Approval(approval.clone(), news).job().now(&task.owner, now));
+            return Some(
+                PersonalJob::Approval(approval.clone(), news).job().now(&task.owner.chat(), now),
+            );
         }
         // The group never heard the question.
         Some(StepJob::Converse(opening)) if task.place.message_id.is_empty() => {
             let cause = Say::Cause(failure.cause).words(language);
             let text = PersonalText::Failed { erasing: false, cause: &cause }.words(language);
-            let asked_in_private = Task { place: Place::of_chat(&task.owner), ..task.clone() };
+            let asked_in_private = Task { place: Place::of_person(&task.owner), ..task.clone() };
             return (*opening != Opening::Record).then(|| reply_job(&asked_in_private, text, now));
         }
         // Nobody is waiting for these.

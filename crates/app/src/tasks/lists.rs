@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::job::StepJob;
 use domain::task::Task;
 
@@ -16,9 +17,9 @@ const AUDITED_JOB: &str = "errand#";
 #[derive(Debug, Clone, Copy)]
 pub enum Listing<'a> {
     All,
-    Chat(&'a str),
+    Chat(&'a ChatId),
     /// It may hold tasks that the person has since handed on.
-    Person(&'a str),
+    Person(&'a PersonId),
 }
 
 impl Listing<'_> {
@@ -38,14 +39,14 @@ fn sort_key(task: &Task) -> String {
 /// An entry of someone who has handed the task on stays, and leads nowhere.
 pub(crate) fn list_removals(task: &Task) -> Vec<Write> {
     let people: BTreeSet<_> = task.people().collect();
-    let listings = people.into_iter().map(|person| Listing::Person(person));
+    let listings = people.into_iter().map(Listing::Person);
     let listings = listings.chain([Listing::All, Listing::Chat(&task.place.chat_id)]);
     let keys = listings.map(|listing| Key::new(listing.partition(), sort_key(task)));
     keys.filter(|_| task.is_visible()).map(Write::delete).collect()
 }
 
 /// Lists work that has an audit and no page.
-pub(crate) fn audited(person: &str, id: &str, at: i64) -> Item {
+pub(crate) fn audited(person: &PersonId, id: &str, at: i64) -> Item {
     let key = person_item(person, format!("{AUDITED_JOB}{}#{id}", newest_first(at)));
     Item::new(key, &id).expiring(at + 30 * DAY)
 }
@@ -84,12 +85,16 @@ pub(super) fn entries(before: &Task, after: &Task) -> Vec<Write> {
     let entry = |listing: Listing| {
         Item::new(Key::new(listing.partition(), &sort), &after.id).put(Expect::Anything)
     };
-    general.chain(people.into_iter().map(|person| Listing::Person(person))).map(entry).collect()
+    general.chain(people.into_iter().map(Listing::Person)).map(entry).collect()
 }
 
 impl Tasks<'_> {
     /// The ids of a person's newest errands that may have an audit.
-    pub(crate) async fn audited_jobs(&self, person: &str, limit: usize) -> Result<Vec<String>> {
+    pub(crate) async fn audited_jobs(
+        &self,
+        person: &PersonId,
+        limit: usize,
+    ) -> Result<Vec<TaskId>> {
         self.0
             .unexpired(&person_item(person, AUDITED_JOB), limit)
             .await?
@@ -98,7 +103,7 @@ impl Tasks<'_> {
             .collect()
     }
 
-    pub(crate) async fn ids(&self, listing: Listing<'_>) -> Result<Vec<String>> {
+    pub(crate) async fn ids(&self, listing: Listing<'_>) -> Result<Vec<TaskId>> {
         self.0
             .list(&listing.partition(), ENTRY, usize::MAX)
             .await?
@@ -119,7 +124,7 @@ impl Tasks<'_> {
             if tasks.len() == limit {
                 break;
             }
-            tasks.extend(self.get(&entry.value::<String>()?).await?.filter(&wanted));
+            tasks.extend(self.get(&entry.value::<TaskId>()?).await?.filter(&wanted));
         }
         Ok(tasks)
     }

@@ -11,6 +11,7 @@ pub(crate) use hidden::{for_job, for_job_of, for_message, for_next_job, login_jo
 pub use lists::Listing;
 pub(crate) use lists::{audited, list_removals};
 
+use domain::id::{PersonId, TaskId};
 use domain::content::Deliverable;
 use domain::job::StepJob;
 use domain::request::Request;
@@ -32,14 +33,14 @@ type Decided<T> = std::result::Result<T, Refusal>;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct LogEntry {
-    pub task: String,
+    pub task: TaskId,
     /// From 1, without gaps.
     pub number: u64,
     pub at: i64,
     pub event: Event,
 }
 
-fn event_key(task: &str, number: u64) -> Key {
+fn event_key(task: &TaskId, number: u64) -> Key {
     task_item(task, format!("{EVENT}{number:08}"))
 }
 
@@ -68,17 +69,17 @@ impl Tasks<'_> {
         Ok(self.change(task, &Event::Forgot, expect).map_err(Error::fatal)?.1)
     }
 
-    pub async fn get(&self, id: &str) -> Result<Option<Task>> {
+    pub async fn get(&self, id: &TaskId) -> Result<Option<Task>> {
         Ok(self.0.load(&task_key(id)).await?.0)
     }
 
-    pub async fn log(&self, id: &str) -> Result<Vec<LogEntry>> {
+    pub async fn log(&self, id: &TaskId) -> Result<Vec<LogEntry>> {
         let entries = self.0.list(&task_key(id).partition, EVENT, usize::MAX).await?;
         entries.iter().map(Item::value).collect()
     }
 
     /// Cheap when there is nothing new, so a stream can ask often.
-    pub async fn log_after(&self, id: &str, after: u64) -> Result<Vec<LogEntry>> {
+    pub async fn log_after(&self, id: &TaskId, after: u64) -> Result<Vec<LogEntry>> {
         let mut entries = Vec::new();
         if after == 0 {
             return self.log(id).await;
@@ -100,7 +101,11 @@ impl Tasks<'_> {
     }
 
     /// The task as it then stands, and why the event changed nothing if it did not.
-    pub(crate) async fn apply(&self, id: &str, event: &Event) -> Result<(Task, Option<Refusal>)> {
+    pub(crate) async fn apply(
+        &self,
+        id: &TaskId,
+        event: &Event,
+    ) -> Result<(Task, Option<Refusal>)> {
         until_unraced(|| async {
             match self.decide(id, event).await? {
                 (next, Ok(writes)) => self.0.commit(writes).await.map(|()| (next, None)),
@@ -113,7 +118,7 @@ impl Tasks<'_> {
     /// The task as the event would leave it, and the writes that the caller must commit for that.
     pub(crate) async fn decide(
         &self,
-        id: &str,
+        id: &TaskId,
         event: &Event,
     ) -> Result<(Task, Decided<Vec<Write>>)> {
         let (task, expect) = self.0.load::<Task>(&task_key(id)).await?;
@@ -125,7 +130,7 @@ impl Tasks<'_> {
     }
 
     pub async fn fail(&self, execution: &Execution, failure: Failure) -> Result<()> {
-        tracing::warn!(task = execution.task, cause = ?failure.cause, "task failed");
+        tracing::warn!(task = %execution.task, cause = ?failure.cause, "task failed");
         let event = Event::Failed { execution: execution.clone(), failure };
         self.apply(&execution.task, &event).await.map(drop)
     }
@@ -185,16 +190,16 @@ impl Tasks<'_> {
 }
 
 /// The person whose words an event puts into a task.
-fn author<'a>(before: &Task, after: &'a Task, event: &'a Event) -> Option<&'a str> {
+fn author<'a>(before: &Task, after: &'a Task, event: &'a Event) -> Option<&'a PersonId> {
     let person = match event {
         Event::Acted { by, act, .. } if act.has_words() => &by.id,
         _ if before.events == 0 || before.owner != after.owner => &after.owner,
         _ => return None,
     };
-    Some(person.as_str()).filter(|person| !person.is_empty())
+    Some(person).filter(|person| !person.is_empty())
 }
 
-fn deck_from(task: &Task, owner: String) -> Task {
+fn deck_from(task: &Task, owner: PersonId) -> Task {
     let request = Request {
         text: String::new(),
         deliverables: vec![Deliverable::Deck],

@@ -1,5 +1,6 @@
 //! A brief's actions, and which of them have become Feishu tasks.
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::Place;
 use domain::facts::{Brief, Fact, Kind};
 use domain::guard::personal::unnumbered;
@@ -27,11 +28,11 @@ pub struct Assignment {
     pub work: String,
     pub owner: Option<String>,
     /// The owner's open id, if just one member has that name.
-    pub assignee: Option<String>,
+    pub assignee: Option<PersonId>,
     pub due: Option<Date>,
 }
 
-pub(crate) fn actions_in(brief: &Brief, chat_id: &str) -> Vec<Assignment> {
+pub(crate) fn actions_in(brief: &Brief, chat_id: &ChatId) -> Vec<Assignment> {
     let assignment = |fact: &Fact| {
         let message = fact.sources.first().map_or("", |source| &source.message_id);
         Assignment {
@@ -48,17 +49,17 @@ pub(crate) fn actions_in(brief: &Brief, chat_id: &str) -> Vec<Assignment> {
     brief.current().filter(|fact| fact.kind == Kind::Action).map(assignment).collect()
 }
 
-fn key(chat_id: &str, action: &str) -> Key {
+fn key(chat_id: &ChatId, action: &str) -> Key {
     Key::new(jobs::partition(chat_id), format!("assigned#{action}"))
 }
 
-pub(super) async fn mark_assigned(db: &Db, chat_id: &str, action: &str) -> Result<()> {
+pub(super) async fn mark_assigned(db: &Db, chat_id: &ChatId, action: &str) -> Result<()> {
     db.commit(vec![Item::new(key(chat_id, action), &()).put(Expect::Anything)]).await
 }
 
 pub(super) async fn unassigned(
     services: &Services,
-    id: &str,
+    id: &TaskId,
 ) -> Attempt<(String, Vec<Assignment>)> {
     let (db, chat) = (&services.db, &*services.chat);
     let task = Tasks(db).get(id).await?.ok_or(Fault::NoActions)?;
@@ -70,13 +71,13 @@ pub(super) async fn unassigned(
         let bearers = names.iter().filter(|(_, name)| Some(*name) == action.owner.as_ref());
         action.assignee =
             <[_; 1]>::try_from(Vec::from_iter(bearers)).ok().map(|[(id, _)]| id.clone());
-        let is_new = db.get(&key(task.scope(), &action.id)).await?.is_none();
+        let is_new = db.get(&key(&task.scope(), &action.id)).await?.is_none();
         actions.extend(is_new.then_some(action));
     }
     Ok((task.name().to_owned(), actions))
 }
 
-pub(crate) async fn assign(caller: &mut Caller<'_>, id: &str) -> Result<()> {
+pub(crate) async fn assign(caller: &mut Caller<'_>, id: &TaskId) -> Result<()> {
     let Some(task) = Tasks(&caller.bot.db).get(id).await?.filter(|task| task.is_visible()) else {
         return Ok(());
     };
@@ -88,7 +89,7 @@ pub(crate) async fn assign(caller: &mut Caller<'_>, id: &str) -> Result<()> {
         return Ok(());
     }
     caller.in_group = !task.private;
-    caller.place = if task.private { Place::of_chat(caller.person) } else { task.place.clone() };
+    caller.place = if task.private { Place::of_person(caller.person) } else { task.place.clone() };
     let next = Some(Call::new("task_create", serde_json::json!({})));
     super::open_request(
         caller,

@@ -1,6 +1,7 @@
 //! A write that waits for its asker. It is theirs alone, and only their queue moves it on, but for
 //! the step's claim to carry it out.
 
+use domain::id::{PersonId, TaskId};
 use domain::chat::Place;
 use domain::guard::personal::redact;
 use domain::guard::rules::{Clearance, Risk};
@@ -31,7 +32,7 @@ pub(crate) struct Approval {
     pub id: String,
     pub at: i64,
     /// The id under which its request is audited.
-    pub request_id: String,
+    pub request_id: TaskId,
     pub state: ApprovalState,
     pub title: String,
     pub risk: Risk,
@@ -68,7 +69,7 @@ impl Approval {
         now >= self.at + INLINE
     }
 
-    pub fn change(&self, vault: &Vault, person: &str) -> Result<Change> {
+    pub fn change(&self, vault: &Vault, person: &PersonId) -> Result<Change> {
         decode(vault.open(person, &self.whole)?.as_bytes())
     }
 }
@@ -77,13 +78,17 @@ impl Approval {
 pub(crate) struct Approvals<'a>(pub &'a Db);
 
 impl Approvals<'_> {
-    pub(crate) async fn get(&self, person: &str, id: &str) -> Result<Option<(Approval, Item)>> {
+    pub(crate) async fn get(
+        &self,
+        person: &PersonId,
+        id: &str,
+    ) -> Result<Option<(Approval, Item)>> {
         let item = self.0.get(&person_item(person, format!("{APPROVAL}{id}"))).await?;
         item.map(|item| Ok((item.value()?, item))).transpose()
     }
 
     /// Newest first.
-    pub(crate) async fn of(&self, person: &str) -> Result<Vec<Approval>> {
+    pub(crate) async fn of(&self, person: &PersonId) -> Result<Vec<Approval>> {
         self.0
             .unexpired(&person_item(person, APPROVAL), LISTED)
             .await?
@@ -133,7 +138,7 @@ pub(super) async fn propose(
     let kept = Item::new(key, &approval).expiring(run.services.policy.kept_until(now));
     run.end(vec![
         kept.put(Expect::Absent),
-        PersonalJob::Approval(approval.id, ApprovalNews::Opened).job().now(&task.owner, now),
+        PersonalJob::Approval(approval.id, ApprovalNews::Opened).job().now(&task.owner.chat(), now),
     ])
     .await
 }
@@ -163,12 +168,12 @@ async fn move_on(caller: &mut Caller<'_>, mut approval: Approval, item: Item) ->
         ApprovalState::Waiting => {
             let wait = if approval.is_queued(caller.now) { LAPSES } else { INLINE };
             PersonalJob::Approval(id.clone(), ApprovalNews::Time).job().at(
-                caller.person,
+                &caller.person.chat(),
                 &timer,
                 approval.at + wait,
             )
         }
-        _ => Job::call_off(caller.person, &timer),
+        _ => Job::call_off(&caller.person.chat(), &timer),
     });
     match approval.state {
         ApprovalState::Waiting | ApprovalState::Running => {}

@@ -1,5 +1,6 @@
 //! The tools' cards: an answer, a question and an approval.
 
+use domain::id::{PersonId};
 use domain::language::{Language, excerpt};
 use domain::material::Unreadable;
 use domain::notice::Notice;
@@ -159,7 +160,7 @@ impl Cards<'_> {
         Card { tone: Tone::Asking, ..Card::plain(self.words(Tools::QuestionTitle), parts) }
     }
 
-    pub fn approval(&self, approval: &Approval, person: &str, now: i64) -> Card {
+    pub fn approval(&self, approval: &Approval, person: &PersonId, now: i64) -> Card {
         let Approval { id, state, shown, .. } = approval;
         let value =
             |text: &String| if text.is_empty() { self.words(Tools::Blank) } else { text.clone() };

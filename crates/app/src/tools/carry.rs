@@ -64,6 +64,6 @@ pub(crate) async fn carry(run: &JobRun<'_>, toolbox: &dyn Toolbox, id: &str) -> 
         ApprovalNews::Ended { state, made: Box::new(made), why },
     )
     .job();
-    db.commit(vec![ended.now(person, run.now())]).await?;
+    db.commit(vec![ended.now(&person.chat(), run.now())]).await?;
     run.end(Vec::new()).await
 }

@@ -279,7 +279,7 @@ impl<'a> Chain<'a> {
             Err(Unmade::Stopped(stop)) => Outcome::Stopped { why: stop.name() },
         };
         if let Err(error) = self.note(&entry, outcome).await {
-            tracing::error!(task = self.task.id, %error, "the audit lacks the end of a write");
+            tracing::error!(task = %self.task.id, %error, "the audit lacks the end of a write");
         }
         made
     }

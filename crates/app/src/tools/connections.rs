@@ -1,5 +1,6 @@
 //! A person's mailbox, sealed, and the choice of a model.
 
+use domain::id::{PersonId};
 use serde::{Deserialize, Serialize};
 
 use crate::chats::Chats;
@@ -20,7 +21,7 @@ pub struct Mailbox {
 
 impl Mailbox {
     /// With none, theirs is dropped.
-    pub(crate) fn saved(mailbox: Option<&Self>, vault: &Vault, person: &str) -> Result<Write> {
+    pub(crate) fn saved(mailbox: Option<&Self>, vault: &Vault, person: &PersonId) -> Result<Write> {
         let key = person_item(person, MAILBOX);
         Ok(match mailbox {
             Some(mailbox) => {
@@ -31,7 +32,7 @@ impl Mailbox {
     }
 }
 
-pub(crate) async fn mailbox(db: &Db, vault: &Vault, person: &str) -> Result<Option<Mailbox>> {
+pub(crate) async fn mailbox(db: &Db, vault: &Vault, person: &PersonId) -> Result<Option<Mailbox>> {
     let sealed = db.load::<Sealed>(&person_item(person, MAILBOX)).await?.0;
     sealed.map(|sealed| decode(vault.open(person, &sealed)?.as_bytes())).transpose()
 }

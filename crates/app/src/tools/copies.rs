@@ -1,6 +1,7 @@
 //! An upload cannot be changed in place, so each person's changes to one are kept, and made again
 //! whenever they go on with it.
 
+use domain::id::{PersonId};
 use domain::tools::{Edit, Table};
 
 use crate::context::Services;
@@ -12,11 +13,15 @@ use crate::{Result, hash};
 /// Stands for a formula's result, which a change drops until a spreadsheet works it out again.
 const UNKNOWN: &str = "=…";
 
-fn key(person: &str, upload: &str) -> Key {
+fn key(person: &PersonId, upload: &str) -> Key {
     person_item(person, format!("copy#{}", hash::short(upload)))
 }
 
-pub(super) async fn edits(services: &Services, person: &str, upload: &str) -> Result<Vec<Edit>> {
+pub(super) async fn edits(
+    services: &Services,
+    person: &PersonId,
+    upload: &str,
+) -> Result<Vec<Edit>> {
     match services.db.unexpired(&key(person, upload), 1).await?.pop() {
         Some(item) => decode(services.vault.open(person, &item.value::<Sealed>()?)?.as_bytes()),
         None => Ok(Vec::new()),
@@ -25,7 +30,7 @@ pub(super) async fn edits(services: &Services, person: &str, upload: &str) -> Re
 
 pub(super) async fn keep_edits(
     services: &Services,
-    person: &str,
+    person: &PersonId,
     upload: &str,
     all: &[Edit],
 ) -> Result<()> {

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use domain::id::{PersonId};
 use domain::language::Language;
 use domain::material::{Material, Unreadable};
 use domain::research::Hit;
@@ -71,7 +72,7 @@ impl Gate<'_> {
         self.task.request.language
     }
 
-    pub fn asker(&self) -> &str {
+    pub fn asker(&self) -> &PersonId {
         &self.task.owner
     }
 
@@ -228,7 +229,7 @@ impl Gate<'_> {
     }
 
     /// The open id of someone whom the asker named, in a group that they share.
-    pub async fn person(&self, name: &str) -> Attempt<String> {
+    pub async fn person(&self, name: &str) -> Attempt<PersonId> {
         let name = name.trim().trim_start_matches('@');
         if !self.request.was_said(name) {
             return Err(Fault::NotNamed(name.to_owned()).into());

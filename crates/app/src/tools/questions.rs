@@ -1,5 +1,6 @@
 //! A request that waits for its asker's answer. A person has at most one.
 
+use domain::id::{ChatId, PersonId};
 use domain::chat::Place;
 use domain::guard::personal::{redact, unnumbered};
 use domain::language::{excerpt, folded};
@@ -44,12 +45,12 @@ impl Asking {
 pub(crate) struct Questions<'a>(pub &'a Db);
 
 impl Questions<'_> {
-    async fn asking(&self, person: &str) -> Result<Option<(Asking, Item)>> {
+    async fn asking(&self, person: &PersonId) -> Result<Option<(Asking, Item)>> {
         let item = self.0.unexpired(&person_item(person, ASKING), 1).await?.pop();
         item.map(|item| Ok((item.value()?, item))).transpose()
     }
 
-    async fn asking_in(&self, person: &str, group: Option<&str>) -> Result<Option<Asking>> {
+    async fn asking_in(&self, person: &PersonId, group: Option<&ChatId>) -> Result<Option<Asking>> {
         let asking = self.asking(person).await?.map(|(asking, _)| asking);
         let is_here =
             |asking: &Asking| group.map_or(asking.private, |group| asking.place.chat_id == group);
@@ -59,8 +60,8 @@ impl Questions<'_> {
     /// The request about which they were asked something. The question may quote a source.
     pub(crate) async fn question_asked(
         &self,
-        person: &str,
-        group: Option<&str>,
+        person: &PersonId,
+        group: Option<&ChatId>,
     ) -> Result<Option<String>> {
         Ok(self.asking_in(person, group).await?.map(|asking| asking.request.words.join("\n")))
     }
@@ -68,8 +69,8 @@ impl Questions<'_> {
     /// The id of the question that they were asked in this group, or with none in private.
     pub(crate) async fn open_question(
         &self,
-        person: &str,
-        group: Option<&str>,
+        person: &PersonId,
+        group: Option<&ChatId>,
     ) -> Result<Option<String>> {
         Ok(self.asking_in(person, group).await?.map(|asking| asking.id()))
     }

@@ -1,5 +1,6 @@
 //! What a person's last request to the tools was about, for the words that follow it.
 
+use domain::id::{ChatId, PersonId};
 use domain::guard::personal::redact;
 use domain::tools::{Object, ToolRequest, Topic};
 use serde::{Deserialize, Serialize};
@@ -15,17 +16,21 @@ const LASTS: i64 = 30 * MINUTE;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Thread {
     /// Where it was answered. `None` is in private.
-    group: Option<String>,
+    group: Option<ChatId>,
     pub at: i64,
     pub words: String,
     pub topics: Vec<Topic>,
     pub objects: Vec<Object>,
 }
 
-pub(crate) async fn thread(db: &Db, person: &str, group: Option<&str>) -> Result<Option<Thread>> {
+pub(crate) async fn thread(
+    db: &Db,
+    person: &PersonId,
+    group: Option<&ChatId>,
+) -> Result<Option<Thread>> {
     let item = db.unexpired(&person_item(person, THREAD), 1).await?.pop();
     let thread = item.map(|item| item.value::<Thread>()).transpose()?;
-    Ok(thread.filter(|thread| thread.group.as_deref() == group))
+    Ok(thread.filter(|thread| thread.group.as_ref() == group))
 }
 
 pub(crate) fn keep_thread(caller: &mut Caller, request: &ToolRequest, typed: &str) {

@@ -193,7 +193,7 @@ pub async fn is_accounted_for(db: &Db, path: &str) -> Result<bool> {
             && [Edited::NAME, Final::NAME, "files"].iter().any(|made| name.starts_with(made))
     };
     Ok(Tasks(db)
-        .get(task)
+        .get(&task.into())
         .await?
         .is_some_and(|task| attempt <= Some(task.attempt) && !follows_answer(&task)))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::Message;
 use domain::job::StepJob;
 use domain::revise::{CONFIRMS_WITHIN, Correction, Fingerprint, Watch, is_a_change, may_correct};
@@ -26,7 +27,7 @@ pub(super) async fn corrected(
     db: &Db,
     task: &Task,
     (found, lapsed): (Vec<Correction>, Vec<Correction>),
-    talk: &[(String, Message)],
+    talk: &[(PersonId, Message)],
 ) -> Result<Vec<Write>> {
     if found.is_empty() && lapsed.is_empty() {
         return Ok(Vec::new());
@@ -51,7 +52,7 @@ pub(super) async fn corrected(
 /// `talk` ends with the new message, which quotes `parent`.
 pub(crate) async fn hear_corrections(
     bot: &Bot,
-    chat_id: &str,
+    chat_id: &ChatId,
     talk: &[&RecentMessage],
     parent: Option<&String>,
 ) -> Result<Vec<Write>> {
@@ -118,9 +119,9 @@ async fn heard_by(
 /// `but` is a task that this transaction already changes. `sent_at` is the message's time, if known.
 pub(crate) async fn hear_recall(
     bot: &Bot,
-    chat_id: &str,
+    chat_id: &ChatId,
     (message_id, sent_at): (&str, Option<i64>),
-    but: Option<&str>,
+    but: Option<&TaskId>,
 ) -> Result<Vec<Write>> {
     let all =
         Followers(&bot.db).of(chat_id).await?.into_iter().filter_map(|follower| match follower {
@@ -145,7 +146,7 @@ pub(crate) async fn hear_recall(
 }
 
 /// Someone who has left a group hears no more of it through a private task.
-async fn tasks_of(bot: &Bot, chat_id: &str, ids: BTreeSet<String>) -> Result<Vec<Task>> {
+async fn tasks_of(bot: &Bot, chat_id: &ChatId, ids: BTreeSet<TaskId>) -> Result<Vec<Task>> {
     let mut tasks = Vec::new();
     for id in ids {
         let Some(task) = Tasks(&bot.db).get(&id).await? else { continue };

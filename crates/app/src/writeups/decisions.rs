@@ -1,7 +1,8 @@
 //! The plan as the owner is shown it, and as their decisions then change it.
 
+use domain::id::{PersonId};
 use domain::compose::{Composer, formalize};
-use domain::facts::{Brief, Fact, Kind, Question, Source, Status};
+use domain::facts::{Brief, Fact, Kind, Question, Source, SourceKind, Status};
 use domain::language::excerpt;
 use domain::notice::Notice;
 use domain::ruling::Ruling;
@@ -39,7 +40,7 @@ pub(super) async fn decided(shelf: &Shelf<'_>, planned: Planned) -> Result<Plann
 /// Words that someone gave the bot, as a source to cite.
 pub(super) async fn said_by(
     shelf: &Shelf<'_>,
-    person: &str,
+    person: &PersonId,
     at: i64,
     message_id: String,
     quote: String,
@@ -53,7 +54,7 @@ pub(super) async fn said_by(
 pub(super) async fn ruled(shelf: &Shelf<'_>, at: usize, ruling: &Ruling) -> Result<Source> {
     let (subject, value) = (&*ruling.subject, ruling.value.as_deref().unwrap_or_default());
     let quote = Say::Ruled { subject, value }.words(shelf.task.request.language);
-    said_by(shelf, &ruling.by, ruling.at, format!("{}{}", Source::RULING, at + 1), quote).await
+    said_by(shelf, &ruling.by, ruling.at, SourceKind::Ruling.id(at + 1), quote).await
 }
 
 async fn settled(shelf: &Shelf<'_>, mut planned: Planned) -> Result<Planned> {

@@ -1,5 +1,6 @@
 //! Drafts that are handed in, and a delivered version as drafts again.
 
+use domain::id::{TaskId};
 use domain::content::Deliverable;
 use domain::draft::{Corpus, Draft, Manuscript};
 use domain::guard::personal::mask;
@@ -12,7 +13,7 @@ use crate::ports::Blobs;
 use crate::store::{decode, encode, task_prefix};
 use crate::{Error, Result};
 
-fn path(task: &str) -> String {
+fn path(task: &TaskId) -> String {
     format!("{}drafts.json", task_prefix(task))
 }
 

@@ -1,5 +1,6 @@
 //! An earlier task as a source: the facts that stand in its last version.
 
+use domain::id::{PersonId, TaskId};
 use domain::guard::personal::unnumbered;
 use domain::link::Link;
 use domain::material::{Material, Unreadable};
@@ -39,9 +40,9 @@ pub(super) async fn earlier_work(step: &Step<'_>) -> Result<Option<Material>> {
 pub(super) async fn linked_task(
     step: &Step<'_>,
     link: &Link,
-    by: Option<&str>,
+    by: Option<&PersonId>,
 ) -> Fetched<Material> {
-    let earlier = Tasks(&step.services.db).get(&link.token).await?;
+    let earlier = Tasks(&step.services.db).get(&TaskId::from(&link.token)).await?;
     let material = match earlier.filter(|earlier| earlier.id != step.task.id) {
         Some(earlier) if may_draw_on(step, &earlier, by).await? => {
             material_of(step, &earlier).await?
@@ -52,7 +53,7 @@ pub(super) async fn linked_task(
 }
 
 /// A group's work stays in that group and with its members. Private work goes where its owner points.
-async fn may_draw_on(step: &Step<'_>, earlier: &Task, by: Option<&str>) -> Result<bool> {
+async fn may_draw_on(step: &Step<'_>, earlier: &Task, by: Option<&PersonId>) -> Result<bool> {
     let task = &step.task;
     if earlier.place.chat_id == task.place.chat_id {
         return Ok(true);
@@ -73,7 +74,7 @@ async fn material_of(step: &Step<'_>, earlier: &Task) -> Result<Option<Material>
     let mut material = Material {
         name: earlier.name().to_owned(),
         url: earlier.site.as_ref().map(|site| format!("{site}/#/t/{}", earlier.id)),
-        parts: brief.as_parts(),
+        parts: domain::material::as_parts(&brief),
     };
     // Another chat's [phone-1] is not this chat's.
     for text in material.texts().filter(|_| earlier.place.chat_id != step.task.place.chat_id) {

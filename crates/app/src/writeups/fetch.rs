@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use domain::id::{PersonId};
 use domain::limits::{SHARED_SOURCES, SOURCES};
 use domain::link::{Link, Target, links_in};
 use domain::material::{GivenSource, Material, Unreadable};
@@ -22,7 +23,7 @@ enum Thing<'a> {
 struct Wanted<'a> {
     thing: Thing<'a>,
     /// Who pointed the bot at it. With nobody, it was only shared in the talk.
-    by: Option<&'a str>,
+    by: Option<&'a PersonId>,
 }
 
 impl Thing<'_> {
@@ -59,7 +60,7 @@ pub(super) async fn fetch_sources(step: &Step<'_>, history: &mut History) -> Res
         && !(task.request.wants_chat_too() || history.forwarded || task.sources.group.is_some());
     let mut wanted = Vec::new();
     for addition in &task.sources.additions {
-        let by = Some(addition.by.as_str());
+        let by = Some(&addition.by);
         wanted.extend(links_in(&addition.text).map(|link| Wanted { thing: Thing::Link(link), by }));
     }
     wanted.retain(|wanted| seen.insert(wanted.thing.identity()));
@@ -172,7 +173,7 @@ async fn follow(
     step: &Step<'_>,
     office: &dyn Office,
     link: &Link,
-    by: Option<&str>,
+    by: Option<&PersonId>,
 ) -> Fetched<Material> {
     let task = &step.task;
     if link.target == Target::Task {
@@ -180,7 +181,7 @@ async fn follow(
     } else if link.target == Target::Other {
         return Ok(Err(Unreadable::Unsupported));
     }
-    let group = (by.is_none() && !task.private).then_some(task.place.chat_id.as_str());
+    let group = (by.is_none() && !task.private).then_some(&*task.place.chat_id);
     let read = match step.services.token_of(by.unwrap_or(&task.owner)).await? {
         Some(token) => office.read(link, &token, group).await?,
         None => Err(Unreadable::NeedsLogin),

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use domain::id::{PersonId};
 use domain::chat::{Message, Place};
-use domain::facts::Brief;
+use domain::facts::{Brief, SourceKind};
 use domain::guard::injection::{Verdict, screen};
 use domain::notice::Notice;
 use domain::revise::without_format_requests;
@@ -72,7 +73,7 @@ async fn history(step: &Step<'_>, until: i64) -> Result<History> {
     for (at, addition) in task.sources.additions.iter().enumerate() {
         let unnamed = || Say::Owner.words(task.request.language);
         history.messages.push(Message {
-            id: format!("addition-{}", at + 1),
+            id: SourceKind::Addition.id(at + 1),
             sender: names.get(&addition.by).cloned().unwrap_or_else(unnamed),
             time: chat.wall_clock(addition.at),
             text: without_format_requests(&addition.text),
@@ -105,7 +106,7 @@ pub(super) async fn edited_messages(
 }
 
 /// The latest messages that came after the reading, masked, each with its sender's id.
-pub(super) async fn talk_since_reading(step: &Step<'_>) -> Result<Vec<(String, Message)>> {
+pub(super) async fn talk_since_reading(step: &Step<'_>) -> Result<Vec<(PersonId, Message)>> {
     let History { mut messages, speakers, .. } = history(step, step.services.db.now()).await?;
     let (read, _) = step.shelf().material().await?;
     let read: HashSet<_> = read.iter().map(|message| &message.id).collect();

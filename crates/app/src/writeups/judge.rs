@@ -1,5 +1,6 @@
 //! The errands that find out whether new talk changes what a task delivered.
 
+use domain::id::{PersonId, TaskId};
 use domain::chat::Message;
 use domain::draft::Corpus;
 use domain::revise::{Correction, Watch};
@@ -19,9 +20,9 @@ use crate::tasks::{Followers, Tasks};
 use crate::{Error, Result};
 
 /// Each message with its sender's id.
-type Talk = [(String, Message)];
+type Talk = [(PersonId, Message)];
 
-pub(crate) async fn judge(run: &JobRun<'_>, id: &str, talk: &Talk) -> Result<()> {
+pub(crate) async fn judge(run: &JobRun<'_>, id: &TaskId, talk: &Talk) -> Result<()> {
     let Some((task, watch)) = watcher(run, id).await? else {
         return run.end(Vec::new()).await;
     };
@@ -29,7 +30,7 @@ pub(crate) async fn judge(run: &JobRun<'_>, id: &str, talk: &Talk) -> Result<()>
     tell(run, id, heard, talk).await
 }
 
-pub(crate) async fn catch_up(run: &JobRun<'_>, id: &str) -> Result<()> {
+pub(crate) async fn catch_up(run: &JobRun<'_>, id: &TaskId) -> Result<()> {
     let Some((task, watch)) = watcher(run, id).await? else {
         return run.end(Vec::new()).await;
     };
@@ -41,7 +42,7 @@ pub(crate) async fn catch_up(run: &JobRun<'_>, id: &str) -> Result<()> {
     tell(run, id, heard, &talk).await
 }
 
-async fn watcher(run: &JobRun<'_>, id: &str) -> Result<Option<(Task, Watch)>> {
+async fn watcher(run: &JobRun<'_>, id: &TaskId) -> Result<Option<(Task, Watch)>> {
     let db = &run.services.db;
     Ok(Tasks(db).get(id).await?.zip(Followers(db).watch(id).await?))
 }
@@ -73,7 +74,7 @@ async fn hear(
 
 async fn tell(
     run: &JobRun<'_>,
-    id: &str,
+    id: &TaskId,
     heard: (Vec<Correction>, Vec<Correction>),
     talk: &Talk,
 ) -> Result<()> {

@@ -31,7 +31,7 @@ pub(super) async fn draw_on_knowledge(
     for hit in hits {
         let known = materials.iter().position(|material| material.name == hit.title);
         if known.is_none() {
-            history.brought.push((history.sources.len() + materials.len(), hit.by.clone()));
+            history.brought.push((history.sources.len() + materials.len(), hit.by.to_string()));
             materials.push(Material { name: hit.title, url: hit.url, parts: Vec::new() });
         }
         let at = known.unwrap_or(materials.len() - 1);

@@ -2,7 +2,7 @@
 
 use domain::content::Citations;
 use domain::edit::Op;
-use domain::facts::Source;
+use domain::facts::{Source, SourceKind};
 use domain::language::excerpt;
 use domain::notice::Notice;
 use domain::revise::{ParsedInstruction, Reviser, carry, merge};
@@ -117,7 +117,7 @@ pub(super) async fn revised(
 
 /// The editor carries an instruction out. Rules do if it only rearranges, or if there is no editor.
 async fn carry_out(step: &Step<'_>, reviser: &mut Reviser<'_>, said: &Addition) -> Result<()> {
-    let (id, mut clauses) = (format!("{}{}", Source::INSTRUCTION, said.at), 0);
+    let (id, mut clauses) = (SourceKind::Instruction.id(said.at), 0);
     let whole = decisions::said_by(&step.shelf(), &said.by, said.at, id, said.text.clone()).await?;
     let ParsedInstruction { edits, rest, .. } = reviser.understand(&said.text);
     let all = || edits.iter().flat_map(|(_, edits)| edits);
@@ -151,7 +151,9 @@ async fn carry_out(step: &Step<'_>, reviser: &mut Reviser<'_>, said: &Addition) 
         // Only a digest has a place for a bare fact.
         if obstacle.is_some() {
             reviser.notices.extend(obstacle);
-        } else if reviser.by_rules.is_none() || !reviser.absorb(&clause, &source(&clause)) {
+        } else if reviser.by_rules.is_none()
+            || !domain::revise::absorb(reviser, &clause, &source(&clause))
+        {
             unread.push(clause);
         }
     }

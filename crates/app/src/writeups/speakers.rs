@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use domain::id::{PersonId};
 use serde::{Deserialize, Serialize};
 
 use super::artifacts::{Artifact, Slot, named};
@@ -12,7 +13,7 @@ use crate::{Result, traces};
 
 /// The ids of each person's messages.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Speakers(pub BTreeMap<String, Vec<String>>);
+pub(super) struct Speakers(pub BTreeMap<PersonId, Vec<String>>);
 
 /// The name of each source that is someone's own, after the message that carried it or the person
 /// who imported it.
@@ -21,14 +22,14 @@ pub(super) struct Brought(pub Vec<(String, String)>);
 
 /// What each person's typing has put into a version.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Typed(pub BTreeMap<String, Vec<String>>);
+pub(super) struct Typed(pub BTreeMap<PersonId, Vec<String>>);
 
 named!(Speakers => "speakers", Brought => "brought", Typed => "typed");
 
 /// Before any of the talk is stored: the way to it from each speaker, and the day on which it goes.
 pub(super) async fn account_for(
     step: &Step<'_>,
-    speakers: BTreeMap<String, Vec<String>>,
+    speakers: BTreeMap<PersonId, Vec<String>>,
 ) -> Result<()> {
     let (task, db) = (&step.task, &step.services.db);
     let mut writes: Vec<_> =

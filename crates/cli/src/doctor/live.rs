@@ -1,12 +1,13 @@
 //! `larkpilot doctor --live`: a real task in a test group, and a report of how Feishu took each call.
 
+use app::ports::Directory;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use app::ports::Chat;
 use app::settings::TaskDefaults;
 use app::tasks::Tasks;
+use domain::id::{ChatId};
 use domain::chat::Place;
 use domain::request::Request;
 use domain::task::{Act, Addition, Task};
@@ -71,9 +72,9 @@ pub async fn try_in(chat: &str, settings: Settings) -> Result<()> {
     Ok(())
 }
 
-async fn find_group(client: &Client, chat: &str) -> Result<String> {
+async fn find_group(client: &Client, chat: &str) -> Result<ChatId> {
     if chat.starts_with("oc_") {
-        return Ok(chat.to_owned());
+        return Ok(chat.into());
     }
     let mut groups = client.groups(GROUPS_SEARCHED).await.map_err(in_words)?;
     groups.retain(|group| group.name == chat);
@@ -88,7 +89,7 @@ async fn find_group(client: &Client, chat: &str) -> Result<String> {
 }
 
 /// With no model, so that nothing leaves the tenant. Returns the kinds of the last version's notices.
-async fn make_and_revise(client: &Arc<Client>, chat_id: String) -> Result<Vec<String>> {
+async fn make_and_revise(client: &Arc<Client>, chat_id: ChatId) -> Result<Vec<String>> {
     let members = client.members(&chat_id).await.map_err(in_words)?;
     let owner = members.into_keys().next().context("the group has no member")?;
     let ground = Ground::in_memory(Arc::default())?;

@@ -2,6 +2,7 @@
 
 mod live;
 
+use app::ports::Directory;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 

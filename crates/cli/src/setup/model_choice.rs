@@ -5,13 +5,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use app::settings::Source;
 use app::tasks::Tasks;
+use domain::id::{PersonId};
 use domain::chat::Place;
 use domain::request::Request;
 use domain::task::{Addition, Task};
 use model::Provider;
 
 use super::{env_file, prompt};
-use crate::run::{ChatFile, offline};
+use crate::chat_file::ChatFile;
+use crate::run::offline;
 use crate::settings::{ModelArgs, RuleArgs};
 use crate::{doctor, progress};
 
@@ -68,9 +70,9 @@ async fn write_up(args: &ModelArgs) -> Result<Task> {
     let request =
         Request { extensions: vec!["md".into()], into_folder: true, ..Request::parse(REQUEST) };
     let mut task =
-        Task::new(app::store::task_id(&place.message_id), String::new(), place, request, now);
+        Task::new(app::store::task_id(&place.message_id), PersonId::default(), place, request, now);
     task.sources.additions =
-        TALK.map(|text| Addition { by: String::new(), at: now, text: text.into() }).into();
+        TALK.map(|text| Addition { by: PersonId::default(), at: now, text: text.into() }).into();
     task.unattended = true;
     Tasks(&bot.db).open(&task).await?;
     progress::follow(&bot.db, &mut stream, &task.id).await

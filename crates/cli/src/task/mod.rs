@@ -11,6 +11,7 @@ use app::ports::SystemClock;
 use app::store::Db;
 use app::tasks::LogEntry;
 use app::wording::Label;
+use domain::id::{TaskId};
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal;
 use domain::language::{Language, excerpt};
@@ -50,25 +51,25 @@ enum Action {
         limit: usize,
     },
     /// Show a task and its log
-    Show { id: String },
+    Show { id: TaskId },
     /// Add material. A task that has started reads everything again
-    Append { id: String, text: String },
+    Append { id: TaskId, text: String },
     /// Pause a running task
     Interrupt {
-        id: String,
+        id: TaskId,
         /// End it for good instead
         #[arg(long)]
         cancel: bool,
     },
     /// Go on with a failed or paused task
     Retry {
-        id: String,
+        id: TaskId,
         /// Give up on a failing model, and make a digest of quotes
         #[arg(long)]
         digest: bool,
     },
     /// Mark a task as seen, until its state next changes
-    Ack { id: String },
+    Ack { id: TaskId },
 }
 
 fn time(at: i64) -> String {

@@ -32,7 +32,7 @@ async fn the_console_steers_a_task_of_a_running_bot() {
     assert!(console(&["interrupt", &id]).await.contains("paused"));
     group.card("已暂停").await;
     let listed = console(&["list", "--attention"]).await;
-    assert!(listed.contains(&id) && !listed.contains('\u{1b}'));
+    assert!(listed.contains(&*id) && !listed.contains('\u{1b}'));
     console(&["ack", &id]).await;
     assert_eq!(console(&["list", "--attention"]).await, "No tasks.\n");
 

@@ -4,6 +4,7 @@ use jiff::civil::{Date, DateTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::id::{PersonId, TaskId};
 use crate::content::Deliverable;
 use crate::personal_command::When;
 use crate::tools::Topic;
@@ -102,16 +103,16 @@ pub enum Routed {
     /// A schedule says it, and it has yet to be routed.
     Scheduled,
     Write(Vec<Deliverable>),
-    Revise(Option<String>),
+    Revise(Option<TaskId>),
     /// A slash command, and the task that it is about.
-    Command(String, Option<String>),
+    Command(String, Option<TaskId>),
     Tools(Vec<Topic>),
     /// It answers what the bot asked.
     Reply,
     Remind {
         when: Option<When>,
         days: Option<Days>,
-        people: Vec<String>,
+        people: Vec<PersonId>,
         text: String,
         replaces: Option<u32>,
     },

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use super::evidence::{Mention, Record};
 use crate::chat::Message;
 use crate::content::{Content, Run};
-use crate::facts::{Brief, Source};
+use crate::facts::{Brief, Source, SourceKind};
 use crate::language::figure::{Meaning, scales_in};
 use crate::language::patterns::{caseless, pattern, patterns};
 use crate::material::{Excerpt, LongTable};
@@ -129,7 +129,7 @@ impl Corpus {
     pub fn add_instructions_of(&mut self, brief: &Brief) {
         let sources = brief.facts.iter().flat_map(|fact| &fact.sources);
         sources
-            .filter(|source| source.message_id.starts_with(Source::INSTRUCTION))
+            .filter(|source| source.kind() == SourceKind::Instruction)
             .for_each(|source| self.add(source));
     }
 

@@ -5,6 +5,7 @@ pub mod injection;
 pub mod personal;
 pub mod rules;
 
+use crate::id::{ChatId};
 use serde::{Deserialize, Serialize};
 
 /// Who may see a source.
@@ -12,11 +13,11 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 pub enum Audience {
     /// The members of this chat.
-    Chat(String),
+    Chat(ChatId),
 }
 
 impl Audience {
-    pub fn includes_chat(&self, chat_id: &str) -> bool {
+    pub fn includes_chat(&self, chat_id: &ChatId) -> bool {
         matches!(self, Self::Chat(own) if own == chat_id)
     }
 }

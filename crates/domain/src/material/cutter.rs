@@ -11,7 +11,7 @@ use super::{
     Cell, CellRole, Excerpt, LEFT_OUT, Locator, LongTable, Material, Omission, PartBody, Passage,
     is_filled,
 };
-use crate::facts::Source;
+use crate::facts::SourceKind;
 use crate::language::notation::Notation;
 use crate::language::patterns::{pattern, patterns};
 use crate::language::vocabulary::ORDINALS;
@@ -90,7 +90,7 @@ impl Cutter<'_> {
     }
 
     fn next_id(&self) -> String {
-        format!("{}{}-{}", Source::MATERIAL, self.number, self.read.passages.len() + 1)
+        SourceKind::Passage.id(format_args!("{}-{}", self.number, self.read.passages.len() + 1))
     }
 
     fn push(&mut self, id: String, at: &Locator, place: String, text: String, cells: Vec<Cell>) {

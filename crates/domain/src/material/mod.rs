@@ -15,6 +15,7 @@ mod place;
 mod tidy;
 mod totals;
 
+pub use earlier::{as_parts, restated};
 pub use join::join;
 pub use long::LongTable;
 pub(crate) use merged::is_filled;
@@ -23,8 +24,6 @@ pub use passages::{Cell, CellRole, Excerpt, Passage};
 pub use pictures::Pictures;
 pub use place::column_letters;
 use serde::{Deserialize, Serialize};
-
-use crate::facts::{Fact, Source};
 
 /// A source that a task was given, read or not.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -187,29 +186,5 @@ impl GivenSource {
 impl From<Material> for GivenSource {
     fn from(material: Material) -> Self {
         Self::new(material.name.clone(), Ok(material))
-    }
-}
-
-impl Source {
-    /// How the id of a material's passage starts.
-    pub const MATERIAL: &str = "source-";
-
-    pub fn is_material(&self) -> bool {
-        self.message_id.starts_with(Self::MATERIAL)
-    }
-}
-
-impl Fact {
-    /// The table that it is a cell of. A row's id is its table's, and then its own number.
-    pub(crate) fn table(&self) -> Option<&str> {
-        self.axis.as_ref()?;
-        Some(self.sources.first()?.message_id.rsplit_once('-')?.0)
-    }
-
-    /// Whether its subject and value make sense away from the sentence or table that held them.
-    pub(crate) fn stands_alone(&self) -> bool {
-        self.section.as_ref().is_none_or(|section| {
-            self.is_quantity() && self.axis.is_none() && self.subject != *section
-        })
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::id::{ChatId, PersonId};
 use crate::language::folded;
 
 /// About 1,500 tokens.
@@ -28,10 +29,10 @@ pub struct Note {
     pub id: String,
     /// Markdown, masked. A person's own keeps its phone numbers and addresses.
     pub text: String,
-    pub by: String,
+    pub by: PersonId,
     pub at: i64,
     /// The group in which it was said, whose members have therefore seen it.
-    pub heard_in: Option<String>,
+    pub heard_in: Option<ChatId>,
 }
 
 impl Note {

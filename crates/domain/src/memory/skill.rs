@@ -4,6 +4,7 @@ use askama::Template;
 use serde::{Deserialize, Serialize};
 
 use super::terms::likeness;
+use crate::id::{PersonId, TaskId};
 use crate::compose::{Amendment, Heading};
 use crate::content::{Deliverable, Theme};
 use crate::facts::Brief;
@@ -20,8 +21,8 @@ const REQUEST_CHARS: usize = 200;
 /// What a skill can learn from one delivered task.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Precedent {
-    pub task: String,
-    pub by: String,
+    pub task: TaskId,
+    pub by: PersonId,
     request: String,
     deliverables: Vec<Deliverable>,
     headings: Vec<Heading>,
@@ -34,7 +35,7 @@ pub struct Skill {
     pub number: u32,
     pub name: String,
     /// Those whose requests it was learned from, or who have edited it.
-    pub authors: Vec<String>,
+    pub authors: Vec<PersonId>,
     pub at: i64,
     requests: Vec<String>,
     deliverables: Vec<Deliverable>,
@@ -186,7 +187,7 @@ impl Skill {
     }
 
     /// Numbered lines are the outline, as on a task's card. With none, the outline stays.
-    pub fn edit(&mut self, markdown: &str, by: &str) {
+    pub fn edit(&mut self, markdown: &str, by: &PersonId) {
         let (mut outline, mut advice) = (Vec::new(), Vec::new());
         (self.pages, self.theme) = (None, None);
         for line in markdown.lines().map(str::trim) {

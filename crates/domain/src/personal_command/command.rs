@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::schedule::{self, ScheduledAction, When};
 use super::table::{Found, Verb, find};
+use crate::id::{PersonId, TaskId};
 use crate::language::{excerpt, folded};
 use crate::limits::{
     ADDITION_CHARS, DRAFT_CHARS, FOCUS_MINUTES, IMPORT_CHARS, NOTE_CHARS, QUERY_CHARS, VALUE_CHARS,
@@ -24,10 +25,10 @@ pub enum PersonalCommand {
     },
     FocusOff,
     FocusStatus,
-    Whitelist(Vec<String>),
+    Whitelist(Vec<PersonId>),
     /// Off the whitelist, and with no role.
-    Unlist(Vec<String>),
-    Role(Vec<String>, SenderRole),
+    Unlist(Vec<PersonId>),
+    Role(Vec<PersonId>, SenderRole),
     People,
     Digest,
     /// About the latest messages that hold these words.
@@ -83,7 +84,7 @@ pub enum PersonalCommand {
     /// To the question of the case with this id.
     Answer(String, String),
     /// Feishu tasks from the actions of this task.
-    Assign(String),
+    Assign(TaskId),
     /// A poll's chat, its id and an option's position, with slashes between.
     Vote(String),
 }
@@ -102,7 +103,7 @@ pub enum Flaw {
 
 pub struct Context<'a> {
     /// The open ids of the people whom the message mentions.
-    pub people: &'a [String],
+    pub people: &'a [PersonId],
     pub now: DateTime,
 }
 

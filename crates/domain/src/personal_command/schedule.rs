@@ -8,6 +8,7 @@ use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use super::Flaw;
+use crate::id::{ChatId, PersonId};
 use crate::facts::Kind;
 use crate::language::calendar::weekday_number;
 use crate::language::patterns::caseless;
@@ -41,15 +42,15 @@ pub enum ScheduledAction {
     Overdue,
     /// Remind these people in a group or, with no group, each in private. With no people it is for the group.
     Tell {
-        group: Option<String>,
-        people: Vec<String>,
+        group: Option<ChatId>,
+        people: Vec<PersonId>,
         /// Their names, for the list of schedules.
         names: String,
         text: String,
     },
     /// Do what these words ask, in this chat, unless nothing has been said there since.
     Request {
-        chat_id: String,
+        chat_id: ChatId,
         private: bool,
         text: String,
         since: i64,

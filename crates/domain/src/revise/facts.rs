@@ -15,11 +15,6 @@ patterns! { pattern:
     NAMES_A_TOTAL = TOTAL;
 }
 
-impl Source {
-    /// An instruction need not be a message, so its source has an id with this prefix.
-    pub const INSTRUCTION: &str = "instruction-";
-}
-
 impl Fact {
     pub(super) fn has_value(&self) -> bool {
         matches!(self.status, Status::Current | Status::Disputed)

@@ -25,6 +25,7 @@ mod slides;
 mod update;
 mod watch;
 
+pub use absorb::absorb;
 pub use carry::carry;
 pub use derived::Changed;
 pub use diff::{Difference, as_read, condensed, differences};
@@ -33,6 +34,7 @@ pub use fingerprint::Fingerprint;
 pub use instructions::{ParsedInstruction, is_instruction, without_format_requests};
 pub use judge::{CONFIRMS_WITHIN, is_a_change};
 pub use merge::merge;
+pub use removal::erase;
 pub use watch::{Cause, Correction, Watch, may_correct};
 
 use crate::chat::Message;
@@ -40,7 +42,7 @@ use crate::compose::{Amendment, Composer, Plan};
 use crate::content::Content;
 use crate::edit::Op;
 use crate::extract;
-use crate::facts::{Brief, Fact, Kind, Source, Status};
+use crate::facts::{Brief, Fact, Kind, Source, SourceKind, Status};
 use crate::language::naming::{best, likeness};
 use crate::notice::Notice;
 use crate::request::Request;
@@ -110,8 +112,9 @@ impl Reviser<'_> {
     /// After the chat is read again, restores the facts of the `earlier` brief that came from
     /// instructions.
     pub fn keep_instructed(&mut self, earlier: &Brief) {
-        let instructed =
-            |fact: &&Fact| fact.message().is_some_and(|id| id.starts_with(Source::INSTRUCTION));
+        let instructed = |fact: &&Fact| {
+            fact.message().is_some_and(|id| SourceKind::of(id) == SourceKind::Instruction)
+        };
         self.change_facts(|brief| {
             for fact in earlier.current().filter(instructed) {
                 let history =

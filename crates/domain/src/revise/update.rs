@@ -47,7 +47,7 @@ impl Reviser<'_> {
             |fact: &&Fact| old.fact(&fact.id).is_some_and(|was| was.status == Status::Disputed);
         let settled = self.brief.current().filter(|_| is_older).filter(was_disputed);
         let settled: Vec<_> = settled.map(|fact| fact.id.clone()).collect();
-        self.drop_lost(&old, &settled);
+        super::removal::drop_lost(self, &old, &settled);
         self.follow_values(&changed);
         self.flag(&changed, composed.as_ref());
         let added = self.brief.current().filter(|fact| old.fact(&fact.id).is_none());

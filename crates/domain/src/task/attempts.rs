@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Refusal, State, Task};
+use crate::id::{ChatId};
 use crate::stage::Workflow;
 
 /// What has happened in the chat since it was read. The weightier comes last.
@@ -16,7 +17,7 @@ pub enum Overtaking {
 
 impl Task {
     /// The chat whose talk it reads.
-    pub fn source_chat(&self) -> &str {
+    pub fn source_chat(&self) -> &ChatId {
         self.sources.group.as_ref().map_or(&self.place.chat_id, |group| &group.id)
     }
 

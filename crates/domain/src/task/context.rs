@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::id::{ChatId, PersonId, TaskId};
 use crate::compose::Amendment;
 use crate::content::Deliverable;
 use crate::link::{Link, links_in};
@@ -28,14 +29,14 @@ pub struct Sources {
 /// What a person has pointed the bot at. It is read in their name, whoever owns the task by then.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pointer {
-    pub by: String,
+    pub by: PersonId,
     pub links: Vec<Link>,
     /// Messages whose links and files are meant.
     pub messages: Vec<String>,
 }
 
 impl Sources {
-    pub fn point(&mut self, by: &str, words: &str, messages: &[String]) {
+    pub fn point(&mut self, by: &PersonId, words: &str, messages: &[String]) {
         // One more than can be read, so that the card says that there were more.
         let links: Vec<_> = links_in(words).take(crate::limits::SOURCES + 1).collect();
         if !links.is_empty() || !messages.is_empty() {
@@ -46,14 +47,14 @@ impl Sources {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Group {
-    pub id: String,
+    pub id: ChatId,
     pub name: String,
 }
 
 /// Material typed on the card or added by command, already masked.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Addition {
-    pub by: String,
+    pub by: PersonId,
     pub at: i64,
     pub text: String,
 }
@@ -61,7 +62,7 @@ pub struct Addition {
 /// The attempt under whose name a task's brief and drafts are kept.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Basis {
-    pub task: String,
+    pub task: TaskId,
     pub revision: u32,
     pub attempt: u32,
 }
@@ -89,7 +90,7 @@ pub struct Answers {
     pub topic: Option<String>,
     pub material: Option<String>,
     /// A chat's id. The task's own means no group.
-    pub chat: Option<String>,
+    pub chat: Option<ChatId>,
 }
 
 /// Why the bot spoke up unasked.

@@ -7,6 +7,7 @@ use super::{
     Act, Actor, Delay, Delivery, Failure, Gap, Offer, Overtaking, Preview, State, Suggestion,
     Taken, Task,
 };
+use crate::id::{PersonId};
 use crate::job::StepJob;
 use crate::notice::Notice;
 use crate::revise::Correction;
@@ -91,7 +92,7 @@ pub enum Effect {
     CatchUp,
     Start(Cursor),
     OpenDeck {
-        owner: String,
+        owner: PersonId,
     },
 }
 

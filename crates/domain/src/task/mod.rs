@@ -11,6 +11,7 @@ mod state;
 mod suggestion;
 mod typed_value;
 
+use crate::id::{ChatId, PersonId, TaskId};
 use crate::chat::Place;
 use crate::guard::Audience;
 pub use act::Act;
@@ -34,10 +35,10 @@ use crate::stage::{Execution, Role, Stage, Workflow};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Task {
-    pub id: String,
+    pub id: TaskId,
     pub state: State,
     /// The owner's open id.
-    pub owner: String,
+    pub owner: PersonId,
     pub place: Place,
     pub request: Request,
     pub revision: u32,
@@ -107,7 +108,7 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn new(id: String, owner: String, place: Place, request: Request, asked_at: i64) -> Self {
+    pub fn new(id: TaskId, owner: PersonId, place: Place, request: Request, asked_at: i64) -> Self {
         Self {
             id,
             state: State::Assigned,
@@ -175,8 +176,8 @@ impl Task {
     }
 
     /// Whose memory it draws on and adds to: its group's, or in private its owner's.
-    pub fn scope(&self) -> &str {
-        if self.private { &self.owner } else { &self.place.chat_id }
+    pub fn scope(&self) -> ChatId {
+        if self.private { self.owner.chat() } else { self.place.chat_id.clone() }
     }
 
     /// Who may see what it makes.

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Task};
+use crate::id::{PersonId};
 use crate::content::Deliverable;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Actor {
-    pub id: String,
+    pub id: PersonId,
     pub standing: Standing,
 }
 
@@ -24,7 +25,7 @@ pub enum Standing {
 /// A person and what they hold: one deliverable, or with none the whole task.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Charge {
-    pub person: String,
+    pub person: PersonId,
     pub part: Option<Deliverable>,
 }
 
@@ -36,12 +37,12 @@ pub struct Team {
     /// Assigned and not yet answered, at most one for each deliverable and one for the task.
     pub asked: Vec<Charge>,
     /// Who has asked to take over.
-    pub claimant: Option<String>,
+    pub claimant: Option<PersonId>,
 }
 
 impl Actor {
-    pub fn member(id: impl Into<String>) -> Self {
-        Self { id: id.into(), standing: Standing::Member }
+    pub fn member(id: PersonId) -> Self {
+        Self { id, standing: Standing::Member }
     }
 
     pub fn operator() -> Self {
@@ -54,16 +55,16 @@ impl Task {
         actor.id == self.owner || actor.standing == Standing::Operator
     }
 
-    pub fn owns_a_part(&self, person: &str) -> bool {
+    pub fn owns_a_part(&self, person: &PersonId) -> bool {
         self.team.parts.iter().any(|charge| charge.person == person)
     }
 
-    pub fn is_asked_of(&self, person: &str) -> bool {
+    pub fn is_asked_of(&self, person: &PersonId) -> bool {
         self.team.asked.iter().any(|charge| charge.person == person)
     }
 
     /// Everyone who has it on their list.
-    pub fn people(&self) -> impl Iterator<Item = &String> {
+    pub fn people(&self) -> impl Iterator<Item = &PersonId> {
         let others = self.team.parts.iter().chain(&self.team.asked);
         std::iter::once(&self.owner).chain(others.map(|charge| &charge.person))
     }
@@ -82,7 +83,11 @@ impl Task {
         if self.team == before { Err(Refusal::AlreadyTheirs) } else { Ok(()) }
     }
 
-    pub(super) fn answer_assignment(&mut self, person: &str, yes: bool) -> Result<(), Refusal> {
+    pub(super) fn answer_assignment(
+        &mut self,
+        person: &PersonId,
+        yes: bool,
+    ) -> Result<(), Refusal> {
         if !self.is_asked_of(person) {
             return Err(Refusal::NotAssignee);
         }
@@ -99,7 +104,7 @@ impl Task {
         Ok(())
     }
 
-    pub(super) fn claim(&mut self, person: &str) -> Result<(), Refusal> {
+    pub(super) fn claim(&mut self, person: &PersonId) -> Result<(), Refusal> {
         match &self.team.claimant {
             _ if person == self.owner => Err(Refusal::AlreadyTheirs),
             Some(_) => Err(Refusal::AlreadyClaimed),
@@ -123,7 +128,7 @@ impl Task {
     }
 
     /// Whatever else was pending for the whole task was put to its former owner, and lapses.
-    fn hand_to(&mut self, person: String) {
+    fn hand_to(&mut self, person: PersonId) {
         self.team.asked.retain(|charge| charge.part.is_some());
         self.team.claimant = None;
         self.owner = person;

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Gap, Offer};
+use crate::id::{PersonId};
 use crate::content::Deliverable;
 use crate::intent::ImpliedRequest;
 use crate::language::excerpt;
@@ -32,7 +33,7 @@ pub struct Assessment {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
-    pub owner: String,
+    pub owner: PersonId,
     pub deliverables: Vec<Deliverable>,
     pub offer: Offer,
     /// At most two.
@@ -48,7 +49,7 @@ fn line(text: Option<String>, chars: usize) -> Option<String> {
 impl Suggestion {
     /// `None` when the model finds no task.
     pub fn new(
-        owner: String,
+        owner: PersonId,
         wish: ImpliedRequest,
         assessment: Option<Assessment>,
     ) -> Option<Self> {

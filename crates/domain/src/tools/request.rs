@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Fault, Finding, Topic};
+use crate::id::{PersonId, TaskId};
 use crate::guard::rules::Risk;
 use crate::link::Link;
 
@@ -21,7 +22,7 @@ pub enum Object {
         name: String,
     },
     /// A delivered task, for its actions.
-    Task(String),
+    Task(TaskId),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -42,7 +43,7 @@ pub struct Step {
 #[serde(default)]
 pub struct ToolRequest {
     /// That of its first errand, under which its audit and its tokens are kept.
-    pub id: String,
+    pub id: TaskId,
     /// The asker's own: the request, and then each answer.
     pub words: Vec<String>,
     /// The request that this one follows up, with no personal value.
@@ -50,7 +51,7 @@ pub struct ToolRequest {
     /// What they were asked, for each answer.
     pub questions: Vec<String>,
     /// The open ids of those whom they mentioned.
-    pub people: Vec<String>,
+    pub people: Vec<PersonId>,
     pub topics: Vec<Topic>,
     pub objects: Vec<Object>,
     pub turns: u32,

@@ -2,6 +2,7 @@ use larkpilot_domain::compose::Composer;
 use larkpilot_domain::content::{Body, Exhibit, Layout, Slide};
 use larkpilot_domain::draft::{Checked, Corpus, Draft, Manuscript};
 use larkpilot_domain::edit::{Edit, Op};
+use larkpilot_domain::facts::SourceKind;
 use larkpilot_domain::facts::{Brief, Source};
 use larkpilot_domain::language::Language;
 use larkpilot_domain::material::{Locator, Material, MaterialPart, PartBody};
@@ -48,7 +49,7 @@ fn revised(markdown: &str, instruction: &str) -> Reviser<'static> {
     let understood = work.understand(instruction);
     assert_eq!(understood.rest, [""; 0]);
     let source = Source {
-        message_id: format!("{}1", Source::INSTRUCTION),
+        message_id: SourceKind::Instruction.id(1),
         quote: instruction.into(),
         ..Source::default()
     };

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use app::{Error, Result};
+use domain::id::{PersonId};
 use domain::limits::CHAT_FILE_BYTES;
 use domain::task::{Cause, Group};
 use reqwest::Method;
 use serde_json::Value;
 
 use super::Client;
-use crate::event::{entries, text};
+use crate::event::{entries, id, text};
 
 /// Counts the messages' bodies as they are fetched, which may add up to a chat file's size.
 #[derive(Default)]
@@ -61,10 +62,10 @@ impl Client {
         }
     }
 
-    pub(super) async fn list_members(&self, chat_id: &str) -> Result<BTreeMap<String, String>> {
+    pub(super) async fn list_members(&self, chat_id: &str) -> Result<BTreeMap<PersonId, String>> {
         let path = ["im", "v1", "chats", chat_id, "members"];
         let members = self.pages(&path, &[("page_size", "100")], usize::MAX).await?;
-        let named = |member: &Value| Some((text(&member["member_id"])?, text(&member["name"])?));
+        let named = |member: &Value| Some((id(&member["member_id"])?, text(&member["name"])?));
         Ok(members.iter().filter_map(named).collect())
     }
 
@@ -73,10 +74,10 @@ impl Client {
         Ok(self.transport.call(Method::GET, &path, |request| request).await?)
     }
 
-    pub(super) async fn list_admins(&self, chat_id: &str) -> Result<Vec<String>> {
+    pub(super) async fn list_admins(&self, chat_id: &str) -> Result<Vec<PersonId>> {
         let answer = self.describe_chat(chat_id).await?;
         let managers = entries(&answer["data"]["user_manager_id_list"]);
-        Ok(managers.chain([&answer["data"]["owner_id"]]).filter_map(text).collect())
+        Ok(managers.chain([&answer["data"]["owner_id"]]).filter_map(id).collect())
     }
 
     pub(super) async fn list_groups(&self, limit: usize) -> Result<Vec<Group>> {
@@ -87,7 +88,7 @@ impl Client {
             .await?;
         let group = |item: &Value| {
             let id = text(&item["chat_id"])?;
-            Some(Group { name: text(&item["name"]).unwrap_or_else(|| id.clone()), id })
+            Some(Group { name: text(&item["name"]).unwrap_or_else(|| id.clone()), id: id.into() })
         };
         Ok(entries(&answer["data"]["items"]).filter_map(group).collect())
     }

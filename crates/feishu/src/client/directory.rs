@@ -22,7 +22,8 @@ impl Client {
             .call(Method::GET, &["contact", "v3", "users", person], by_open_ids)
             .await?;
         let user = &answer["data"]["user"];
-        let mut standing = Standing { superior: text(&user["leader_user_id"]), department: None };
+        let mut standing =
+            Standing { superior: text(&user["leader_user_id"]).map(Into::into), department: None };
         if let Some(id) = text(&user["department_ids"][0]).filter(|id| id != ROOT) {
             let path = ["contact", "v3", "departments", &id];
             let answer = match self
@@ -37,7 +38,7 @@ impl Client {
             let found = &answer["data"]["department"];
             let (name, leader) =
                 (text(&found["name"]).unwrap_or_default(), text(&found["leader_user_id"]));
-            standing.department = Some(Department { id, name, leader });
+            standing.department = Some(Department { id, name, leader: leader.map(Into::into) });
         }
         Ok(standing)
     }

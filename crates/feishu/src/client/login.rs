@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use domain::id::{PersonId};
 use app::Result;
 use app::ports::{DeviceCode, Grant, Identity, Polled};
 use async_trait::async_trait;
@@ -107,14 +108,14 @@ impl Identity for Client {
         self.grant(json!({"grant_type": "refresh_token", "refresh_token": refresh_token})).await
     }
 
-    async fn person(&self, access_token: &str) -> Result<(String, String)> {
+    async fn person(&self, access_token: &str) -> Result<(PersonId, String)> {
         let path = ["authen", "v1", "user_info"];
         let answer = self
             .transport
             .call_once(Method::GET, &path, |request| request.bearer_auth(access_token))
             .await?;
         Ok((
-            required(&answer["data"]["open_id"], "open id")?,
+            required(&answer["data"]["open_id"], "open id")?.into(),
             text(&answer["data"]["name"]).unwrap_or_default(),
         ))
     }

@@ -18,10 +18,11 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use app::card::Card;
-use app::ports::{CardChange, Chat, History, HistoryQuery, Outgoing, Standing};
+use app::ports::{CardChange, Chat, Directory, History, HistoryQuery, Outgoing, Signals, Standing};
 use app::settings::Source;
 use app::{Error, Result};
 use async_trait::async_trait;
+use domain::id::{ChatId, PersonId};
 use domain::chat::Place;
 use domain::task::{Cause, Group};
 use jiff::Timestamp;
@@ -78,7 +79,7 @@ impl Settings {
 pub struct Client {
     transport: Transport,
     utc_offset: Offset,
-    bot_id: OnceCell<String>,
+    bot_id: OnceCell<PersonId>,
     /// What a login asks for, and until when that holds.
     known_scopes: Mutex<Option<(Vec<&'static str>, Instant)>>,
 }
@@ -89,7 +90,7 @@ fn required(value: &Value, what: &str) -> Result<String> {
     })
 }
 
-fn text_content(people: &[String], words: &str) -> String {
+fn text_content(people: &[PersonId], words: &str) -> String {
     let mentions =
         people.iter().filter_map(|id| person(id)).map(|id| format!("<at user_id=\"{id}\"></at> "));
     // In the words, `<at …>` would mention someone and `[…](…)` hide a link.
@@ -138,11 +139,11 @@ impl Client {
 
 #[async_trait]
 impl Chat for Client {
-    async fn bot_id(&self) -> Result<String> {
+    async fn bot_id(&self) -> Result<PersonId> {
         let fetch = || async {
             let answer =
                 self.transport.call(Method::GET, &["bot", "v3", "info"], |request| request).await?;
-            required(&answer["bot"]["open_id"], "bot id")
+            required(&answer["bot"]["open_id"], "bot id").map(PersonId::from)
         };
         self.bot_id.get_or_try_init(fetch).await.cloned()
     }
@@ -180,6 +181,27 @@ impl Chat for Client {
         required(&answer["data"]["message_id"], "message id")
     }
 
+    async fn file(&self, _: usize) -> Result<Vec<u8>> {
+        Err(Error::fatal("files come with messages here, not with the request"))
+    }
+
+    fn wall_clock(&self, at: i64) -> Option<DateTime> {
+        Timestamp::from_millisecond(at).ok().map(|time| self.utc_offset.to_datetime(time))
+    }
+
+    async fn update_card(&self, message_id: &str, card: &Card) -> Result<()> {
+        let body = json!({"content": card_content(card)?});
+        self.transport
+            .call(Method::PATCH, &["im", "v1", "messages", message_id], |request| {
+                request.json(&body)
+            })
+            .await?;
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl Signals for Client {
     async fn create_card(&self, card: &Card) -> Result<String> {
         self.create_entity(card).await
     }
@@ -195,7 +217,7 @@ impl Chat for Client {
         Ok(())
     }
 
-    async fn buzz(&self, message_id: &str, person: &str) -> Result<()> {
+    async fn buzz(&self, message_id: &str, person: &PersonId) -> Result<()> {
         let (path, body) =
             (["im", "v1", "messages", message_id, "urgent_app"], json!({"user_id_list": [person]}));
         let fill = |request: reqwest::RequestBuilder| {
@@ -204,30 +226,33 @@ impl Chat for Client {
         self.transport.call(Method::PATCH, &path, fill).await?;
         Ok(())
     }
+}
 
-    async fn standing(&self, person: &str) -> Result<Standing> {
+#[async_trait]
+impl Directory for Client {
+    async fn standing(&self, person: &PersonId) -> Result<Standing> {
         self.look_up(person).await
     }
 
-    fn link(&self, chat_id: &str) -> Option<String> {
+    fn link(&self, chat_id: &ChatId) -> Option<String> {
         let is_lark = self.transport.settings.base_url.host_str() == Some("open.larksuite.com");
         let host = if is_lark { "applink.larksuite.com" } else { "applink.feishu.cn" };
         let url = Url::parse_with_params(
             &format!("https://{host}/client/chat/open"),
-            [("openChatId", chat_id)],
+            [("openChatId", &**chat_id)],
         );
         url.ok().map(Into::into)
     }
 
-    async fn members(&self, chat_id: &str) -> Result<BTreeMap<String, String>> {
+    async fn members(&self, chat_id: &ChatId) -> Result<BTreeMap<PersonId, String>> {
         self.list_members(chat_id).await
     }
 
-    async fn admins(&self, chat_id: &str) -> Result<Vec<String>> {
+    async fn admins(&self, chat_id: &ChatId) -> Result<Vec<PersonId>> {
         self.list_admins(chat_id).await
     }
 
-    async fn name(&self, chat_id: &str) -> Result<Option<String>> {
+    async fn name(&self, chat_id: &ChatId) -> Result<Option<String>> {
         Ok(crate::event::text(&self.describe_chat(chat_id).await?["data"]["name"]))
     }
 
@@ -237,19 +262,5 @@ impl Chat for Client {
 
     async fn missing_scopes(&self) -> Result<Vec<&'static str>> {
         self.ungranted_scopes().await
-    }
-
-    fn wall_clock(&self, at: i64) -> Option<DateTime> {
-        Timestamp::from_millisecond(at).ok().map(|time| self.utc_offset.to_datetime(time))
-    }
-
-    async fn update_card(&self, message_id: &str, card: &Card) -> Result<()> {
-        let body = json!({"content": card_content(card)?});
-        self.transport
-            .call(Method::PATCH, &["im", "v1", "messages", message_id], |request| {
-                request.json(&body)
-            })
-            .await?;
-        Ok(())
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use app::Result;
 use app::ports::{Carried, Chat, History, HistoryQuery, Upload};
+use domain::id::{PersonId};
 use domain::chat::{Kind, Message};
 use domain::command::{Command, Verb};
 
@@ -116,7 +117,7 @@ impl Client {
             if let Some(forward) = forwards.get(&id).filter(|_| !uploads.is_empty()) {
                 let message_id = field(&forward["message_id"]);
                 let forwarder =
-                    history.speakers.entry(field(&forward["sender"]["id"])).or_default();
+                    history.speakers.entry(field(&forward["sender"]["id"]).into()).or_default();
                 if !forwarder.contains(&message_id) {
                     forwarder.push(message_id.clone());
                 }
@@ -130,7 +131,7 @@ impl Client {
                 });
             }
             let links: Vec<_> = links_in(&words).collect();
-            let sender = field(&item["sender"]["id"]);
+            let sender = PersonId::from(field(&item["sender"]["id"]));
 
             let carries = !links.is_empty() || !uploads.is_empty();
             if carries {
@@ -153,7 +154,7 @@ impl Client {
             }
             history.messages.push(Message {
                 id,
-                sender: names.get(&sender).cloned().unwrap_or(sender),
+                sender: names.get(&sender).cloned().unwrap_or_else(|| sender.into()),
                 time: self.wall_clock(sent_at(item)),
                 text: words,
                 // Inside a thread the parent is always the root, which says nothing of what is answered.
@@ -169,17 +170,17 @@ impl Client {
         &self,
         query: &HistoryQuery<'_>,
         items: &[&Value],
-    ) -> Result<BTreeMap<String, String>> {
+    ) -> Result<BTreeMap<PersonId, String>> {
         let mentioned = items.iter().flat_map(|item| entries(&item["mentions"])).map(mention);
         let mut names: BTreeMap<_, _> =
             mentioned.map(|named| (named.open_id, named.name)).collect();
         let own = |item: &&Value| {
-            Some((text(&item["sender"]["id"])?, text(&item["sender"]["sender_name"])?))
+            Some((text(&item["sender"]["id"])?.into(), text(&item["sender"]["sender_name"])?))
         };
         names.extend(items.iter().filter_map(own).chain(query.names.clone()));
 
         let unnamed =
-            items.iter().filter(|item| !names.contains_key(&field(&item["sender"]["id"])));
+            items.iter().filter(|item| !names.contains_key(&*field(&item["sender"]["id"])));
         let chats: BTreeSet<_> = unnamed.filter_map(|item| text(&item["chat_id"])).collect();
         for chat_id in chats.into_iter().take(CHATS_ASKED) {
             match self.list_members(&chat_id).await {

@@ -3,13 +3,14 @@
 mod card;
 mod markdown;
 
+use domain::id::{PersonId};
 use serde_json::Value;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Mention {
     /// What stands in the body, such as `@_user_1`.
     pub key: String,
-    pub open_id: String,
+    pub open_id: PersonId,
     pub name: String,
 }
 
@@ -149,7 +150,7 @@ mod tests {
     use super::*;
 
     fn mention(key: &str, name: &str) -> Mention {
-        Mention { key: key.into(), open_id: String::new(), name: name.into() }
+        Mention { key: key.into(), open_id: PersonId::default(), name: name.into() }
     }
 
     #[test]

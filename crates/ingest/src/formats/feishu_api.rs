@@ -133,7 +133,7 @@ fn message(
     let mentions = item.mentions.into_iter().flatten().map(|Mentioned { key, id, name }| {
         let open_id = open_id(id);
         chat.people.meet(&open_id, &name);
-        Mention { key, open_id, name }
+        Mention { key, open_id: open_id.into(), name }
     });
     let mentions: Vec<_> = mentions.collect();
     let kind = item.msg_type.trim().to_lowercase();

@@ -9,6 +9,7 @@ pub(crate) use changes::changes_made;
 pub use changes::fruitless;
 pub(crate) use posting::{blank_earlier_cards, instructed_at, show_card};
 
+use domain::id::{PersonId};
 use domain::content::{Deliverable, Format};
 use domain::language::excerpt;
 use domain::notice::Notice;
@@ -76,7 +77,7 @@ pub(crate) struct Call {
     pub occasion: String,
     /// The same occasion can come again, as when someone who declined is asked once more.
     pub recurs: bool,
-    pub people: Vec<String>,
+    pub people: Vec<PersonId>,
     pub text: String,
 }
 
@@ -138,7 +139,7 @@ impl TaskCard<'_> {
 
     pub fn button(&self, op: Op) -> Button {
         let Self { task, streaming } = *self;
-        let click = Click { op, task: task.id.clone(), turn: task.turn, streaming };
+        let click = Click { op, task: task.id.to_string(), turn: task.turn, streaming };
         Button { label: self.label(&Label::Op(op, task)), primary: false, does: Does::Click(click) }
     }
 
@@ -196,7 +197,7 @@ impl TaskCard<'_> {
         let failed = task.state == State::Failed;
         let button = match &task.site {
             Some(site) => Button::open(label, format!("{site}/auth/login")),
-            None => Button::press(label, Op::Login, task.id.clone()),
+            None => Button::press(label, Op::Login, task.id.to_string()),
         };
         let note = match failed && task.site.is_none() {
             true => Part::Note(LoginText::Sent.words(task.request.language)),
@@ -262,7 +263,7 @@ impl TaskCard<'_> {
             let assign = Button::press(
                 Tools::Assign.words(task.request.language),
                 Op::Tasks,
-                task.id.clone(),
+                task.id.to_string(),
             );
             parts.push(Part::Buttons(vec![assign]));
         }

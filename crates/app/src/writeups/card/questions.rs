@@ -44,11 +44,13 @@ impl TaskCard<'_> {
                 select(FORM, each.into_iter().chain([all]).collect())
             }
             Gap::Group(groups) => {
-                let group =
-                    |group: &Group| Choice { label: group.name.clone(), value: group.id.clone() };
+                let group = |group: &Group| Choice {
+                    label: group.name.clone(),
+                    value: group.id.to_string(),
+                };
                 let here = Choice {
                     label: self.label(&Label::ThisChat),
-                    value: self.task.place.chat_id.clone(),
+                    value: self.task.place.chat_id.to_string(),
                 };
                 select(GROUP, groups.iter().map(group).chain([here]).collect())
             }

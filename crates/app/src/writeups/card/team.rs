@@ -1,5 +1,6 @@
 //! The part of a task's card that shows its owners and lets it change hands.
 
+use domain::id::{PersonId};
 use domain::stage::Workflow;
 use domain::task::State;
 
@@ -10,7 +11,7 @@ use crate::wording::Label;
 impl TaskCard<'_> {
     pub fn team(&self) -> Vec<Part> {
         let team = &self.task.team;
-        let about = |person: &String, label: &Label| Part::Mention {
+        let about = |person: &PersonId, label: &Label| Part::Mention {
             open_id: person.clone(),
             text: self.label(label),
         };

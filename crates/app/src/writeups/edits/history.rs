@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use domain::id::{PersonId, TaskId};
 use live::Live;
 
 use super::{EDIT, EditLog, HEAD, Head, KEPT_BEHIND, Update, open};
@@ -12,24 +13,24 @@ use crate::{Error, Result, hash};
 const TYPIST: &str = "typist#";
 
 /// The editors, one for each page that they had open, of everyone who has typed in a task.
-pub(crate) async fn typists(db: &Db, task: &str) -> Result<BTreeMap<String, Vec<u64>>> {
+pub(crate) async fn typists(db: &Db, task: &TaskId) -> Result<BTreeMap<PersonId, Vec<u64>>> {
     let mut typists = BTreeMap::<_, Vec<_>>::new();
     for item in db.list(&task_item(task, "").partition, TYPIST, usize::MAX).await? {
-        let (person, editor): (String, u64) = item.value()?;
+        let (person, editor): (PersonId, u64) = item.value()?;
         typists.entry(person).or_default().push(editor);
     }
     Ok(typists)
 }
 
 /// Each version has one update of its own, so any more were typed.
-pub(crate) async fn has_more_updates_than(db: &Db, task: &str, versions: usize) -> Result<bool> {
+pub(crate) async fn has_more_updates_than(db: &Db, task: &TaskId, versions: usize) -> Result<bool> {
     let head = db.load::<Head>(&task_item(task, HEAD)).await?.0;
     Ok(head.is_some_and(|head| head.number > versions as u64))
 }
 
 impl EditLog<'_> {
     /// Before their update is stored. An editor stays with whoever first used it.
-    pub async fn note_typist(&self, person: &str, update: &Update) -> Result<()> {
+    pub async fn note_typist(&self, person: &PersonId, update: &Update) -> Result<()> {
         let Some(editor) = update.bytes().ok().and_then(|bytes| live::typist_of(&bytes)) else {
             return Ok(());
         };
@@ -44,7 +45,7 @@ impl EditLog<'_> {
     }
 
     /// What stands of each person's typing.
-    pub(crate) async fn typed(&self) -> Result<BTreeMap<String, Vec<String>>> {
+    pub(crate) async fn typed(&self) -> Result<BTreeMap<PersonId, Vec<String>>> {
         let typists = typists(self.db, self.task).await?;
         if typists.is_empty() {
             return Ok(BTreeMap::new());

@@ -6,6 +6,7 @@ mod presence;
 pub(crate) use history::{has_more_updates_than, typists};
 pub use presence::Present;
 
+use domain::id::{TaskId};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use live::Live;
@@ -50,7 +51,7 @@ pub struct Updates {
 pub struct EditLog<'a> {
     pub db: &'a Db,
     pub blobs: &'a dyn Blobs,
-    pub task: &'a str,
+    pub task: &'a TaskId,
 }
 
 impl Update {

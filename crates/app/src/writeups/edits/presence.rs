@@ -1,5 +1,6 @@
 //! Who has the live copy open, and where they are in it.
 
+use domain::id::{PersonId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -16,7 +17,7 @@ const MOST: usize = 50;
 pub struct Present {
     /// The browser's Yjs client.
     pub client: u64,
-    pub person: String,
+    pub person: PersonId,
     pub name: String,
     /// The editor's own. Null means that it has left.
     pub state: Value,

@@ -29,7 +29,7 @@ pub(crate) async fn retract(services: &Services, shelf: &Shelf<'_>, loss: &Erasu
         update.cut_from_what_was_kept(loss).await
     };
     if let Err(obstacle) = lasting(retracted.await)? {
-        tracing::warn!(task = shelf.task.id, ?obstacle, "the document keeps words that should go");
+        tracing::warn!(task = %shelf.task.id, ?obstacle, "the document keeps words that should go");
     }
     Ok(())
 }

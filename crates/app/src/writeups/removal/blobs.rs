@@ -102,7 +102,7 @@ impl Removal<'_> {
             by_rules: by_rules.map(|planned| (&planned.plan, self.task.decisions.outline.as_ref())),
             notices: Vec::new(),
         };
-        reviser.erase(loss);
+        domain::revise::erase(&mut reviser, loss);
         (reviser.brief, reviser.content)
     }
 

@@ -69,10 +69,10 @@ impl Removal<'_> {
             }
             writes.extend((new.event != old.event).then(|| item.replaced_by(&new)));
         }
-        if let Some(item) = db.get(&memory_item(self.task.scope(), "skills")).await? {
+        if let Some(item) = db.get(&memory_item(&self.task.scope(), "skills")).await? {
             let (old, mut new): (Value, Value) = (item.value()?, item.value()?);
             let precedents = new["precedents"].as_array_mut().into_iter().flatten();
-            for own in precedents.filter(|precedent| precedent["task"] == self.task.id) {
+            for own in precedents.filter(|precedent| precedent["task"] == *self.task.id) {
                 *own = without_echoes(&*own, loss)?;
                 if survey.takes_request {
                     own["request"] = "".into();

@@ -12,6 +12,7 @@ mod survey;
 pub(crate) use blobs::drop_material;
 pub(crate) use sealed::drop_unnamed_values;
 
+use domain::id::{PersonId, TaskId};
 use domain::chat::Place;
 use domain::job::StepJob;
 use domain::task::Task;
@@ -47,7 +48,7 @@ pub(crate) enum Subject {
         id: String,
         order: Option<String>,
     },
-    Person(String),
+    Person(PersonId),
     /// What went from a task that this one drew on.
     Copied(Copied),
 }
@@ -77,11 +78,11 @@ fn try_again(task: &Task, at: i64) -> Write {
 pub(crate) struct Removals<'a>(pub &'a Db);
 
 impl Removals<'_> {
-    async fn pending(&self, task: &str) -> Result<Vec<Item>> {
+    async fn pending(&self, task: &TaskId) -> Result<Vec<Item>> {
         self.0.list(&task_item(task, "").partition, MARK, usize::MAX).await
     }
 
-    pub(crate) async fn are_pending(&self, task: &str) -> Result<bool> {
+    pub(crate) async fn are_pending(&self, task: &TaskId) -> Result<bool> {
         Ok(!self.pending(task).await?.is_empty())
     }
 
@@ -95,12 +96,12 @@ impl Removals<'_> {
 
 /// Does what a task is marked for, and then the same for those that drew on it. Whatever
 /// cannot be done now is left to a timer.
-pub(crate) async fn remove_marked(services: &Services, task: &str) {
+pub(crate) async fn remove_marked(services: &Services, task: &TaskId) {
     let mut waiting = vec![task.to_owned()];
     while let Some(task) = waiting.pop() {
         match Box::pin(under_lease(services, &task)).await {
             Ok(heirs) => waiting.extend(heirs),
-            Err(error) => tracing::warn!(task, %error, "words could not be taken out yet"),
+            Err(error) => tracing::warn!(%task, %error, "words could not be taken out yet"),
         }
     }
 }
@@ -110,7 +111,7 @@ pub(crate) async fn mark_derived(
     services: &Services,
     task: &Task,
     subject: &Subject,
-) -> Result<Vec<String>> {
+) -> Result<Vec<TaskId>> {
     let forgetting = Removal { services, task };
     match forgetting.survey(subject).await? {
         Some(survey) => forgetting.pass_on(&survey).await,
@@ -118,7 +119,7 @@ pub(crate) async fn mark_derived(
     }
 }
 
-async fn under_lease(services: &Services, id: &str) -> Result<Vec<String>> {
+async fn under_lease(services: &Services, id: &TaskId) -> Result<Vec<TaskId>> {
     let (db, now) = (&services.db, services.db.now());
     if !Removals(db).are_pending(id).await? {
         return Ok(Vec::new());
@@ -138,7 +139,7 @@ async fn under_lease(services: &Services, id: &str) -> Result<Vec<String>> {
     db.commit(vec![Write::delete(key)]).await.and(heirs)
 }
 
-async fn work_off_marks(services: &Services, id: &str) -> Result<Vec<String>> {
+async fn work_off_marks(services: &Services, id: &TaskId) -> Result<Vec<TaskId>> {
     let (db, mut heirs) = (&services.db, Vec::new());
     while let Some(mark) = Removals(db).pending(id).await?.pop()
         && let Some(task) = Tasks(db).get(id).await?.filter(|task| !task.state.is_running())
@@ -160,11 +161,11 @@ impl Removal<'_> {
         Shelf::of(self.services, self.task)
     }
 
-    async fn pass_on(&self, survey: &Survey) -> Result<Vec<String>> {
+    async fn pass_on(&self, survey: &Survey) -> Result<Vec<TaskId>> {
         let (db, mut heirs) = (&self.services.db, Vec::new());
         let copied = Subject::Copied(survey.copied(self.task));
         for heir in db.list(&task_item(&self.task.id, "").partition, DERIVED, usize::MAX).await? {
-            if let Some(heir) = Tasks(db).get(&heir.value::<String>()?).await? {
+            if let Some(heir) = Tasks(db).get(&heir.value::<TaskId>()?).await? {
                 Removals(db).add(&heir, &copied).await?;
                 heirs.push(heir.id);
             }
@@ -205,7 +206,7 @@ impl Removal<'_> {
             Subject::Copied(_) => MemoryText::CopyErased,
             _ => return None,
         };
-        let place = if task.private { Place::of_chat(&task.owner) } else { task.place.clone() };
+        let place = if task.private { Place::of_person(&task.owner) } else { task.place.clone() };
         let (queue, text) = (place.chat_id.clone(), say.words(task.request.language));
         Some(jobs::enqueue(&queue, &task.id, Job::Reply { place, text }, now, now))
     }

@@ -1,12 +1,13 @@
 //! A sealed value has no author. It goes with the last stored text that names its placeholder.
 
+use domain::id::{ChatId};
 use crate::context::Services;
 use crate::ports::{Key, Write};
 use crate::store::{task_key, task_prefix};
 use crate::tasks::{Listing, Tasks};
 use crate::{Result, jobs};
 
-pub(crate) async fn drop_unnamed_values(services: &Services, chat_id: &str) -> Result<()> {
+pub(crate) async fn drop_unnamed_values(services: &Services, chat_id: &ChatId) -> Result<()> {
     let (db, mut unnamed) = (&services.db, services.vault.listed(chat_id).await?);
     if unnamed.is_empty() {
         return Ok(());

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use domain::facts::{Brief, Source};
+use domain::id::{PersonId};
+use domain::facts::{Brief, Source, SourceKind};
 use domain::guard::personal::PLACEHOLDER;
 use domain::material::Excerpt;
 use domain::revise::Erasure;
@@ -26,7 +27,7 @@ pub(super) struct Survey {
     /// Every blob of the task.
     pub paths: Vec<String>,
     /// Who is being erased.
-    pub person: Option<String>,
+    pub person: Option<PersonId>,
     /// The times of the acts whose words go.
     pub acts: BTreeSet<i64>,
     pub takes_request: bool,
@@ -80,7 +81,7 @@ fn words_of(act: &Act) -> Vec<String> {
 }
 
 /// The owner, unless the task has changed hands.
-fn asker<'a>(task: &'a Task, log: &'a [LogEntry]) -> &'a str {
+fn asker<'a>(task: &'a Task, log: &'a [LogEntry]) -> &'a PersonId {
     let handed_on = log.iter().find_map(|entry| match &entry.event {
         Event::Acted { by, act: Act::Assign(_) | Act::Allow, .. } => Some(&by.id),
         _ => None,
@@ -169,7 +170,9 @@ impl Removal<'_> {
         for brief in &briefs {
             let gone = loss.facts_in(brief);
             let facts = brief.facts.iter().filter(|fact| gone.contains(&fact.id));
-            statements.extend(facts.flat_map(|fact| [fact.text.clone(), brief.restated(fact)]));
+            statements.extend(
+                facts.flat_map(|fact| [fact.text.clone(), domain::material::restated(brief, fact)]),
+            );
             let asked = brief
                 .questions
                 .iter()
@@ -208,7 +211,8 @@ impl Removal<'_> {
             Subject::Copied(copied) => {
                 // The numbers of passages and additions are each task's own, unless it inherited them.
                 let inherits = self.task.sources.inherited.is_some();
-                let is_shared = |id: &&String| inherits || !id.contains('-');
+                let is_shared =
+                    |id: &&String| inherits || SourceKind::of(id) == SourceKind::Message;
                 loss.ids.extend(copied.ids.iter().filter(is_shared).cloned());
                 loss.files.extend(copied.files.iter().cloned());
                 loss.is_retracted = copied.is_retracted;
@@ -234,7 +238,8 @@ impl Removal<'_> {
         }
         for (_, Brought(brought)) in self.all(paths).await? {
             let is_theirs = |by: &String| {
-                loss.ids.contains(by) || matches!(subject, Subject::Person(person) if person == by)
+                loss.ids.contains(by)
+                    || matches!(subject, Subject::Person(person) if **person == **by)
             };
             let names: Vec<_> =
                 brought.into_iter().filter(|(by, _)| is_theirs(by)).map(|(_, name)| name).collect();
@@ -245,7 +250,7 @@ impl Removal<'_> {
 
     async fn sent_by(
         &self,
-        person: &str,
+        person: &PersonId,
         paths: &[String],
         cited: &[Source],
         loss: &mut Erasure,
@@ -254,7 +259,7 @@ impl Removal<'_> {
         for (_, Speakers(speakers)) in self.all(paths).await? {
             for (speaker, mut ids) in speakers {
                 // Older tasks noted only that someone had sent a file.
-                if ids.extract_if(.., |id| id == Source::MATERIAL).count() > 0 {
+                if ids.extract_if(.., |id| SourceKind::of(id) == SourceKind::Passage).count() > 0 {
                     uploaders.insert(speaker.clone());
                 }
                 if speaker == person { loss.ids.extend(ids) } else { others.extend(ids) }
@@ -276,7 +281,7 @@ impl Removal<'_> {
         let name = roster.names.remove(person);
         let is_theirs = |source: &&Source| {
             Some(&source.sender) == name.as_ref()
-                && !source.message_id.contains('-')
+                && source.kind() == SourceKind::Message
                 && !others.contains(&source.message_id)
         };
         loss.ids.extend(cited.iter().filter(is_theirs).map(|source| source.message_id.clone()));
@@ -291,7 +296,7 @@ impl Removal<'_> {
         loss: &mut Erasure,
         words: &mut Sorted,
     ) -> BTreeSet<i64> {
-        let is_theirs = |by: &str, typed: &[String]| match subject {
+        let is_theirs = |by: &PersonId, typed: &[String]| match subject {
             Subject::Person(person) => person == by && !typed.is_empty(),
             Subject::Message { order, .. } => {
                 typed.iter().any(|words| Some(hash::short(words.trim())) == *order)
@@ -307,23 +312,23 @@ impl Removal<'_> {
                 words.add(goes, typed);
             }
         }
-        loss.ids.extend(acts.iter().map(|at| format!("{}{at}", Source::INSTRUCTION)));
+        loss.ids.extend(acts.iter().map(|at| SourceKind::Instruction.id(at)));
         for (addition, number) in self.task.sources.additions.iter().zip(1..) {
             let goes = is_theirs(&addition.by, std::slice::from_ref(&addition.text));
             acts.extend(goes.then_some(addition.at));
-            loss.ids.extend(goes.then(|| format!("addition-{number}")));
+            loss.ids.extend(goes.then(|| SourceKind::Addition.id(number)));
             words.add(goes, [addition.text.clone()]);
         }
         for (ruling, number) in self.task.decisions.rulings.iter().zip(1..) {
             let is_typed = ruling.value.as_ref().is_some_and(|value| !ruling.sides.contains(value));
             let goes = is_typed && acts.contains(&ruling.at);
-            loss.ids.extend(goes.then(|| format!("{}{number}", Source::RULING)));
+            loss.ids.extend(goes.then(|| SourceKind::Ruling.id(number)));
         }
         acts
     }
 
     /// By person. An editor types a paragraph's end anew when it is split, so the bot's own words do not count.
-    async fn typed(&self, paths: &[String]) -> Result<BTreeMap<String, Vec<String>>> {
+    async fn typed(&self, paths: &[String]) -> Result<BTreeMap<PersonId, Vec<String>>> {
         let shelf = self.shelf();
         let mut all = shelf.edits().typed().await?;
         for (person, typed) in
