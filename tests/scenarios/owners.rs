@@ -1,6 +1,6 @@
 //! Who may do what, and how a task changes hands.
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use support::{colleague, toast};
 
 use crate::bot::TestBot;

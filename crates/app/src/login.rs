@@ -1,7 +1,7 @@
 //! Logging a person in from a card, where there is no site, and going on with what needed it.
 
-use domain::id::{PersonId, TaskId};
 use domain::chat::Place;
+use domain::id::{PersonId, TaskId};
 use domain::job::StepJob;
 use domain::language::Language;
 use domain::personal_command::PersonalCommand;

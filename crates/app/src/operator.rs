@@ -1,6 +1,6 @@
 //! The entry point of the operator's console, which has every task before it.
 
-use domain::id::{TaskId};
+use domain::id::TaskId;
 use domain::task::{Act, Task};
 use serde::{Deserialize, Serialize};
 

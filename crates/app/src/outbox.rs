@@ -1,8 +1,8 @@
 //! Sending each thing once, however often the sender runs.
 
 use crate::store::Db;
-use domain::id::{TaskId};
 use domain::chat::Place;
+use domain::id::TaskId;
 use domain::task::{Cause, Task};
 
 use crate::card::Card;

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use domain::id::{TaskId};
+use domain::id::TaskId;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use url::Url;

@@ -1,6 +1,6 @@
 //! People's own Feishu tokens, sealed, and renewed when they run out.
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use serde::{Deserialize, Serialize};
 
 use crate::ports::{DAY, Expect, Grant, Identity, Item, Key, MINUTE, SECOND, Write};

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::Place;
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::job::Mark;
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
@@ -54,7 +54,7 @@ fn trace(person: &PersonId, name: String, trace: &Trace) -> Item {
 
 pub(crate) fn wrote(person: &PersonId, task: &Task) -> Write {
     let item = trace(person, format!("wrote#{}", task.id), &Trace::Wrote(task.id.clone()));
-    // It outlasts an errand's own items, which the store drops in its own time.
+    // It outlasts a hidden task's own items, which the store drops in its own time.
     let expires = task.job.as_ref().map(|_| task.updated_at + 8 * jobs::STEP_JOB_LASTS);
     Item { expires, ..item }.put(Expect::Anything)
 }

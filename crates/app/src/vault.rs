@@ -1,8 +1,8 @@
 //! Placeholders that are stable within a chat. The real values sit apart, encrypted.
 
 use crate::store::Db;
-use domain::id::{ChatId};
 use domain::chat::Message;
+use domain::id::ChatId;
 use std::collections::HashMap;
 use std::str::FromStr;
 

@@ -81,7 +81,7 @@ pub fn of(workflow: Workflow) -> Value {
     states["Tell the asker"] = call(None);
     states["Tell the asker"]["ResultPath"] = Value::Null;
     states["Tell the asker"]["Next"] = json!("Whose fault");
-    // What the asker or the administrator can mend is on the card, and raises no alarm.
+    // What the asker or the administrator can fix is on the card, and raises no alarm.
     states["Whose fault"] = json!({"Type": "Choice", "Choices": [{"Variable": "$.error.Error", "StringEquals": REJECTED, "Next": "Done"}], "Default": "Failed"});
     states["Failed"] = json!({"Type": "Fail", "Error": "TaskFailed"});
     states["Done"] = json!({"Type": "Succeed"});

@@ -18,7 +18,8 @@ use serde_json::{Value, json};
 pub enum Topic {
     /// What masking and the injection check make of {"text": …}
     Guard,
-    /// Whether the rules hear a wish for a deliverable in {"messages": [{"sender": …, "text": …}]}
+    /// Whether the rules hear an implied request for a deliverable in {"messages": [{"sender": …,
+    /// "text": …}]}
     Intent,
     /// The level of {"text": …, "sender_role": …, "chat": …, "members": …, "mentioned": …, "whitelisted": …, "working_on": …}
     Triage,
@@ -60,7 +61,7 @@ pub fn answer(topic: Topic) -> Result<()> {
         }
         let answer = match topic {
             Topic::Guard => serde_json::from_str(line).map(|guarded| guard(guarded, &policy)),
-            Topic::Intent => serde_json::from_str(line).map(wish),
+            Topic::Intent => serde_json::from_str(line).map(implied),
             Topic::Triage => {
                 serde_json::from_str(line).map(|arrival: Arrival| arrival.explain(policy.lines))
             }
@@ -99,7 +100,7 @@ fn guard(Guarded { mut text, tool, mut arguments }: Guarded, policy: &Policy) ->
     answer
 }
 
-fn wish(talk: Talk) -> Value {
+fn implied(talk: Talk) -> Value {
     let message = |(at, Said { sender, text }): (usize, Said)| Message {
         id: at.to_string(),
         sender,
@@ -109,21 +110,24 @@ fn wish(talk: Talk) -> Value {
     };
     let messages: Vec<_> = talk.messages.into_iter().enumerate().map(message).collect();
     let judgement = intent::judge(&messages);
-    let wish = judgement.request.as_ref();
+    let implied = judgement.request.as_ref();
     json!({
-        "task": wish.is_some(),
+        "task": implied.is_some(),
         "reasons": judgement.reasons,
-        "message": wish.map(|wish| wish.message),
-        "forms": wish.map_or(&[][..], |wish| &wish.deliverables),
-        "topic": wish.and_then(|wish| wish.topic.as_ref()),
-        "gaps": wish.map(gaps).unwrap_or_default(),
+        "message": implied.map(|implied| implied.message),
+        "forms": implied.map_or(&[][..], |implied| &implied.deliverables),
+        "topic": implied.and_then(|implied| implied.topic.as_ref()),
+        "gaps": implied.map(gaps).unwrap_or_default(),
     })
 }
 
 /// What the bot would have to ask before it could start.
-fn gaps(wish: &ImpliedRequest) -> Vec<&'static str> {
-    [(wish.deliverables.is_empty(), "form"), (wish.topic.is_none() && !wish.has_source, "topic")]
-        .into_iter()
-        .filter_map(|(missing, gap)| missing.then_some(gap))
-        .collect()
+fn gaps(implied: &ImpliedRequest) -> Vec<&'static str> {
+    [
+        (implied.deliverables.is_empty(), "form"),
+        (implied.topic.is_none() && !implied.has_source, "topic"),
+    ]
+    .into_iter()
+    .filter_map(|(missing, gap)| missing.then_some(gap))
+    .collect()
 }

@@ -32,8 +32,8 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
 
-/// Turns a Feishu group's talk into a document, a deck and a diagram, with every fact traced to its
-/// message.
+/// Turns a Feishu group's conversation into a document, a deck and a diagram, with every fact
+/// traced to its message.
 #[derive(Parser)]
 #[command(
     version,

@@ -7,7 +7,7 @@ use app::ports::Item;
 use app::store::Db;
 use app::tasks::{LogEntry, Tasks};
 use app::wording::{Label, Say, say};
-use domain::id::{TaskId};
+use domain::id::TaskId;
 use domain::language::Language;
 use domain::task::{Event, Failure, Standing, State, Task};
 use tokio::sync::broadcast::Receiver;

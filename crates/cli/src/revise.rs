@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use app::store::{decode_file, encode};
 use app::tasks::Tasks;
 use app::wording::Revision;
-use app::writeups::{Bundle, Shelf};
+use app::writeups::{Bundle, TaskReader};
 use domain::language::Language;
 use domain::task::{Act, Task};
 
@@ -106,13 +106,13 @@ pub async fn write(
     folder: &Path,
     is_theirs: impl Fn(&Path) -> bool,
 ) -> Result<()> {
-    let shelf = Shelf {
+    let reader = TaskReader {
         db: &bot.db,
         blobs: &*bot.blobs,
         chat: &crate::chat_file::ChatFile::default(),
         task,
     };
-    let mut drafts = app::writeups::as_drafts(&shelf).await?;
+    let mut drafts = app::writeups::as_drafts(&reader).await?;
     drafts.retain(|(name, _)| !is_theirs(&folder.join(name)));
     // The bundle holds the whole chat, so it is gone before the files are read.
     let kept = {

@@ -1,4 +1,4 @@
-//! A group's talk, as every stage reads it.
+//! A group's conversation, as every stage reads it.
 
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub struct Message {
     pub reply_to: Option<String>,
 }
 
-/// Whether a task can hold this talk in memory.
+/// Whether a task can hold this conversation in memory.
 pub fn is_within_limits(messages: &[Message]) -> bool {
     let pieces = |message: &Message| {
         let is_end = |c: char| "。！？；.!?\n".contains(c);

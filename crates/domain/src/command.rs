@@ -49,7 +49,7 @@ pub enum Verb {
     Template,
     TemplateOff,
     Help,
-    /// Of Shield, Mentor or the memory. Its text is the whole command.
+    /// Of focus, drafts or the memory. Its text is the whole command.
     Personal(personal_command::Verb),
     /// Agreement and no more, which may answer an offer.
     Yes,
@@ -209,7 +209,7 @@ fn after_chars(text: &str, chars: usize) -> &str {
 
 impl<'a> Command<'a> {
     /// `text` is without the bot's mention. A message that is not `addressed` to the bot, by a
-    /// mention, a reply or in private, needs a slash. `None` is ordinary talk.
+    /// mention, a reply or in private, needs a slash. `None` is an ordinary message.
     pub fn parse(text: &'a str, addressed: bool) -> Option<Self> {
         let text = text.trim();
         let slashed = text.starts_with(['/', '／']);

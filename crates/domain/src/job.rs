@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::id::{ChatId, PersonId, TaskId};
 use crate::chat::{Incoming, Message};
+use crate::id::{ChatId, PersonId, TaskId};
 use crate::personal_drafts::{Period, Reader};
 use crate::tools::ToolRequest;
 
@@ -47,7 +47,7 @@ pub enum StepJob {
     Search {
         text: String,
     },
-    /// Drop the talk that this task gathered.
+    /// Drop the conversation that this task gathered.
     Prune {
         task: TaskId,
     },

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::id::{PersonId};
 use crate::facts::{Brief, Fact, FactId, Kind, Question, Source, Status};
+use crate::id::PersonId;
 use crate::language::values;
 
 /// The owner's decision on a dispute. It names the dispute by subject and values, since fact ids

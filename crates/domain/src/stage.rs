@@ -1,6 +1,6 @@
 //! The one table of stages. Every back end walks it.
 
-use crate::id::{TaskId};
+use crate::id::TaskId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub enum Workflow {
     Prepare,
     Produce,
-    /// One small job, perhaps after a wait: checking a wish, or archiving.
+    /// One small job, perhaps after a wait: checking an implied request, or archiving.
     Assist,
 }
 

@@ -27,14 +27,14 @@ fn talk_in(case: &Value) -> Vec<Message> {
     talk(&messages.map(|message| message["text"].as_str().unwrap()).collect::<Vec<_>>())
 }
 
-fn wish(texts: &[&str]) -> Option<ImpliedRequest> {
+fn implied(texts: &[&str]) -> Option<ImpliedRequest> {
     judge(&talk(texts)).request
 }
 
 /// The messages that voice a wish, as a bot finds them that judges each one on arrival.
 fn offers(chat: &[Message]) -> Vec<&str> {
     let wishes = (1..=chat.len()).filter_map(|end| judge(&chat[..end]).request);
-    let mut places: Vec<_> = wishes.map(|wish| wish.message).collect();
+    let mut places: Vec<_> = wishes.map(|implied| implied.message).collect();
     places.sort_unstable();
     places.dedup();
     places.into_iter().map(|at| chat[at].text.as_str()).collect()
@@ -97,7 +97,11 @@ fn a_wish_names_its_forms() {
         ("下周答辩，咱们还没准备", &[]),
     ];
     for (text, forms) in cases {
-        assert_eq!(wish(&[text]).map(|wish| wish.deliverables).as_deref(), Some(forms), "{text}");
+        assert_eq!(
+            implied(&[text]).map(|implied| implied.deliverables).as_deref(),
+            Some(forms),
+            "{text}"
+        );
     }
 }
 
@@ -108,15 +112,15 @@ fn a_wish_has_the_talks_own_topic_or_none() {
         ("can someone make a deck about the Q3 roadmap", Some("Q3 roadmap")),
         ("得做个PPT", None),
     ] {
-        assert_eq!(wish(&[text]).unwrap().topic.as_deref(), topic, "{text}");
+        assert_eq!(implied(&[text]).unwrap().topic.as_deref(), topic, "{text}");
     }
 }
 
 #[test]
 fn a_source_is_talk_that_is_pointed_to_or_a_link() {
-    assert!(wish(&["把刚才讨论的整理成文档"]).unwrap().has_source);
-    assert!(wish(&["https://example.com/a?b=1", "得做个PPT"]).unwrap().has_source);
-    assert!(!wish(&["得做个PPT"]).unwrap().has_source);
+    assert!(implied(&["把刚才讨论的整理成文档"]).unwrap().has_source);
+    assert!(implied(&["https://example.com/a?b=1", "得做个PPT"]).unwrap().has_source);
+    assert!(!implied(&["得做个PPT"]).unwrap().has_source);
 }
 
 #[test]
@@ -124,28 +128,32 @@ fn a_later_message_ends_a_wish_or_leaves_it() {
     for reply in
         ["算了", "不用做了", "我已经做好了", "我来做", "小王在做了", "下周再说", "never mind"]
     {
-        assert_eq!(wish(&["得做个PPT", reply]), None, "{reply}");
+        assert_eq!(implied(&["得做个PPT", reply]), None, "{reply}");
     }
     for reply in ["好", "不用太长", "数据已经齐了", "中午吃啥", "文档不用写"] {
-        assert_eq!(wish(&["得做个PPT", reply]).map(|wish| wish.message), Some(0), "{reply}");
+        assert_eq!(
+            implied(&["得做个PPT", reply]).map(|implied| implied.message),
+            Some(0),
+            "{reply}"
+        );
     }
 }
 
 #[test]
 fn a_time_several_people_and_a_link_do_not_suffice() {
-    assert_eq!(wish(&["周五下午三点截止", "https://example.com/a", "收到", "明天见"]), None);
+    assert_eq!(implied(&["周五下午三点截止", "https://example.com/a", "收到", "明天见"]), None);
 }
 
 #[test]
 fn only_the_last_messages_and_the_ends_of_a_long_one_are_read() {
     let mut texts = vec!["嗯"; WINDOW];
     texts.insert(0, "得做个PPT");
-    assert_eq!(wish(&texts), None);
+    assert_eq!(implied(&texts), None);
     texts.push("得做个PPT");
-    assert_eq!(wish(&texts).unwrap().message, WINDOW + 1);
+    assert_eq!(implied(&texts).unwrap().message, WINDOW + 1);
     let padding = "嗯。".repeat(100_000);
-    assert!(wish(&[&format!("{padding}得做个PPT")]).is_some());
-    assert_eq!(wish(&[&format!("{padding}得做个PPT。{padding}")]), None);
+    assert!(implied(&[&format!("{padding}得做个PPT")]).is_some());
+    assert_eq!(implied(&[&format!("{padding}得做个PPT。{padding}")]), None);
 }
 
 #[test]
@@ -177,8 +185,8 @@ proptest! {
     ) {
         let judgement = judge(&talk(&texts));
         prop_assert!(!judgement.reasons.is_empty());
-        if let Some(wish) = judgement.request {
-            prop_assert!((texts.len().saturating_sub(WINDOW)..texts.len()).contains(&wish.message));
+        if let Some(implied) = judgement.request {
+            prop_assert!((texts.len().saturating_sub(WINDOW)..texts.len()).contains(&implied.message));
         }
     }
 

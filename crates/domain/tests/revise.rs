@@ -315,10 +315,10 @@ fn a_clause_is_cited_in_its_writers_words_and_never_dropped() {
 
 #[test]
 fn a_wish_about_the_form_is_left_out_of_the_talk() {
-    for wish in
+    for implied in
         ["删掉风险那一节", "压缩到6页，标题改为上线方案", "翻译成英文", "make slide 3 a table"]
     {
-        assert_eq!(without_format_requests(wish), "");
+        assert_eq!(without_format_requests(implied), "");
     }
     assert_eq!(without_format_requests("换成深色，推广预算改成70万"), "推广预算改成70万");
     for said in

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use domain::id::{ChatId};
 use app::Error;
 use app::dispatch::Dispatcher;
+use domain::id::ChatId;
 use futures_util::FutureExt;
 
 pub(crate) struct Drains {

@@ -29,7 +29,7 @@ const PURGE_EVERY: Duration = Duration::from_mins(1);
 
 pub struct Parts {
     pub db: Db,
-    /// The database behind the ledger's store, for its stream and its upkeep.
+    /// The database behind the database's store, for its stream and its upkeep.
     pub database: SqliteStore,
     pub blobs: Arc<dyn Blobs>,
     pub chat: Arc<dyn Chat>,
@@ -124,7 +124,7 @@ impl Machine {
         Ok(Self { drains, runner, _loops: loops })
     }
 
-    /// Does all that is due by the ledger's clock, and returns when nothing is under way.
+    /// Does all that is due by the database's clock, and returns when nothing is under way.
     pub async fn catch_up(&self) -> Result<()> {
         // A job starts an execution and an execution leaves a job, so one quiet look proves nothing.
         let (dispatcher, mut quiet_looks) = (&self.drains.dispatcher, 0);

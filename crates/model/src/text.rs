@@ -28,7 +28,7 @@ pub(crate) fn without_reasoning(content: &str) -> &str {
     }
 }
 
-/// What lies between the outer braces. Nothing inside is ever mended.
+/// What lies between the outer braces. Nothing inside is ever fixed.
 pub(crate) fn json_part(answer: &str) -> Option<&str> {
     answer.get(answer.find('{')?..=answer.rfind('}')?)
 }

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use domain::id::{ChatId};
 use app::dispatch::{Dispatcher, LONGEST_PAUSE};
 use app::jobs::{chat_to_wake, is_dead_job};
 use app::ports::Key;
+use domain::id::ChatId;
 use futures_util::{StreamExt, stream};
 use lambda_runtime::Error;
 use serde_json::{Value, json};

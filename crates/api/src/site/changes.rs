@@ -3,7 +3,7 @@
 use app::wording::Revision;
 use axum::Json;
 use axum::extract::{Path, State};
-use domain::id::{TaskId};
+use domain::id::TaskId;
 use domain::revise::{Correction, Difference};
 use domain::task::Task;
 use serde::Serialize;
@@ -61,7 +61,7 @@ pub async fn changes(
     Path((id, number)): Path<(TaskId, u32)>,
 ) -> Outcome<Json<Changes>> {
     let task = shared.task(&caller, &id).await?;
-    let found = shared.site.shelf(&task).changes(number).await?.ok_or_else(Problem::not_found)?;
+    let found = shared.site.reader(&task).changes(number).await?.ok_or_else(Problem::not_found)?;
     let worded = |change: Difference| Changed {
         place: Revision::places(&change, task.request.language),
         before: change.before,

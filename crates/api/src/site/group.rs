@@ -1,17 +1,18 @@
-//! Questions about a group's talk, and its running record. Nothing here is posted in the group.
+//! Questions about a group's conversation, and its running record. Nothing here is posted in the
+//! group.
 
 use app::site::{Answers, GroupRecord, Membership};
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
-use domain::id::{ChatId};
 use domain::conversation::EntryState;
+use domain::id::ChatId;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::Shared;
 use super::login::Caller;
-use super::personal::Tongue;
+use super::personal::InLanguage;
 use super::problem::{Outcome, Problem};
 
 #[derive(Deserialize, ToSchema)]
@@ -49,7 +50,7 @@ pub async fn answers(
     Ok(Json(shared.membership(&caller, &group).await?.answers().await?))
 }
 
-/// Asks about the group's talk. The answer comes to the list of questions.
+/// Asks about the group's conversation. The answer comes to the list of questions.
 #[utoipa::path(post, path = "/api/groups/{group}/questions", params(("group" = String, Path)), request_body = GroupQuestion, responses((status = 202), (status = 400, body = Problem), (status = 404, body = Problem), (status = 409, body = Problem)))]
 pub async fn ask(
     State(shared): State<Shared>,
@@ -75,12 +76,12 @@ pub async fn record(
 }
 
 /// Has the record brought up to date from the new messages. Its `updated_at` then changes.
-#[utoipa::path(post, path = "/api/groups/{group}/record", params(("group" = String, Path), Tongue), responses((status = 202), (status = 404, body = Problem), (status = 409, body = Problem)))]
+#[utoipa::path(post, path = "/api/groups/{group}/record", params(("group" = String, Path), InLanguage), responses((status = 202), (status = 404, body = Problem), (status = 409, body = Problem)))]
 pub async fn update_record(
     State(shared): State<Shared>,
     caller: Caller,
     Path(group): Path<ChatId>,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
 ) -> Outcome<StatusCode> {
     let membership = shared.membership(&caller, &group).await?;
     membership.update_record(asked.language).await?.map_err(Problem::refused)?;

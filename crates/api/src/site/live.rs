@@ -9,10 +9,10 @@ use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::sse::{self, Sse};
 use axum::response::{IntoResponse, Response};
-use domain::id::{TaskId};
 use domain::content::Content;
 use domain::content::page::Page;
 use domain::facts::Brief;
+use domain::id::TaskId;
 use domain::limits::EDIT_BYTES;
 use domain::task::Task;
 use futures_util::{StreamExt, stream};
@@ -96,7 +96,7 @@ impl From<Refused> for Problem {
 
 async fn viewers(site: &Site, task: &Task) -> app::Result<Vec<Viewer>> {
     let viewer = |Present { client, name, state, .. }| Viewer { client, name, state };
-    Ok(site.shelf(task).edits().present().await?.into_iter().map(viewer).collect())
+    Ok(site.reader(task).edits().present().await?.into_iter().map(viewer).collect())
 }
 
 async fn lay_out(brief: Brief, content: Content) -> app::Result<Page> {
@@ -109,9 +109,9 @@ pub async fn catch_up(site: &Site, task: &Task) {
     if task.state.is_running() {
         return;
     }
-    let shelf = site.shelf(task);
+    let reader = site.reader(task);
     if !matches!(
-        timeout(FEISHU_WAIT, app::writeups::take_in(&shelf, &*site.office, lay_out)).await,
+        timeout(FEISHU_WAIT, app::writeups::take_in(&reader, &*site.office, lay_out)).await,
         Ok(Ok(()))
     ) {
         tracing::warn!(task = %task.id, "could not read the Feishu document");
@@ -127,7 +127,7 @@ pub async fn catch_up_unless_editing(site: &Site, task: &Task) -> app::Result<()
 }
 
 async fn opened(site: &Site, task: &Task, after: u64) -> Outcome<Edits> {
-    Ok(site.shelf(task).opened(after, lay_out).await?.ok_or_else(Problem::not_found)?.into())
+    Ok(site.reader(task).opened(after, lay_out).await?.ok_or_else(Problem::not_found)?.into())
 }
 
 /// The live copy's updates after the given one. 404 before the first delivery.
@@ -166,8 +166,8 @@ pub async fn edit(
     }
     shared.site.note_editor(&caller.visitor, &task).await?;
     let update = Update(edit.update);
-    shared.site.shelf(&task).edits().note_typist(&caller.visitor.id, &update).await?;
-    let number = shared.site.shelf(&task).edits().append(&update).await??;
+    shared.site.reader(&task).edits().note_typist(&caller.visitor.id, &update).await?;
+    let number = shared.site.reader(&task).edits().append(&update).await??;
     Ok(Json(Saved { number }))
 }
 
@@ -184,7 +184,7 @@ pub async fn appear(
         return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "the state is larger than 2 KiB"));
     }
     let (person, name, at) = (caller.visitor.id, caller.visitor.name, shared.site.db.now());
-    shared.site.shelf(&task).edits().appear(&Present { client, person, name, state, at }).await?;
+    shared.site.reader(&task).edits().appear(&Present { client, person, name, state, at }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -205,7 +205,7 @@ pub async fn follow(
     let start = (asked.resumed(&headers), known, shared.site, task);
     let batches = stream::unfold(start, move |(after, known, site, task)| async move {
         while Instant::now() < end {
-            let edits = Edits::from(site.shelf(&task).edits().after(after).await.ok()?);
+            let edits = Edits::from(site.reader(&task).edits().after(after).await.ok()?);
             let present = viewers(&site, &task).await.ok()?;
             let mut events = Vec::new();
             if !edits.updates.is_empty() {

@@ -4,7 +4,7 @@ use app::site::{Answer, Conversation, Documents, Hits, Recollection, Remembered,
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
-use domain::id::{ChatId};
+use domain::id::ChatId;
 use domain::job::Mark;
 use domain::language::{Language, excerpt};
 use domain::limits::QUERY_CHARS;
@@ -139,7 +139,8 @@ pub async fn import(
         .await
 }
 
-/// Searches documents and remembered talk by BM25. The caller's own search covers their groups too.
+/// Searches documents and remembered messages by BM25. The caller's own search covers their groups
+/// too.
 #[utoipa::path(get, path = "/api/knowledge/search", params(Scope, Words), responses((status = 200, body = Hits), (status = 404, body = Problem)))]
 pub async fn search(
     State(shared): State<Shared>,

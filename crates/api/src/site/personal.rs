@@ -18,7 +18,7 @@ use super::problem::{Outcome, Problem};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Tongue {
+pub struct InLanguage {
     /// zh or en, for words in the answer.
     #[serde(default)]
     #[param(value_type = Option<String>)]
@@ -81,21 +81,21 @@ impl Shared {
 }
 
 /// The session under way, today's messages with their scores, and the whitelist.
-#[utoipa::path(get, path = "/api/focus", params(Tongue), responses((status = 200, body = Focus)))]
+#[utoipa::path(get, path = "/api/focus", params(InLanguage), responses((status = 200, body = Focus)))]
 pub async fn focus(
     State(shared): State<Shared>,
     caller: Caller,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
 ) -> Outcome<Json<Focus>> {
     Ok(Json(app::site::focus(&shared.site, &caller.visitor, asked.language).await?))
 }
 
 /// Starts focus, or moves its end.
-#[utoipa::path(post, path = "/api/focus", params(Tongue), request_body = Focusing, responses((status = 202), (status = 409, body = Problem)))]
+#[utoipa::path(post, path = "/api/focus", params(InLanguage), request_body = Focusing, responses((status = 202), (status = 409, body = Problem)))]
 pub async fn start_focus(
     State(shared): State<Shared>,
     caller: Caller,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
     Json(Focusing { minutes, working_on }): Json<Focusing>,
 ) -> Outcome<StatusCode> {
     shared
@@ -104,21 +104,21 @@ pub async fn start_focus(
 }
 
 /// Ends focus.
-#[utoipa::path(delete, path = "/api/focus", params(Tongue), responses((status = 202), (status = 409, body = Problem)))]
+#[utoipa::path(delete, path = "/api/focus", params(InLanguage), responses((status = 202), (status = 409, body = Problem)))]
 pub async fn end_focus(
     State(shared): State<Shared>,
     caller: Caller,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
 ) -> Outcome<StatusCode> {
     shared.order(&caller, PersonalCommand::FocusOff, None, asked.language).await
 }
 
 /// Marks a level as wrong, which shifts that sender.
-#[utoipa::path(post, path = "/api/focus/feedback", params(Tongue), request_body = Feedback, responses((status = 202), (status = 409, body = Problem)))]
+#[utoipa::path(post, path = "/api/focus/feedback", params(InLanguage), request_body = Feedback, responses((status = 202), (status = 409, body = Problem)))]
 pub async fn feedback(
     State(shared): State<Shared>,
     caller: Caller,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
     Json(Feedback { message, raise }): Json<Feedback>,
 ) -> Outcome<StatusCode> {
     shared.order(&caller, PersonalCommand::Feedback { message, raise }, None, asked.language).await
@@ -135,11 +135,11 @@ pub async fn triage(
 }
 
 /// Puts someone on the whitelist.
-#[utoipa::path(post, path = "/api/focus/people", params(Tongue), request_body = Naming, responses((status = 202), (status = 404, body = Problem)))]
+#[utoipa::path(post, path = "/api/focus/people", params(InLanguage), request_body = Naming, responses((status = 202), (status = 404, body = Problem)))]
 pub async fn whitelist(
     State(shared): State<Shared>,
     caller: Caller,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
     Json(Naming { name }): Json<Naming>,
 ) -> Outcome<StatusCode> {
     let id = app::site::colleague(&shared.site, &caller.visitor, &name)
@@ -149,32 +149,32 @@ pub async fn whitelist(
 }
 
 /// Takes someone off the whitelist, and drops their role.
-#[utoipa::path(delete, path = "/api/focus/people/{id}", params(("id" = String, Path), Tongue), responses((status = 202), (status = 409, body = Problem)))]
+#[utoipa::path(delete, path = "/api/focus/people/{id}", params(("id" = String, Path), InLanguage), responses((status = 202), (status = 409, body = Problem)))]
 pub async fn unlist(
     State(shared): State<Shared>,
     caller: Caller,
     Path(id): Path<PersonId>,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
 ) -> Outcome<StatusCode> {
     shared.order(&caller, PersonalCommand::Unlist(vec![id]), None, asked.language).await
 }
 
 /// The latest drafts, newest first, and the schedules.
-#[utoipa::path(get, path = "/api/drafts", params(Tongue), responses((status = 200, body = Drafts)))]
+#[utoipa::path(get, path = "/api/drafts", params(InLanguage), responses((status = 200, body = Drafts)))]
 pub async fn drafts(
     State(shared): State<Shared>,
     caller: Caller,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
 ) -> Outcome<Json<Drafts>> {
     Ok(Json(app::site::drafts(&shared.site, &caller.visitor, asked.language).await?))
 }
 
 /// Asks for a draft, a clarification or a report.
-#[utoipa::path(post, path = "/api/drafts", params(Tongue), request_body = Drafting, responses((status = 202), (status = 409, body = Problem)))]
+#[utoipa::path(post, path = "/api/drafts", params(InLanguage), request_body = Drafting, responses((status = 202), (status = 409, body = Problem)))]
 pub async fn draft(
     State(shared): State<Shared>,
     caller: Caller,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
     Json(Drafting { kind, text, reader }): Json<Drafting>,
 ) -> Outcome<StatusCode> {
     let order = match kind {
@@ -187,12 +187,12 @@ pub async fn draft(
 }
 
 /// Cancels a schedule.
-#[utoipa::path(delete, path = "/api/schedules/{id}", params(("id" = u32, Path), Tongue), responses((status = 202), (status = 409, body = Problem)))]
+#[utoipa::path(delete, path = "/api/schedules/{id}", params(("id" = u32, Path), InLanguage), responses((status = 202), (status = 409, body = Problem)))]
 pub async fn unschedule(
     State(shared): State<Shared>,
     caller: Caller,
     Path(id): Path<u32>,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
 ) -> Outcome<StatusCode> {
     shared.order(&caller, PersonalCommand::Unschedule(id), None, asked.language).await
 }

@@ -5,7 +5,7 @@ use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
-use domain::id::{TaskId};
+use domain::id::TaskId;
 use domain::task::Task;
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -103,10 +103,10 @@ pub async fn page(State(shared): State<Shared>, Path(token): Path<String>) -> Ou
     let Some((task, pinned)) = app::site::shared_task(&shared.site, &token).await? else {
         return Ok(DeadEnd::Link.into_response());
     };
-    let shelf = shared.site.shelf(&task);
+    let reader = shared.site.reader(&task);
     let shown = match pinned {
-        Some(number) => shelf.version(number).await?,
-        None => shelf.edited().await?,
+        Some(number) => reader.version(number).await?,
+        None => reader.edited().await?,
     };
     let Some(((brief, content), latest)) = shown.zip(task.versions.last()) else {
         return Ok(DeadEnd::Link.into_response());

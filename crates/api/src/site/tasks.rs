@@ -6,8 +6,8 @@ use app::site::Visitor;
 use app::wording::{Label, Reply, Say};
 use axum::Json;
 use axum::extract::{Path, State};
-use domain::id::{PersonId, TaskId};
 use domain::content::Deliverable;
+use domain::id::{PersonId, TaskId};
 use domain::limits::ADDITION_CHARS;
 use domain::stage::Role;
 use domain::task::{self, Act, Actor, Answers, Event, Refusal, Task, decide};
@@ -300,7 +300,7 @@ pub async fn act(
             .map_err(Problem::refused)?;
     }
     if matches!(acting.act, ActName::Rule) {
-        let brief = site.shelf(&task).brief().await?;
+        let brief = site.reader(&task).brief().await?;
         let found = brief.zip(acting.fact).and_then(|(brief, fact)| brief.up_for_ruling(&fact));
         about = found.ok_or_else(|| refused(Refusal::NotAValue))?;
     }

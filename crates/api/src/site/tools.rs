@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::Shared;
 use super::login::Caller;
 use super::memory::changed;
-use super::personal::Tongue;
+use super::personal::InLanguage;
 use super::problem::{Outcome, Problem};
 
 #[derive(Deserialize, ToSchema)]
@@ -32,22 +32,22 @@ pub struct McpToken {
 }
 
 /// The latest changes that were put to the caller, each with its whole diff.
-#[utoipa::path(get, path = "/api/approvals", params(Tongue), responses((status = 200, body = Approvals)))]
+#[utoipa::path(get, path = "/api/approvals", params(InLanguage), responses((status = 200, body = Approvals)))]
 pub async fn approvals(
     State(shared): State<Shared>,
     caller: Caller,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
 ) -> Outcome<Json<Approvals>> {
     Ok(Json(app::site::approvals(&shared.site, &caller.visitor, asked.language).await?))
 }
 
 /// Approves or declines. Of several answers, the first counts.
-#[utoipa::path(post, path = "/api/approvals/{id}", params(("id" = String, Path), Tongue), request_body = Deciding, responses((status = 202), (status = 404, body = Problem), (status = 409, body = Problem)))]
+#[utoipa::path(post, path = "/api/approvals/{id}", params(("id" = String, Path), InLanguage), request_body = Deciding, responses((status = 202), (status = 404, body = Problem), (status = 409, body = Problem)))]
 pub async fn decide(
     State(shared): State<Shared>,
     caller: Caller,
     Path(id): Path<String>,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
     Json(Deciding { approve }): Json<Deciding>,
 ) -> Outcome<StatusCode> {
     let decided =
@@ -70,11 +70,11 @@ pub async fn connections(
 }
 
 /// Binds the caller's mailbox. Their chat with the bot says whether its login works.
-#[utoipa::path(post, path = "/api/mailbox", params(Tongue), request_body = MailLogin, responses((status = 204), (status = 409, body = Problem)))]
+#[utoipa::path(post, path = "/api/mailbox", params(InLanguage), request_body = MailLogin, responses((status = 204), (status = 409, body = Problem)))]
 pub async fn bind_mailbox(
     State(shared): State<Shared>,
     caller: Caller,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
     Json(MailLogin { address, password }): Json<MailLogin>,
 ) -> Outcome<StatusCode> {
     let mailbox = Mailbox { address: address.trim().to_owned(), password };
@@ -84,11 +84,11 @@ pub async fn bind_mailbox(
     )
 }
 
-#[utoipa::path(delete, path = "/api/mailbox", params(Tongue), responses((status = 204)))]
+#[utoipa::path(delete, path = "/api/mailbox", params(InLanguage), responses((status = 204)))]
 pub async fn drop_mailbox(
     State(shared): State<Shared>,
     caller: Caller,
-    Query(asked): Query<Tongue>,
+    Query(asked): Query<InLanguage>,
 ) -> Outcome<StatusCode> {
     changed(app::site::bind_mailbox(&shared.site, &caller.visitor, None, asked.language).await?)
 }

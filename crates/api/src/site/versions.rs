@@ -5,9 +5,9 @@ use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
-use domain::id::{TaskId};
 use domain::content::{Citations, Content, Folder, Format};
 use domain::facts::Brief;
+use domain::id::TaskId;
 use domain::task::Task;
 
 use super::content::{Facts, Neighbourhood, Version};
@@ -20,10 +20,10 @@ const LIVE: &str = "live";
 
 impl Shared {
     async fn made(&self, task: &Task, number: &str) -> Outcome<(Brief, Content)> {
-        let shelf = self.site.shelf(task);
+        let reader = self.site.reader(task);
         let made = match number.parse() {
-            Ok(number) => shelf.version(number).await?,
-            Err(_) if number == LIVE => shelf.edited().await?,
+            Ok(number) => reader.version(number).await?,
+            Err(_) if number == LIVE => reader.edited().await?,
             Err(_) => None,
         };
         made.ok_or_else(Problem::not_found)
@@ -35,7 +35,7 @@ impl Shared {
         let Some(format) = task.request.formats().into_iter().find(named) else { return Ok(None) };
         super::live::catch_up(&self.site, task).await;
         let (brief, content) = self.made(task, LIVE).await?;
-        let master = self.site.shelf(task).master(format, &content).await?;
+        let master = self.site.reader(task).master(format, &content).await?;
         let (folder, disposition) = (Folder::default(), disposition(&content, name));
         let render = move || render::render(format, &brief, &content, &folder, master.as_deref());
         match tokio::task::spawn_blocking(render).await.map_err(app::Error::fatal)? {
@@ -55,7 +55,7 @@ pub async fn brief(
     Path(id): Path<TaskId>,
 ) -> Outcome<Json<Facts>> {
     let task = shared.task(&caller, &id).await?;
-    let brief = shared.site.shelf(&task).brief().await?.ok_or_else(Problem::not_found)?;
+    let brief = shared.site.reader(&task).brief().await?.ok_or_else(Problem::not_found)?;
     Ok(Json(Facts::new(&brief, None)))
 }
 
@@ -73,7 +73,7 @@ pub async fn version(
     let made = shared.made(&task, &number).await?;
     let path = format!("/api/tasks/{id}/versions/{number}");
     let (number, files) = match number.parse() {
-        Ok(number) => (number, shared.site.shelf(&task).file_names()),
+        Ok(number) => (number, shared.site.reader(&task).file_names()),
         Err(_) => (
             task.versions.last().map_or(0, |latest| latest.revision),
             task.request.formats().into_iter().map(Format::file_name).collect(),
@@ -141,7 +141,7 @@ pub async fn file(
 ) -> Outcome<Response> {
     let task = shared.task(&caller, &id).await?;
     let download = match number.parse() {
-        Ok(number) => app::writeups::download(&shared.site.shelf(&task), number, &name).await?,
+        Ok(number) => app::writeups::download(&shared.site.reader(&task), number, &name).await?,
         Err(_) if number == LIVE => shared.edited_file(&task, &name).await?,
         Err(_) => None,
     };

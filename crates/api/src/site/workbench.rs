@@ -6,7 +6,7 @@ use app::site::Listed;
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
-use domain::id::{ChatId};
+use domain::id::ChatId;
 use domain::language::folded;
 use domain::task::{self, Task};
 use jiff::civil::Date;
@@ -159,7 +159,7 @@ pub async fn list(
     Ok(Json(Workbench { tasks, figures: Figures::new(&all, shared.site.db.now(), offset) }))
 }
 
-/// Starts a task on a group's talk. Its card appears in that group.
+/// Starts a task on a group's conversation. Its card appears in that group.
 #[utoipa::path(post, path = "/api/tasks", request_body = Asking, responses((status = 201, body = TaskSummary), (status = 404, body = Problem), (status = 409, body = Problem)))]
 pub async fn start(
     State(shared): State<Shared>,

@@ -18,7 +18,7 @@ use crate::chats::recall_key;
 use crate::context::{JobRun, Unaided};
 use crate::guard::{Guard, ReplyText, Watcher};
 use crate::ports::Write;
-use crate::prompts::{Job, room_for_material};
+use crate::prompts::{Assignment, room_for_material};
 use crate::wording::Conversation;
 use crate::{Error, Result, jobs};
 
@@ -99,7 +99,8 @@ async fn written(
     let streams = guard.lets_stream() && !task.unattended && !super::is_on_site(run);
     let ask = async |records: Vec<Value>, may_act: bool, streams: bool| {
         let watcher = streams.then_some(&stream as &dyn Watcher);
-        let question = Job::Respond { may_act }.question(run.language(), &[&listing], records)?;
+        let question =
+            Assignment::Respond { may_act }.question(run.language(), &[&listing], records)?;
         let read = |said: &ReplyText| {
             let answer = Answer::check(said.text(), &corpus);
             let answer = answer.filter(|answer| may_act || answer.manner != Manner::Act);

@@ -1,7 +1,7 @@
 //! A group's running record in the store: an item for each entry, and a bookmark in the chat.
 
-use domain::id::{ChatId, PersonId};
 use domain::conversation::{Entry, EntryState};
+use domain::id::{ChatId, PersonId};
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use crate::{Result, jobs};
 
 const ENTRY: &str = "record#";
 
-/// Every change to the record also writes this, so that an update from older talk fails.
+/// Every change to the record also writes this, so that an update from older messages fails.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Bookmark {
     /// The id and arrival of the last message that was read.

@@ -17,9 +17,9 @@ pub(crate) use exchange::{take_back_answers, turns_of};
 pub(crate) use polls::{count_vote, open_poll, vote};
 pub(crate) use stream::show_answer;
 
-use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::{Incoming, Place};
 use domain::conversation::Routed;
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::job::{Opening, StepJob};
 use domain::language::Language;
 use domain::request::{Request, Window};
@@ -39,7 +39,7 @@ const MESSAGE: &str = "message";
 /// How many tasks a prompt lists, among how many of the latest.
 const TASKS: (usize, usize) = (6, 12);
 
-/// The errand for these words, which are masked.
+/// The hidden task for these words, which are masked.
 pub fn asking(place: Place, owner: &PersonId, words: &str, opening: Opening, now: i64) -> Task {
     let name = format!("{}#{opening:?}", place.message_id);
     let mut task = tasks::for_job(&name, owner, place, StepJob::Converse(opening), now);

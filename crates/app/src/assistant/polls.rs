@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use domain::id::{ChatId};
+use domain::id::ChatId;
 use domain::language::Language;
 use serde::{Deserialize, Serialize};
 

@@ -1,10 +1,11 @@
-//! What an answer may draw on, with the asker's rights: talk, shared sources, deliverables and knowledge.
+//! What an answer may draw on, with the asker's rights: messages, shared sources, deliverables and
+//! knowledge.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use domain::id::{ChatId, PersonId};
 use domain::chat::{Message, Place};
 use domain::conversation::relevant;
+use domain::id::{ChatId, PersonId};
 use domain::language::folded;
 use domain::limits::SOURCES;
 use domain::material::{Excerpt, GivenSource, Locator, Material, MaterialPart, PartBody};
@@ -19,7 +20,7 @@ use crate::chats::{Chats, Rosters};
 use crate::context::JobRun;
 use crate::memory::{self, GROUPS, Hit};
 use crate::ports::{History, HistoryQuery};
-use crate::writeups::{self, Shelf};
+use crate::writeups::{self, TaskReader};
 
 const DELIVERABLES: usize = 2;
 const PASSAGES: usize = 8;
@@ -185,8 +186,8 @@ async fn stored_sources(
 ) -> Result<Vec<GivenSource>> {
     let (services, mut sources) = (run.services, Vec::new());
     for task in tasks.iter().filter(|task| !task.versions.is_empty()).take(DELIVERABLES) {
-        let shelf = Shelf::of(services, task);
-        let Some((brief, content)) = shelf.edited().await? else { continue };
+        let reader = TaskReader::of(services, task);
+        let Some((brief, content)) = reader.edited().await? else { continue };
         let lines = domain::revise::as_read(&brief, &content).into_iter();
         sources.push(material(format!("《{}》", content.title), run.link_to(task), lines));
     }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use domain::id::{ChatId, PersonId};
 use domain::chat::Message;
 use domain::conversation::Entry;
 use domain::draft::Corpus;
 use domain::facts::Source;
+use domain::id::{ChatId, PersonId};
 use domain::job::Opening;
 use domain::material::GivenSource;
 use domain::request::Window;
@@ -20,7 +20,7 @@ use super::{answer, cards};
 use crate::context::{JobRun, Unaided};
 use crate::guard::{Guard, ReplyText};
 use crate::ports::{DAY, Expect, Write};
-use crate::prompts::{Job, room_for_material};
+use crate::prompts::{Assignment, room_for_material};
 use crate::store::until_unraced;
 use crate::tasks::Tasks;
 use crate::wording::Conversation;
@@ -73,7 +73,7 @@ pub(super) async fn record_if_behind(run: &JobRun<'_>, reading: &Reading) -> Res
     Tasks(db).opening(&update)
 }
 
-/// As a source for an answer: what the talk since `first` cannot tell.
+/// As a source for an answer: what the conversation since `first` cannot tell.
 pub(super) async fn older_record(
     run: &JobRun<'_>,
     first: Option<DateTime>,
@@ -109,7 +109,7 @@ pub(super) async fn keep_record(run: &JobRun<'_>) -> Result<Vec<Write>> {
     answer::sent(run, card, &words, &cited, &origins_of(&record, chat_id)).await
 }
 
-/// The talk, and last what the asker has just said of it.
+/// The conversation, and last what the asker has just said of it.
 async fn talk(run: &JobRun<'_>, bookmark: &Bookmark) -> Result<Reading> {
     let mut wider = run.task.clone();
     wider.request.window = match bookmark.updated_at.map_or(0, |at| run.now() - at) / DAY {
@@ -186,7 +186,7 @@ async fn changes(
     known.iter().for_each(|entry| corpus.allow(&entry.text));
     let mut records: Vec<_> = known.iter().map(Entry::record).collect();
     records.push(json!({"new_from": corpus.alias(new_from)}));
-    let question = Job::Record.question(run.language(), &[&corpus.listing()], records)?;
+    let question = Assignment::Record.question(run.language(), &[&corpus.listing()], records)?;
     let read = |said: &ReplyText| match said.text() {
         reply if reply.contains('|') || reply.trim().eq_ignore_ascii_case("ok") => {
             let mut changes = Entry::changes(reply, &known, &corpus, last_number);

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use domain::id::{PersonId};
 use domain::command::{Command, TABLE, Verb};
 use domain::conversation::{Action, Route, Routed};
 use domain::draft::Corpus;
 use domain::guard::personal::{redact, unnumbered};
+use domain::id::PersonId;
 use domain::language::{excerpt, folded};
 use domain::limits::NOTE_CHARS;
 use domain::personal_command;
@@ -23,7 +23,7 @@ use crate::context::{JobRun, Unaided};
 use crate::guard::ReplyText;
 use crate::people::Profiles;
 use crate::ports::Write;
-use crate::prompts::{Job, Purpose, question, room_for_material};
+use crate::prompts::{Assignment, Purpose, question, room_for_material};
 use crate::tools::{self, Questions};
 use crate::wording::{Conversation, PersonalText, Reply};
 
@@ -130,7 +130,7 @@ async fn time_meant(run: &JobRun<'_>) -> Result<Option<(DateTime, Option<Date>)>
         exchange::exchange(run).await?.iter().map(|turn| turn.record(false)).collect();
     records.push(json!({"request": task.request.text, "now": super::time_asked(run)}));
     let listing = Corpus::new(&reading.messages, &[]).listing();
-    let question = Job::Time.question(run.language(), &[&listing], records)?;
+    let question = Assignment::Time.question(run.language(), &[&listing], records)?;
     let read = |said: &ReplyText| {
         let mut words = said.text().split_whitespace();
         let at = words.next().and_then(|at| at.parse().ok());

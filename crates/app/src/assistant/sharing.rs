@@ -1,15 +1,15 @@
 //! Sending a delivered task's files to the chat, or to colleagues.
 
-use domain::id::{PersonId};
 use domain::chat::Place;
 use domain::content::{Deliverable, Folder, Format};
+use domain::id::PersonId;
 use domain::task::Task;
 
 use crate::chats::Rosters;
 use crate::context::JobRun;
 use crate::ports::{Outgoing, Write};
 use crate::wording::Conversation;
-use crate::writeups::{self, Shelf, saved_name};
+use crate::writeups::{self, TaskReader, saved_name};
 use crate::{Error, Result};
 
 const USUAL: [Format; 3] = [Format::DocumentDocx, Format::DeckPptx, Format::DiagramSvg];
@@ -26,7 +26,7 @@ pub(super) async fn hand_over(
     let Some(task) = task else {
         return Ok(vec![run.say(Conversation::NothingDelivered.words(language))]);
     };
-    // It holds a group's talk, which is not its owner's to pass on through the bot.
+    // It holds a group's conversation, which is not its owner's to pass on through the bot.
     if let Some(group) = task.sources.group.as_ref() {
         for person in people {
             if !Rosters(&services.db).is_member(&*services.chat, &group.id, person).await? {
@@ -34,12 +34,12 @@ pub(super) async fn hand_over(
             }
         }
     }
-    let shelf = Shelf::of(services, task);
+    let reader = TaskReader::of(services, task);
     if let Some(office) = services.office.as_deref().filter(|_| !task.state.is_running()) {
-        writeups::take_in(&shelf, office, |brief, content| services.renderer.page(brief, content))
+        writeups::take_in(&reader, office, |brief, content| services.renderer.page(brief, content))
             .await?;
     }
-    let (brief, content) = shelf.edited().await?.ok_or(Error::Stale)?;
+    let (brief, content) = reader.edited().await?.ok_or(Error::Stale)?;
     let is_wanted = |format: &Format| {
         let is_made = |made| content.has(made) && (wanted.is_empty() || wanted.contains(&made));
         format.deliverable().is_some_and(is_made)
@@ -51,7 +51,7 @@ pub(super) async fn hand_over(
     };
     let mut files = Vec::new();
     for format in Format::ALL.into_iter().filter(is_wanted) {
-        let master = shelf.master(format, &content).await?;
+        let master = reader.master(format, &content).await?;
         let bytes = services.renderer.render(
             format,
             brief.clone(),

@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
-use domain::id::{TaskId};
 use domain::chat::Place;
 use domain::draft::{Answer, Corpus, Manner};
+use domain::id::TaskId;
 use domain::task::Delay;
 use serde::{Deserialize, Serialize};
 
@@ -73,7 +73,7 @@ impl Watcher for Stream<'_> {
     }
 }
 
-/// An errand's first card is sent, and each later one takes its place.
+/// A hidden task's first card is sent, and each later one takes its place.
 pub(crate) async fn show_answer(
     bot: &Bot,
     place: &Place,

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use domain::id::{ChatId};
 use domain::content::Deliverable;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal;
+use domain::id::ChatId;
 use domain::language::excerpt;
 use domain::limits::{ADDITION_CHARS, VALUE_CHARS};
 use domain::task::{Act, Answers, Charge, Choice};

@@ -8,7 +8,7 @@ pub(crate) use click::{
 };
 pub use click::{Click, Fields, Op};
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -12,10 +12,10 @@ pub(crate) use rosters::{GROUPS, Rosters};
 pub(crate) use settings::ChatSettings;
 pub(crate) use spoken::{KEEP_SPOKEN, keep_spoken, spoken_key};
 
-use domain::id::{ChatId};
 use crate::ports::Key;
 use crate::store::Db;
 use crate::{Result, jobs};
+use domain::id::ChatId;
 
 fn key(chat_id: &ChatId, what: &str) -> Key {
     Key::new(jobs::partition(chat_id), what)

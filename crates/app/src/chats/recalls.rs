@@ -1,7 +1,7 @@
 //! Which messages were recalled.
 
-use domain::id::{ChatId};
 use crate::ports::{Expect, Item, Key, Write};
+use domain::id::ChatId;
 
 pub(crate) fn recalls_of(chat_id: &ChatId) -> String {
     format!("recalls#{chat_id}")

@@ -1,7 +1,7 @@
 //! A chat's last few messages.
 
-use domain::id::{ChatId, PersonId};
 use domain::chat::{Incoming, Message};
+use domain::id::{ChatId, PersonId};
 use domain::intent;
 use domain::language::excerpt;
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,7 @@ impl Recent {
         self.0.drain(..self.0.len().saturating_sub(intent::WINDOW));
     }
 
-    /// One thread's talk, or the chat's own.
+    /// One thread's messages, or the chat's own.
     pub fn within(&self, thread_id: Option<&String>) -> Vec<&RecentMessage> {
         self.0.iter().filter(|heard| heard.thread_id.as_ref() == thread_id).collect()
     }

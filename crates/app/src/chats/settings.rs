@@ -1,7 +1,7 @@
 //! A chat's settings, and its last offers.
 
-use domain::id::{ChatId, TaskId};
 use domain::content::look::Look;
+use domain::id::{ChatId, TaskId};
 use serde::{Deserialize, Serialize};
 
 use super::key;

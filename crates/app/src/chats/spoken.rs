@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use domain::id::{ChatId};
 use domain::chat::Incoming;
+use domain::id::ChatId;
 
 use super::Chats;
 use crate::ports::{DAY, Expect, Item, Key, Write};
 use crate::{Result, jobs};
 
 const SPOKEN: &str = "spoken#";
-/// As long as the longest window of talk but the whole.
+/// As long as the longest window of messages but the whole.
 pub(crate) const KEEP_SPOKEN: i64 = 31 * DAY;
 
 pub(crate) fn spoken_key(chat_id: &ChatId, message_id: &str) -> Key {

@@ -1,9 +1,9 @@
 //! One person's command or job. All that it changes is committed with its job's removal.
 
 use crate::hash;
-use domain::id::{PersonId};
 use domain::chat::Incoming;
 use domain::chat::Place;
+use domain::id::PersonId;
 use domain::job::StepJob;
 use domain::language::Language;
 use domain::task::Task;

@@ -66,7 +66,7 @@ impl JobRun<'_> {
         self.services.db.now()
     }
 
-    /// Rules can always answer, so a model's failure is no failure of the errand.
+    /// Rules can always answer, so a model's failure is no failure of the hidden task.
     pub async fn ask<T: DeserializeOwned>(
         &self,
         question: Question,
@@ -111,7 +111,7 @@ impl JobRun<'_> {
         Part::Buttons(vec![Button::press(label, Op::Login, self.task.id.to_string())])
     }
 
-    /// In one write with the task's end, so that a step that runs twice is obeyed once.
+    /// In one write with the task's end, so that a step that runs twice takes effect once.
     pub async fn end(&self, mut writes: Vec<Write>) -> Result<()> {
         let (task, db) = (self.task, &self.services.db);
         let ended = Event::Considered { execution: task.execution(), suggestion: None };
@@ -119,7 +119,7 @@ impl JobRun<'_> {
         db.commit(writes).await
     }
 
-    /// The same, with a change to the owner's desk.
+    /// The same, with a change to the owner's settings.
     pub async fn end_with_profile(
         &self,
         writes: Vec<Write>,

@@ -1,7 +1,7 @@
 //! A job that fails: trying it again, or giving it up and saying so.
 
-use domain::id::{ChatId};
 use domain::chat::Place;
+use domain::id::ChatId;
 use domain::language::Language;
 use domain::task::Cause;
 

@@ -1,7 +1,7 @@
 //! Recalls, and the bot's coming and going.
 
-use domain::id::{ChatId};
 use domain::chat::{Happening, Place};
+use domain::id::ChatId;
 use domain::language::Language;
 use domain::task::Event;
 

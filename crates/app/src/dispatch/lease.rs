@@ -1,6 +1,6 @@
 //! The lease under which one process at a time does a chat's jobs.
 
-use domain::id::{ChatId};
+use domain::id::ChatId;
 use serde::{Deserialize, Serialize};
 
 use super::Dispatcher;

@@ -22,7 +22,7 @@ pub use lease::Process;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use domain::id::{ChatId};
+use domain::id::ChatId;
 use futures_util::FutureExt;
 
 use crate::context::Bot;

@@ -1,4 +1,5 @@
-//! Ordinary talk, what it corrects, and the first gate of an offer. Nothing here calls Feishu or a model.
+//! Ordinary messages, what they correct, and the first gate of an offer. Nothing here calls Feishu
+//! or a model.
 
 use crate::focus;
 use crate::memory::Arriving;
@@ -17,7 +18,7 @@ use crate::store::task_id;
 use crate::tasks::{Listing, Tasks};
 use crate::{Result, writeups};
 
-/// How many earlier offers, and how many requests, a wish is held against.
+/// How many earlier offers, and how many requests, an implied request is held against.
 const OFFERS: usize = 30;
 const ASKED: usize = 3;
 /// All that the memory keeps of a message.
@@ -57,7 +58,7 @@ async fn watch_for_writeups(
     let (chat_id, now) = (&message.place.chat_id, bot.db.now());
     // Masked before it is cut, or half a number would be left.
     let mut text = excerpt(&message.text, 2 * RECENT_CHARS);
-    // With offers off no talk is kept, and a correction must be whole in one message.
+    // With offers off no messages are kept, and a correction must be whole in one message.
     if room.offers_off && !may_correct(&text) {
         return Ok(Vec::new());
     }
@@ -74,8 +75,8 @@ async fn watch_for_writeups(
     let so_far = talk.iter().position(|heard| heard.id == message.place.message_id);
     let so_far = &talk[..so_far.map_or(0, |at| at + 1)];
     writes.extend(writeups::hear_corrections(bot, chat_id, so_far, parent).await?);
-    let Some(wish) = intent::judge(&as_messages(&talk)).request else { return Ok(writes) };
-    let voiced = talk[wish.message];
+    let Some(implied) = intent::judge(&as_messages(&talk)).request else { return Ok(writes) };
+    let voiced = talk[implied.message];
     let id = task_id(&voiced.id);
     if Tasks(&bot.db).get(&id).await?.is_some() {
         return Ok(writes);
@@ -85,7 +86,7 @@ async fn watch_for_writeups(
         task.offer.is_none() && !task.state.is_final() && now - task.updated_at < COOLDOWN
     };
     let asked = Tasks(&bot.db).list(Listing::Chat(chat_id), (ASKED, ASKED), lately).await?;
-    if offers.iter().chain(&asked).any(|earlier| covers(earlier, &wish, voiced)) {
+    if offers.iter().chain(&asked).any(|earlier| covers(earlier, &implied, voiced)) {
         return Ok(writes);
     }
     let place = Place { message_id: voiced.id.clone(), ..message.place.clone() };
@@ -120,17 +121,17 @@ pub(super) async fn live_offers(bot: &Bot, room: &ChatSettings) -> Result<Vec<Ta
     Ok(offers)
 }
 
-/// Whether an earlier task leaves nothing to offer for this wish.
-fn covers(earlier: &Task, wish: &ImpliedRequest, voiced: &RecentMessage) -> bool {
+/// Whether an earlier task leaves nothing to offer for this implied request.
+fn covers(earlier: &Task, implied: &ImpliedRequest, voiced: &RecentMessage) -> bool {
     if earlier.state == State::Noticed {
         return earlier.place.thread_id == voiced.thread_id;
     }
     let topic = earlier.offer.as_ref().and_then(|offer| offer.topic.as_ref());
     let same = intent::same_topic(
         topic.unwrap_or(&earlier.request.text),
-        wish.topic.as_ref().unwrap_or(&voiced.text),
+        implied.topic.as_ref().unwrap_or(&voiced.text),
     );
-    // A wish that names no topic is most likely still about the last one.
-    let follows = wish.topic.is_none() && earlier.state != State::Ignored;
+    // An implied request that names no topic is most likely still about the last one.
+    let follows = implied.topic.is_none() && earlier.state != State::Ignored;
     same || follows || earlier.place.message_id == voiced.id
 }

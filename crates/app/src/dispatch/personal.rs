@@ -1,8 +1,8 @@
 //! Reading and carrying out a command about a person's own settings, or about the memory.
 
-use domain::id::{PersonId};
 use domain::chat::Incoming;
 use domain::guard::personal::{redact, redact_but_contacts};
+use domain::id::PersonId;
 use domain::job::StepJob;
 use domain::language::Language;
 use domain::memory::notes::Level;

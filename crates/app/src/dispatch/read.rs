@@ -1,11 +1,11 @@
 //! Reading a message: is it for the bot, and if so, what does it ask?
 
-use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::{Incoming, Kind};
 use domain::command::{Command, Verb};
 use domain::conversation::Routed;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::rules::Point;
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::link::without_links;
@@ -137,7 +137,7 @@ pub(super) async fn read(
             true => Some(Command { verb: Verb::Unknown, text: text.trim(), language: None }),
             false => command,
         };
-    // In a thread the parent is only its first message, and all the rest is people's talk.
+    // In a thread the parent is only its first message, and all the rest is people's messages.
     let may_be_meant =
         parent.is_some() && message.mentions.is_empty() && message.place.thread_id.is_none();
     let command = command.or_else(|| {
@@ -233,7 +233,8 @@ async fn without_bot_mention(bot: &Bot, message: &Incoming) -> Result<(String, O
     Ok((message.text.clone(), None))
 }
 
-/// For a message with no words to judge by: that of the latest talk, or else of the latest task.
+/// For a message with no words to judge by: that of the latest messages, or else of the latest
+/// task.
 async fn usual_language(bot: &Bot, chat_id: &ChatId) -> Result<Language> {
     let talk: String =
         Chats(&bot.db).recent(chat_id).await?.0.into_iter().map(|heard| heard.text).collect();

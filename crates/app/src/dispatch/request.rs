@@ -1,4 +1,4 @@
-//! Opening a task for a request, and working out which talk it means.
+//! Opening a task for a request, and working out which messages it means.
 
 use domain::command::Verb;
 use domain::content::Deliverable;
@@ -20,7 +20,7 @@ use crate::tasks::Tasks;
 
 /// A forward and the words about it come within this of each other.
 const ONE_SITTING: i64 = 30 * MINUTE;
-/// Less than this under a request is a wish about the result, and no material.
+/// Less than this under a request is a request about the result, and no material.
 const MATERIAL_CHARS: usize = 20;
 
 pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
@@ -80,7 +80,7 @@ pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
     tracing::info!(task = %task.id, message_id = message.place.message_id, "task opened");
 
     let reaction = turn.job("react", Job::React { message_id: message.place.message_id.clone() });
-    // Whatever wish the last messages held has now been put to the bot.
+    // Whatever implied request the last messages held has now been put to the bot.
     let mut writes = vec![reaction, Recent::forgotten(turn.chat_id())];
     writes.extend(Tasks(db).opening(&task)?);
     Ok(writes)
@@ -100,7 +100,8 @@ async fn unfetchable_material(turn: &Turn<'_>) -> Option<Addition> {
     })
 }
 
-/// A request after a forward says what to make of it, and a forward gives a deaf task its talk.
+/// A request after a forward says what to make of it, and a forward gives a deaf task its
+/// conversation.
 async fn answer_pending(
     turn: &Turn<'_>,
     request: &Request,

@@ -23,7 +23,7 @@ pub(super) async fn revise(turn: &Turn<'_>) -> Result<Vec<Write>> {
     let by = Actor::member(turn.message.sender_id.clone());
     let event = Event::Acted { by, turn: None, act: act.clone() };
     let tried = Tasks(&turn.bot.db).decide(&task.id, &event).await?.1;
-    // Anyone may correct a fact. It then waits for the owner, as one said in the talk does.
+    // Anyone may correct a fact. It then waits for the owner, as one said in the conversation does.
     if tried == Err(Refusal::NotOwner) {
         let heard = RecentMessage::of(turn.message, &turn.text);
         let raised = writeups::hear_corrections(turn.bot, turn.chat_id(), &[&heard], None).await?;

@@ -1,10 +1,10 @@
 //! Telling a request to the office tools from any other, and finding what it points at.
 
-use domain::id::{ChatId, PersonId};
 use domain::chat::Place;
 use domain::command::{Command, Verb};
 use domain::conversation::{Routed, is_a_question};
 use domain::guard::personal::unnumbered;
+use domain::id::{ChatId, PersonId};
 use domain::language::folded;
 use domain::limits::{ADDITION_CHARS, LINKS};
 use domain::link::{Target, links_in};
@@ -36,7 +36,8 @@ fn is_table(object: &Object) -> bool {
 }
 
 /// What the quoted message holds. With none, the latest table that was uploaded here. A link that
-/// is merely in the talk is never opened, since the asker may see more of it than the group.
+/// is merely in the conversation is never opened, since the asker may see more of it than the
+/// group.
 async fn tables_around(turn: &Turn<'_>, since: Option<i64>) -> Result<Vec<Object>> {
     let (message, quoted) = (turn.message, Vec::from_iter(turn.quotes.clone()));
     let query = HistoryQuery {
@@ -155,13 +156,13 @@ async fn request(turn: &Turn<'_>, text: &str, is_explicit: bool) -> Result<Optio
         Topic::Document => searches || objects.iter().any(is_text),
         _ => true,
     });
-    let is_pilots = match topics[..] {
+    let is_write_up = match topics[..] {
         _ if turn.verb == Verb::Research => !topics.iter().any(Topic::is_personal),
         [Topic::Document] => !is_a_question(text),
         [Topic::Web] => true,
         _ => false,
     };
-    if is_pilots && !is_open {
+    if is_write_up && !is_open {
         return Ok(None);
     }
     let servers = turn.bot.defaults.policy.servers.iter();

@@ -1,4 +1,4 @@
-//! The actions that Pilot's briefs give a person, and those that are overdue.
+//! The actions that write-ups give a person, and those that are overdue.
 
 use domain::language::excerpt;
 use domain::task::{Group, Task};
@@ -13,7 +13,7 @@ use crate::ports::DAY;
 use crate::tasks::{Listing, Tasks};
 use crate::tools::{Assignment, actions_in};
 use crate::wording::PersonalText;
-use crate::writeups::Shelf;
+use crate::writeups::TaskReader;
 
 /// How many of a group's deliveries are read, among how many of its latest tasks, and how old.
 const DELIVERIES: (usize, usize) = (5, 15);
@@ -39,8 +39,8 @@ pub(super) async fn actions(run: &JobRun<'_>, groups: &[Group]) -> Result<Vec<Ac
     for group in groups {
         let name = Rosters(db).stored(&group.id).await?.names.remove(person);
         for task in Tasks(db).list(Listing::Chat(&group.id), DELIVERIES, is_recent).await? {
-            let shelf = Shelf::of(run.services, &task);
-            let Some((brief, _)) = shelf.latest().await? else { continue };
+            let reader = TaskReader::of(run.services, &task);
+            let Some((brief, _)) = reader.latest().await? else { continue };
             for Assignment { id, work, owner, due, .. } in actions_in(&brief, &group.id) {
                 if name.is_some() && owner == name && actions.iter().all(|known| known.id != id) {
                     actions.push(Action { id, work, due, task: task.clone() });

@@ -1,7 +1,7 @@
 //! Checking a message before it is sent, and a task before it is begun.
 
 use crate::people::MonthlyCounts;
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::language::excerpt;
 use domain::personal_drafts::{
     Aspect, Clarity, Element, Queries, Reader, Review, Tone, invents_no_number, is_harsh,

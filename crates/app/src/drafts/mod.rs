@@ -1,4 +1,4 @@
-//! Mentor: drafts, reports and reminders. All of it goes to the person who asked, and to nobody else.
+//! Drafts, reports and reminders. All of it goes to the person who asked, and to nobody else.
 
 mod actions;
 mod checks;

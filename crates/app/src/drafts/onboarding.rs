@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::language::excerpt;
 use domain::triage::SenderRole;
 

@@ -1,4 +1,4 @@
-//! Daily, weekly and monthly reports, from what the memory and Pilot have recorded of a person.
+//! Daily, weekly and monthly reports, from what the memory and write-ups have recorded of a person.
 
 use crate::tools::Toolbox;
 use domain::job::Mark;

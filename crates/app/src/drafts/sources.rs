@@ -1,5 +1,5 @@
-//! What a report draws on beyond the talk: the calendar, Feishu tasks, sent mail, changes that they
-//! approved, and what they said in minutes.
+//! What a report draws on beyond the conversation: the calendar, Feishu tasks, sent mail, changes
+//! that they approved, and what they said in minutes.
 
 use crate::tools::Toolbox;
 use domain::guard::personal::redact;
@@ -91,7 +91,7 @@ pub(super) async fn office_records(
     Ok((records, unread))
 }
 
-/// `shared` are the links in their groups' talk, each with its time and their own name there.
+/// `shared` are the links in their groups' messages, each with its time and their own name there.
 pub(super) async fn minutes_records(
     run: &JobRun<'_>,
     mut shared: Vec<(Link, i64, String)>,

@@ -18,7 +18,7 @@ pub(super) struct Holdings {
     pub own: Vec<Task>,
     /// These only lose their words.
     pub shared: Vec<Task>,
-    /// Errands, and what is left of tasks that are gone.
+    /// Hidden tasks, and what is left of tasks that are gone.
     pub unseen: Vec<TaskId>,
     pub groups: BTreeSet<ChatId>,
     pub copies: Vec<Key>,

@@ -52,14 +52,14 @@ async fn forget_in(db: &Db, chat_id: &ChatId, person: &PersonId) -> Result<()> {
         Knowledge(db).discard(chat_id, &document.id).await?;
     }
     until_unraced(|| async {
-        let (mut repertoire, expect) = Skills(db).of(chat_id).await?;
-        repertoire.precedents.retain(|precedent| precedent.by != person);
-        repertoire.skills.retain(|skill| skill.authors.iter().all(|author| author != person));
+        let (mut stored, expect) = Skills(db).of(chat_id).await?;
+        stored.precedents.retain(|precedent| precedent.by != person);
+        stored.skills.retain(|skill| skill.authors.iter().all(|author| author != person));
         // Their next message must leave a new trace.
         let (mut tally, counted) = Messages(db).tally(chat_id).await?;
         tally.speakers.retain(|speaker| speaker != person);
         let writes = vec![
-            repertoire.saved(chat_id, expect),
+            stored.saved(chat_id, expect),
             tally.saved(chat_id, counted),
             Recent::forgotten(chat_id),
         ];

@@ -1,8 +1,9 @@
-//! A recalled message leaves the memory at once, and an errand takes it out of the tasks that read it.
+//! A recalled message leaves the memory at once, and a hidden task takes it out of the tasks that
+//! read it.
 
 use std::collections::BTreeSet;
 
-use domain::id::{ChatId};
+use domain::id::ChatId;
 use domain::job::{Recalled, StepJob};
 
 use crate::context::JobRun;
@@ -57,7 +58,7 @@ pub(crate) async fn recall(run: &JobRun<'_>, recalled: &Recalled) -> Result<()> 
         for item in traces::of(db, sender).await? {
             match item.value()? {
                 Trace::Spoke(id) => drop(ids.insert(id)),
-                // Only an errand's trace expires.
+                // Only a hidden task's trace expires.
                 Trace::Wrote(id) if item.expires.is_some() => guard::drop_replies(db, &id).await?,
                 _ => {}
             }

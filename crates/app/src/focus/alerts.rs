@@ -14,7 +14,7 @@ use crate::{Error, Result};
 /// This many P0 messages within this time suggest ending focus.
 const FLURRY: (usize, i64) = (3, 2 * MINUTE);
 
-/// The errand gets the notes and the knowledge of the message's group.
+/// The hidden task gets the notes and the knowledge of the message's group.
 pub(super) fn start_suggestion(caller: &mut Caller, about: &Mark, job: StepJob) -> Result<()> {
     let mut task = caller.task_for(job);
     task.sources.group = Some(Group { id: about.chat_id.clone(), name: String::new() });

@@ -1,4 +1,4 @@
-//! Shield's cards: an alert, the recovery card, the digest and an explanation.
+//! The cards of focus: an alert, the recovery card, the digest and an explanation.
 
 use domain::id::{ChatId, PersonId};
 use domain::language::{Language, excerpt};
@@ -36,7 +36,7 @@ pub(super) struct Recovery<'a> {
     session: &'a FocusSession,
     /// The most pressing first.
     held: Vec<Held>,
-    /// What Pilot offered meanwhile, with its group's name.
+    /// What the bot offered meanwhile, with its group's name.
     offers: Vec<(Task, &'a str)>,
 }
 

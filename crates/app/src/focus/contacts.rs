@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::job::Mark;
 use domain::limits::PEOPLE;
 use domain::triage::SenderRole;

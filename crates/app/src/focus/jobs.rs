@@ -1,4 +1,4 @@
-//! Shield's errands: a model's view of a doubtful level, its drafts of a reply, and a push.
+//! Jobs for focus: a model's view of a doubtful level, its drafts of a reply, and a push.
 
 use domain::guard::rules::Point;
 use domain::job::{Mark, Shown};

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use domain::id::{ChatId, PersonId};
 use domain::chat::Incoming;
 use domain::chat::Place;
 use domain::guard::rules::Point;
+use domain::id::{ChatId, PersonId};
 use domain::job::{Mark, StepJob};
 use domain::task::Group;
 use domain::triage::{Level, Reading, triage};

@@ -1,4 +1,4 @@
-//! Shield: focus without missing what matters.
+//! Focus without missing what matters.
 //!
 //! A group keeps one list of its members who are in focus. Its drain judges each message for all of
 //! them, and stores the message once with their verdicts. A person's own queue sends their cards.

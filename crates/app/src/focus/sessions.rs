@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::job::{Shown, StepJob};
 use domain::language::{excerpt, folded};
 use domain::task::Task;
@@ -89,7 +89,7 @@ pub(super) async fn focus_until(
     Ok(())
 }
 
-/// What Pilot was last asked for today, if they do not say.
+/// The write-up that they last asked for today, if they do not say.
 async fn current_work(caller: &Caller<'_>) -> Result<String> {
     let is_theirs = |task: &Task| {
         task.owner == caller.person && !task.is_unconfirmed() && caller.now - task.updated_at < DAY

@@ -1,7 +1,7 @@
 //! The append-only audit of calls to a model, the web and the tools.
 
-use domain::id::{PersonId, TaskId};
 use domain::guard::injection::Verdict;
+use domain::id::{PersonId, TaskId};
 use domain::task::{Cause, Task};
 use serde::{Deserialize, Serialize};
 
@@ -104,7 +104,8 @@ impl AuditEntry {
         Self::new(db, "mcp", tool, &hash::sha256(arguments), Verdict::Allow)
     }
 
-    /// A day's calls are listed among the person's errands as one, and kept as long as that listing.
+    /// A day's calls are listed among the person's hidden tasks as one, and kept as long as that
+    /// listing.
     pub async fn append_for(&self, db: &Db, person: &PersonId, outcome: Outcome) -> Result<()> {
         let day = self.at - self.at % DAY;
         let id = task_id(&format!("{person}#mcp#{day}"));

@@ -1,6 +1,6 @@
 //! The tokens spent by each task and on each day, and their limits.
 
-use domain::id::{TaskId};
+use domain::id::TaskId;
 use domain::task::{Cause, Task};
 use serde::{Deserialize, Serialize};
 

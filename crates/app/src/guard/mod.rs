@@ -23,10 +23,10 @@ pub use web::{Download, Outbound, Web, probe_search};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use domain::id::{TaskId};
 use domain::guard::Audience;
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::rules::{Point, Rules};
+use domain::id::TaskId;
 use domain::task::{Cause, Task};
 use serde::de::DeserializeOwned;
 
@@ -180,7 +180,7 @@ impl Guard {
         }
         let model = self.model_for(task).await?;
         let asking = self.clear(task, model.name(), question).await?;
-        // An errand's reply is kept in the table, where it expires with the errand.
+        // A hidden task's reply is kept in the table, where it expires with the hidden task.
         let (path, key) =
             (asking.reply_path(task), task_item(&task.id, format!("reply#{}", asking.input)));
         let saved: Option<ReplyText> = match task.job {
@@ -280,7 +280,7 @@ impl Guard {
     }
 }
 
-/// A model's saved replies to an errand.
+/// A model's saved replies to a hidden task.
 pub(crate) async fn drop_replies(db: &Db, task: &TaskId) -> Result<()> {
     let replies = db.list(&task_item(task, "").partition, "reply#", usize::MAX).await?;
     db.commit_all(replies.into_iter().map(|item| Write::delete(item.key)).collect()).await

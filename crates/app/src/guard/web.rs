@@ -6,9 +6,9 @@ use crate::store::Db;
 use std::ops::Deref;
 
 use async_trait::async_trait;
-use domain::id::{TaskId};
 use domain::guard::injection::{Verdict, screen};
 use domain::guard::personal::{PLACEHOLDER, redact};
+use domain::id::TaskId;
 use domain::material::{Material, Unreadable};
 use domain::research::{self, Hit};
 use serde::Serialize;

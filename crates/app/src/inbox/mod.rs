@@ -4,8 +4,8 @@ mod clicks;
 
 pub use clicks::{ClickAnswer, click};
 
-use domain::id::{ChatId};
 use domain::chat::{Happening, Incoming};
+use domain::id::ChatId;
 
 use crate::jobs::{self, Job};
 use crate::ports::{DAY, Expect, Item, Key, Write};

@@ -1,8 +1,8 @@
 //! Everything that a queue can be asked to do, now or on a timer.
 
-use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::{Happening, Incoming, Place};
 use domain::content::look::Look;
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::job::{Mark, StepJob};
 use domain::language::Language;
 use domain::personal_command::PersonalCommand;
@@ -102,7 +102,7 @@ pub(crate) enum Job {
         voter: String,
         option: usize,
     },
-    /// An errand that nobody asked for or waits on.
+    /// A hidden task that nobody asked for or waits on.
     Run(Box<StepJob>),
     Personal(Box<PersonalJob>),
     /// These three are in the queue of the person who logs in for a task.

@@ -1,4 +1,4 @@
-//! Pending job, kept in its chat's partition in the order it arose.
+//! Pending jobs, each kept in its chat's partition in the order it arose.
 
 mod job;
 
@@ -6,7 +6,7 @@ pub(crate) use job::{Adoption, Job, PersonalJob, TIMER};
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use domain::id::{ChatId};
+use domain::id::ChatId;
 use serde::{Deserialize, Serialize};
 
 use crate::ports::{DAY, Expect, Item, Key, Write};
@@ -15,7 +15,7 @@ const CHAT: &str = "chat#";
 pub const PREFIX: &str = "job#";
 pub const DEAD: &str = "dead#";
 pub const LEASE: &str = "lease";
-/// How long an errand's words, and the model's reply to them, stay in the store.
+/// How long a hidden task's words, and the model's reply to them, stay in the store.
 pub(crate) const STEP_JOB_LASTS: i64 = DAY;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

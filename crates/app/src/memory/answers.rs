@@ -36,13 +36,13 @@ pub(crate) async fn find(
     services: &Services,
     task: &Task,
     words: &str,
-    with_talk: bool,
+    with_messages: bool,
     (least, most): (usize, usize),
 ) -> Result<Vec<Hit>> {
     let mut scopes = vec![task.scope()];
     match &task.sources.group {
         // A message is stored without its sender's name.
-        _ if !task.private && with_talk => {
+        _ if !task.private && with_messages => {
             Rosters(&services.db).look_for(&*services.chat, &task.scope(), &task.owner, 0).await?
         }
         _ if !task.private => {}
@@ -60,8 +60,11 @@ pub(crate) async fn find(
         }
     }
     let vector = vector.flatten().and_then(|(model, mut all)| Some((model, all.pop()?)));
-    search::search(&services.db, &Query { scopes: &scopes, words, vector, with_talk, least, most })
-        .await
+    search::search(
+        &services.db,
+        &Query { scopes: &scopes, words, vector, with_messages, least, most },
+    )
+    .await
 }
 
 /// Passages that bear on a text that is no query, so they must share more with it.

@@ -44,7 +44,8 @@ pub(crate) async fn remember(
     text: String,
 ) -> Result<()> {
     if level == Some(Level::Department) {
-        // The department is read from the stored desk, which this order may be the first to fill.
+        // The department is read from the stored settings, which this command may be the first to
+        // fill.
         caller.save_profile().await?;
     }
     let level = level.unwrap_or(if caller.in_group { Level::Group } else { Level::User });

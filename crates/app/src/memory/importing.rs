@@ -1,8 +1,8 @@
 //! Taking a document into a knowledge base.
 
-use domain::id::{ChatId, PersonId};
 use domain::chat::Place;
 use domain::guard::personal::{redact, redact_but_contacts};
+use domain::id::{ChatId, PersonId};
 use domain::language::excerpt;
 use domain::limits::LINKS;
 use domain::link::Target;

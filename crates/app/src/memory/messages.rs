@@ -1,11 +1,11 @@
-//! A group's remembered messages. Each is one item, which Shield, reports and search all point at.
+//! A group's remembered messages. Each is one item, which focus, reports and search all point at.
 //! Only the group's drain adds to them.
 
 use std::collections::BTreeMap;
 
-use domain::id::{ChatId, PersonId};
 use domain::chat::Incoming;
 use domain::guard::personal::redact;
+use domain::id::{ChatId, PersonId};
 use domain::job::Mark;
 use domain::language::excerpt;
 use domain::triage::Triage;

@@ -1,4 +1,4 @@
-//! The memory that Pilot, Shield and Mentor share. Each group has one, and so has each person.
+//! The memory that every feature shares. Each group has one, and so has each person.
 
 mod answers;
 mod cards;
@@ -24,12 +24,12 @@ pub use search::{Hit, Query, search};
 pub(crate) use skills::Skills;
 pub(crate) use summaries::Summaries;
 
-use domain::id::{ChatId, PersonId};
 use crate::Result;
 use crate::ports::Chat;
 use crate::settings::Policy;
 use crate::store::Db;
 use crate::wording::Refused;
+use domain::id::{ChatId, PersonId};
 
 /// What was asked for, or why not.
 pub(crate) type Allowed<T> = Result<std::result::Result<T, Refused>>;

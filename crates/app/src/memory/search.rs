@@ -1,4 +1,5 @@
-//! Searching documents and remembered talk. It reads one bucket of the index for each term, and the hits.
+//! Searching documents and remembered messages. It reads one bucket of the index for each term, and
+//! the hits.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -17,7 +18,7 @@ use crate::ports::{Expect, Item, Key, Write};
 use crate::store::{Db, memory_item};
 use crate::{Error, Result};
 
-/// In one bucket: every document, and then the newest stretches of talk.
+/// In one bucket: every document, and then the newest stretches of messages.
 const SEGMENTS: usize = domain::limits::DOCUMENTS + 1000;
 const READS_AT_ONCE: usize = 16;
 /// How many passages are chosen by their signs, to be ranked by their vectors.
@@ -37,7 +38,7 @@ pub struct Query<'a> {
     pub words: &'a str,
     /// The model's name, and the words' embedding.
     pub vector: Option<(String, Vec<f32>)>,
-    pub with_talk: bool,
+    pub with_messages: bool,
     /// How many terms a hit must share with it.
     pub least: usize,
     pub most: usize,
@@ -113,15 +114,16 @@ pub async fn search(db: &Db, query: &Query<'_>) -> Result<Vec<Hit>> {
     let mut reads = Vec::new();
     for (at, scope) in query.scopes.iter().enumerate() {
         let shelved = Knowledge(db).totals(scope).await?.0.passages;
-        let talk = if query.with_talk { Messages(db).working(scope).await? } else { Vec::new() };
-        let is_archived = query.with_talk && Messages(db).tally(scope).await?.0.archived_to > 0;
+        let talk =
+            if query.with_messages { Messages(db).working(scope).await? } else { Vec::new() };
+        let is_archived = query.with_messages && Messages(db).tally(scope).await?.0.archived_to > 0;
         for bucket in index::postings(talk.iter().map(|said| said.text.as_str())).values() {
             search.add(|| (at, Segment::Working), bucket);
         }
         // The archive's size is not counted, so a guess stands for it.
         passages += shelved + talk.len() * if is_archived { 5 } else { 1 };
         working.push(talk);
-        let only = if query.with_talk { "" } else { "d" };
+        let only = if query.with_messages { "" } else { "d" };
         let buckets = search.buckets().into_iter().filter(|_| shelved > 0 || is_archived);
         reads.extend(buckets.map(|bucket| (at, memory_item(scope, bucket_prefix(bucket) + only))));
     }

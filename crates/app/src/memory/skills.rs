@@ -1,6 +1,6 @@
 //! A group's or a person's learned skills, and the delivered tasks that may yet make one.
 
-use domain::id::{ChatId};
+use domain::id::ChatId;
 use domain::memory::skill::{Precedent, Skill};
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
@@ -32,8 +32,8 @@ pub(crate) struct Skills<'a>(pub &'a Db);
 
 impl Skills<'_> {
     pub(crate) async fn of(&self, scope: &ChatId) -> Result<(SkillSet, Expect)> {
-        let (repertoire, expect) = self.0.load(&memory_item(scope, "skills")).await?;
-        Ok((repertoire.unwrap_or_default(), expect))
+        let (stored, expect) = self.0.load(&memory_item(scope, "skills")).await?;
+        Ok((stored.unwrap_or_default(), expect))
     }
 
     /// Gives a new task the skill that suits it best, if any does.
@@ -48,8 +48,8 @@ impl Skills<'_> {
 
     /// What to commit with a task's first delivery.
     pub(crate) async fn learn(&self, task: &Task, precedent: Precedent) -> Result<Vec<Write>> {
-        let (mut repertoire, expect) = self.of(&task.scope()).await?;
-        let SkillSet { skills, precedents } = &mut repertoire;
+        let (mut stored, expect) = self.of(&task.scope()).await?;
+        let SkillSet { skills, precedents } = &mut stored;
         if skills.iter().any(|skill| skill.fit(&task.request).is_some()) {
             return Ok(Vec::new());
         }
@@ -59,7 +59,7 @@ impl Skills<'_> {
         if skills.len() < SKILLS {
             skills.extend(Skill::learn(precedents, number, self.0.now()));
         }
-        Ok(vec![repertoire.saved(&task.scope(), expect), traces::chat(&task.owner, &task.scope())])
+        Ok(vec![stored.saved(&task.scope(), expect), traces::chat(&task.owner, &task.scope())])
     }
 }
 
@@ -70,8 +70,8 @@ impl Memory<'_> {
         number: u32,
         markdown: Option<&str>,
     ) -> Allowed<(Vec<Write>, Skill)> {
-        let (mut repertoire, expect) = Skills(self.db).of(&self.scope()).await?;
-        let skills = &mut repertoire.skills;
+        let (mut stored, expect) = Skills(self.db).of(&self.scope()).await?;
+        let skills = &mut stored.skills;
         let Some(at) = skills.iter().position(|skill| skill.number == number) else {
             return Ok(Err(Refused::NoSuch));
         };
@@ -88,7 +88,7 @@ impl Memory<'_> {
             None => skills.remove(at),
         };
         Ok(Ok((
-            vec![repertoire.saved(&self.scope(), expect), traces::chat(self.person, &self.scope())],
+            vec![stored.saved(&self.scope(), expect), traces::chat(self.person, &self.scope())],
             skill,
         )))
     }

@@ -1,9 +1,9 @@
 //! Working memory's oldest messages become a summary, and join the index. Rules do it, so it costs no tokens.
 
-use domain::id::{ChatId};
 use domain::chat::Message;
 use domain::extract;
 use domain::facts::{Fact, Status};
+use domain::id::ChatId;
 use domain::language::excerpt;
 use domain::memory::index::BUCKETS;
 use serde::{Deserialize, Serialize};

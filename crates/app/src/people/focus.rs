@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use domain::id::{ChatId, PersonId};
 use domain::chat::Incoming;
+use domain::id::{ChatId, PersonId};
 use domain::language::Language;
 use domain::task::Group;
 use domain::triage::{MessageContext, SenderRole};

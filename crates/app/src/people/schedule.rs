@@ -1,7 +1,7 @@
 //! A person's reminders and scheduled requests.
 
-use domain::id::{ChatId};
 use domain::conversation::Days;
+use domain::id::ChatId;
 use domain::language::Language;
 use domain::personal_command::{ScheduledAction, When};
 use serde::{Deserialize, Serialize};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use domain::id::{ChatId, PersonId};
 use domain::chat::{Message, Place};
+use domain::id::{ChatId, PersonId};
 use domain::material::GivenSource;
 use domain::request::Window;
 use domain::task::Group;

@@ -1,7 +1,7 @@
 //! Logging a person in with the chat platform's OAuth.
 
-use domain::id::{PersonId};
 use async_trait::async_trait;
+use domain::id::PersonId;
 
 use crate::Result;
 

@@ -25,7 +25,7 @@ pub struct Upload {
 pub struct Carried {
     pub message_id: String,
     pub sent_at: i64,
-    /// It was said to the bot, and so is no part of the talk.
+    /// It was said to the bot, and so is no part of the conversation.
     pub to_bot: bool,
     /// It has no words, and is counted among the unread.
     pub wordless: bool,

@@ -1,4 +1,4 @@
-//! The doors to the outside world.
+//! Ports: the traits that each back end and outside service implements.
 
 mod chat;
 mod identity;

@@ -3,9 +3,9 @@
 
 use crate::guard::{Guard, ReplyText};
 use askama::Template;
-use domain::id::{PersonId};
 use domain::chat::Place;
 use domain::draft::Edits;
+use domain::id::PersonId;
 use domain::language::Language;
 use domain::request::Request;
 use domain::task::Task;
@@ -27,8 +27,8 @@ pub(crate) fn room_for_material(model: &dyn Model) -> usize {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Job {
-    /// The instructions that every job shares.
+pub(crate) enum Assignment {
+    /// The instructions that every assignment shares.
     Rules,
     Reminder,
     Read {
@@ -80,16 +80,16 @@ pub(crate) enum Editing {
 #[derive(Template)]
 #[template(path = "prompts/zh/work/main.txt")]
 struct Chinese {
-    job: Job,
+    job: Assignment,
 }
 
 #[derive(Template)]
 #[template(path = "prompts/en/work/main.txt")]
 struct English {
-    job: Job,
+    job: Assignment,
 }
 
-impl Job {
+impl Assignment {
     /// As the audit names it.
     fn name(self) -> &'static str {
         match self {
@@ -155,8 +155,11 @@ pub async fn probe(guard: &Guard) -> Result<bool> {
         0,
     );
     let work = "<work>\n@ b1\nAll is well.\n</work>";
-    let question =
-        Job::Edit(Editing::Findings, false).question(task.request.language, &[work], Vec::new())?;
+    let question = Assignment::Edit(Editing::Findings, false).question(
+        task.request.language,
+        &[work],
+        Vec::new(),
+    )?;
     let read =
         |said: &ReplyText| Edits::read(said.text(), false).ok_or_else(|| "is no edit".to_owned());
     Ok(guard.ask_for(&task, &task.audience(), question, read).await?.is_some())

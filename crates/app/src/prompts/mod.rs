@@ -4,6 +4,6 @@ mod json;
 mod material;
 
 pub(crate) use json::{Purpose, question};
-pub(crate) use material::{Editing, Job, room_for_material};
+pub(crate) use material::{Assignment, Editing, room_for_material};
 
 pub use material::probe;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use domain::id::{ChatId, PersonId};
 use domain::chat::Place;
 use domain::chat::{Incoming, Kind};
 use domain::conversation::Routed;
+use domain::id::{ChatId, PersonId};
 use domain::job::Opening;
 use domain::request::Window;
 

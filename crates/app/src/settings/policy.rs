@@ -1,9 +1,9 @@
-//! The operator's settings for Shield, Mentor, the memory, the tools and the guard.
+//! The operator's settings for focus, drafts, the memory, the tools and the guard.
 
 use std::collections::BTreeMap;
 
-use domain::id::{PersonId};
 use domain::guard::rules::Rules;
+use domain::id::PersonId;
 use domain::limits::FOCUS_MINUTES;
 use domain::triage::Thresholds;
 use jiff::Timestamp;

@@ -1,6 +1,6 @@
 //! The workbench's Approvals panel.
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::language::Language;
 use domain::personal_command::PersonalCommand;
 use domain::tools::{ApprovalState, Difference};

@@ -10,7 +10,7 @@ use crate::tasks::{Listing, Tasks};
 use crate::tools::Approvals;
 use crate::{Result, hash};
 
-/// How many of their newest tasks, and of their errands, the audit covers.
+/// How many of their newest tasks, and of their hidden tasks, the audit covers.
 const AUDITED: usize = 20;
 const ENTRIES: usize = 300;
 const TITLE_CHARS: usize = 40;
@@ -51,11 +51,11 @@ pub async fn audit(site: &Site, visitor: &Visitor) -> Result<Audit> {
         .list(Listing::Person(&visitor.id), (AUDITED, AUDITED), |task| task.owner == visitor.id)
         .await?;
     let tasks = tasks.into_iter().map(|task| (excerpt(task.name(), TITLE_CHARS), task.id, true));
-    let errands = Tasks(&site.db).audited_jobs(&visitor.id, AUDITED).await?.into_iter();
+    let hidden = Tasks(&site.db).audited_jobs(&visitor.id, AUDITED).await?.into_iter();
     let approvals = Approvals(&site.db).of(&visitor.id).await?;
     let mut audit = Audit { entries: Vec::new(), prompt_tokens: 0, completion_tokens: 0 };
     for (title, id, has_page) in
-        Vec::from_iter(tasks.chain(errands.map(|id| (String::new(), id, false))))
+        Vec::from_iter(tasks.chain(hidden.map(|id| (String::new(), id, false))))
     {
         let entries = AuditEntry::of_task(&site.db, &id).await?;
         let its = approvals.iter().filter(|it| it.request_id == id || it.request_id.is_empty());

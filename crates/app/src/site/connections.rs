@@ -1,6 +1,6 @@
 //! The workbench's Connections panel: a person's mailbox, and their token for the MCP server.
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::language::Language;
 use domain::tools::{Call, ToolRequest, Topic};
 use serde::{Deserialize, Serialize};

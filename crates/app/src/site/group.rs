@@ -1,7 +1,8 @@
-//! The workbench's Group panel: a person's questions about a group's talk, and its running record.
+//! The workbench's Group panel: a person's questions about a group's conversation, and its running
+//! record.
 
-use domain::id::{ChatId};
 use domain::conversation::{EntryKind, EntryState};
+use domain::id::ChatId;
 use domain::job::Opening;
 use domain::language::Language;
 use domain::limits::NOTE_CHARS;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use domain::id::{ChatId};
+use domain::id::ChatId;
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! The workbench's Memory, Knowledge and Skills panels, and the page that a cited message opens.
 
-use domain::id::{ChatId};
 use domain::guard::personal::{redact, redact_but_contacts};
+use domain::id::ChatId;
 use domain::job::Mark;
 use domain::language::Language;
 use domain::limits::NOTE_CHARS;
@@ -292,8 +292,14 @@ impl Recollection<'_> {
                     .map(|group| group.id),
             );
         }
-        let query =
-            Query { scopes: &scopes, words, vector: None, with_talk: true, least: 2, most: HITS };
+        let query = Query {
+            scopes: &scopes,
+            words,
+            vector: None,
+            with_messages: true,
+            least: 2,
+            most: HITS,
+        };
         let hits = memory::search(db, &query).await?.into_iter().map(|hit| FoundPassage {
             title: if hit.heading.is_empty() {
                 hit.title

@@ -4,9 +4,9 @@ use crate::rate;
 use std::fmt;
 use std::str::FromStr;
 
-use domain::id::{ChatId};
 use domain::chat::{Message, Place};
 use domain::guard::injection::{Verdict, screen};
+use domain::id::ChatId;
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::request::Window;

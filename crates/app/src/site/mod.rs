@@ -30,9 +30,9 @@ pub use shares::{Share, pin, revoke, share, share_of, shared_task, version_to_pi
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::{Message, Place};
 use domain::guard::injection::{Verdict, screen};
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::request::Request;
@@ -48,7 +48,7 @@ use crate::tasks::Tasks;
 use crate::tokens::Tokens;
 use crate::vault::Vault;
 use crate::wording::Reply;
-use crate::writeups::{Shelf, attach_drafts};
+use crate::writeups::{TaskReader, attach_drafts};
 use crate::{Result, rate, traces};
 
 /// What was asked for, or why not in the person's own words.
@@ -106,8 +106,8 @@ impl Site {
         Some(self.relay.as_ref()?.address(&task.id, self.db.now()))
     }
 
-    pub fn shelf<'a>(&'a self, task: &'a Task) -> Shelf<'a> {
-        Shelf { db: &self.db, blobs: &*self.blobs, chat: &*self.chat, task }
+    pub fn reader<'a>(&'a self, task: &'a Task) -> TaskReader<'a> {
+        TaskReader { db: &self.db, blobs: &*self.blobs, chat: &*self.chat, task }
     }
 
     /// A message that a task read, among its neighbours. A private task's owner gets nothing of a
@@ -123,10 +123,10 @@ impl Site {
         {
             return Ok(Vec::new());
         }
-        self.shelf(task).neighbourhood(message_id).await
+        self.reader(task).neighbourhood(message_id).await
     }
 
-    /// Opens a task on a group's talk. `None` if the visitor is not in that group.
+    /// Opens a task on a group's conversation. `None` if the visitor is not in that group.
     pub async fn start(
         &self,
         visitor: &Visitor,

@@ -1,8 +1,8 @@
 //! The workbench's Focus and Drafts panels. A change is an order in the person's queue, as from the chat.
 
 use crate::rate;
-use domain::id::{ChatId, PersonId};
 use domain::guard::injection::{Verdict, screen};
+use domain::id::{ChatId, PersonId};
 use domain::language::Language;
 use domain::limits::REQUESTS_PER_MINUTE;
 use domain::personal_command::{Flaw, PersonalCommand};

@@ -1,6 +1,6 @@
 //! Logging in, and staying logged in for as long as Feishu renews the person's token.
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use serde::{Deserialize, Serialize};
 
 use super::{Site, random_token};

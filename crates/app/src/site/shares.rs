@@ -44,8 +44,8 @@ pub async fn share(site: &Site, task: &Task, days: u32, pinned: Option<u32>) -> 
 
 /// The version that is the same as the current copy. There is none once people have edited that.
 pub async fn version_to_pin(site: &Site, task: &Task) -> Result<Option<u32>> {
-    let shelf = site.shelf(task);
-    let (delivered, edited) = (shelf.latest().await?, shelf.edited().await?);
+    let reader = site.reader(task);
+    let (delivered, edited) = (reader.latest().await?, reader.edited().await?);
     let is_same = delivered.zip(edited).is_some_and(|((_, delivered), (_, edited))| {
         delivered.tidied().joined() == edited.tidied().joined()
     });

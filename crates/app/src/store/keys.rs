@@ -1,8 +1,8 @@
 //! The keys and paths that several repositories share.
 
-use domain::id::{ChatId, PersonId, TaskId};
 use crate::hash;
 use crate::ports::Key;
+use domain::id::{ChatId, PersonId, TaskId};
 
 /// Later than any time, in milliseconds. Listings only ascend, so entries count down from it.
 const END_OF_TIME: i64 = 9_999_999_999_999;

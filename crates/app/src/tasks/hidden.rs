@@ -1,8 +1,8 @@
 //! Tasks that only carry a job to a step. They have no card, and answer with one message.
 
-use domain::id::{PersonId};
 use domain::chat::{Incoming, Place};
 use domain::content::look::Unfit;
+use domain::id::PersonId;
 use domain::job::{Opening, StepJob};
 use domain::language::Language;
 use domain::request::Request;
@@ -21,7 +21,7 @@ pub(crate) fn for_job(name: &str, owner: &PersonId, place: Place, job: StepJob, 
     Task { job: Some(Box::new(job)), private: true, ..task.overheard() }
 }
 
-/// The errand that takes this one's work further.
+/// The hidden task that takes this one's work further.
 pub(crate) fn for_next_job(task: &Task, job: StepJob, now: i64) -> Task {
     let next = for_job(&task.id, &task.owner, task.place.clone(), job, now);
     Task { request: task.request.clone(), private: task.private, site: task.site.clone(), ..next }
@@ -45,7 +45,7 @@ pub(crate) fn reply_job(job: &Task, text: String, now: i64) -> Write {
     jobs::enqueue(&job.place.chat_id, &job.id, work, now, now)
 }
 
-/// An errand has no card on which to fail.
+/// A hidden task has no card on which to fail.
 pub(super) fn apology(task: &Task, event: &Event, now: i64) -> Option<Write> {
     let (Event::Failed { failure, .. }, language) = (event, task.request.language) else {
         return None;

@@ -89,7 +89,7 @@ pub(super) fn entries(before: &Task, after: &Task) -> Vec<Write> {
 }
 
 impl Tasks<'_> {
-    /// The ids of a person's newest errands that may have an audit.
+    /// The ids of a person's newest hidden tasks that may have an audit.
     pub(crate) async fn audited_jobs(
         &self,
         person: &PersonId,

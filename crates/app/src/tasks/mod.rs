@@ -11,8 +11,8 @@ pub(crate) use hidden::{for_job, for_job_of, for_message, for_next_job, login_jo
 pub use lists::Listing;
 pub(crate) use lists::{audited, list_removals};
 
-use domain::id::{PersonId, TaskId};
 use domain::content::Deliverable;
+use domain::id::{PersonId, TaskId};
 use domain::job::StepJob;
 use domain::request::Request;
 use domain::stage::Execution;
@@ -206,7 +206,7 @@ fn deck_from(task: &Task, owner: PersonId) -> Task {
         ..task.request.clone()
     };
     let id = task_id(&format!("{}#deck", task.id));
-    // The window of talk is counted back from the asking, should it be read again.
+    // The window is counted back from the asking, should it be read again.
     let asked_at = task.asked_at + 1;
     Task::new(id, owner, task.place.clone(), request, asked_at).following(task)
 }

@@ -1,9 +1,9 @@
 //! A brief's actions, and which of them have become Feishu tasks.
 
-use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::Place;
 use domain::facts::{Brief, Fact, Kind};
 use domain::guard::personal::unnumbered;
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::language::excerpt;
 use domain::task::Refusal;
 use domain::tools::{Call, Fault, Object, ToolRequest, Topic};
@@ -16,14 +16,14 @@ use crate::context::{Caller, Services};
 use crate::ports::{Expect, Item, Key};
 use crate::store::Db;
 use crate::tasks::Tasks;
-use crate::writeups::Shelf;
+use crate::writeups::TaskReader;
 use crate::{Result, hash, jobs};
 
 const WORK_CHARS: usize = 80;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Assignment {
-    /// From the message that gave it, and its words. Two tasks on one talk give the same.
+    /// From the message that gave it, and its words. Two tasks on one conversation give the same.
     pub id: String,
     pub work: String,
     pub owner: Option<String>,
@@ -63,8 +63,8 @@ pub(super) async fn unassigned(
 ) -> Attempt<(String, Vec<Assignment>)> {
     let (db, chat) = (&services.db, &*services.chat);
     let task = Tasks(db).get(id).await?.ok_or(Fault::NoActions)?;
-    let shelf = Shelf::of(services, &task);
-    let (brief, _) = shelf.latest().await?.ok_or(Fault::NoActions)?;
+    let reader = TaskReader::of(services, &task);
+    let (brief, _) = reader.latest().await?.ok_or(Fault::NoActions)?;
     let group = task.sources.group.as_ref().map_or(&task.place.chat_id, |group| &group.id);
     let (names, mut actions) = (Rosters(db).fresh(chat, group).await?.names, Vec::new());
     for mut action in actions_in(&brief, group) {

@@ -1,10 +1,10 @@
 //! A write that waits for its asker. It is theirs alone, and only their queue moves it on, but for
 //! the step's claim to carry it out.
 
-use domain::id::{PersonId, TaskId};
 use domain::chat::Place;
 use domain::guard::personal::redact;
 use domain::guard::rules::{Clearance, Risk};
+use domain::id::{PersonId, TaskId};
 use domain::job::StepJob;
 use domain::language::Language;
 use domain::tools::{ApprovalNews, ApprovalState, Call, Change, Finding, ToolRequest, Topic};

@@ -1,6 +1,6 @@
 //! The tools' cards: an answer, a question and an approval.
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::language::{Language, excerpt};
 use domain::material::Unreadable;
 use domain::notice::Notice;
@@ -101,7 +101,7 @@ impl Cards<'_> {
     /// Whatever a model says, code says what was changed.
     pub fn answer(&self, request: &ToolRequest, words: Option<String>, private: bool) -> Card {
         // A group may have no right to what a link holds, beyond the answer that was asked for.
-        let shows_grounds =
+        let shows_inputs =
             private || !request.objects.iter().any(|object| matches!(object, Object::Link(_)));
         let mut parts =
             Vec::from_iter(words.iter().map(|words| Part::Text(excerpt(words, ANSWER_CHARS))));
@@ -118,7 +118,7 @@ impl Cards<'_> {
                 parts.push(Part::Text(self.words(Tools::NothingFound)))
             }
             Some(lines) if words.is_none() => parts.extend(lines),
-            Some(lines) if !lines.is_empty() && shows_grounds => {
+            Some(lines) if !lines.is_empty() && shows_inputs => {
                 parts.push(Part::Panel { title: self.words(Tools::Grounds), parts: lines })
             }
             _ => {}

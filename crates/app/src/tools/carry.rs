@@ -58,7 +58,7 @@ pub(crate) async fn carry(run: &JobRun<'_>, toolbox: &dyn Toolbox, id: &str) -> 
             (ApprovalState::Failed, Finding::default(), why)
         }
     };
-    // Apart from the errand's end, which is refused if the errand was given up meanwhile.
+    // Apart from the hidden task's end, which is refused if the hidden task was given up meanwhile.
     let ended = PersonalJob::Approval(
         id.to_owned(),
         ApprovalNews::Ended { state, made: Box::new(made), why },

@@ -22,7 +22,7 @@ use crate::{hash, rate};
 
 pub(crate) struct Chain<'a> {
     services: &'a Services,
-    /// The errand under its case's id, so that one request has one audit and one budget.
+    /// The hidden task under its request's id, so that one request has one audit and one budget.
     pub task: Task,
     request: &'a ToolRequest,
     downloads: Downloads,
@@ -265,8 +265,7 @@ impl<'a> Chain<'a> {
             }
             Ok(_) | Err(Stop::Several(_)) => Err(Unmade::Moved),
             Err(Stop::Fault(fault))
-                if fault.can_be_mended()
-                    || matches!(fault, Fault::Unchanged | Fault::NoActions) =>
+                if fault.can_be_fixed() || matches!(fault, Fault::Unchanged | Fault::NoActions) =>
             {
                 Err(Unmade::Moved)
             }

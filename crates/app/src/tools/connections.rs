@@ -1,6 +1,6 @@
 //! A person's mailbox, sealed, and the choice of a model.
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use serde::{Deserialize, Serialize};
 
 use crate::chats::Chats;

@@ -1,7 +1,7 @@
 //! An upload cannot be changed in place, so each person's changes to one are kept, and made again
 //! whenever they go on with it.
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::tools::{Edit, Table};
 
 use crate::context::Services;

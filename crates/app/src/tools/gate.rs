@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::language::Language;
 use domain::material::{Material, Unreadable};
 use domain::research::Hit;

@@ -1,4 +1,5 @@
-//! Office tools: a request is a chain of errands, one turn each, that stops at a question or an approval.
+//! Office tools: a request is a chain of hidden tasks, one turn each, that stops at a question or
+//! an approval.
 
 mod actions;
 mod approvals;

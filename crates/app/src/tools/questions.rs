@@ -1,8 +1,8 @@
 //! A request that waits for its asker's answer. A person has at most one.
 
-use domain::id::{ChatId, PersonId};
 use domain::chat::Place;
 use domain::guard::personal::{redact, unnumbered};
+use domain::id::{ChatId, PersonId};
 use domain::language::{excerpt, folded};
 use domain::limits::ADDITION_CHARS;
 use domain::tools::{Call, ToolRequest};

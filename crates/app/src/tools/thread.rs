@@ -1,7 +1,7 @@
 //! What a person's last request to the tools was about, for the words that follow it.
 
-use domain::id::{ChatId, PersonId};
 use domain::guard::personal::redact;
+use domain::id::{ChatId, PersonId};
 use domain::tools::{Object, ToolRequest, Topic};
 use serde::{Deserialize, Serialize};
 

@@ -25,7 +25,7 @@ use crate::wording::Tools;
 use crate::{Error, Result};
 
 /// How many faults a model is told of before the asker is.
-const MENDS: usize = 3;
+const FIXES: usize = 3;
 const SERVER_TOOLS: usize = 40;
 
 /// A model's reply.
@@ -204,8 +204,8 @@ pub(crate) async fn take_turn(
             return questions::ask_the_asker(run, request, Wanted::Pick(call, options)).await;
         }
         (Err(Stop::Fault(fault)), _) => {
-            let mended = request.steps.iter().filter(|step| step.outcome.is_err()).count();
-            if !(goes_on && fault.can_be_mended() && mended < MENDS) {
+            let fixed = request.steps.iter().filter(|step| step.outcome.is_err()).count();
+            if !(goes_on && fault.can_be_fixed() && fixed < FIXES) {
                 return give_up(run, &request, &fault).await;
             }
             // It can quote a cell or a header.
@@ -223,7 +223,7 @@ pub(crate) async fn take_turn(
     run.end(Tasks(&run.services.db).opening(&next)?).await
 }
 
-/// What one of our own reading tools finds, for an errand that is no case.
+/// What one of our own reading tools finds, for a hidden task that is no tool request.
 pub(crate) async fn consult(
     run: &JobRun<'_>,
     toolbox: &dyn Toolbox,

@@ -1,4 +1,4 @@
-//! What Shield, Mentor and the memory say.
+//! What focus, drafts and the memory say.
 
 use askama::Template;
 use domain::language::Language;

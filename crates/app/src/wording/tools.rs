@@ -10,7 +10,7 @@ use domain::tools::{ApprovalState, Fault, Totals};
 use super::worded;
 
 pub enum Tools<'a> {
-    /// `unread` is why a file could not be read, where Pilot has words for that.
+    /// `unread` is why a file could not be read, where write-ups have words for that.
     Fault {
         fault: &'a Fault,
         unread: &'a str,

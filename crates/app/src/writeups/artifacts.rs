@@ -26,24 +26,25 @@ pub(super) const BRIEF: &str = "brief.json";
 pub(super) const CONTENT: &str = "content.json";
 pub(super) const MANIFEST: &str = "manifest.json";
 
-/// The context pack: what was gathered. The messages are in its chunks.
+/// What was gathered. The messages are in its chunks.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Pack {
+pub(super) struct Gathered {
     pub audience: Audience,
     pub messages: usize,
-    /// Of the talk and of the sources. One of a source is an [`Excerpt`].
+    /// Of the conversation and of the sources. One of a source is an [`Excerpt`].
     pub chunks: usize,
     pub sources: Vec<Origin>,
     pub period: Option<(Date, Date)>,
     pub notices: Vec<Notice>,
     pub inquiry: Option<Inquiry>,
-    /// When the talk was read, in Unix milliseconds.
+    /// When the conversation was read, in Unix milliseconds.
     pub read_at: i64,
-    /// The attempt that has the chunks. A revision or a derived task copies the pack alone.
+    /// The attempt that has the chunks. A revision or a derived task copies the gathered material
+    /// alone.
     pub held_by: Option<Basis>,
 }
 
-impl Pack {
+impl Gathered {
     /// The request's topic, if that is all there is to go on.
     pub fn topic_alone(&self) -> Option<&str> {
         self.inquiry.as_ref().filter(|inquiry| inquiry.alone)?.topic.as_deref()
@@ -152,9 +153,9 @@ impl<T> Slot<T> {
     }
 }
 
-pub(super) const GATHERED: Slot<Pack> = Slot::nth(0);
+pub(super) const GATHERED: Slot<Gathered> = Slot::nth(0);
 /// With the pages that research added.
-pub(super) const RESEARCHED: Slot<Pack> = Slot::nth(1);
+pub(super) const RESEARCHED: Slot<Gathered> = Slot::nth(1);
 pub(super) const PLAN: Slot<Planned> = Slot::nth(0);
 /// Before outlines were compared or a debate was held.
 pub(super) const FIRST_PLAN: Slot<Planned> = Slot::nth(1);
@@ -178,7 +179,7 @@ pub(super) use named;
 
 named!(Excerpt => "excerpt");
 
-named!(Pack => "pack", Chunk => "chunk", Planned => "planned", Edited => "edited", Final => "final");
+named!(Gathered => "pack", Chunk => "chunk", Planned => "planned", Edited => "edited", Final => "final");
 
 /// Whether the table has come as far as this blob. One that is ahead of it would pass for the work of
 /// the task's next attempt, since a blob's first write wins.
@@ -259,11 +260,11 @@ impl<'a> Artifacts<'a> {
         }
     }
 
-    pub async fn find_pack(&self) -> Result<Option<Pack>> {
+    pub async fn find_pack(&self) -> Result<Option<Gathered>> {
         self.find_either(RESEARCHED, GATHERED).await
     }
 
-    pub async fn pack(&self) -> Result<Pack> {
+    pub async fn gathered(&self) -> Result<Gathered> {
         self.find_pack().await?.ok_or_else(|| Error::fatal(format!("{} has no pack", self.prefix)))
     }
 

@@ -26,13 +26,13 @@ pub(super) async fn assist(step: &Step<'_>) -> Result<()> {
     }
 }
 
-/// Judges the talk as it stands now, which may have withdrawn the wish.
+/// Judges the conversation as it stands now, which may have withdrawn the implied request.
 async fn consider(step: &Step<'_>) -> Result<Option<Suggestion>> {
     let place = &step.task.place;
     let recent = Chats(&step.services.db).recent(&place.chat_id).await?;
     let talk = recent.within(place.thread_id.as_ref());
     let messages = as_messages(&talk);
-    let Some(mut wish) = intent::judge(&messages).request else { return Ok(None) };
+    let Some(mut implied) = intent::judge(&messages).request else { return Ok(None) };
     let mut assessment: Option<Assessment> = None;
     if let Some(guard) = &step.services.guard {
         let question = prompts::intent(&step.task.request, &messages)?;
@@ -42,16 +42,16 @@ async fn consider(step: &Step<'_>) -> Result<Option<Suggestion>> {
             return Ok(None);
         }
     }
-    let heard = talk[wish.message];
-    // What the wish names outright comes before what it only implies.
+    let heard = talk[implied.message];
+    // What the implied request names outright comes before what it only implies.
     let named = deliverables_in(&heard.text);
-    if !named.is_empty() && named.iter().all(|form| wish.deliverables.contains(form)) {
-        wish.deliverables = named;
+    if !named.is_empty() && named.iter().all(|form| implied.deliverables.contains(form)) {
+        implied.deliverables = named;
     }
     let mut request = Request::implied(&heard.text);
     request.apply_template(step.task.request.theme.look());
     let voiced = (heard.id != place.message_id).then(|| (heard.id.clone(), Box::new(request)));
-    let suggestion = Suggestion::new(heard.sender_id.clone(), wish, assessment);
+    let suggestion = Suggestion::new(heard.sender_id.clone(), implied, assessment);
     Ok(suggestion.map(|suggestion| Suggestion { voiced, ..suggestion }))
 }
 

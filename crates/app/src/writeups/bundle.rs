@@ -37,7 +37,7 @@ impl Bundle {
             let packs = [GATHERED, RESEARCHED].map(|slot| held.path(slot));
             let plans = [PLAN, REVISED_PLAN].map(|slot| held.path(slot));
             // An editor needs the material.
-            let chunks = (0..held.pack().await?.chunks).flat_map(|number| {
+            let chunks = (0..held.gathered().await?.chunks).flat_map(|number| {
                 [held.path::<Chunk>(Slot::nth(number)), held.path::<Excerpt>(Slot::nth(number))]
             });
             for path in packs.into_iter().chain(plans).chain([held.path(FINAL)]).chain(chunks) {

@@ -1,9 +1,9 @@
-//! Telling the tasks that follow a chat of its new talk, and of recalls.
+//! Telling the tasks that follow a chat of its new messages, and of recalls.
 
 use std::collections::BTreeSet;
 
-use domain::id::{ChatId, PersonId, TaskId};
 use domain::chat::Message;
+use domain::id::{ChatId, PersonId, TaskId};
 use domain::job::StepJob;
 use domain::revise::{CONFIRMS_WITHIN, Correction, Fingerprint, Watch, is_a_change, may_correct};
 use domain::task::{Event, Overtaking, Task};

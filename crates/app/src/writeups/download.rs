@@ -3,7 +3,7 @@
 use domain::content::{Content, Format};
 use domain::language::excerpt;
 
-use super::shelf::Shelf;
+use super::reader::TaskReader;
 use crate::Result;
 use crate::wording::Say;
 
@@ -44,13 +44,17 @@ pub fn disposition(content: &Content, name: &str) -> String {
 }
 
 /// `None` if that version has no such file.
-pub async fn download(shelf: &Shelf<'_>, number: u32, name: &str) -> Result<Option<Download>> {
-    let artifacts = shelf.delivered(number).filter(|_| shelf.file_names().contains(&name));
-    let Some((artifacts, (_, content))) = artifacts.zip(shelf.version(number).await?) else {
+pub async fn download(
+    reader: &TaskReader<'_>,
+    number: u32,
+    name: &str,
+) -> Result<Option<Download>> {
+    let artifacts = reader.delivered(number).filter(|_| reader.file_names().contains(&name));
+    let Some((artifacts, (_, content))) = artifacts.zip(reader.version(number).await?) else {
         return Ok(None);
     };
     let (path, disposition) = (artifacts.file_path(name), disposition(&content, name));
-    Ok(Some(match shelf.blobs.download_address(&path, &disposition).await? {
+    Ok(Some(match reader.blobs.download_address(&path, &disposition).await? {
         Some(address) => Download::Address(address),
         None => Download::Bytes { bytes: artifacts.file(name).await?, disposition },
     }))

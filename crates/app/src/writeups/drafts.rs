@@ -1,14 +1,14 @@
 //! Drafts that are handed in, and a delivered version as drafts again.
 
-use domain::id::{TaskId};
 use domain::content::Deliverable;
 use domain::draft::{Corpus, Draft, Manuscript};
 use domain::guard::personal::mask;
+use domain::id::TaskId;
 use domain::language::Language;
 use domain::limits::DRAFT_BYTES;
 use domain::task::{Cause, Task};
 
-use super::shelf::Shelf;
+use super::reader::TaskReader;
 use crate::ports::Blobs;
 use crate::store::{decode, encode, task_prefix};
 use crate::{Error, Result};
@@ -55,23 +55,23 @@ fn file_name(deliverable: Deliverable) -> &'static str {
     }
 }
 
-pub(super) async fn corpus(shelf: &Shelf<'_>) -> Result<Corpus> {
-    let (messages, excerpts) = shelf.material().await?;
+pub(super) async fn corpus(reader: &TaskReader<'_>) -> Result<Corpus> {
+    let (messages, excerpts) = reader.material().await?;
     Ok(Corpus::new(&messages, &excerpts))
 }
 
-pub(super) async fn handed_in(shelf: &Shelf<'_>) -> Result<Vec<Draft>> {
-    shelf.blobs.get(&path(&shelf.task.id)).await?.map_or(Ok(Vec::new()), |bytes| decode(&bytes))
+pub(super) async fn handed_in(reader: &TaskReader<'_>) -> Result<Vec<Draft>> {
+    reader.blobs.get(&path(&reader.task.id)).await?.map_or(Ok(Vec::new()), |bytes| decode(&bytes))
 }
 
 /// The latest version in the draft format, by file name. A digest has none.
-pub async fn as_drafts(shelf: &Shelf<'_>) -> Result<Vec<(&'static str, String)>> {
-    let Some(last) = shelf.task.versions.last() else { return Ok(Vec::new()) };
-    let result = shelf.result(last).await?;
+pub async fn as_drafts(reader: &TaskReader<'_>) -> Result<Vec<(&'static str, String)>> {
+    let Some(last) = reader.task.versions.last() else { return Ok(Vec::new()) };
+    let result = reader.result(last).await?;
     if !result.edition.by_model {
         return Ok(Vec::new());
     }
     let drafts =
-        Manuscript::of(&result.edition.content, &result.brief, &corpus(shelf).await?).drafts();
+        Manuscript::of(&result.edition.content, &result.brief, &corpus(reader).await?).drafts();
     Ok(drafts.into_iter().map(|draft| (file_name(draft.deliverable), draft.markdown)).collect())
 }

@@ -1,12 +1,12 @@
 //! An earlier task as a source: the facts that stand in its last version.
 
-use domain::id::{PersonId, TaskId};
 use domain::guard::personal::unnumbered;
+use domain::id::{PersonId, TaskId};
 use domain::link::Link;
 use domain::material::{Material, Unreadable};
 use domain::task::Task;
 
-use super::shelf::Shelf;
+use super::reader::TaskReader;
 use super::step::Step;
 use crate::chats::Rosters;
 use crate::ports::Fetched;
@@ -58,7 +58,8 @@ async fn may_draw_on(step: &Step<'_>, earlier: &Task, by: Option<&PersonId>) -> 
     if earlier.place.chat_id == task.place.chat_id {
         return Ok(true);
     } else if earlier.private {
-        // One that read a group holds that group's talk, which is not its owner's to pass on.
+        // One that read a group holds that group's conversation, which is not its owner's to pass
+        // on.
         return Ok(by == Some(&earlier.owner) && earlier.sources.group.is_none());
     }
     let (db, chat) = (&step.services.db, &*step.services.chat);
@@ -67,9 +68,9 @@ async fn may_draw_on(step: &Step<'_>, earlier: &Task, by: Option<&PersonId>) -> 
 
 async fn material_of(step: &Step<'_>, earlier: &Task) -> Result<Option<Material>> {
     let services = step.services;
-    let shelf = Shelf::of(services, earlier);
+    let reader = TaskReader::of(services, earlier);
     let Some(last) = earlier.versions.last() else { return Ok(None) };
-    let Some((brief, _)) = shelf.version(last.revision).await? else { return Ok(None) };
+    let Some((brief, _)) = reader.version(last.revision).await? else { return Ok(None) };
     services.db.commit(vec![traces::derived(&earlier.id, &step.task.id)]).await?;
     let mut material = Material {
         name: earlier.name().to_owned(),

@@ -1,4 +1,4 @@
-//! The editor: code checks a manuscript, one call mends it, and code checks it again.
+//! The editor: code checks a manuscript, one call fixes it, and code checks it again.
 
 use domain::content::{Content, Deliverable};
 use domain::draft::{Checked, Edits, Manuscript, Problem};
@@ -10,9 +10,9 @@ use domain::review::{Fault, Finding};
 use domain::task::Cause;
 use serde_json::{Value, json};
 
-use super::bench::Bench;
+use super::writer::Writer;
 use crate::guard::ReplyText;
-use crate::prompts::{Editing, Job};
+use crate::prompts::{Assignment, Editing};
 use crate::{Error, Result};
 
 /// How many cut sentences a card quotes, and how much of each.
@@ -20,7 +20,7 @@ const QUOTED_CUTS: usize = 8;
 const QUOTED_CHARS: usize = 160;
 
 pub(super) struct Editor<'a> {
-    pub bench: &'a Bench<'a>,
+    pub writer: &'a Writer<'a>,
     pub manuscript: Manuscript,
     pub brief: &'a Brief,
     /// As in [`Manuscript::check`].
@@ -42,8 +42,8 @@ pub(super) struct Outcome {
 
 impl Editor<'_> {
     fn check(&self) -> Checked {
-        let mut checked = self.manuscript.check(&self.bench.corpus, self.brief, self.frame);
-        let misfits = self.bench.step.services.renderer.misfits(&checked.brief, &checked.content);
+        let mut checked = self.manuscript.check(&self.writer.corpus, self.brief, self.frame);
+        let misfits = self.writer.step.services.renderer.misfits(&checked.brief, &checked.content);
         let misfits =
             misfits.into_iter().filter(|misfit| self.manuscript.is_changed(&misfit.slide));
         checked.problems.extend(misfits.map(|misfit| Problem {
@@ -63,8 +63,8 @@ impl Editor<'_> {
         let has_deck = self.manuscript.deliverables().contains(&Deliverable::Deck);
         let read =
             |said: &ReplyText| Edits::read(said.text(), matches!(said, ReplyText::Cut { .. }));
-        self.bench
-            .ask(Job::Edit(editing, has_deck), &self.manuscript.listing(), records, read)
+        self.writer
+            .ask(Assignment::Edit(editing, has_deck), &self.manuscript.listing(), records, read)
             .await
     }
 
@@ -75,7 +75,7 @@ impl Editor<'_> {
         let is_wanted = editing != Editing::Findings
             || checked.problems.iter().any(|problem| problem.fault.needs_editing());
         let (mut is_edited, mut notices) = (false, Vec::new());
-        if is_wanted && self.bench.step.guard().is_some() {
+        if is_wanted && self.writer.step.guard().is_some() {
             records.extend(checked.problems.iter().map(|problem| self.record(problem)));
             let edits = match self.ask(editing, records).await {
                 Err(Error::Rejected(failure) | Error::Transient(failure))

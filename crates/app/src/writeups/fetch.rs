@@ -1,8 +1,8 @@
-//! Fetching the links and uploads that a task was pointed at, and those shared in its talk.
+//! Fetching the links and uploads that a task was pointed at, and those shared in its conversation.
 
 use std::collections::HashSet;
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::limits::{SHARED_SOURCES, SOURCES};
 use domain::link::{Link, Target, links_in};
 use domain::material::{GivenSource, Material, Unreadable};
@@ -22,7 +22,7 @@ enum Thing<'a> {
 
 struct Wanted<'a> {
     thing: Thing<'a>,
-    /// Who pointed the bot at it. With nobody, it was only shared in the talk.
+    /// Who pointed the bot at it. With nobody, it was only shared in the conversation.
     by: Option<&'a PersonId>,
 }
 
@@ -44,7 +44,7 @@ fn things_in(message: &Carried) -> impl Iterator<Item = Thing<'_>> {
     message.links.iter().cloned().map(Thing::Link).chain(uploads)
 }
 
-/// Adds the sources to a history. Where the request means them alone, the talk is dropped.
+/// Adds the sources to a history. Where the request means them alone, the conversation is dropped.
 pub(super) async fn fetch_sources(step: &Step<'_>, history: &mut History) -> Result<()> {
     let Some(office) = step.services.office.as_deref() else { return Ok(()) };
     let (task, carried) = (&step.task, std::mem::take(&mut history.carried));
@@ -55,7 +55,7 @@ pub(super) async fn fetch_sources(step: &Step<'_>, history: &mut History) -> Res
     let is_given = earlier.is_some() || pointed.iter().any(|wanted| !wanted.thing.is_picture());
     history.sources.extend(earlier.map(GivenSource::from));
     fetch(step, office, pointed, history).await?;
-    // A picture that gave no words cannot stand in for the talk.
+    // A picture that gave no words cannot stand in for the conversation.
     let alone = (is_given || history.sources.iter().any(|source| source.read.is_ok()))
         && !(task.request.wants_chat_too() || history.forwarded || task.sources.group.is_some());
     let mut wanted = Vec::new();
@@ -80,9 +80,9 @@ pub(super) async fn fetch_sources(step: &Step<'_>, history: &mut History) -> Res
     } else {
         let templates = templates_among(step, &carried).await?;
         history.unread = history.unread.saturating_sub(templates.len());
-        let is_talk =
+        let is_ordinary =
             |message: &&Carried| !message.to_bot && !templates.contains(&message.message_id);
-        let talk = carried.iter().rev().filter(is_talk).flat_map(things_in);
+        let talk = carried.iter().rev().filter(is_ordinary).flat_map(things_in);
         let shared = talk.filter(|thing| !thing.is_picture() && seen.insert(thing.identity()));
         let shared: Vec<_> = shared.take(SHARED_SOURCES).collect();
         wanted.extend(shared.into_iter().rev().map(|thing| Wanted { thing, by: None }));

@@ -12,7 +12,7 @@ use domain::review::{Fault, Spot};
 use domain::revise::{self, Difference, carry, merge};
 use domain::task::{Change, Event};
 
-use super::artifacts::{Edition, Final, Pack};
+use super::artifacts::{Edition, Final, Gathered};
 use super::edits::Update;
 use super::live_copy::{self, LiveCopy};
 use super::step::Step;
@@ -60,7 +60,7 @@ pub(super) async fn finish(step: &Step<'_>, brief: Brief, mut edition: Edition) 
     edition.content = edition.content.joined();
     let mut result = Final::of(brief, edition);
     match step.task.versions.last() {
-        Some(last) => join(step, &mut result, step.shelf().result(last).await?).await?,
+        Some(last) => join(step, &mut result, step.reader().result(last).await?).await?,
         None => result.unrevised = result.edition.unrevised().cloned(),
     }
     let Final { brief, edition, open, .. } = &mut result;
@@ -80,11 +80,11 @@ pub(super) async fn finish(step: &Step<'_>, brief: Brief, mut edition: Edition) 
     Ok(result)
 }
 
-pub(super) fn byline(step: &Step, pack: &Pack, is_written: bool) -> String {
-    let period = pack.days();
+pub(super) fn byline(step: &Step, gathered: &Gathered, is_written: bool) -> String {
+    let period = gathered.days();
     let byline = Say::Byline {
-        messages: pack.messages,
-        sources: &pack.sources,
+        messages: gathered.messages,
+        sources: &gathered.sources,
         period: period.as_deref(),
         model: step.model_name.filter(|_| is_written),
         drafted: step.task.drafted,

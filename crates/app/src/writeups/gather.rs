@@ -1,16 +1,16 @@
-//! Gather: the talk that the request means, masked, and screened.
+//! Gather: the conversation that the request means, masked, and screened.
 
 use std::collections::HashSet;
 
-use domain::id::{PersonId};
 use domain::chat::{Message, Place};
 use domain::facts::{Brief, SourceKind};
 use domain::guard::injection::{Verdict, screen};
+use domain::id::PersonId;
 use domain::notice::Notice;
 use domain::revise::without_format_requests;
 use domain::task::{Basis, Cause, Event, Gap};
 
-use super::artifacts::{Artifacts, Chunk, GATHERED, PLAN, Pack, Slot};
+use super::artifacts::{Artifacts, Chunk, GATHERED, Gathered, PLAN, Slot};
 use super::speakers::{self, Brought};
 use super::step::Step;
 use super::{fetch, files, knowledge, research, sources};
@@ -26,7 +26,7 @@ const CAUGHT_UP: usize = 300;
 pub(super) async fn gather(step: &Step<'_>) -> Result<()> {
     match &step.task.sources.inherited {
         Some(basis) => inherit(step, basis).await,
-        None => step.artifacts.once(GATHERED, pack(step)).await.map(drop),
+        None => step.artifacts.once(GATHERED, gathered(step)).await.map(drop),
     }
 }
 
@@ -34,13 +34,14 @@ pub(super) async fn gather(step: &Step<'_>) -> Result<()> {
 async fn inherit(step: &Step<'_>, basis: &Basis) -> Result<()> {
     let earlier = Artifacts::at(&*step.services.blobs, basis);
     step.artifacts.save(PLAN, &earlier.plan().await?).await?;
-    step.artifacts.save(GATHERED, &earlier.pack().await?).await
+    step.artifacts.save(GATHERED, &earlier.gathered().await?).await
 }
 
 async fn history(step: &Step<'_>, until: i64) -> Result<History> {
     let (task, chat) = (&step.task, &*step.services.chat);
     let own = match Rosters(&step.services.db).fresh(chat, &task.place.chat_id).await {
-        // Feishu may refuse to list a private or an external chat, and the talk can do without.
+        // Feishu may refuse to list a private or an external chat, and the conversation can do
+        // without.
         Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuRefused => {
             Default::default()
         }
@@ -83,8 +84,9 @@ async fn history(step: &Step<'_>, until: i64) -> Result<History> {
     Ok(history)
 }
 
-/// Feishu sends no event for an edit, so talk that was read a while ago is read again. Returns the
-/// messages that have changed a fact, or `None` if the talk can no longer be read.
+/// Feishu sends no event for an edit, so messages that were read a while ago are read again.
+/// Returns the messages that have changed a fact, or `None` if the conversation can no longer be
+/// read.
 pub(super) async fn edited_messages(
     step: &Step<'_>,
     brief: &Brief,
@@ -106,9 +108,9 @@ pub(super) async fn edited_messages(
 }
 
 /// The latest messages that came after the reading, masked, each with its sender's id.
-pub(super) async fn talk_since_reading(step: &Step<'_>) -> Result<Vec<(PersonId, Message)>> {
+pub(super) async fn messages_since_reading(step: &Step<'_>) -> Result<Vec<(PersonId, Message)>> {
     let History { mut messages, speakers, .. } = history(step, step.services.db.now()).await?;
-    let (read, _) = step.shelf().material().await?;
+    let (read, _) = step.reader().material().await?;
     let read: HashSet<_> = read.iter().map(|message| &message.id).collect();
     let since = step.services.chat.wall_clock(step.task.read_until());
     messages.retain(|message| message.time >= since && !read.contains(&message.id));
@@ -122,7 +124,7 @@ pub(super) async fn talk_since_reading(step: &Step<'_>) -> Result<Vec<(PersonId,
     Ok(messages.into_iter().filter_map(spoken).collect())
 }
 
-async fn pack(step: &Step<'_>) -> Result<Pack> {
+async fn gathered(step: &Step<'_>) -> Result<Gathered> {
     let task = &step.task;
     let mut history = history(step, task.read_until()).await?;
     if !domain::chat::is_within_limits(&history.messages) {
@@ -134,8 +136,8 @@ async fn pack(step: &Step<'_>) -> Result<Pack> {
     let of_knowledge = knowledge::draw_on_knowledge(step, &mut history).await?;
     let mut messages = history.messages;
     let is_bare = messages.is_empty() && history.sources.is_empty();
-    let needs_talk = is_bare && !task.request.extras.stands_alone();
-    if let Some(scope) = history.lacks.clone().filter(|_| needs_talk) {
+    let needs_messages = is_bare && !task.request.extras.stands_alone();
+    if let Some(scope) = history.lacks.clone().filter(|_| needs_messages) {
         step.commit(Event::Blocked { execution: task.execution(), gap: Gap::Scope(scope) }).await?;
         return Err(Error::Stale);
     }
@@ -144,7 +146,7 @@ async fn pack(step: &Step<'_>) -> Result<Pack> {
     }
     step.services.vault.mask_messages(&task.place.chat_id, &mut messages).await?;
 
-    // An addition by command is in the talk already.
+    // An addition by command is in the conversation already.
     let additions = messages.split_off(messages.len() - task.sources.additions.len());
     for addition in additions.into_iter().filter(|addition| !addition.text.is_empty()) {
         if messages.iter().all(|message| message.text != addition.text) {
@@ -170,7 +172,7 @@ async fn pack(step: &Step<'_>) -> Result<Pack> {
     if count > 0 {
         step.artifacts.save(Slot::nth(0), &Chunk(messages)).await?;
     }
-    let mut pack = Pack {
+    let mut gathered = Gathered {
         audience: task.audience(),
         messages: count,
         chunks: usize::from(count > 0),
@@ -181,11 +183,11 @@ async fn pack(step: &Step<'_>) -> Result<Pack> {
         read_at: step.services.db.now(),
         held_by: Some(task.basis()),
     };
-    let mut names = sources::add_sources(step, &mut pack, history.sources).await?;
+    let mut names = sources::add_sources(step, &mut gathered, history.sources).await?;
     let brought = history.brought.into_iter().filter_map(|(at, by)| Some((by, names.remove(&at)?)));
     let brought: Vec<_> = brought.collect();
     if !brought.is_empty() {
         step.artifacts.save(Slot::ONLY, &Brought(brought)).await?;
     }
-    Ok(pack)
+    Ok(gathered)
 }

@@ -7,9 +7,9 @@ use domain::notice::Notice;
 use domain::revise::Reviser;
 use serde_json::{Value, json};
 
-use super::bench::{self, Bench};
 use super::editor::{Editor, Outcome};
 use super::step::Step;
+use super::writer::{self, Writer};
 use crate::Result;
 use crate::prompts::Editing;
 
@@ -33,11 +33,11 @@ fn take(reviser: &mut Reviser, outcome: Outcome) {
     reviser.notices.extend(outcome.notices);
 }
 
-async fn revisers_bench<'a>(step: &'a Step<'_>, reviser: &Reviser<'_>) -> Result<Bench<'a>> {
-    let mut bench = bench::bench(step).await?;
-    bench.corpus.add_sources_of(&reviser.brief);
-    bench.corpus.allow_words_of(&reviser.content);
-    Ok(bench)
+async fn revisers_bench<'a>(step: &'a Step<'_>, reviser: &Reviser<'_>) -> Result<Writer<'a>> {
+    let mut writer = writer::writer(step).await?;
+    writer.corpus.add_sources_of(&reviser.brief);
+    writer.corpus.allow_words_of(&reviser.content);
+    Ok(writer)
 }
 
 /// `said` is the whole instruction, and `pages` a number of slides that it asks for. Returns whether the
@@ -48,11 +48,11 @@ pub(super) async fn instruct(
     said: &Source,
     pages: Option<usize>,
 ) -> Result<bool> {
-    let mut bench = revisers_bench(step, reviser).await?;
-    bench.corpus.add(said);
+    let mut writer = revisers_bench(step, reviser).await?;
+    writer.corpus.add(said);
     let (brief, frame) = (reviser.brief.clone(), reviser.content.clone());
-    let manuscript = Manuscript::of(&frame, &brief, &bench.corpus);
-    let mut editor = Editor { bench: &bench, manuscript, brief: &brief, frame: &frame, pages };
+    let manuscript = Manuscript::of(&frame, &brief, &writer.corpus);
+    let mut editor = Editor { writer: &writer, manuscript, brief: &brief, frame: &frame, pages };
     let records = fact_records(&brief).chain([json!({"request": said.quote})]).collect();
     let Some(edits) = editor.ask(Editing::Instruction, records).await? else {
         return Ok(false);
@@ -97,10 +97,10 @@ pub(super) async fn follow_changes(
     if changes.is_empty() || reviser.by_rules.is_some() {
         return Ok(());
     }
-    let bench = revisers_bench(step, reviser).await?;
-    let manuscript = Manuscript::of(&reviser.content, &reviser.brief, &bench.corpus);
+    let writer = revisers_bench(step, reviser).await?;
+    let manuscript = Manuscript::of(&reviser.content, &reviser.brief, &writer.corpus);
     let editor = Editor {
-        bench: &bench,
+        writer: &writer,
         manuscript,
         brief: &reviser.brief,
         frame: &reviser.content,

@@ -1,8 +1,8 @@
-//! The errands that find out whether new talk changes what a task delivered.
+//! The hidden tasks that find out whether new messages change what a task delivered.
 
-use domain::id::{PersonId, TaskId};
 use domain::chat::Message;
 use domain::draft::Corpus;
+use domain::id::{PersonId, TaskId};
 use domain::revise::{Correction, Watch};
 use domain::task::Task;
 use serde_json::json;
@@ -14,7 +14,7 @@ use super::step::Step;
 use crate::chats::Rosters;
 use crate::context::JobRun;
 use crate::guard::ReplyText;
-use crate::prompts::Job;
+use crate::prompts::Assignment;
 use crate::store::until_unraced;
 use crate::tasks::{Followers, Tasks};
 use crate::{Error, Result};
@@ -36,9 +36,9 @@ pub(crate) async fn catch_up(run: &JobRun<'_>, id: &TaskId) -> Result<()> {
     };
     let artifacts = Artifacts::new(&*run.services.blobs, &task);
     let step = Step { services: run.services, artifacts, task, model_name: None };
-    let talk = gather::talk_since_reading(&step).await?;
+    let talk = gather::messages_since_reading(&step).await?;
     let mut heard = hear(run, &step.task, &watch, &talk, 0).await?;
-    heard.0.extend(step.shelf().recalls().await?.iter().flat_map(|id| watch.recalled(id)));
+    heard.0.extend(step.reader().recalls().await?.iter().flat_map(|id| watch.recalled(id)));
     tell(run, id, heard, &talk).await
 }
 
@@ -99,7 +99,7 @@ async fn ask_judge(
     let corpus = Corpus::new(talk, &[]);
     let mut records = watch.records();
     records.push(json!({"new_from": corpus.alias(&talk[first_new].id)}));
-    let question = Job::Judge.question(run.language(), &[&corpus.listing()], records)?;
+    let question = Assignment::Judge.question(run.language(), &[&corpus.listing()], records)?;
     let read = |said: &ReplyText| match said.text() {
         reply if reply.contains('|') || reply.to_lowercase().contains("ok") => Ok(reply.to_owned()),
         _ => Err("is neither OK nor a list of changes".to_owned()),

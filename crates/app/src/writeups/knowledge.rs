@@ -9,7 +9,8 @@ use crate::{Result, memory, traces};
 
 const PASSAGES: usize = 12;
 
-/// Each document with a passage on the request's subject, or else on the talk's, becomes a source.
+/// Each document with a passage on the request's subject, or else on the conversation's, becomes a
+/// source.
 pub(super) async fn draw_on_knowledge(
     step: &Step<'_>,
     history: &mut History,

@@ -8,11 +8,11 @@ use live::Live;
 
 use super::edits::{self, EditLog, Update, Updates};
 use super::publish;
-use super::shelf::Shelf;
+use super::reader::TaskReader;
 use super::step::Step;
 use crate::{Error, Result};
 
-impl Shelf<'_> {
+impl TaskReader<'_> {
     pub fn edits(&self) -> EditLog<'_> {
         EditLog { db: self.db, blobs: self.blobs, task: &self.task.id }
     }
@@ -55,7 +55,7 @@ pub(super) struct LiveCopy {
 
 pub(super) async fn take_in_feishus_edits(step: &Step<'_>) -> Result<()> {
     let Some(office) = step.services.office.as_deref() else { return Ok(()) };
-    publish::take_in(&step.shelf(), office, |brief, content| {
+    publish::take_in(&step.reader(), office, |brief, content| {
         step.services.renderer.page(brief, content)
     })
     .await
@@ -64,9 +64,9 @@ pub(super) async fn take_in_feishus_edits(step: &Step<'_>) -> Result<()> {
 /// The files as people have edited them, if they have since the last version.
 pub(super) async fn edited_files(step: &Step<'_>) -> Result<Vec<(String, Vec<u8>)>> {
     take_in_feishus_edits(step).await?;
-    let (shelf, mut files) = (step.shelf(), Vec::new());
+    let (reader, mut files) = (step.reader(), Vec::new());
     let (Some((_, version)), Some((brief, content))) =
-        (shelf.latest().await?, shelf.edited().await?)
+        (reader.latest().await?, reader.edited().await?)
     else {
         return Ok(files);
     };
@@ -75,7 +75,7 @@ pub(super) async fn edited_files(step: &Step<'_>) -> Result<Vec<(String, Vec<u8>
     }
     let formats = step.task.request.formats().into_iter();
     for format in formats.filter(|format| format.deliverable().is_some()) {
-        let (master, folder) = (shelf.master(format, &content).await?, Folder::default());
+        let (master, folder) = (reader.master(format, &content).await?, Folder::default());
         let bytes =
             step.services.renderer.render(format, brief.clone(), content.clone(), folder, master);
         files.push((format!("edited/{}", format.file_name()), bytes.await?));
@@ -85,10 +85,10 @@ pub(super) async fn edited_files(step: &Step<'_>) -> Result<Vec<(String, Vec<u8>
 
 /// Seeds it if nobody has, so that one who opens it during this run gets the run's changes too.
 pub(super) async fn live_copy(step: &Step<'_>) -> Result<LiveCopy> {
-    let shelf = step.shelf();
-    let opened = shelf.opened(0, |brief, content| step.services.renderer.page(brief, content));
+    let reader = step.reader();
+    let opened = reader.opened(0, |brief, content| step.services.renderer.page(brief, content));
     let (Some(Updates { updates, .. }), Some((brief, version))) =
-        (opened.await?, shelf.latest().await?)
+        (opened.await?, reader.latest().await?)
     else {
         return Err(Error::fatal("nothing has been delivered"));
     };

@@ -59,7 +59,7 @@ struct Review<'a> {
     gates: Vec<GateResult<'a>>,
 }
 
-/// What was found and mended is only counted.
+/// What was found and fixed is only counted.
 #[derive(Serialize)]
 struct GateResult<'a> {
     gate: Gate,

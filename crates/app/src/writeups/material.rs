@@ -6,21 +6,23 @@ use domain::chat::{Message, around};
 use domain::material::Excerpt;
 use domain::task::{Basis, Version};
 
-use super::artifacts::{Artifacts, Chunk, Pack, Slot};
-use super::shelf::Shelf;
+use super::artifacts::{Artifacts, Chunk, Gathered, Slot};
+use super::reader::TaskReader;
 use crate::Result;
 use crate::chats::recalls_of;
 
-impl Shelf<'_> {
+impl TaskReader<'_> {
     /// Each message once and in order, less those since recalled, erased or past the retention.
     /// A long source is several excerpts of one name. Both are empty before Gather.
     pub async fn material(&self) -> Result<(Vec<Message>, Vec<Excerpt>)> {
         for basis in self.bases() {
-            let Some(pack) = Artifacts::at(self.blobs, &basis).find_pack().await? else { continue };
-            let holder = Artifacts::at(self.blobs, pack.held_by.as_ref().unwrap_or(&basis));
-            let (mut messages, excerpts) = read(&holder, pack.chunks).await?;
+            let Some(gathered) = Artifacts::at(self.blobs, &basis).find_pack().await? else {
+                continue;
+            };
+            let holder = Artifacts::at(self.blobs, gathered.held_by.as_ref().unwrap_or(&basis));
+            let (mut messages, excerpts) = read(&holder, gathered.chunks).await?;
             // An older pack does not say where it was copied from, so the search goes on.
-            if pack.held_by.is_some() || !messages.is_empty() || !excerpts.is_empty() {
+            if gathered.held_by.is_some() || !messages.is_empty() || !excerpts.is_empty() {
                 let recalled = self.recalls().await?;
                 messages.retain(|message| !recalled.contains(&message.id));
                 return Ok((messages, excerpts));
@@ -34,7 +36,7 @@ impl Shelf<'_> {
     pub(crate) async fn neighbourhood(&self, message_id: &str) -> Result<Vec<Message>> {
         for basis in self.bases() {
             match Artifacts::at(self.blobs, &basis).find_pack().await? {
-                Some(Pack { held_by: None, .. }) => return Ok(Vec::new()),
+                Some(Gathered { held_by: None, .. }) => return Ok(Vec::new()),
                 Some(_) => break,
                 None => {}
             }

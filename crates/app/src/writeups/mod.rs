@@ -3,10 +3,8 @@
 mod adopt;
 mod artifacts;
 mod assist;
-mod bench;
 mod bundle;
 mod card;
-mod confer;
 mod corrections;
 mod decisions;
 mod download;
@@ -25,20 +23,22 @@ mod knowledge;
 mod live_copy;
 mod manifest;
 mod material;
+mod panel;
 mod plan;
 mod prompts;
 mod publish;
+mod reader;
 mod removal;
 mod research;
 mod review;
 mod revise;
-mod shelf;
 mod sources;
 mod speakers;
 mod step;
 mod summary;
 mod template;
 mod write;
+mod writer;
 
 pub(crate) use adopt::adopt;
 pub use artifacts::{delivered_files, is_accounted_for};
@@ -52,10 +52,10 @@ pub use edits::{Present, Refused, Update, Updates};
 pub(crate) use edits::{has_more_updates_than, typists};
 pub(crate) use judge::{catch_up, judge};
 pub use publish::take_in;
+pub use reader::TaskReader;
 pub(crate) use removal::{
     Removals, Subject, drop_material, drop_unnamed_values, mark_derived, remove_marked,
 };
-pub use shelf::Shelf;
 pub(crate) use sources::screened;
 
 pub use template::keep_template;
@@ -92,7 +92,7 @@ pub(crate) async fn run_stage(
         Stage::Extract => extract::extract(&step, branch).await?,
         Stage::Plan => plan::plan(&step, &mut cursor).await?,
         Stage::Background | Stage::Outline | Stage::Compare | Stage::Debate | Stage::Verdict => {
-            confer::confer(&step, stage, branch, &mut cursor).await?
+            panel::run(&step, stage, branch, &mut cursor).await?
         }
         Stage::Write => write::write(&step, branch).await?,
         Stage::Review => {

@@ -1,4 +1,4 @@
-//! The records of Pilot's prompts that do not show the whole material.
+//! The records of the write-ups' prompts that do not show the whole material.
 
 use domain::chat::Message;
 use domain::language::excerpt;
@@ -32,8 +32,8 @@ pub(super) fn intent(request: &Request, messages: &[Message]) -> Result<Question
     )
 }
 
-/// The researcher reads pages and writes queries, so it never sees the talk: a page that talks it
-/// round has nothing to draw out of it.
+/// The researcher reads pages and writes queries, so it never sees the conversation: a page that
+/// talks it round has nothing to draw out of it.
 pub(super) fn research(
     request: &Request,
     topic: &str,

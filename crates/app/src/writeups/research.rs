@@ -1,4 +1,5 @@
-//! Research: a loop of one model call and one errand a step, whose pages join the pack as sources.
+//! Research: a loop of one model call and one search or fetch a step, whose pages join the gathered
+//! material as sources.
 
 use domain::chat::Message;
 use domain::material::{GivenSource, Unreadable};
@@ -9,7 +10,7 @@ use domain::revise::without_format_requests;
 use domain::stage::{Cursor, Stage};
 use futures_util::future::try_join_all;
 
-use super::artifacts::{Artifact, GATHERED, Pack, RESEARCHED, Slot, named};
+use super::artifacts::{Artifact, GATHERED, Gathered, RESEARCHED, Slot, named};
 use super::step::Step;
 use super::{extract, prompts, sources};
 use crate::Result;
@@ -24,7 +25,7 @@ pub(super) fn inquire(
     has_sources: bool,
 ) -> (Option<Inquiry>, Vec<Notice>) {
     let (task, can_search) = (&step.task, step.services.web.engine().is_some());
-    // An addition is about the topic, and must not make the talk seem so.
+    // An addition is about the topic, and must not make the conversation seem so.
     let added: Vec<_> = task
         .sources
         .additions
@@ -68,12 +69,12 @@ pub(super) async fn needs_the_web(step: &Step<'_>) -> Result<bool> {
 }
 
 pub(super) async fn research(step: &Step<'_>, cursor: &mut Cursor) -> Result<()> {
-    let mut pack = step.artifacts.load(GATHERED).await?;
+    let mut gathered = step.artifacts.load(GATHERED).await?;
     let round = cursor.round;
-    let trail = match sought(step, &pack) {
+    let trail = match sought(step, &gathered) {
         Some(topic) => {
             step.artifacts
-                .once(Slot::nth(round as usize), advance(step, &pack, topic, round))
+                .once(Slot::nth(round as usize), advance(step, &gathered, topic, round))
                 .await?
         }
         None => Trail { done: true, ..Trail::default() },
@@ -83,7 +84,7 @@ pub(super) async fn research(step: &Step<'_>, cursor: &mut Cursor) -> Result<()>
         return Ok(());
     }
     let sourced = async {
-        pack.notices.extend(trail.notices());
+        gathered.notices.extend(trail.notices());
         let given = async |url: &String| -> Result<GivenSource> {
             Ok(GivenSource::new(url, browser(step).read(url).await?))
         };
@@ -91,16 +92,16 @@ pub(super) async fn research(step: &Step<'_>, cursor: &mut Cursor) -> Result<()>
         let found =
             trail.visits.into_iter().filter(|visit| links(step).all(|url| *url != visit.url));
         pages.extend(found.filter_map(|visit| visit.page.ok()).map(GivenSource::from));
-        sources::add_sources(step, &mut pack, pages).await?;
-        Ok(pack)
+        sources::add_sources(step, &mut gathered, pages).await?;
+        Ok(gathered)
     };
     step.artifacts.once(RESEARCHED, sourced).await?;
     cursor.branches = extract::extract_branches(step).await?;
     Ok(())
 }
 
-fn sought<'p>(step: &Step, pack: &'p Pack) -> Option<&'p str> {
-    step.services.web.engine().and(pack.inquiry.as_ref()?.topic.as_deref())
+fn sought<'p>(step: &Step, gathered: &'p Gathered) -> Option<&'p str> {
+    step.services.web.engine().and(gathered.inquiry.as_ref()?.topic.as_deref())
 }
 
 /// The web pages that the asker gave.
@@ -112,24 +113,24 @@ fn browser<'a>(step: &'a Step) -> Browser<'a> {
     step.services.browser(&step.task.id)
 }
 
-async fn advance(step: &Step<'_>, pack: &Pack, topic: &str, round: u32) -> Result<Trail> {
+async fn advance(step: &Step<'_>, gathered: &Gathered, topic: &str, round: u32) -> Result<Trail> {
     let mut trail: Trail = match round.checked_sub(1) {
         Some(last) => step.artifacts.load(Slot::nth(last as usize)).await?,
         None => Trail::default(),
     };
     let steps_left = step.services.web.steps().saturating_sub(round + 1);
-    let mut errand = trail.default_step(topic);
+    let mut next = trail.default_step(topic);
     // Results that nobody has read are not worth another search at the last step.
     let must_read = steps_left == 0 && trail.pages() == 0;
     if let Some(guard) = step.guard().filter(|_| !must_read) {
         let question = prompts::research(&step.task.request, topic, &trail, steps_left)?;
-        let proposed: Option<Move> = guard.ask(&step.task, &pack.audience, question).await?;
+        let proposed: Option<Move> = guard.ask(&step.task, &gathered.audience, question).await?;
         match proposed.and_then(|proposed| trail.allow(&proposed)) {
-            Some(allowed) => errand = allowed,
-            None => trail.fell_back |= errand != ResearchStep::Finish,
+            Some(allowed) => next = allowed,
+            None => trail.fell_back |= next != ResearchStep::Finish,
         }
     }
-    match errand {
+    match next {
         ResearchStep::Search(query) => match browser(step).search(&query).await? {
             Ok(hits) => trail.found(query, hits),
             Err(fault) => (trail.fault, trail.done) = (Some(fault), trail.hits.is_empty()),

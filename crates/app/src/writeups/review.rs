@@ -14,7 +14,7 @@ use super::artifacts::{
 };
 use super::editor::{Editor, Outcome};
 use super::step::Step;
-use super::{bench, decisions, finish, live_copy, revise, write};
+use super::{decisions, finish, live_copy, revise, write, writer};
 use crate::prompts::Editing;
 use crate::wording::Say;
 use crate::{Error, Result};
@@ -88,7 +88,7 @@ pub(super) async fn was_written(step: &Step<'_>) -> Result<bool> {
     let Some(last) = step.task.versions.last().filter(|_| step.writes()) else {
         return Ok(false);
     };
-    Ok(step.shelf().result(last).await?.edition.by_model)
+    Ok(step.reader().result(last).await?.edition.by_model)
 }
 
 /// After a delivery, a ruling inherits the task's own plan.
@@ -129,12 +129,12 @@ fn digest(step: &Step, planned: Planned) -> Edited {
 }
 
 async fn newly_written(step: &Step<'_>) -> Result<Edited> {
-    let (mut bench, waited_for) = write::writers_bench(step).await?;
-    let (drafts, cut_off) = write::drafts(step, &bench, waited_for.as_ref()).await?;
+    let (mut writer, waited_for) = write::writers_bench(step).await?;
+    let (drafts, cut_off) = write::drafts(step, &writer, waited_for.as_ref()).await?;
     let planned = decisions::planned(step).await?;
-    bench.corpus.add_sources_of(&planned.brief);
+    writer.corpus.add_sources_of(&planned.brief);
     let editor = Editor {
-        bench: &bench,
+        writer: &writer,
         manuscript: Manuscript::new(&drafts),
         brief: &planned.brief,
         frame: &step.frame(&planned.plan.title),
@@ -172,7 +172,7 @@ fn unsourced(step: &Step, brief: &Brief, content: &Content) -> Option<Notice> {
 async fn brought_up_to_date(step: &Step<'_>) -> Result<Edited> {
     let (task, seen) = (&step.task, live_copy::live_copy(step).await?.content);
     let (earlier, shown) =
-        step.shelf().latest().await?.ok_or_else(|| Error::fatal("nothing was delivered"))?;
+        step.reader().latest().await?.ok_or_else(|| Error::fatal("nothing was delivered"))?;
     let mut planned = decisions::planned(step).await?;
     let (content, request) = (step.frame(""), task.request.clone());
     let mut reviser =
@@ -180,17 +180,17 @@ async fn brought_up_to_date(step: &Step<'_>) -> Result<Edited> {
     reviser.keep_instructed(&earlier);
     planned.brief = Brief { cited: Citations::new(&earlier, &shown).messages(), ..reviser.brief };
 
-    let mut bench = bench::bench(step).await?;
-    bench.corpus.add_sources_of(&planned.brief);
-    bench.corpus.add_instructions_of(&earlier);
-    bench.corpus.allow_words_of(&seen);
+    let mut writer = writer::writer(step).await?;
+    writer.corpus.add_sources_of(&planned.brief);
+    writer.corpus.add_instructions_of(&earlier);
+    writer.corpus.allow_words_of(&seen);
     let since = task.versions.last().map_or(0, |last| last.at);
     let added = task.sources.additions.iter().filter(|addition| addition.at >= since);
     let mut frame = Content { language: task.request.language, ..seen.clone() };
     frame.deck.iter_mut().for_each(|deck| deck.theme = task.request.theme);
     let editor = Editor {
-        bench: &bench,
-        manuscript: Manuscript::of(&seen, &earlier, &bench.corpus).unchecked(),
+        writer: &writer,
+        manuscript: Manuscript::of(&seen, &earlier, &writer.corpus).unchecked(),
         brief: &planned.brief,
         frame: &frame,
         pages: None,
@@ -199,7 +199,7 @@ async fn brought_up_to_date(step: &Step<'_>) -> Result<Edited> {
         .finish(Editing::Material, added.map(|addition| json!({"added": addition.text})).collect())
         .await?;
     if step.guard().is_some() && !outcome.is_edited && outcome.reviews.len() < 2 {
-        return Err(bench::unusable());
+        return Err(writer::unusable());
     }
     let mut edited = Edited::written(planned, outcome, Some(seen));
     edited.edition.content.byline = finish::byline(step, &step.gathered().await?, true);

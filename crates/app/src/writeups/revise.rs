@@ -18,13 +18,13 @@ const QUOTED_CHARS: usize = 60;
 
 /// The latest version as people have edited it.
 pub(super) async fn as_delivered(step: &Step<'_>) -> Result<Edited> {
-    let shelf = step.shelf();
-    let last = shelf.latest_artifacts().ok_or_else(|| Error::fatal("nothing to revise"))?;
+    let reader = step.reader();
+    let last = reader.latest_artifacts().ok_or_else(|| Error::fatal("nothing to revise"))?;
     let Final { brief, edition, .. } = last.load(FINAL).await?;
-    let mut planned = Planned { brief, ..decisions::decided(&shelf, last.plan().await?).await? };
+    let mut planned = Planned { brief, ..decisions::decided(&reader, last.plan().await?).await? };
     // A reader who knows source 3 must find it under that number again.
     planned.brief.cited = Citations::new(&planned.brief, &edition.content).messages();
-    step.artifacts.save(GATHERED, &last.pack().await?).await?;
+    step.artifacts.save(GATHERED, &last.gathered().await?).await?;
 
     let seen = live_copy::live_copy(step).await?.content;
     let notices = edition.notices.into_iter().filter(Notice::concerns_readers).collect();
@@ -67,7 +67,7 @@ pub(super) async fn revised(
     };
     if seen.is_none()
         && task.sources.inherited.is_none()
-        && let Some((earlier, shown)) = step.shelf().latest().await?
+        && let Some((earlier, shown)) = step.reader().latest().await?
     {
         reviser.brief.cited = Citations::new(&earlier, &shown).messages();
         reviser.keep_instructed(&earlier);
@@ -77,7 +77,7 @@ pub(super) async fn revised(
         for (at, ruling) in
             task.decisions.rulings.iter().enumerate().skip(planned.ruled.unwrap_or(0))
         {
-            reviser.rule(ruling, &decisions::ruled(&step.shelf(), at, ruling).await?);
+            reviser.rule(ruling, &decisions::ruled(&step.reader(), at, ruling).await?);
         }
     }
     edited.iter().for_each(|message| reviser.reread(message));
@@ -118,7 +118,8 @@ pub(super) async fn revised(
 /// The editor carries an instruction out. Rules do if it only rearranges, or if there is no editor.
 async fn carry_out(step: &Step<'_>, reviser: &mut Reviser<'_>, said: &Addition) -> Result<()> {
     let (id, mut clauses) = (SourceKind::Instruction.id(said.at), 0);
-    let whole = decisions::said_by(&step.shelf(), &said.by, said.at, id, said.text.clone()).await?;
+    let whole =
+        decisions::said_by(&step.reader(), &said.by, said.at, id, said.text.clone()).await?;
     let ParsedInstruction { edits, rest, .. } = reviser.understand(&said.text);
     let all = || edits.iter().flat_map(|(_, edits)| edits);
     if step.guard().is_some() && (!rest.is_empty() || !all().all(|edit| edit.is_mechanical())) {
@@ -127,7 +128,7 @@ async fn carry_out(step: &Step<'_>, reviser: &mut Reviser<'_>, said: &Addition) 
             return Ok(());
         }
     }
-    // Each clause is cited alone, so that no source list shows a wish about the layout.
+    // Each clause is cited alone, so that no source list shows a request about the layout.
     let mut source = |clause: &str| {
         clauses += 1;
         let message_id = format!("{}-{clauses}", whole.message_id);
@@ -173,8 +174,8 @@ async fn carry_out(step: &Step<'_>, reviser: &mut Reviser<'_>, said: &Addition) 
 async fn undo(step: &Step<'_>, reviser: &mut Reviser<'_>) -> Result<Option<bool>> {
     let Some(target) = step.task.undone() else { return Ok(None) };
     let next = step.task.versions.iter().find(|later| later.revision > target.revision);
-    let (shelf, next) = (step.shelf(), next.ok_or_else(|| Error::fatal("nothing to undo"))?);
-    let (restored, undone) = (shelf.result(target).await?, shelf.result(next).await?);
+    let (reader, next) = (step.reader(), next.ok_or_else(|| Error::fatal("nothing to undo"))?);
+    let (restored, undone) = (reader.result(target).await?, reader.result(next).await?);
     let earlier = undone.before.filter(|_| next.cause != Occasion::Edits);
     reviser.content = merge(
         &carry(&undone.edition.content, &undone.brief, &restored.brief),

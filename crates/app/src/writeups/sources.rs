@@ -11,7 +11,7 @@ use domain::notice::Notice;
 use domain::request::{Request, Window};
 use domain::task::Task;
 
-use super::artifacts::{Artifacts, Pack, Slot};
+use super::artifacts::{Artifacts, Gathered, Slot};
 use super::step::Step;
 use super::{fetch, files, speakers};
 use crate::Result;
@@ -20,20 +20,20 @@ use crate::ports::History;
 
 const NAME_CHARS: usize = 80;
 
-/// Masks and screens each source as talk is, and saves it as a further chunk of the pack.
-/// Returns the name of each that was read, by its position.
+/// Masks and screens each source as messages are, and saves it as a further chunk of the gathered
+/// material. Returns the name of each that was read, by its position.
 pub(super) async fn add_sources(
     step: &Step<'_>,
-    pack: &mut Pack,
+    gathered: &mut Gathered,
     sources: Vec<GivenSource>,
 ) -> Result<BTreeMap<usize, String>> {
     let mut names = BTreeMap::new();
-    let read = excerpts(step, sources, pack.sources.len(), &mut pack.notices).await?;
+    let read = excerpts(step, sources, gathered.sources.len(), &mut gathered.notices).await?;
     for (at, origin, excerpt) in read {
         names.insert(at, excerpt.name.clone());
-        pack.sources.push(origin);
-        step.artifacts.save(Slot::nth(pack.chunks), &excerpt).await?;
-        pack.chunks += 1;
+        gathered.sources.push(origin);
+        step.artifacts.save(Slot::nth(gathered.chunks), &excerpt).await?;
+        gathered.chunks += 1;
     }
     Ok(names)
 }
@@ -90,8 +90,8 @@ async fn excerpts(
     Ok(excerpts)
 }
 
-/// For an errand, which stores none of it: the talk, masked and screened, and `with_sources` all
-/// that is shared in it.
+/// For a hidden task, which stores none of it: the conversation, masked and screened, and
+/// `with_sources` all that is shared in it.
 pub(crate) async fn screened(
     services: &Services,
     task: &Task,
@@ -99,7 +99,7 @@ pub(crate) async fn screened(
     more: Vec<GivenSource>,
     with_sources: bool,
 ) -> Result<(Vec<Message>, Vec<Excerpt>, Vec<Notice>)> {
-    // A question keeps the talk beside a link, and its words name no earlier work.
+    // A question keeps the conversation beside a link, and its words name no earlier work.
     let request =
         Request { text: String::new(), window: Some(Window::default()), ..task.request.clone() };
     let task = Task { request, ..task.clone() };

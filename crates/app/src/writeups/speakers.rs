@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use serde::{Deserialize, Serialize};
 
 use super::artifacts::{Artifact, Slot, named};
@@ -26,7 +26,8 @@ pub(super) struct Typed(pub BTreeMap<PersonId, Vec<String>>);
 
 named!(Speakers => "speakers", Brought => "brought", Typed => "typed");
 
-/// Before any of the talk is stored: the way to it from each speaker, and the day on which it goes.
+/// Before any of the conversation is stored: the way to it from each speaker, and the day on which
+/// it goes.
 pub(super) async fn account_for(
     step: &Step<'_>,
     speakers: BTreeMap<PersonId, Vec<String>>,

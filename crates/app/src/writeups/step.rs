@@ -3,8 +3,8 @@
 use domain::content::{CONTENT_VERSION, Content, Deck};
 use domain::task::{Event, Task};
 
-use super::artifacts::{Artifacts, Pack};
-use super::shelf::Shelf;
+use super::artifacts::{Artifacts, Gathered};
+use super::reader::TaskReader;
 use crate::context::Services;
 use crate::guard::Guard;
 use crate::tasks::Tasks;
@@ -47,8 +47,8 @@ impl Step<'_> {
         }
     }
 
-    pub fn shelf(&self) -> Shelf<'_> {
-        Shelf::of(self.services, &self.task)
+    pub fn reader(&self) -> TaskReader<'_> {
+        TaskReader::of(self.services, &self.task)
     }
 
     pub async fn commit(&self, event: Event) -> Result<()> {
@@ -59,7 +59,7 @@ impl Step<'_> {
     }
 
     /// What Gather found, with whatever a later stage added to it.
-    pub async fn gathered(&self) -> Result<Pack> {
-        self.artifacts.pack().await
+    pub async fn gathered(&self) -> Result<Gathered> {
+        self.artifacts.gathered().await
     }
 }

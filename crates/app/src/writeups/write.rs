@@ -7,9 +7,9 @@ use domain::notice::Notice;
 use serde_json::{Value, json};
 
 use super::artifacts::Planned;
-use super::bench::{self, Bench};
 use super::step::Step;
-use super::{confer, decisions, drafts, review};
+use super::writer::{self, Writer};
+use super::{decisions, drafts, panel, review};
 use crate::Result;
 
 /// Whether the writers run beside the reading. They wait where there is a plan to follow.
@@ -17,9 +17,12 @@ pub(super) async fn writes_early(step: &Step<'_>, corpus: &Corpus) -> Result<boo
     let task = &step.task;
     let waits = task.stops_at_plan
         || task.sources.inherited.is_some()
-        || confer::confers(step, &step.gathered().await?);
+        || panel::is_wanted(step, &step.gathered().await?);
     let is_first = task.versions.is_empty() && !task.drafted && !corpus.is_empty();
-    Ok(step.guard().is_some() && is_first && !waits && bench::parts(step, corpus).await?.is_empty())
+    Ok(step.guard().is_some()
+        && is_first
+        && !waits
+        && writer::parts(step, corpus).await?.is_empty())
 }
 
 /// The deliverables with a writer of their own. A document's writer draws its diagram.
@@ -36,24 +39,24 @@ pub(super) async fn write(step: &Step<'_>, branch: usize) -> Result<()> {
     if step.guard().is_none() || review::was_written(step).await? {
         return Ok(());
     }
-    let (bench, planned) = writers_bench(step).await?;
-    draft(step, &bench, deliverable, planned.as_ref()).await.map(drop)
+    let (writer, planned) = writers_bench(step).await?;
+    draft(step, &writer, deliverable, planned.as_ref()).await.map(drop)
 }
 
 /// With the plan, for writers who waited for one.
-pub(super) async fn writers_bench<'a>(step: &'a Step<'_>) -> Result<(Bench<'a>, Option<Planned>)> {
-    let mut bench = bench::bench(step).await?;
-    if writes_early(step, &bench.corpus).await? {
-        return Ok((bench, None));
+pub(super) async fn writers_bench<'a>(step: &'a Step<'_>) -> Result<(Writer<'a>, Option<Planned>)> {
+    let mut writer = writer::writer(step).await?;
+    if writes_early(step, &writer.corpus).await? {
+        return Ok((writer, None));
     }
     let planned = decisions::planned(step).await?;
-    bench.corpus.add_sources_of(&planned.brief);
-    Ok((bench, Some(planned)))
+    writer.corpus.add_sources_of(&planned.brief);
+    Ok((writer, Some(planned)))
 }
 
 pub(super) async fn drafts(
     step: &Step<'_>,
-    bench: &Bench<'_>,
+    writer: &Writer<'_>,
     planned: Option<&Planned>,
 ) -> Result<(Vec<Draft>, Option<Notice>)> {
     let (mut drafts, mut notice) = (Vec::new(), None);
@@ -61,10 +64,10 @@ pub(super) async fn drafts(
     wanted.sort();
     for deliverable in wanted {
         let has_no_writer = !written(step).contains(&deliverable);
-        if has_no_writer && bench.finds_a_diagram_in(&drafts) {
+        if has_no_writer && writer.finds_a_diagram_in(&drafts) {
             continue;
         }
-        let (draft, is_cut) = draft(step, bench, deliverable, planned).await?;
+        let (draft, is_cut) = draft(step, writer, deliverable, planned).await?;
         notice = notice.or(is_cut.then_some(Notice::DraftCutOff));
         drafts.push(draft);
     }
@@ -74,12 +77,12 @@ pub(super) async fn drafts(
 /// With whether it was cut off.
 pub(super) async fn draft(
     step: &Step<'_>,
-    bench: &Bench<'_>,
+    writer: &Writer<'_>,
     deliverable: Deliverable,
     planned: Option<&Planned>,
 ) -> Result<(Draft, bool)> {
     if step.task.drafted {
-        let own = drafts::handed_in(&step.shelf())
+        let own = drafts::handed_in(&step.reader())
             .await?
             .into_iter()
             .find(|draft| draft.deliverable == deliverable);
@@ -87,7 +90,7 @@ pub(super) async fn draft(
             return Ok((draft, false));
         }
     }
-    bench.write(deliverable, directions(step, planned)).await
+    writer.write(deliverable, directions(step, planned)).await
 }
 
 /// What people, and the optional stages, have settled about the text.
@@ -114,12 +117,12 @@ fn directions(step: &Step, planned: Option<&Planned>) -> Vec<Value> {
     if let Some((debate, brief)) =
         planned.and_then(|planned| Some((planned.debate.as_ref()?, &planned.brief)))
     {
-        records.extend(confer::debate_records(debate, brief));
+        records.extend(panel::debate_records(debate, brief));
     }
     records
 }
 
-impl Bench<'_> {
+impl Writer<'_> {
     fn finds_a_diagram_in(&self, drafts: &[Draft]) -> bool {
         let (brief, frame) = (Brief::new(Vec::new(), Vec::new()), self.step.frame(""));
         Manuscript::new(drafts)

@@ -1,4 +1,4 @@
-//! The demo's invented group, and its talk moved to the present.
+//! The demo's invented group, and its conversation moved to the present.
 
 use std::collections::HashMap;
 
@@ -82,7 +82,7 @@ fn times_today(now: Timestamp, count: i32) -> Result<impl Iterator<Item = Timest
     Ok((1..=count).rev().map(move |before| now - gap * before))
 }
 
-/// The deadlines move with the talk, or they would lie in its past.
+/// The deadlines move with the conversation, or they would lie in its past.
 fn with_dates_moved(text: &str, year: i16, by: Span) -> Result<String> {
     let moved = |found: &Captures| {
         let (_, [month, day]) = found.extract();

@@ -19,7 +19,7 @@ fn ids(facts: &[&Fact]) -> Vec<String> {
     facts.iter().map(|fact| fact.id.clone()).collect()
 }
 
-/// The talk's slides and then the sources', within the page count.
+/// The conversation's slides and then the sources', within the page count.
 pub(super) fn with_chapters(
     wording: Wording,
     request: &Request,

@@ -37,12 +37,12 @@ impl<'a> Digest<'a> {
         self.brief.current().filter(|fact| fact.kind == kind).collect()
     }
 
-    /// Those of the talk, since a source's stand under its own headings.
+    /// Those of the conversation, since a source's stand under its own headings.
     pub fn said(&self, kind: Kind) -> Vec<&'a Fact> {
         self.of_kind(kind).into_iter().filter(|fact| fact.section.is_none()).collect()
     }
 
-    /// What the talk says outright, other than jobs, their deadlines and processes.
+    /// What the conversation says outright, other than jobs, their deadlines and processes.
     pub fn stated(&self) -> Vec<&'a Fact> {
         let is_stated = |fact: &&Fact| {
             fact.section.is_none()
@@ -60,7 +60,7 @@ impl<'a> Digest<'a> {
         stated
     }
 
-    /// The talk's quotes, in order.
+    /// The conversation's quotes, in order.
     pub fn quotes(&self) -> Vec<&'a Fact> {
         let is_quote = |fact: &&Fact| {
             fact.status == Status::Quoted && fact.section.is_none() && !fact.sources.is_empty()

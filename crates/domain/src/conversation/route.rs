@@ -4,8 +4,8 @@ use jiff::civil::{Date, DateTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::id::{PersonId, TaskId};
 use crate::content::Deliverable;
+use crate::id::{PersonId, TaskId};
 use crate::personal_command::When;
 use crate::tools::Topic;
 
@@ -98,7 +98,7 @@ impl Route {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Routed {
-    /// The model failed, or took it for talk among people.
+    /// The model failed, or took it for messages among people.
     ByRules,
     /// A schedule says it, and it has yet to be routed.
     Scheduled,

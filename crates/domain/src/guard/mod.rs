@@ -5,7 +5,7 @@ pub mod injection;
 pub mod personal;
 pub mod rules;
 
-use crate::id::{ChatId};
+use crate::id::ChatId;
 use serde::{Deserialize, Serialize};
 
 /// Who may see a source.

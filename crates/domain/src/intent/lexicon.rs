@@ -10,7 +10,7 @@ classes! {
     DOCUMENT DECK DIAGRAM
     /// A noun that always means a deliverable: PPT, "flowchart".
     ARTEFACT
-    /// A noun that means one only in talk about work: 图, "plan".
+    /// A noun that means one only in messages about work: 图, "plan".
     LOOSE
     /// A loose noun that means one unless the chat is about leisure: 方案.
     FORMAL

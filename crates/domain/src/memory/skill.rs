@@ -4,10 +4,10 @@ use askama::Template;
 use serde::{Deserialize, Serialize};
 
 use super::terms::likeness;
-use crate::id::{PersonId, TaskId};
 use crate::compose::{Amendment, Heading};
 use crate::content::{Deliverable, Theme};
 use crate::facts::Brief;
+use crate::id::{PersonId, TaskId};
 use crate::language::patterns::{caseless, patterns};
 use crate::language::{Language, excerpt, folded};
 use crate::limits::{SLIDES, VALUE_CHARS};

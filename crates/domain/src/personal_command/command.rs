@@ -73,7 +73,7 @@ pub enum PersonalCommand {
     Erase,
     /// The click on the card that was shown at this time.
     Erased(i64),
-    /// Only dispatch can find what it is about, so it is never obeyed as it is.
+    /// Only dispatch can find what it is about, so it is never run as it is.
     Do(String),
     Approvals,
     Toolbox,

@@ -8,8 +8,8 @@ use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use super::Flaw;
-use crate::id::{ChatId, PersonId};
 use crate::facts::Kind;
+use crate::id::{ChatId, PersonId};
 use crate::language::calendar::weekday_number;
 use crate::language::patterns::caseless;
 use crate::language::values::scan;

@@ -1,4 +1,4 @@
-//! Mentor's rules: what a message or a task leaves out, and what belongs in a report.
+//! Rules for personal drafts: what a message or a task leaves out, and what belongs in a report.
 
 mod clarify;
 mod draft;

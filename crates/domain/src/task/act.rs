@@ -175,7 +175,7 @@ pub(super) fn carry_out(
             follow_assignment(task);
         }
         (Act::Pause, state) if state.is_working() => task.state = Paused,
-        // What stopped the reading may have been the talk itself, so that is read again.
+        // What stopped the reading may have been the conversation itself, so that is read again.
         (Act::Resume, Failed) if task.workflow == Workflow::Prepare => task.read_anew(now),
         (Act::Resume, Paused | Failed) => {
             if !task.catch_up(task.workflow, now) {

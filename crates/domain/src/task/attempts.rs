@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Refusal, State, Task};
-use crate::id::{ChatId};
+use crate::id::ChatId;
 use crate::stage::Workflow;
 
 /// What has happened in the chat since it was read. The weightier comes last.
@@ -16,12 +16,12 @@ pub enum Overtaking {
 }
 
 impl Task {
-    /// The chat whose talk it reads.
+    /// The chat whose messages it reads.
     pub fn source_chat(&self) -> &ChatId {
         self.sources.group.as_ref().map_or(&self.place.chat_id, |group| &group.id)
     }
 
-    /// When the talk that it reads ends, in Unix milliseconds.
+    /// When the conversation that it reads ends, in Unix milliseconds.
     pub fn read_until(&self) -> i64 {
         self.sources.until.unwrap_or(self.asked_at)
     }
@@ -35,7 +35,8 @@ impl Task {
             && !self.unattended
     }
 
-    /// A run goes on through talk, or a busy chat would never get its result. A recall restarts it.
+    /// A run goes on through new messages, or a busy chat would never get its result. A recall
+    /// restarts it.
     pub(super) fn overtake(&mut self, by: Overtaking, now: i64) -> Result<(), Refusal> {
         let restarts = by == Overtaking::Recall
             && self.state.is_working()

@@ -1,4 +1,5 @@
-//! Changes to a task's deliverables: those asked for, those noticed in the talk, and the versions made.
+//! Changes to a task's deliverables: those asked for, those noticed in the conversation, and the
+//! versions made.
 
 use serde::{Deserialize, Serialize};
 
@@ -119,7 +120,7 @@ impl Task {
         !self.state.is_final() && !self.is_unconfirmed() && self.workflow != Workflow::Assist
     }
 
-    /// Whether later talk is held against what it has delivered.
+    /// Whether later messages are checked against what it has delivered.
     pub fn is_watching(&self) -> bool {
         self.takes_changes() && !self.versions.is_empty()
     }

@@ -2,24 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::id::{ChatId, PersonId, TaskId};
 use crate::compose::Amendment;
 use crate::content::Deliverable;
+use crate::id::{ChatId, PersonId, TaskId};
 use crate::link::{Link, links_in};
 use crate::notice::Notice;
 use crate::request::Request;
 use crate::ruling::Ruling;
 
-/// Where the facts come from, beyond the talk in the task's own chat.
+/// Where the facts come from, beyond the conversation in the task's own chat.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Sources {
-    /// For a private request: the group whose talk is meant.
+    /// For a private request: the group whose conversation is meant.
     pub group: Option<Group>,
-    /// Messages that the request points at. Forwarded ones take the place of the chat's talk.
+    /// Messages that the request points at. Forwarded ones take the place of the chat's
+    /// conversation.
     pub quoted: Vec<String>,
     pub additions: Vec<Addition>,
-    /// The end of the talk in Unix milliseconds, where that is later than the asking.
+    /// The end of the conversation in Unix milliseconds, where that is later than the asking.
     pub until: Option<i64>,
     /// The finished attempt of another task whose brief this one starts from.
     pub inherited: Option<Basis>,
@@ -76,7 +77,7 @@ pub enum Gap {
     Material,
     /// Which of these groups a private request means.
     Group(Vec<Group>),
-    /// The app lacks this scope, so the talk must be forwarded or pasted.
+    /// The app lacks this scope, so the conversation must be forwarded or pasted.
     Scope(String),
 }
 

@@ -7,13 +7,14 @@ use super::{
     Act, Actor, Delay, Delivery, Failure, Gap, Offer, Overtaking, Preview, State, Suggestion,
     Taken, Task,
 };
-use crate::id::{PersonId};
+use crate::id::PersonId;
 use crate::job::StepJob;
 use crate::notice::Notice;
 use crate::revise::Correction;
 use crate::stage::{Cursor, Execution, Stage, Workflow};
 
-/// How long a wish is left to settle, so that one check covers the talk that follows it.
+/// How long an implied request is left to settle, so that one check covers the conversation that
+/// follows it.
 const SETTLE_SECONDS: u32 = 12;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -30,7 +31,7 @@ pub enum Event {
         execution: Execution,
         delay: Option<Delay>,
     },
-    /// The check of a wish has ended, with a suggestion or in silence.
+    /// The check of an implied request has ended, with a suggestion or in silence.
     Considered {
         execution: Execution,
         suggestion: Option<Suggestion>,
@@ -55,7 +56,7 @@ pub enum Event {
         changes: usize,
         notices: Vec<Notice>,
     },
-    /// The talk has changed cited facts, or taken back changes that it made.
+    /// The conversation has changed cited facts, or taken back changes that it made.
     Corrected {
         found: Vec<Correction>,
         lapsed: Vec<Correction>,

@@ -11,9 +11,9 @@ mod state;
 mod suggestion;
 mod typed_value;
 
-use crate::id::{ChatId, PersonId, TaskId};
 use crate::chat::Place;
 use crate::guard::Audience;
+use crate::id::{ChatId, PersonId, TaskId};
 pub use act::Act;
 pub use attempts::Overtaking;
 pub use changes::{Change, Changes, Occasion, Taken, Version, Wishes};
@@ -155,7 +155,7 @@ impl Task {
         }
     }
 
-    /// The same as a wish that was overheard and is yet to be checked.
+    /// The same as an implied request that was overheard and is yet to be checked.
     #[must_use]
     pub fn overheard(self) -> Self {
         Self { state: State::Noticed, workflow: Workflow::Assist, ..self }
@@ -203,7 +203,7 @@ impl Task {
         self.state.is_running() && self.execution() == *execution
     }
 
-    /// Whether it has a card. A wish that failed its check never gets one.
+    /// Whether it has a card. An implied request that failed its check never gets one.
     pub fn is_visible(&self) -> bool {
         self.offer.is_some() || !matches!(self.state, State::Noticed | State::Ignored)
     }

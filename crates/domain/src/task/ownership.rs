@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Task};
-use crate::id::{PersonId};
 use crate::content::Deliverable;
+use crate::id::PersonId;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Actor {

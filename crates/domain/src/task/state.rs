@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
-    /// The rules heard a wish, which is being checked. Nobody sees it yet.
+    /// The rules heard an implied request, which is being checked. Nobody sees it yet.
     Noticed,
     Suggested,
     /// It has an owner and has not started: just asked for, or an offer waiting for its assignee.

@@ -1,11 +1,12 @@
-//! The second and third gates of an offer: a model's view of a wish, and whether work could start.
+//! The second and third gates of an offer: a model's view of an implied request, and whether work
+//! could start.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Gap, Offer};
-use crate::id::{PersonId};
 use crate::content::Deliverable;
+use crate::id::PersonId;
 use crate::intent::ImpliedRequest;
 use crate::language::excerpt;
 use crate::limits::VALUE_CHARS;
@@ -38,7 +39,7 @@ pub struct Suggestion {
     pub offer: Offer,
     /// At most two.
     pub gaps: Vec<Gap>,
-    /// The wish's message and words, if a later one has taken the place of the first.
+    /// The implied request's message and words, if a later one has taken the place of the first.
     pub voiced: Option<(String, Box<Request>)>,
 }
 
@@ -50,10 +51,10 @@ impl Suggestion {
     /// `None` when the model finds no task.
     pub fn new(
         owner: PersonId,
-        wish: ImpliedRequest,
+        implied: ImpliedRequest,
         assessment: Option<Assessment>,
     ) -> Option<Self> {
-        let ImpliedRequest { mut deliverables, topic, mut has_source, .. } = wish;
+        let ImpliedRequest { mut deliverables, topic, mut has_source, .. } = implied;
         let mut offer = Offer { topic, ..Offer::default() };
         let mut sure = true;
         if let Some(view) = assessment {

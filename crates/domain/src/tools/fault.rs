@@ -7,7 +7,7 @@ use crate::material::Unreadable;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fault {
-    // A model may mend these.
+    // A model may fix these.
     /// What the schema says of the arguments.
     Invalid(String),
     NoObject,
@@ -52,7 +52,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub fn can_be_mended(&self) -> bool {
+    pub fn can_be_fixed(&self) -> bool {
         use Fault::*;
         matches!(self, Invalid(_) | NoObject | NoTable(_) | NoColumn(..) | NoRow | BadTime)
     }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Fault, Finding, Topic};
-use crate::id::{PersonId, TaskId};
 use crate::guard::rules::Risk;
+use crate::id::{PersonId, TaskId};
 use crate::link::Link;
 
 /// What earlier steps found is dropped past this, the oldest first.
@@ -42,7 +42,7 @@ pub struct Step {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ToolRequest {
-    /// That of its first errand, under which its audit and its tokens are kept.
+    /// That of its first hidden task, under which its audit and its tokens are kept.
     pub id: TaskId,
     /// The asker's own: the request, and then each answer.
     pub words: Vec<String>,

@@ -55,8 +55,8 @@ static INTO_A_DELIVERABLE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:整理|汇总|总结|[做写画])成|[做写画出](?:一?[个份张]|一下)|生成|(?:给我|要|来)一?[个份张]|删[掉除]|去掉|\b(?:make|draw|create|write|turn|need|want|prepare|build)\b",
     )
 });
-/// The talk and the parts of a deliverable are out of every tool's reach.
-static OF_PILOT: LazyLock<Regex> = LazyLock::new(|| {
+/// The conversation and the parts of a deliverable are out of every tool's reach.
+static OF_WRITE_UP: LazyLock<Regex> = LazyLock::new(|| {
     cues(
         r"加一[节页段章]|第.{1,3}页|\bslide [0-9]|(?:总结|整理|汇总).{0,30}(?:讨论|聊天|大家)|\bsummari[sz]e\b.{0,30}\b(?:discussion|chat|talk|conversation)\b",
     )
@@ -77,7 +77,7 @@ pub fn topics(text: &str) -> Vec<Topic> {
     let first =
         ORDERS.iter().filter_map(|(_, cues)| cues.find(&plain)).map(|cue| cue.start()).min();
     let makes = INTO_A_DELIVERABLE.find(order).filter(|_| !deliverables_in(order).is_empty());
-    let makes = makes.or_else(|| OF_PILOT.find(order));
+    let makes = makes.or_else(|| OF_WRITE_UP.find(order));
     let is_mail = || {
         ORDERS[0].1.find(order).is_some_and(|cue| {
             Some(cue.start()) == first && cue.start() <= makes.map_or(0, |makes| makes.start())

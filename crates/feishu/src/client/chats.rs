@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use app::{Error, Result};
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::limits::CHAT_FILE_BYTES;
 use domain::task::{Cause, Group};
 use reqwest::Method;

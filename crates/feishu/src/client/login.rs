@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use domain::id::{PersonId};
 use app::Result;
 use app::ports::{DeviceCode, Grant, Identity, Polled};
 use async_trait::async_trait;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use domain::id::PersonId;
 use reqwest::Method;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};

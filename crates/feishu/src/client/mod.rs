@@ -22,8 +22,8 @@ use app::ports::{CardChange, Chat, Directory, History, HistoryQuery, Outgoing, S
 use app::settings::Source;
 use app::{Error, Result};
 use async_trait::async_trait;
-use domain::id::{ChatId, PersonId};
 use domain::chat::Place;
+use domain::id::{ChatId, PersonId};
 use domain::task::{Cause, Group};
 use jiff::Timestamp;
 use jiff::civil::DateTime;

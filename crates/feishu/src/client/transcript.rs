@@ -1,12 +1,12 @@
-//! Fetched items as people's talk: in order, with names, and without what was said to the bot.
+//! Fetched items as people's messages: in order, with names, and without what was said to the bot.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use app::Result;
 use app::ports::{Carried, Chat, History, HistoryQuery, Upload};
-use domain::id::{PersonId};
 use domain::chat::{Kind, Message};
 use domain::command::{Command, Verb};
+use domain::id::PersonId;
 
 use domain::link::links_in;
 use domain::request;
@@ -25,7 +25,7 @@ fn field(value: &Value) -> String {
     text(value).unwrap_or_default()
 }
 
-/// What a message to the bot adds to the talk: only material, never the command.
+/// What a message to the bot adds to the conversation: only material, never the command.
 fn material_in(words: &str, mention: Option<&str>) -> String {
     let words =
         mention.map_or_else(|| words.to_owned(), |name| words.replacen(&format!("@{name}"), "", 1));

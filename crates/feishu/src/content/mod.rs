@@ -3,7 +3,7 @@
 mod card;
 mod markdown;
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use serde_json::Value;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

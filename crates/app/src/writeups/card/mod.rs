@@ -9,8 +9,8 @@ pub(crate) use changes::changes_made;
 pub use changes::fruitless;
 pub(crate) use posting::{blank_earlier_cards, instructed_at, show_card};
 
-use domain::id::{PersonId};
 use domain::content::{Deliverable, Format};
+use domain::id::PersonId;
 use domain::language::excerpt;
 use domain::notice::Notice;
 use domain::stage::{Role, Workflow};

@@ -1,6 +1,6 @@
 //! The part of a task's card that shows its owners and lets it change hands.
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use domain::stage::Workflow;
 use domain::task::State;
 

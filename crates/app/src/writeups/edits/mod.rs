@@ -6,9 +6,9 @@ mod presence;
 pub(crate) use history::{has_more_updates_than, typists};
 pub use presence::Present;
 
-use domain::id::{TaskId};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use domain::id::TaskId;
 use live::Live;
 pub use live::Refused;
 use serde::{Deserialize, Serialize};

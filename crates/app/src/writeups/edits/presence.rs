@@ -1,6 +1,6 @@
 //! Who has the live copy open, and where they are in it.
 
-use domain::id::{PersonId};
+use domain::id::PersonId;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -21,23 +21,23 @@ use crate::ports::{BlockKind, LiveBlock, Office};
 use crate::store::{encode, until_unraced};
 use crate::wording::Say;
 use crate::writeups::edits::{self, Update};
-use crate::writeups::shelf::Shelf;
+use crate::writeups::reader::TaskReader;
 use crate::{Error, Result, hash};
 
 /// Does nothing if there is no document, or Feishu refuses to show it.
 pub async fn take_in<F: Future<Output = Result<Page>>>(
-    shelf: &Shelf<'_>,
+    reader: &TaskReader<'_>,
     office: &dyn Office,
     lay_out: impl Fn(Brief, Content) -> F,
 ) -> Result<()> {
     until_unraced(|| async {
-        let (journal, published) = Journal::open(shelf.db, shelf.task).await?;
+        let (journal, published) = Journal::open(reader.db, reader.task).await?;
         let Some(mut published) = published else { return Ok(()) };
         let Ok(Some(page)) = lasting(office.live_page(&published.document).await)? else {
             return Ok(());
         };
         let (Some(held), Some((brief, version))) =
-            (shelf.opened(0, &lay_out).await?, shelf.latest().await?)
+            (reader.opened(0, &lay_out).await?, reader.latest().await?)
         else {
             return Ok(());
         };
@@ -53,7 +53,7 @@ pub async fn take_in<F: Future<Output = Result<Page>>>(
             .map(|document| Intake::run(&mut published, &page, document, &brief));
         left_behind(&page, &published, document.is_some(), &mut left);
         // A run reads the whiteboards when it comes to draw.
-        if !shelf.task.state.is_running() {
+        if !reader.task.state.is_running() {
             left.extend(redrawn_boards(office, &published).await?);
         }
         left.retain(|block| !published.told.contains(block));
@@ -66,17 +66,17 @@ pub async fn take_in<F: Future<Output = Result<Page>>>(
         let document = document.filter(|document| content.document.as_ref() != Some(document));
         if title.is_some() || document.is_some() {
             let update = copy.rewrite(title.as_deref(), document.as_ref()).map_err(Error::fatal)?;
-            writes.extend(shelf.edits().adding(Update::of(&update)).await?);
+            writes.extend(reader.edits().adding(Update::of(&update)).await?);
         }
         if !left.is_empty() {
             let notice = Notice::OnlyInFeishu { title: content.title, blocks: left.len() };
-            let (place, now) = (shelf.task.place.clone(), shelf.db.now());
-            let text = Say::Notice(&notice).words(shelf.task.request.language);
+            let (place, now) = (reader.task.place.clone(), reader.db.now());
+            let text = Say::Notice(&notice).words(reader.task.request.language);
             let (name, chat) =
-                (format!("{}#{}", shelf.task.id, left[0]), &shelf.task.place.chat_id);
+                (format!("{}#{}", reader.task.id, left[0]), &reader.task.place.chat_id);
             writes.push(jobs::enqueue(chat, &name, Job::Reply { place, text }, now, now));
         }
-        shelf.db.commit(writes).await
+        reader.db.commit(writes).await
     })
     .await
 }

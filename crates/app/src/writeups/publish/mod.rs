@@ -64,7 +64,7 @@ pub(super) async fn render(step: &Step<'_>, branch: usize) -> Result<()> {
     let format = *formats.get(branch).ok_or_else(|| Error::fatal("no such file"))?;
     let Final { brief, edition, .. } = step.artifacts.load(FINAL).await?;
     let beside = if step.task.request.into_folder && format == Format::Index {
-        Folder { files: formats, messages: step.shelf().material().await?.0 }
+        Folder { files: formats, messages: step.reader().material().await?.0 }
     } else {
         Folder::default()
     };
@@ -76,8 +76,8 @@ pub(super) async fn render(step: &Step<'_>, branch: usize) -> Result<()> {
 
 pub(super) async fn publish(step: &Step<'_>) -> Result<()> {
     let (task, db) = (&step.task, &step.services.db);
-    let pack = step.gathered().await?;
-    check_audience(&pack.audience, task)?;
+    let gathered = step.gathered().await?;
+    check_audience(&gathered.audience, task)?;
     let result = step.artifacts.load(FINAL).await?;
     let (brief, content) = (&result.brief, &result.edition.content);
 
@@ -91,7 +91,7 @@ pub(super) async fn publish(step: &Step<'_>) -> Result<()> {
         files.push((name, bytes));
     }
 
-    let last = step.shelf().latest().await?;
+    let last = step.reader().latest().await?;
     let mut changes = summary::changes(last, &result);
     let more_changes = changes.split_off(changes.len().min(CHANGES)).len();
     let today = step.services.chat.wall_clock(db.now()).map(|now| now.date());
@@ -103,8 +103,8 @@ pub(super) async fn publish(step: &Step<'_>) -> Result<()> {
         links: Vec::new(),
         next_steps: summary::next_steps(brief, today),
         gates: summary::gates(&result),
-        messages: pack.messages,
-        sources: pack.sources.clone(),
+        messages: gathered.messages,
+        sources: gathered.sources.clone(),
         facts: brief.listed().filter(|fact| fact.status != Status::Superseded).count(),
         corrections: brief.current().filter(|fact| !fact.supersedes.is_empty()).count(),
         disputes: brief.disputes().count(),
@@ -130,7 +130,8 @@ pub(super) async fn publish(step: &Step<'_>) -> Result<()> {
     deliver(step, delivery, &result).await
 }
 
-/// The task, its live copy and what it watches in the talk move to the new version together.
+/// The task, its live copy and what it watches in the conversation move to the new version
+/// together.
 async fn deliver(step: &Step<'_>, delivery: Delivery, result: &Final) -> Result<()> {
     let (task, db) = (&step.task, &step.services.db);
     let taken = result.edition.revised.as_ref().map(|revised| revised.taken.clone());
@@ -149,7 +150,7 @@ async fn deliver(step: &Step<'_>, delivery: Delivery, result: &Final) -> Result<
             writes.extend(Skills(db).learn(task, precedent.clone()).await?);
         }
         if let Some(update) = &result.update {
-            writes.extend(step.shelf().edits().adding(update.clone()).await?);
+            writes.extend(step.reader().edits().adding(update.clone()).await?);
         }
         db.commit(writes).await
     })

@@ -9,18 +9,22 @@ use super::native::lasting;
 use super::update::Update;
 use crate::context::Services;
 use crate::ports::Rewrite;
-use crate::writeups::shelf::Shelf;
+use crate::writeups::reader::TaskReader;
 use crate::{Error, Result};
 
 /// The latest version has lost them already. A document that the bot may no longer change stays.
-pub(crate) async fn retract(services: &Services, shelf: &Shelf<'_>, loss: &Erasure) -> Result<()> {
-    let is_published = Journal::open(&services.db, shelf.task).await?.1.is_some();
+pub(crate) async fn retract(
+    services: &Services,
+    reader: &TaskReader<'_>,
+    loss: &Erasure,
+) -> Result<()> {
+    let is_published = Journal::open(&services.db, reader.task).await?.1.is_some();
     let Some(office) = services.office.as_deref().filter(|_| is_published) else { return Ok(()) };
-    let Some((brief, content)) = shelf.latest().await? else { return Ok(()) };
+    let Some((brief, content)) = reader.latest().await? else { return Ok(()) };
     let page = services.renderer.page(brief, content).await?;
     let retracted = async {
         let (mut update, standing) =
-            match Update::begin(office, &services.db, shelf.task, &page.title).await {
+            match Update::begin(office, &services.db, reader.task, &page.title).await {
                 // It was deleted, and only a run makes a new one.
                 Err(Error::Stale) => return Ok(()),
                 begun => begun?,
@@ -29,7 +33,7 @@ pub(crate) async fn retract(services: &Services, shelf: &Shelf<'_>, loss: &Erasu
         update.cut_from_what_was_kept(loss).await
     };
     if let Err(obstacle) = lasting(retracted.await)? {
-        tracing::warn!(task = %shelf.task.id, ?obstacle, "the document keeps words that should go");
+        tracing::warn!(task = %reader.task.id, ?obstacle, "the document keeps words that should go");
     }
     Ok(())
 }

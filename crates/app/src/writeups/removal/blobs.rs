@@ -16,7 +16,7 @@ use super::survey::{Survey, is};
 use crate::context::Services;
 use crate::store::{encode, task_prefix};
 use crate::writeups::artifacts::{
-    Artifacts, BRIEF, CONTENT, Chunk, FINAL, Final, MANIFEST, Pack, Planned,
+    Artifacts, BRIEF, CONTENT, Chunk, FINAL, Final, Gathered, MANIFEST, Planned,
 };
 use crate::writeups::manifest::FileEntry;
 use crate::writeups::speakers::{Brought, Speakers, Typed};
@@ -37,7 +37,7 @@ fn lasts(path: &str, versions: &[Basis]) -> bool {
         path.contains(&format!("/r{revision}-a{attempt}/"))
     };
     let is_result = is::<Final>(path) || path.contains("/files/");
-    [is::<Pack>, is::<Planned>, is::<Speakers>, is::<Brought>, is::<Typed>]
+    [is::<Gathered>, is::<Planned>, is::<Speakers>, is::<Brought>, is::<Typed>]
         .iter()
         .any(|is| is(path))
         || path.contains("/live/")
@@ -108,7 +108,7 @@ impl Removal<'_> {
 
     pub(super) async fn in_live_copy(&self, loss: &Erasure) -> Result<()> {
         let Some(basis) = self.delivered().pop() else { return Ok(()) };
-        let (latest, shelf) = (self.stored(basis).await?, self.shelf());
+        let (latest, reader) = (self.stored(basis).await?, self.reader());
         let Final { brief, edition, .. } = &latest.result;
         let change = |live: &live::Live| {
             let now = live.content(brief, &edition.content).map_err(Error::fatal)?;
@@ -116,7 +116,7 @@ impl Removal<'_> {
             let new = Some((&new_brief, &content)).filter(|new| *new != (brief, &now));
             live.forget(new, |words| loss.cut_from(words)).map_err(Error::fatal)
         };
-        shelf.edits().rewrite(change).await
+        reader.edits().rewrite(change).await
     }
 
     /// The versions that change, as they must now be. `running` adds the one that
@@ -234,8 +234,8 @@ impl Removal<'_> {
                 self.replace(&artifacts.path(FINAL), &result).await?;
             }
         }
-        for (path, pack) in self.all::<Pack>(paths).await? {
-            self.replace(&path, &without_echoes(&pack, loss)?).await?;
+        for (path, gathered) in self.all::<Gathered>(paths).await? {
+            self.replace(&path, &without_echoes(&gathered, loss)?).await?;
         }
         for (path, mut planned) in self.all::<Planned>(paths).await? {
             loss.take_from(&mut planned.brief);
@@ -252,7 +252,7 @@ impl Removal<'_> {
 
     /// Drafts that were handed in, and are yet to be made into a version.
     async fn in_drafts(&self, path: &str, loss: &Erasure) -> Result<()> {
-        let mut drafts: Vec<Draft> = drafts::handed_in(&self.shelf()).await?;
+        let mut drafts: Vec<Draft> = drafts::handed_in(&self.reader()).await?;
         for draft in &mut drafts {
             let lines = draft.markdown.lines().filter(|line| !loss.is_copied_in(line));
             draft.markdown = lines.collect::<Vec<_>>().join("\n");

@@ -15,8 +15,8 @@ use crate::writeups::card;
 use crate::writeups::summary::next_steps;
 use crate::{Error, Result, guard};
 
-/// How many of the owner's errands may have judged later talk for this task within a day.
-const ERRANDS: usize = 50;
+/// How many of the owner's hidden tasks may have judged later messages for this task within a day.
+const HIDDEN_TASKS: usize = 50;
 
 /// Leaves each in its place, since additions and rulings are cited by position.
 fn blank_acts(task: &mut Task, survey: &Survey) {
@@ -86,7 +86,7 @@ impl Removal<'_> {
             spoken.map(|id| Write::delete(chats::spoken_key(&self.task.place.chat_id, &id))),
         );
         db.commit_all(writes).await?;
-        for job in Tasks(db).audited_jobs(&self.task.owner, ERRANDS).await? {
+        for job in Tasks(db).audited_jobs(&self.task.owner, HIDDEN_TASKS).await? {
             guard::drop_replies(db, &job).await?;
         }
         until_unraced(|| self.in_state(survey, changed)).await?;
@@ -108,7 +108,7 @@ impl Removal<'_> {
         blank_acts(&mut new, survey);
         let mut new = without_echoes(&new, &survey.loss)?;
         let mut writes = Vec::new();
-        if let Some((brief, content)) = self.shelf().latest().await?.filter(|_| changed) {
+        if let Some((brief, content)) = self.reader().latest().await?.filter(|_| changed) {
             writes.extend(Followers(db).watching(&new, &Watch::of(&brief, &content)).await?);
             let today = self.services.policy.day(db.now());
             if let Some(preview) = new

@@ -12,15 +12,15 @@ mod survey;
 pub(crate) use blobs::drop_material;
 pub(crate) use sealed::drop_unnamed_values;
 
-use domain::id::{PersonId, TaskId};
 use domain::chat::Place;
+use domain::id::{PersonId, TaskId};
 use domain::job::StepJob;
 use domain::task::Task;
 use serde::{Deserialize, Serialize};
 
 use self::survey::Survey;
 use super::publish;
-use super::shelf::Shelf;
+use super::reader::TaskReader;
 use super::speakers::Typed;
 use super::step::Step;
 use crate::context::Services;
@@ -100,7 +100,7 @@ pub(crate) async fn remove_marked(services: &Services, task: &TaskId) {
     let mut waiting = vec![task.to_owned()];
     while let Some(task) = waiting.pop() {
         match Box::pin(under_lease(services, &task)).await {
-            Ok(heirs) => waiting.extend(heirs),
+            Ok(derived_ids) => waiting.extend(derived_ids),
             Err(error) => tracing::warn!(%task, %error, "words could not be taken out yet"),
         }
     }
@@ -135,42 +135,43 @@ async fn under_lease(services: &Services, id: &TaskId) -> Result<Vec<TaskId>> {
         Err(Error::Conflict) => return Ok(Vec::new()),
         taken => taken?,
     }
-    let heirs = work_off_marks(services, id).await;
-    db.commit(vec![Write::delete(key)]).await.and(heirs)
+    let derived_ids = work_off_marks(services, id).await;
+    db.commit(vec![Write::delete(key)]).await.and(derived_ids)
 }
 
 async fn work_off_marks(services: &Services, id: &TaskId) -> Result<Vec<TaskId>> {
-    let (db, mut heirs) = (&services.db, Vec::new());
+    let (db, mut derived_ids) = (&services.db, Vec::new());
     while let Some(mark) = Removals(db).pending(id).await?.pop()
         && let Some(task) = Tasks(db).get(id).await?.filter(|task| !task.state.is_running())
     {
         let (forgetting, subject) = (Removal { services, task: &task }, mark.value()?);
         let mut writes = vec![Write::delete(mark.key)];
         if let Some(survey) = forgetting.survey(&subject).await? {
-            heirs.extend(forgetting.pass_on(&survey).await?);
+            derived_ids.extend(forgetting.pass_on(&survey).await?);
             let changed = forgetting.everywhere(&survey).await?;
             writes.extend(forgetting.notice(&subject).filter(|_| changed));
         }
         db.commit(writes).await?;
     }
-    Ok(heirs)
+    Ok(derived_ids)
 }
 
 impl Removal<'_> {
-    fn shelf(&self) -> Shelf<'_> {
-        Shelf::of(self.services, self.task)
+    fn reader(&self) -> TaskReader<'_> {
+        TaskReader::of(self.services, self.task)
     }
 
     async fn pass_on(&self, survey: &Survey) -> Result<Vec<TaskId>> {
-        let (db, mut heirs) = (&self.services.db, Vec::new());
+        let (db, mut derived_ids) = (&self.services.db, Vec::new());
         let copied = Subject::Copied(survey.copied(self.task));
-        for heir in db.list(&task_item(&self.task.id, "").partition, DERIVED, usize::MAX).await? {
-            if let Some(heir) = Tasks(db).get(&heir.value::<TaskId>()?).await? {
-                Removals(db).add(&heir, &copied).await?;
-                heirs.push(heir.id);
+        for derived in db.list(&task_item(&self.task.id, "").partition, DERIVED, usize::MAX).await?
+        {
+            if let Some(derived) = Tasks(db).get(&derived.value::<TaskId>()?).await? {
+                Removals(db).add(&derived, &copied).await?;
+                derived_ids.push(derived.id);
             }
         }
-        Ok(heirs)
+        Ok(derived_ids)
     }
 
     /// What was gathered goes last, since a second try learns the words from it. Returns whether
@@ -187,7 +188,7 @@ impl Removal<'_> {
         let changed = db.get(&behind).await?.is_some();
         self.in_items(survey, changed).await?;
         if changed {
-            publish::retract(self.services, &self.shelf(), loss).await?;
+            publish::retract(self.services, &self.reader(), loss).await?;
             self.in_receipts(loss).await?;
             db.commit(vec![Write::delete(behind)]).await?;
         }
@@ -217,7 +218,7 @@ impl Removal<'_> {
 pub(super) async fn clear_for_publishing(step: &Step<'_>) -> Result<()> {
     let (task, db) = (&step.task, &step.services.db);
     if !task.versions.is_empty() && !task.unattended {
-        let typed = step.shelf().edits().typed().await?;
+        let typed = step.reader().edits().typed().await?;
         if !typed.is_empty() {
             step.artifacts.save(Slot::ONLY, &Typed(typed)).await?;
         }

@@ -1,11 +1,11 @@
 //! A sealed value has no author. It goes with the last stored text that names its placeholder.
 
-use domain::id::{ChatId};
 use crate::context::Services;
 use crate::ports::{Key, Write};
 use crate::store::{task_key, task_prefix};
 use crate::tasks::{Listing, Tasks};
 use crate::{Result, jobs};
+use domain::id::ChatId;
 
 pub(crate) async fn drop_unnamed_values(services: &Services, chat_id: &ChatId) -> Result<()> {
     let (db, mut unnamed) = (&services.db, services.vault.listed(chat_id).await?);

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use domain::id::{PersonId};
 use domain::facts::{Brief, Source, SourceKind};
 use domain::guard::personal::PLACEHOLDER;
+use domain::id::PersonId;
 use domain::material::Excerpt;
 use domain::revise::Erasure;
 use domain::task::{Act, Choice, Event, Task};
@@ -15,7 +15,7 @@ use super::{Copied, Removal, Subject};
 use crate::chats::Rosters;
 use crate::store::{decode_file, task_prefix};
 use crate::tasks::{LogEntry, Tasks};
-use crate::writeups::artifacts::{Artifact, Chunk, Final, Pack, Planned};
+use crate::writeups::artifacts::{Artifact, Chunk, Final, Gathered, Planned};
 use crate::writeups::speakers::{Brought, Speakers, Typed};
 use crate::{Result, hash};
 
@@ -135,7 +135,7 @@ impl Removal<'_> {
             _ => person.is_some_and(|person| person == asker(task, &log)),
         };
         words.add(takes_request, [task.request.text.clone()]);
-        // An offer keeps the wish in its log.
+        // An offer keeps the implied request in its log.
         for entry in log.iter().filter(|_| takes_request) {
             if let Event::Considered { suggestion: Some(suggestion), .. } = &entry.event {
                 words.add(true, suggestion.voiced.iter().map(|(_, request)| request.text.clone()));
@@ -266,8 +266,11 @@ impl Removal<'_> {
             }
         }
         if uploaders.len() == 1 && uploaders.contains(person) {
-            let origins =
-                self.all::<Pack>(paths).await?.into_iter().flat_map(|(_, pack)| pack.sources);
+            let origins = self
+                .all::<Gathered>(paths)
+                .await?
+                .into_iter()
+                .flat_map(|(_, gathered)| gathered.sources);
             loss.files
                 .extend(origins.filter(|origin| origin.url.is_none()).map(|origin| origin.name));
         }
@@ -329,15 +332,15 @@ impl Removal<'_> {
 
     /// By person. An editor types a paragraph's end anew when it is split, so the bot's own words do not count.
     async fn typed(&self, paths: &[String]) -> Result<BTreeMap<PersonId, Vec<String>>> {
-        let shelf = self.shelf();
-        let mut all = shelf.edits().typed().await?;
+        let reader = self.reader();
+        let mut all = reader.edits().typed().await?;
         for (person, typed) in
             self.all(paths).await?.into_iter().flat_map(|(_, Typed(typed))| typed)
         {
             all.entry(person).or_default().extend(typed);
         }
         if let Some(first) = self.task.versions.first().filter(|_| !all.is_empty()) {
-            let Final { brief, mut edition, .. } = shelf.result(first).await?;
+            let Final { brief, mut edition, .. } = reader.result(first).await?;
             let own: String =
                 edition.content.texts_mut().iter().map(|text| text.plain(&brief)).collect();
             all.values_mut().for_each(|typed| typed.retain(|words| !own.contains(words)));

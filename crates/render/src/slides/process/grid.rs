@@ -2,7 +2,7 @@
 
 use domain::facts::Flow;
 
-use super::route::Wish;
+use super::route::Arrow;
 use crate::scene::Rect;
 
 /// Steps as (column, row). A row may be a half, to centre a short column.
@@ -17,7 +17,7 @@ pub struct Grid {
     pub lanes_y: Vec<f32>,
 }
 
-pub fn candidates(flow: &Flow, wishes: &[Wish], room: Rect) -> Vec<Grid> {
+pub fn candidates(flow: &Flow, arrows: &[Arrow], room: Rect) -> Vec<Grid> {
     let count = flow.steps.len();
     let widths = match count {
         0..=4 => count..=count,
@@ -33,7 +33,7 @@ pub fn candidates(flow: &Flow, wishes: &[Wish], room: Rect) -> Vec<Grid> {
         options.extend(widths.filter_map(|columns| with_side_steps(flow, columns)));
     }
     options.dedup();
-    options.iter().map(|cells| Grid::new(cells, wishes, room)).collect()
+    options.iter().map(|cells| Grid::new(cells, arrows, room)).collect()
 }
 
 /// Left to right, then back, so that each step is next to the one before it.
@@ -97,16 +97,16 @@ fn with_side_steps(flow: &Flow, columns: usize) -> Option<Cells> {
 }
 
 impl Grid {
-    fn new(cells: &Cells, wishes: &[Wish], room: Rect) -> Self {
+    fn new(cells: &Cells, arrows: &[Arrow], room: Rect) -> Self {
         let columns = cells.iter().map(|cell| cell.0 + 1).max().unwrap_or(1);
         let rows = cells.iter().map(|cell| cell.1.ceil() as usize + 1).max().unwrap_or(1);
         // The gap after a column widens for the label of a link that crosses only it.
         let gap_after = |column: usize| {
-            let crosses = |wish: &&Wish| {
-                let (a, b) = (cells[wish.from], cells[wish.to]);
+            let crosses = |arrow: &&Arrow| {
+                let (a, b) = (cells[arrow.from], cells[arrow.to]);
                 a.1 == b.1 && a.0.min(b.0) == column && a.0.abs_diff(b.0) == 1
             };
-            let labels = wishes.iter().filter(crosses).filter_map(|wish| wish.label);
+            let labels = arrows.iter().filter(crosses).filter_map(|arrow| arrow.label);
             labels
                 .map(|(width, _)| width.ceil() + 4.0)
                 .fold(if columns <= 4 { 48.0 } else { 32.0 }, f32::max)

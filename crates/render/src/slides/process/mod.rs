@@ -11,7 +11,7 @@ use domain::facts::{Flow, Link};
 
 use self::grid::Grid;
 use self::lanes::Lanes;
-use self::route::{Route, Wish};
+use self::route::{Arrow, Route};
 use super::page::{Page, ordinal};
 use crate::diagram::sketch;
 use crate::palette::Color;
@@ -59,12 +59,12 @@ pub fn lay_out(scene: &mut Scene, flow: &Flow, area: Rect) -> Vec<usize> {
         fit(&[words.down_to(12.0).bold().align(Align::Center).lines(1)], 104.0, 36.0)
     };
     let labels: Vec<Block> = flow.links.iter().map(label).collect();
-    let wishes: Vec<Wish> =
-        flow.links.iter().zip(&labels).map(|(link, label)| Wish::new(link, label)).collect();
+    let arrows: Vec<Arrow> =
+        flow.links.iter().zip(&labels).map(|(link, label)| Arrow::new(link, label)).collect();
     let grids = lanes
         .as_ref()
-        .map_or_else(|| grid::candidates(flow, &wishes, area), |lanes| vec![lanes.grid(area)]);
-    let plans = grids.into_iter().map(|grid| plan(flow, grid, &wishes));
+        .map_or_else(|| grid::candidates(flow, &arrows, area), |lanes| vec![lanes.grid(area)]);
+    let plans = grids.into_iter().map(|grid| plan(flow, grid, &arrows));
     let Some(plan) = plans.min_by(|a, b| a.cost.total_cmp(&b.cost)) else { return Vec::new() };
 
     match &lanes {
@@ -131,7 +131,7 @@ fn drawable(page: &mut Page, mut flow: Flow) -> Flow {
     flow
 }
 
-fn plan(flow: &Flow, grid: Grid, wishes: &[Wish]) -> Plan {
+fn plan(flow: &Flow, grid: Grid, arrows: &[Arrow]) -> Plan {
     let size = grid.boxes[0];
     let is_numbered = !flow.architecture && size.h >= 80.0;
     let stacks = flow.steps.iter().enumerate().map(|(at, step)| {
@@ -151,7 +151,7 @@ fn plan(flow: &Flow, grid: Grid, wishes: &[Wish]) -> Plan {
         size.w - 2.0 * PADDING.0 - points,
         size.h - 2.0 * PADDING.1,
     );
-    let routes = route::all(&grid, wishes);
+    let routes = route::all(&grid, arrows);
 
     let type_size =
         texts.iter().flat_map(|text| text.paras.last()).map(|para| para.size).fold(20.0, f32::min);

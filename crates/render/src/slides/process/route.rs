@@ -18,7 +18,7 @@ const SHARED_TRACK: f32 = 1200.0;
 const HIDDEN_LABEL: f32 = 1500.0;
 const THROUGH_A_BOX: f32 = 10_000.0;
 
-pub struct Wish {
+pub struct Arrow {
     pub from: usize,
     pub to: usize,
     /// The label's width and height.
@@ -34,7 +34,7 @@ pub struct Route {
     pub cost: f32,
 }
 
-impl Wish {
+impl Arrow {
     pub fn new(link: &Link, label: &Block) -> Self {
         let size = (label.width() * 1.1 + 10.0, label.height() + 2.0);
         Self { from: link.from, to: link.to, label: (!label.is_empty()).then_some(size) }
@@ -42,27 +42,27 @@ impl Wish {
 }
 
 /// Short links choose first, so that they stay straight.
-pub fn all(grid: &Grid, wishes: &[Wish]) -> Vec<Route> {
-    let mut order: Vec<usize> = (0..wishes.len()).collect();
+pub fn all(grid: &Grid, arrows: &[Arrow]) -> Vec<Route> {
+    let mut order: Vec<usize> = (0..arrows.len()).collect();
     order.sort_by_key(|at| {
-        let Wish { from, to, .. } = wishes[*at];
+        let Arrow { from, to, .. } = arrows[*at];
         let span = Rect::between(grid.boxes[from].center(), grid.boxes[to].center());
         (from == to, span.w > 0.0 && span.h > 0.0, (span.w + span.h) as u32, to < from)
     });
     let mut routes: Vec<Route> = Vec::new();
     for at in &order {
-        routes.push(best(grid, &wishes[*at], &routes));
+        routes.push(best(grid, &arrows[*at], &routes));
     }
     let mut routes: Vec<(usize, Route)> = order.into_iter().zip(routes).collect();
     routes.sort_by_key(|(at, _)| *at);
     routes.into_iter().map(|(_, route)| route).collect()
 }
 
-fn best(grid: &Grid, wish: &Wish, taken: &[Route]) -> Route {
-    let (from, to) = (grid.boxes[wish.from], grid.boxes[wish.to]);
+fn best(grid: &Grid, arrow: &Arrow, taken: &[Route]) -> Route {
+    let (from, to) = (grid.boxes[arrow.from], grid.boxes[arrow.to]);
     let pairs = Side::ALL.into_iter().flat_map(|start| Side::ALL.map(|end| [start, end]));
     let mut options: Vec<Route> = Vec::new();
-    for sides in pairs.filter(|[start, end]| wish.from != wish.to || start != end) {
+    for sides in pairs.filter(|[start, end]| arrow.from != arrow.to || start != end) {
         options.extend(paths(grid, from, to, sides).into_iter().map(|points| {
             let length: f32 = segments(&points).map(|segment| segment.w + segment.h).sum();
             let close_turns =
@@ -87,7 +87,7 @@ fn best(grid: &Grid, wish: &Wish, taken: &[Route]) -> Route {
         }
         route.cost += conflicts(grid, &route, taken);
         if route.cost < best.cost
-            && let Some(size) = wish.label
+            && let Some(size) = arrow.label
         {
             route.label = place_label(grid, &route, size, taken);
             route.cost += if route.label.is_none() { HIDDEN_LABEL } else { 0.0 };

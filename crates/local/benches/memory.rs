@@ -62,7 +62,7 @@ async fn time_search(messages: &[String], documents: usize) -> (Duration, Durati
     let mut times = Vec::new();
     for words in messages.iter().filter(|text| text.len() > 30).take(QUERIES) {
         let scopes = &["oc_1".into()];
-        let query = Query { scopes, words, vector: None, with_talk: true, least: 2, most: 5 };
+        let query = Query { scopes, words, vector: None, with_messages: true, least: 2, most: 5 };
         let began = Instant::now();
         assert!(!app::memory::search(&db, &query).await.unwrap().is_empty());
         times.push(began.elapsed());

@@ -15,12 +15,12 @@ use domain::task::Cause;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::artifacts::{Artifact, FIRST_PLAN, PLAN, Pack, Planned, Slot, named};
-use super::bench::{self, Bench};
+use super::artifacts::{Artifact, FIRST_PLAN, Gathered, PLAN, Planned, Slot, named};
 use super::plan::{self, sections};
 use super::step::Step;
+use super::writer::{self, Writer};
 use crate::guard::ReplyText;
-use crate::prompts::Job;
+use crate::prompts::Assignment;
 use crate::wording::Say;
 use crate::{Error, Result};
 
@@ -40,8 +40,8 @@ named!(Outlined => "outlined", Compared => "compared",
 /// What every seat works from.
 struct Table<'a> {
     step: &'a Step<'a>,
-    pack: &'a Pack,
-    bench: Bench<'a>,
+    gathered: &'a Gathered,
+    writer: Writer<'a>,
     brief: &'a Brief,
 }
 
@@ -89,22 +89,22 @@ pub(super) fn debate_in_words(debate: &Debate, brief: &Brief, language: Language
 }
 
 /// Whether Plan is followed by any of these stages, or by a word on why it is not.
-pub(super) fn confers(step: &Step, pack: &Pack) -> bool {
+pub(super) fn is_wanted(step: &Step, gathered: &Gathered) -> bool {
     let extras = &step.task.request.extras;
     step.task.sources.inherited.is_none()
-        && (extras.outlines || extras.panel.is_some() || pack.topic_alone().is_some())
+        && (extras.outlines || extras.panel.is_some() || gathered.topic_alone().is_some())
 }
 
-/// The topic that the work is about, in place of whatever the talk was about.
-pub(super) fn spoken_topic<'p>(step: &'p Step, pack: &'p Pack) -> Option<&'p str> {
+/// The topic that the work is about, in place of whatever the conversation was about.
+pub(super) fn spoken_topic<'p>(step: &'p Step, gathered: &'p Gathered) -> Option<&'p str> {
     let extras = &step.task.request.extras;
     let question = extras.topic.as_deref().filter(|_| extras.panel == Some(Panel::Swarm));
-    pack.topic_alone().or(question)
+    gathered.topic_alone().or(question)
 }
 
 /// Why a request that only names a topic came to nothing.
-fn nothing_to_write(step: &Step, pack: &Pack) -> Error {
-    let fault = pack.notices.iter().find_map(|notice| match notice {
+fn nothing_to_write(step: &Step, gathered: &Gathered) -> Error {
+    let fault = gathered.notices.iter().find_map(|notice| match notice {
         Notice::SearchFailed { detail } => Some(detail.as_str()),
         _ => None,
     });
@@ -117,15 +117,20 @@ fn nothing_to_write(step: &Step, pack: &Pack) -> Error {
 }
 
 /// Runs a stage, and then names the next or ends the planning.
-pub(super) async fn confer(
+pub(super) async fn run(
     step: &Step<'_>,
     stage: Stage,
     branch: usize,
     cursor: &mut Cursor,
 ) -> Result<()> {
-    let pack = step.gathered().await?;
+    let gathered = step.gathered().await?;
     let first = step.artifacts.load(FIRST_PLAN).await?;
-    let table = Table { step, pack: &pack, bench: bench::bench(step).await?, brief: &first.brief };
+    let table = Table {
+        step,
+        gathered: &gathered,
+        writer: writer::writer(step).await?,
+        brief: &first.brief,
+    };
     match stage {
         Stage::Outline => {
             return step.artifacts.save(Slot::nth(branch), &table.outline(branch).await?).await;
@@ -142,7 +147,7 @@ pub(super) async fn confer(
         return Ok(());
     }
     step.artifacts.once(PLAN, table.conclude()).await?;
-    plan::end_planning(step, &pack).await
+    plan::end_planning(step, &gathered).await
 }
 
 impl Table<'_> {
@@ -170,17 +175,17 @@ impl Table<'_> {
     }
 
     /// The lines of the reply that the checker lets stand.
-    async fn ask(&self, job: Job, records: Vec<Value>) -> Result<Vec<String>> {
+    async fn ask(&self, job: Assignment, records: Vec<Value>) -> Result<Vec<String>> {
         let read = |said: &ReplyText| {
-            Some(Checker::new(&self.bench.corpus, self.brief).lines(said.text()))
+            Some(Checker::new(&self.writer.corpus, self.brief).lines(said.text()))
                 .filter(|lines| !lines.is_empty())
         };
-        Ok(self.bench.ask(job, "", records, read).await?.unwrap_or_default())
+        Ok(self.writer.ask(job, "", records, read).await?.unwrap_or_default())
     }
 
     async fn outline(&self, seat: usize) -> Result<Outlined> {
         let angle = Angle::ALL.get(seat).ok_or_else(|| Error::fatal("no such outline"))?;
-        let headings = self.ask(Job::Outline, vec![json!({"angle": angle})]).await?;
+        let headings = self.ask(Assignment::Outline, vec![json!({"angle": angle})]).await?;
         Ok(Outlined((!headings.is_empty()).then(|| sections(headings))))
     }
 
@@ -197,11 +202,11 @@ impl Table<'_> {
         }
         let candidate = |(outline, number): (&Vec<Topic>, usize)| json!({"candidate": number, "sections": outline.iter().map(|topic| &topic.heading).collect::<Vec<_>>()});
         let read = |said: &ReplyText| {
-            pick(said.text(), outlines.len(), &mut Checker::new(&self.bench.corpus, self.brief))
+            pick(said.text(), outlines.len(), &mut Checker::new(&self.writer.corpus, self.brief))
         };
         let picked = self
-            .bench
-            .ask(Job::Compare, "", outlines.iter().zip(1..).map(candidate).collect(), read)
+            .writer
+            .ask(Assignment::Compare, "", outlines.iter().zip(1..).map(candidate).collect(), read)
             .await?;
         Ok(Compared(picked.map(|(at, reason)| {
             let why =
@@ -220,7 +225,7 @@ impl Table<'_> {
             motion_record(&motion, self.brief, self.topic()),
             json!({"stance": stance_record(&stance, self.brief)}),
         ];
-        let points = self.ask(Job::Argue, records).await?.into_iter().take(POINTS);
+        let points = self.ask(Assignment::Argue, records).await?.into_iter().take(POINTS);
         Ok(View { stance, points: points.map(Text::words).collect() })
     }
 
@@ -237,7 +242,7 @@ impl Table<'_> {
         let records = std::iter::once(motion_record(&motion, self.brief, self.topic()))
             .chain(heard)
             .collect();
-        let verdict = Text::words(self.ask(Job::Verdict, records).await?.join(" "));
+        let verdict = Text::words(self.ask(Assignment::Verdict, records).await?.join(" "));
         Ok(Debated(Some(Debate { panel, motion, views, verdict })))
     }
 
@@ -275,7 +280,7 @@ impl Table<'_> {
         if self.has_facts() || planned.debate.is_some() || can_speak || self.step.task.drafted {
             Ok(planned)
         } else {
-            Err(nothing_to_write(self.step, self.pack))
+            Err(nothing_to_write(self.step, self.gathered))
         }
     }
 }

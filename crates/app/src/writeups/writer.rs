@@ -13,14 +13,14 @@ use super::drafts;
 use super::step::Step;
 use crate::chats::Rosters;
 use crate::guard::ReplyText;
-use crate::prompts::{Job, room_for_material};
+use crate::prompts::{Assignment, room_for_material};
 use crate::{Error, Result};
 
 /// Notes on a longer part would leave too much out.
 const PART_BYTES: usize = 90_000;
 const PARTS_AT_ONCE: usize = 8;
 
-pub(super) struct Bench<'a> {
+pub(super) struct Writer<'a> {
     pub step: &'a Step<'a>,
     pub corpus: Corpus,
     audience: Audience,
@@ -46,33 +46,33 @@ async fn room(step: &Step<'_>) -> Result<usize> {
 }
 
 /// With nothing listed yet.
-pub(super) async fn bare_bench<'a>(step: &'a Step<'_>) -> Result<Bench<'a>> {
-    let mut corpus = drafts::corpus(&step.shelf()).await?;
+pub(super) async fn bare_bench<'a>(step: &'a Step<'_>) -> Result<Writer<'a>> {
+    let mut corpus = drafts::corpus(&step.reader()).await?;
     corpus.allow(&step.task.request.text);
     step.today().iter().for_each(|today| corpus.allow(today));
     let audience = step.gathered().await?.audience;
-    Ok(Bench { step, corpus, audience, listing: String::new(), is_abridged: false })
+    Ok(Writer { step, corpus, audience, listing: String::new(), is_abridged: false })
 }
 
-pub(super) async fn bench<'a>(step: &'a Step<'_>) -> Result<Bench<'a>> {
-    let mut bench = bare_bench(step).await?;
-    let (parts, mut notes) = (parts(step, &bench.corpus).await?, Vec::new());
+pub(super) async fn writer<'a>(step: &'a Step<'_>) -> Result<Writer<'a>> {
+    let mut writer = bare_bench(step).await?;
+    let (parts, mut notes) = (parts(step, &writer.corpus).await?, Vec::new());
     for some in parts.chunks(PARTS_AT_ONCE) {
-        notes.extend(try_join_all(some.iter().map(|part| bench.take_notes(part))).await?);
+        notes.extend(try_join_all(some.iter().map(|part| writer.take_notes(part))).await?);
     }
-    (bench.listing, bench.is_abridged) = match parts.is_empty() {
-        true => (bench.corpus.listing(), false),
-        false => bench.corpus.condensed(&notes.iter().collect::<Vec<_>>(), room(step).await?),
+    (writer.listing, writer.is_abridged) = match parts.is_empty() {
+        true => (writer.corpus.listing(), false),
+        false => writer.corpus.condensed(&notes.iter().collect::<Vec<_>>(), room(step).await?),
     };
-    Ok(bench)
+    Ok(writer)
 }
 
-impl Bench<'_> {
+impl Writer<'_> {
     /// `None` with no model, or when `read` can make nothing of two replies in a row. `work` and the
     /// `records` follow the material.
     pub async fn ask<T>(
         &self,
-        job: Job,
+        job: Assignment,
         work: &str,
         records: Vec<Value>,
         read: impl Fn(&ReplyText) -> Option<T>,
@@ -82,7 +82,7 @@ impl Bench<'_> {
 
     async fn ask_on<T>(
         &self,
-        job: Job,
+        job: Assignment,
         material: &[&str],
         mut records: Vec<Value>,
         read: impl Fn(&ReplyText) -> Option<T>,
@@ -107,14 +107,14 @@ impl Bench<'_> {
     pub async fn take_notes(&self, part: &str) -> Result<Brief> {
         let read = |said: &ReplyText| Reading::of(said.text(), &self.corpus);
         let notes = self
-            .ask_on(Job::Read { part: true, outline: false }, &[part], Vec::new(), read)
+            .ask_on(Assignment::Read { part: true, outline: false }, &[part], Vec::new(), read)
             .await?;
         Ok(notes.ok_or_else(unusable)?.brief)
     }
 
     pub async fn read(&self, outline: bool) -> Result<Option<Reading>> {
         let read = |said: &ReplyText| Reading::of(said.text(), &self.corpus);
-        self.ask(Job::Read { part: false, outline }, "", Vec::new(), read).await
+        self.ask(Assignment::Read { part: false, outline }, "", Vec::new(), read).await
     }
 
     /// With whether the reply was cut off.
@@ -127,14 +127,14 @@ impl Bench<'_> {
         let general =
             self.step.gathered().await?.topic_alone().is_some() && request.extras.panel.is_none();
         let job = match deliverable {
-            Deliverable::Document => Job::Document {
+            Deliverable::Document => Assignment::Document {
                 general,
                 draws: request.deliverables.contains(&Deliverable::Diagram),
             },
             Deliverable::Deck => {
-                Job::Deck { general, pages: request.pages.map(|pages| pages.min(SLIDES)) }
+                Assignment::Deck { general, pages: request.pages.map(|pages| pages.min(SLIDES)) }
             }
-            Deliverable::Diagram => Job::Diagram,
+            Deliverable::Diagram => Assignment::Diagram,
         };
         // A reply that is taken is saved, and a retry would meet it again. So one of which nothing stands is not taken.
         let read = |said: &ReplyText| {

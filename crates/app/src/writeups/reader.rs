@@ -12,14 +12,14 @@ use crate::Result;
 use crate::ports::{Blobs, Chat};
 use crate::store::Db;
 
-pub struct Shelf<'a> {
+pub struct TaskReader<'a> {
     pub db: &'a Db,
     pub blobs: &'a dyn Blobs,
     pub chat: &'a dyn Chat,
     pub task: &'a Task,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> TaskReader<'a> {
     pub(crate) fn of(services: &'a Services, task: &'a Task) -> Self {
         Self { db: &services.db, blobs: &*services.blobs, chat: &*services.chat, task }
     }
