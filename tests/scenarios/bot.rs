@@ -378,6 +378,10 @@ impl app::ports::Reader for InProcess {
         ingest::read_pictures(&bytes)
     }
 
+    async fn slide_picture(&self, bytes: Vec<u8>) -> std::result::Result<Vec<u8>, Unreadable> {
+        ingest::slide_picture(&bytes)
+    }
+
     async fn template(&self, bytes: Vec<u8>) -> std::result::Result<(Look, Vec<u8>), Unfit> {
         ingest::read_template(&bytes)
     }

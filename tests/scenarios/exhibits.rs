@@ -77,3 +77,32 @@ async fn an_answer_that_compares_numbers_has_a_chart_of_those_that_are_traced() 
         "{card}"
     );
 }
+
+#[tokio::test]
+async fn a_gantt_chart_is_in_every_form_and_a_correction_moves_its_bar() {
+    let bot = TestBot::with_model().await;
+    let chart = "gantt\nsection 陈晨\n埋点方案 : «10月30日»\n支付对接 : «10月30日» – «11月22日»";
+    bot.model().writes("diagram", &format!("# 排期\n\n## 上线排期\n\n```mermaid\n{chart}\n```"));
+    let group = bot.agreed();
+    let request = group.say("李娜", "/pilot 画个甘特图").await;
+    group.delivered().await;
+    let (owner, task) =
+        (bot.browser("李娜").await, format!("/api/tasks/{}", app::store::task_id(&request.id)));
+    let file = async |name: &str| {
+        String::from_utf8(owner.download(&format!("{task}/versions/live/files/{name}")).await)
+            .unwrap()
+    };
+    let mermaid = file("diagram.mmd").await;
+    assert!(mermaid.starts_with("gantt") && mermaid.contains("section 陈晨"), "{mermaid}");
+    assert!(mermaid.contains("埋点方案 :milestone") && mermaid.contains("-11-23\n"), "{mermaid}");
+    let shapes = bot.sandbox.tenant().boards.iter().map(|board| board.nodes.len()).sum::<usize>();
+    assert!(shapes >= 5, "two tasks, their marks and a lane: {shapes}");
+
+    let drawn = file("diagram.svg").await;
+    support::Editor::open(&owner, &task).await;
+    assert_eq!(file("diagram.svg").await, drawn, "opening the canvas changes nothing");
+    group.say("李娜", "/revise 上线日期改到12月6日").await;
+    group.version(2).await;
+    assert!(file("diagram.mmd").await.contains("-12-07\n"));
+    assert!(file("diagram.svg").await.contains("12月6日"));
+}

@@ -47,6 +47,7 @@ mod revision;
 mod rewriting;
 mod shares;
 mod site;
+mod slide_pictures;
 mod spending;
 mod stored_formats;
 mod stores;

@@ -41,7 +41,13 @@ pub async fn answer(args: Args) -> Result<()> {
     let (bot, _) = run::offline(chat, Arc::default(), &args.model, &args.rules).await?;
     let now = jiff::Timestamp::now().as_millisecond();
     let place = Place { chat_id: "file".into(), message_id: format!("ask-{now}"), thread_id: None };
-    let task = app::assistant::asking(place, &PersonId::default(), &question, Opening::Answer, now);
+    let task = app::assistant::conversation_task(
+        place,
+        &PersonId::default(),
+        &question,
+        Opening::Answer,
+        now,
+    );
     Tasks(&bot.db).open(&Task { unattended: true, private: false, ..task }).await?;
     match replies.recv().await.context("no answer came")? {
         Outgoing::Card(card) => print(&card),

@@ -44,20 +44,12 @@ impl Input {
             date_order: self.date_order,
             utc_offset: self.zone.offset()?,
         };
-        let mut history = History::default();
-        if let Some(path) = &self.chat {
-            history = ingest::read_chat(path, &options)?;
-        }
-        for path in &self.source {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            // A pipe can be opened only once.
-            if !path.exists() || path.is_file() || path.is_dir() {
-                load_start("--source", path, 1)?;
-            }
-            history.files.push(name);
-        }
+        let history =
+            self.chat.as_ref().map(|path| ingest::read_chat(path, &options)).transpose()?;
+        let file = ChatFile::of_files("--source", &self.source)?;
+        let history = History { files: file.history.files, ..history.unwrap_or_default() };
         let encoding = self.encoding.as_deref().map(ingest::SourceEncoding::named).transpose()?;
-        Ok(ChatFile { history, sources: self.source.clone(), encoding, replies: None })
+        Ok(ChatFile { history, encoding, ..file })
     }
 }
 
@@ -68,6 +60,21 @@ pub struct ChatFile {
     sources: Vec<PathBuf>,
     encoding: Option<ingest::SourceEncoding>,
     pub replies: Option<tokio::sync::mpsc::UnboundedSender<Outgoing>>,
+}
+
+impl ChatFile {
+    /// With no messages. `flag` names the files in an error.
+    pub fn of_files(flag: &str, paths: &[PathBuf]) -> Result<Self> {
+        let mut history = History::default();
+        for path in paths {
+            // A pipe can be opened only once.
+            if !path.exists() || path.is_file() || path.is_dir() {
+                load_start(flag, path, 1)?;
+            }
+            history.files.push(path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+        }
+        Ok(Self { history, sources: paths.to_vec(), ..Self::default() })
+    }
 }
 
 #[async_trait]

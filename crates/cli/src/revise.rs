@@ -1,5 +1,6 @@
 //! `larkpilot revise`: a new version of what `run` wrote into a folder.
 
+use crate::chat_file::ChatFile;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -24,6 +25,9 @@ pub struct Args {
     /// What to change: "上线日期改到12月1日", "delete slide 3"
     #[arg(long, value_name = "TEXT", required_unless_present = "undo")]
     ask: Option<String>,
+    /// The picture that the change speaks of: --ask "put this picture on slide 3"
+    #[arg(long, value_name = "FILE", requires = "ask")]
+    picture: Vec<PathBuf>,
     /// Take the last change back
     #[arg(long, conflicts_with = "ask")]
     undo: bool,
@@ -62,8 +66,13 @@ pub async fn make(args: Args) -> Result<()> {
         }
         None => Act::Undo,
     };
-    let (bot, mut stream) =
-        run::offline(Default::default(), Default::default(), &args.model, &args.rules).await?;
+    let (bot, mut stream) = run::offline(
+        ChatFile::of_files("--picture", &args.picture)?,
+        Default::default(),
+        &args.model,
+        &args.rules,
+    )
+    .await?;
     make_folder(out)?;
     bundle.unpack(&bot.db, &*bot.blobs).await?;
     Tasks(&bot.db).operate(&bundle.task.id, act).await?;
@@ -106,12 +115,7 @@ pub async fn write(
     folder: &Path,
     is_theirs: impl Fn(&Path) -> bool,
 ) -> Result<()> {
-    let reader = TaskReader {
-        db: &bot.db,
-        blobs: &*bot.blobs,
-        chat: &crate::chat_file::ChatFile::default(),
-        task,
-    };
+    let reader = TaskReader { db: &bot.db, blobs: &*bot.blobs, chat: &ChatFile::default(), task };
     let mut drafts = app::writeups::as_drafts(&reader).await?;
     drafts.retain(|(name, _)| !is_theirs(&folder.join(name)));
     // The bundle holds the whole chat, so it is gone before the files are read.

@@ -17,12 +17,12 @@ pub enum Verb {
     Ask,
     CatchUp,
     Record,
-    Pilot,
+    WriteUp,
     Plan,
     Research,
     Swarm,
     Debate,
-    Write,
+    Writer,
     Status,
     Tasks,
     Quality,
@@ -79,13 +79,14 @@ const fn row(
     Row { verb, slashes, examples, words }
 }
 
-/// The first row that matches wins, and a request for work is tried last.
+/// The first row that matches wins, and a request for work is tried last. `/help` folds away the rows
+/// from `Verb::Add` on.
 #[rustfmt::skip]
 pub const TABLE: &[Row] = &[
     row(Verb::Ask, &["ask"], ["上线定在哪天？", "When is the launch?"], ""),
     row(Verb::CatchUp, &["catchup"], ["我错过了什么", "What did I miss?"], "^(?:我错过了什么|what did i miss|catch me up)$"),
     row(Verb::Record, &["record"], ["群台账", "The group's record"], "^群?台账$|^(?:the )?group(?:'s)? record$"),
-    row(Verb::Pilot, &["pilot"], ["把今天的讨论整理成方案", "Write up today's talk as a plan"], ""),
+    row(Verb::WriteUp, &["pilot"], ["把今天的讨论整理成方案", "Write up today's talk as a plan"], ""),
     row(Verb::Plan, &["plan"], ["先出个PPT的提纲", "Outline a deck first"],
         "先.{0,8}(?:提纲|大纲)|(?:提纲|大纲).{0,6}(?:确认|看看|过目|先)|^(?:just |only )?outline |outline.{0,30}first|first.{0,20}outline"),
     row(Verb::Research, &["research", "researcher"], ["调研一下固态电池", "Research solid-state batteries"], RESEARCHER),
@@ -106,7 +107,7 @@ pub const TABLE: &[Row] = &[
     row(Verb::Follow, &["follow"], ["全部更新", "Update everything"],
         "^(?:全部更新|同步更[正新]|应用更正)$|^(?:update (?:everything|all)|apply (?:the )?corrections?)$"),
     row(Verb::Debate, &["debate", "debater", "debaters"], ["辩论一下推广预算", "Debate the marketing budget"], DEBATER),
-    row(Verb::Write, &["writer"], ["@撰稿人 写个方案", "@writer a plan"], WRITER),
+    row(Verb::Writer, &["writer"], ["@撰稿人 写个方案", "@writer a plan"], WRITER),
     row(Verb::Quality, &["reviewer"], ["@审稿人", "@reviewer"], REVIEWER),
     row(Verb::Go, &["go", "resume", "confirm"], ["继续", "Go on"],
         r"^(?:继续|恢复|确认|开始)(?:生成|做|写|整理)?<it>?$|^就这样$|^[提大]纲(?:没问题|可以)?,?(?:确认|通过|没问题|可以|继续)$|^(?:go(?: on| ahead)?|continue|resume|confirm|start|proceed)<it>?$"),
@@ -146,7 +147,7 @@ pub const TABLE: &[Row] = &[
 impl Verb {
     /// It asks a role for work. The request reads the call for itself, so that stays in its words.
     pub fn calls_a_role(self) -> bool {
-        matches!(self, Self::Research | Self::Swarm | Self::Debate | Self::Write)
+        matches!(self, Self::Research | Self::Swarm | Self::Debate | Self::Writer)
     }
 }
 
@@ -239,7 +240,7 @@ impl<'a> Command<'a> {
         });
         let command = Self::parse(text, true)?;
         let clear = match command.verb {
-            Verb::Pilot | Verb::Plan => {
+            Verb::WriteUp | Verb::Plan => {
                 ORDERS.is_match(request::own_words(&excerpt(command.text, ASK_CHARS)).trim())
             }
             Verb::Personal(
@@ -258,7 +259,7 @@ impl<'a> Command<'a> {
     pub fn is_exact(&self, whole: &str, private: bool) -> bool {
         whole.starts_with(['/', '／'])
             || match self.verb {
-                Verb::Ask | Verb::Pilot | Verb::Plan | Verb::Revise | Verb::Unknown => false,
+                Verb::Ask | Verb::WriteUp | Verb::Plan | Verb::Revise | Verb::Unknown => false,
                 Verb::Status => whole.len() <= 9 || whole.starts_with("进度"),
                 Verb::Thank => whole.len() <= 21,
                 // Rules would miss a time such as "three days before the launch".
@@ -288,7 +289,7 @@ impl<'a> Command<'a> {
         let (row, slash) =
             TABLE.iter().find_map(|row| Some((row, row.slashes.iter().find(begins)?)))?;
         let text = after_chars(text, slash.len());
-        let verb = if matches!(row.verb, Verb::Pilot | Verb::Ask) && text.is_empty() {
+        let verb = if matches!(row.verb, Verb::WriteUp | Verb::Ask) && text.is_empty() {
             Verb::Help
         } else {
             row.verb
@@ -320,7 +321,7 @@ impl<'a> Command<'a> {
                 Verb::Status
             }
             None if comments && is_a_question(&plain) && !POLITELY.is_match(&plain) => Verb::Ask,
-            None if request::wants_work(&asking) => Verb::Pilot,
+            None if request::wants_work(&asking) => Verb::WriteUp,
             None => Verb::Unknown,
         };
         Self::new(verb, text)

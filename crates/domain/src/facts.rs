@@ -1,5 +1,6 @@
 //! The brief: what a chat established, each fact with the messages it came from.
 
+use crate::picture::Picture;
 use jiff::civil::DateTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -69,6 +70,8 @@ pub struct Fact {
     /// The steps of a process.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flow: Option<Flow>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
     /// How code worked the value out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub formula: Option<Formula>,
@@ -205,7 +208,11 @@ impl Brief {
 
     /// The facts that a reader is shown as a list: each once, whatever its spellings.
     pub fn listed(&self) -> impl Iterator<Item = &Fact> {
-        self.facts.iter().filter(|fact| fact.restates.is_none())
+        self.facts.iter().filter(|fact| fact.restates.is_none() && fact.picture.is_none())
+    }
+
+    pub fn picture(&self, name: &str) -> Option<&Fact> {
+        self.facts.iter().find(|fact| fact.picture.as_ref().is_some_and(|own| own.name == name))
     }
 
     pub fn current(&self) -> impl Iterator<Item = &Fact> {
@@ -286,10 +293,16 @@ impl Fact {
             section: None,
             axis: None,
             flow: None,
+            picture: None,
             formula: None,
             restates: None,
             sources: Vec::new(),
         }
+    }
+
+    pub fn of_picture(picture: Picture, source: Source) -> Self {
+        let fact = Self::new(Kind::Statement, &picture.name, "", &source.quote);
+        Self { picture: Some(picture), sources: vec![source], ..fact }
     }
 
     pub fn id_at(position: usize) -> FactId {

@@ -64,7 +64,7 @@ pub enum StepJob {
         /// Each with its sender's id.
         talk: Vec<(PersonId, Message)>,
     },
-    /// Hold what was said while this task ran against what it delivered.
+    /// Check the messages sent while this task ran for corrections.
     CatchUp {
         task: TaskId,
     },

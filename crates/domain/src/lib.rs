@@ -21,6 +21,7 @@ pub mod memory;
 pub mod notice;
 pub mod personal_command;
 pub mod personal_drafts;
+pub mod picture;
 pub mod proposal;
 pub mod request;
 pub mod research;

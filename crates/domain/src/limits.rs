@@ -38,6 +38,8 @@ pub const SOURCES: usize = 20;
 pub const SOURCE_BYTES: usize = 30 * 1024 * 1024;
 /// One picture for a model. In base64 it stays under 10 MB.
 pub const PICTURE_BYTES: usize = 7 * 1024 * 1024;
+/// The pictures that a deck's writer may choose from, and that one instruction may add.
+pub const DECK_PICTURES: usize = 12;
 /// Of one file's scanned pages and large pictures, how many a model reads.
 pub const PICTURES_IN_A_FILE: usize = 20;
 /// A template's master with its layouts and pictures, which every deck carries.

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 pub enum Workflow {
     Prepare,
     Produce,
-    /// One small job, perhaps after a wait: checking an implied request, or archiving.
+    /// One step, perhaps after a wait: a step job such as the router, the check of an implied
+    /// request, or archiving.
     Assist,
 }
 

@@ -29,17 +29,17 @@ fn every_row_works_by_slash_and_in_words_in_any_case_and_width() {
 #[test]
 fn a_commands_word_inside_a_request_is_no_command() {
     for (text, expected) in [
-        ("把项目进度整理成文档", Verb::Pilot),
-        ("写个活动取消的复盘", Verb::Pilot),
-        ("做个质量报告PPT", Verb::Pilot),
-        ("make a status report", Verb::Pilot),
-        ("好的，帮我做个PPT", Verb::Pilot),
-        ("谢谢，再画个图", Verb::Pilot),
-        ("辛苦总结一下今天的讨论", Verb::Pilot),
-        ("好的，生成PPT", Verb::Pilot),
-        ("ok, write it up", Verb::Pilot),
-        ("OKR讨论总结成文档", Verb::Pilot),
-        ("据此做 PPT", Verb::Pilot),
+        ("把项目进度整理成文档", Verb::WriteUp),
+        ("写个活动取消的复盘", Verb::WriteUp),
+        ("做个质量报告PPT", Verb::WriteUp),
+        ("make a status report", Verb::WriteUp),
+        ("好的，帮我做个PPT", Verb::WriteUp),
+        ("谢谢，再画个图", Verb::WriteUp),
+        ("辛苦总结一下今天的讨论", Verb::WriteUp),
+        ("好的，生成PPT", Verb::WriteUp),
+        ("ok, write it up", Verb::WriteUp),
+        ("OKR讨论总结成文档", Verb::WriteUp),
+        ("据此做 PPT", Verb::WriteUp),
         ("整理得不错", Verb::Thank),
         ("取消这个PPT", Verb::Cancel),
         ("cancel the deck", Verb::Cancel),
@@ -88,7 +88,7 @@ fn a_request_that_opens_like_a_revision_is_a_request() {
         "Make the slides shorter",
         "Drop slide 2, just keep the deck short",
     ];
-    for (texts, expected) in [(&requests[..], Verb::Pilot), (&revisions, Verb::Revise)] {
+    for (texts, expected) in [(&requests[..], Verb::WriteUp), (&revisions, Verb::Revise)] {
         assert_eq!(
             texts.iter().filter(|text| verb(text) != expected).collect::<Vec<_>>(),
             [&""; 0]

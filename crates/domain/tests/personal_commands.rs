@@ -39,7 +39,7 @@ fn a_request_that_holds_a_commands_word_is_still_a_request() {
         "make a deck on focus groups",
         "整理一份技能矩阵文档",
     ] {
-        assert_eq!(Command::parse(text, true).unwrap().verb, command::Verb::Pilot, "{text}");
+        assert_eq!(Command::parse(text, true).unwrap().verb, command::Verb::WriteUp, "{text}");
     }
 }
 

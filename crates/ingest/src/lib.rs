@@ -12,6 +12,7 @@ mod lines;
 mod material;
 mod pasted;
 mod people;
+mod picture;
 mod quotes;
 mod raw;
 mod table;
@@ -32,6 +33,7 @@ use error::{Cause, Problem};
 use formats::Input;
 pub use material::{ChildReader, read_if_child, read_material, read_pictures, read_tables};
 pub use material::{SourceEncoding, UnknownEncoding};
+pub use picture::slide_picture;
 pub use template::read_template;
 pub use time::{DateOrder, UnknownDateOrder};
 

@@ -14,6 +14,7 @@ mod slides;
 mod tree;
 mod typists;
 
+use domain::content::page::Entry;
 use domain::content::page::{Element, Page};
 use domain::content::{Content, Document};
 use domain::facts::Brief;
@@ -78,14 +79,7 @@ impl Live {
     /// The first update. `boards` is the page of the diagrams alone, for their layout.
     pub fn seed(brief: &Brief, content: &Content, boards: &Page) -> Result<Vec<u8>, Refused> {
         let live = Self::open(&[])?;
-        for diagram in &content.diagrams {
-            let board = boards.entries.iter().find_map(|entry| match &entry.element {
-                Element::Board(board) if entry.id == diagram.id => Some(board),
-                _ => None,
-            });
-            canvas::write(&mut live.doc.transact_mut(), &live.canvas, brief, diagram, board)?;
-        }
-        live.revise(brief, content)?;
+        live.revise_with(brief, content, &boards.entries)?;
         Ok(live.state())
     }
 
@@ -221,6 +215,16 @@ impl Live {
 
     /// Makes the document read as `content`, and returns the update that does so.
     pub fn revise(&self, brief: &Brief, content: &Content) -> Result<Vec<u8>, Refused> {
+        self.revise_with(brief, content, &[])
+    }
+
+    /// The same, with layouts for its diagrams among `boards`.
+    pub fn revise_with(
+        &self,
+        brief: &Brief,
+        content: &Content,
+        boards: &[Entry],
+    ) -> Result<Vec<u8>, Refused> {
         let mut txn = self.doc.transact_mut();
         self.front.remove(&mut txn, TITLE);
         if let Some(document) = &content.document {
@@ -230,7 +234,11 @@ impl Live {
             slides::write(&mut txn, &self.slides, &deck.slides)?;
         }
         for diagram in &content.diagrams {
-            canvas::write(&mut txn, &self.canvas, brief, diagram, None)?;
+            let board = boards.iter().find_map(|entry| match &entry.element {
+                Element::Board(board) if entry.id == diagram.id => Some(board),
+                _ => None,
+            });
+            canvas::write(&mut txn, &self.canvas, brief, diagram, board)?;
         }
         Ok(txn.encode_update_v1())
     }

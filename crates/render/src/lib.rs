@@ -9,6 +9,7 @@
 
 mod archive;
 mod brief;
+mod calendar;
 mod columns;
 mod diagram;
 mod document;

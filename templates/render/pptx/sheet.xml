@@ -42,9 +42,9 @@
 </a:tr>
 {%- endfor %}
 </a:tbl></a:graphicData></a:graphic></p:graphicFrame>
-{%- when Shape::Picture(rect, _) %}
+{%- when Shape::Picture(rect, picture) %}
 {%- if let Some(link) = self.link(&loop.index0) %}
-<p:pic><p:nvPicPr><p:cNvPr id="{{ id }}" name="Picture {{ id }}"/><p:cNvPicPr/><p:nvPr/></p:nvPicPr>
+<p:pic><p:nvPicPr><p:cNvPr id="{{ id }}" name="Picture {{ id }}" descr="{{ picture.alt }}"/><p:cNvPicPr><a:picLocks noChangeAspect="1"/></p:cNvPicPr><p:nvPr/></p:nvPicPr>
 <p:blipFill><a:blip r:embed="{{ link }}"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>
 <p:spPr><a:xfrm>{{ parts::place(rect) }}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr></p:pic>
 {%- endif %}

@@ -79,6 +79,15 @@ async fn a_board_that_is_not_drawn_comes_as_a_picture() {
 }
 
 #[tokio::test]
+async fn a_board_whose_nodes_are_refused_is_drawn_more_plainly() {
+    let scene = Scene::new().await;
+    scene.fail("POST /board/v1/whiteboards/", 1, 400, 2_890_002);
+    scene.ask(DOCUMENT_AND_DIAGRAM).await;
+    assert!(scene.extensions().is_empty());
+    assert_eq!(scene.calls(&["POST /board/v1/whiteboards/"]), 2);
+}
+
+#[tokio::test]
 async fn the_file_stands_when_slides_are_not_imported() {
     type Setback = fn(&Scene);
     let setbacks: [(Setback, &str); 4] = [

@@ -40,7 +40,13 @@ const MESSAGE: &str = "message";
 const TASKS: (usize, usize) = (6, 12);
 
 /// The hidden task for these words, which are masked.
-pub fn asking(place: Place, owner: &PersonId, words: &str, opening: Opening, now: i64) -> Task {
+pub fn conversation_task(
+    place: Place,
+    owner: &PersonId,
+    words: &str,
+    opening: Opening,
+    now: i64,
+) -> Task {
     let name = format!("{}#{opening:?}", place.message_id);
     let mut task = tasks::for_job(&name, owner, place, StepJob::Converse(opening), now);
     // A nearer period is often a deadline, as in "what is due today".
@@ -51,7 +57,7 @@ pub fn asking(place: Place, owner: &PersonId, words: &str, opening: Opening, now
 }
 
 /// One about a group, of which nothing is posted there. `name` makes it unique.
-pub(crate) fn unseen(
+pub(crate) fn silent_task(
     name: &str,
     group: &ChatId,
     owner: &PersonId,
@@ -60,13 +66,13 @@ pub(crate) fn unseen(
     now: i64,
 ) -> Task {
     let place = Place { chat_id: group.to_owned(), message_id: name.to_owned(), thread_id: None };
-    let mut task = asking(place, owner, words, opening, now);
+    let mut task = conversation_task(place, owner, words, opening, now);
     (task.private, task.place.message_id) = (false, String::new());
     task
 }
 
 /// Keeps the message as it came, for dispatch to act on once it is routed.
-pub(crate) fn kept(vault: &Vault, job: &Task, message: &Incoming) -> Result<Write> {
+pub(crate) fn save_message(vault: &Vault, job: &Task, message: &Incoming) -> Result<Write> {
     let sealed = vault.seal(&job.id, &encode(message))?;
     let item = Item::new(task_item(&job.id, MESSAGE), &sealed);
     Ok(item.expiring(job.asked_at + jobs::STEP_JOB_LASTS).put(Expect::Anything))

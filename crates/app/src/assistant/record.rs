@@ -68,7 +68,8 @@ pub(super) async fn record_if_behind(run: &JobRun<'_>, reading: &Reading) -> Res
         return Ok(Vec::new());
     }
     let chat_id = &task.place.chat_id;
-    let mut update = super::unseen(&task.id, chat_id, &task.owner, "", Opening::Record, run.now());
+    let mut update =
+        super::silent_task(&task.id, chat_id, &task.owner, "", Opening::Record, run.now());
     update.request.language = run.language();
     Tasks(db).opening(&update)
 }

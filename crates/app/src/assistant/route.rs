@@ -39,7 +39,7 @@ type People = BTreeMap<PersonId, String>;
 /// Those that a router may give. It has actions of its own for the rest, or must leave them to be typed.
 fn is_offered(verb: Verb) -> bool {
     use personal_command::Verb::{Do, Push, Remind};
-    !matches!(verb, Verb::Ask | Verb::CatchUp | Verb::Pilot | Verb::Revise | Verb::Unknown)
+    !matches!(verb, Verb::Ask | Verb::CatchUp | Verb::WriteUp | Verb::Revise | Verb::Unknown)
         && !matches!(verb, Verb::Personal(Do | Remind | Push))
 }
 

@@ -24,7 +24,7 @@ const NAME_CHARS: usize = 30;
 
 pub(super) async fn carry_out(turn: &Turn<'_>) -> Result<Vec<Write>> {
     match turn.verb {
-        Verb::Pilot | Verb::Plan | Verb::Debate | Verb::Write => request::request(turn).await,
+        Verb::WriteUp | Verb::Plan | Verb::Debate | Verb::Writer => request::request(turn).await,
         Verb::Ask | Verb::CatchUp => routed::converse(turn, Opening::Answer).await,
         Verb::Record if turn.message.private => Ok(turn.reply(&Reply::OnlyInGroups)),
         Verb::Record => routed::converse(turn, Opening::Record).await,
@@ -41,10 +41,10 @@ pub(super) async fn carry_out(turn: &Turn<'_>) -> Result<Vec<Write>> {
         Verb::Unknown => other_words(turn).await,
         Verb::Revise => revision::revise(turn).await,
         Verb::Tasks => list(turn).await,
-        Verb::OffersOff => set(turn, |room| room.offers_off = true).await,
-        Verb::OffersOn => set(turn, |room| room.offers_off = false).await,
-        Verb::ApprovalOn => set(turn, |room| room.approves_outlines = true).await,
-        Verb::ApprovalOff => set(turn, |room| room.approves_outlines = false).await,
+        Verb::OffersOff => set(turn, |settings| settings.offers_off = true).await,
+        Verb::OffersOn => set(turn, |settings| settings.offers_off = false).await,
+        Verb::ApprovalOn => set(turn, |settings| settings.approves_outlines = true).await,
+        Verb::ApprovalOff => set(turn, |settings| settings.approves_outlines = false).await,
         Verb::Template => template::take_template(turn).await,
         Verb::TemplateOff => template::drop_template(turn).await,
         // Dispatch has read it already.
@@ -104,11 +104,11 @@ async fn other_words(turn: &Turn<'_>) -> Result<Vec<Write>> {
 }
 
 pub(super) async fn set(turn: &Turn<'_>, change: impl Fn(&mut ChatSettings)) -> Result<Vec<Write>> {
-    let mut room = Chats(&turn.bot.db).settings(turn.chat_id()).await?;
-    change(&mut room);
+    let mut settings = Chats(&turn.bot.db).settings(turn.chat_id()).await?;
+    change(&mut settings);
     let mut writes = turn.reply(&Reply::Done(turn.verb));
-    writes.push(room.saved(turn.chat_id()));
-    writes.extend(room.offers_off.then(|| Recent::forgotten(turn.chat_id())));
+    writes.push(settings.saved(turn.chat_id()));
+    writes.extend(settings.offers_off.then(|| Recent::forgotten(turn.chat_id())));
     Ok(writes)
 }
 
@@ -128,8 +128,8 @@ async fn list(turn: &Turn<'_>) -> Result<Vec<Write>> {
 /// The task replied to. Else the latest that the command suits, the sender's own and this
 /// thread's coming first.
 pub(super) async fn target(turn: &Turn<'_>) -> Result<Option<Task>> {
-    if turn.answers.is_some() {
-        return Ok(turn.answers.clone());
+    if turn.replied_task.is_some() {
+        return Ok(turn.replied_task.clone());
     }
     let person = &turn.message.sender_id;
     let listing =
@@ -207,7 +207,8 @@ async fn about(turn: &Turn<'_>, task: &Task) -> Result<Vec<Write>> {
         (Verb::Decline, _) => Act::Deny,
         (Verb::TakeOver, _) => Act::Claim,
         (Verb::Ignore, _) => Act::Ignore,
-        _ => return Ok(status(turn, task)),
+        (Verb::Status, _) => return Ok(status(turn, task)),
+        (verb, _) => return Err(crate::Error::fatal(format!("{verb:?} has no act"))),
     };
     self::act(turn, task, act, turn.verb).await
 }

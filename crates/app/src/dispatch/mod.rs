@@ -40,8 +40,8 @@ impl Dispatcher {
     pub async fn drain(&self, chat_id: &ChatId) -> Result<()> {
         // Looking again after the release catches a job whose own wake-up found the lease taken.
         while self.next_job(chat_id).await?.is_some() {
-            let Some((mut lease, is_deadly)) = self.take_lease(chat_id).await? else { break };
-            let drained = self.work_through(chat_id, &mut lease, is_deadly).await;
+            let Some((mut lease, kept_crashing)) = self.take_lease(chat_id).await? else { break };
+            let drained = self.work_through(chat_id, &mut lease, kept_crashing).await;
             let release = Write::Delete(lease.key, Expect::Version(lease.version));
             drained.and(self.bot.db.commit(vec![release]).await)?;
         }
@@ -66,10 +66,10 @@ impl Dispatcher {
         &self,
         chat_id: &ChatId,
         lease: &mut Item,
-        mut is_deadly: bool,
+        mut kept_crashing: bool,
     ) -> Result<()> {
         while let Some(item) = self.next_job(chat_id).await? {
-            let performed = match std::mem::take(&mut is_deadly) {
+            let performed = match std::mem::take(&mut kept_crashing) {
                 true => Err(Error::fatal("it kept ending the process")),
                 false => {
                     AssertUnwindSafe(Box::pin(perform::perform(&self.bot, &*self.workflows, &item)))

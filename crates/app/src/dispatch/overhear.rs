@@ -30,14 +30,14 @@ pub(super) async fn overhear(bot: &Bot, message: &Incoming) -> Result<Vec<Write>
     if message.private {
         return Ok(Vec::new());
     }
-    let room = Chats(&bot.db).settings(&message.place.chat_id).await?;
+    let settings = Chats(&bot.db).settings(&message.place.chat_id).await?;
     let instructs = screen(&excerpt(&message.text, SCREENED_CHARS)).verdict == Verdict::Block;
-    let heard = remember(bot, message, !room.offers_off && !instructs).await?;
+    let heard = remember(bot, message, !settings.offers_off && !instructs).await?;
     // An announcement to everyone is no call on the bot.
     if instructs || message.broadcast || message.text.is_empty() {
         return Ok(heard);
     }
-    Ok([heard, watch_for_writeups(bot, message, room).await?].concat())
+    Ok([heard, watch_for_writeups(bot, message, settings).await?].concat())
 }
 
 /// Keeps a message, with what it means to each person in focus.
@@ -53,18 +53,18 @@ async fn remember(bot: &Bot, message: &Incoming, for_memory: bool) -> Result<Vec
 async fn watch_for_writeups(
     bot: &Bot,
     message: &Incoming,
-    mut room: ChatSettings,
+    mut settings: ChatSettings,
 ) -> Result<Vec<Write>> {
     let (chat_id, now) = (&message.place.chat_id, bot.db.now());
     // Masked before it is cut, or half a number would be left.
     let mut text = excerpt(&message.text, 2 * RECENT_CHARS);
     // With offers off no messages are kept, and a correction must be whole in one message.
-    if room.offers_off && !may_correct(&text) {
+    if settings.offers_off && !may_correct(&text) {
         return Ok(Vec::new());
     }
     bot.vault.mask(chat_id, vec![&mut text]).await?;
     let (heard, parent) = (RecentMessage::of(message, &text), message.parent_id.as_ref());
-    if room.offers_off {
+    if settings.offers_off {
         return writeups::hear_corrections(bot, chat_id, &[&heard], parent).await;
     }
     let mut recent = Chats(&bot.db).recent(chat_id).await?;
@@ -81,7 +81,7 @@ async fn watch_for_writeups(
     if Tasks(&bot.db).get(&id).await?.is_some() {
         return Ok(writes);
     }
-    let offers = live_offers(bot, &room).await?;
+    let offers = live_offers(bot, &settings).await?;
     let lately = |task: &Task| {
         task.offer.is_none() && !task.state.is_final() && now - task.updated_at < COOLDOWN
     };
@@ -91,23 +91,23 @@ async fn watch_for_writeups(
     }
     let place = Place { message_id: voiced.id.clone(), ..message.place.clone() };
     let mut request = Request::implied(&voiced.text);
-    request.apply_template(room.template.as_ref());
+    request.apply_template(settings.template.as_ref());
     let task = Task {
-        stops_at_plan: room.approves_outlines,
+        stops_at_plan: settings.approves_outlines,
         ..bot
             .defaults
             .on(Task::new(id, voiced.sender_id.clone(), place, request, message.sent_at)
                 .overheard())
     };
-    room.offers =
+    settings.offers =
         [&task].into_iter().chain(&offers).take(OFFERS).map(|task| task.id.clone()).collect();
-    writes.push(room.saved(chat_id));
+    writes.push(settings.saved(chat_id));
     writes.extend(Tasks(&bot.db).opening(&task)?);
     Ok(writes)
 }
 
 /// Those being checked, lately made, or ignored.
-pub(super) async fn live_offers(bot: &Bot, room: &ChatSettings) -> Result<Vec<Task>> {
+pub(super) async fn live_offers(bot: &Bot, settings: &ChatSettings) -> Result<Vec<Task>> {
     let now = bot.db.now();
     let is_live = |task: &Task| match (&task.offer, task.state) {
         (None, state) => state == State::Noticed,
@@ -115,7 +115,7 @@ pub(super) async fn live_offers(bot: &Bot, room: &ChatSettings) -> Result<Vec<Ta
         (Some(offer), _) => now - offer.at < COOLDOWN,
     };
     let mut offers = Vec::new();
-    for id in &room.offers {
+    for id in &settings.offers {
         offers.extend(Tasks(&bot.db).get(id).await?.filter(is_live));
     }
     Ok(offers)

@@ -24,6 +24,9 @@ use crate::tools::Questions;
 use crate::wording::{Reply, Tools};
 use crate::{Result, rate, traces};
 
+/// How many of a chat's newest tasks are searched for one that waits.
+const PENDING_WITHIN: usize = 5;
+
 /// A message to the bot, and what is known around it.
 pub(super) struct Turn<'a> {
     pub bot: &'a Bot,
@@ -35,7 +38,7 @@ pub(super) struct Turn<'a> {
     pub text: String,
     pub language: Language,
     /// The task whose card or file the message replies to.
-    pub answers: Option<Task>,
+    pub replied_task: Option<Task>,
     /// The person's message that it quotes.
     pub quotes: Option<String>,
     /// The first person whom it mentions.
@@ -51,15 +54,19 @@ impl Turn<'_> {
         only_links || matches!(self.message.kind, Kind::Forward | Kind::Attachment)
     }
 
-    /// The sender's latest task here that waits for this.
+    /// The sender's latest task here, if it waits for this.
     pub async fn pending(&self, waits_for: fn(&Gap) -> bool) -> Result<Option<Task>> {
         let waits = |task: &Task| {
             task.state == State::ContextPending
                 && !task.is_unconfirmed()
-                && task.owner == self.message.sender_id
                 && task.gaps.iter().any(waits_for)
         };
-        Ok(Tasks(&self.bot.db).list(Listing::Chat(self.chat_id()), (1, 1), waits).await?.pop())
+        let is_theirs = |task: &Task| task.owner == self.message.sender_id;
+        let latest = Tasks(&self.bot.db)
+            .list(Listing::Chat(self.chat_id()), (1, PENDING_WITHIN), is_theirs)
+            .await?
+            .pop();
+        Ok(latest.filter(waits))
     }
 
     pub fn chat_id(&self) -> &ChatId {
@@ -95,7 +102,7 @@ fn as_routed<'a>(
             let language = typed.language;
             (Command { language, ..Command::parse(line, true).unwrap_or(typed) }, task.as_ref())
         }
-        Some(Routed::Write(_)) => (Command { verb: Verb::Pilot, ..typed }, None),
+        Some(Routed::Write(_)) => (Command { verb: Verb::WriteUp, ..typed }, None),
         Some(Routed::Revise(task)) => (Command { verb: Verb::Revise, ..typed }, task.as_ref()),
         Some(Routed::ByRules | Routed::Scheduled) | None => (typed, None),
         Some(_) => (Command { verb: Verb::Unknown, ..typed }, None),
@@ -159,8 +166,8 @@ pub(super) async fn read(
     if !matches!(verb, Verb::Personal(_)) {
         bot.vault.mask(&message.place.chat_id, vec![&mut text]).await?;
     }
-    let spoken = language;
-    let answers = match about.or(parent.as_ref().and_then(Option::as_ref)) {
+    let typed_language = language;
+    let replied_task = match about.or(parent.as_ref().and_then(Option::as_ref)) {
         Some(task) => Tasks(&bot.db).get(task).await?,
         None => None,
     };
@@ -175,10 +182,10 @@ pub(super) async fn read(
         message.mentions.iter().filter(|id| Some(*id) != bot_id.as_ref()).cloned().collect();
     let assignee = people.first().cloned();
     let until = bot.defaults.policy.kept_until(bot.db.now());
-    let order = (!matches!(verb, Verb::Personal(_)) && !text.is_empty())
+    let trace = (!matches!(verb, Verb::Personal(_)) && !text.is_empty())
         .then(|| traces::command(&message.place, &text, until));
     let turn =
-        Turn { bot, message, verb, aside, text, language, answers, quotes, assignee, routed };
+        Turn { bot, message, verb, aside, text, language, replied_task, quotes, assignee, routed };
 
     let (count, counted) = match routed {
         None => rate::count(&bot.db, &message.sender_id)
@@ -206,7 +213,7 @@ pub(super) async fn read(
                     message,
                     (verb, &turn.text),
                     &people,
-                    spoken,
+                    typed_language,
                     turn.quotes.clone(),
                 )
                 .await?
@@ -215,7 +222,7 @@ pub(super) async fn read(
         },
     };
     writes.extend(counted);
-    writes.extend(order);
+    writes.extend(trace);
     Ok(writes)
 }
 

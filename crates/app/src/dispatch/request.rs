@@ -40,8 +40,8 @@ pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
         request.deliverables =
             Deliverable::ALL.into_iter().filter(|made| deliverables.contains(made)).collect();
     }
-    let room = Chats(db).settings(turn.chat_id()).await?;
-    request.apply_template(room.template.as_ref());
+    let settings = Chats(db).settings(turn.chat_id()).await?;
+    request.apply_template(settings.template.as_ref());
     let itself = turn.is_a_source().then(|| message.place.message_id.clone());
     let quoted: Vec<_> = itself.into_iter().chain(turn.quotes.clone()).collect();
     if let Some(answered) = answer_pending(turn, &request, &quoted).await? {
@@ -57,7 +57,7 @@ pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
     let sourced = linked || asked.earlier_work().is_some() || !asked.extras.links.is_empty();
     let alone = (sourced && !asked.wants_chat_too()) || asked.extras.stands_alone();
     let anew = linked || pasted || asked.window.is_some() || asked.extras.needs_new_reading();
-    match turn.answers.as_ref().filter(delivered) {
+    match turn.replied_task.as_ref().filter(delivered) {
         Some(earlier) if !anew => task = task.following(earlier),
         _ if message.private && quoted.is_empty() && !pasted && !alone => {
             choose_group(turn, &mut task).await?
@@ -72,8 +72,8 @@ pub(super) async fn request(turn: &Turn<'_>) -> Result<Vec<Write>> {
     task.private = message.private;
     task = turn.bot.defaults.on(task);
     // Again, since a task that follows another has taken that one's.
-    task.request.apply_template(room.template.as_ref());
-    task.stops_at_plan = turn.verb == Verb::Plan || room.approves_outlines;
+    task.request.apply_template(settings.template.as_ref());
+    task.stops_at_plan = turn.verb == Verb::Plan || settings.approves_outlines;
     if task.sources.inherited.is_none() {
         Skills(db).apply(&mut task).await?;
     }
@@ -100,8 +100,8 @@ async fn unfetchable_material(turn: &Turn<'_>) -> Option<Addition> {
     })
 }
 
-/// A request after a forward says what to make of it, and a forward gives a deaf task its
-/// conversation.
+/// A request after a forward says what to make of it. A forward supplies the messages for a task
+/// that could not read the chat.
 async fn answer_pending(
     turn: &Turn<'_>,
     request: &Request,

@@ -31,11 +31,20 @@ pub(super) async fn revise(turn: &Turn<'_>) -> Result<Vec<Write>> {
             return Ok(raised);
         }
     }
+    let message_id = turn.message.place.message_id.clone();
+    let pointer = writeups::point_at(
+        &task,
+        &turn.text,
+        turn.message,
+        turn.quotes.as_ref(),
+        turn.bot.db.now(),
+    );
     // Work that starts at once has its outcome as the only answer.
     let (Ok(mut writes), State::Delivered) = (tried, task.state) else {
-        return commands::act(turn, &task, act, Verb::Revise).await;
+        let writes = commands::act(turn, &task, act, Verb::Revise).await?;
+        return Ok(writes.into_iter().chain(pointer).collect());
     };
-    let message_id = turn.message.place.message_id.clone();
+    writes.extend(pointer);
     writes.push(turn.job("react", Job::React { message_id }));
     writes.push(writeups::instructed_at(&task, &turn.message.place));
     Ok(writes)

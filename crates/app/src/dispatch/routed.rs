@@ -16,7 +16,7 @@ use crate::tasks::Tasks;
 use crate::wording::Conversation;
 use crate::{Result, assistant, schedules};
 
-/// Rules only guess which call to make first, which saves a question the router's call.
+/// Words that look like a question are answered first, which skips the router's call.
 pub(super) async fn consult_the_model(turn: &Turn<'_>, typed: &str) -> Result<Vec<Write>> {
     let is_of_tools = |topic: &Topic| *topic != Topic::Table || names_a_table(typed);
     let may_be_an_order = !matches!(turn.verb, Verb::Ask | Verb::Unknown)
@@ -43,7 +43,7 @@ pub(super) async fn converse(turn: &Turn<'_>, opening: Opening) -> Result<Vec<Wr
         _ => turn.text.clone(),
     };
     bot.vault.mask(turn.chat_id(), vec![&mut words]).await?;
-    let mut task = assistant::asking(
+    let mut task = assistant::conversation_task(
         message.place.clone(),
         &message.sender_id,
         &words,
@@ -62,7 +62,7 @@ pub(super) async fn converse(turn: &Turn<'_>, opening: Opening) -> Result<Vec<Wr
     let mut writes = Vec::from_iter((!turn.aside).then(|| turn.job("react", react)));
     writes.extend(Tasks(&bot.db).opening(&task)?);
     if matches!(opening, Opening::Route | Opening::AnswerOrRoute) {
-        writes.push(assistant::kept(&bot.vault, &task, message)?);
+        writes.push(assistant::save_message(&bot.vault, &task, message)?);
     }
     Ok(writes)
 }

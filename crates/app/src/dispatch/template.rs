@@ -35,17 +35,19 @@ pub(super) async fn take_template(turn: &Turn<'_>) -> Result<Vec<Write>> {
 }
 
 pub(super) async fn drop_template(turn: &Turn<'_>) -> Result<Vec<Write>> {
-    commands::set(turn, |room| (room.template, room.template_at) = (None, turn.message.sent_at))
-        .await
+    commands::set(turn, |settings| {
+        (settings.template, settings.template_at) = (None, turn.message.sent_at)
+    })
+    .await
 }
 
 pub(super) async fn adopt(bot: &Bot, adoption: Adoption) -> Result<Vec<Write>> {
-    let mut room = Chats(&bot.db).settings(&adoption.chat_id).await?;
-    room.template_uploads.insert(0, adoption.upload);
-    room.template_uploads.truncate(UPLOADS);
+    let mut settings = Chats(&bot.db).settings(&adoption.chat_id).await?;
+    settings.template_uploads.insert(0, adoption.upload);
+    settings.template_uploads.truncate(UPLOADS);
     // A later word may have come while the file was being read.
-    if let Some(look) = adoption.look.filter(|_| adoption.asked_at >= room.template_at) {
-        (room.template, room.template_at) = (Some(*look), adoption.asked_at);
+    if let Some(look) = adoption.look.filter(|_| adoption.asked_at >= settings.template_at) {
+        (settings.template, settings.template_at) = (Some(*look), adoption.asked_at);
     }
-    Ok(vec![room.saved(&adoption.chat_id)])
+    Ok(vec![settings.saved(&adoption.chat_id)])
 }

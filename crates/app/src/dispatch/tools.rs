@@ -150,7 +150,8 @@ async fn request(turn: &Turn<'_>, text: &str, is_explicit: bool) -> Result<Optio
     let is_text = |object: &Object| matches!(object, Object::Link(link) if !matches!(link.target, Target::Spreadsheet | Target::Base));
     let searches = topics.contains(&Topic::Wiki);
     // A wiki page is most often a document.
-    let is_a_page = turn.verb == Verb::Pilot && objects.iter().all(is_text) && !names_a_table(text);
+    let is_a_page =
+        turn.verb == Verb::WriteUp && objects.iter().all(is_text) && !names_a_table(text);
     topics.retain(|topic| match topic {
         Topic::Table => !is_a_page && objects.iter().any(is_table),
         Topic::Document => searches || objects.iter().any(is_text),
@@ -206,7 +207,7 @@ pub(super) async fn use_tools(
         (
             Verb::Unknown
             | Verb::Ask
-            | Verb::Pilot
+            | Verb::WriteUp
             | Verb::Revise
             | Verb::Status
             | Verb::Research
@@ -214,7 +215,7 @@ pub(super) async fn use_tools(
             _,
         ) if !["/pilot", "/ask"].iter().any(|slash| message.text.contains(slash))
             && !typed.starts_with(['/', '／'])
-            && turn.answers.is_none()
+            && turn.replied_task.is_none()
             && !turn.is_a_source() =>
         {
             (typed.to_owned(), false)
@@ -242,7 +243,7 @@ pub(super) async fn use_tools(
     // "Launch plan" is a subject, where "make a launch plan" is a new request.
     let could_answer = match turn.verb {
         Verb::Unknown | Verb::Yes => true,
-        Verb::Pilot => Command::in_reply(&text).is_none(),
+        Verb::WriteUp => Command::in_reply(&text).is_none(),
         Verb::Revise => deliverables_in(&text).is_empty(),
         _ => false,
     };

@@ -167,6 +167,7 @@ fn timer_key(queue: &ChatId, name: &str) -> Key {
 }
 
 impl Job {
+    /// At the end of the queue.
     pub fn now(self, queue: &ChatId, now: i64) -> Write {
         self.due(queue, now, now)
     }
@@ -185,7 +186,8 @@ impl Job {
 
     /// Whether this is the sort key of a [`Job::Prune`] timer, which is named after its task.
     pub fn prunes(sort: &str) -> bool {
-        sort.strip_prefix(TIMER).is_some_and(|name| name.starts_with('t'))
+        let digits = sort.strip_prefix(TIMER).and_then(|name| name.strip_prefix('t'));
+        digits.is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
     }
 
     pub fn call_off(queue: &ChatId, name: &str) -> Write {

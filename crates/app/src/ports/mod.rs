@@ -82,6 +82,8 @@ pub trait Reader: Send + Sync {
     async fn read(&self, name: &str, bytes: Vec<u8>) -> std::result::Result<Material, Unreadable>;
     /// A file's scanned pages and large pictures.
     async fn pictures(&self, bytes: Vec<u8>) -> std::result::Result<Pictures, Unreadable>;
+    /// A picture as a PNG or a JPEG of the size that a slide needs.
+    async fn slide_picture(&self, bytes: Vec<u8>) -> std::result::Result<Vec<u8>, Unreadable>;
     /// A PPTX as a template: its measures, and a package of its master alone.
     async fn template(&self, bytes: Vec<u8>) -> std::result::Result<(Look, Vec<u8>), Unfit>;
     /// An XLSX or a CSV, whole.

@@ -1,8 +1,8 @@
 //! Reminders, and requests on a schedule. Each has one timer, which sets the next when it rings.
 
-mod reminders;
+mod on_behalf;
 
-pub(crate) use reminders::{names_in, remind};
+pub(crate) use on_behalf::{names_in, remind};
 
 use domain::conversation::Days;
 use domain::job::StepJob;
@@ -107,10 +107,10 @@ pub(crate) async fn ring(caller: &mut Caller<'_>, number: u32) -> Result<()> {
         ScheduledAction::Report(period) => caller.start_job(StepJob::Report(period))?,
         ScheduledAction::Overdue => caller.start_job(StepJob::Overdue { quiet: true })?,
         ScheduledAction::Tell { group, people, text, .. } => {
-            reminders::remind(caller, group, people, &text).await?
+            on_behalf::remind(caller, group, people, &text).await?
         }
         ScheduledAction::Request { chat_id, private, text, since } => {
-            reminders::request_again(caller, &chat_id, private, &text, since).await?
+            on_behalf::request_again(caller, &chat_id, private, &text, since).await?
         }
     }
     Ok(())

@@ -95,7 +95,8 @@ impl Membership<'_> {
         }
         let (mut words, now) = (words.trim().to_owned(), site.db.now());
         site.vault.mask(group, vec![&mut words]).await?;
-        let mut task = assistant::unseen(&random_token(), group, &visitor.id, &words, opening, now);
+        let mut task =
+            assistant::silent_task(&random_token(), group, &visitor.id, &words, opening, now);
         task.request.language = language;
         Tasks(&site.db).open(&site.defaults.on(task)).await.map(Ok)
     }

@@ -49,7 +49,7 @@ pub(super) fn item(key: &Key, data: &mut Value) {
 pub(super) fn file(path: &str, data: &mut Value) {
     let name = path.rsplit('/').next().unwrap_or_default();
     match name.split(['-', '.']).next().unwrap_or_default() {
-        "pack" => fill(data, json!({"sources": [], "read_at": 0})),
+        "pack" => fill(data, json!({"sources": [], "pictures": [], "read_at": 0})),
         "planned" => plan(data),
         "edited" => {
             plan(&mut data["planned"]);

@@ -170,7 +170,7 @@ impl Tasks<'_> {
                 Effect::ShowCard => Job::ShowCard { task: next.id.clone() },
                 Effect::LearnAdmins => Job::LearnAdmins { chat_id: next.place.chat_id.clone() },
                 Effect::Start(cursor) => Job::Start(cursor),
-                Effect::CatchUp => {
+                Effect::CheckLateMessages => {
                     let (name, task) = (next.events.to_string(), next.id.clone());
                     let job = hidden::for_job_of(&next, &name, StepJob::CatchUp { task }, now);
                     writes.extend(self.change(&job, &Event::Started, Expect::Absent)?.1);

@@ -34,6 +34,7 @@ pub(super) struct Gathered {
     /// Of the conversation and of the sources. One of a source is an [`Excerpt`].
     pub chunks: usize,
     pub sources: Vec<Origin>,
+    pub pictures: Vec<super::pictures::Offer>,
     pub period: Option<(Date, Date)>,
     pub notices: Vec<Notice>,
     pub inquiry: Option<Inquiry>,
@@ -260,12 +261,14 @@ impl<'a> Artifacts<'a> {
         }
     }
 
-    pub async fn find_pack(&self) -> Result<Option<Gathered>> {
+    pub async fn find_gathered(&self) -> Result<Option<Gathered>> {
         self.find_either(RESEARCHED, GATHERED).await
     }
 
     pub async fn gathered(&self) -> Result<Gathered> {
-        self.find_pack().await?.ok_or_else(|| Error::fatal(format!("{} has no pack", self.prefix)))
+        self.find_gathered()
+            .await?
+            .ok_or_else(|| Error::fatal(format!("{} has no pack", self.prefix)))
     }
 
     pub async fn find_plan(&self) -> Result<Option<Planned>> {

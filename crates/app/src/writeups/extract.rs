@@ -26,7 +26,7 @@ pub(super) async fn extract(step: &Step<'_>, branch: usize) -> Result<()> {
     if step.guard().is_none() {
         return Ok(());
     }
-    let writer = writer::bare_bench(step).await?;
+    let writer = writer::unlisted_writer(step).await?;
     let parts = writer::parts(step, &writer.corpus).await?;
     if !parts.is_empty() {
         let Some(part) = parts.get(branch) else { return Ok(()) };

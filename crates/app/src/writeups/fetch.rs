@@ -1,5 +1,6 @@
 //! Fetching the links and uploads that a task was pointed at, and those shared in its conversation.
 
+use super::pictures::{self, Offer};
 use std::collections::HashSet;
 
 use domain::id::PersonId;
@@ -45,8 +46,9 @@ fn things_in(message: &Carried) -> impl Iterator<Item = Thing<'_>> {
 }
 
 /// Adds the sources to a history. Where the request means them alone, the conversation is dropped.
-pub(super) async fn fetch_sources(step: &Step<'_>, history: &mut History) -> Result<()> {
-    let Some(office) = step.services.office.as_deref() else { return Ok(()) };
+/// Returns the pictures that a deck may use.
+pub(super) async fn fetch_sources(step: &Step<'_>, history: &mut History) -> Result<Vec<Offer>> {
+    let Some(office) = step.services.office.as_deref() else { return Ok(Vec::new()) };
     let (task, carried) = (&step.task, std::mem::take(&mut history.carried));
     let mut seen = HashSet::new();
     let mut pointed = pointed_at(step, &carried);
@@ -54,7 +56,7 @@ pub(super) async fn fetch_sources(step: &Step<'_>, history: &mut History) -> Res
     let earlier = earlier::earlier_work(step).await?;
     let is_given = earlier.is_some() || pointed.iter().any(|wanted| !wanted.thing.is_picture());
     history.sources.extend(earlier.map(GivenSource::from));
-    fetch(step, office, pointed, history).await?;
+    let mut offers = fetch(step, office, pointed, history).await?;
     // A picture that gave no words cannot stand in for the conversation.
     let alone = (is_given || history.sources.iter().any(|source| source.read.is_ok()))
         && !(task.request.wants_chat_too() || history.forwarded || task.sources.group.is_some());
@@ -82,12 +84,16 @@ pub(super) async fn fetch_sources(step: &Step<'_>, history: &mut History) -> Res
         history.unread = history.unread.saturating_sub(templates.len());
         let is_ordinary =
             |message: &&Carried| !message.to_bot && !templates.contains(&message.message_id);
-        let talk = carried.iter().rev().filter(is_ordinary).flat_map(things_in);
-        let shared = talk.filter(|thing| !thing.is_picture() && seen.insert(thing.identity()));
+        let ordinary = || carried.iter().rev().filter(is_ordinary);
+        offers.extend(ordinary().flat_map(|message| pictures::in_message(step, message, false)));
+        let shared = ordinary()
+            .flat_map(things_in)
+            .filter(|thing| !thing.is_picture() && seen.insert(thing.identity()));
         let shared: Vec<_> = shared.take(SHARED_SOURCES).collect();
         wanted.extend(shared.into_iter().rev().map(|thing| Wanted { thing, by: None }));
     }
-    fetch(step, office, wanted, history).await
+    offers.extend(fetch(step, office, wanted, history).await?);
+    Ok(offers)
 }
 
 async fn fetch(
@@ -95,18 +101,19 @@ async fn fetch(
     office: &dyn Office,
     wanted: Vec<Wanted<'_>>,
     history: &mut History,
-) -> Result<()> {
+) -> Result<Vec<Offer>> {
+    let mut offers = Vec::new();
     let several = wanted.iter().filter(|wanted| wanted.thing.is_picture()).count() > 1;
-    let mut pictures = 0;
+    let mut count = 0;
     for Wanted { thing, by } in wanted {
         let name = match &thing {
             Thing::Link(link) => link.url.clone(),
             Thing::Upload(message, upload) => {
                 history.unread = history.unread.saturating_sub(usize::from(message.wordless));
                 upload.name.clone().unwrap_or_else(|| {
-                    pictures += 1;
+                    count += 1;
                     let word = Say::Picture.words(step.task.request.language);
-                    if several { format!("{word} {pictures}") } else { word }
+                    if several { format!("{word} {count}") } else { word }
                 })
             }
         };
@@ -124,7 +131,13 @@ async fn fetch(
                 }
             }
         };
-        if let Thing::Upload(message, _) = &thing {
+        if let Thing::Upload(message, upload) = &thing {
+            let held = (pictures::holder(upload), Some(*message));
+            offers.extend(
+                fetched
+                    .iter()
+                    .flat_map(|read| pictures::in_file(step, read, held.clone(), by.is_some())),
+            );
             history.brought.push((history.sources.len(), message.message_id.clone()));
         }
         history.sources.push(match fetched {
@@ -133,7 +146,7 @@ async fn fetch(
             fetched => fetched?.within_limits(),
         });
     }
-    Ok(())
+    Ok(offers)
 }
 
 /// A template's sample slides are nothing that the group has said.

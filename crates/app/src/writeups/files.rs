@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use super::pictures::{self, Offer};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use domain::content::Deliverable;
 use domain::limits::{PICTURE_BYTES, SOURCES};
-use domain::material::{GivenSource, Material, Pictures, Unreadable};
+use domain::material::{FoundPicture, GivenSource, Locator, Material, Pictures, Unreadable};
+use domain::picture::Holder;
 use domain::task::{Cause, Failure};
 use futures_util::future::try_join_all;
 
@@ -18,7 +21,7 @@ use crate::{Error, Result};
 const PICTURES_AT_ONCE: usize = 5;
 
 /// The kinds that a model is sent.
-fn picture_kind(bytes: &[u8]) -> Option<&'static str> {
+pub(super) fn picture_kind(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some("png"),
         [0xFF, 0xD8, 0xFF, ..] => Some("jpeg"),
@@ -27,18 +30,23 @@ fn picture_kind(bytes: &[u8]) -> Option<&'static str> {
     }
 }
 
-pub(super) async fn read_files(step: &Step<'_>, history: &mut History) -> Result<()> {
-    let mut cells = domain::limits::TABLE_CELLS;
+/// Returns their pictures.
+pub(super) async fn read_files(step: &Step<'_>, history: &mut History) -> Result<Vec<Offer>> {
+    let (mut cells, mut offers) = (domain::limits::TABLE_CELLS, Vec::new());
     for (at, name) in std::mem::take(&mut history.files).into_iter().enumerate() {
-        history.sources.push(if history.sources.len() < SOURCES {
-            read_file(step, &name, step.services.chat.file(at).await?, true)
-                .await?
-                .sharing_cells(&mut cells)
-        } else {
-            GivenSource::unread(name, Unreadable::TooMany)
-        });
+        let read = match history.sources.len() < SOURCES {
+            true => read_file(step, &name, step.services.chat.file(at).await?, true).await?,
+            false => GivenSource::unread(name, Unreadable::TooMany),
+        };
+        offers.extend(pictures::in_file(step, &read, (Holder::File(at), None), true));
+        history.sources.push(read.sharing_cells(&mut cells));
     }
-    Ok(())
+    Ok(offers)
+}
+
+pub(super) fn unread_picture(name: &str) -> GivenSource {
+    let pictures = vec![FoundPicture { nth: None, beside: String::new() }];
+    GivenSource { pictures, ..GivenSource::unread(name, Unreadable::Picture) }
 }
 
 /// A picture cannot be masked, so it goes to the model only if somebody pointed at it.
@@ -49,22 +57,31 @@ pub(super) async fn read_file(
     pointed_at: bool,
 ) -> Result<GivenSource> {
     let guard = step.services.guard.as_ref().filter(|guard| pointed_at && guard.reads_pictures());
-    let read = match (picture_kind(&bytes), guard) {
-        (Some(_), Some(guard)) => {
-            let read = read_picture(step, guard, name, &bytes).await?;
-            return Ok(GivenSource { transcribed: true, ..GivenSource::new(name, read) });
-        }
-        (Some(_), None) => Err(Unreadable::Picture),
-        (None, Some(guard)) => match step.services.reader.read(name, bytes.clone()).await {
-            read if Pictures::are_in(&read) => {
-                return with_pictures(step, guard, GivenSource::new(name, read), bytes).await;
-            }
-            read => read,
-        },
-        (None, None) => step.services.reader.read(name, bytes).await,
+    if picture_kind(&bytes).is_some() {
+        let Some(guard) = guard else { return Ok(unread_picture(name)) };
+        let read = read_picture(step, guard, name, &bytes).await?;
+        return Ok(GivenSource { read, transcribed: true, ..unread_picture(name) });
+    }
+    let reader = &step.services.reader;
+    let wants_pictures = guard.is_some()
+        || step.writes() && step.task.request.deliverables.contains(&Deliverable::Deck);
+    let kept = wants_pictures.then(|| bytes.clone());
+    let mut file = GivenSource::new(name, reader.read(name, bytes).await);
+    if guard.is_some() && file.read == Err(Unreadable::Picture) {
+        file.read = Err(Unreadable::PictureUnfit);
+    }
+    let Some(bytes) = kept.filter(|_| Pictures::are_in(&file.read)) else { return Ok(file) };
+    let Ok(pictures) = reader.pictures(bytes).await else { return Ok(file) };
+    let found = |(nth, (at, _)): (usize, &(Locator, _))| {
+        // A PDF gives whole pages.
+        let material = file.read.as_ref().ok().filter(|_| !matches!(at, Locator::Page(_)))?;
+        Some(FoundPicture { nth: Some(nth), beside: material.words_before(at)?.to_owned() })
     };
-    let is_unfit = guard.is_some() && read == Err(Unreadable::Picture);
-    Ok(GivenSource::new(name, if is_unfit { Err(Unreadable::PictureUnfit) } else { read }))
+    file.pictures = pictures.found.iter().enumerate().filter_map(found).collect();
+    match guard {
+        Some(guard) => with_pictures(step, guard, file, pictures).await,
+        None => Ok(file),
+    }
 }
 
 /// The file as it was, if no picture in it gives any words.
@@ -72,9 +89,8 @@ async fn with_pictures(
     step: &Step<'_>,
     guard: &Guard,
     file: GivenSource,
-    bytes: Vec<u8>,
+    pictures: Pictures,
 ) -> Result<GivenSource> {
-    let Ok(pictures) = step.services.reader.pictures(bytes).await else { return Ok(file) };
     let blank = || Material { name: file.name.clone(), url: None, parts: Vec::new() };
     let mut material = file.read.clone().unwrap_or_else(|_| blank());
     let (mut all_read, mut transcribed) = (!pictures.has_more, false);

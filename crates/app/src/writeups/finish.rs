@@ -108,7 +108,11 @@ async fn join(step: &Step<'_>, result: &mut Final, last: Final) -> Result<()> {
     let (base, new) = (carried(base), edition.content.clone());
     edition.content = merge(&base, &new, &carried(&now));
     edition.note(withheld(&result.brief, [&base, &new, &edition.content]));
-    let update = live.revise(&result.brief, &edition.content).map_err(Error::fatal)?;
+    let mut plain = Content { document: None, deck: None, ..edition.content.clone() };
+    plain.diagrams.iter_mut().for_each(|diagram| diagram.sketch = None);
+    let boards = step.services.renderer.page(result.brief.clone(), plain).await?.entries;
+    let update =
+        live.revise_with(&result.brief, &edition.content, &boards).map_err(Error::fatal)?;
     // Only the canvas knows where things stand on it.
     let drawn = live.content(&result.brief, &edition.content).map_err(Error::fatal)?.diagrams;
     for (diagram, drawn) in edition.content.diagrams.iter_mut().zip(drawn) {

@@ -13,14 +13,14 @@ use domain::task::{Basis, Cause, Event, Gap};
 use super::artifacts::{Artifacts, Chunk, GATHERED, Gathered, PLAN, Slot};
 use super::speakers::{self, Brought};
 use super::step::Step;
-use super::{fetch, files, knowledge, research, sources};
+use super::{fetch, files, knowledge, pictures, research, sources};
 use crate::chats::{Chats, Rosters};
 use crate::ports::{History, HistoryQuery, MINUTE};
 use crate::wording::Say;
 use crate::{Error, Result};
 
 const FRESH_FOR: i64 = 5 * MINUTE;
-/// How many messages from the time of a run are held against its result.
+/// How many messages from the time of a run are checked for corrections.
 const CAUGHT_UP: usize = 300;
 
 pub(super) async fn gather(step: &Step<'_>) -> Result<()> {
@@ -131,8 +131,8 @@ async fn gathered(step: &Step<'_>) -> Result<Gathered> {
         return Err(Error::rejected(Cause::TooManyMessages, ""));
     }
     speakers::account_for(step, std::mem::take(&mut history.speakers)).await?;
-    files::read_files(step, &mut history).await?;
-    fetch::fetch_sources(step, &mut history).await?;
+    let mut offers = files::read_files(step, &mut history).await?;
+    offers.extend(fetch::fetch_sources(step, &mut history).await?);
     let of_knowledge = knowledge::draw_on_knowledge(step, &mut history).await?;
     let mut messages = history.messages;
     let is_bare = messages.is_empty() && history.sources.is_empty();
@@ -179,6 +179,7 @@ async fn gathered(step: &Step<'_>) -> Result<Gathered> {
         period,
         notices: notices.into_iter().flatten().chain(of_inquiry).collect(),
         sources: Vec::new(),
+        pictures: pictures::offered(step, offers, None).await?,
         inquiry,
         read_at: step.services.db.now(),
         held_by: Some(task.basis()),

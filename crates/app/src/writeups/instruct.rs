@@ -1,5 +1,6 @@
 //! Revising written work through the editor: by an instruction, and after its values have changed.
 
+use super::pictures::Offer;
 use domain::draft::Manuscript;
 use domain::facts::{Brief, Fact, Kind, Source, Status};
 use domain::language::excerpt;
@@ -33,7 +34,7 @@ fn take(reviser: &mut Reviser, outcome: Outcome) {
     reviser.notices.extend(outcome.notices);
 }
 
-async fn revisers_bench<'a>(step: &'a Step<'_>, reviser: &Reviser<'_>) -> Result<Writer<'a>> {
+async fn revising_writer<'a>(step: &'a Step<'_>, reviser: &Reviser<'_>) -> Result<Writer<'a>> {
     let mut writer = writer::writer(step).await?;
     writer.corpus.add_sources_of(&reviser.brief);
     writer.corpus.allow_words_of(&reviser.content);
@@ -47,13 +48,16 @@ pub(super) async fn instruct(
     reviser: &mut Reviser<'_>,
     said: &Source,
     pages: Option<usize>,
+    pictures: &[Offer],
 ) -> Result<bool> {
-    let mut writer = revisers_bench(step, reviser).await?;
+    let mut writer = revising_writer(step, reviser).await?;
     writer.corpus.add(said);
+    writer.corpus.pictures.extend(pictures.iter().map(Offer::fact));
     let (brief, frame) = (reviser.brief.clone(), reviser.content.clone());
     let manuscript = Manuscript::of(&frame, &brief, &writer.corpus);
     let mut editor = Editor { writer: &writer, manuscript, brief: &brief, frame: &frame, pages };
-    let records = fact_records(&brief).chain([json!({"request": said.quote})]).collect();
+    let records = fact_records(&brief).chain(pictures.iter().map(Offer::record));
+    let records = records.chain([json!({"request": said.quote})]).collect();
     let Some(edits) = editor.ask(Editing::Instruction, records).await? else {
         return Ok(false);
     };
@@ -97,7 +101,7 @@ pub(super) async fn follow_changes(
     if changes.is_empty() || reviser.by_rules.is_some() {
         return Ok(());
     }
-    let writer = revisers_bench(step, reviser).await?;
+    let writer = revising_writer(step, reviser).await?;
     let manuscript = Manuscript::of(&reviser.content, &reviser.brief, &writer.corpus);
     let editor = Editor {
         writer: &writer,

@@ -16,7 +16,7 @@ impl TaskReader<'_> {
     /// A long source is several excerpts of one name. Both are empty before Gather.
     pub async fn material(&self) -> Result<(Vec<Message>, Vec<Excerpt>)> {
         for basis in self.bases() {
-            let Some(gathered) = Artifacts::at(self.blobs, &basis).find_pack().await? else {
+            let Some(gathered) = Artifacts::at(self.blobs, &basis).find_gathered().await? else {
                 continue;
             };
             let holder = Artifacts::at(self.blobs, gathered.held_by.as_ref().unwrap_or(&basis));
@@ -35,7 +35,7 @@ impl TaskReader<'_> {
     /// recorded it is nothing too, since any of its messages may have been recalled.
     pub(crate) async fn neighbourhood(&self, message_id: &str) -> Result<Vec<Message>> {
         for basis in self.bases() {
-            match Artifacts::at(self.blobs, &basis).find_pack().await? {
+            match Artifacts::at(self.blobs, &basis).find_gathered().await? {
                 Some(Gathered { held_by: None, .. }) => return Ok(Vec::new()),
                 Some(_) => break,
                 None => {}

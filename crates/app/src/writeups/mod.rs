@@ -24,6 +24,7 @@ mod live_copy;
 mod manifest;
 mod material;
 mod panel;
+mod pictures;
 mod plan;
 mod prompts;
 mod publish;
@@ -51,6 +52,7 @@ pub use drafts::{as_drafts, attach_drafts};
 pub use edits::{Present, Refused, Update, Updates};
 pub(crate) use edits::{has_more_updates_than, typists};
 pub(crate) use judge::{catch_up, judge};
+pub(crate) use pictures::point_at;
 pub use publish::take_in;
 pub use reader::TaskReader;
 pub(crate) use removal::{

@@ -129,7 +129,7 @@ fn digest(step: &Step, planned: Planned) -> Edited {
 }
 
 async fn newly_written(step: &Step<'_>) -> Result<Edited> {
-    let (mut writer, waited_for) = write::writers_bench(step).await?;
+    let (mut writer, waited_for) = write::writer_with_plan(step).await?;
     let (drafts, cut_off) = write::drafts(step, &writer, waited_for.as_ref()).await?;
     let planned = decisions::planned(step).await?;
     writer.corpus.add_sources_of(&planned.brief);

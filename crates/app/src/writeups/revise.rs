@@ -5,12 +5,12 @@ use domain::edit::Op;
 use domain::facts::{Source, SourceKind};
 use domain::language::excerpt;
 use domain::notice::Notice;
-use domain::revise::{ParsedInstruction, Reviser, carry, merge};
+use domain::revise::{ParsedInstruction, Reviser, adds_a_picture, carry, means_a_logo, merge};
 use domain::task::{Addition, Cause, Change, Occasion, Taken};
 
 use super::artifacts::{Edited, Edition, FINAL, Final, GATHERED, Planned, Revised};
 use super::step::Step;
-use super::{decisions, finish, gather, instruct, live_copy};
+use super::{decisions, finish, gather, instruct, live_copy, pictures};
 use crate::wording::Say;
 use crate::{Error, Result};
 
@@ -51,7 +51,10 @@ pub(super) async fn revised(
     };
     edition.note(edited.is_none().then_some(Notice::NotReread));
     let edited = edited.unwrap_or_default();
+    let offers =
+        if task.versions.is_empty() { step.gathered().await?.pictures } else { Vec::new() };
     if task.versions.is_empty()
+        && offers.is_empty()
         && task.changes.queue.is_empty()
         && edited.is_empty()
         && !edition.by_model
@@ -72,6 +75,7 @@ pub(super) async fn revised(
         reviser.brief.cited = Citations::new(&earlier, &shown).messages();
         reviser.keep_instructed(&earlier);
     }
+    pictures::place(&mut reviser, &offers, &task.request.text, edition.by_model);
     let mut before = reviser.brief.clone();
     if seen.is_some() && edition.by_model {
         for (at, ruling) in
@@ -101,12 +105,14 @@ pub(super) async fn revised(
         }
     }
     instruct::follow_changes(step, &mut reviser, &before).await?;
-    let Reviser { brief, mut content, request, notices, by_rules } = reviser;
+    let Reviser { mut brief, mut content, request, mut notices, by_rules } = reviser;
+    notices.extend(pictures::fetch(step, &mut brief, &mut content).await?);
     let is_undone = task.changes.queue[..taken].contains(&Change::Undo);
     if by_rules.is_none() && !edition.by_model && !is_undone {
         content.byline = finish::byline(step, &step.gathered().await?, true);
         edition.by_model = true;
     }
+    edition.notices.retain(|notice| !pictures::is_about_one_shown(notice, &brief));
     (planned.brief, planned.ruled) = (brief, Some(task.decisions.rulings.len()));
     edition.content = content;
     edition.note(notices);
@@ -120,11 +126,30 @@ async fn carry_out(step: &Step<'_>, reviser: &mut Reviser<'_>, said: &Addition) 
     let (id, mut clauses) = (SourceKind::Instruction.id(said.at), 0);
     let whole =
         decisions::said_by(&step.reader(), &said.by, said.at, id, said.text.clone()).await?;
-    let ParsedInstruction { edits, rest, .. } = reviser.understand(&said.text);
+    let ParsedInstruction { mut edits, mut rest, .. } = reviser.understand(&said.text);
+    let offers = pictures::meant_by(step, said, &reviser.brief).await?;
+    if !offers.is_empty() {
+        let adds = edits
+            .iter()
+            .map(|(clause, _)| clause)
+            .chain(&rest)
+            .any(|clause| adds_a_picture(clause));
+        if step.guard().is_some()
+            && !(adds && means_a_logo(&said.text))
+            && instruct::instruct(step, reviser, &whole, None, &offers).await?
+        {
+            return Ok(());
+        }
+        if adds {
+            pictures::place(reviser, &offers, &said.text, false);
+            edits.retain(|(clause, _)| !adds_a_picture(clause));
+            rest.retain(|clause| !adds_a_picture(clause));
+        }
+    }
     let all = || edits.iter().flat_map(|(_, edits)| edits);
     if step.guard().is_some() && (!rest.is_empty() || !all().all(|edit| edit.is_mechanical())) {
         let pages = all().find(|edit| edit.op == Op::Pages).and_then(|edit| edit.text.parse().ok());
-        if instruct::instruct(step, reviser, &whole, pages).await? {
+        if instruct::instruct(step, reviser, &whole, pages, &[]).await? {
             return Ok(());
         }
     }

@@ -51,7 +51,7 @@ async fn excerpts(
     let mut waiting = sources.iter().take(SOURCES).filter(|source| source.read.is_ok()).count();
     let mut left = SOURCE_PARTS * waiting / (before + waiting).max(1);
     for (at, source) in sources.into_iter().enumerate() {
-        let GivenSource { mut name, read, transcribed, mut abridged } = source.within_limits();
+        let GivenSource { mut name, read, transcribed, mut abridged, .. } = source.within_limits();
         step.services.vault.mask(chat_id, vec![&mut name]).await?;
         let name = excerpt(&name, NAME_CHARS);
         let mut material = match if at < SOURCES { read } else { Err(Unreadable::TooMany) } {

@@ -62,3 +62,14 @@ pub(super) async fn leave_out_the_erased(step: &Step<'_>, history: &mut History)
     history.speakers.retain(|_, ids| !ids.is_empty());
     Ok(())
 }
+
+/// The senders of what an instruction, given `at` that time, brings in.
+pub(super) async fn add(
+    step: &Step<'_>,
+    at: i64,
+    speakers: BTreeMap<PersonId, Vec<String>>,
+) -> Result<()> {
+    let writes = speakers.keys().map(|person| traces::spoke(person, &step.task.id)).collect();
+    step.artifacts.save(Slot::nth(at as usize), &Speakers(speakers)).await?;
+    step.services.db.commit_all(writes).await
+}

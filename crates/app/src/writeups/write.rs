@@ -1,5 +1,6 @@
 //! Write: one deliverable's draft, by the model. Most were asked for in Extract, and are only found here.
 
+use super::pictures::Offer;
 use domain::content::Deliverable;
 use domain::draft::{Corpus, Draft, Manuscript};
 use domain::facts::Brief;
@@ -39,12 +40,14 @@ pub(super) async fn write(step: &Step<'_>, branch: usize) -> Result<()> {
     if step.guard().is_none() || review::was_written(step).await? {
         return Ok(());
     }
-    let (writer, planned) = writers_bench(step).await?;
+    let (writer, planned) = writer_with_plan(step).await?;
     draft(step, &writer, deliverable, planned.as_ref()).await.map(drop)
 }
 
 /// With the plan, for writers who waited for one.
-pub(super) async fn writers_bench<'a>(step: &'a Step<'_>) -> Result<(Writer<'a>, Option<Planned>)> {
+pub(super) async fn writer_with_plan<'a>(
+    step: &'a Step<'_>,
+) -> Result<(Writer<'a>, Option<Planned>)> {
     let mut writer = writer::writer(step).await?;
     if writes_early(step, &writer.corpus).await? {
         return Ok((writer, None));
@@ -90,7 +93,11 @@ pub(super) async fn draft(
             return Ok((draft, false));
         }
     }
-    writer.write(deliverable, directions(step, planned)).await
+    let mut records = directions(step, planned);
+    if deliverable == Deliverable::Deck {
+        records.extend(step.gathered().await?.pictures.iter().map(Offer::record));
+    }
+    writer.write(deliverable, records).await
 }
 
 /// What people, and the optional stages, have settled about the text.

@@ -1,5 +1,7 @@
 //! What a model is shown of a task's material, and the calls that read and write from it.
 
+use super::artifacts::Gathered;
+use super::pictures::Offer;
 use domain::content::Deliverable;
 use domain::draft::{Corpus, Draft, Manuscript, Reading};
 use domain::facts::Brief;
@@ -46,16 +48,19 @@ async fn room(step: &Step<'_>) -> Result<usize> {
 }
 
 /// With nothing listed yet.
-pub(super) async fn bare_bench<'a>(step: &'a Step<'_>) -> Result<Writer<'a>> {
+pub(super) async fn unlisted_writer<'a>(step: &'a Step<'_>) -> Result<Writer<'a>> {
     let mut corpus = drafts::corpus(&step.reader()).await?;
     corpus.allow(&step.task.request.text);
     step.today().iter().for_each(|today| corpus.allow(today));
-    let audience = step.gathered().await?.audience;
+    let Gathered { audience, pictures, .. } = step.gathered().await?;
+    if step.task.versions.is_empty() {
+        corpus.pictures = pictures.iter().map(Offer::fact).collect();
+    }
     Ok(Writer { step, corpus, audience, listing: String::new(), is_abridged: false })
 }
 
 pub(super) async fn writer<'a>(step: &'a Step<'_>) -> Result<Writer<'a>> {
-    let mut writer = bare_bench(step).await?;
+    let mut writer = unlisted_writer(step).await?;
     let (parts, mut notes) = (parts(step, &writer.corpus).await?, Vec::new());
     for some in parts.chunks(PARTS_AT_ONCE) {
         notes.extend(try_join_all(some.iter().map(|part| writer.take_notes(part))).await?);

@@ -146,3 +146,14 @@ async fn the_deny_list_and_the_hooks_hold_for_what_is_asked() {
         larkpilot(path).args(["ids", "chat.txt", "--deny", "复购率"]).output().await.unwrap();
     assert!(text(&listed.stdout).contains("上线") && !text(&listed.stdout).contains("复购率"));
 }
+
+#[tokio::test]
+#[ignore = "writes into the repository"]
+async fn write_the_fixture_of_a_folder() {
+    let name = format!("../../tests/fixtures/folder-v{}.json", app::store::FORMAT);
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+    assert!(!fixture.exists(), "a released format's fixture stays as it is");
+    let folder = made().await;
+    assert!(revise(folder.path(), &["--ask", "复购率目标改成30%"]).await.status.success());
+    fs::copy(folder.path().join("out/.larkpilot-task.json"), fixture).unwrap();
+}

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Layout, Text, Theme};
 use crate::facts::{Brief, FactId};
+use crate::picture::Picture;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Deck {
@@ -92,6 +93,19 @@ impl Slide {
             said.chars().map(|c| if c.is_ascii() { 1.0 / 14.0 } else { 0.25 }).sum();
         let looking = if self.layout == Layout::Sources { 0 } else { 5 * self.items.len() };
         ((speaking + looking as f32) / 5.0).ceil().max(1.0) as u32 * 5
+    }
+
+    pub fn picture<'b>(&self, brief: &'b Brief) -> Option<&'b Picture> {
+        self.lead.facts.iter().find_map(|id| brief.fact(id)?.picture.as_ref())
+    }
+
+    /// Its points stay. Says whether anything does.
+    pub fn drop_picture(&mut self) -> bool {
+        self.lead.facts.clear();
+        if self.layout == Layout::Picture {
+            (self.layout, self.lead.label) = (Layout::Points, Text::default());
+        }
+        self.layout == Layout::Cover || !self.items.is_empty()
     }
 
     pub fn parts(&self) -> impl Iterator<Item = &Item> {

@@ -28,6 +28,8 @@ pub enum DiagramKind {
     Ownership,
     /// A subject, its topics and what was said under each.
     MindMap,
+    /// Tasks, each with its first and last day as its detail.
+    Gantt,
 }
 
 impl DiagramKind {

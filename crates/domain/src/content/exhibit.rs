@@ -53,18 +53,29 @@ impl Level {
     }
 }
 
-fn day_in(cell: &Text, brief: &Brief) -> Option<Date> {
+/// The days that a text gives, in order.
+pub fn days_in(cell: &Text, brief: &Brief) -> Vec<Date> {
     let shown =
         cell.spans(brief).filter_map(|span| span.fact).filter(|(_, show)| *show != Show::Cite);
-    let mut dates = shown.filter(|(fact, _)| fact.kind == Kind::Date);
-    dates.find_map(|(fact, _)| fact.normalized.as_deref()?.get(..10)?.parse().ok()).or_else(|| {
-        let now = brief.facts.iter().filter_map(|fact| fact.sources.first()?.time).max();
-        let figures = figure::written(&cell.plain(brief), now).into_iter();
-        figures.flat_map(|figure| figure.meanings).find_map(|meaning| match meaning {
-            Meaning::Day(day) => Some(day.date),
-            _ => None,
-        })
-    })
+    let dates = shown.filter(|(fact, _)| fact.kind == Kind::Date);
+    let linked: Vec<Date> =
+        dates.filter_map(|(fact, _)| fact.normalized.as_deref()?.get(..10)?.parse().ok()).collect();
+    let now = brief.facts.iter().filter_map(|fact| fact.sources.first()?.time).max();
+    let meanings =
+        figure::written(&cell.plain(brief), now).into_iter().flat_map(|figure| figure.meanings);
+    let written = meanings
+        .filter_map(|meaning| if let Meaning::Day(day) = meaning { Some(day.date) } else { None });
+    // A fact knows its year.
+    let known = |day: Date| {
+        linked
+            .iter()
+            .copied()
+            .find(|own| (own.month(), own.day()) == (day.month(), day.day()))
+            .unwrap_or(day)
+    };
+    let mut days: Vec<_> = written.map(known).collect();
+    days.dedup();
+    if days.len() > linked.len() { days } else { linked }
 }
 
 impl Item {
@@ -100,7 +111,10 @@ impl Exhibit {
         let days = |row: &Vec<Text>| {
             let cells =
                 row.iter().enumerate().skip(1).filter(|_| slide.layout.needs() == Needs::Dates);
-            cells.filter_map(|(at, cell)| Some((at, day_in(cell, brief)?))).take(2).collect()
+            cells
+                .filter_map(|(at, cell)| Some((at, *days_in(cell, brief).first()?)))
+                .take(2)
+                .collect()
         };
         Self {
             columns: plain(&slide.columns),

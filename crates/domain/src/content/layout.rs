@@ -15,7 +15,7 @@ use crate::language::Language;
 macro_rules! layouts {
     ($with:ident) => {
         $with! {
-            /// `lead.head` is the subtitle. Items are key facts: `label` over `head`.
+            /// `lead.head` is the subtitle. Items are key facts: `label` over `head`. A picture is the logo.
             Cover: cover, 0..=3, Items(3), [];
             /// Findings of `label`, `head`, `detail`, a figure and its name. The lead is the ask.
             Summary: summary, 1..=6, Items(5), ["summary"];
@@ -48,6 +48,8 @@ macro_rules! layouts {
             Points: points, 1..=6, Items(3), ["points"];
             /// As `Points`, side by side, and each with the name of an icon.
             Features: features, 2..=4, Items(4), ["features"];
+            /// `lead.facts` names a picture, and `lead.label` describes it. Items are as in `Points`.
+            Picture: picture, 0..=3, Items(3), ["picture", "image", "photo"];
             /// With no `columns`, the lead may name them.
             Table: rows, 1..=12, Table, ["table", "actions"];
             /// The aside has what must be decided, and the rows are the steps that follow.

@@ -19,7 +19,7 @@ pub use citations::{Citation, Citations, Sentence};
 pub use deck::{Deck, Item, Slide};
 pub use diagram::{Diagram, DiagramKind, Edge, Node, NodeShape};
 pub use document::{Block, Body, Document, Section};
-pub use exhibit::{Exhibit, Level, Unsuited};
+pub use exhibit::{Exhibit, Level, Unsuited, days_in};
 pub use format::{Deliverable, Folder, Format};
 pub use layout::{ICONS, Layout, Needs};
 use serde::{Deserialize, Serialize};

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use super::evidence::{Mention, Record};
 use crate::chat::Message;
 use crate::content::{Content, Run};
-use crate::facts::{Brief, Source, SourceKind};
+use crate::facts::{Brief, Fact, Source, SourceKind};
 use crate::language::figure::{Meaning, scales_in};
 use crate::language::patterns::{caseless, pattern, patterns};
 use crate::material::{Excerpt, LongTable};
@@ -40,6 +40,8 @@ pub struct Corpus {
     pub(super) allowed: Vec<Record>,
     /// A question, whose own figures a formula may use.
     pub(super) question: Option<Record>,
+    /// Those that a slide may show.
+    pub pictures: Vec<Fact>,
 }
 
 fn one_line(text: &str) -> String {
@@ -58,6 +60,7 @@ impl Corpus {
             gathered: 0,
             allowed: Vec::new(),
             question: None,
+            pictures: Vec::new(),
         };
         let own: HashSet<_> = messages.iter().map(|message| message.id.as_str()).collect();
         for (message, number) in messages.iter().zip(1..) {
@@ -148,7 +151,7 @@ impl Corpus {
     /// Lets an answer repeat the question's figures, and compute with them: "and with 130 guests?"
     pub fn suppose(&mut self, question: &str) {
         self.allow(question);
-        let source = Source { quote: question.to_owned(), ..Source::default() };
+        let source = Source { quote: question.to_owned(), time: self.time(), ..Source::default() };
         self.question = Some(Record::new(String::new(), source, None, Vec::new()));
     }
 

@@ -27,6 +27,8 @@ patterns! { pattern:
 /// As bare arithmetic: `$78,500 × 25%` is `78500*0.25`.
 pub(super) fn tidied(formula: &str) -> String {
     let plain = folded(formula).replace(['×', 'x'], "*").replace('÷', "/").replace(['−', '–'], "-");
+    // Without the space, its comma would be read as one between thousands.
+    let plain = WEEKDAYS.replace_all(&plain, "weekdays($1, $2)");
     let number = |found: &Captures| {
         let scale = |word| if word == "%" { 0.01 } else { numerals::scale(word) };
         match (number_in(&found[1]), found.get(2)) {

@@ -1,4 +1,4 @@
-//! A diagram, drafted as a Mermaid flowchart or timeline.
+//! A diagram, drafted as a Mermaid flowchart, mind map, timeline or Gantt chart.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -14,11 +14,11 @@ use crate::limits::DIAGRAM_NODES;
 static TITLE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^title:? +"?(.*?)"?$"#));
 static IGNORED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:---|%%|(?:flowchart|graph|timeline|mindmap|direction|section|class|classDef|style|linkStyle|click)(?: |;?$))",
+        r"^(?:---|%%|(?:flowchart|graph|timeline|gantt|dateFormat|axisFormat|excludes|mindmap|direction|class|classDef|style|linkStyle|click)(?: |;?$))",
     )
 });
 static SUBGRAPH: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"^subgraph +(?:\w+ *\[)?"?(.*?)"?\]?;?$"#));
+    LazyLock::new(|| pattern(r#"^(?:subgraph|section) +(?:\w+ *\[)?"?(.*?)"?\]?;?$"#));
 /// A line of a mind map: its words, within any shape.
 static BRANCH: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^(?:[A-Za-z0-9_]*[\[({]+"?(.+?)"?[\])}]+|"?(.+?)"?)$"#));
@@ -113,6 +113,13 @@ impl Sketch {
         self.trail.push((indent, key));
     }
 
+    fn task(&mut self, line: &Line) {
+        let key = format!("n{}", self.nodes.len() + 1);
+        self.event(line);
+        self.edges.clear();
+        self.lanes.extend(self.open.last().map(|lane| (key, lane.clone())));
+    }
+
     fn event(&mut self, line: &Line) {
         let Some(at) = line.text.find(" : ").map(|at| at + 1).or_else(|| line.text.find(':'))
         else {
@@ -134,6 +141,7 @@ impl Checker<'_> {
         let says = |words: &str| lines.iter().any(|line| line.text.starts_with(words));
         let kind = match () {
             () if says("timeline") => DiagramKind::Timeline,
+            () if says("gantt") => DiagramKind::Gantt,
             () if says("mindmap") || says("%% mindmap") => DiagramKind::MindMap,
             () if !says("flowchart") && !says("graph") => return None,
             () if says("%% architecture") => DiagramKind::Architecture,
@@ -153,6 +161,7 @@ impl Checker<'_> {
                 }
                 None if says("mindmap") => sketch.branch(line, indent),
                 None if kind == DiagramKind::Timeline => sketch.event(line),
+                None if kind == DiagramKind::Gantt => sketch.task(line),
                 None => sketch.flow(line),
             }
             if sketch.nodes.len() > DIAGRAM_NODES || sketch.edges.len() > DIAGRAM_NODES * 4 {

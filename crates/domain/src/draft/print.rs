@@ -141,6 +141,7 @@ impl Printer<'_> {
         lines.push(
             match diagram.kind {
                 DiagramKind::Timeline => "timeline",
+                DiagramKind::Gantt => "gantt",
                 DiagramKind::Flow => "flowchart TD",
                 DiagramKind::Architecture => "flowchart TD\n%% architecture",
                 DiagramKind::Ownership => "flowchart LR\n%% owners",
@@ -156,14 +157,20 @@ impl Printer<'_> {
                 node.lane.iter().map(|lane| format!("subgraph \"{}\"", words(&Text::words(lane)))),
             );
             lines.push(match node.shape {
-                _ if diagram.kind == DiagramKind::Timeline => format!("{label} : {detail}"),
+                _ if matches!(diagram.kind, DiagramKind::Timeline | DiagramKind::Gantt) => {
+                    format!("{label} : {detail}")
+                }
                 NodeShape::Step => format!("{}[\"{both}\"]", key(&node.id)),
                 NodeShape::Decision => format!("{}{{\"{both}\"}}", key(&node.id)),
                 NodeShape::Person => format!("{}((\"{both}\"))", key(&node.id)),
             });
             lines.extend(node.lane.iter().map(|_| "end".to_owned()));
         }
-        for edge in diagram.edges.iter().filter(|_| diagram.kind != DiagramKind::Timeline) {
+        for edge in diagram
+            .edges
+            .iter()
+            .filter(|_| !matches!(diagram.kind, DiagramKind::Timeline | DiagramKind::Gantt))
+        {
             let label = edge.label.as_ref().map(|label| format!("|{label}|")).unwrap_or_default();
             lines.push(format!("{} -->{label} {}", key(&edge.from), key(&edge.to)));
         }
@@ -179,6 +186,15 @@ impl Printer<'_> {
             Layout::Cover => format!("# {}\n\n{}", self.text(&slide.title), self.text(&lead.head)),
             _ => format!("## {} {{{name}{section}}}", self.text(&slide.title)),
         }];
+        let mut lead = lead.clone();
+        if let Some(picture) = slide.picture(self.brief) {
+            parts.push(format!(
+                "![{}]({})",
+                self.text(&std::mem::take(&mut lead.label)),
+                picture.name
+            ));
+        }
+        let lead = &lead;
         let rows: Vec<_> = slide.items.iter().map(|item| self.cells(layout, item)).collect();
         let has_lead = lead.texts().iter().any(|text| !text.is_empty());
         let cells = |item: &Item| {

@@ -10,7 +10,7 @@ use super::markdown::{self, Node};
 use super::{Checker, Problem};
 use crate::compose::evenly;
 use crate::content::{Exhibit, Item, Layout, Needs, Show, Slide, Text};
-use crate::facts::{Brief, Fact, Kind};
+use crate::facts::{Brief, Fact, FactId, Kind};
 use crate::language::patterns::{caseless, pattern};
 use crate::review::Fault;
 
@@ -20,6 +20,9 @@ pub(super) static LAYOUT: LazyLock<Regex> =
 static NOTES: LazyLock<Regex> = LazyLock::new(|| {
     caseless(r"(?m)^[> ]*(?:\*\*)?(?:(?:speaker )?notes?|备注|讲稿)(?:\*\*)?[:：](?:\*\*)?")
 });
+
+static PICTURE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^[-> ]*!\[([^\n]*)\][(（]([^()（）\n]+)[)）] *$"));
 
 const MOST_COLUMNS: usize = 8;
 
@@ -37,6 +40,8 @@ struct Sketch {
     header: Vec<Line>,
     rows: Vec<Vec<Line>>,
     diagram: Option<Line>,
+    /// Its description and its name.
+    picture: Option<(Line, String)>,
     notes: Line,
 }
 
@@ -127,8 +132,15 @@ impl Sketch {
         let (body, notes) = NOTES
             .find(markdown)
             .map_or((markdown, ""), |at| (&markdown[..at.start()], &markdown[at.end()..]));
-        let mut sketch = Self::default();
-        for node in markdown::parse(&spaced(body)) {
+        let picture = PICTURE.captures(body).map(|found| {
+            let described = match markdown::parse(&found[1]).pop() {
+                Some(Node::Paragraph(line)) => line,
+                _ => Line::default(),
+            };
+            (described, found[2].trim().to_owned())
+        });
+        let mut sketch = Self { picture, ..Self::default() };
+        for node in markdown::parse(&spaced(&PICTURE.replace_all(body, ""))) {
             match node {
                 Node::Heading(level, line) if sketch.title.is_empty() => sketch.head(level, &line),
                 Node::Paragraph(line) if sketch.is_cover && sketch.lead.is_empty() => {
@@ -175,6 +187,10 @@ impl Sketch {
     fn layout(&self) -> Layout {
         match self.layout {
             _ if self.is_cover => Layout::Cover,
+            None | Some(Layout::Points | Layout::Picture) if self.picture.is_some() => {
+                Layout::Picture
+            }
+            Some(Layout::Picture) => Layout::Points,
             Some(layout) => layout,
             None if self.header.is_empty() => Layout::Points,
             None => Layout::Table,
@@ -235,6 +251,10 @@ impl Checker<'_> {
         self.counts = vec![sketch.rows.len(), aside.len(), sketch.header.len().saturating_sub(1)];
         self.counts.retain(|count| *count > 0);
         let is_list = matches!(layout.needs(), Needs::Items(_));
+        if let Some((described, _)) = sketch.picture.as_ref().filter(|_| layout == Layout::Picture)
+        {
+            sketch.lead[0] = described.clone();
+        }
         // An exhibit's name outlives its takeaway.
         let name = if is_list { Line::default() } else { std::mem::take(&mut sketch.lead[0]) };
         let opening = [vec![sketch.title.clone()], vec![name], sketch.lead.clone()];
@@ -265,6 +285,14 @@ impl Checker<'_> {
             notes: self.line(&sketch.notes),
             ..Slide::new(id, layout)
         };
+        if let Some((_, name)) =
+            sketch.picture.filter(|_| matches!(layout, Layout::Picture | Layout::Cover))
+        {
+            slide.lead.facts.extend(self.picture(&name));
+            if slide.lead.facts.is_empty() && !slide.drop_picture() {
+                return Vec::new();
+            }
+        }
         if sketch.is_cover {
             slide.items.truncate(*Layout::Cover.capacity().end());
             return vec![slide];
@@ -279,6 +307,19 @@ impl Checker<'_> {
             slide.id += "-1";
         }
         process.into_iter().chain(self.laid_out(slide)).collect()
+    }
+
+    /// By its own name, or by its file's.
+    fn picture(&mut self, name: &str) -> Option<FactId> {
+        let is_named = |fact: &&Fact| {
+            fact.picture.is_some() && (fact.subject == name || fact.speaker() == name)
+        };
+        if let Some(known) = self.facts.brief.facts.iter().find(is_named) {
+            return Some(known.id.clone());
+        }
+        let offered = self.corpus.pictures.iter().find(is_named);
+        self.problems.extend(offered.is_none().then(|| Problem::new(Fault::NoSuchMessage, name)));
+        Some(self.facts.add(offered?.clone()))
     }
 
     /// A reference has no style, so bold that was written on one moves to the row's name.
@@ -328,7 +369,9 @@ impl Checker<'_> {
     }
 
     fn laid_out(&mut self, mut slide: Slide) -> Vec<Slide> {
-        if slide.items.is_empty() {
+        if slide.layout == Layout::Picture && slide.items.is_empty() {
+            return vec![slide];
+        } else if slide.items.is_empty() {
             (slide.items, slide.columns) = (std::mem::take(&mut slide.aside), Vec::new());
         }
         let suits = match slide.layout {

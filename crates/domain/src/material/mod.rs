@@ -21,7 +21,7 @@ pub use long::LongTable;
 pub(crate) use merged::is_filled;
 pub use merged::{LEFT_OUT, Merged};
 pub use passages::{Cell, CellRole, Excerpt, Passage};
-pub use pictures::Pictures;
+pub use pictures::{FoundPicture, Pictures};
 pub use place::column_letters;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,8 @@ pub struct GivenSource {
     pub transcribed: bool,
     /// Only its start is kept.
     pub abridged: bool,
+    /// Itself, or those inside it, for slides.
+    pub pictures: Vec<FoundPicture>,
 }
 
 /// A source that was read, as the manifest lists it.
@@ -160,7 +162,7 @@ pub enum Unreadable {
 
 impl GivenSource {
     pub fn new(name: impl Into<String>, read: Result<Material, Unreadable>) -> Self {
-        Self { name: name.into(), read, transcribed: false, abridged: false }
+        Self { name: name.into(), read, transcribed: false, abridged: false, pictures: Vec::new() }
     }
 
     /// Drops what a task will not read, so that many large sources are never held at once.

@@ -10,6 +10,14 @@ pub struct Pictures {
     pub has_more: bool,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FoundPicture {
+    /// Its place among those inside a file.
+    pub nth: Option<usize>,
+    /// The file's words beside it.
+    pub beside: String,
+}
+
 fn is_of_pictures(part: &MaterialPart) -> bool {
     matches!(
         part.body,
@@ -28,8 +36,8 @@ impl Pictures {
 }
 
 impl Material {
-    /// Puts in the words of the picture that stands there.
-    pub fn insert(&mut self, at: &Locator, copied: Material) {
+    /// Where the parts after that place begin.
+    fn after(&self, at: &Locator) -> usize {
         let follows = |part: &MaterialPart| match (&part.at, at) {
             (Locator::Page(own), Locator::Page(place))
             | (Locator::Slide(own), Locator::Slide(place)) => own > place,
@@ -38,7 +46,20 @@ impl Material {
             }
             _ => false,
         };
-        let position = self.parts.iter().position(follows).unwrap_or(self.parts.len());
+        self.parts.iter().position(follows).unwrap_or(self.parts.len())
+    }
+
+    /// The last words up to that place.
+    pub fn words_before(&self, at: &Locator) -> Option<&str> {
+        self.parts[..self.after(at)].iter().rev().find_map(|part| match &part.body {
+            PartBody::Heading(words) | PartBody::Text(words) => Some(words.as_str()),
+            _ => None,
+        })
+    }
+
+    /// Puts in the words of the picture that stands there.
+    pub fn insert(&mut self, at: &Locator, copied: Material) {
+        let position = self.after(at);
         let placed = copied.parts.into_iter().map(|part| MaterialPart { at: at.clone(), ..part });
         self.parts.splice(position..position, placed);
     }

@@ -17,6 +17,9 @@ pub(super) fn twin<'a>(fact: &Fact, to: &'a Brief) -> Option<&'a Fact> {
 }
 
 fn counterpart<'a>(fact: &Fact, to: &'a Brief) -> Option<&'a Fact> {
+    if let Some(picture) = &fact.picture {
+        return to.picture(&picture.name);
+    }
     if let Some(base) = fact.restates.as_ref() {
         let same =
             |other: &&Fact| other.restates.as_ref() == Some(base) && other.subject == fact.subject;

@@ -115,6 +115,9 @@ pub fn is_instruction(text: &str) -> bool {
     }
     let clauses = clauses(text);
     let Some((first, later)) = clauses.split_first() else { return false };
+    if super::pictures::inserts_a_picture(first) {
+        return true;
+    }
     let asks = first.ends_with(['吗', '?', '？', '呢']);
     !asks
         && !picks_another_form(text, first)
@@ -187,7 +190,7 @@ impl Reviser<'_> {
     }
 
     /// Positions in the deck, by number or by name.
-    fn slides_named(&self, words: &str) -> Option<Vec<usize>> {
+    pub(super) fn slides_named(&self, words: &str) -> Option<Vec<usize>> {
         let (deck, plain) = (self.deck(), folded(words));
         if !SLIDES.is_match(&plain) {
             let name = PAGE_WORDS.is_match(&plain).then(|| PAGE_WORDS.replace_all(&plain, ""))?;

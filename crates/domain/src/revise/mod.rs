@@ -20,6 +20,7 @@ mod fingerprint;
 mod instructions;
 mod judge;
 mod merge;
+mod pictures;
 mod removal;
 mod slides;
 mod update;
@@ -34,6 +35,7 @@ pub use fingerprint::Fingerprint;
 pub use instructions::{ParsedInstruction, is_instruction, without_format_requests};
 pub use judge::{CONFIRMS_WITHIN, is_a_change};
 pub use merge::merge;
+pub use pictures::{adds_a_picture, means_a_logo, means_a_picture, place_picture};
 pub use removal::erase;
 pub use watch::{Cause, Correction, Watch, may_correct};
 
@@ -109,12 +111,17 @@ impl Reviser<'_> {
         }
     }
 
-    /// After the chat is read again, restores the facts of the `earlier` brief that came from
-    /// instructions.
+    /// After the chat is read again, restores the pictures of the `earlier` brief, and its facts
+    /// that came from instructions.
     pub fn keep_instructed(&mut self, earlier: &Brief) {
         let instructed = |fact: &&Fact| {
             fact.message().is_some_and(|id| SourceKind::of(id) == SourceKind::Instruction)
         };
+        for fact in &earlier.facts {
+            if fact.picture.as_ref().is_some_and(|own| self.brief.picture(&own.name).is_none()) {
+                self.brief.add(fact.clone());
+            }
+        }
         self.change_facts(|brief| {
             for fact in earlier.current().filter(instructed) {
                 let history =

@@ -63,6 +63,12 @@ pub(super) fn drop_lost(reviser: &mut Reviser, old: &Brief, settled: &[FactId]) 
     }
     if let Some(deck) = &mut reviser.content.deck {
         deck.slides.retain_mut(|slide| {
+            if slide.picture(old).is_some()
+                && slide.lead.facts.iter().any(lost)
+                && !slide.drop_picture()
+            {
+                return false;
+            }
             let count = slide.items.len();
             let stands = |item: &Item| !item.facts.iter().any(lost) && survives(&item.texts());
             slide.items.retain(stands);

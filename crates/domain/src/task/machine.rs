@@ -89,8 +89,8 @@ pub enum Effect {
     /// Find out who the group's admins are, since one of them may now consent.
     LearnAdmins,
     ShowCard,
-    /// Hold what was said during the run against what it delivered.
-    CatchUp,
+    /// Check the messages sent during the run for corrections.
+    CheckLateMessages,
     Start(Cursor),
     OpenDeck {
         owner: PersonId,
@@ -139,7 +139,7 @@ pub fn decide(task: &Task, event: &Event, now: i64) -> Result<(Task, Vec<Effect>
     }
     let mut effects = effects(task, &next, event);
     if !next.is_reading() && next.changes.overtaken.take().is_some() && next.is_watching() {
-        effects.push(Effect::CatchUp);
+        effects.push(Effect::CheckLateMessages);
     }
     Ok((next, effects))
 }

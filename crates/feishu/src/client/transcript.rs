@@ -30,7 +30,7 @@ fn material_in(words: &str, mention: Option<&str>) -> String {
     let words =
         mention.map_or_else(|| words.to_owned(), |name| words.replacen(&format!("@{name}"), "", 1));
     match Command::parse(&words, true) {
-        Some(Command { verb: Verb::Pilot | Verb::Plan, text, .. }) => request::material_in(text),
+        Some(Command { verb: Verb::WriteUp | Verb::Plan, text, .. }) => request::material_in(text),
         Some(Command { verb, text, .. }) if verb.calls_a_role() => {
             request::split(text).1.trim().to_owned()
         }

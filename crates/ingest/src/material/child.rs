@@ -19,6 +19,7 @@ use crate::template::{read_template, unfit};
 
 const SOURCE_FLAG: &str = "--read-source";
 const PICTURES_FLAG: &str = "--read-pictures";
+const SLIDE_PICTURE_FLAG: &str = "--fit-picture";
 const TEMPLATE_FLAG: &str = "--read-template";
 const TABLES_FLAG: &str = "--read-tables";
 const EDIT_FLAG: &str = "--edit-table";
@@ -45,6 +46,12 @@ impl Reader for ChildReader {
         let picture = |(at, length)| Some((at, rest.split_off(..length)?.to_vec()));
         let found = lengths.into_iter().map(picture).collect::<Option<_>>();
         Ok(Pictures { found: found.ok_or(Unreadable::Corrupt)?, has_more })
+    }
+
+    async fn slide_picture(&self, bytes: Vec<u8>) -> Result<Vec<u8>, Unreadable> {
+        let (fitted, bytes): (Result<(), Unreadable>, _) =
+            ask(&[SLIDE_PICTURE_FLAG], bytes).await?;
+        fitted.map(|()| bytes)
     }
 
     async fn template(&self, bytes: Vec<u8>) -> Result<(Look, Vec<u8>), Unfit> {
@@ -122,6 +129,7 @@ fn answer(flag: &str, name: &str, bytes: &[u8]) -> serde_json::Result<Vec<u8>> {
             let listed: Listed = (lengths, has_more);
             (listed, found.into_iter().flat_map(|(_, bytes)| bytes).collect())
         })),
+        SLIDE_PICTURE_FLAG => halves(crate::slide_picture(bytes).map(|bytes| ((), bytes))),
         TEMPLATE_FLAG => halves(read_template(bytes)),
         _ => {
             let mut input = bytes.splitn(2, |byte| *byte == b'\n');
@@ -138,9 +146,10 @@ fn answer(flag: &str, name: &str, bytes: &[u8]) -> serde_json::Result<Vec<u8>> {
 pub fn read_if_child() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
     let flag = arguments.next()?;
-    let flag = [SOURCE_FLAG, PICTURES_FLAG, TEMPLATE_FLAG, TABLES_FLAG, EDIT_FLAG]
-        .into_iter()
-        .find(|own| flag == *own)?;
+    let flag =
+        [SOURCE_FLAG, PICTURES_FLAG, SLIDE_PICTURE_FLAG, TEMPLATE_FLAG, TABLES_FLAG, EDIT_FLAG]
+            .into_iter()
+            .find(|own| flag == *own)?;
     let name = arguments.next().unwrap_or_default();
     // Where a limit is refused, a lower one holds already or the system has none.
     #[cfg(unix)]

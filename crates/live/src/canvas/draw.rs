@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use domain::content::page::{Board, Rgb};
-use domain::content::{Diagram, Edge, Node};
+use domain::content::page::{Board, Outline, Rgb, Shape};
+use domain::content::{Diagram, DiagramKind, Edge, Node};
 use domain::facts::Brief;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -44,6 +44,22 @@ fn words(node: &Node, brief: &Brief) -> String {
 }
 
 impl Spot {
+    fn of(shape: &Shape) -> Self {
+        let scaled =
+            |(x, y): (f32, f32)| ((f64::from(x) * SCALE).round(), (f64::from(y) * SCALE).round());
+        Self { origin: scaled(shape.origin), size: scaled(shape.size) }
+    }
+
+    /// An element's fields for this place and these colours.
+    fn fields(self, [fill, border]: [Rgb; 2]) -> Value {
+        let mut fields = json!({
+            "x": self.origin.0, "y": self.origin.1, "width": self.size.0, "height": self.size.1,
+            "backgroundColor": color(fill), "strokeColor": color(border),
+        });
+        fields["laid"] = json!(Element::deserialize(&fields).ok().map(|drawn| drawn.look()));
+        fields
+    }
+
     /// Where the line from its middle to the other's leaves it.
     fn edge_towards(self, other: Self) -> (f64, f64) {
         let middle =
@@ -63,6 +79,7 @@ impl Spot {
 }
 
 /// `board` lays out a diagram that is drawn for the first time. Later nodes go in a row below it.
+/// A Gantt chart's places are its data, so that is laid out each time.
 pub fn write(
     txn: &mut TransactionMut,
     canvas: &MapRef,
@@ -71,6 +88,8 @@ pub fn write(
     board: Option<&Board>,
 ) -> Result<(), Refused> {
     let held = Drawing::of(txn, canvas, &diagram.id)?;
+    let is_new = held.shown.is_empty() && held.deleted.is_empty();
+    let board = board.filter(|_| is_new || diagram.kind == DiagramKind::Gantt);
     let mut pen = Pen { txn, canvas, diagram: &diagram.id, held: &held, placed: HashMap::new() };
     let is_gone = |shape: &&Element| diagram.nodes.iter().all(|node| node.id != shape.node_id());
     let mut gone: Vec<_> = held.shapes().filter(is_gone).collect();
@@ -79,6 +98,7 @@ pub fn write(
     let mut row = (0..)
         .map(|at| Spot { origin: (f64::from(at) * (NEW_SIZE.0 + GAP), below), size: NEW_SIZE });
     for (at, node) in diagram.nodes.iter().enumerate() {
+        let laid = board.and_then(|board| board.shapes.get(at));
         // An editor's draft may give a node another id.
         let renamed = || {
             let at = gone.iter().position(|shape| held.words(shape) == words(node, brief))?;
@@ -87,12 +107,11 @@ pub fn write(
         if let Some(shape) = held.shapes().find(|shape| shape.node_id() == node.id).or_else(renamed)
         {
             pen.relabel(shape, node, brief);
+            laid.into_iter()
+                .for_each(|laid| pen.lay(&shape.id, Spot::of(laid), [laid.fill, laid.border]));
             continue;
         }
-        let laid = board.and_then(|board| board.shapes.get(at));
-        let scaled =
-            |(x, y): (f32, f32)| ((f64::from(x) * SCALE).round(), (f64::from(y) * SCALE).round());
-        let spot = laid.map(|laid| Spot { origin: scaled(laid.origin), size: scaled(laid.size) });
+        let spot = laid.map(Spot::of);
         let colors = laid.map_or([PAPER, INK, INK], |laid| [laid.fill, laid.border, laid.ink]);
         if let Some(spot) = spot.or_else(|| row.next()) {
             pen.shape(node, brief, spot, colors);
@@ -100,6 +119,9 @@ pub fn write(
     }
 
     gone.into_iter().for_each(|shape| pen.erase(shape));
+    if let Some(board) = board {
+        pen.guides(board.shapes.get(diagram.nodes.len()..).unwrap_or_default());
+    }
 
     let mut arrows = held.edges();
     for edge in &diagram.edges {
@@ -198,14 +220,34 @@ impl Pen<'_, '_> {
 
     fn shape(&mut self, node: &Node, brief: &Brief, spot: Spot, [fill, border, ink]: [Rgb; 3]) {
         let id = format!("{}.{}", self.diagram, node.id);
-        let mut fields = json!({
-            "x": spot.origin.0, "y": spot.origin.1, "width": spot.size.0, "height": spot.size.1,
-            "backgroundColor": color(fill), "strokeColor": color(border),
-        });
-        fields["laid"] = json!(Element::deserialize(&fields).ok().map(|drawn| drawn.look()));
-        self.add(&id, outline(node.shape), &fields);
+        self.add(&id, outline(node.shape), &spot.fields([fill, border]));
         self.name(&id, node, brief, ink);
         self.placed.insert(node.id.clone(), (id, spot));
+    }
+
+    fn lay(&mut self, id: &str, spot: Spot, colors: [Rgb; 2]) {
+        self.put(id, &spot.fields(colors));
+    }
+
+    /// Lanes' names, bars and dates. Each is in a group, which keeps it from being a node.
+    fn guides(&mut self, shapes: &[Shape]) {
+        let prefix = format!("{}.guide-", self.diagram);
+        let held = self.held.shown.iter().filter(|element| element.id.starts_with(&prefix));
+        held.for_each(|guide| self.erase(guide));
+        for (at, shape) in shapes.iter().enumerate() {
+            let id = format!("{prefix}{at}");
+            let kind = if shape.outline == Outline::Decision { "diamond" } else { "rectangle" };
+            self.add(&id, kind, &json!({"groupIds": [id]}));
+            self.lay(&id, Spot::of(shape), [shape.fill, shape.border]);
+            if !shape.text().is_empty() {
+                let label = format!("{id}.label");
+                self.add(&label, "text", &json!({"containerId": id}));
+                self.put(
+                    &label,
+                    &json!({"originalText": shape.text(), "strokeColor": color(shape.ink)}),
+                );
+            }
+        }
     }
 
     fn arrow(&mut self, edge: &Edge, laid: Option<((f32, f32), (f32, f32))>) {

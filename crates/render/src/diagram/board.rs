@@ -1,7 +1,7 @@
 //! A diagram as a whiteboard: the picture's own layout, with each line tied to its two shapes.
 
 use domain::content::page::{Board, Connector, End, Line, Outline, Shape};
-use domain::content::{Diagram, Node};
+use domain::content::{Diagram, DiagramKind, Node};
 
 use super::{graph, sketch};
 use crate::document::line;
@@ -49,6 +49,9 @@ pub fn board(view: &View, diagram: &Diagram) -> Board {
         scene::Shape::Panel(panel) if !panel.text.is_empty() => {
             Some(boxed(view, panel, vec![line(&Piece::new(&panel.text.plain()).bold(true).into())]))
         }
+        scene::Shape::Panel(bar) if diagram.kind == DiagramKind::Gantt && bar.fill.is_some() => {
+            Some(boxed(view, bar, Vec::new()))
+        }
         _ => None,
     });
     Board { shapes: shapes.chain(names).collect(), connectors: connectors.collect() }
@@ -78,7 +81,7 @@ pub(super) fn shape(view: &View, node: &Node, panel: &Panel) -> Shape {
 }
 
 fn boxed(view: &View, panel: &Panel, lines: Vec<Line>) -> Shape {
-    let rgb = |color: Option<Color>| color.unwrap_or(Color::Ink).rgb(view.paper_theme());
+    let rgb = |color: Option<Color>| color.unwrap_or(Color::Surface).rgb(view.paper_theme());
     Shape {
         outline: outline(panel.form),
         origin: (panel.rect.x, panel.rect.y),

@@ -47,6 +47,9 @@ struct Arrangement {
 
 /// A diagram with lanes, drawn as its slide is, and the position in that scene of each node's box.
 pub fn in_lanes(view: &View, diagram: &Diagram) -> Option<(Scene, Vec<usize>)> {
+    if diagram.kind == DiagramKind::Gantt {
+        return super::gantt::scene(view, diagram);
+    }
     let flow = Some(diagram.flow(view.brief))
         .filter(|flow| flow.steps.len() <= SMALL && flow.links.len() <= 2 * SMALL)?;
     let lanes = Lanes::of(&flow)?;

@@ -1,7 +1,8 @@
-//! Diagrams as one Mermaid flowchart. Several become its subgraphs.
+//! Diagrams as one Mermaid flowchart. Several become its subgraphs. A schedule alone is a Gantt chart.
 
 use askama::Template;
-use domain::content::{Diagram, Node, NodeShape};
+use domain::content::{Diagram, DiagramKind, Node, NodeShape, days_in};
+use jiff::civil::Date;
 
 use super::graph::{Link, caveat, links};
 use crate::RenderError;
@@ -15,7 +16,41 @@ struct Mermaid<'a> {
     diagrams: &'a [Diagram],
 }
 
+#[derive(Template)]
+#[template(path = "render/gantt.mmd", escape = "none")]
+struct Gantt<'a> {
+    view: &'a View<'a>,
+    diagram: &'a Diagram,
+}
+
+impl Gantt<'_> {
+    /// This syntax has no escapes. Tasks are numbered, lest a name be taken for a keyword.
+    fn words(&self, text: &str) -> String {
+        let wide = |c: char| match ":;#%<>".contains(c) {
+            true => char::from_u32(u32::from(c) + 0xFEE0).unwrap_or(' '),
+            false => c,
+        };
+        clean(text).chars().map(wide).collect()
+    }
+
+    /// The first day, and the day after the last.
+    fn days(&self, node: &Node) -> Option<(Date, Option<Date>)> {
+        let days = days_in(&node.detail, self.view.brief);
+        let first = *days.first()?;
+        Some((
+            first,
+            days.get(1).filter(|last| **last > first).and_then(|last| last.tomorrow().ok()),
+        ))
+    }
+}
+
 pub fn mermaid(view: &View, diagrams: &[Diagram]) -> Result<String, RenderError> {
+    if let [diagram @ Diagram { kind: DiagramKind::Gantt, .. }] = diagrams {
+        let gantt = Gantt { view, diagram };
+        if diagram.nodes.iter().all(|node| gantt.days(node).is_some()) {
+            return Ok(gantt.render()? + "\n");
+        }
+    }
     Ok(Mermaid { view, diagrams }.render()? + "\n")
 }
 

@@ -1,6 +1,7 @@
 //! Diagrams as pictures and as Mermaid.
 
 mod board;
+mod gantt;
 pub mod graph;
 mod mermaid;
 mod placement;
@@ -8,6 +9,7 @@ pub mod sketch;
 
 use askama::Template;
 use domain::content::Diagram;
+use domain::content::DiagramKind;
 
 pub use self::board::board;
 pub use self::mermaid::mermaid;
@@ -36,6 +38,9 @@ pub fn description(view: &View, diagram: &Diagram) -> String {
         .into_iter()
         .map(|link| format!("{} → {}", labels[link.from], labels[link.to]))
         .chain(sketch::remarks(view, diagram));
+    let tasks = diagram.nodes.iter().zip(&labels).filter(|_| diagram.kind == DiagramKind::Gantt);
+    let links =
+        links.chain(tasks.map(|(node, label)| format!("{label} {}", view.plain(&node.detail))));
     let links = links.collect::<Vec<_>>().join(&view.say(Label::Semicolon));
     format!("{}{}{links}", view.plain(&diagram.title), view.say(Label::Colon))
 }

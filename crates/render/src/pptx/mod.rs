@@ -73,6 +73,7 @@ pub fn write(view: &View, deck: &Deck, master: Option<&[u8]>) -> Result<Vec<u8>,
     }
     notes_master(&mut package, view)?;
 
+    let mut pictures = HashMap::new();
     for (at, (slide, scene)) in deck.slides.iter().zip(slides::scenes(view, deck)).enumerate() {
         let number = at + 1;
         let (file, notes_file) =
@@ -92,8 +93,16 @@ pub fn write(view: &View, deck: &Deck, master: Option<&[u8]>) -> Result<Vec<u8>,
             if let Shape::Picture(_, picture) = shape
                 && let Some((extension, bytes)) = picture.file()
             {
-                let file = format!("media/canvas{number}-{position}.{extension}");
-                package.binary(&format!("/ppt/{file}"), &format!("image/{extension}"), bytes);
+                // A logo is on every slide, and stored once.
+                let file = pictures.entry(bytes).or_insert_with_key(|bytes| {
+                    let file = format!("media/picture{number}-{position}.{extension}");
+                    package.binary(
+                        &format!("/ppt/{file}"),
+                        &format!("image/{extension}"),
+                        bytes.clone(),
+                    );
+                    file
+                });
                 links.insert(position, package.link(&name, "image", &format!("../{file}")));
             }
             if let Shape::Chart(chart) = shape {

@@ -1,5 +1,6 @@
-//! A picture that someone put on the canvas.
+//! A picture on a slide or on the canvas.
 
+use super::Rect;
 use std::io::Cursor;
 use std::sync::Arc;
 
@@ -27,6 +28,8 @@ pub struct Picture {
     kind: Kind,
     size: (u32, u32),
     bytes: Arc<[u8]>,
+    /// For readers who cannot see it.
+    pub alt: String,
 }
 
 impl Picture {
@@ -44,7 +47,15 @@ impl Picture {
             kind,
             size: (size.width as u32, size.height as u32),
             bytes: bytes.into(),
+            alt: String::new(),
         })
+    }
+
+    /// The largest rectangle of its shape that is centred in `room`.
+    pub fn within(&self, room: Rect) -> Rect {
+        let (w, h) = (self.size.0 as f32, self.size.1 as f32);
+        let scale = (room.w / w).min(room.h / h);
+        Rect::around(room.center(), w * scale, h * scale)
     }
 
     pub fn url(&self) -> String {
@@ -61,7 +72,8 @@ impl Picture {
         let pixels = self.pixels()?;
         match self.kind {
             Kind::Jpeg => Some(("jpeg", self.bytes.to_vec())),
-            Kind::Png | Kind::Webp => Some(("png", pixels.encode_png().ok()?)),
+            Kind::Png => Some(("png", self.bytes.to_vec())),
+            Kind::Webp => Some(("png", pixels.encode_png().ok()?)),
         }
     }
 

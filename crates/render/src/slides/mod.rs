@@ -20,6 +20,7 @@ mod layers;
 mod line;
 mod options;
 mod page;
+mod picture;
 mod plot;
 mod points;
 pub mod process;
@@ -66,6 +67,7 @@ pub fn scene(view: &View, slide: &Slide, number: usize) -> Scene {
         frame::heading(&mut page);
         content(&mut page);
         frame::footer(&mut page, number);
+        picture::logo(&mut page);
     }
     page.scene
 }

@@ -4,7 +4,7 @@ use domain::content::Item;
 
 use super::page::Page;
 use crate::palette::Color;
-use crate::scene::{Anchor, Panel, Role};
+use crate::scene::{Anchor, Panel, Rect, Role};
 use crate::text::{Para, Piece, Rich, fit};
 
 const INDENT: f32 = 44.0;
@@ -22,6 +22,11 @@ pub fn draw(page: &mut Page) {
         4 => 22.0,
         _ => 20.0,
     };
+    list(page, area, size);
+}
+
+pub(super) fn list(page: &mut Page, area: Rect, size: f32) {
+    let items = page.items;
     let point = |(item, number): (&Item, usize)| {
         let [label, head, detail] =
             [&item.label, &item.head, &item.detail].map(|text| page.view.rich(text));

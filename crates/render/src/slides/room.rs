@@ -49,7 +49,7 @@ impl Page<'_> {
         head.0.into_iter().map(|piece| piece.bold(true)).collect::<Rich>().then("　").then(detail)
     }
 
-    fn strip(&mut self, label: Option<&Text>) -> Rect {
+    pub fn strip(&mut self, label: Option<&Text>) -> Rect {
         let (label, words) =
             (label.map(|label| self.view.plain(label)).unwrap_or_default(), self.so_what());
         if label.is_empty() && words.is_blank() {

@@ -12,7 +12,7 @@ use domain::notice::Notice;
 
 use super::held::{Held, HeldLine, Kind, Live};
 use super::journal::{Journal, Published};
-use super::native::lasting;
+use super::native::refusal_as_obstacle;
 use super::pairing::{pair, staying};
 use super::passages::{self, Passage};
 use super::typed::{Table, Typed, cells};
@@ -33,7 +33,8 @@ pub async fn take_in<F: Future<Output = Result<Page>>>(
     until_unraced(|| async {
         let (journal, published) = Journal::open(reader.db, reader.task).await?;
         let Some(mut published) = published else { return Ok(()) };
-        let Ok(Some(page)) = lasting(office.live_page(&published.document).await)? else {
+        let Ok(Some(page)) = refusal_as_obstacle(office.live_page(&published.document).await)?
+        else {
             return Ok(());
         };
         let (Some(held), Some((brief, version))) =
@@ -94,7 +95,7 @@ async fn redrawn_boards(office: &dyn Office, published: &Published) -> Result<Ve
     let mut boards = Vec::new();
     for held in published.entries.iter().filter(|held| !published.told.contains(&held.block)) {
         let Some(mut drawing) = held.drawing.clone() else { continue };
-        if let Ok(nodes) = lasting(office.live_nodes(&drawing.whiteboard).await)? {
+        if let Ok(nodes) = refusal_as_obstacle(office.live_nodes(&drawing.whiteboard).await)? {
             drawing.settle(&nodes);
             boards.extend((!drawing.is_all_there_is(&nodes)).then(|| held.block.clone()));
         }

@@ -34,7 +34,9 @@ pub(super) struct Outcome {
 }
 
 /// Tells a refusal that a file can get round from a fault that ends the step.
-pub(super) fn lasting<T>(result: Result<T>) -> Result<std::result::Result<T, Obstacle>> {
+pub(super) fn refusal_as_obstacle<T>(
+    result: Result<T>,
+) -> Result<std::result::Result<T, Obstacle>> {
     match result {
         Err(Error::Rejected(failure)) if failure.cause == Cause::FeishuScope => {
             Ok(Err(Obstacle::Scope(failure.detail)))
@@ -84,7 +86,7 @@ impl Publisher<'_> {
             };
             Ok((update, report, url))
         };
-        let (mut update, report, url) = match lasting(made.await)? {
+        let (mut update, report, url) = match refusal_as_obstacle(made.await)? {
             Ok(made) => made,
             Err(obstacle) if self.has_been_shown() => {
                 return Ok(as_files(Notice::DocumentNotUpdated { obstacle }));
@@ -101,7 +103,7 @@ impl Publisher<'_> {
             }
             gap => gap,
         };
-        if let Err(obstacle) = lasting(self.share(&mut update, &url).await)? {
+        if let Err(obstacle) = refusal_as_obstacle(self.share(&mut update, &url).await)? {
             return Ok(as_files(Notice::NotGranted { deliverable, obstacle }));
         }
 
@@ -181,7 +183,7 @@ impl Publisher<'_> {
         {
             return Ok(Err(Obstacle::Answer(excerpt(&failure.detail, ANSWER_CHARS))));
         }
-        lasting(result)
+        refusal_as_obstacle(result)
     }
 
     fn editor(&self) -> Editor<'_> {

@@ -7,7 +7,7 @@ use domain::notice::{Notice, Obstacle};
 use super::drawing::Drawing;
 use super::held::Held;
 use super::merge::OFFER_CHARS;
-use super::native::lasting;
+use super::native::refusal_as_obstacle;
 use super::update::{Report, Update};
 use crate::Result;
 
@@ -15,7 +15,7 @@ impl Update<'_> {
     /// A board that cannot be read may hold anyone's work.
     pub(super) async fn is_board_untouched(&self, held: &Held) -> Result<bool> {
         let Some(mut drawing) = held.drawing.clone() else { return Ok(true) };
-        let nodes = lasting(self.office.live_nodes(&drawing.whiteboard).await)?;
+        let nodes = refusal_as_obstacle(self.office.live_nodes(&drawing.whiteboard).await)?;
         Ok(nodes.is_ok_and(|nodes| {
             drawing.settle(&nodes);
             drawing.is_all_there_is(&nodes)
@@ -44,7 +44,7 @@ impl Update<'_> {
         }
         let redrawn = match is_deleted {
             true => Ok(false),
-            false => lasting(self.redraw(at, drawn.clone(), board).await)?,
+            false => refusal_as_obstacle(self.redraw(at, drawn.clone(), board).await)?,
         };
         match redrawn {
             Ok(true) => {}

@@ -5,7 +5,7 @@ use domain::revise::{Erasure, OMITTED};
 
 use super::held::Live;
 use super::journal::Journal;
-use super::native::lasting;
+use super::native::refusal_as_obstacle;
 use super::update::Update;
 use crate::context::Services;
 use crate::ports::Rewrite;
@@ -32,7 +32,7 @@ pub(crate) async fn retract(
         update.write(page, &standing).await?;
         update.cut_from_what_was_kept(loss).await
     };
-    if let Err(obstacle) = lasting(retracted.await)? {
+    if let Err(obstacle) = refusal_as_obstacle(retracted.await)? {
         tracing::warn!(task = %reader.task.id, ?obstacle, "the document keeps words that should go");
     }
     Ok(())

@@ -234,7 +234,10 @@ impl Removal<'_> {
                 self.replace(&artifacts.path(FINAL), &result).await?;
             }
         }
-        for (path, gathered) in self.all::<Gathered>(paths).await? {
+        for (path, mut gathered) in self.all::<Gathered>(paths).await? {
+            gathered
+                .pictures
+                .retain(|offer| !offer.sources().iter().any(|source| loss.takes(source)));
             self.replace(&path, &without_echoes(&gathered, loss)?).await?;
         }
         for (path, mut planned) in self.all::<Planned>(paths).await? {

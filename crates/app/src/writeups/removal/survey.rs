@@ -124,6 +124,9 @@ impl Removal<'_> {
         briefs.extend(self.all::<Final>(&paths).await?.into_iter().map(|(_, result)| result.brief));
         let mut sources = sources_in(&json!([task, log]));
         sources.extend(briefs.iter().flat_map(Brief::sources).cloned());
+        for (_, Gathered { pictures, .. }) in self.all(&paths).await? {
+            sources.extend(pictures.iter().flat_map(|offer| offer.sources()).cloned());
+        }
         let excerpts = self.all::<Excerpt>(&paths).await?;
 
         let person = if let Subject::Person(person) = subject { Some(person) } else { None };

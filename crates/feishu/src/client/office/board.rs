@@ -55,6 +55,19 @@ fn words(text: &Value) -> String {
     }
 }
 
+pub const INVALID_NODE: &str = "2890002";
+
+/// Feishu's documentation lists these fields, but some tenants are reported to refuse them.
+pub fn without_color_types(node: &Value) -> Value {
+    let mut node = node.clone();
+    for part in ["style", "text"] {
+        if let Some(Value::Object(fields)) = node.get_mut(part) {
+            fields.retain(|name, _| !name.ends_with("_color_type"));
+        }
+    }
+    node
+}
+
 fn color(rgb: Rgb) -> String {
     format!("#{}", hex::encode(rgb))
 }

@@ -155,8 +155,20 @@ impl Office for Client {
         let path = ["board", "v1", "whiteboards", whiteboard, "nodes"];
         let query = [("client_token", &*client_token(key))];
         let nodes = board::nodes(board, standing);
-        let (scope, body) = ("board:whiteboard:node:create", json!({"nodes": nodes}));
-        let data = self.post_with_scope(scope, &path, &query, body).await?;
+        let post = |nodes: &[Value]| {
+            self.post_with_scope(
+                "board:whiteboard:node:create",
+                &path,
+                &query,
+                json!({"nodes": nodes}),
+            )
+        };
+        let data = match post(&nodes).await {
+            Err(Error::Rejected(failure)) if failure.detail.starts_with(board::INVALID_NODE) => {
+                post(&nodes.iter().map(board::without_color_types).collect::<Vec<_>>()).await?
+            }
+            answer => answer?,
+        };
         (0..nodes.len()).map(|at| required(&data["ids"][at], "node id")).collect()
     }
 

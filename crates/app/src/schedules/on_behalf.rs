@@ -94,8 +94,14 @@ pub(super) async fn request_again(
         }
     }
     if !private {
-        let mut update =
-            assistant::unseen(&caller.key, chat_id, caller.person, "", Opening::Record, caller.now);
+        let mut update = assistant::silent_task(
+            &caller.key,
+            chat_id,
+            caller.person,
+            "",
+            Opening::Record,
+            caller.now,
+        );
         update.request.language = caller.language();
         caller.writes.extend(Tasks(db).opening(&update)?);
     }
