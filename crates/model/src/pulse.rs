@@ -12,14 +12,14 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::text;
 
-/// A reply that ends this soon after a line is only shown whole.
-const SETTLE: Duration = Duration::from_millis(150);
+/// A reply that ends this soon after its first words is only shown whole.
+const SETTLE: Duration = Duration::from_millis(50);
 /// Feishu limits how often a card may change.
 const PACE: Duration = Duration::from_millis(600);
 
 pub(crate) struct Pulse {
     state: Mutex<(Delay, Instant)>,
-    /// The whole lines so far.
+    /// What can be checked so far: up to the last line break or citation.
     lines: watch::Sender<String>,
 }
 
@@ -34,7 +34,10 @@ impl Pulse {
 
     pub fn heard_words(&self, so_far: &str) {
         *self.state.lock().expect("no holder panics") = (Delay::Writing, Instant::now());
-        let whole = so_far.rfind('\n').map_or("", |end| &so_far[..end]);
+        let cited = so_far.rfind(')').filter(|end| {
+            so_far[..*end].rsplit_once("](").is_some_and(|(_, ids)| !ids.contains(['(', ')']))
+        });
+        let whole = &so_far[..so_far.rfind('\n').max(cited.map(|end| end + 1)).unwrap_or(0)];
         if whole.len() > self.lines.borrow().len() {
             self.lines.send_replace(whole.to_owned());
         }

@@ -1,4 +1,4 @@
-//! Showing an answer's lines as they come. Each is checked first, and the whole answer replaces them.
+//! Showing an answer as it comes. Each part is checked first, and the whole answer replaces them.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

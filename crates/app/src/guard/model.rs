@@ -76,7 +76,7 @@ pub trait Watcher: Send + Sync {
         true
     }
 
-    /// Takes the whole lines of a text reply so far, now and then while more are coming.
+    /// Takes a text reply up to its last line or citation, now and then while more are coming.
     async fn written(&self, _lines: &str) {}
 
     /// Takes why the reply is late, or `None` once that is over. Returns whether it is still wanted.

@@ -2,9 +2,7 @@
 
 use super::{Span, Text};
 use crate::facts::Brief;
-
-const CLOSERS: [char; 8] = ['"', '\'', ')', '”', '’', '」', '』', '）'];
-const ABBREVIATIONS: [&str; 8] = ["Mr", "Mrs", "Ms", "Dr", "St", "No", "vs", "approx"];
+use crate::language::sentences::ends;
 
 impl Text {
     /// Together they hold every character. A fact's words are never split, and a bare citation
@@ -57,25 +55,4 @@ fn with_bold_values(mut spans: Vec<Span>) -> Vec<Span> {
         spans[at].bold |= spans[at].fact.is_some() && is_within;
     }
     spans
-}
-
-/// In doubt there is no end: that only moves a citation further on.
-pub(crate) fn ends(text: &str) -> impl Iterator<Item = usize> {
-    text.char_indices().filter_map(|(at, c)| {
-        let rest = text[at + c.len_utf8()..].trim_start_matches(CLOSERS);
-        let is_end = match c {
-            '。' | '！' | '？' => !rest.starts_with(['。', '！', '？']),
-            '.' | '!' | '?' => {
-                let word = text[..at].rsplit([' ', '.', '(']).next().unwrap_or_default();
-                let is_short = word.len() == 1 && word.starts_with(char::is_alphabetic);
-                let opens = |c: char| !c.is_lowercase() && !c.is_ascii_digit();
-                rest.starts_with(' ')
-                    && rest.trim_start().starts_with(opens)
-                    && !is_short
-                    && !ABBREVIATIONS.contains(&word)
-            }
-            _ => false,
-        };
-        is_end.then_some(text.len() - rest.len())
-    })
 }
