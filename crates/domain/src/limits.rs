@@ -1,4 +1,4 @@
-//! The stated limits. Past one comes a quick refusal that names it.
+//! The stated limits. Past most comes a quick refusal that names it; the rest cut.
 
 pub const CALLBACK_BYTES: usize = 512 * 1024;
 pub const MESSAGES: usize = 20_000;

@@ -1,4 +1,4 @@
-//! Assist: the small jobs that need a model or the files, and so cannot run in dispatch.
+//! Checking an implied request, and archiving a task. Step jobs branch off earlier, in `steps`.
 
 use domain::intent;
 use domain::language::excerpt;

@@ -22,7 +22,7 @@ patterns! { pattern:
     /// These leave no doubt which week a weekday is in.
     NAMES_THE_WEEK = "^[下上本这]|last|this";
     /// The 5 of 12月3-5日 and of Dec 3–5.
-    LAST_DAY = r"(?:^|[^-0-9])[0-9]{1,2}(?:st|nd|rd|th)? ?[-~–到至]([0-9]{1,2})";
+    LAST_DAY = r"(?:^|[^-0-9])[0-9]{1,2}(?:st|nd|rd|th)?(?: ?[-~–到至]| to )([0-9]{1,2})";
     SCALE = r"(千万|百万|亿|万|千)|[0-9 $€£¥](k|w|m|mn|mil|million|bn|b|billion|thousand)(?-u:\b)";
 }
 

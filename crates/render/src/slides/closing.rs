@@ -1,6 +1,6 @@
 //! What must be decided, beside the steps that follow.
 
-use domain::content::Item;
+use domain::content::{Item, is_gap};
 
 use super::page::{Page, strong};
 use super::table::{self, HEADER_HEIGHT, Rows};
@@ -23,14 +23,20 @@ pub fn draw(page: &mut Page) {
     if shown.is_empty() {
         return table::draw(page, area, columns);
     }
-    let (left, right) = area.split_left(area.w * 0.44, 36.0);
+    // Side by side, so little would leave the page half empty.
+    let (left, right) = match (shown.len(), page.items.len()) {
+        (1, ..=2) => area.split_top(area.h * 0.52, 12.0),
+        _ => area.split_left(area.w * 0.48, 32.0),
+    };
     decisions(page, left, shown);
     // When, and then what over who.
     let size = if page.items.len() <= 3 { 22.0 } else { table::size_for(page.items.len() + 1) };
     let first = columns.remove(0);
     let row = |at: usize| {
-        let mut cells =
-            columns.iter().map(|column| column.cells[at].clone()).filter(|cell| !cell.is_blank());
+        let mut cells = columns
+            .iter()
+            .map(|column| column.cells[at].clone())
+            .filter(|cell| !is_gap(&cell.plain()));
         let what = cells.next().unwrap_or_default();
         let who = cells.reduce(|all, next| all.then(" · ").then(next)).unwrap_or_default();
         vec![
@@ -62,12 +68,12 @@ fn heading(page: &mut Page, area: Rect, label: Label, color: Color) {
 fn decisions(page: &mut Page, area: Rect, items: &[Item]) {
     let (top, rest) = area.split_top(HEADER_HEIGHT, 0.0);
     heading(page, top, Label::ToDecide, Color::Accent);
-    let size = if items.len() == 1 { 28.0 } else { 21.0 };
+    let size = if items.len() == 1 { 28.0 } else { 20.0 };
     let stack = |item: &Item| {
         vec![vec![
             page.para(&item.label, 15.0, Color::Accent).down_to(12.0).bold().indent(10.0),
             strong(page.view.rich(&item.head), size).down_to(16.0).gap(4.0).indent(10.0),
-            page.para(&item.detail, (size * 0.72).max(16.0), Color::Body)
+            page.para(&item.detail, (size * 0.72).max(15.0), Color::Body)
                 .down_to(14.0)
                 .gap(size / 3.5)
                 .indent(10.0),

@@ -107,7 +107,8 @@ pub(super) fn heading(page: &mut Page) {
 pub(super) fn footer(page: &mut Page, number: usize) {
     let Page { view, slide, .. } = *page;
     let sources = match slide.layout {
-        Layout::Cover | Layout::Sources => view.byline(),
+        Layout::Cover => view.source_line(&view.citations.of_facts(view.content.facts())),
+        Layout::Sources => view.byline(),
         _ => view.source_line(&view.citations.of_facts(slide.facts())),
     };
     let parts = [

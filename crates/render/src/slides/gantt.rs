@@ -44,7 +44,16 @@ fn task(
         .map(|(_, cell)| cell.as_str())
         .collect();
     words.dedup();
-    let words = words.join(" – ");
+    let mut words = words.join(" – ");
+    // The first date's year does for both.
+    if let [(_, from), (_, to)] = *page.exhibit.days(row)
+        && from.year() == to.year()
+    {
+        words = words
+            .replace(&format!("– {}年", to.year()), "– ")
+            .replace(&format!(" {} –", from.year()), " –")
+            .replace(", –", " –");
+    }
     let days: Vec<_> = page.exhibit.days(row).iter().map(|(_, day)| *day).collect();
     let Some((form, rect)) = calendar.mark(&days, band.center().1, (band.h * 0.3).min(11.0)) else {
         let words = Para::new(words, 14.0, Color::Muted);

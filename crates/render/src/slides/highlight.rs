@@ -12,7 +12,8 @@ pub fn bold_rows(page: &Page) -> Vec<bool> {
     if marks.contains(&false) { marks } else { vec![false; marks.len()] }
 }
 
-/// Of a chart. With no bold name and no bold heading, it is those that the title names, or else the lead.
+/// Of a chart. With no bold name and no bold heading, it is those that the title names, or else
+/// those that the takeaway begins with or takes a value from.
 pub fn highlighted(page: &Page) -> Vec<bool> {
     let (bold, names) = (bold_rows(page), page.exhibit.names());
     if bold.contains(&true) || page.slide.columns.iter().any(Text::is_bold) {
@@ -22,21 +23,23 @@ pub fn highlighted(page: &Page) -> Vec<bool> {
         let own = page.view.facts(item.facts.first().into_iter().chain(item.head.facts()));
         own.iter().any(|own| facts.iter().any(|fact| is_same(fact, own)))
     };
-    let named_by = |text: &Text| -> Vec<bool> {
+    let named_by = |(text, anywhere): (&Text, bool)| -> Vec<bool> {
         let (facts, words) = (page.printed(text), page.view.plain(text));
         let is_named = |(item, name): (&Item, &&str)| {
             // "North East" does not name "North".
             let longer = names.iter().filter(|other| *other != name && other.contains(name));
             let words = longer.fold(words.clone(), |words, name| words.replace(name, " "));
-            holds(item, &facts) || mentions(&words, name)
+            holds(item, &facts) || mentions(&words, name) && (anywhere || words.starts_with(name))
         };
         page.items.iter().zip(&names).map(is_named).collect()
     };
     let lead = &page.slide.lead;
     let by_facts =
         page.items.iter().map(|item| holds(item, &page.view.facts(&lead.facts))).collect();
-    let mut choices =
-        [&page.slide.title, &lead.head, &lead.detail].into_iter().map(named_by).chain([by_facts]);
+    let mut choices = [(&page.slide.title, true), (&lead.head, false), (&lead.detail, false)]
+        .into_iter()
+        .map(named_by)
+        .chain([by_facts]);
     choices.find(|named| named.contains(&true) && named.contains(&false)).unwrap_or(bold)
 }
 

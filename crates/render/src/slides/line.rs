@@ -53,12 +53,13 @@ pub fn draw(page: &mut Page) {
             let is_alone = neighbours == [None, None];
             let is_shown =
                 is_marked || is_alone || Some(at) == last || is_roomy && series.len() == 1;
-            // A label stands away from the other lines, or else from its own.
+            // A label stands away from the nearest other line, or else from its own.
             let others = series
                 .iter()
                 .filter(|other| other.column != own.column)
                 .filter_map(|other| other.values[at]);
-            let mut around: Vec<f64> = others.collect();
+            let nearest = others.min_by(|a, b| (a - value).abs().total_cmp(&(b - value).abs()));
+            let mut around = Vec::from_iter(nearest);
             if around.is_empty() {
                 around.extend(neighbours.into_iter().flatten());
             }

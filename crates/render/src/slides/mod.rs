@@ -106,6 +106,7 @@ pub fn notes(view: &View, slide: &Slide) -> Vec<String> {
     let said = if slide.notes.is_empty() { &slide.title } else { &slide.notes };
     let mut notes: Vec<String> = said.plain(view.brief).lines().map(crate::text::clean).collect();
     if slide.layout == Layout::Cover {
+        notes.push(view.byline());
         notes.extend(view.notices());
     }
     let mut seen = HashSet::new();

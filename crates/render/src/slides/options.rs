@@ -15,7 +15,7 @@ pub fn draw(page: &mut Page) {
     let area = page.room("", &[]);
     let is_one = columns[1..].iter().filter(|name| name.is_bold()).count() == 1;
     let chosen = columns.iter().rposition(Text::is_bold).filter(|_| is_one);
-    let size = table::size_for(page.items.len());
+    let size = table::size_for(page.items.len() + 2);
     let cell = |at: usize, text: Option<&Text>| {
         let words = text
             .map(|text| view.rich(text))
@@ -39,8 +39,12 @@ pub fn draw(page: &mut Page) {
         column: chosen.or(Some(columns.len())),
         ..Rows::default()
     };
-    let first = rows.wanted()[0].clamp(area.w * 0.16, area.w * 0.24);
-    rows.widths = vec![(area.w - first) / (columns.len() - 1) as f32; columns.len()];
-    rows.widths[0] = first;
+    let wanted = rows.wanted();
+    let first = wanted[0].clamp(area.w * 0.16, area.w * 0.24);
+    let even = (area.w - first) / (columns.len() - 1) as f32;
+    rows.widths = match wanted[1..].iter().all(|width| *width <= even) {
+        true => std::iter::once(first).chain(vec![even; columns.len() - 1]).collect(),
+        false => crate::columns::share(area.w, &wanted),
+    };
     table::place(page, table::trimmed(area, page.items.len()), rows);
 }

@@ -75,7 +75,7 @@ impl Rows {
     fn heading(&self, at: usize, is_filled: bool) -> Option<Para> {
         let (words, align) = self.header.get(at)?;
         let (size, color) = match self.column {
-            Some(own) => (18.0, if own == at || is_filled { Color::White } else { Color::Ink }),
+            Some(own) => (16.0, if own == at || is_filled { Color::White } else { Color::Ink }),
             None => (14.0, if is_filled { Color::White } else { Color::Muted }),
         };
         let indent =

@@ -42,7 +42,6 @@ pub(super) fn draw(page: &mut Page, look: &Look, number: usize, body: impl FnOnc
         let mut lines = vec![set(text, view.rich(&slide.lead.head), 24.0).down_to(14.0)];
         if slide.layout == Layout::Cover {
             lines.push(set(text, key_facts(page), 16.0).down_to(11.0).gap(6.0));
-            lines.push(set(text, view.byline().into(), 11.0).gap(6.0).expendable());
         }
         return place(&mut page.scene, text, &lines);
     }

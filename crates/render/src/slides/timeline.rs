@@ -118,7 +118,8 @@ fn down(page: &mut Page, events: &[Event], area: Rect) {
     let name_width = if events.iter().all(|event| event.detail.is_blank()) {
         room
     } else {
-        widest(names.iter().flatten()).clamp(96.0, 240.0)
+        let spare = room - 28.0 - widest(details.iter().flatten()) * 1.06;
+        (widest(names.iter().flatten()) * 1.06).clamp(96.0, spare.max(240.0))
     };
     page.scene.line((axis, area.y), (axis, area.bottom()), Stroke::solid(Color::Pale, 2.0));
     let texts: Vec<_> =

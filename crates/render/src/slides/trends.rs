@@ -1,5 +1,6 @@
 //! Measures side by side: each one's value, its change on the period before, and a small line of its course.
 
+use crate::text::Run;
 use domain::content::{self, Notation};
 
 use super::highlight::highlighted;
@@ -89,10 +90,20 @@ fn course(page: &mut Page, series: &content::Series, now: usize, area: Rect, col
     let margin =
         ((most - least) * 0.12).max(most.abs() * 0.03).max(series.notation.precision() / 10.0);
     chart.range = (least - margin, most + margin);
+    let is_roomy = plot::widest_value(std::slice::from_ref(series)) * 14.0 + 12.0 < chart.band(0).w;
+    if is_roomy {
+        chart.range = (least - 3.0 * margin, most + 3.0 * margin);
+    }
     let datum = |(at, value): (usize, &Option<f64>)| Datum {
         value: *value,
         color: (at == now).then_some(color),
-        ..Datum::default()
+        label: value
+            .filter(|_| is_roomy)
+            .map(|_| Run::new(series.words[at].clone(), 14.0, at == now, Color::Body)),
+        is_under: [at.checked_sub(1), Some(at + 1)]
+            .into_iter()
+            .filter_map(|other| *series.values.get(other?)?)
+            .all(|other| Some(other) > *value),
     };
     chart.series = vec![Series {
         name: clean(&series.name),

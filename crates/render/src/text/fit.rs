@@ -5,6 +5,8 @@ use super::wrap::{Measured, Wrapped};
 use super::{Block, Lines, Para};
 
 const LAST_STEP: usize = 8;
+/// How many sizes are tried, to keep a letter or two from a line of their own.
+const WIDOW_STEPS: usize = 5;
 /// Past the last step, text goes on shrinking by this much a step, down to `TINIEST`.
 const SQUEEZE: f32 = 0.92;
 const SQUEEZES: usize = 24;
@@ -36,6 +38,15 @@ pub fn fit_alike(stacks: &[impl AsRef<[Para]>], width: f32, height: f32) -> Vec<
         total_height(&settings).max(retyped) <= height && settings.iter().all(is_tidy)
     };
     let step = (0..LAST_STEP).find(|step| measured.iter().all(|stack| suits(stack, *step)));
+    let strands = |step: &usize| {
+        measured
+            .iter()
+            .flat_map(|stack| set(stack, *step, width))
+            .any(|one| one.strands_a_letter(width))
+    };
+    let step = step.map(|step| {
+        (step..LAST_STEP).take(WIDOW_STEPS).find(|step| !strands(step)).unwrap_or(step)
+    });
     let blocks = measured.iter().map(|stack| {
         let at = |step| {
             let mut settings = set(stack, step, width);
@@ -89,6 +100,17 @@ fn set<'a>(stack: &'a [Measured<'a>], step: usize, width: f32) -> Vec<Setting<'a
 }
 
 impl Setting<'_> {
+    /// In Office, which fills each line before the next.
+    fn strands_a_letter(&self, width: f32) -> bool {
+        let filled =
+            || self.text.wrap(self.size, width - self.text.para.indent, Break::Letter).lines;
+        let last = (self.kept > 1)
+            .then(filled)
+            .filter(|lines| lines.len() > 1)
+            .and_then(|mut lines| lines.pop());
+        last.is_some_and(|span| self.text.line(span, self.size).width() < 2.2 * self.size)
+    }
+
     fn leading(&self) -> f32 {
         let size = self.text.tallest(self.size);
         (size * if size >= 24.0 { 1.22 } else { 1.4 }).round()

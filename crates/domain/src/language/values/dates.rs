@@ -24,7 +24,7 @@ patterns! { cue:
     CHINESE_SHORT = r"(?<month>\d{1,2})月(?<day>\d{1,2})";
     MONTH_FIRST = format!(r"\b(?<month>{MONTHS}|sept|{SHORT_MONTHS})\.? ?(?:the )?(?<day>\d{{1,2}})(?:st|nd|rd|th)?
         (?:[-–]\d{{1,2}}(?:st|nd|rd|th)?)?(?:,? (?<year>20[2-4]\d))?\b");
-    DAY_FIRST = format!(r"\b(?:the )?(?<day>\d{{1,2}})(?:st|nd|rd|th)?(?:[-–]\d{{1,2}})? (?:of )?
+    DAY_FIRST = format!(r"\b(?:the )?(?<day>\d{{1,2}})(?:st|nd|rd|th)?(?:(?:[-–]| to )\d{{1,2}})? (?:of )?
         (?<month>{MONTHS}|sept|{SHORT_MONTHS})(?: (?<year>20[2-4]\d))?\b");
     MONTH_PART = format!(r"\b(?<part>early|mid|late|(?:end|start|beginning|middle) of)[- ]
         (?<month>{MONTHS}|sept|{SHORT_MONTHS})\b");

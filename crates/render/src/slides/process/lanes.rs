@@ -47,14 +47,17 @@ impl<'a> Lanes<'a> {
         self.cells.iter().map(|(column, _)| column + 1).max().unwrap_or(1)
     }
 
-    pub fn grid(&self, area: Rect) -> Grid {
+    /// With wide boxes, and with gaps that hold a label.
+    pub fn grids(&self, area: Rect) -> Vec<Grid> {
+        let least = if self.columns() > 5 { 26.0 } else { 36.0 };
+        [least, least + 14.0, least + 28.0].map(|gap| self.grid(area, gap)).into()
+    }
+
+    fn grid(&self, area: Rect, gap: f32) -> Grid {
         let inside = area.split_left(NAME_WIDTH, 0.0).1;
         let (bands, count) = (inside.rows(self.names.len(), 0.0), self.columns());
         let pitch = inside.w / count as f32;
-        let (w, h) = (
-            (pitch - if count > 5 { 26.0 } else { 36.0 }).min(168.0),
-            (bands[0].h - 26.0).min(68.0),
-        );
+        let (w, h) = ((pitch - gap).min(168.0), (bands[0].h - 26.0).min(68.0));
         let place = |&(column, lane): &(usize, usize)| {
             // A layer's parts are centred.
             let own = self.cells.iter().filter(|cell| cell.1 == lane).count();

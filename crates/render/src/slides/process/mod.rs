@@ -63,7 +63,7 @@ pub fn lay_out(scene: &mut Scene, flow: &Flow, area: Rect) -> Vec<usize> {
         flow.links.iter().zip(&labels).map(|(link, label)| Arrow::new(link, label)).collect();
     let grids = lanes
         .as_ref()
-        .map_or_else(|| grid::candidates(flow, &arrows, area), |lanes| vec![lanes.grid(area)]);
+        .map_or_else(|| grid::candidates(flow, &arrows, area), |lanes| lanes.grids(area));
     let plans = grids.into_iter().map(|grid| plan(flow, grid, &arrows));
     let Some(plan) = plans.min_by(|a, b| a.cost.total_cmp(&b.cost)) else { return Vec::new() };
 

@@ -6,7 +6,8 @@ use super::grid::Grid;
 use crate::scene::{Point, Rect, Side};
 use crate::text::Block;
 
-const STUB: f32 = 14.0;
+/// Two of these fit between the boxes of neighbouring lanes.
+const STUB: f32 = 12.0;
 /// A lane holds three lines, this far apart.
 const TRACK: f32 = 8.0;
 
