@@ -56,6 +56,7 @@ async fn the_editor_is_told_of_data_that_does_not_suit_and_failing_that_it_is_a_
     let request = group.say("李娜", "/pilot 做个PPT").await;
     group.delivered().await;
     assert!(bot.model().prompts("edit")[0].contains("does_not_sum"));
+    assert!(!bot.model().prompts("edit")[0].contains(r#""finding":"sparse""#));
     let layout =
         async || bot.json(&request, "content.json").await["deck"]["slides"][1]["layout"].clone();
     assert_eq!(layout().await, "table");
@@ -105,4 +106,13 @@ async fn a_gantt_chart_is_in_every_form_and_a_correction_moves_its_bar() {
     group.version(2).await;
     assert!(file("diagram.mmd").await.contains("-12-07\n"));
     assert!(file("diagram.svg").await.contains("12月6日"));
+}
+
+#[tokio::test]
+async fn the_editor_is_told_of_a_half_empty_slide() {
+    let (bot, group) = with_sales().await;
+    bot.model().writes("deck", "# 销售\n\n## 华南落后 {points}\n- 华南 | 卖了«268万»");
+    group.say("李娜", "/pilot 做个PPT").await;
+    group.delivered().await;
+    assert!(bot.model().prompts("edit")[0].contains(r#""finding":"sparse","in":"p2""#));
 }

@@ -49,6 +49,8 @@ pub enum Fault {
     Unsuited,
     /// A slide's title or point that an earlier slide has.
     Repeated,
+    /// A slide with too little on it.
+    Sparse,
     TooLong,
     PageCount,
 }
@@ -62,14 +64,14 @@ impl Fault {
 
     /// Whether it is worth a call to an editor.
     pub fn needs_editing(self) -> bool {
-        !matches!(self, Self::Recomputed | Self::OneSided | Self::Doubtful)
+        !matches!(self, Self::Recomputed | Self::OneSided | Self::Doubtful | Self::Sparse)
     }
 
     pub(crate) fn gate(self) -> Gate {
         match self {
             Self::Replaced | Self::OneSided => Gate::Consistent,
             Self::Unsafe => Gate::Safe,
-            Self::TooLong | Self::Unsuited | Self::Repeated => Gate::Readable,
+            Self::TooLong | Self::Unsuited | Self::Repeated | Self::Sparse => Gate::Readable,
             Self::PageCount => Gate::Complete,
             _ => Gate::Factual,
         }

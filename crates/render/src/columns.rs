@@ -4,6 +4,7 @@ use crate::text::{Piece, Rich, font};
 use crate::view::View;
 use crate::wording::Label;
 
+#[derive(Clone)]
 pub struct Column {
     pub heading: String,
     pub cells: Vec<Rich>,

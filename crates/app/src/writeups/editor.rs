@@ -1,7 +1,7 @@
 //! The editor: code checks a manuscript, one call fixes it, and code checks it again.
 
 use domain::content::{Content, Deliverable};
-use domain::draft::{Checked, Edits, Manuscript, Problem};
+use domain::draft::{Checked, Edits, Manuscript, Problem, sparse};
 use domain::facts::Brief;
 use domain::guard::personal::redact;
 use domain::language::excerpt;
@@ -77,6 +77,10 @@ impl Editor<'_> {
         let (mut is_edited, mut notices) = (false, Vec::new());
         if is_wanted && self.writer.step.guard().is_some() {
             records.extend(checked.problems.iter().map(|problem| self.record(problem)));
+            let decks = checked.content.deck.iter().filter(|_| editing == Editing::Draft);
+            records.extend(
+                decks.flat_map(|deck| sparse(&deck.slides)).map(|problem| self.record(&problem)),
+            );
             let edits = match self.ask(editing, records).await {
                 Err(Error::Rejected(failure) | Error::Transient(failure))
                     if is_the_models(failure.cause) =>

@@ -37,3 +37,4 @@ pub use edits::Edits;
 pub use manuscript::{Checked, Manuscript};
 pub use problem::Problem;
 pub use reading::Reading;
+pub use slide::sparse;

@@ -25,6 +25,7 @@ static PICTURE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^[-> ]*!\[([^\n]*)\][(（]([^()（）\n]+)[)）] *$"));
 
 const MOST_COLUMNS: usize = 8;
+const FEWEST_ROWS: usize = 3;
 
 /// A slide as it was written.
 #[derive(Default)]
@@ -125,6 +126,20 @@ pub(super) fn repeats(slides: &[Slide], brief: &Brief) -> Vec<Problem> {
         }
     }
     problems
+}
+
+/// Each list or table that would leave its page half empty.
+pub fn sparse(slides: &[Slide]) -> impl Iterator<Item = Problem> {
+    let is_sparse = |slide: &&Slide| {
+        let is_plain = matches!(
+            slide.layout,
+            Layout::Points | Layout::Table | Layout::Status | Layout::Closing
+        );
+        is_plain && slide.items.len() + slide.aside.len() < FEWEST_ROWS
+    };
+    let problem =
+        |slide: &Slide| Problem { passage: slide.id.clone(), ..Problem::new(Fault::Sparse, "") };
+    slides.iter().filter(is_sparse).map(problem)
 }
 
 impl Sketch {

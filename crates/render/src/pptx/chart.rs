@@ -96,7 +96,13 @@ impl ChartPart<'_> {
 
     fn format(&self) -> String {
         if self.chart.kind == Plot::Donut {
-            "0%".to_owned()
+            let mut labels = self
+                .chart
+                .series
+                .iter()
+                .flat_map(|series| &series.data)
+                .flat_map(|datum| &datum.label);
+            if labels.any(|label| label.text.contains('.')) { "0.0%" } else { "0%" }.to_owned()
         } else {
             format_code(&self.chart.notation)
         }

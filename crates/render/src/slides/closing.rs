@@ -26,6 +26,7 @@ pub fn draw(page: &mut Page) {
     // Side by side, so little would leave the page half empty.
     let (left, right) = match (shown.len(), page.items.len()) {
         (1, ..=2) => area.split_top(area.h * 0.52, 12.0),
+        (1, _) => area.split_left(area.w * 0.36, 32.0),
         _ => area.split_left(area.w * 0.48, 32.0),
     };
     decisions(page, left, shown);

@@ -37,7 +37,12 @@ pub fn draw(page: &mut Page) {
     );
     chart.plot = chart.rect.inset(4.0, 4.0);
     chart.categories.truncate(count);
-    let share = |part: f64| Notation::percent(0).write(100.0 * part / total);
+    // Rounded as Office rounds, and to a decimal if whole numbers would not come to 100.
+    let whole = |part: f64| (100.0 * part / total).round();
+    let share = |part: f64| match parts.iter().copied().map(whole).sum::<f64>() == 100.0 {
+        true => Notation::percent(0).write(whole(part)),
+        false => Notation::percent(1).write(100.0 * part / total),
+    };
     let datum = |(part, color): (&f64, &Color)| {
         let ink =
             if matches!(color, Color::Pale | Color::Rule) { Color::Ink } else { Color::Surface };

@@ -10,6 +10,8 @@ use crate::scene::{Anchor, Chart, Datum, Plot, Rect, Series, Stroke};
 use crate::text::{Align, Para, Run, clean};
 
 const NOTE_HEIGHT: f32 = 28.0;
+/// Past this many points, a label on each would hide the line.
+const MOST_LABELLED: usize = 8;
 
 pub fn draw(page: &mut Page) {
     let (series, count) = (page.exhibit.series(), page.items.len());
@@ -51,8 +53,10 @@ pub fn draw(page: &mut Page) {
             let neighbours =
                 [at.checked_sub(1), Some(at + 1)].map(|other| *own.values.get(other?)?);
             let is_alone = neighbours == [None, None];
-            let is_shown =
-                is_marked || is_alone || Some(at) == last || is_roomy && series.len() == 1;
+            let is_shown = is_marked
+                || is_alone
+                || Some(at) == last
+                || is_roomy && series.len() == 1 && count <= MOST_LABELLED;
             // A label stands away from the nearest other line, or else from its own.
             let others = series
                 .iter()

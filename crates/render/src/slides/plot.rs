@@ -44,12 +44,17 @@ pub fn label_below(chart: &mut Chart) {
     let (mut labels, band): (Vec<_>, _) =
         (chart.categories.iter().map(label).collect(), chart.band(0).w);
     // The periods of a line can be told from every second or third.
-    let needed = (widest(labels.iter().flatten()) + 8.0).min(120.0);
+    // LibreOffice skips none, so they first shrink.
+    let needed = (widest(labels.iter().flatten()) * 0.8 + 8.0).min(120.0);
     let every = if chart.kind == Plot::Line { (needed / band).ceil().max(1.0) as usize } else { 1 };
     for (_, skipped) in labels.iter_mut().enumerate().filter(|(at, _)| at % every > 0) {
         *skipped = label(&String::new());
     }
-    chart.labels = fit_alike(&labels, band * every as f32 - 4.0, 52.0);
+    chart.labels = fit_alike(
+        &labels,
+        band * every as f32 - if chart.kind == Plot::Line { 8.0 } else { 4.0 },
+        52.0,
+    );
     chart.plot.h -= chart.labels.iter().map(Block::height).fold(0.0, f32::max) + 10.0;
 }
 
@@ -184,6 +189,8 @@ pub fn round_range(least: f64, most: f64) -> (f64, (f64, f64)) {
         ((least - span * 0.12) / step).floor() * step,
         ((most + span * 0.12) / step).ceil() * step,
     );
+    // Values that come close to 100 and stop are shares, and a line at 120 would be absurd.
+    let high = if (90.0..=100.0).contains(&most) { high.min(100.0 + step * 0.49) } else { high };
     (step, (if least >= 0.0 { low.max(0.0) } else { low }, high))
 }
 

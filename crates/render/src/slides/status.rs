@@ -8,7 +8,8 @@ use crate::palette::Color;
 use crate::text::{Piece, Rich};
 
 /// The first that a rating starts with gives its colours. Any other is grey.
-const RATINGS: [(&[&str], Color, Color); 3] = [
+const RATINGS: [(&[&str], Color, Color); 4] = [
+    (&["完成", "已完成", "done", "complete"], Color::Accent, Color::Accent),
     (
         &[
             "滞后",
@@ -36,11 +37,7 @@ const RATINGS: [(&[&str], Color, Color); 3] = [
         Color::Amber,
         Color::AmberText,
     ),
-    (
-        &["正常", "完成", "已完成", "达标", "绿", "on track", "done", "complete", "green"],
-        Color::Green,
-        Color::Green,
-    ),
+    (&["正常", "达标", "绿", "on track", "green"], Color::Green, Color::Green),
 ];
 
 pub fn draw(page: &mut Page) {
@@ -57,8 +54,9 @@ pub fn draw(page: &mut Page) {
         *cell =
             Rich::from(Piece::new("● ").color(dot)).then(Piece::new(&word).color(ink).bold(true));
     }
-    let rows = Rows::of_columns(
-        columns::fold(page.view, columns),
+    let rows = Rows::within(
+        area.w,
+        &columns::fold(page.view, columns),
         &bold_rows(page),
         table::size_for(page.items.len()).min(18.0),
     );

@@ -11,6 +11,8 @@ use crate::scene::{CELL_PADDING, Rect, Row, Shape, Stroke, Table};
 use crate::text::{Align, Para, Rich, fit, fit_alike};
 
 pub const HEADER_HEIGHT: f32 = 34.0;
+/// Cells wrap rather than be set smaller, while there is room for that.
+const SMALLEST: u8 = 16;
 const TALLEST_ROW: f32 = 112.0;
 
 #[derive(Default)]
@@ -70,6 +72,15 @@ impl Rows {
             }
         }
         rows
+    }
+
+    /// As [`Self::of_columns`], all at the largest size that keeps each cell to a line.
+    pub fn within(width: f32, columns: &[Column], marks: &[bool], largest: f32) -> Self {
+        let at = |size: u8| Self::of_columns(columns.to_vec(), marks, size.into());
+        let mut sized = (SMALLEST + 1..=largest as u8).rev().map(at);
+        sized
+            .find(|rows| rows.wanted().iter().sum::<f32>() <= width)
+            .unwrap_or_else(|| at(SMALLEST))
     }
 
     fn heading(&self, at: usize, is_filled: bool) -> Option<Para> {
@@ -160,7 +171,7 @@ pub fn trimmed(area: Rect, rows: usize) -> Rect {
 pub fn draw(page: &mut Page, area: Rect, columns: Vec<Column>) {
     let columns = columns::fold(page.view, columns);
     let count = columns.first().map_or(0, |column| column.cells.len());
-    let rows = Rows::of_columns(columns, &bold_rows(page), size_for(count));
+    let rows = Rows::within(area.w, &columns, &bold_rows(page), size_for(count));
     place(page, trimmed(area, count), rows);
 }
 

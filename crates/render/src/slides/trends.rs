@@ -110,6 +110,21 @@ fn course(page: &mut Page, series: &content::Series, now: usize, area: Rect, col
         color: Some(color),
         data: series.values.iter().enumerate().map(datum).collect(),
     }];
+    if is_roomy {
+        let name = |name: &String| {
+            vec![
+                Para::new(name.clone(), 14.0, Color::Muted)
+                    .down_to(11.0)
+                    .lines(1)
+                    .align(Align::Center),
+            ]
+        };
+        let names: Vec<_> = chart.categories.iter().map(name).collect();
+        if names.iter().all(|name| name[0].width() < chart.band(0).w) {
+            page.scene.texts(foot.columns(names.len(), 0.0), Anchor::Middle, &names);
+            return page.scene.chart(chart);
+        }
+    }
     let ends = [(chart.categories.first(), Align::Left), (chart.categories.last(), Align::Right)];
     let stacks = ends.map(|(name, align)| {
         vec![

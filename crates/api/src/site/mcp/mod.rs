@@ -4,6 +4,7 @@ mod catalog;
 
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::time::Instant;
 
 use app::guard::{self, AuditEntry};
 use app::site::Visitor;
@@ -31,8 +32,9 @@ use tower::ServiceExt;
 use super::problem::{Outcome, Problem};
 use super::{Shared, drafts};
 
-/// A call waits this many times, for this long.
-const POLLS: (u32, Duration) = (40, Duration::from_millis(500));
+const LONGEST_WAIT: Duration = Duration::from_secs(20);
+/// A call looks again after a quarter of the time that it has waited, within these bounds.
+const PAUSES: (Duration, Duration) = (Duration::from_millis(20), Duration::from_millis(500));
 const TEXT_BYTES: usize = 1024 * 1024;
 
 type Calling = dyn Fn(CallToolRequestParams) -> BoxFuture<'static, CallToolResult> + Send + Sync;
@@ -153,10 +155,13 @@ impl Session {
             _ => Value::Null,
         };
         let mut answer = self.ask(method, &address, &body.into()).await?;
-        for _ in 0..POLLS.0 {
+        let began = Instant::now();
+        let pause = || tokio::time::sleep((began.elapsed() / 4).clamp(PAUSES.0, PAUSES.1));
+        while began.elapsed() < LONGEST_WAIT {
             let state = serde_json::from_value::<domain::task::State>(answer["state"].clone());
             match row.wait {
                 Wait::Task if state.is_ok_and(|state| state.is_running()) => {
+                    pause().await;
                     answer = self.ask(method, &address, &Value::Null).await?
                 }
                 Wait::Change(sign, result) => {
@@ -167,10 +172,10 @@ impl Session {
                     {
                         return Ok(now.pointer(result).cloned().unwrap_or_default());
                     }
+                    pause().await
                 }
                 _ => break,
             }
-            tokio::time::sleep(POLLS.1).await;
         }
         Ok(answer)
     }
