@@ -94,15 +94,15 @@ async fn with_no_model_a_quoted_picture_is_inserted_and_undone() {
     assert!(pictured(&last_deck(&group)).is_empty());
     let document = group.document();
 
-    group.reply(&picture, "李娜", "@LarkPilot 把这张图插到第2页后面").await;
+    group.reply(&picture, "李娜", "@LarkPilot 把这张图插到第1页后面").await;
     group.version(2).await;
-    assert_eq!(pictured(&last_deck(&group)), [3]);
+    assert_eq!(pictured(&last_deck(&group)), [2]);
     assert_eq!(group.document(), document);
 
     share(&group, "李娜").await;
     group.say("李娜", "/revise 复购率目标改成30%，图片不要再加了").await;
     group.version(3).await;
-    assert_eq!(pictured(&last_deck(&group)), [3]);
+    assert_eq!(pictured(&last_deck(&group)), [2]);
     for version in [4, 5] {
         group.say("李娜", "/undo").await;
         group.version(version).await;

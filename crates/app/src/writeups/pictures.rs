@@ -70,8 +70,7 @@ pub(super) fn in_file(
 ) -> Vec<Offer> {
     let offer = |FoundPicture { nth, beside }: &FoundPicture| {
         let source = Source {
-            message_id: message
-                .map_or_else(|| SourceKind::Passage.id("picture"), |own| own.message_id.clone()),
+            message_id: message.map(|own| own.message_id.clone()).unwrap_or_default(),
             quote: excerpt(if beside.is_empty() { &read.name } else { beside }, BESIDE_CHARS),
             sender: read.name.clone(),
             time: message.and_then(|own| step.services.chat.wall_clock(own.sent_at)),
@@ -135,7 +134,10 @@ pub(super) async fn offered(
     let names = (1..).map(|number| format!("img{number}"));
     let free = names.filter(|name| brief.is_none_or(|brief| brief.picture(name).is_none()));
     for (Offer { fact, .. }, name) in offers.iter_mut().zip(free) {
-        if let Some((picture, source)) = fact.picture.take().zip(fact.sources.pop()) {
+        if let Some((picture, mut source)) = fact.picture.take().zip(fact.sources.pop()) {
+            if source.message_id.is_empty() {
+                source.message_id = SourceKind::Passage.id(&name);
+            }
             *fact = Fact::of_picture(Picture { name, ..picture }, source);
         }
     }
@@ -245,10 +247,13 @@ pub(super) async fn fetch(
     Ok(notices)
 }
 
-/// A picture that is on a slide need not have been read.
-pub(super) fn is_about_one_shown(notice: &Notice, brief: &Brief) -> bool {
+/// A picture that was meant for a slide need not have been read. `later` says why one is not there.
+pub(super) fn is_about_one_used(notice: &Notice, brief: &Brief, later: &[Notice]) -> bool {
     let Notice::SourceUnread { name, reason: Unreadable::Picture } = notice else { return false };
     brief.facts.iter().any(|fact| fact.picture.is_some() && fact.speaker() == name)
+        || later
+            .iter()
+            .any(|other| matches!(other, Notice::SourceUnread { name: own, .. } if own == name))
 }
 
 async fn url(

@@ -112,7 +112,7 @@ pub(super) async fn revised(
         content.byline = finish::byline(step, &step.gathered().await?, true);
         edition.by_model = true;
     }
-    edition.notices.retain(|notice| !pictures::is_about_one_shown(notice, &brief));
+    edition.notices.retain(|notice| !pictures::is_about_one_used(notice, &brief, &notices));
     (planned.brief, planned.ruled) = (brief, Some(task.decisions.rulings.len()));
     edition.content = content;
     edition.note(notices);

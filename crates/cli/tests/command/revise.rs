@@ -157,3 +157,17 @@ async fn write_the_fixture_of_a_folder() {
     assert!(revise(folder.path(), &["--ask", "复购率目标改成30%"]).await.status.success());
     fs::copy(folder.path().join("out/.larkpilot-task.json"), fixture).unwrap();
 }
+
+#[tokio::test]
+async fn a_picture_is_put_after_the_slide_that_is_named() {
+    let folder = made().await;
+    let picture = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/chat.png");
+    let done = revise(
+        folder.path(),
+        &["--ask", "Insert this picture after slide 1", "--picture", picture],
+    )
+    .await;
+    assert!(done.status.success(), "{done:?}");
+    let slides = read(folder.path().join("out/content.json"))["deck"]["slides"].take();
+    assert_eq!(slides[1]["layout"], "picture");
+}

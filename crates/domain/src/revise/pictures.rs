@@ -1,15 +1,20 @@
 //! Putting a picture in a deck without a writer.
 
 use super::Reviser;
+use super::clauses::pattern;
 use crate::content::{Item, Layout, Slide, Text};
 use crate::facts::Fact;
 use crate::language::patterns::{caseless, patterns};
 use crate::request::Request;
 
+patterns! { pattern:
+    SLIDE = "<slide>";
+}
+
 patterns! { caseless:
     LOGO = "logo|徽标|标志|标识";
     PICTURE = r"[这那][张个幅]图|图片|照片|截图|配图|\b(?:picture|photo|image|screenshot)s?\b";
-    SLIDE = "<slide>";
+
     ADDS = r"[插放加用换]|\b(?:insert|add|put|use|replace|show)\b";
     REMOVES = r"删|去掉|拿掉|不要|不用|别|\b(?:remove|delete|drop|without|no|not)\b";
     INSERTS = "^请?(?:插入|加上|放上)(?:这张图片?|这张照片|这个 ?logo)|^请?把这张(?:图片?|照片)[插放加]|^(?:please )?(?:insert|add|put) this (?:picture|photo|image|logo)";
@@ -36,7 +41,8 @@ pub fn adds_a_picture(clause: &str) -> bool {
 /// A logo goes on the cover. Any other picture joins the slide that the words name, if that has
 /// room, or gets one of its own: after that slide, or before the closing ones.
 pub fn place_picture(reviser: &mut Reviser, picture: Fact, words: &str) {
-    let named = SLIDE.find(words).and_then(|slide| reviser.slides_named(slide.as_str())?.pop());
+    let plain = crate::language::folded(words);
+    let named = SLIDE.find(&plain).and_then(|slide| reviser.slides_named(slide.as_str())?.pop());
     let Some(deck) = &mut reviser.content.deck else { return };
     let (name, source) =
         (picture.subject.clone(), picture.sources.first().cloned().unwrap_or_default());
@@ -62,7 +68,8 @@ pub fn place_picture(reviser: &mut Reviser, picture: Fact, words: &str) {
         )
     };
     let after = named.or_else(|| deck.slides.iter().rposition(is_body));
-    let title = Request::parse(words).given_title().map_or(source.sender, str::to_owned);
+    let stem = source.sender.rsplit_once('.').map_or(&*source.sender, |(stem, _)| stem);
+    let title = Request::parse(words).given_title().unwrap_or(stem).to_owned();
     let slide = Slide {
         title: Text::words(title),
         lead: Item { facts, ..Item::default() },

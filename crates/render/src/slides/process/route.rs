@@ -193,7 +193,7 @@ fn place_label(grid: &Grid, route: &Route, (w, h): Point, taken: &[Route]) -> Op
         let is_level = segment.w > segment.h;
         let (dx, dy) = if is_level { (0.0, h / 2.0 + 5.0) } else { (-w / 2.0 - 5.0, 0.0) };
         let has_room = if is_level { segment.w >= w + 48.0 } else { segment.h >= h + 56.0 };
-        let spots = [0.5, 0.25, 0.75].into_iter().flat_map(move |along| {
+        let spots = [0.5, 0.25, 0.75, 0.37, 0.63, 0.12, 0.88].into_iter().flat_map(move |along| {
             let (x, y) = (segment.x + segment.w * along, segment.y + segment.h * along);
             [has_room.then_some((x, y)), Some((x - dx, y - dy)), Some((x + dx, y + dy))]
         });
