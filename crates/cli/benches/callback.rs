@@ -80,7 +80,9 @@ fn long_task(sandbox: &Sandbox) -> Result<Sealed> {
 
 async fn serve(folder: &Path, sandbox: &Sandbox, feishu: &str) -> Result<Child> {
     let app = sandbox.tenant().app.clone();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_larkpilot"));
+    let mut command = Command::new(
+        std::env::var("LARKPILOT_BINARY").unwrap_or(env!("CARGO_BIN_EXE_larkpilot").into()),
+    );
     command.args(["serve", "--listen", "127.0.0.1:0", "--data", ".", "--base-url", feishu]);
     command.args(["--app-id", &app.id, "--app-secret", &app.secret]);
     command.args([

@@ -1,7 +1,6 @@
 //! A drawing as a picture, for the Word file.
 
 use domain::content::Theme;
-use skrifa::MetadataProvider;
 use skrifa::instance::Size;
 use skrifa::outline::OutlinePen;
 use tiny_skia::{
@@ -88,7 +87,7 @@ impl Painter for PngPainter {
         let face = font::face(run.bold);
         let mut pen = GlyphPen { builder: PathBuilder::new(), origin: at };
         for glyph in face.glyphs(&run.text) {
-            let outlines = if glyph.is_emoji { font::emoji() } else { face }.font.outline_glyphs();
+            let outlines = if glyph.is_emoji { font::emoji() } else { face }.outlines();
             // A glyph with no outline, such as a space, only moves the pen.
             outlines
                 .get(glyph.id)
