@@ -19,11 +19,7 @@ def source(path: Path) -> str:
 def layers(root: Path) -> dict[str, int]:
     """Each top module's layer: how many `// Layer` comments of lib.rs stand above it."""
     parts = (root / "lib.rs").read_text().split("// Layer ")
-    return {
-        module: number
-        for number, part in enumerate(parts)
-        for module in re.findall(r"mod (\w+);", part)
-    }
+    return {module: number for number, part in enumerate(parts) for module in re.findall(r"mod (\w+);", part)}
 
 
 def imports(path: Path, root: Path) -> set[str]:
@@ -48,9 +44,7 @@ def faults(root: Path) -> Iterator[str]:
         for name in re.findall(r"^impl(?:<.*?>)? (\w+)(?:<.*>)? \{", source(path), re.MULTILINE):
             # Two modules can each have a type of this name.
             is_own = any(
-                re.search(rf"\b(struct|enum) {name}\b", source(other))
-                for other in files
-                if module_of[other] == module
+                re.search(rf"\b(struct|enum) {name}\b", source(other)) for other in files if module_of[other] == module
             )
             spread[module if is_own else "", name].add(path)
     try:

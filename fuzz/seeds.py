@@ -85,7 +85,9 @@ def chat_file() -> Iterator[str | bytes]:
 
 
 def command() -> Iterator[str]:
-    yield from literals(*(f"crates/domain/tests/{name}.rs" for name in ("commands", "personal_commands", "request", "revise")))
+    yield from literals(
+        *(f"crates/domain/tests/{name}.rs" for name in ("commands", "personal_commands", "request", "revise"))
+    )
 
 
 def talk() -> Iterator[str]:

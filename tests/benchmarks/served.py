@@ -85,7 +85,9 @@ def served(binary: str, groups: dict[str, list[dict[str, Any]]], *options: str) 
 
         def start(output: str, *arguments: str) -> None:
             with (folder / output).open("w") as file:
-                process = subprocess.Popen([binary, *arguments], cwd=folder, env={}, stdout=file, stderr=subprocess.DEVNULL)
+                process = subprocess.Popen(
+                    [binary, *arguments], cwd=folder, env={}, stdout=file, stderr=subprocess.DEVNULL
+                )
             stack.enter_context(process)
             stack.callback(process.kill)
             until(lambda: (folder / output).read_text().endswith("\n"))

@@ -5,11 +5,11 @@
 use std::sync::LazyLock;
 
 use domain::command::Command;
-use domain::request::{self, Request};
-use domain::personal_command::{PersonalCommand, Context};
-use domain::tools;
 use domain::extract;
+use domain::personal_command::{Context, PersonalCommand};
+use domain::request::{self, Request};
 use domain::revise;
+use domain::tools;
 use larkpilot_fuzz::work::{NOW, Work, instruction, talk};
 use libfuzzer_sys::fuzz_target;
 

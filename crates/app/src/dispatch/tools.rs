@@ -1,5 +1,6 @@
 //! Telling a request to the office tools from any other, and finding what it points at.
 
+use crate::chats::Rosters;
 use domain::chat::Place;
 use domain::command::{Command, Verb};
 use domain::conversation::{Routed, is_a_question};
@@ -40,8 +41,12 @@ fn is_table(object: &Object) -> bool {
 /// group.
 async fn tables_around(turn: &Turn<'_>, since: Option<i64>) -> Result<Vec<Object>> {
     let (message, quoted) = (turn.message, Vec::from_iter(turn.quotes.clone()));
+    // With the names given, the client does not list the members again.
+    let roster =
+        Rosters(&turn.bot.db).fresh(&*turn.bot.chat, turn.chat_id()).await.unwrap_or_default();
     let query = HistoryQuery {
         quoted: &quoted,
+        names: &roster.names,
         ..HistoryQuery::until(&message.place, message.private, Window::JustNow, message.sent_at)
     };
     let carried = match turn.bot.chat.history(&query).await {

@@ -1,6 +1,6 @@
 //! Whole conversations, and what must be true during and after them whatever went wrong.
 
-use app::ports::MINUTE;
+use app::ports::{DAY, MINUTE};
 use app::store::{Db, task_id};
 use app::tasks::Tasks;
 use domain::task::State;
@@ -22,9 +22,11 @@ pub enum Story {
     Focus,
     ChatMovesOn,
     EditAndErasure,
+    Conversation,
+    Schedule,
 }
 
-pub const STORIES: [Story; 7] = [
+pub const STORIES: [Story; 9] = [
     Story::Document,
     Story::Dispute,
     Story::Revision,
@@ -32,6 +34,8 @@ pub const STORIES: [Story; 7] = [
     Story::Focus,
     Story::ChatMovesOn,
     Story::EditAndErasure,
+    Story::Conversation,
+    Story::Schedule,
 ];
 
 fn shown_by_bot<'a>(tenant: &'a Tenant, words: &'a str) -> impl Iterator<Item = &'a Message> {
@@ -198,6 +202,41 @@ impl Scene<'_> {
         assert!(self.count("已删除你的数据") == 0 || !document.contains("37万"), "{document}");
     }
 
+    /// The owner asks again for as long as the bot says that it failed.
+    async fn insists(&mut self, words: &str) -> Message {
+        loop {
+            let asked = self.asks_after(&[], words).await;
+            match &self.answers_to(&asked)[..] {
+                [only] if only.colour().is_none() && only.shown().contains("没有做成") => {}
+                _ => return asked,
+            }
+        }
+    }
+
+    /// A question, and then a request in plain words, which goes by the router.
+    async fn conversation(&mut self) {
+        self.group.earlier(&AGREED);
+        let question = self.insists("@LarkPilot 上线日期定在哪天？").await;
+        let answers: Vec<_> = self.answers_to(&question).iter().map(Message::shown).collect();
+        assert!(matches!(&answers[..], [only] if only.contains("11月22日")), "{answers:?}");
+        let request = self.insists("@LarkPilot 写个方案").await;
+        self.delivery_of(&request).await;
+        assert_eq!(self.received()[..3], [1, 0, 0]);
+    }
+
+    /// A daily reminder rings once each day.
+    async fn schedule(&mut self) {
+        self.group.member(OWNER);
+        let order = self.group.private(OWNER).typed(OWNER, "每天上午9点提醒我看排期");
+        self.world.hears(std::slice::from_ref(&order)).await;
+        assert_eq!(self.answers_to(&order).len(), 1);
+        for days in 1..=2 {
+            self.group.sandbox.tenant().advance(DAY);
+            self.world.hears(&[]).await;
+            assert_eq!(self.count("提醒：看排期"), days);
+        }
+    }
+
     async fn approval(&mut self) {
         let delivered = self.document().await;
         self.world.clicks(OWNER, &delivered, "建成飞书任务").await;
@@ -245,6 +284,8 @@ impl Story {
             Self::Focus => scene.focus().await,
             Self::ChatMovesOn => scene.chat_moves_on().await,
             Self::EditAndErasure => scene.edit_and_erasure().await,
+            Self::Conversation => scene.conversation().await,
+            Self::Schedule => scene.schedule().await,
         }
         let before = scene.count("");
         scene.world.hears(&[]).await;
