@@ -37,7 +37,7 @@ pub fn talk(lines: &str) -> Vec<Message> {
 }
 
 pub fn instruction(words: &str) -> Source {
-    let message_id = format!("{}1", Source::INSTRUCTION);
+    let message_id = domain::facts::SourceKind::Instruction.id("1");
     Source { message_id, quote: words.into(), time: Some(NOW), ..Source::default() }
 }
 

@@ -45,7 +45,7 @@ fuzz_target!(|input: &[u8]| {
             changed |= reviser.apply(&edits, &instruction(&clause)) < edits.len();
         }
         for clause in understood.rest {
-            changed |= domain::revise::absorb(&mut reviser, &clause, &instruction(&clause));
+            changed |= domain::revise::absorb(reviser, &clause, &instruction(&clause));
         }
     });
     if changed {
