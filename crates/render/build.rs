@@ -1,21 +1,16 @@
 //! Unpacks Noto Sans SC, Noto Emoji and Tabler Icons into the build folder. `font/package-lock.json` pins them.
 
 use std::error::Error;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::{env, fs};
 
-use flate2::Compression;
-use flate2::write::DeflateEncoder;
-use skrifa::{FontRef, Tag};
-
 const PACKAGE: &str = "node_modules/@expo-google-fonts";
 const ICONS: &str = include_str!("../domain/src/content/icons.txt");
 const FONTS: [(&str, &str); 3] = [
-    ("noto-sans-sc/400Regular/NotoSansSC_400Regular.ttf", "regular"),
-    ("noto-sans-sc/700Bold/NotoSansSC_700Bold.ttf", "bold"),
-    ("noto-emoji/400Regular/NotoEmoji_400Regular.ttf", "emoji"),
+    ("noto-sans-sc/400Regular/NotoSansSC_400Regular.ttf", "regular.ttf"),
+    ("noto-sans-sc/700Bold/NotoSansSC_700Bold.ttf", "bold.ttf"),
+    ("noto-emoji/400Regular/NotoEmoji_400Regular.ttf", "emoji.ttf"),
 ];
 
 fn main() {
@@ -41,17 +36,7 @@ fn unpack(out: &Path) -> Result<(), Box<dyn Error>> {
         return Err(format!("npm ci failed.\n{}", String::from_utf8_lossy(&npm.stderr)).into());
     }
     for (font, file) in FONTS {
-        let bytes = fs::read(out.join(PACKAGE).join(font))?;
-        // The outlines are the last table, and nearly all of the file.
-        let outlines = FontRef::new(&bytes)
-            .map_err(|cause| cause.to_string())?
-            .table_data(Tag::new(b"glyf"))
-            .ok_or("no outlines")?
-            .len();
-        fs::write(out.join(format!("{file}.metrics")), &bytes[..bytes.len() - outlines])?;
-        let mut packed = DeflateEncoder::new(Vec::new(), Compression::default());
-        packed.write_all(&bytes)?;
-        fs::write(out.join(format!("{file}.packed")), packed.finish()?)?;
+        fs::rename(out.join(PACKAGE).join(font), out.join(file))?;
     }
     // A line for each icon: its name, and then its paths, less the first, which only frames it.
     let mut icons = String::new();

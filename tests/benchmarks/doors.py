@@ -31,10 +31,10 @@ EARLIER_TASKS = 25
 Record = dict[str, Any]
 
 
-def timed(work: Callable[[], object]) -> float:
-    began = time.monotonic()
+def timed(work: Callable[[], object], clock: Callable[[], float] = time.monotonic) -> float:
+    began = clock()
     work()
-    return time.monotonic() - began
+    return clock() - began
 
 
 def dated(messages: list[Record], days_ago: int = 0, days: float = 0.1) -> list[Record]:
@@ -124,6 +124,7 @@ def through_each_door(binary: str) -> None:
 
 
 def with_a_year_behind(binary: str) -> dict[str, bool]:
+    """By the bot's own CPU, since the sandbox slows as it fills."""
     recent = dated([*chat_of(SIZES[0]), {"sender": "简晓岚", "text": "开业日期定在11月22日"}])
     with served(binary, {"oc_new": recent, "oc_old": dated(chat_of(15_000), 15, 350) + recent}) as bot:
         for _ in range(EARLIER_TASKS):
@@ -132,11 +133,15 @@ def with_a_year_behind(binary: str) -> dict[str, bool]:
         ratios = {}
         for what, words in {"question": QUESTION, "catch-up": "我错过了什么", "task list": "/tasks"}.items():
             new, old = (
-                statistics.median(timed(partial(ask_in_chat, bot, group, words)) for _ in range(REPEATS))
+                statistics.median(
+                    timed(partial(ask_in_chat, bot, group, words), bot.cpu_seconds) for _ in range(REPEATS)
+                )
                 for group in ("oc_new", "oc_old")
             )
             ratios[what] = old / new
-            print(f"{what}: {new * 1000:.0f} ms in a new group, and {old / new:.1f}x in one with a year of history")
+            print(
+                f"{what}: {new * 1000:.0f} ms of CPU in a new group, and {old / new:.1f}x in one with a year of history"
+            )
         before = bot.stored_bytes()
         bot.say("oc_new", "/revise 开业日期改到12月6日")
         until(lambda: "第 2 版" in "".join(bot.replies("oc_new")))

@@ -40,8 +40,8 @@ class Consent(HTTPRedirectHandler):
 
 
 class Served:
-    def __init__(self, sandbox: str, site: str, data: Path) -> None:
-        self.sandbox, self.site, self.data = sandbox, site, data
+    def __init__(self, sandbox: str, site: str, data: Path, pid: int) -> None:
+        self.sandbox, self.site, self.data, self.pid = sandbox, site, data, pid
         self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(), Consent())
         self.opener.open(f"{site}/auth/login").close()
         self.headers = {"Content-Type": "application/json"}
@@ -71,6 +71,10 @@ class Served:
         messages = next(chat["messages"] for chat in view["chats"] if chat["id"] == group)
         return [json.dumps(message["content"], ensure_ascii=False) for message in messages if message["fromBot"]]
 
+    def cpu_seconds(self) -> float:
+        threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
     def stored_bytes(self) -> int:
         return sum(file.stat().st_size for file in (self.data / "blobs").rglob("*") if file.is_file())
 
@@ -83,7 +87,7 @@ def served(binary: str, groups: dict[str, list[dict[str, Any]]], *options: str) 
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (folder / "state.json").write_text(json.dumps({"people": [ASKER], "chats": chats}))
 
-        def start(output: str, *arguments: str) -> None:
+        def start(output: str, *arguments: str) -> int:
             with (folder / output).open("w") as file:
                 process = subprocess.Popen(
                     [binary, *arguments], cwd=folder, env={}, stdout=file, stderr=subprocess.DEVNULL
@@ -92,8 +96,9 @@ def served(binary: str, groups: dict[str, list[dict[str, Any]]], *options: str) 
             stack.callback(process.kill)
             until(lambda: (folder / output).read_text().endswith("\n"))
             time.sleep(0.2)
+            return process.pid
 
         callback = f"http://{site}/feishu/callback"
         start(".env", "sandbox", "serve", "--listen", sandbox, "--state", "state.json", "--callback-url", callback)
-        start("serve.log", "serve", "--listen", site, "--data", "data", *options)
-        yield Served(f"http://{sandbox}", f"http://{site}", folder / "data")
+        pid = start("serve.log", "serve", "--listen", site, "--data", "data", *options)
+        yield Served(f"http://{sandbox}", f"http://{site}", folder / "data", pid)

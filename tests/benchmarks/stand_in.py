@@ -20,10 +20,13 @@ def tokens(text: str) -> float:
     return len(text.encode()) / BYTES_A_TOKEN
 
 
+def recorded(purpose: str) -> str:
+    return (RECORDED / f"{purpose}.md").read_text()
+
+
 def seconds_alone(purpose: str) -> float:
     """The wait for the same words from one prompt, which has no citations to write."""
-    draft = (RECORDED / f"{purpose}.md").read_text()
-    return tokens(re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", draft)) / TOKENS_A_SECOND
+    return tokens(re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", recorded(purpose))) / TOKENS_A_SECOND
 
 
 @dataclass
@@ -45,7 +48,10 @@ class StandIn(ThreadingHTTPServer):
         purpose = re.findall(r'<task name="(\w+)"', prompt)
         if not purpose:
             return json.dumps({"action": "write", "deliverables": self.deliverables})
-        return ANSWER if purpose[-1] == "respond" else (RECORDED / f"{purpose[-1]}.md").read_text()
+        if purpose[-1] == "document" and "diagram" in self.deliverables:
+            # A document's writer also draws.
+            return recorded("document") + "\n" + recorded("diagram").split("\n", 1)[1]
+        return ANSWER if purpose[-1] == "respond" else recorded(purpose[-1])
 
     def usage(self) -> str:
         """Of the calls since the last time. A cache holds only what an earlier round sent."""

@@ -136,7 +136,13 @@ fn start() -> Result<()> {
         .with_max_level(logged)
         .with_target(false)
         .init();
-    let runtime = tokio::runtime::Runtime::new()?;
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    // Steps give way to the threads that answer Feishu. Only Linux has a priority for each thread.
+    #[cfg(target_os = "linux")]
+    if matches!(cli.command, Some(Command::Serve(_))) {
+        builder.on_thread_start(|| _ = rustix::process::setpriority_process(None, 10));
+    }
+    let runtime = builder.enable_all().build()?;
     let done = runtime.block_on(async {
         match cli.command.unwrap_or(Command::Demo(cli.demo)) {
             Command::Demo(args) => demo::play(args).await,

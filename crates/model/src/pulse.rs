@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use crate::text;
 
 /// A reply that ends this soon after its first words is only shown whole.
-const SETTLE: Duration = Duration::from_millis(50);
+const SETTLE: Duration = Duration::from_millis(20);
 /// Feishu limits how often a card may change.
 const PACE: Duration = Duration::from_millis(600);
 

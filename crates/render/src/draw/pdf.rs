@@ -38,8 +38,8 @@ pub fn write(
     pages: &[Drawing],
     bookmarks: Vec<Bookmark>,
 ) -> Result<Vec<u8>, RenderError> {
-    let load = |face: &'static font::Face| {
-        Font::new(face.file().into(), 0).ok_or_else(|| RenderError::write("unreadable font"))
+    let load = |face: &font::Face| {
+        Font::new(face.data.into(), 0).ok_or_else(|| RenderError::write("unreadable font"))
     };
     let fonts = [load(font::face(false))?, load(font::face(true))?, load(font::emoji())?];
     let mut document = Document::new();

@@ -1,6 +1,7 @@
 //! A drawing as a picture, for the Word file.
 
 use domain::content::Theme;
+use skrifa::MetadataProvider;
 use skrifa::instance::Size;
 use skrifa::outline::OutlinePen;
 use tiny_skia::{
@@ -87,7 +88,7 @@ impl Painter for PngPainter {
         let face = font::face(run.bold);
         let mut pen = GlyphPen { builder: PathBuilder::new(), origin: at };
         for glyph in face.glyphs(&run.text) {
-            let outlines = if glyph.is_emoji { font::emoji() } else { face }.outlines();
+            let outlines = if glyph.is_emoji { font::emoji() } else { face }.font.outline_glyphs();
             // A glyph with no outline, such as a space, only moves the pen.
             outlines
                 .get(glyph.id)

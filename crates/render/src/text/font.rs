@@ -1,31 +1,21 @@
 //! Noto Sans SC and Noto Emoji, which measure all text and are embedded in PDFs. No system font is ever read.
 
-use std::io::Read;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
-use flate2::bufread::DeflateDecoder;
 use skrifa::charmap::Charmap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::metrics::GlyphMetrics;
-use skrifa::{FontRef, GlyphId, MetadataProvider, OutlineGlyphCollection};
+use skrifa::{FontRef, GlyphId, MetadataProvider};
 
-macro_rules! face {
-    ($name:literal) => {
-        Face::new(
-            include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".metrics")),
-            include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".packed")),
-        )
-    };
-}
-
-static FACES: LazyLock<[Face; 3]> =
-    LazyLock::new(|| [face!("regular"), face!("bold"), face!("emoji")]);
+static REGULAR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/regular.ttf"));
+static BOLD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bold.ttf"));
+static EMOJI: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/emoji.ttf"));
+static FACES: LazyLock<[Face; 3]> = LazyLock::new(|| [REGULAR, BOLD, EMOJI].map(Face::new));
 
 pub struct Face {
-    /// The whole file, deflated. Measuring text does not need it.
-    packed: &'static [u8],
-    unpacked: OnceLock<Vec<u8>>,
+    pub data: &'static [u8],
+    pub font: FontRef<'static>,
     charmap: Charmap<'static>,
     metrics: GlyphMetrics<'static>,
 }
@@ -52,22 +42,10 @@ pub fn ems(text: &str, bold: bool) -> f32 {
 }
 
 impl Face {
-    fn new(metrics: &'static [u8], packed: &'static [u8]) -> Self {
-        let font = FontRef::new(metrics).expect("the lock file pins this font");
+    fn new(data: &'static [u8]) -> Self {
+        let font = FontRef::new(data).expect("the lock file pins this font");
         let metrics = font.glyph_metrics(Size::new(1000.0), LocationRef::default());
-        Self { packed, unpacked: OnceLock::new(), charmap: font.charmap(), metrics }
-    }
-
-    pub fn file(&self) -> &[u8] {
-        self.unpacked.get_or_init(|| {
-            let mut file = Vec::with_capacity(2 * self.packed.len());
-            DeflateDecoder::new(self.packed).read_to_end(&mut file).expect("the build packed it");
-            file
-        })
-    }
-
-    pub fn outlines(&self) -> OutlineGlyphCollection<'_> {
-        FontRef::new(self.file()).expect("the lock file pins this font").outline_glyphs()
+        Self { data, charmap: font.charmap(), metrics, font }
     }
 
     fn glyph(&self, c: char) -> Option<(GlyphId, f32)> {
