@@ -106,6 +106,18 @@ def draft() -> Iterator[str]:
         yield f"edit\n{text}" if text.startswith("@@") else f"draft\n{text}"
 
 
+def slides() -> Iterator[str]:
+    """Each citation names the one message that the target makes of its input."""
+    drafts = (
+        "docs/examples/bikes/slides.md",
+        "tests/fixtures/model-run/deck.md",
+        "tests/fixtures/model-run/diagram.md",
+    )
+    parts = [f"## {part}" for name in drafts for part in (ROOT / name).read_text().split("\n## ")]
+    for part in (*parts, *(text for text in literals("crates/domain/tests/drafts/*.rs") if "{" in text)):
+        yield re.sub(r"\]\([ms][\d.sm-]+", "](m0", part)
+
+
 def model_answer() -> Iterator[str]:
     choice = {"message": {"content": '<think>嗯</think>{"findings": []}'}, "finish_reason": "stop"}
     yield f"200\n{dump({'choices': [choice], 'usage': {'prompt_tokens': 100, 'completion_tokens': 10}})}"
@@ -121,7 +133,7 @@ def words() -> list[str]:
 
 if __name__ == "__main__":
     work = Path(sys.argv[1])
-    for target in (callback, content, chat_file, command, talk, model_answer, draft):
+    for target in (callback, content, chat_file, command, talk, model_answer, draft, slides):
         folder = work / "seeds" / target.__name__
         folder.mkdir(parents=True, exist_ok=True)
         for seed in target():

@@ -1,4 +1,4 @@
-"""What the recorded calls would cost at list prices in us-east-1, without the model or any free tier.
+"""What the recorded calls would cost at list prices in us-east-1, with no free tier.
 
 usage: cost.py CALLS
 
@@ -24,6 +24,13 @@ GB_SECONDS = {"callback": 0.5 * 0.1, "dispatch": 0.25 * 0.5, "step": 1.0 * 1.0}
 MODEL_SECONDS = 30
 SWEEPS_A_MONTH, SWEEP_GB_SECONDS = 30 * 24 * 60, 0.25 * 0.1
 SECRET_AND_ALARMS = 0.40 + 5 * 0.10
+# A month of 60 people, each with 40 group messages and one question on each of 22 days, and a write-up a week.
+MONTH = {"message": 60 * 40 * 22, "question": 60 * 22, "task of 150": 60 * 4}
+QUESTION_SECONDS = 10
+# Tokens in and out, rounded up from tests/benchmarks/doors.py and speed.py for 150 to 200 messages.
+TOKENS = {"question": (10_000, 200), "task of 150": (30_000, 4_000)}
+# Dollars for a million tokens in and out, with no cache.
+MODELS = {"cheap": (0.30, 1.20), "dear": (3.00, 15.00)}
 
 
 def counted(calls, name):
@@ -57,6 +64,14 @@ def main(path):
     sweeps = SWEEPS_A_MONTH * price({"reads": 1, "invocations": 1, "GB-seconds": SWEEP_GB_SECONDS})
     print(f"10,000 ordinary messages: ${10_000 * price(message):.2f}; each {message}")
     print(f"an idle month: ${sweeps + SECRET_AND_ALARMS:.2f}, of which sweeps ${sweeps:.2f}")
+    question = counted(calls, "question")
+    totals |= {"message": price(message), "question": price(question) + price({"GB-seconds": QUESTION_SECONDS})}
+    print(f"a question: ${totals['question']:.4f}; {question}")
+    stack = sweeps + SECRET_AND_ALARMS + sum(totals[what] * count for what, count in MONTH.items())
+    print(f"a month of 60 people: ${stack:.2f} for AWS")
+    for name, prices in MODELS.items():
+        model = sum(MONTH[what] * TOKENS[what][way] * prices[way] / 1e6 for what in TOKENS for way in (0, 1))
+        print(f"  and ${model:.2f} for a {name} model")
     assert totals["task of 150"] < 0.005 and sweeps + SECRET_AND_ALARMS < 1
 
 

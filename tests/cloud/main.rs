@@ -277,15 +277,34 @@ async fn calls_are_counted_for_the_cost(
     model: &ScriptedModel,
 ) {
     let group = Group::new(sandbox);
+    // A group that is talking already, since its last messages are stored again with each.
+    for (sender, text) in LAUNCH.iter().chain(&LAUNCH) {
+        group.say(sender, text).await;
+    }
     eventually("a quiet stack", emulator.quiet()).await;
     emulator.mark("message", json!({}));
     group.say("赵磊", "收到").await;
     emulator.quiet().await;
     emulator
         .mark("message", json!({"transitions": 0, "invocations": {"callback": 1, "dispatch": 1}}));
+    count_a_question(emulator, sandbox, model).await;
     for messages in [150, 1500] {
         count_a_task(emulator, sandbox, model, messages).await;
     }
+}
+
+async fn count_a_question(emulator: &Emulator, sandbox: &Sandbox, model: &ScriptedModel) {
+    let group = Group::new(sandbox);
+    group.earlier(&LAUNCH);
+    model.writes("respond", "上线改到«11月22日»。\n复购率目标是«25%»。");
+    emulator.mark("question", json!({}));
+    group.say("王芳", "@LarkPilot 上线定在哪天？").await;
+    group.card("25%").await;
+    emulator.quiet().await;
+    // One execution of three states. The wake-ups are the message, its reaction, the start and five cards.
+    let invocations = json!({"callback": 1, "dispatch": 8, "step": 1});
+    emulator.mark("question", json!({"transitions": 5, "invocations": invocations}));
+    model.only_copies();
 }
 
 async fn count_a_task(

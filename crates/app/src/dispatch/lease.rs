@@ -28,6 +28,12 @@ struct Lease {
     deaths: u32,
 }
 
+/// Whether the process still has the lease.
+pub(super) enum Held {
+    Yes,
+    No,
+}
+
 impl Process {
     pub fn alone() -> Self {
         Self { is_alone: true, ..Self::among_others() }
@@ -40,6 +46,10 @@ impl Process {
 
 fn key(chat_id: &ChatId) -> Key {
     Key::new(jobs::partition(chat_id), LEASE)
+}
+
+pub(super) fn release(lease: &Item) -> Write {
+    Write::Delete(lease.key.clone(), Expect::Version(lease.version))
 }
 
 impl Dispatcher {
@@ -67,21 +77,24 @@ impl Dispatcher {
         }
     }
 
-    /// Commits and renews the lease. Writes that lose a race are dropped, and their job is done again.
+    /// Commits, and renews the lease or, with the last job, gives it up, which saves a commit.
+    /// Writes that lose a race are dropped, and their job is done again.
     pub(super) async fn commit_under(
         &self,
         lease: &mut Item,
         chat_id: &ChatId,
         mut writes: Vec<Write>,
-    ) -> Result<()> {
+        is_last: bool,
+    ) -> Result<Held> {
         let renewed = self.new_lease(chat_id, 0);
         let renewal = renewed.clone().put(Expect::Version(lease.version));
-        writes.push(renewal.clone());
+        writes.push(if is_last { release(lease) } else { renewal.clone() });
         match self.bot.db.commit(writes).await {
             Err(Error::Conflict) => self.bot.db.commit(vec![renewal]).await?,
+            Ok(()) if is_last => return Ok(Held::No),
             committed => committed?,
         }
         *lease = renewed;
-        Ok(())
+        Ok(Held::Yes)
     }
 }

@@ -47,7 +47,7 @@ impl Dispatcher {
         if !task.state.is_running() {
             return Ok(());
         }
-        let may_yet_start = self.oldest_job(&task.place.chat_id).await?.is_some();
+        let may_yet_start = !self.oldest_jobs(&task.place.chat_id, 1).await?.is_empty();
         if may_yet_start || self.workflows.is_running(&task.execution()).await? {
             let later = self.bot.db.now() + CHECK_AFTER;
             return db.commit(vec![Item::new(task_key(id), &task).due_at(later).put(expect)]).await;

@@ -158,7 +158,7 @@ async fn what_cannot_be_read_is_listed_with_its_reason_and_the_rest_is_used() {
         (half("python-pptx.pptx"), "it is damaged"),
         (half("libreoffice.pdf"), "it is damaged"),
         (run.file("empty.md", ""), "it holds no text"),
-        (run.file("photo.png", b"\x89PNG\r\n\x1a\n"), "it is a picture"),
+        (run.file("cut.png", b"\x89PNG\r\n\x1a\n"), "it is damaged"),
         (run.file("old.doc", b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"), "that kind of file is not"),
         (run.file("large.txt", vec![b'a'; SOURCE_BYTES + 1]), "it is past the limit of 30 MiB"),
     ];

@@ -9,7 +9,8 @@ use app::store::Db;
 use app::vault::DataKey;
 use axum::middleware::from_fn;
 use feishu::callback::Verifier;
-use feishu::client::Client;
+use feishu::client::{Client, Settings};
+use feishu::connection::Connection;
 use local::{Machine, MemoryBlobs, Parts, SqliteStore};
 use sandbox::{Sandbox, Tenant};
 
@@ -26,6 +27,8 @@ pub struct Lasting {
     pub key: DataKey,
     pub model_url: Option<String>,
     pub streaming: bool,
+    /// Events come over the long connection, in split frames.
+    pub connects: bool,
     pub chaos: Arc<Chaos>,
     pub watch: Watch,
     pub untruths: Arc<Mutex<Vec<String>>>,
@@ -38,7 +41,7 @@ pub struct Process {
 
 impl Lasting {
     async fn feishu(&self, life: &Life) -> Arc<Client> {
-        let (life, app) = (life.clone(), self.sandbox.tenant().app.clone());
+        let life = life.clone();
         let (sandbox, watch, untruths) = (self.sandbox.clone(), self.watch, self.untruths.clone());
         let routes = self.sandbox.router().layer(axum::middleware::map_response(move |response| {
             untruths.lock().unwrap().extend(watch(&sandbox.tenant()).err());
@@ -46,13 +49,36 @@ impl Lasting {
         }));
         let routes =
             routes.layer(from_fn(move |request, next| ports::feishu(life.clone(), request, next)));
-        let settings = feishu::client::Settings {
+        Arc::new(Client::new(self.settings(routes).await).unwrap())
+    }
+
+    async fn settings(&self, routes: axum::Router) -> Settings {
+        let app = self.sandbox.tenant().app.clone();
+        Settings {
             base_url: support::serve(routes).await.parse().unwrap(),
             app_id: app.id,
             app_secret: app.secret,
             utc_offset: jiff::tz::offset(8),
+        }
+    }
+
+    /// The connection ends with the life.
+    async fn connect(&self, life: &Life, db: Db) {
+        self.sandbox.tenant().connections.drop_all();
+        self.sandbox.tenant().connections.frame_bytes = 300;
+        let connection = Connection::new(self.settings(self.sandbox.router()).await).unwrap();
+        let (mut is_open, mut dead) = (connection.is_open(), life.dead.subscribe());
+        let receive = move |callback| {
+            let db = db.clone();
+            async move { api::receive(&db, callback).await }
         };
-        Arc::new(Client::new(settings).unwrap())
+        tokio::spawn(async move {
+            tokio::select! {
+                Err(refusal) = connection.run(receive) => panic!("{refusal}"),
+                _ = dead.wait_for(|dead| *dead) => {}
+            }
+        });
+        is_open.wait_for(|is_open| *is_open).await.unwrap();
     }
 
     fn model(&self, life: &Life) -> Option<Arc<dyn Model>> {
@@ -88,7 +114,7 @@ impl Lasting {
         let origin = support::serve(api::router(verifier, db.clone())).await;
         self.sandbox.tenant().app.callback_url = format!("{origin}{}", api::CALLBACK_PATH);
         let parts = Parts {
-            db,
+            db: db.clone(),
             database: self.database.clone(),
             blobs: Arc::new(Frail(life.clone(), self.blobs.clone())),
             chat: client.clone(),
@@ -105,6 +131,10 @@ impl Lasting {
             defaults: TaskDefaults { streaming: self.streaming, ..TaskDefaults::default() },
             step_pause: Duration::ZERO,
         };
-        Some(Process { machine: Machine::start(parts).await.ok()?, life })
+        let machine = Machine::start(parts).await.ok()?;
+        if self.connects {
+            self.connect(&life, db).await;
+        }
+        Some(Process { machine, life })
     }
 }

@@ -44,6 +44,7 @@ impl World {
             key: DataKey::random(),
             model_url,
             streaming: post.as_mut().is_none_or(|random| random.random_bool(0.5)),
+            connects: post.as_mut().is_some_and(|random| random.random_bool(0.5)),
             chaos: Arc::new(Chaos { plan: plan.into(), ..Chaos::default() }),
             watch,
             untruths: Arc::default(),
