@@ -149,6 +149,17 @@ fn a_schedule_is_read_as_people_write_it() {
     assert_eq!(read("今天上午9点提醒我开会"), Err(Flaw::PastTime));
     assert_eq!(read("每天 25:00 写日报"), Err(Flaw::NoTime));
     assert_eq!(read("提醒我开会"), Err(Flaw::NoTime));
+    for half_read in [
+        "Remind me every weekday at 9 to check the numbers",
+        "Remind me on Monday at 10 to sign",
+        "Remind me to call Li tomorrow at 3",
+        "Remind me monthly on the 15th at 9am to pay rent",
+        "Remind me every day at 9am to check the numbers until January 20",
+        "每天9点提醒我看数据，到1月20日为止",
+    ] {
+        assert_eq!(read(half_read), Err(Flaw::UnsureTime), "{half_read}");
+    }
+    assert!(read("Remind me tomorrow at 5pm to meet Bo at 6").is_ok());
     let february = date(2027, 2, 1).at(0, 0, 0, 0);
     assert_eq!(When::Monthly(31, at(9)).next(february), Some(date(2027, 2, 28).at(9, 0, 0, 0)));
 }

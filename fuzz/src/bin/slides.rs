@@ -11,7 +11,7 @@ use larkpilot_fuzz::work::{Work, talk};
 use libfuzzer_sys::fuzz_target;
 use render::RenderError;
 
-static EMPTY: LazyLock<Work> = LazyLock::new(|| Work::of(Brief::default()));
+static EMPTY: LazyLock<Work> = LazyLock::new(|| Work::of(Brief::new(Vec::new(), Vec::new())));
 
 fuzz_target!(|input: &[u8]| {
     let text = larkpilot_fuzz::text(input);

@@ -1,9 +1,11 @@
 //! The cards of an answer and of a group's record.
 
+use domain::conversation::is_a_question;
 use domain::conversation::{Entry, EntryKind, EntryState, Quotes};
 use domain::draft::{Answer, Manner};
 use domain::facts::Source;
 use domain::language::excerpt;
+use domain::language::folded;
 use domain::notice::Notice;
 use domain::task::Cause;
 
@@ -96,6 +98,9 @@ pub(super) fn quotes_card(run: &JobRun, quotes: &Quotes, reading: &Reading, why:
     }
     let cause = cause_of(run, why);
     parts.push(Part::Note(Conversation::Quoted(cause.as_deref()).words(language)));
+    if cause.is_none() && !quotes.is_a_catch_up && !is_a_question(&folded(&run.task.request.text)) {
+        parts.push(Part::Note(Conversation::NothingDone.words(language)));
+    }
     parts.extend(unread(run, reading));
     card(run, parts)
 }

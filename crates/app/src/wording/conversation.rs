@@ -16,6 +16,7 @@ pub enum Conversation<'a> {
     Abridged,
     /// With why the model gave no answer, if there is one.
     Quoted(Option<&'a str>),
+    NothingDone,
     NothingFound {
         is_a_catch_up: bool,
     },

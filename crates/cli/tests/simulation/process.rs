@@ -78,7 +78,8 @@ impl Lasting {
                 _ = dead.wait_for(|dead| *dead) => {}
             }
         });
-        is_open.wait_for(|is_open| *is_open).await.unwrap();
+        // The life may end first.
+        is_open.wait_for(|is_open| *is_open).await.ok();
     }
 
     fn model(&self, life: &Life) -> Option<Arc<dyn Model>> {

@@ -203,7 +203,8 @@ impl Exhibit {
                     series.iter().all(|own| own.compares_with(&series[0])),
                     Unsuited::MixedUnits,
                 )?;
-                require(series.len() <= 3, Unsuited::TooManySeries)
+                let most = if layout == Layout::Line { 4 } else { 3 };
+                require(series.len() <= most, Unsuited::TooManySeries)
             }
             Needs::Measures => require(numbers()?.len() <= 4, Unsuited::TooManySeries),
             Needs::Targets => {

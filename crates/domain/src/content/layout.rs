@@ -76,7 +76,7 @@ pub enum Needs {
     Items(usize),
     /// Any cells under any headings.
     Table,
-    /// Up to three columns of numbers in one unit.
+    /// Up to three columns of numbers in one unit, or four on a line.
     Series,
     /// Up to four columns of numbers, each in a unit of its own.
     Measures,

@@ -86,7 +86,9 @@ impl Notation {
     }
 
     pub fn write(&self, size: f64) -> String {
-        let digits = format!("{:.*}", self.decimals, (size / self.scale).abs());
+        // Formatting alone would round a half to the even digit.
+        let rounded = (size.abs() / self.precision()).round() * self.precision();
+        let digits = format!("{:.*}", self.decimals, rounded / self.scale);
         let is_negative = size < 0.0 && digits.contains(|c| ('1'..='9').contains(&c));
         let mut grouped = digits.clone();
         let whole = digits.find('.').unwrap_or(digits.len());

@@ -144,18 +144,18 @@ mod tests {
 
     #[test]
     fn a_line_needs_a_message_that_bears_it_out() {
-        let reply = "new | action | open | Ana | 2027-01-06 | PersonalCommand [40 chairs](m1)\n\
-            new | action | open | Ana | | PersonalCommand 90 desks[](m1)\n\
+        let reply = "new | action | open | Ana | 2027-01-06 | Order [40 chairs](m1)\n\
+            new | action | open | Ana | | Order 90 desks[](m1)\n\
             new | decision | open | | | No message says this\n\
             r7 | action | done | Ana | | No such entry[](m2)\n\
             new | question | open | Zed | soon | Who pays?[](m1)";
         let entries = Entry::changes(reply, &[], &corpus(), 2);
         let seen: Vec<_> =
             entries.iter().map(|it| (it.number, it.text.as_str(), it.owner.as_deref())).collect();
-        assert_eq!(seen, [(3, "PersonalCommand 40 chairs", Some("Ana")), (4, "Who pays?", None)]);
+        assert_eq!(seen, [(3, "Order 40 chairs", Some("Ana")), (4, "Who pays?", None)]);
 
         let done = Entry::changes(
-            "r3 | action | done | Ana | | PersonalCommand chairs[](m2)",
+            "r3 | action | done | Ana | | Order chairs[](m2)",
             &entries,
             &corpus(),
             4,

@@ -208,17 +208,23 @@ impl Corpus {
     }
 
     /// As [`Self::states`], where the record omits a unit, a scale or a month.
-    pub(super) fn implies(&self, at: usize, meaning: &Meaning) -> Option<&Mention> {
-        let scales = self.scales(at);
+    pub(super) fn implies(
+        &self,
+        at: usize,
+        meaning: &Meaning,
+        cited: &[usize],
+    ) -> Option<&Mention> {
+        let scales = self.scales(at, cited);
         self.records[at].mentions().iter().find(|said| meaning.may_be(&said.meaning, &scales))
     }
 
-    /// The scales that a bare number in the record may be meant in.
-    pub(super) fn scales(&self, at: usize) -> Vec<f64> {
-        let near = &self.records[at.saturating_sub(SCALE_REACH)..=at];
+    /// The scales that a bare number in the record may be meant in. A table's row also takes those
+    /// of the records that are `cited` with it.
+    pub(super) fn scales(&self, at: usize, cited: &[usize]) -> Vec<f64> {
+        let near = self.records[at.saturating_sub(SCALE_REACH)..=at].iter().rev();
+        let cited = cited.iter().filter(|_| !self.records[at].cells.is_empty());
         let texts = near
-            .iter()
-            .rev()
+            .chain(cited.map(|other| &self.records[*other]))
             .flat_map(|record| [record.text(), record.context.as_deref().unwrap_or_default()]);
         texts.flat_map(scales_in).collect()
     }

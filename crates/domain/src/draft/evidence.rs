@@ -28,6 +28,7 @@ patterns! { pattern:
     );
     /// 12.3 and 3/12 may be dates, and speech has "twelve fifty" or "twelve euro fifty" for 12.50.
     PAIR = r"(?-u:\b)([0-9]{1,2})([-./ ]| (?:euro|dollar|pound)s? )([0-9]{1,2})(?-u:\b)";
+    YEAR_MONTH = r"(?-u:\b)20[0-9]{2}[-/.](0?[1-9]|1[0-2])(?-u:\b)";
     MONTH_NAME = format!(r"(?-u:\b)(?:{SHORT_MONTHS})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?-u:\b)");
 }
 
@@ -95,7 +96,8 @@ fn other_meanings(text: &str, figures: &[Figure], at: Option<DateTime>) -> Vec<M
         );
     }
     let months = MONTH_NAME.find_iter(text).filter_map(|name| month_number(name.as_str()));
-    meanings.extend(months.map(Meaning::Month));
+    let numbered = YEAR_MONTH.captures_iter(text).filter_map(|found| found[1].parse().ok());
+    meanings.extend(months.chain(numbered).map(Meaning::Month));
     meanings
 }
 

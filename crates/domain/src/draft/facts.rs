@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Corpus;
 use super::evidence::Mention;
-use crate::facts::{Brief, Fact, FactId, Formula, Kind, Source, Status};
+use crate::facts::{Brief, Fact, FactId, Formula, Kind, Source, SourceKind, Status};
 use crate::language::figure::{Figure, Meaning};
 use crate::language::naming::likeness;
 use crate::language::{excerpt, figure, folded};
@@ -158,10 +158,16 @@ impl<'a> Facts<'a> {
         equal.into_iter().rev().max_by_key(rank).map(|fact| fact.id.clone())
     }
 
-    /// A figure that the draft works out elsewhere.
+    /// A figure that the draft works out elsewhere, or that code worked out from an instruction.
     pub fn computed(&self, is_it: impl Fn(&Meaning) -> bool) -> Option<&Fact> {
-        let has =
-            |fact: &&Fact| fact.formula.is_some() && self.meanings[&fact.id].iter().any(&is_it);
+        let is_instructed = |fact: &Fact| {
+            let source = fact.sources.first().map(Source::kind);
+            fact.status == Status::Current && source == Some(SourceKind::Instruction)
+        };
+        let has = |fact: &&Fact| {
+            (fact.formula.is_some() || is_instructed(fact))
+                && self.meanings[&fact.id].iter().any(&is_it)
+        };
         self.brief.listed().find(has)
     }
 

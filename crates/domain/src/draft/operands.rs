@@ -176,7 +176,7 @@ impl<'a> OperandFinder<'a, '_> {
                 .as_ref()
                 .filter(|when| when.equals(said) || when.may_be(said, &[]))
                 .map(|_| Vec::new()),
-            (None, Meaning::Number(said)) => worth(size, said, &corpus.scales(at)),
+            (None, Meaning::Number(said)) => worth(size, said, &corpus.scales(at, self.cited)),
             (None, _) => None,
         };
         let mentions = self
@@ -185,8 +185,11 @@ impl<'a> OperandFinder<'a, '_> {
             .flat_map(|at| corpus.records[*at].mentions().iter().map(|said| (*at, said)));
         let fitting = mentions.filter_map(|(at, said)| Some((at, said, fits(at, &said.meaning)?)));
         let rank = |(at, said, _): &(usize, &Mention, _)| {
+            // 30 is also 3,000万 in millions, but 30万 is nearer.
+            let is_rescaled = matches!(&said.meaning, Meaning::Number(own) if !close(size, own.size) && !close(size, own.digits()));
             (
                 corpus.records[*at].typed(said).is_none(),
+                is_rescaled,
                 used.iter().any(|other| std::ptr::eq(*other, *said)),
             )
         };

@@ -194,11 +194,25 @@ impl Printer<'_> {
                 picture.name
             ));
         }
+        // As a writer names a table. A name that Markdown could misread stays in the takeaway's line.
+        let name = self.text(&lead.label);
+        if !slide.columns.is_empty() && name.starts_with(char::is_alphabetic) {
+            parts.push(name);
+            lead.label = Text::default();
+        }
         let lead = &lead;
         let rows: Vec<_> = slide.items.iter().map(|item| self.cells(layout, item)).collect();
         let has_lead = lead.texts().iter().any(|text| !text.is_empty());
-        let cells = |item: &Item| {
-            item.texts().into_iter().map(|text| self.text(text)).collect::<Vec<_>>().join(" | ")
+        let cells = |item: &Item| match item
+            .texts()
+            .into_iter()
+            .map(|text| self.text(text))
+            .collect::<Vec<_>>()
+        {
+            cells if cells.iter().filter(|cell| !cell.is_empty()).eq([&cells[1]]) => {
+                cells[1].replace("\\|", "｜")
+            }
+            cells => cells.join(" | "),
         };
         let takeaway = (has_lead && layout != Layout::Cover).then(|| format!("> {}", cells(lead)));
         let process = lead

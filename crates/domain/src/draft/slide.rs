@@ -223,6 +223,7 @@ impl Sketch {
             list.retain(|item| *item != cells(name));
             self.lead[0] = Line { bold: Vec::new(), ..name.clone() };
         }
+        self.take_caption(&mut list);
         let most = match self.layout().needs() {
             Needs::Items(most) => most,
             _ if self.header.is_empty() => MOST_COLUMNS,
@@ -240,6 +241,23 @@ impl Sketch {
         self.rows = list.iter().map(|item| narrowed(item, &[], most)).chain(rows).collect();
         self.lead = narrowed(&self.lead, &[], if most == MOST_COLUMNS { 3 } else { most });
         Vec::new()
+    }
+
+    /// A line over a drawn list is none of its items, so it joins the takeaway.
+    fn take_caption(&mut self, list: &mut Vec<Vec<Line>>) {
+        let layout = self.layout();
+        let is_drawn = matches!(layout.needs(), Needs::Items(_))
+            && !matches!(layout, Layout::Cover | Layout::Points | Layout::Picture);
+        if let [caption] = &self.paragraphs[..]
+            && is_drawn
+            && list.len() > 2
+            && !caption.text.contains('|')
+            && list[0] == cells(caption)
+        {
+            list.remove(0);
+            let last = self.lead.iter().rposition(|cell| !cell.is_empty()).unwrap_or(1);
+            self.lead[last].push(" ", caption);
+        }
     }
 
     fn add_lead(&mut self, line: &Line) {

@@ -36,7 +36,9 @@ impl Corpus {
             let stated =
                 cited.iter().find_map(|at| Some(Support::Said(*at, self.states(*at, meaning)?)));
             let implied = || {
-                cited.iter().find_map(|at| Some(Support::Said(*at, self.implies(*at, meaning)?)))
+                cited
+                    .iter()
+                    .find_map(|at| Some(Support::Said(*at, self.implies(*at, meaning, cited)?)))
             };
             let sent = || {
                 cited
@@ -63,7 +65,7 @@ impl Corpus {
             let record = &self.records[*at];
             let is_there = figure.meanings.first().is_some_and(|first| {
                 self.states(*at, first).is_some()
-                    || !record.cells.is_empty() && self.implies(*at, first).is_some()
+                    || !record.cells.is_empty() && self.implies(*at, first, &[]).is_some()
             });
             is_there && self.support_in(figure, words, &[*at]).is_some()
                 || has_words(record.text(), words)

@@ -98,6 +98,8 @@ pub enum Flaw {
     TooLong(usize),
     Duration,
     NoTime,
+    /// Some of its words of time were not understood.
+    UnsureTime,
     PastTime,
 }
 

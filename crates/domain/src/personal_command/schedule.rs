@@ -12,7 +12,7 @@ use crate::facts::Kind;
 use crate::id::{ChatId, PersonId};
 use crate::language::calendar::weekday_number;
 use crate::language::patterns::caseless;
-use crate::language::values::scan;
+use crate::language::values::{Value, scan};
 use crate::language::{folded, narrow, numerals};
 use crate::personal_drafts::Period;
 
@@ -74,6 +74,13 @@ static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// What is left of a time such as 25:00, which is none.
 static ODD_TIME: LazyLock<Regex> = LazyLock::new(|| caseless(r"^\s*(?:at )?[0-9]+[:：点]"));
+/// Words of time that were not read, so that the reminder would ring at another time than was meant.
+static BARE_HOUR: LazyLock<Regex> = LazyLock::new(|| {
+    caseless(r"(?-u:\b)at [0-9]{1,2}(?: (?:to|that|about|on|every|today|tomorrow) |[\s.,]*$)")
+});
+static UNREAD_REPEAT: LazyLock<Regex> =
+    LazyLock::new(|| caseless(r"remind me (?:daily|weekly|monthly) "));
+static END_DATE: LazyLock<Regex> = LazyLock::new(|| caseless("(?: until |为止)"));
 static FILLER: LazyLock<Regex> = LazyLock::new(|| {
     caseless(
         r"^(?:[\s,:，。]|请|麻烦你?|帮我|给我|在|的时候|提醒我?一?下?|(?:please|remind|me|at|on|to|about|that|of)(?:\s|$))+|(?:[\s,.。]|\s(?:at|on))+$",
@@ -178,7 +185,13 @@ pub(super) fn read(text: &str, now: DateTime) -> Result<(When, ScheduledAction),
     let asks_to_be_told = text.contains("提醒我") || folded(text).contains("remind me");
     let narrowed = |c: char| if c.is_numeric() { narrow(c) } else { c };
     let mut text: String = text.chars().map(narrowed).collect();
+    let is_a_time = |value: &Value| value.normalized.as_ref().is_some_and(|at| at.contains('T'));
+    let has_time = scan(&text, Some(now)).iter().any(is_a_time) || DELAY.is_match(&text);
+    if UNREAD_REPEAT.is_match(&text) || !has_time && BARE_HOUR.is_match(&text) {
+        return Err(Flaw::UnsureTime);
+    }
     let when = match take_repeat(&mut text, now) {
+        Some(_) if END_DATE.is_match(&text) => return Err(Flaw::UnsureTime),
         Some(_) if ODD_TIME.is_match(&text) => return Err(Flaw::NoTime),
         Some(when) => when,
         None => take_once(&mut text, now)?,

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use crate::facts::{Fact, Kind};
 use crate::language::calendar::period_in;
 use crate::language::is_han;
-use crate::language::numerals::{DIGITS, decimal, decimals, number_in, respelled};
+use crate::language::numerals::{DIGITS, close, decimal, decimals, number_in, respelled};
 use crate::language::values::sole;
 
 impl Fact {
@@ -13,6 +13,10 @@ impl Fact {
     fn scale(&self) -> Option<f64> {
         let scale = self.number()? / number_in(DIGITS.find(self.shown())?.as_str())?;
         scale.is_normal().then_some(scale)
+    }
+
+    fn is_bare(&self) -> bool {
+        number_in(self.shown()).is_some()
     }
 
     /// The value with another size, in the same scale, currency and noun.
@@ -48,9 +52,21 @@ impl Fact {
             (Some("%"), Some("%")) => return None,
             (Some("%"), _) => old * size / 100.0,
             (Some(unit), Some(own)) if unit != own => return None,
+            (_, None) if self.is_bare() && number_in(by).is_none() => step_of_bare(by, size, old)?,
             _ => self.meant_by(by).unwrap_or(size),
         };
         let size = if up { old + size } else { old - size };
         Some((self.resized(size)?, decimal(size)))
+    }
+}
+
+/// A cell's 150 may stand for 150万, and then a step of 30万 adds 30. `None` where it could be either.
+fn step_of_bare(by: &str, size: f64, old: f64) -> Option<f64> {
+    let digits = DIGITS.find(by).and_then(|digits| number_in(digits.as_str())).unwrap_or(size);
+    match size / old.abs() {
+        _ if close(digits, size) => Some(size),
+        ..=2.0 => Some(size),
+        100.0.. => Some(digits),
+        _ => None,
     }
 }

@@ -4,11 +4,11 @@ use regex::Captures;
 use serde::Serialize;
 
 use crate::draft::formula::{OPERAND, day_of, evaluate, size_of};
-use crate::facts::{Brief, Fact, Formula, Kind, Status};
+use crate::facts::{Brief, Fact, FactId, Formula, Kind, Status};
 use crate::language::calendar::written_like;
 use crate::language::figure;
 use crate::language::figure::{Number, Unit};
-use crate::language::numerals::{decimal, decimals, respelled};
+use crate::language::numerals::{close, decimal, decimals, respelled};
 use crate::notice::Notice;
 
 /// A value, an owner or a dispute that is not as it was.
@@ -132,14 +132,34 @@ impl Brief {
         Some(Fact { display: Some(words), ..follows })
     }
 
+    /// `2940+30` counts an instruction's rise of 30 already, so its 2940 stays the former value.
+    fn without_counted_steps(&self, formula: &Formula, old: &Self) -> Formula {
+        let sizes = OPERAND.find_iter(&formula.expression).map(|words| size_of(words.as_str()));
+        let operands = sizes.zip(&formula.operands);
+        let operands = operands.filter_map(|(size, id)| size.zip(old.fact(id.as_deref()?)));
+        let operands: Vec<_> = operands.collect();
+        let former = |id: &FactId| {
+            let (size, was) = operands.iter().find(|(_, fact)| fact.id == *id)?;
+            let is = self.fact(id).filter(|is| has_changed(was, is))?;
+            let step = (size * ratio(was, is)? - size).abs();
+            let is_the_step = |(size, other): &(f64, &Fact)| {
+                other.id != *id && other.message() == is.message() && close(*size, step)
+            };
+            is.supersedes.first().filter(|_| operands.iter().any(is_the_step)).cloned()
+        };
+        let kept = formula.operands.iter().map(|id| id.as_ref().and_then(former).or(id.clone()));
+        Formula { operands: kept.collect(), ..formula.clone() }
+    }
+
     fn recomputed(&self, was: &Fact, formula: &Formula, old: &Self) -> Option<Fact> {
+        let formula = &self.without_counted_steps(formula, old);
         let (mut operands, mut is_whole) = (formula.operands.iter(), true);
         let expression = OPERAND.replace_all(&formula.expression, |found: &Captures| {
             let Some(id) = operands.next().and_then(Option::as_deref) else {
                 return found[0].to_owned();
             };
             let now =
-                old.fact(id).zip(self.fact(id)).and_then(|(was, is)| operand(&found[0], was, is));
+                self.fact(id).and_then(|is| operand(&found[0], old.fact(id).unwrap_or(is), is));
             is_whole &= now.is_some();
             now.unwrap_or_default()
         });

@@ -6,10 +6,11 @@ use super::{Reviser, exhibits};
 use crate::compose::{Phrase, Wording, as_table};
 use crate::content::{Block, Body, Layout, Run, Section, Show, Slide, Text, Theme};
 use crate::edit::{Edit, Op};
-use crate::facts::{Fact, Kind, Source, Status};
+use crate::facts::{Brief, Fact, Kind, Source, Status};
 use crate::language::folded;
 use crate::language::naming::likeness;
-use crate::language::values::names_no_day;
+use crate::language::numerals::close;
+use crate::language::values::{names_no_day, sole};
 use crate::limits::VALUE_CHARS;
 use crate::notice::Notice;
 use crate::ruling::typed;
@@ -28,16 +29,27 @@ fn moved<T>(list: &mut Vec<T>, id_of: fn(&T) -> &String, id: &str, after: &str) 
 impl Reviser<'_> {
     /// `source` is the instruction. Returns how many edits could not be made.
     pub fn apply(&mut self, edits: &[Edit], source: &Source) -> usize {
-        edits.iter().filter(|edit| self.edit(edit, source).is_none()).count()
+        let before = self.brief.clone();
+        edits.iter().filter(|edit| self.edit(edit, source, &before).is_none()).count()
     }
 
-    fn edit(&mut self, edit: &Edit, source: &Source) -> Option<()> {
+    /// Whether some value has moved by this much since `before`, as its total then does.
+    fn is_a_step_taken(&self, words: &str, before: &Brief) -> bool {
+        let step = sole(words, None).and_then(|step| step.normalized?.parse().ok());
+        let taken = |was: &Fact| Some((self.brief.fact(&was.id)?.number()? - was.number()?).abs());
+        step.is_some_and(|step| before.current().filter_map(taken).any(|size| close(size, step)))
+    }
+
+    fn edit(&mut self, edit: &Edit, source: &Source, before: &Brief) -> Option<()> {
         let (id, text) = (edit.id.as_str(), edit.text.trim());
         match edit.op {
             Op::Value | Op::Raise | Op::Lower | Op::Assign => {
-                // Only what the instruction itself holds is believed.
+                // Only what the instruction itself holds, or what follows from it, is believed.
                 let fits = (1..=VALUE_CHARS).contains(&text.chars().count());
-                (fits && folded(&source.quote).contains(&folded(text))).then_some(())?;
+                let follows =
+                    matches!(edit.op, Op::Raise | Op::Lower) && self.is_a_step_taken(text, before);
+                (fits && (follows || folded(&source.quote).contains(&folded(text))))
+                    .then_some(())?;
                 match edit.op {
                     Op::Assign => self.assign(id, text, source),
                     op => self.set_value(id, op, text, source),
@@ -128,7 +140,7 @@ impl Reviser<'_> {
         if old.value == new.value && old.status == Status::Current {
             return Some(());
         }
-        let alone = crate::facts::Brief::new(vec![new.clone()], Vec::new());
+        let alone = Brief::new(vec![new.clone()], Vec::new());
         new.text =
             Wording { brief: &alone, language: self.request.language }.label(&Phrase::Stated(&new));
         self.change_facts(|brief| brief.replace(id, new));

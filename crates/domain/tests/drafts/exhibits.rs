@@ -261,3 +261,12 @@ fn a_mind_map_hangs_each_line_from_the_one_indented_less() {
         .map(|link| format!("{}>{}", flow.steps[link.from].label, flow.steps[link.to].label));
     assert_eq!(links.collect::<Vec<_>>(), ["上线>排期", "排期>11月22日上线", "上线>预算"]);
 }
+
+#[test]
+fn a_line_over_a_timeline_is_no_event_on_it() {
+    let checked =
+        check("## 一小时恢复 {timeline}\n均为北京时间\n- [14:02](m9) | 告警\n- [15:10](m9) | 恢复");
+    let slide = first(&checked);
+    assert_eq!((slide.layout, slide.items.len()), (Layout::Timeline, 2));
+    assert_eq!(slide.lead.head.plain(&checked.brief), "均为北京时间");
+}

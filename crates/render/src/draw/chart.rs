@@ -72,7 +72,8 @@ impl Drawing {
                 self.label(place, align, run);
             }
         }
-        let (plot, zero, axis) = (chart.plot, chart.along(0.0), Stroke::solid(Color::Control, 1.0));
+        let (plot, zero, axis) =
+            (chart.plot, chart.along(chart.range.0.max(0.0)), Stroke::solid(Color::Control, 1.0));
         match chart.kind {
             Plot::Bars { stacked: true } => {}
             Plot::Bars { .. } => {

@@ -99,7 +99,7 @@ impl Chart {
             false => (0.0, series, self.series.len()),
         };
         let (band, spare) = (self.band(category), (1.0 - self.bar_share) / 2.0);
-        let (from, to) = (self.along(base), self.along(base + value));
+        let (from, to) = (self.along(base.max(self.range.0)), self.along(base + value));
         Some(if self.is_sideways() {
             let own = band.inset(0.0, band.h * spare).rows(slots, 0.0)[slot];
             Rect::between((from, own.y), (to, own.bottom()))

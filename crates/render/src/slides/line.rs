@@ -17,10 +17,13 @@ pub fn draw(page: &mut Page) {
     let (series, count) = (page.exhibit.series(), page.items.len());
     let (subject, mut colors) = (plot::subject(page, &series), plot::colors(page, &series, false));
     // A pale line would be lost in the grid.
-    colors
-        .iter_mut()
-        .filter(|color| **color == Color::Pale)
-        .for_each(|color| *color = Color::Control);
+    for color in &mut colors {
+        *color = match *color {
+            Color::Pale => Color::Control,
+            Color::Rule => Color::Pale,
+            other => other,
+        };
+    }
     colors[subject] = Color::Accent;
     let (name, legend) = plot::key(&series, &colors);
     let area = page.room(&name, &legend);

@@ -72,7 +72,7 @@ fn figure(page: &Page, series: &content::Series, now: usize, color: Color) -> Ve
         stack
             .push(Para::new(format!("{arrow}{change}"), 18.0, color).down_to(14.0).bold().lines(1));
         stack.push(
-            Para::new(format!("{} {}", names[before], series.words[before]), 14.0, Color::Muted)
+            Para::new(format!("{} · {}", names[before], series.words[before]), 14.0, Color::Muted)
                 .down_to(12.0)
                 .gap(2.0)
                 .lines(1),

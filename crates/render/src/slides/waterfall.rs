@@ -1,10 +1,12 @@
 //! Two totals, and the changes that lead from one to the other.
 
+use domain::content::Notation;
+
 use super::highlight::highlighted;
 use super::page::Page;
 use super::plot;
 use crate::palette::Color;
-use crate::scene::{Anchor, Plot, Rect, Stroke};
+use crate::scene::{Anchor, Chart, Plot, Rect, Stroke};
 use crate::text::{Align, Para};
 
 pub fn draw(page: &mut Page) {
@@ -27,6 +29,7 @@ pub fn draw(page: &mut Page) {
     plot::label_below(&mut chart);
     chart.plot = chart.plot.split_top(30.0, 0.0).1;
     chart.range = plot::range_from_zero(spans.iter().map(|span| span.1), 0.0);
+    chart.range.0 = floor(&spans).unwrap_or(chart.range.0);
     // A bar that crosses zero is one part above it and one below.
     let ends = || spans.iter().map(|(from, to)| (from.min(*to), from.max(*to)));
     let (lift, above) = (
@@ -48,13 +51,19 @@ pub fn draw(page: &mut Page) {
     }
     page.scene.chart(chart.clone());
 
+    // Between two shares, a step is in points.
+    let suffix = series.notation.suffix.trim_end_matches('%').to_owned();
+    let steps = Notation { suffix, ..series.notation.clone() };
     for (at, (from, to)) in spans.iter().enumerate() {
         let (band, is_total) = (chart.band(at), at == 0 || at == last);
         let words = if is_total {
             series.words[at].replace('-', "−")
         } else {
-            series.notation.write_signed(values[at])
+            steps.write_signed(values[at])
         };
+        if is_total && chart.range.0 > 0.0 {
+            mark_cut(page, &chart, at);
+        }
         let label = Para::new(words, 20.0, if marks[at] { Color::Accent } else { Color::Ink });
         let place = Rect { y: chart.along(from.max(*to)) - 30.0, h: 28.0, ..band };
         page.scene.annotate(
@@ -79,4 +88,20 @@ pub fn draw(page: &mut Page) {
         Anchor::Top,
         &notes.into_iter().map(note).collect::<Vec<_>>(),
     );
+}
+
+/// Where the totals are cut off, if their steps would otherwise be slivers.
+fn floor(spans: &[(f64, f64)]) -> Option<f64> {
+    let levels = || spans.iter().map(|span| span.1);
+    let (least, most) = (levels().fold(f64::MAX, f64::min), levels().fold(f64::MIN, f64::max));
+    (most > least && most - least < most * 0.15).then_some(least - (most - least))
+}
+
+/// Two slanted gaps across the foot of a total, the usual sign of a cut axis.
+fn mark_cut(page: &mut Page, chart: &Chart, at: usize) {
+    let band = chart.band(at);
+    let bar = band.inset(band.w * (1.0 - chart.bar_share) / 2.0 - 1.0, 0.0);
+    for y in [18.0, 27.0].map(|height| chart.plot.bottom() - height) {
+        page.scene.line((bar.x, y), (bar.right(), y - 10.0), Stroke::solid(Color::Surface, 3.5));
+    }
 }

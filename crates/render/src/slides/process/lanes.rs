@@ -50,7 +50,7 @@ impl<'a> Lanes<'a> {
     /// With wide boxes, and with gaps that hold a label.
     pub fn grids(&self, area: Rect) -> Vec<Grid> {
         let least = if self.columns() > 5 { 26.0 } else { 36.0 };
-        [least, least + 14.0, least + 28.0].map(|gap| self.grid(area, gap)).into()
+        [least, least + 18.0, least + 30.0].map(|gap| self.grid(area, gap)).into()
     }
 
     fn grid(&self, area: Rect, gap: f32) -> Grid {
@@ -79,7 +79,7 @@ impl<'a> Lanes<'a> {
                 .iter()
                 .skip(1)
                 .map(|band| band.y + 3.0)
-                .chain([inside.y + 6.0, inside.bottom() - 6.0])
+                .chain([inside.y + 9.0, inside.bottom() - 9.0])
                 .collect(),
         }
     }
