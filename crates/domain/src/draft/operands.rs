@@ -118,6 +118,8 @@ pub(super) struct OperandFinder<'a, 'f> {
     pub corpus: &'a Corpus,
     pub facts: &'f mut Facts<'a>,
     pub cited: &'f [usize],
+    /// All that is cited around it, which may give a table its unit.
+    pub near: &'f [usize],
 }
 
 impl<'a> OperandFinder<'a, '_> {
@@ -176,7 +178,7 @@ impl<'a> OperandFinder<'a, '_> {
                 .as_ref()
                 .filter(|when| when.equals(said) || when.may_be(said, &[]))
                 .map(|_| Vec::new()),
-            (None, Meaning::Number(said)) => worth(size, said, &corpus.scales(at, self.cited)),
+            (None, Meaning::Number(said)) => worth(size, said, &corpus.scales(at, self.near)),
             (None, _) => None,
         };
         let mentions = self

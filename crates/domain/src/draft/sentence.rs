@@ -293,8 +293,9 @@ impl<'a, 's> Binder<'a, 's> {
         let wrong = |instead: String| Problem::new(Fault::Formula, stated.words).instead(instead);
         let cited = [&self.linked[link][..], &self.cited, self.context.near].concat();
         let formula = formula.as_deref().unwrap_or_default();
+        let near = &cited[..];
         let mut tie = |cited| {
-            OperandFinder { corpus: self.corpus, facts: &mut *self.facts, cited }.tie(formula)
+            OperandFinder { corpus: self.corpus, facts: &mut *self.facts, cited, near }.tie(formula)
         };
         let long = long::tie(self.corpus, formula, &self.linked[link], stated.figure.number());
         let tied = long.unwrap_or_else(|| {

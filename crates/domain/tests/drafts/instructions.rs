@@ -70,6 +70,8 @@ fn a_sheet_takes_its_unit_from_a_message_that_is_linked_with_it() {
     let none = Brief::new(Vec::new(), Vec::new());
     let linked = r#"9月华东[450万元](s1.2,m1)，合计[600万元](s1.2,m1 "450+150")。"#;
     assert_eq!(faults(linked, &none), []);
+    // As it is printed for an editor.
+    assert_eq!(faults(r#"合计[600万元](s1.2 "450+150")[](m1)。"#, &none), []);
     assert_eq!(faults(r#"合计[600万元](s1.2 "450+150")。"#, &none), [Fault::Formula]);
     assert_eq!(faults(r#"合计[600亿元](s1.2,m1 "450+150")。"#, &none), [Fault::Formula]);
 }

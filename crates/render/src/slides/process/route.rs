@@ -12,6 +12,7 @@ const STUB: f32 = 12.0;
 const TRACK: f32 = 8.0;
 
 const BEND: f32 = 50.0;
+const FAR_LABEL: f32 = 110.0;
 const CROSSING: f32 = 200.0;
 const CLOSE_TURN: f32 = 24.0;
 const SHARED_PORT: f32 = 40.0;
@@ -91,7 +92,11 @@ fn best(grid: &Grid, arrow: &Arrow, taken: &[Route]) -> Route {
             && let Some(size) = arrow.label
         {
             route.label = place_label(grid, &route, size, taken);
-            route.cost += if route.label.is_none() { HIDDEN_LABEL } else { 0.0 };
+            route.cost += match route.label {
+                None => HIDDEN_LABEL,
+                Some(label) if touches(&route.points, label.inset(-TRACK, -TRACK)) => 0.0,
+                Some(_) => FAR_LABEL,
+            };
         }
         if route.cost < best.cost {
             best = route;
@@ -199,7 +204,12 @@ fn place_label(grid: &Grid, route: &Route, (w, h): Point, taken: &[Route]) -> Op
         });
         spots.flatten()
     });
-    spots.map(|center| Rect::around(center, w, h)).find(|label| {
+    // Between neighbours with too narrow a gap, it stands over or under that gap.
+    let gap = segments(&route.points).find(|only| route.points.len() == 2 && only.w > only.h);
+    let reach = (grid.boxes[0].h + h) / 2.0 + 1.0;
+    let outside =
+        gap.into_iter().flat_map(|gap| [-reach, reach].map(|dy| (gap.center().0, gap.y + dy)));
+    spots.chain(outside).map(|center| Rect::around(center, w, h)).find(|label| {
         let is_clear = |other: &Route| {
             !touches(&other.points, *label)
                 && !other.label.is_some_and(|rect| rect.overlaps(*label))
