@@ -106,7 +106,7 @@ async fn lay_out(brief: Brief, content: Content) -> app::Result<Page> {
 /// Takes in the edits made in the Feishu document. A run does that itself, and after an outage the
 /// next look finds them.
 pub async fn catch_up(site: &Site, task: &Task) {
-    if task.state.is_running() {
+    if task.state.is_mid_run() {
         return;
     }
     let reader = site.reader(task);

@@ -101,6 +101,11 @@ impl Editor<'_> {
                     (checked, is_edited) = (edited, missed == 0);
                 }
             }
+            // A passage that falls back to its old words would keep what the change has outdated.
+            if editing == Editing::Changes && is_edited && !checked.restored.is_empty() {
+                let again = Box::pin(self.finish(Editing::Findings, Vec::new())).await?;
+                return Ok(Outcome { reviews: [reviews, again.reviews].concat(), ..again });
+            }
             notices.extend((!is_edited).then_some(Notice::ReviewIncomplete));
         }
         notices.extend(notices_of(&checked));

@@ -2,6 +2,7 @@
 
 use super::pictures::Offer;
 use domain::draft::Manuscript;
+use domain::edit::Edit;
 use domain::facts::{Brief, Fact, Kind, Source, Status};
 use domain::language::excerpt;
 use domain::notice::Notice;
@@ -75,7 +76,12 @@ pub(super) async fn instruct(
             missed += 1;
         }
     }
-    missed += reviser.apply(&edits.settings, said);
+    let refused = reviser.refused(&edits.settings, said);
+    // Where the rest was done, only what was not is named.
+    let named = |edit: &&Edit| Some(format!("{} {}", brief.fact(&edit.id)?.subject, edit.text));
+    let names: Option<Vec<_>> = refused.iter().map(named).collect();
+    let names = names.filter(|_| missed == 0 && refused.len() < edits.settings.len());
+    missed += refused.len();
     let reasons = edits
         .refusals
         .iter()
@@ -83,7 +89,10 @@ pub(super) async fn instruct(
     reviser.notices.extend(reasons);
     if missed > 0 {
         reviser.notices.push(Notice::NotApplied {
-            words: excerpt(&said.quote, QUOTED_CHARS),
+            words: excerpt(
+                &names.map_or(said.quote.clone(), |names| names.join("; ")),
+                QUOTED_CHARS,
+            ),
             no_model: false,
         });
     }

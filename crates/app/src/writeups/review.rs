@@ -64,7 +64,9 @@ impl Edited {
 
 /// Returns whether the editor is to have its turn first.
 pub(super) async fn review(step: &Step<'_>, round: u32) -> Result<bool> {
-    if round == 0 && !step.task.versions.is_empty() {
+    // A version that is final would lack what is taken in now, and delete it from the document.
+    let is_final = async || Ok::<_, Error>(step.artifacts.find(FINAL).await?.is_some());
+    if round == 0 && !step.task.versions.is_empty() && !is_final().await? {
         live_copy::take_in_feishus_edits(step).await?;
     }
     if round == 0 && step.guard().is_some() && !is_in_place(step).await? {

@@ -192,7 +192,8 @@ impl Scene<'_> {
         let order = self.group.private("高远").typed("高远", "删除我的数据");
         self.world.hears(std::slice::from_ref(&order)).await;
         self.world.clicks("高远", &self.answers_to(&order)[0], "确认删除").await;
-        for _ in 0..3 {
+        // Each try may use up only one call of an outage.
+        for _ in 0..14 {
             self.group.sandbox.tenant().advance(16 * MINUTE);
             self.world.hears(&[]).await;
         }

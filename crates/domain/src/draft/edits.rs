@@ -32,23 +32,23 @@ enum Action {
     MoveAfter(String),
 }
 
-/// Each `-` line is words to find, and the `+` line under it what they become.
+/// Each `-` line is words to find, and the `+` line under it what they become. A table's further rows
+/// may come with no mark.
 fn fixes(body: &[&str]) -> Vec<Action> {
-    let runs: Vec<_> = body
-        .chunk_by(|a, b| a.chars().next() == b.chars().next())
-        .filter(|run| run[0].starts_with(['-', '+']))
-        .collect();
-    let words = |run: &[&str]| {
-        run.iter()
-            .map(|line| line[1..].strip_prefix(' ').unwrap_or(&line[1..]))
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
-    let fix = |(at, run): (usize, &&[&str])| {
-        let new = runs.get(at + 1).filter(|next| next[0].starts_with('+')).map(|next| words(next));
-        run[0]
-            .starts_with('-')
-            .then(|| Action::Fix { old: words(run), new: new.unwrap_or_default() })
+    let mut runs: Vec<(char, Vec<&str>)> = Vec::new();
+    for line in body {
+        let words = line.get(1..).map(|rest| rest.strip_prefix(' ').unwrap_or(rest));
+        match (line.chars().next().zip(words), runs.last_mut()) {
+            (Some(('|', _)), Some((_, run))) => run.push(line),
+            (Some((mark, words)), Some((last, run))) if mark == *last => run.push(words),
+            (Some((mark @ ('-' | '+'), words)), _) => runs.push((mark, vec![words])),
+            _ => runs.push((' ', Vec::new())),
+        }
+    }
+    runs.retain(|(mark, _)| *mark != ' ');
+    let fix = |(at, (mark, old)): (usize, &(char, Vec<&str>))| {
+        let new = runs.get(at + 1).filter(|(mark, _)| *mark == '+').map(|(_, new)| new.join("\n"));
+        (*mark == '-').then(|| Action::Fix { old: old.join("\n"), new: new.unwrap_or_default() })
     };
     runs.iter().enumerate().filter_map(fix).collect()
 }

@@ -193,6 +193,35 @@ impl Record {
         self.cells.get(before.checked_sub(1)?)
     }
 
+    /// Of a row's equal cells, the one under the heading that `subject` ends with.
+    pub fn under<'r>(&'r self, subject: &str, first: &'r Mention) -> &'r Mention {
+        if self.cells.is_empty() {
+            return first;
+        }
+        let subject = folded(subject);
+        let is_meant = |mention: &&Mention| {
+            mention.meaning.equals(&first.meaning)
+                && self.heading_of(mention).is_some_and(|own| subject.ends_with(&own))
+        };
+        self.mentions().iter().find(is_meant).unwrap_or(first)
+    }
+
+    /// Folded.
+    pub fn heading_of(&self, mention: &Mention) -> Option<String> {
+        Some(folded(&self.as_written(self.cell_of(mention)?).series)).filter(|own| !own.is_empty())
+    }
+
+    /// With its row as the subject and its heading as the series. A table whose periods run across
+    /// is kept the other way round, but a writer sees its rows.
+    pub fn as_written(&self, cell: &Cell) -> Cell {
+        let mut cell = cell.clone();
+        if self.cells.len() > 1 && self.cells.iter().all(|other| other.series == cell.series) {
+            std::mem::swap(&mut cell.subject, &mut cell.series);
+            cell.axis.clear();
+        }
+        cell
+    }
+
     fn quoting(&self, sentence: Range<usize>, figure: Option<Range<usize>>) -> Source {
         let text = self.text();
         let is_short = text.chars().nth(QUOTE_CHARS).is_none() || !self.cells.is_empty();

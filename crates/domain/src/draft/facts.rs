@@ -116,7 +116,16 @@ impl<'a> Facts<'a> {
             fact.sources.first().map(|source| (source.message_id.clone(), source.place.clone()))
         };
         let mut equal = self.equal_to(stated.figure);
-        equal.retain(|fact| fact.formula.is_none());
+        // Two cells are two facts, however equal.
+        let is_another_cell = |fact: &Fact| {
+            let is_a_cell = |(id, _): &(String, _)| {
+                self.corpus.position(id).is_some_and(|at| !self.corpus.records[at].cells.is_empty())
+            };
+            place(fact)
+                .zip(place(new))
+                .is_some_and(|(own, other)| own != other && is_a_cell(&own) && is_a_cell(&other))
+        };
+        equal.retain(|fact| fact.formula.is_none() && !is_another_cell(fact));
         let same_words = self.brief.listed().filter(|fact| {
             fact.value == new.value
                 && place(fact) == place(new)

@@ -26,6 +26,11 @@ struct Feed<'a> {
     highlighted: Vec<&'a str>,
 }
 
+struct Row {
+    alias: String,
+    cells: Vec<Cell>,
+}
+
 /// The header, and then the rows. Names are plain, and other cells are in the draft format.
 type Table = Vec<Vec<String>>;
 
@@ -72,7 +77,11 @@ impl<'a> Feed<'a> {
     fn listed(&self, corpus: &Corpus, records: &[usize]) -> Result<Table, &'a str> {
         let rows =
             records.iter().map(|at| &corpus.records[*at]).filter(|row| !row.cells.is_empty());
-        let rows: Vec<_> = rows.collect();
+        let written = |row: &Record| Row {
+            alias: row.alias.clone(),
+            cells: row.cells.iter().map(|cell| row.as_written(cell)).collect(),
+        };
+        let rows: Vec<_> = rows.map(written).collect();
         let headings: Vec<_> =
             rows.iter().flat_map(|row| &row.cells).map(|cell| &*cell.series).collect();
         let columns = self.columns.iter().map(|name| heading(&headings, name).ok_or(*name));
@@ -87,12 +96,12 @@ impl<'a> Feed<'a> {
                 None => &row.cells[0].subject,
             };
             match groups.iter_mut().find(|(own, _)| *own == name && self.by.is_some()) {
-                Some((_, group)) => group.push(*row),
-                None => groups.push((name, vec![*row])),
+                Some((_, group)) => group.push(row),
+                None => groups.push((name, vec![row])),
             }
         }
-        groups.extend(self.total.map(|name| (name, rows.clone())));
-        let line = |(name, group): &(&str, Vec<&&Record>)| {
+        groups.extend(self.total.map(|name| (name, rows.iter().collect())));
+        let line = |(name, group): &(&str, Vec<&&Row>)| {
             let cell = |column: &&str| {
                 let cells = group
                     .iter()

@@ -56,6 +56,8 @@ fn column(corpus: &Corpus, name: &str, cited: &[usize]) -> Vec<f64> {
     headings.dedup();
     match &headings[..] {
         _ if !exact.is_empty() => exact,
+        // Where periods run across, a heading is its cells' subject.
+        [] => numbers(&|cell| folded(&cell.subject) == name),
         [only] => numbers(&|cell| folded(&cell.series) == *only),
         _ => Vec::new(),
     }
@@ -120,6 +122,8 @@ pub(super) struct OperandFinder<'a, 'f> {
     pub cited: &'f [usize],
     /// All that is cited around it, which may give a table its unit.
     pub near: &'f [usize],
+    /// The formula and its own heading, folded. Of equal cells, it means the one that they name.
+    pub names: &'f str,
 }
 
 impl<'a> OperandFinder<'a, '_> {
@@ -193,6 +197,7 @@ impl<'a> OperandFinder<'a, '_> {
                 corpus.records[*at].typed(said).is_none(),
                 is_rescaled,
                 used.iter().any(|other| std::ptr::eq(*other, *said)),
+                !corpus.records[*at].heading_of(said).is_some_and(|own| self.names.contains(&own)),
             )
         };
         if let Some((at, said, scales)) = fitting.min_by_key(rank) {

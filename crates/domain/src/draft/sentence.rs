@@ -15,7 +15,7 @@ use crate::language::figure::{Figure, Meaning};
 use crate::language::naming::likeness;
 use crate::language::numerals::{DIGITS, close, decimal, number_in};
 use crate::language::values::Form;
-use crate::language::{excerpt, figure};
+use crate::language::{excerpt, figure, folded};
 use crate::review::Fault;
 
 const SUBJECT_CHARS: usize = 32;
@@ -181,7 +181,10 @@ impl<'a, 's> Binder<'a, 's> {
     #[allow(clippy::option_option)]
     fn supported(&mut self, stated: &Stated, records: &[usize]) -> Option<Option<FactId>> {
         Some(match self.corpus.support_in(stated.figure, stated.words, records)? {
-            Support::Said(at, mention) => Some(self.facts.said(stated, at, mention)),
+            Support::Said(at, mention) => {
+                let mention = self.corpus.records[at].under(self.context.subject, mention);
+                Some(self.facts.said(stated, at, mention))
+            }
             Support::Incidental => None,
         })
     }
@@ -293,9 +296,10 @@ impl<'a, 's> Binder<'a, 's> {
         let wrong = |instead: String| Problem::new(Fault::Formula, stated.words).instead(instead);
         let cited = [&self.linked[link][..], &self.cited, self.context.near].concat();
         let formula = formula.as_deref().unwrap_or_default();
-        let near = &cited[..];
+        let (near, names) = (&cited[..], &folded(&[formula, self.context.subject].join(" ")));
         let mut tie = |cited| {
-            OperandFinder { corpus: self.corpus, facts: &mut *self.facts, cited, near }.tie(formula)
+            OperandFinder { corpus: self.corpus, facts: &mut *self.facts, cited, near, names }
+                .tie(formula)
         };
         let long = long::tie(self.corpus, formula, &self.linked[link], stated.figure.number());
         let tied = long.unwrap_or_else(|| {

@@ -6,7 +6,6 @@ use super::clauses::{NAMES_A_PART, is_conditional, pattern};
 use super::fact_rules::standing;
 use super::{Reviser, is_instruction};
 use crate::chat::Message;
-use crate::edit::Op;
 use crate::extract;
 use crate::facts::{Fact, Kind, Source};
 use crate::language::folded;
@@ -45,9 +44,7 @@ pub fn absorb(reviser: &mut Reviser, words: &str, source: &Source) -> bool {
         if !known.is_empty() || !is_telling(&subject) {
             let meant = best(known.into_iter(), |old| likeness(&old.subject, &subject));
             let id = meant.map(|old| old.id.clone());
-            return id
-                .and_then(|id| reviser.set_value(&id, Op::Value, &only.value, source))
-                .is_some();
+            return id.and_then(|id| reviser.set_value(&id, &only.value, source)).is_some();
         }
     }
     // A change whose subject is not known would leave the old value standing beside the new.

@@ -67,6 +67,7 @@ fn step_of_bare(by: &str, size: f64, old: f64) -> Option<f64> {
         _ if close(digits, size) => Some(size),
         ..=2.0 => Some(size),
         100.0.. => Some(digits),
+        10.0.. if digits >= old.abs() / 100.0 => Some(digits),
         _ => None,
     }
 }

@@ -7,10 +7,11 @@ use crate::compose::{Phrase, Wording, as_table};
 use crate::content::{Block, Body, Layout, Run, Section, Show, Slide, Text, Theme};
 use crate::edit::{Edit, Op};
 use crate::facts::{Brief, Fact, Kind, Source, Status};
+use crate::language::figure::{self, Figure};
 use crate::language::folded;
 use crate::language::naming::likeness;
 use crate::language::numerals::close;
-use crate::language::values::{names_no_day, sole};
+use crate::language::values::names_no_day;
 use crate::limits::VALUE_CHARS;
 use crate::notice::Notice;
 use crate::ruling::typed;
@@ -29,15 +30,38 @@ fn moved<T>(list: &mut Vec<T>, id_of: fn(&T) -> &String, id: &str, after: &str) 
 impl Reviser<'_> {
     /// `source` is the instruction. Returns how many edits could not be made.
     pub fn apply(&mut self, edits: &[Edit], source: &Source) -> usize {
-        let before = self.brief.clone();
-        edits.iter().filter(|edit| self.edit(edit, source, &before).is_none()).count()
+        self.refused(edits, source).len()
     }
 
-    /// Whether some value has moved by this much since `before`, as its total then does.
-    fn is_a_step_taken(&self, words: &str, before: &Brief) -> bool {
-        let step = sole(words, None).and_then(|step| step.normalized?.parse().ok());
-        let taken = |was: &Fact| Some((self.brief.fact(&was.id)?.number()? - was.number()?).abs());
-        step.is_some_and(|step| before.current().filter_map(taken).any(|size| close(size, step)))
+    /// As [`Self::apply`], returning those edits.
+    pub fn refused<'e>(&mut self, edits: &'e [Edit], source: &Source) -> Vec<&'e Edit> {
+        let before = self.brief.clone();
+        let refused =
+            edits.iter().filter(|edit| self.edit(edit, source, &before).is_none()).collect();
+        self.drop_passing_notices();
+        refused
+    }
+
+    /// Whether a value has moved by this much since `before`, as its total then does, or the
+    /// instruction gives two values this far apart.
+    fn is_a_known_step(&self, words: &str, source: &Source, before: &Brief) -> bool {
+        let sizes = |text: &str| -> Vec<f64> {
+            let figures = figure::written(text, None);
+            figures
+                .iter()
+                .filter_map(Figure::number)
+                .flat_map(|number| [number.size, number.digits()])
+                .collect()
+        };
+        let taken = |was: &Fact| Some(self.brief.fact(&was.id)?.number()? - was.number()?);
+        let said = sizes(&source.quote);
+        let apart = said.iter().flat_map(|one| said.iter().map(move |other| one - other));
+        let steps = sizes(words);
+        before
+            .current()
+            .filter_map(taken)
+            .chain(apart)
+            .any(|size| steps.iter().any(|step| close(size.abs(), *step)))
     }
 
     fn edit(&mut self, edit: &Edit, source: &Source, before: &Brief) -> Option<()> {
@@ -46,13 +70,14 @@ impl Reviser<'_> {
             Op::Value | Op::Raise | Op::Lower | Op::Assign => {
                 // Only what the instruction itself holds, or what follows from it, is believed.
                 let fits = (1..=VALUE_CHARS).contains(&text.chars().count());
-                let follows =
-                    matches!(edit.op, Op::Raise | Op::Lower) && self.is_a_step_taken(text, before);
+                let follows = matches!(edit.op, Op::Raise | Op::Lower)
+                    && self.is_a_known_step(text, source, before);
                 (fits && (follows || folded(&source.quote).contains(&folded(text))))
                     .then_some(())?;
                 match edit.op {
                     Op::Assign => self.assign(id, text, source),
-                    op => self.set_value(id, op, text, source),
+                    Op::Value => self.set_value(id, text, source),
+                    _ => self.step(edit, source, before),
                 }
             }
             Op::Section => self.add_section(text, source),
@@ -113,12 +138,30 @@ impl Reviser<'_> {
         Some(())
     }
 
-    pub(super) fn set_value(
+    pub(super) fn set_value(&mut self, id: &str, words: &str, source: &Source) -> Option<()> {
+        self.change_value(id, words, source, |old| {
+            let value = old.completed(words);
+            old.takes(&value).then(|| typed(old, &value, source))
+        })
+    }
+
+    /// It is taken from the value as it was `before`, so a total that has followed its part does not
+    /// take it again.
+    fn step(&mut self, edit: &Edit, source: &Source, before: &Brief) -> Option<()> {
+        let words = edit.text.trim();
+        self.change_value(&edit.id, words, source, |old| {
+            let from = before.fact(&old.id).unwrap_or(old);
+            let (value, normalized) = from.stepped(words, edit.op == Op::Raise)?;
+            Some(Fact { normalized: Some(normalized), ..typed(old, &value, source) })
+        })
+    }
+
+    fn change_value(
         &mut self,
         id: &str,
-        op: Op,
         words: &str,
         source: &Source,
+        change: impl FnOnce(&Fact) -> Option<Fact>,
     ) -> Option<()> {
         let old = self
             .brief
@@ -126,24 +169,17 @@ impl Reviser<'_> {
             .map(|fact| self.brief.base_of(fact))
             .filter(|fact| fact.has_value() && !names_no_day(words))?;
         let id = &old.id.clone();
-        let new = match op {
-            Op::Value => {
-                let value = old.completed(words);
-                old.takes(&value).then(|| typed(old, &value, source))?
-            }
-            _ => {
-                let (value, normalized) = old.stepped(words, op == Op::Raise)?;
-                Fact { normalized: Some(normalized), ..typed(old, &value, source) }
-            }
-        };
-        let mut new = Fact { id: id.clone(), sources: vec![source.clone()], ..new };
+        let mut new = Fact { id: id.clone(), sources: vec![source.clone()], ..change(old)? };
         if old.value == new.value && old.status == Status::Current {
             return Some(());
         }
         let alone = Brief::new(vec![new.clone()], Vec::new());
         new.text =
             Wording { brief: &alone, language: self.request.language }.label(&Phrase::Stated(&new));
-        self.change_facts(|brief| brief.replace(id, new));
+        self.change_facts(|brief| {
+            brief.replace(id, new);
+            Vec::new()
+        });
         Some(())
     }
 

@@ -3,13 +3,10 @@
 use crate::chat::Message;
 use crate::facts::{Brief, Fact, FactId, Kind, Source, Status};
 use crate::language::folded;
-use crate::language::numerals::decimal;
+use crate::language::numerals::{close, decimal};
 use crate::language::patterns::{pattern, patterns};
 use crate::language::vocabulary::TOTAL;
 use crate::notice::Notice;
-
-/// Every subset of this many figures is tried as the parts of a total.
-const PARTS: usize = 12;
 
 patterns! { pattern:
     NAMES_A_TOTAL = TOTAL;
@@ -55,19 +52,28 @@ impl Brief {
     }
 
     /// Gives the fact `new`'s value, words and sources, and keeps its own as history. A dispute over
-    /// it ends. Returns the totals that followed.
-    pub(super) fn replace(&mut self, id: &str, new: Fact) -> Vec<Notice> {
-        let Some(at) = self.position(id) else { return Vec::new() };
-        let total = self.total_after(&self.facts[at], &new);
-        self.put(at, new);
-        let Some((at, total)) = total else { return Vec::new() };
-        let notice = Notice::Recomputed {
-            subject: total.subject.clone(),
-            old: self.facts[at].shown().to_owned(),
-            new: total.value.clone(),
-        };
-        self.put(at, total);
-        vec![notice]
+    /// it ends.
+    pub(super) fn replace(&mut self, id: &str, new: Fact) {
+        if let Some(at) = self.position(id) {
+            self.put(at, new);
+        }
+    }
+
+    /// Moves each total that has no formula with its part.
+    pub(super) fn follow_totals(&mut self, old: &Self) -> Vec<Notice> {
+        let mut notices = Vec::new();
+        for part in old.current() {
+            let new = self.fact(&part.id).filter(|new| new.value != part.value);
+            let total = new.and_then(|new| old.total_after(part, new, self));
+            let Some((at, total)) = total else { continue };
+            notices.push(Notice::Recomputed {
+                subject: total.subject.clone(),
+                old: self.facts[at].shown().to_owned(),
+                new: total.value.clone(),
+            });
+            self.put(at, total);
+        }
+        notices
     }
 
     fn put(&mut self, at: usize, new: Fact) {
@@ -100,8 +106,9 @@ impl Brief {
         self.facts.push(history);
     }
 
-    /// The updated total, if some figure is called a total and is the sum of `part` and others.
-    fn total_after(&self, part: &Fact, new: &Fact) -> Option<(usize, Fact)> {
+    /// The updated total and its place in the brief as it is `now`, if some figure is called a total
+    /// and is the sum of `part` and all the others like it.
+    fn total_after(&self, part: &Fact, new: &Fact, now: &Self) -> Option<(usize, Fact)> {
         let (was, is) = (part.number()?, new.number().filter(|_| new.unit == part.unit)?);
         let alike = || {
             self.current()
@@ -109,15 +116,15 @@ impl Brief {
         };
         let is_total = |fact: &&Fact| NAMES_A_TOTAL.is_match(&folded(&fact.subject));
         let others = alike().filter(|fact| !is_total(fact) && fact.series == part.series);
-        let sizes: Vec<f64> = others.filter_map(Fact::number).take(PARTS).collect();
-        let sum = |chosen: u32| -> f64 {
-            sizes.iter().zip(0..).filter(|(_, at)| chosen >> at & 1 == 1).map(|(n, _)| n).sum()
+        let others: Vec<_> = others.collect();
+        let sum = |brief: &Self| {
+            others.iter().map(|fact| brief.fact(&fact.id)?.number()).sum::<Option<f64>>()
         };
-        let adds_up =
-            |total: f64| (1..1 << sizes.len()).any(|n| (was + sum(n) - total).abs() < 1e-6);
-        let total = alike().filter(is_total).find(|total| total.number().is_some_and(adds_up))?;
-
-        let after = total.number()? - was + is;
+        let (before, after) = (was + sum(self)?, is + sum(now)?);
+        let adds_up = |total: &&Fact| total.number().is_some_and(|total| close(total, before));
+        let total = alike().filter(is_total).find(adds_up).filter(|_| !others.is_empty())?;
+        // One that has been given a new value already stays as it is.
+        now.fact(&total.id).filter(|own| own.value == total.value)?;
         let value = total.resized(after)?;
         let recomputed = Fact {
             text: total.text.replace(&total.value, &value),
@@ -128,7 +135,7 @@ impl Brief {
             value,
             ..total.clone()
         };
-        Some((self.position(&total.id)?, recomputed))
+        Some((now.position(&total.id)?, recomputed))
     }
 
     pub(super) fn add(&mut self, fact: Fact) -> FactId {

@@ -42,7 +42,6 @@ pub use watch::{Cause, Correction, Watch, may_correct};
 use crate::chat::Message;
 use crate::compose::{Amendment, Composer, Plan};
 use crate::content::Content;
-use crate::edit::Op;
 use crate::extract;
 use crate::facts::{Brief, Fact, Kind, Source, SourceKind, Status};
 use crate::language::naming::{best, likeness};
@@ -67,7 +66,6 @@ impl Reviser<'_> {
 
     pub fn follow(&mut self, corrections: &[Correction]) {
         self.change_facts(|brief| {
-            let mut notices = Vec::new();
             for Correction { subject, old, by, .. } in corrections {
                 let meant = |fact: &&Fact| {
                     fact.has_value() && fact.subject == *subject && fact.shown() == old
@@ -82,14 +80,12 @@ impl Reviser<'_> {
                         let work = brief.facts.iter_mut().find(is_work);
                         work.into_iter().for_each(|work| work.hand_to(new.shown(), &new.sources));
                     }
-                    (Cause::Said(new), Some(id)) => {
-                        notices.extend(brief.replace(&id, Fact::clone(new)))
-                    }
+                    (Cause::Said(new), Some(id)) => brief.replace(&id, Fact::clone(new)),
                     (Cause::Recalled(message), _) => brief.withdraw(message),
                     (Cause::Said(_), None) => {}
                 }
             }
-            notices
+            Vec::new()
         });
     }
 
@@ -107,7 +103,7 @@ impl Reviser<'_> {
             .or(sides.first())
             .map(|side| side.id.clone())
         {
-            self.set_value(&id, Op::Value, value, source);
+            self.set_value(&id, value, source);
         }
     }
 
@@ -133,7 +129,7 @@ impl Reviser<'_> {
                     .map(|twin| twin.id.clone());
                 let known = brief.facts.iter().any(|other| other.subject == fact.subject);
                 match stale {
-                    Some(id) => drop(brief.replace(&id, fact.clone())),
+                    Some(id) => brief.replace(&id, fact.clone()),
                     None if !known => drop(brief.add(Fact { due: None, ..fact.clone() })),
                     None => {}
                 }
@@ -163,7 +159,7 @@ impl Reviser<'_> {
                     new: new.map(|new| new.shown().to_owned()),
                 });
                 match new {
-                    Some(new) => notices.extend(brief.replace(&old.id, new.clone())),
+                    Some(new) => brief.replace(&old.id, new.clone()),
                     None => brief.withdraw(&message.id),
                 }
             }

@@ -27,6 +27,7 @@ impl Reviser<'_> {
             return;
         }
         self.notices.extend(notices);
+        self.notices.extend(self.brief.follow_totals(&old));
         let composed = match self.by_rules {
             Some(_) => Some(self.compose_again(&old)),
             None => {
@@ -62,6 +63,28 @@ impl Reviser<'_> {
                 &settled,
             );
         }
+    }
+
+    /// After several changes in a row, what only held between two of them is no news.
+    pub(super) fn drop_passing_notices(&mut self) {
+        let shown = |line: ShownLine| excerpt(&line.plain(&self.brief), FLAGGED_CHARS);
+        let shown: HashSet<_> = lines(&self.brief, &self.content).into_iter().map(shown).collect();
+        let mut kept: Vec<Notice> = Vec::new();
+        for mut notice in std::mem::take(&mut self.notices) {
+            if let Notice::Recomputed { subject, old, .. } = &mut notice {
+                let leads_to_it = |earlier: &mut Notice| matches!(earlier, Notice::Recomputed { subject: own, new, .. } if own == subject && new == old);
+                let earlier = kept.extract_if(.., leads_to_it).next();
+                if let Some(Notice::Recomputed { old: first, .. }) = earlier {
+                    *old = first;
+                }
+            }
+            match &notice {
+                Notice::Recomputed { old, new, .. } if old == new => {}
+                Notice::Recheck { words, .. } if !shown.contains(words) => {}
+                _ => kept.push(notice),
+            }
+        }
+        self.notices = kept;
     }
 
     fn is_digest(&self) -> bool {

@@ -54,6 +54,11 @@ impl State {
         self.is_working() || matches!(self, Self::Noticed | Self::Archiving)
     }
 
+    /// An execution is under way, or has stopped and may go on from where it was.
+    pub fn is_mid_run(self) -> bool {
+        self.is_running() || matches!(self, Self::Failed | Self::Paused)
+    }
+
     /// The deliverables are being made.
     pub fn is_working(self) -> bool {
         matches!(self, Self::Planning | Self::Generating | Self::Reviewing)

@@ -44,3 +44,9 @@ fn a_change_that_fails_the_checks_leaves_the_delivered_words() {
 fn chatter_is_no_reply() {
     assert!(Edits::read("I looked it over, and here are my thoughts.", false).is_none());
 }
+
+#[test]
+fn a_fix_may_bring_a_whole_table() {
+    let reply = "@@ fix b5\n- 结尾。\n+ | 项 | 值 |\n|-|-|\n| 目标 | [25%](m5) |";
+    assert_eq!(edited(reply, false), ("目标25%。 甲 乙 丙 目标 25%".into(), 0));
+}

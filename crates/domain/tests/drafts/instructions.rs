@@ -6,6 +6,7 @@ use larkpilot_domain::edit::{Edit, Op};
 use larkpilot_domain::facts::{Brief, Source, SourceKind};
 use larkpilot_domain::language::Language;
 use larkpilot_domain::material::{Locator, Material, MaterialPart, PartBody};
+use larkpilot_domain::notice::Notice;
 use larkpilot_domain::request::Request;
 use larkpilot_domain::review::Fault;
 use larkpilot_domain::revise::Reviser;
@@ -18,7 +19,12 @@ fn said() -> Source {
 }
 
 fn corpus() -> Corpus {
-    let talk = ["表里的单位是万元", "Q3营收2,940万，目标3,000万", "副本7.8万，一共要18.2万"];
+    let talk = [
+        "表里的单位是万元",
+        "Q3营收2,940万，目标3,000万",
+        "副本7.8万，一共要18.2万",
+        "门店总数600",
+    ];
     let filler = ["好的"; 12];
     let message = |(text, number): (&&str, u8)| Message {
         id: format!("m{number}"),
@@ -27,13 +33,18 @@ fn corpus() -> Corpus {
         text: (*text).into(),
         reply_to: None,
     };
-    let rows = ["月份,华东,华北", "2026-08,5000,160", "2026-09,450,150"];
-    let rows = rows.iter().map(|row| row.split(',').map(str::to_owned).collect()).collect();
-    let at = Locator::Cell { sheet: "q3".into(), row: 1, column: 1 };
-    let parts = vec![MaterialPart { at, body: PartBody::Table(rows) }];
-    let sheet = Material { name: "q3.csv".into(), url: None, parts };
+    let sheet = |number, rows: &[&str]| {
+        let rows = rows.iter().map(|row| row.split(',').map(str::to_owned).collect()).collect();
+        let at = Locator::Cell { sheet: "q3".into(), row: 1, column: 1 };
+        let parts = vec![MaterialPart { at, body: PartBody::Table(rows) }];
+        Material { name: "q3.csv".into(), url: None, parts }.excerpt(number, Language::Zh)
+    };
+    let sheets = [
+        sheet(1, &["月份,华东,华北", "2026-08,5000,160", "2026-09,450,150", "2026-10,70,70"]),
+        sheet(2, &["Part,Q2,Q3,Q4,Total", "Hardware,100,120,20,240", "Software,60,60,30,150"]),
+    ];
     let messages: Vec<_> = talk.iter().chain(&filler).zip(1..).map(message).collect();
-    let mut corpus = Corpus::new(&messages, &[sheet.excerpt(1, Language::Zh)]);
+    let mut corpus = Corpus::new(&messages, &sheets);
     corpus.add(&said());
     corpus
 }
@@ -105,4 +116,40 @@ fn a_total_may_move_by_as_much_as_its_part_and_by_nothing_else() {
     let with = |step| shown(draft, &[(Op::Value, "7.8万", "9万"), (Op::Raise, "18.2万", step)]);
     assert_eq!(with("1.2万"), ("副本9万。申请19.4万。".into(), 0));
     assert_eq!(with("2万"), ("副本9万。申请18.2万。".into(), 1));
+}
+
+#[test]
+fn a_total_follows_all_its_parts_once_and_never_a_chance_few() {
+    let parts = "华东[450](s1.2)，华北[150](s1.2)。总额[600](m4)。";
+    let (part, total) = ((Op::Raise, "150", "30万"), (Op::Raise, "600", "30万"));
+    for edits in [&[part][..], &[part, total], &[total, part]] {
+        assert_eq!(shown(parts, edits), ("华东450，华北180。总额630。".into(), 0));
+    }
+    let among_others = format!("{parts}另有[160](s1.1)。");
+    assert_eq!(shown(&among_others, &[part]).0, "华东450，华北180。总额600。另有160。");
+}
+
+#[test]
+fn equal_cells_of_a_row_are_corrected_apart() {
+    let table = "| 月份 | 华东 | 华北 |\n|-|-|-|\n| 10月 | [70](s1.3) | [70](s1.3) |";
+    let (work, _) = revised(table, &[(Op::Raise, "70", "30万")]);
+    assert_eq!(words(&work.brief, &work.content), "10月\n100\n70");
+}
+
+#[test]
+fn a_result_that_changes_twice_is_reported_once() {
+    let draft = r#"华东[450](s1.2)，华北[150](s1.2)，合计[600](s1.2 "450+150")。"#;
+    let (work, _) = revised(draft, &[(Op::Raise, "450", "30万"), (Op::Raise, "150", "30万")]);
+    let changes = work.notices.iter().filter_map(|notice| match notice {
+        Notice::Recomputed { old, new, .. } => Some(format!("{old} → {new}")),
+        _ => None,
+    });
+    assert_eq!(changes.collect::<Vec<_>>(), ["600 → 660"]);
+}
+
+#[test]
+fn a_table_whose_periods_run_across_is_named_by_its_headings_too() {
+    let table = "Data: s2.1-s2.2 | Q2, Q3, Total\n\nQ3合计[180](s2.1-s2.2 \"sum(Q3)\")。";
+    let (words, _) = shown(table, &[(Op::Raise, "60", "30万")]);
+    assert_eq!(words.replace('\n', " "), "Hardware 100 120 240 Software 90 60 150 Q3合计180。");
 }
