@@ -1,7 +1,7 @@
 //! Where citations come from, as a forwarded file says it: days and files, never people or quotes.
 
 use domain::content::Citation;
-use domain::facts::Source;
+use domain::facts::{Source, SourceKind};
 
 use crate::text::clean;
 use crate::view::View;
@@ -32,7 +32,12 @@ impl Origin {
 
 impl View<'_> {
     pub fn origin_name(&self, source: &Source) -> String {
-        if source.is_material() { clean(&source.sender) } else { self.say(Label::Chat) }
+        match source.kind() {
+            SourceKind::Passage => clean(&source.sender),
+            // Typed on the command line, so no chat has it.
+            SourceKind::Instruction if source.time.is_none() => self.say(Label::AddedLater),
+            _ => self.say(Label::Chat),
+        }
     }
 
     /// The origins of the citations with these numbers.

@@ -35,6 +35,7 @@ pub enum Label<'a> {
     Sources,
     SourceLine(&'a str),
     Chat,
+    AddedLater,
     Quoted(&'a str),
     /// In place of a quote, on a public page.
     Withheld,

@@ -18,8 +18,8 @@ pub struct Citation<'a> {
     pub source: &'a Source,
     /// Its distinct quotes.
     pub quotes: Vec<&'a str>,
-    /// The last place cited, where the cells of one row share a citation.
-    last_place: Option<&'a str>,
+    /// Several, where the cells of one row share a citation.
+    places: Vec<&'a str>,
     /// Disputed if any fact from it is; superseded only if all are.
     pub status: Status,
 }
@@ -33,8 +33,10 @@ pub struct Sentence<'t> {
 impl Citation<'_> {
     /// Where it is in its source: `p. 3`, `Sales!B4:D4`.
     pub fn place(&self) -> Option<String> {
-        let first = self.source.place.as_deref()?;
-        let last = self.last_place.filter(|last| *last != first);
+        // Column Z comes before column AA.
+        let ordered = || self.places.iter().map(|place| (place.len(), *place));
+        let first = ordered().min()?.1;
+        let last = ordered().max().map(|last| last.1).filter(|last| *last != first);
         let cell = last.and_then(|last| last.rsplit('!').next());
         Some(cell.map_or_else(|| first.to_owned(), |cell| format!("{first}:{cell}")))
     }
@@ -75,12 +77,12 @@ impl<'a> Citations<'a> {
                 number: next + 1,
                 source,
                 quotes: Vec::new(),
-                last_place: None,
+                places: Vec::new(),
                 status,
             });
         }
         let entry = &mut self.entries[at];
-        entry.last_place = source.place.as_deref();
+        entry.places.extend(source.place.as_deref());
         let weight = |status: Status| match status {
             Status::Superseded => 0,
             Status::Quoted => 1,

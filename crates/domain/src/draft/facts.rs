@@ -105,6 +105,18 @@ impl<'a> Facts<'a> {
         self.brief.standing(old).or_else(won)
     }
 
+    /// What a cell's `written` number has since been changed to, in the same scale.
+    pub fn corrected(&self, row: &str, place: &str, written: f64) -> Option<f64> {
+        let is_the_cell = |fact: &&Fact| {
+            let source = fact.sources.first().filter(|_| fact.status == Status::Superseded);
+            source.is_some_and(|own| own.message_id == row && own.place.as_deref() == Some(place))
+        };
+        let old = self.brief.listed().find(is_the_cell)?;
+        let size = |fact: &Fact| Some(figure::written(fact.shown(), None).first()?.number()?.size);
+        let ratio = size(self.brief.standing(old)?)? / size(old)?;
+        ratio.is_finite().then_some(written * ratio)
+    }
+
     /// The fact for a figure that the record `at` holds.
     pub fn said(&mut self, stated: &Stated, at: usize, mention: &Mention) -> FactId {
         let new = stated.as_said(self.corpus, at, mention);

@@ -3,7 +3,7 @@
 use regex::Captures;
 
 use super::Corpus;
-use super::evidence::Mention;
+use super::evidence::{Mention, Record};
 use super::facts::{Facts, Stated};
 use super::formula::{OPERAND, size_of, tidied};
 use super::sentence::subject_around;
@@ -39,15 +39,21 @@ pub(super) fn is_constant(size: f64) -> bool {
     size.fract() == 0.0 && size <= 12.0 || CONSTANTS.contains(&size)
 }
 
-/// The numbers under one heading in the cited rows, or all their numbers if it names none.
-fn column(corpus: &Corpus, name: &str, cited: &[usize]) -> Vec<f64> {
+/// The numbers under one heading in the cited rows, or all their numbers if it names none. A
+/// cell that has been corrected gives its new number.
+fn column(corpus: &Corpus, facts: &Facts, name: &str, cited: &[usize]) -> Vec<f64> {
     let name = folded(name.trim());
-    let cells = || cited.iter().flat_map(|at| &corpus.records[*at].cells);
+    let rows = || cited.iter().map(|at| &corpus.records[*at]);
+    let cells = || rows().flat_map(|row| &row.cells);
     let numbers = |is_meant: &dyn Fn(&Cell) -> bool| -> Vec<f64> {
-        cells()
-            .filter(|cell| is_meant(cell))
-            .filter_map(|cell| whole(&cell.value)?.normalized?.parse().ok())
-            .collect()
+        let meant = rows().flat_map(|row| {
+            row.cells.iter().filter(|cell| is_meant(cell)).map(move |cell| (row, cell))
+        });
+        let number = |(row, cell): (&Record, &Cell)| {
+            let written: f64 = whole(&cell.value)?.normalized?.parse().ok()?;
+            Some(facts.corrected(&row.source.message_id, &cell.place, written).unwrap_or(written))
+        };
+        meant.filter_map(number).collect()
     };
     let exact = numbers(&|cell| folded(&cell.series) == name);
     let mut headings: Vec<_> =
@@ -64,12 +70,12 @@ fn column(corpus: &Corpus, name: &str, cited: &[usize]) -> Vec<f64> {
 }
 
 /// With each `sum(销售额)` spelled out as the cells that it adds.
-fn expanded(corpus: &Corpus, formula: &str, cited: &[usize]) -> String {
+fn expanded(corpus: &Corpus, facts: &Facts, formula: &str, cited: &[usize]) -> String {
     let spell = |found: &Captures| {
         let inner = found.get(2).map_or("", |inner| inner.as_str());
         let listed: Option<Vec<f64>> =
             inner.split(',').map(|each| each.trim().parse().ok()).collect();
-        let numbers = listed.unwrap_or_else(|| column(corpus, inner, cited));
+        let numbers = listed.unwrap_or_else(|| column(corpus, facts, inner, cited));
         let sum = numbers
             .iter()
             .map(|number| format!("({})", decimal(*number)))
@@ -129,7 +135,7 @@ pub(super) struct OperandFinder<'a, 'f> {
 impl<'a> OperandFinder<'a, '_> {
     /// Fails with the operand that nobody gave.
     pub fn tie(&mut self, formula: &str) -> Result<Operands, String> {
-        let expression = tidied(&expanded(self.corpus, formula, self.cited));
+        let expression = tidied(&expanded(self.corpus, self.facts, formula, self.cited));
         let (mut tied, mut used, mut end, mut is_grounded) =
             (Operands::default(), Vec::new(), 0, false);
         for operand in OPERAND.find_iter(&expression) {

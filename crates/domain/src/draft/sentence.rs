@@ -255,8 +255,10 @@ impl<'a, 's> Binder<'a, 's> {
     /// A result that is worked out elsewhere, and repeated here, perhaps without its unit.
     fn result_like(&self, figure: &Figure) -> Option<FactId> {
         let own = figure.meanings.first()?;
+        let scales: Vec<_> =
+            self.cited.iter().flat_map(|at| self.corpus.scales(*at, &[])).collect();
         let is_it = |result: &Meaning| {
-            own.equals(result) || figure.is_distinctive() && own.may_be(result, &[])
+            own.equals(result) || figure.is_distinctive() && own.may_be(result, &scales)
         };
         Some(self.facts.computed(is_it)?.id.clone())
     }

@@ -23,7 +23,7 @@ patterns! { pattern:
     NAMES_THE_WEEK = "^[下上本这]|last|this";
     /// The 5 of 12月3-5日 and of Dec 3–5.
     LAST_DAY = r"(?:^|[^-0-9])[0-9]{1,2}(?:st|nd|rd|th)?(?: ?[-~–到至]| to )([0-9]{1,2})";
-    SCALE = r"(千万|百万|亿|万|千)|[0-9 $€£¥](k|w|m|mn|mil|million|bn|b|billion|thousand)(?-u:\b)";
+    SCALE = r"(千万|百万|亿|万|千)|[0-9 $€£¥](?:(k|w|m|mn|mil|bn|b)|(thousand|million|billion)s?)(?-u:\b)";
 }
 
 #[derive(Debug, Clone)]
@@ -79,8 +79,9 @@ pub(crate) struct Day {
 /// The scales that a text mentions, such as the 万 of a column's heading.
 pub(crate) fn scales_in(text: &str) -> Vec<f64> {
     let plain = folded(text);
-    let word =
-        |found: regex::Captures| Some(numerals::scale(found.get(1).or(found.get(2))?.as_str()));
+    let word = |found: regex::Captures| {
+        Some(numerals::scale(found.iter().skip(1).flatten().next()?.as_str()))
+    };
     SCALE.captures_iter(&plain).filter_map(word).collect()
 }
 

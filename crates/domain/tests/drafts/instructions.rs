@@ -24,6 +24,7 @@ fn corpus() -> Corpus {
         "Q3营收2,940万，目标3,000万",
         "副本7.8万，一共要18.2万",
         "门店总数600",
+        "The sheet is in thousands",
     ];
     let filler = ["好的"; 12];
     let message = |(text, number): (&&str, u8)| Message {
@@ -81,6 +82,7 @@ fn a_sheet_takes_its_unit_from_a_message_that_is_linked_with_it() {
     let none = Brief::new(Vec::new(), Vec::new());
     let linked = r#"9月华东[450万元](s1.2,m1)，合计[600万元](s1.2,m1 "450+150")。"#;
     assert_eq!(faults(linked, &none), []);
+    assert_eq!(faults(r#"It is [$120k](s2.1,m5), or [$180k](s2.1,s2.2,m5 "120+60")."#, &none), []);
     // As it is printed for an editor.
     assert_eq!(faults(r#"合计[600万元](s1.2 "450+150")[](m1)。"#, &none), []);
     assert_eq!(faults(r#"合计[600万元](s1.2 "450+150")。"#, &none), [Fault::Formula]);
@@ -152,4 +154,11 @@ fn a_table_whose_periods_run_across_is_named_by_its_headings_too() {
     let table = "Data: s2.1-s2.2 | Q2, Q3, Total\n\nQ3合计[180](s2.1-s2.2 \"sum(Q3)\")。";
     let (words, _) = shown(table, &[(Op::Raise, "60", "30万")]);
     assert_eq!(words.replace('\n', " "), "Hardware 100 120 240 Software 90 60 150 Q3合计180。");
+}
+
+#[test]
+fn a_corrected_cell_counts_in_a_new_sum_and_may_be_given_its_unit() {
+    let (work, _) = revised("华北[150](s1.2)。", &[(Op::Raise, "150", "30万")]);
+    let draft = r#"9月是[180万元](n1)，两个月共[340](s1.1-s1.2,n1 "sum(华北)")。"#;
+    assert_eq!(faults(draft, &work.brief), []);
 }
