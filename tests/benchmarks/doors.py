@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from served import Served, served, until
-from speed import CHATS, chat_of
+from speed import CHATS, chat_of, exit_code
 from stand_in import StandIn, seconds_alone
 
 SIZES = (150, 1_500)
@@ -172,10 +172,7 @@ def with_a_model(binary: str) -> dict[str, bool]:
 
 def main(binary: str) -> int:
     through_each_door(binary)
-    targets = with_a_year_behind(binary) | with_a_model(binary)
-    for target, met in targets.items():
-        print("met   " if met else "MISSED", target)
-    return int(not all(targets.values()))
+    return exit_code(with_a_year_behind(binary) | with_a_model(binary))
 
 
 if __name__ == "__main__":

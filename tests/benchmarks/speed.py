@@ -127,6 +127,13 @@ def model_rounds(binary: str, size: int) -> tuple[int, int, int]:
     return len(Model.calls), rounds, sum(Model.sizes) // BYTES_A_TOKEN
 
 
+def exit_code(targets: dict[str, bool]) -> int:
+    """Prints whether each was met."""
+    for target, met in targets.items():
+        print("met   " if met else "MISSED", target)
+    return int(not all(targets.values()))
+
+
 def main(binary: str) -> int:
     plain = {size: median_run(binary, size, "--formats", "md,pptx,svg") for size in (200, 2_000, 20_000)}
     whole = {size: median_run(binary, size) for size in (200, 2_000, 20_000)}
@@ -147,9 +154,7 @@ def main(binary: str) -> int:
         "2 rounds for a chat that fits the context": rounds[150][1] <= 2,
         "at most 4 rounds for one that is read in parts": rounds[6_000][1] <= 4,
     }
-    for target, met in targets.items():
-        print("met   " if met else "MISSED", target)
-    return int(not all(targets.values()))
+    return exit_code(targets)
 
 
 if __name__ == "__main__":
