@@ -47,9 +47,9 @@ fn name(number: usize) -> String {
     format!("{kind}{}", nth("江河湖海山岭峰谷林园港湾桥塔岛泉", number % 16))
 }
 
-/// The least budget that would have let through the call that these words refuse.
-fn tokens_needed(refusal: &str) -> u64 {
+/// As the refusal of a call gives them.
+fn tokens_spent_and_needed(refusal: &str) -> [u64; 2] {
     let figures = regex::Regex::new(r"(\d+) spent and about (\d+) more").unwrap();
     let (_, figures) = figures.captures(refusal).expect(refusal).extract::<2>();
-    figures.iter().map(|figure| figure.parse::<u64>().unwrap()).sum()
+    figures.map(|figure| figure.parse().unwrap())
 }

@@ -239,22 +239,26 @@ async fn a_draft() {
 }
 
 #[tokio::test]
-async fn a_task_may_spend_its_budget_and_not_a_token_more() {
-    let model = ScriptedModel::start().await;
+async fn a_task_makes_a_call_only_if_its_budget_has_room_for_it() {
     let within = async |budget: u64| {
+        let model = ScriptedModel::start().await;
         model.knows_the_launch();
-        with_model(&model, &["--task-tokens", &budget.to_string()]).await
+        (with_model(&model, &["--task-tokens", &budget.to_string()]).await, model)
     };
-    // Each refusal says what the next call needs.
-    let mut budget = 1;
-    let at = loop {
-        match within(budget).await {
-            run if run.succeeded => break run,
-            run => budget = super::tokens_needed(&run.said),
+    // Each refusal says what a call needs. What was spent by then depends on the calls beside it.
+    let (mut budget, mut largest_call) = (1, 0);
+    let (run, model) = loop {
+        let (run, model) = within(budget).await;
+        if run.succeeded {
+            break (run, model);
         }
+        let [spent, needed] = super::tokens_spent_and_needed(&run.said);
+        (budget, largest_call) = (spent + needed, largest_call.max(needed));
     };
     let calls = model.calls().len();
-    assert_eq!(at.made("manifest.json")["model"]["calls"], calls);
-    within(budget - 1).await.assert_refused(&format!("LARKPILOT_TASK_TOKENS is {}", budget - 1));
+    assert_eq!(run.made("manifest.json")["model"]["calls"], calls);
+
+    let (run, model) = within(largest_call - 1).await;
+    run.assert_refused(&format!("LARKPILOT_TASK_TOKENS is {}", largest_call - 1));
     assert!(model.calls().len() < calls);
 }

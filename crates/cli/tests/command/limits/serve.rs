@@ -11,7 +11,7 @@ use support::{AGREED, Browser, Editor, Group, SITE, ScriptedModel};
 use tempfile::TempDir;
 use tokio::process::Child;
 
-use super::{capped, endless_talk, tokens_needed};
+use super::{capped, endless_talk, tokens_spent_and_needed};
 use crate::serve::{as_app, listening};
 
 pub const DOCX: &[u8] = include_bytes!("../../../../../tests/fixtures/uploads/python-docx.docx");
@@ -213,7 +213,7 @@ async fn the_days_tasks_stop_when_its_budget_is_spent() {
     assert!(refusal.contains("LARKPILOT_DAY_TOKENS is 1") && model.calls().is_empty());
 
     // Each scripted call spends 110.
-    let budget = tokens_needed(&refusal) + 400;
+    let budget = tokens_spent_and_needed(&refusal)[1] + 400;
     let shown = within_one(DAY, async || outcomes(budget, 4).await).await;
     assert!(shown[0].contains("已交付") && shown[3].contains("LARKPILOT_DAY_TOKENS"), "{shown:?}");
 }
