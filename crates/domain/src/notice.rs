@@ -179,6 +179,9 @@ pub enum Notice {
     /// Passages that a revision wrote, failed review, and stay as they were.
     EditsBarred {
         passages: usize,
+        /// The new sentences that failed.
+        #[serde(default)]
+        words: Vec<String>,
     },
     /// `new` is `None` where the message no longer gives a value.
     MessageEdited {

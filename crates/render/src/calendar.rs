@@ -79,7 +79,9 @@ impl Calendar {
         };
         let days = start.series(step).take_while(|day| days_between(self.first, *day) < self.days);
         days.map(|day| {
-            (day.max(self.first), if is_long { Label::Month(day) } else { Label::Day(day) })
+            // A month's name marks its first day.
+            let tick = day.max(self.first);
+            (tick, if is_long && tick == day { Label::Month(tick) } else { Label::Day(tick) })
         })
         .collect()
     }

@@ -19,6 +19,8 @@ pub enum Label<'a> {
     Day(Date),
     Month(Date),
     Gap,
+    /// An earlier period, and its value.
+    Against(&'a str, &'a str),
     Attainment,
     Share,
     Total,

@@ -25,7 +25,8 @@
 <c:tx><c:strRef><c:f>Sheet1!${{ column }}$1</c:f><c:strCache><c:ptCount val="1"/><c:pt idx="0"><c:v>{{ series.name }}</c:v></c:pt></c:strCache></c:strRef></c:tx>
 <c:spPr>
 {%- if let Some(own) = series.color %}
-{%- if is_line %}<a:ln w="31750" cap="rnd">{{ parts::solid(own) }}<a:round/></a:ln>{% else %}{{ parts::solid(own) }}{% endif %}
+{%- if chart.is_limit(series) %}<a:ln w="19050">{{ parts::solid(own) }}<a:prstDash val="dash"/></a:ln>
+{%- else if is_line %}<a:ln w="31750" cap="rnd">{{ parts::solid(own) }}<a:round/></a:ln>{% else %}{{ parts::solid(own) }}{% endif %}
 {%- else %}<a:noFill/><a:ln><a:noFill/></a:ln>{% endif -%}
 </c:spPr>
 {%- if is_line %}<c:marker><c:symbol val="none"/></c:marker>{% else if is_bars %}<c:invertIfNegative val="0"/>{% endif %}

@@ -140,19 +140,24 @@ fn notices_of(Checked { problems, restored, .. }: &Checked) -> Vec<Notice> {
     let mut cuts: Vec<_> = shown().filter(|problem| problem.fault.cuts()).collect();
     cuts.dedup_by_key(|problem| &problem.sentence);
     let more = cuts.split_off(cuts.len().min(QUOTED_CUTS)).len();
-    let cut = |problem: &Problem| Notice::SentenceCut {
-        words: excerpt(&redact(&problem.sentence), QUOTED_CHARS),
-        why: problem.fault,
-    };
+    let quoted = |problem: &Problem| excerpt(&redact(&problem.sentence), QUOTED_CHARS);
+    let cut =
+        |problem: &Problem| Notice::SentenceCut { words: quoted(problem), why: problem.fault };
     let corrected = shown().filter(|problem| problem.fault == Fault::Recomputed).map(|problem| {
         Notice::ResultCorrected {
             old: problem.words.clone(),
             new: problem.instead.clone().unwrap_or_default(),
         }
     });
+    let barred = problems
+        .iter()
+        .filter(|problem| problem.fault.cuts() && restored.contains(&problem.passage));
+    let mut words: Vec<_> = barred.map(quoted).collect();
+    words.dedup();
+    words.truncate(QUOTED_CUTS);
     let counts = [
         (more > 0).then_some(Notice::MoreSentencesCut { sentences: more }),
-        (!restored.is_empty()).then_some(Notice::EditsBarred { passages: restored.len() }),
+        (!restored.is_empty()).then_some(Notice::EditsBarred { passages: restored.len(), words }),
     ];
     cuts.into_iter().map(cut).chain(counts.into_iter().flatten()).chain(corrected).collect()
 }

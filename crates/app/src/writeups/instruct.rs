@@ -32,6 +32,14 @@ fn fact_records(brief: &Brief) -> impl Iterator<Item = Value> {
 
 fn take(reviser: &mut Reviser, outcome: Outcome) {
     (reviser.brief, reviser.content) = (outcome.brief, outcome.content);
+    let shown = || reviser.content.facts().filter_map(|id| reviser.brief.fact(id));
+    // The editor may have rewritten the sentence that held a result.
+    reviser.notices.retain(|notice| match notice {
+        Notice::Recomputed { new, .. } => {
+            shown().any(|fact| reviser.brief.base_of(fact).value == *new)
+        }
+        _ => true,
+    });
     reviser.notices.extend(outcome.notices);
 }
 

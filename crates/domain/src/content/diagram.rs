@@ -78,7 +78,7 @@ impl Diagram {
         let nodes = flow.steps.iter().enumerate().map(|(position, step)| Node {
             id: node_id(position),
             shape: if step.decision { NodeShape::Decision } else { NodeShape::Step },
-            label: Text::words(&step.label),
+            label: Text::words(&step.label).with_bold(step.highlighted),
             detail: Text::default(),
             lane: step.lane.clone(),
             facts: vec![process.id.clone()],
@@ -101,7 +101,12 @@ impl Diagram {
     pub fn flow(&self, brief: &Brief) -> Flow {
         let step = |node: &Node| {
             let label = node.texts().map(|text| text.plain(brief)).join(" ").trim().to_owned();
-            Step { label, decision: node.shape == NodeShape::Decision, lane: node.lane.clone() }
+            Step {
+                label,
+                decision: node.shape == NodeShape::Decision,
+                lane: node.lane.clone(),
+                highlighted: node.label.is_bold(),
+            }
         };
         let at = |id: &String| self.nodes.iter().position(|node| node.id == *id);
         let links = self.edges.iter().filter_map(|edge| {

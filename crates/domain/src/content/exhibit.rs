@@ -186,6 +186,11 @@ impl Exhibit {
                 .filter(|series| !series.is_empty())
                 .ok_or(Unsuited::NoColumnOfNumbers)
         };
+        let in_one_unit = |most: usize| {
+            let series = numbers()?;
+            require(series.iter().all(|own| own.compares_with(&series[0])), Unsuited::MixedUnits)?;
+            require(series.len() <= most, Unsuited::TooManySeries).map(|()| series)
+        };
         let whole = |series: &Series, least: f64| {
             let values = series.values.iter().map(|value| value.filter(|value| *value >= least));
             values.collect::<Option<Vec<f64>>>().ok_or(Unsuited::HasGapsOrNegatives)
@@ -197,14 +202,16 @@ impl Exhibit {
         };
         match layout.needs() {
             Needs::Items(_) | Needs::Table => Ok(()),
-            Needs::Series => {
-                let series = numbers()?;
+            Needs::Series => in_one_unit(if layout == Layout::Line { 4 } else { 3 }).map(drop),
+            Needs::Stacks => {
+                let parts = in_one_unit(4)?;
+                // A total or a target would be counted as one more part.
+                let is_a_part = |own: &Series| !is_total(&own.name) && !own.is_target();
+                require(parts.len() > 1 && parts.iter().all(is_a_part), Unsuited::DoesNotSum)?;
                 require(
-                    series.iter().all(|own| own.compares_with(&series[0])),
-                    Unsuited::MixedUnits,
-                )?;
-                let most = if layout == Layout::Line { 4 } else { 3 };
-                require(series.len() <= most, Unsuited::TooManySeries)
+                    parts.iter().flat_map(Series::numbers).all(|part| part >= 0.0),
+                    Unsuited::HasGapsOrNegatives,
+                )
             }
             Needs::Measures => require(numbers()?.len() <= 4, Unsuited::TooManySeries),
             Needs::Targets => {

@@ -25,6 +25,7 @@ macro_rules! layouts {
             Trends: trends, 2..=24, Measures, ["trends", "sparklines"];
             Line: line, 2..=36, Series, ["line", "折线图", "趋势图", "曲线图"];
             Columns: columns, 2..=12, Series, ["columns", "column", "柱状图", "柱形图"];
+            Stacked: stacked, 2..=8, Stacks, ["stacked", "堆叠图", "堆积图"];
             Chart: bars, 2..=12, Series, ["bars", "bar", "chart", "条形图"];
             Bullet: bullet, 2..=8, Targets, ["bullet", "子弹图"];
             Donut: donut, 2..=7, Parts, ["donut", "doughnut", "pie", "环形图", "饼图"];
@@ -78,6 +79,8 @@ pub enum Needs {
     Table,
     /// Up to three columns of numbers in one unit, or four on a line.
     Series,
+    /// Two to four columns in one unit, which are the parts of each row.
+    Stacks,
     /// Up to four columns of numbers, each in a unit of its own.
     Measures,
     /// An actual and its target.

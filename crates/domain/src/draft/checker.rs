@@ -94,8 +94,18 @@ impl<'a> Checker<'a> {
     /// Rows of cells that are read together: a table, a list or a slide. A row is `None` when cuts have
     /// taken its first cell, or all the others.
     pub(super) fn rows(&mut self, rows: &[Vec<Line>], header: &[Line]) -> Vec<Option<Vec<Text>>> {
+        self.mixed_rows(&[(rows, header)])
+    }
+
+    /// Likewise, for groups of rows that each have a header of their own, or none.
+    pub(super) fn mixed_rows(
+        &mut self,
+        groups: &[(&[Vec<Line>], &[Line])],
+    ) -> Vec<Option<Vec<Text>>> {
+        let rows =
+            groups.iter().flat_map(|(rows, header)| rows.iter().map(move |row| (row, header)));
         let mut bound: Vec<Vec<Vec<Sentence>>> =
-            rows.iter().map(|row| self.bind(row, header)).collect();
+            rows.map(|(row, header)| self.bind(row, header)).collect();
         let standing = bound.iter().flatten().flatten().filter(|sentence| sentence.stands());
         let shown: HashSet<FactId> =
             standing.flat_map(|sentence| &sentence.uses).map(|used| used.fact.clone()).collect();
@@ -149,7 +159,14 @@ impl<'a> Checker<'a> {
             let bound = sentences(cell)
                 .into_iter()
                 .map(|line| Binder::bind(self.corpus, &mut self.facts, &line, context));
-            cells.push(bound.collect());
+            let mut bound: Vec<_> = bound.collect();
+            // A cell that is cut can be found only by its row.
+            for sentence in
+                bound.iter_mut().filter(|own| at > 0 && !header.is_empty() && !own.words.is_empty())
+            {
+                sentence.words = format!("{} · {}", row[0].text.trim(), sentence.words);
+            }
+            cells.push(bound);
         }
         cells
     }

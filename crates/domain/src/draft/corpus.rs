@@ -123,9 +123,11 @@ impl Corpus {
         }
     }
 
-    /// Whatever the brief quotes and the corpus lacks.
+    /// Whatever the brief quotes and the corpus lacks, oldest first.
     pub fn add_sources_of(&mut self, brief: &Brief) {
-        brief.facts.iter().flat_map(|fact| &fact.sources).for_each(|source| self.add(source));
+        let mut sources: Vec<_> = brief.facts.iter().flat_map(|fact| &fact.sources).collect();
+        sources.sort_by_key(|source| source.time);
+        sources.into_iter().for_each(|source| self.add(source));
     }
 
     /// Only the instructions that it quotes. A message that is no longer in the chat must not come back.

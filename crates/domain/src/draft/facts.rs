@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Corpus;
 use super::evidence::Mention;
+use super::sentence::subject_around;
 use crate::facts::{Brief, Fact, FactId, Formula, Kind, Source, SourceKind, Status};
 use crate::language::figure::{Figure, Meaning};
 use crate::language::naming::likeness;
@@ -112,7 +113,7 @@ impl<'a> Facts<'a> {
             source.is_some_and(|own| own.message_id == row && own.place.as_deref() == Some(place))
         };
         let old = self.brief.listed().find(is_the_cell)?;
-        let size = |fact: &Fact| Some(figure::written(fact.shown(), None).first()?.number()?.size);
+        let size = |fact: &Fact| Some(figure::number_of(fact.shown())?.size);
         let ratio = size(self.brief.standing(old)?)? / size(old)?;
         ratio.is_finite().then_some(written * ratio)
     }
@@ -149,6 +150,7 @@ impl<'a> Facts<'a> {
         let outdated = |fact: &&Fact| {
             let by = self.replacement(fact).and_then(|by| self.corpus.position(by.message()?));
             by.is_some_and(|by| at == by || stated.figure.is_distinctive() && at < by)
+                && !is_of_another_thing(stated, new, fact)
         };
         let stands = |fact: &&Fact| fact.status != Status::Superseded;
         let named = |fact: &&Fact| {
@@ -165,8 +167,8 @@ impl<'a> Facts<'a> {
         own.chain(whole).next().or(repeated).or_else(replaced).map(|fact| fact.id.clone())
     }
 
-    /// For a figure with no link.
-    pub fn with_value(&self, stated: &Stated) -> Option<FactId> {
+    /// For a figure with no link: the facts that it is likeliest to repeat, if several are as likely.
+    pub fn with_value(&self, stated: &Stated) -> Vec<&Fact> {
         let mut equal = self.equal_to(stated.figure);
         equal.retain(|fact| {
             stated.figure.is_distinctive()
@@ -174,9 +176,13 @@ impl<'a> Facts<'a> {
                 || fact.shown() == stated.words && fact.unit.is_some()
         });
         let rank = |fact: &&Fact| {
-            (fact.status != Status::Superseded, likeness(&fact.subject, stated.subject))
+            let quote = fact.sources.first().filter(|_| fact.formula.is_none());
+            let said = quote.map_or(0, |source| likeness(&source.quote, stated.subject));
+            (fact.status != Status::Superseded, likeness(&fact.subject, stated.subject), said)
         };
-        equal.into_iter().rev().max_by_key(rank).map(|fact| fact.id.clone())
+        let best = equal.iter().map(rank).max();
+        equal.retain(|fact| Some(rank(fact)) == best);
+        equal
     }
 
     /// A figure that the draft works out elsewhere, or that code worked out from an instruction.
@@ -252,6 +258,15 @@ impl<'a> Facts<'a> {
             Fact::new(Kind::Statement, &excerpt(&source.quote, VALUE_CHARS), &value, &source.quote);
         self.add(Fact { status: Status::Quoted, sources: vec![source], ..fact })
     }
+}
+
+/// Whether the writer and the speaker agree on what a figure is said of, and that is not `old`'s subject.
+fn is_of_another_thing(stated: &Stated, said: &Fact, old: &Fact) -> bool {
+    let quote = said.sources.first().map_or("", |source| &source.quote);
+    let Some(start) = quote.find(&said.value) else { return false };
+    let clause = subject_around(quote, &(start..start + said.value.len()));
+    likeness(&clause, stated.subject) > 0
+        && [&clause, stated.subject].iter().all(|words| likeness(&old.subject, words) == 0)
 }
 
 fn is_range(words: &str) -> bool {

@@ -10,7 +10,7 @@ use super::operands::OperandFinder;
 use super::support::Support;
 use super::{Corpus, Problem, hazard, long};
 use crate::content::{Run, Show, Text};
-use crate::facts::{FactId, Formula, Kind, Status};
+use crate::facts::{Fact, FactId, Formula, Kind, Status};
 use crate::language::figure::{Figure, Meaning};
 use crate::language::naming::likeness;
 use crate::language::numerals::{DIGITS, close, decimal, number_in};
@@ -66,13 +66,19 @@ pub(super) struct Binder<'a, 's> {
     problems: Vec<Problem>,
 }
 
-/// What a figure is said of: its clause, without it.
+/// What a figure is said of: its clause, without it and the other figures, which can change.
 pub(super) fn subject_around(text: &str, span: &Range<usize>) -> String {
     let breaks = ['，', '。', '；', '、', '（', '）', ',', ';', '(', ')', '\n'];
     let before = text[..span.start].rsplit(breaks).next().unwrap_or_default();
     let after = text[span.end..].split(breaks).next().unwrap_or_default();
     let trim = |words: &str| {
-        DIGITS.replace_all(words, "").trim_matches(|c: char| !c.is_alphanumeric()).to_owned()
+        let mut rest = words.to_owned();
+        if DIGITS.is_match(words) {
+            for other in figure::written(words, None).into_iter().rev() {
+                rest.replace_range(other.span, "");
+            }
+        }
+        rest.trim_matches(|c: char| !c.is_alphanumeric()).to_owned()
     };
     let words = [trim(before), trim(after)].join(" ");
     excerpt(words.trim(), SUBJECT_CHARS)
@@ -221,17 +227,20 @@ impl<'a, 's> Binder<'a, 's> {
             return Ok(None);
         }
         let is_timestamp = corpus.is_timestamp(figure);
-        let known = self.facts.with_value(stated).and_then(|id| self.facts.brief.fact(&id)).filter(
-            |fact| {
-                let records: Vec<_> = fact
-                    .sources
-                    .iter()
-                    .filter_map(|source| corpus.position(&source.message_id))
-                    .collect();
-                (figure.meanings.len() == 1 || corpus.support_in(figure, words, &records).is_some())
-                    && (!is_timestamp || likeness(&fact.subject, subject) > 0)
-            },
-        );
+        let equal = self.facts.with_value(stated);
+        // Tied to the wrong one of two small numbers, it would turn false when that is corrected.
+        if equal.len() > 1 && !figure.is_distinctive() {
+            return Ok(None);
+        }
+        let known = equal.first().filter(|fact| {
+            let records: Vec<_> = fact
+                .sources
+                .iter()
+                .filter_map(|source| corpus.position(&source.message_id))
+                .collect();
+            (figure.meanings.len() == 1 || corpus.support_in(figure, words, &records).is_some())
+                && (!is_timestamp || likeness(&fact.subject, subject) > 0)
+        });
         if let Some(fact) = known {
             return Ok(Some(fact.id.clone()));
         } else if is_timestamp || corpus.allows(figure, words) {
@@ -333,9 +342,24 @@ impl<'a, 's> Binder<'a, 's> {
                 }
             }
         };
-        for fact in tied.facts.iter().flatten() {
-            let words = self.facts.brief.fact(fact).map_or("", |fact| fact.shown()).to_owned();
-            self.uses.push(Use { fact: fact.clone(), words, is_history: *is_history });
+        let operands = || tied.facts.iter().flatten().filter_map(|id| self.facts.brief.fact(id));
+        let is_a_sum = !tied.expression.contains(['*', '/', '^']);
+        for fact in operands() {
+            // An old value, and the step that replaced it, give the new one.
+            let replaced_in = self
+                .facts
+                .brief
+                .standing(fact)
+                .filter(|new| new.id != fact.id)
+                .and_then(Fact::message);
+            let is_stepped = is_a_sum
+                && replaced_in.is_some()
+                && operands().any(|other| other.message() == replaced_in);
+            self.uses.push(Use {
+                fact: fact.id.clone(),
+                words: fact.shown().to_owned(),
+                is_history: *is_history || is_stepped,
+            });
         }
         let expression = tied.kept.unwrap_or(tied.expression);
         let worked = Formula { expression, operands: tied.facts, factor };

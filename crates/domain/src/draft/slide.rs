@@ -291,8 +291,9 @@ impl Checker<'_> {
         // An exhibit's name outlives its takeaway.
         let name = if is_list { Line::default() } else { std::mem::take(&mut sketch.lead[0]) };
         let opening = [vec![sketch.title.clone()], vec![name], sketch.lead.clone()];
-        let mut checked =
-            self.rows(&[&opening, &sketch.rows[..], &aside].concat(), &sketch.header).into_iter();
+        let mut checked = self
+            .mixed_rows(&[(&opening, &[]), (&sketch.rows, &sketch.header), (&aside, &[])])
+            .into_iter();
         let [title, name] = [(); 2].map(|()| {
             checked.next().flatten().and_then(|mut cells| cells.pop()).unwrap_or_default()
         });

@@ -48,7 +48,12 @@ pub fn read(text: &str) -> Option<Fact> {
     // One step past the limit shows that the process is too long to draw.
     let steps = labels.iter().take(DIAGRAM_NODES + 1);
     let steps: Vec<_> = steps
-        .map(|label| Step { label: capitalized(label), decision: false, lane: None })
+        .map(|label| Step {
+            label: capitalized(label),
+            decision: false,
+            lane: None,
+            highlighted: false,
+        })
         .collect();
     let links = (1..steps.len()).map(|to| Link { from: to - 1, to, label: None }).collect();
     let value: String = told.chars().take(VALUE_CHARS).collect();

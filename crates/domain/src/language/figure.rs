@@ -120,6 +120,11 @@ pub(crate) fn written(text: &str, at: Option<DateTime>) -> Vec<Figure> {
     figures
 }
 
+/// The number that a writer's words begin with.
+pub(crate) fn number_of(words: &str) -> Option<Number> {
+    written(words, None).first()?.number().cloned()
+}
+
 fn numbers(words: &str, form: Form, value: &Value) -> Vec<Meaning> {
     let name = value.unit.as_deref().unwrap_or_default();
     let unit = match form {

@@ -59,7 +59,6 @@ pub fn absorb(reviser: &mut Reviser, words: &str, source: &Source) -> bool {
             let due = fact.due.as_ref().and_then(|due| ids.get(due).cloned());
             ids.insert(fact.id.clone(), brief.add(Fact { due, ..fact }));
         }
-        Vec::new()
     });
     found
 }

@@ -7,7 +7,7 @@ use crate::draft::formula::{OPERAND, day_of, evaluate, size_of};
 use crate::facts::{Brief, Fact, FactId, Formula, Kind, Status};
 use crate::language::calendar::written_like;
 use crate::language::figure;
-use crate::language::figure::{Number, Unit};
+use crate::language::figure::{Unit, number_of};
 use crate::language::numerals::{close, decimal, decimals, respelled};
 use crate::notice::Notice;
 
@@ -17,10 +17,6 @@ pub struct Changed {
     pub changed: String,
     pub was: String,
     pub now: String,
-}
-
-fn number_of(words: &str) -> Option<Number> {
-    figure::written(words, None).first()?.number().cloned()
 }
 
 /// By how much a number has changed, if its unit has not.

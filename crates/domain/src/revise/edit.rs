@@ -131,10 +131,7 @@ impl Reviser<'_> {
     fn assign(&mut self, id: &str, owner: &str, source: &Source) -> Option<()> {
         let is_meant = |fact: &Fact| fact.id == id && fact.kind == Kind::Action;
         let at = self.brief.facts.iter().position(is_meant)?;
-        self.change_facts(|brief| {
-            brief.facts[at].hand_to(owner, std::slice::from_ref(source));
-            Vec::new()
-        });
+        self.change_facts(|brief| brief.facts[at].hand_to(owner, std::slice::from_ref(source)));
         Some(())
     }
 
@@ -176,10 +173,7 @@ impl Reviser<'_> {
         let alone = Brief::new(vec![new.clone()], Vec::new());
         new.text =
             Wording { brief: &alone, language: self.request.language }.label(&Phrase::Stated(&new));
-        self.change_facts(|brief| {
-            brief.replace(id, new);
-            Vec::new()
-        });
+        self.change_facts(|brief| brief.replace(id, new));
         Some(())
     }
 

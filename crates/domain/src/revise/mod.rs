@@ -85,7 +85,6 @@ impl Reviser<'_> {
                     (Cause::Said(_), None) => {}
                 }
             }
-            Vec::new()
         });
     }
 
@@ -134,7 +133,6 @@ impl Reviser<'_> {
                     None => {}
                 }
             }
-            Vec::new()
         });
     }
 
@@ -142,28 +140,25 @@ impl Reviser<'_> {
     /// withdrawn.
     pub fn reread(&mut self, message: &Message) {
         let now = extract::stated(std::slice::from_ref(message));
+        let outdated = self.brief.facts.iter().filter(|fact| facts::has_dropped(message, fact));
+        let mut changes = Vec::new();
+        for old in outdated {
+            let alike = now.current().filter(|new| new.kind == old.kind);
+            let new = best(alike, |new| 1 + likeness(&old.subject, &new.subject));
+            self.notices.push(Notice::MessageEdited {
+                subject: old.subject.clone(),
+                old: old.shown().to_owned(),
+                new: new.map(|new| new.shown().to_owned()),
+            });
+            changes.push((old.id.clone(), new));
+        }
         self.change_facts(|brief| {
-            let outdated: Vec<_> = brief
-                .facts
-                .iter()
-                .filter(|fact| facts::has_dropped(message, fact))
-                .cloned()
-                .collect();
-            let mut notices = Vec::new();
-            for old in outdated {
-                let alike = now.current().filter(|new| new.kind == old.kind);
-                let new = best(alike, |new| 1 + likeness(&old.subject, &new.subject));
-                notices.push(Notice::MessageEdited {
-                    subject: old.subject.clone(),
-                    old: old.shown().to_owned(),
-                    new: new.map(|new| new.shown().to_owned()),
-                });
+            for (id, new) in changes {
                 match new {
-                    Some(new) => brief.replace(&old.id, new.clone()),
+                    Some(new) => brief.replace(&id, new.clone()),
                     None => brief.withdraw(&message.id),
                 }
             }
-            notices
         });
     }
 }

@@ -109,15 +109,12 @@ pub fn erase(reviser: &mut Reviser, erasure: &Erasure) {
             *words = erasure.untyped(words);
         }
     }
-    let withdraw = |brief: &mut Brief| {
-        erasure.withdraw(brief);
-        Vec::new()
-    };
+
     // A written sentence cannot take the former value in place of its own, as a composed one can.
     if reviser.by_rules.is_none() {
         cut(reviser, erasure);
     }
-    reviser.change_facts(withdraw);
+    reviser.change_facts(|brief| erasure.withdraw(brief));
     if erasure.is_echoed_in(&reviser.content.title) {
         reviser.request.title.take_if(|title| erasure.is_echoed_in(title));
         let title = reviser.composer().title();

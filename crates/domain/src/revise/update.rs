@@ -20,13 +20,12 @@ patterns! { pattern:
 }
 
 impl Reviser<'_> {
-    pub(super) fn change_facts(&mut self, change: impl FnOnce(&mut Brief) -> Vec<Notice>) {
+    pub(super) fn change_facts(&mut self, change: impl FnOnce(&mut Brief)) {
         let old = self.brief.clone();
-        let notices = change(&mut self.brief);
+        change(&mut self.brief);
         if self.brief == old {
             return;
         }
-        self.notices.extend(notices);
         self.notices.extend(self.brief.follow_totals(&old));
         let composed = match self.by_rules {
             Some(_) => Some(self.compose_again(&old)),
@@ -67,6 +66,9 @@ impl Reviser<'_> {
 
     /// After several changes in a row, what only held between two of them is no news.
     pub(super) fn drop_passing_notices(&mut self) {
+        if self.notices.is_empty() {
+            return;
+        }
         let shown = |line: ShownLine| excerpt(&line.plain(&self.brief), FLAGGED_CHARS);
         let shown: HashSet<_> = lines(&self.brief, &self.content).into_iter().map(shown).collect();
         let mut kept: Vec<Notice> = Vec::new();

@@ -77,7 +77,8 @@ impl Drawer<'_> {
         for (at, (name, color)) in
             shown().enumerate().filter(|_| !chart.is_stacked() && chart.series.len() > 1)
         {
-            let ink = if color == Color::Pale { Color::Ink } else { Color::White };
+            let ink =
+                if matches!(color, Color::Pale | Color::Rule) { Color::Ink } else { Color::White };
             self.add(
                 Outline::Rectangle,
                 Rect::new(rect.x + 128.0 * at as f32, 2.0, 120.0, 24.0),

@@ -95,7 +95,13 @@ impl Drawing {
         self.marks.push(Mark::Path {
             steps,
             fill: None,
-            stroke: series.color.map(|color| Stroke::solid(color, 2.5)),
+            stroke: series.color.map(|color| {
+                if chart.is_limit(series) {
+                    Stroke::dashed(color, 1.5)
+                } else {
+                    Stroke::solid(color, 2.5)
+                }
+            }),
         });
         for (datum, (x, y)) in
             series.data.iter().zip(points).filter_map(|(datum, point)| Some((datum, point?)))

@@ -68,6 +68,13 @@ impl Chart {
         matches!(self.kind, Plot::Bars { stacked: true } | Plot::Columns { stacked: true })
     }
 
+    /// A level line beside others is a target or a limit, and is dashed.
+    pub fn is_limit(&self, series: &Series) -> bool {
+        self.kind == Plot::Line
+            && self.series.len() > 1
+            && series.data.iter().all(|datum| datum.value == series.data[0].value)
+    }
+
     pub fn band(&self, category: usize) -> Rect {
         let count = self.categories.len();
         if self.is_sideways() {

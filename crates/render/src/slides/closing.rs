@@ -69,7 +69,7 @@ fn heading(page: &mut Page, area: Rect, label: Label, color: Color) {
 fn decisions(page: &mut Page, area: Rect, items: &[Item]) {
     let (top, rest) = area.split_top(HEADER_HEIGHT, 0.0);
     heading(page, top, Label::ToDecide, Color::Accent);
-    let size = if items.len() == 1 { 28.0 } else { 20.0 };
+    let size = if items.len() == 1 { 24.0 } else { 20.0 };
     let stack = |item: &Item| {
         vec![vec![
             page.para(&item.label, 15.0, Color::Accent).down_to(12.0).bold().indent(10.0),

@@ -10,6 +10,8 @@ use crate::palette::Color;
 use crate::scene::{Anchor, Form, Panel, Rect};
 use crate::text::{Align, Para};
 
+const LABEL_HEIGHT: f32 = 21.0;
+
 pub fn draw(page: &mut Page) {
     let (area, marks) = (page.room("", &[]), highlighted(page));
     let all = || (0..marks.len()).flat_map(|row| page.exhibit.days(row));
@@ -65,15 +67,19 @@ fn task(
     let label = |color| Para::new(words.as_str(), 14.0, color).down_to(11.0).lines(1);
     let outside = if is_marked { label(Color::Accent).bold() } else { label(Color::Body) };
     let (before, after) = (rect.x - band.x - 8.0, band.right() - rect.right() - 8.0);
-    let (place, para) = if after >= outside.width().min(before.max(rect.w)) {
-        (Rect { x: rect.right() + 8.0, w: after, ..band }, outside)
-    } else if before >= outside.width().min(rect.w) {
-        (Rect { w: before, ..band }, outside.align(Align::Right))
+    let (w, y) = (outside.width(), band.center().1 - LABEL_HEIGHT / 2.0);
+    let place = if after >= w.min(before.max(rect.w)) {
+        Rect::new(rect.right() + 8.0, y, w.min(after), LABEL_HEIGHT)
+    } else if before >= w.min(rect.w) {
+        Rect::new(rect.x - 8.0 - w.min(before), y, w.min(before), LABEL_HEIGHT)
     } else {
-        (
-            Rect { x: rect.x, w: rect.w, ..band },
-            label(if is_marked { Color::Surface } else { Color::Ink }).align(Align::Center),
-        )
+        let inside =
+            label(if is_marked { Color::Surface } else { Color::Ink }).align(Align::Center);
+        return page.scene.text(Rect { x: rect.x, w: rect.w, ..band }, Anchor::Middle, &[inside]);
     };
-    page.scene.text(place, Anchor::Middle, &[para]);
+    // Its ground hides the calendar's lines.
+    page.scene.add(Panel {
+        fill: Some(Color::Surface),
+        ..Panel::text(place, Anchor::Middle, &[outside])
+    });
 }

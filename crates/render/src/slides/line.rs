@@ -1,5 +1,7 @@
 //! Lines over time, with a note where they turn.
 
+use std::cmp::Ordering;
+
 use domain::content;
 
 use super::highlight::highlighted;
@@ -48,7 +50,16 @@ pub fn draw(page: &mut Page) {
 
     let (marks, is_roomy) = (highlighted(page), ems * 15.0 + 8.0 < chart.band(0).w);
     let line = |(position, own): (usize, &content::Series)| {
-        let last = own.values.iter().rposition(Option::is_some);
+        let is_limit =
+            position != subject && own.values.iter().all(|value| *value == own.values[0]);
+        // A limit is named where the subject is farthest from it.
+        let distance = |at: &usize| Some((series[subject].values[*at]? - own.values[*at]?).abs());
+        let named = match is_limit {
+            true => (0..count)
+                .filter(|at| !marks[*at] && notes.iter().all(|(row, _)| row != at))
+                .max_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(Ordering::Equal)),
+            false => own.values.iter().rposition(Option::is_some),
+        };
         let datum = |at: usize| {
             let value = own.values[at]?;
             let is_marked =
@@ -58,7 +69,7 @@ pub fn draw(page: &mut Page) {
             let is_alone = neighbours == [None, None];
             let is_shown = is_marked
                 || is_alone
-                || Some(at) == last
+                || Some(at) == named
                 || is_roomy && series.len() == 1 && count <= MOST_LABELLED;
             // A label stands away from the nearest other line, or else from its own.
             let others = series
@@ -84,7 +95,7 @@ pub fn draw(page: &mut Page) {
             );
             Some(Datum {
                 value: Some(value),
-                color: is_shown.then_some(colors[position]),
+                color: (is_shown && !is_limit).then_some(colors[position]),
                 label: is_shown.then_some(label),
                 is_under,
             })

@@ -29,6 +29,7 @@ mod room;
 mod rows;
 mod section;
 mod sources;
+mod stacked;
 mod status;
 mod style;
 mod summary;

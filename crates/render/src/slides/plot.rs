@@ -100,9 +100,13 @@ pub fn subject(page: &Page, series: &[content::Series]) -> usize {
 pub fn colors(page: &Page, series: &[content::Series], has_a_row: bool) -> Vec<Color> {
     let (subject, mut others) = (subject(page, series), [Color::Pale, Color::Body].into_iter());
     let main = if has_a_row || series.len() == 1 { Color::Control } else { Color::Accent };
-    (0..series.len())
-        .map(|at| if at == subject { main } else { others.next().unwrap_or(Color::Rule) })
-        .collect()
+    let color = |(at, own): (usize, &content::Series)| match () {
+        () if at == subject => main,
+        // Beside grey actuals, a target must look like none of them.
+        () if series.len() == 2 && own.is_target() => Color::Rule,
+        () => others.next().unwrap_or(Color::Rule),
+    };
+    series.iter().enumerate().map(color).collect()
 }
 
 /// The name of a chart that the slide leaves unnamed, and its legend.

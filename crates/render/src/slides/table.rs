@@ -23,10 +23,19 @@ pub struct Rows {
     pub cells: Vec<Vec<Vec<Para>>>,
     /// Of each row, as far as given.
     pub fills: Vec<Option<Color>>,
-    /// The column that is highlighted.
-    pub column: Option<usize>,
+    pub stress: Stress,
     /// If none are given, they follow the text.
     pub widths: Vec<f32>,
+}
+
+/// What stands out among a table's columns.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Stress {
+    #[default]
+    None,
+    /// They name options of equal weight.
+    Headings,
+    Column(usize),
 }
 
 /// The size of text that suits so many rows.
@@ -76,7 +85,11 @@ impl Rows {
 
     /// As [`Self::of_columns`], all at the largest size that keeps each cell to a line.
     pub fn within(width: f32, columns: &[Column], marks: &[bool], largest: f32) -> Self {
-        let at = |size: u8| Self::of_columns(columns.to_vec(), marks, size.into());
+        Self::largest(width, largest, |size| Self::of_columns(columns.to_vec(), marks, size))
+    }
+
+    pub fn largest(width: f32, largest: f32, set: impl Fn(f32) -> Self) -> Self {
+        let at = |size: u8| set(size.into());
         let mut sized = (SMALLEST + 1..=largest as u8).rev().map(at);
         sized
             .find(|rows| rows.wanted().iter().sum::<f32>() <= width)
@@ -85,9 +98,12 @@ impl Rows {
 
     fn heading(&self, at: usize, is_filled: bool) -> Option<Para> {
         let (words, align) = self.header.get(at)?;
-        let (size, color) = match self.column {
-            Some(own) => (16.0, if own == at || is_filled { Color::White } else { Color::Ink }),
-            None => (14.0, if is_filled { Color::White } else { Color::Muted }),
+        let (size, color) = match self.stress {
+            Stress::Column(own) => {
+                (18.0, if own == at || is_filled { Color::White } else { Color::Ink })
+            }
+            Stress::Headings => (18.0, Color::White),
+            Stress::None => (14.0, if is_filled { Color::White } else { Color::Muted }),
         };
         let indent =
             self.cells.first().and_then(|row| row[at].first()).map_or(0.0, Para::indentation);
@@ -110,7 +126,8 @@ impl Rows {
 /// Fills the area. Returns the place of each row under the header.
 pub fn place(page: &mut Page, area: Rect, rows: Rows) -> Vec<Rect> {
     // Beside a chart, a filled header would stop halfway across the page.
-    let is_filled = Style::of(page.view.theme).fills_headers && area.w == page.body.w;
+    let is_filled = Style::of(page.view.theme).fills_headers && area.w == page.body.w
+        || rows.stress == Stress::Headings;
     let widths = if rows.widths.is_empty() {
         columns::share(area.w, &rows.wanted())
     } else {
@@ -118,7 +135,7 @@ pub fn place(page: &mut Page, area: Rect, rows: Rows) -> Vec<Rect> {
     };
     let has_header = !rows.header.is_empty();
     let top = if has_header {
-        HEADER_HEIGHT + if rows.column.is_some() { 12.0 } else { 0.0 }
+        HEADER_HEIGHT + if rows.stress == Stress::None { 0.0 } else { 12.0 }
     } else {
         0.0
     };
@@ -134,7 +151,7 @@ pub fn place(page: &mut Page, area: Rect, rows: Rows) -> Vec<Rect> {
         bands.iter().map(|band| row(band.h, Color::Rule)).collect::<Vec<_>>(),
     );
     for (at, width) in widths.iter().map(|width| width - 2.0 * CELL_PADDING).enumerate() {
-        let is_marked = rows.column == Some(at);
+        let is_marked = rows.stress == Stress::Column(at);
         header.cells.push(fit(&Vec::from_iter(rows.heading(at, is_filled)), width, top));
         header.fills.push(is_marked.then_some(Color::Brand).or(is_filled.then_some(Color::Night)));
         let stacks: Vec<_> = rows.cells.iter().map(|row| &row[at]).collect();

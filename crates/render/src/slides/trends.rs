@@ -1,4 +1,5 @@
-//! Measures side by side: each one's value, its change on the period before, and a small line of its course.
+//! Measures side by side: each one's value, its change, and a small line of its course. Of two
+//! highlighted periods, the first is what the change is from. Otherwise it is the period before.
 
 use crate::text::Run;
 use domain::content::{self, Notation};
@@ -14,7 +15,8 @@ use crate::wording::Label;
 
 pub fn draw(page: &mut Page) {
     let (series, area) = (page.exhibit.series(), page.room("", &[]));
-    let marked = highlighted(page).iter().rposition(|is_marked| *is_marked);
+    let marks = highlighted(page);
+    let marked = marks.iter().rposition(|is_marked| *is_marked);
     let (subject, places) = (plot::subject(page, &series), area.columns(series.len(), 28.0));
     let mut stacks = Vec::new();
     for (position, (own, place)) in series.iter().zip(&places).enumerate() {
@@ -28,7 +30,15 @@ pub fn draw(page: &mut Page) {
             if is_subject { Color::Accent } else { Color::Ink },
             if is_subject { 2.0 } else { 1.0 },
         );
-        stacks.push(figure(page, own, now, if is_subject { Color::Accent } else { Color::Ink }));
+        let earlier = || (0..now).filter(|at| own.values[*at].is_some());
+        let before = earlier().find(|at| marks[*at]).or(earlier().next_back());
+        stacks.push(figure(
+            page,
+            own,
+            before,
+            now,
+            if is_subject { Color::Accent } else { Color::Ink },
+        ));
         let rest = place.split_top(152.0, 4.0).1;
         course(page, own, now, rest, if is_subject { Color::Accent } else { Color::Control });
     }
@@ -39,7 +49,13 @@ pub fn draw(page: &mut Page) {
     );
 }
 
-fn figure(page: &Page, series: &content::Series, now: usize, color: Color) -> Vec<Para> {
+fn figure(
+    page: &Page,
+    series: &content::Series,
+    before: Option<usize>,
+    now: usize,
+    color: Color,
+) -> Vec<Para> {
     let names = page.exhibit.names();
     let mut stack = vec![
         Para::new(format!("{} · {}", series.name, names[now]), 16.0, color)
@@ -48,7 +64,7 @@ fn figure(page: &Page, series: &content::Series, now: usize, color: Color) -> Ve
             .lines(1),
         large(&series.words[now], true, 52.0, color),
     ];
-    let before = series.values[..now].iter().rposition(Option::is_some);
+
     if let Some((before, (was, is))) =
         before.and_then(|at| Some((at, series.values[at].zip(series.values[now])?)))
     {
@@ -72,10 +88,14 @@ fn figure(page: &Page, series: &content::Series, now: usize, color: Color) -> Ve
         stack
             .push(Para::new(format!("{arrow}{change}"), 18.0, color).down_to(14.0).bold().lines(1));
         stack.push(
-            Para::new(format!("{} · {}", names[before], series.words[before]), 14.0, Color::Muted)
-                .down_to(12.0)
-                .gap(2.0)
-                .lines(1),
+            Para::new(
+                page.view.say(Label::Against(names[before], &series.words[before])),
+                14.0,
+                Color::Muted,
+            )
+            .down_to(12.0)
+            .gap(2.0)
+            .lines(1),
         );
     }
     stack

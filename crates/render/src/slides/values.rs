@@ -38,7 +38,10 @@ pub fn is_figure(value: &str) -> bool {
 }
 
 fn figure(value: &str) -> Rich {
-    let chars: Vec<char> = value.chars().collect();
+    let mut chars: Vec<char> = value.chars().collect();
+    if let Some(sign @ '-') = chars.first_mut() {
+        *sign = '−';
+    }
     let is_digit = |at: usize| chars.get(at).is_some_and(char::is_ascii_digit);
     let is_large =
         |at: usize| is_digit(at) || (".,:/-−+$€£¥".contains(chars[at]) && is_digit(at + 1));

@@ -161,12 +161,13 @@ pub fn table(header: &str, rows: &[&str]) -> Body {
     }
 }
 
-/// Steps from `a|b?|c`, where a question mark makes a decision.
+/// Steps from `a|b?|c`, where a question mark makes a decision and a leading `*` highlights.
 pub fn flow(steps: &str, links: &[(usize, usize, &str)]) -> Option<Flow> {
     let steps = steps.split('|').map(|label| Step {
-        label: label.into(),
+        label: label.trim_start_matches('*').into(),
         decision: label.ends_with(['?', '？']),
         lane: None,
+        highlighted: label.starts_with('*'),
     });
     let links = links.iter().map(|&(from, to, label)| Link {
         from,

@@ -60,6 +60,7 @@ fn rows(layout: Layout, count: usize, language: Language) -> Vec<String> {
                 }
             ),
             Layout::Trends => format!("{period}|{size}|{}|{}%", 31 + at, 38 - at % 5),
+            Layout::Stacked => format!("{period}|{size}|{}|40", 90 + 12 * at),
             Layout::Line | Layout::Columns => format!("{period}|{size}|280"),
             Layout::Chart | Layout::Bullet => format!("{name}|{size}|280"),
             Layout::Waterfall if at == 0 => format!("{}|800", say("第三季度", "Last quarter")),
@@ -114,6 +115,7 @@ fn rows(layout: Layout, count: usize, language: Language) -> Vec<String> {
         Layout::Line | Layout::Columns | Layout::Chart | Layout::Bullet => {
             say("区域|实际|目标", "Region|Actual|Target")
         }
+        Layout::Stacked => say("周|自取|*外卖|团购", "Week|Pickup|*Delivery|Trade"),
         Layout::Gantt => say("任务|负责|开始|结束", "Task|Owner|Start|End"),
         Layout::Status => say("事项|状态|本季|说明", "Item|Status|Now|Note"),
         Layout::Risks => say("风险|可能性|影响|应对|负责", "Risk|Likelihood|Impact|Response|Owner"),
@@ -355,6 +357,16 @@ fn code_works_out_gaps_shares_and_rates_in_the_tables_own_notation() {
             &["80.0%", "99.6%", "−0.30亿"],
         ),
         (Layout::Donut, &["Channel|Sales", "Shop|7.5万", "Web|2.5万"], &["75%", "25%", "10.0万"]),
+        (
+            Layout::Stacked,
+            &["Option|Licence|Staff", "Keep|$48k|$208k", "Move|$78.5k|"],
+            &["$256.0k", "$78.5k"],
+        ),
+        (
+            Layout::Trends,
+            &["Month|Hours", "*Oct|3.1", "Feb|7.7", "*Mar|9.3"],
+            &["▲ +200.0%", "vs 3.1 in Oct"],
+        ),
         (Layout::Funnel, &["Stage|People", "Came|2,000", "Paid|500"], &["25%", "1,500"]),
         (
             Layout::Trends,

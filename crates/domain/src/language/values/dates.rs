@@ -21,6 +21,7 @@ patterns! { cue:
     FULL = r"(?<year>20\d\d)[-/.](?<month>\d{1,2})[-/.](?<day>\d{1,2})";
     CHINESE = format!(r"(?:(?<year>20\d\d) ?年 ?|(?<years>[今明去])年)?(?<month>(?:\d{{1,2}}|[{NUMERALS}]{{1,3}})) ?月
         (?:(?<part>底|末|初|[上中下]旬)|份| ?(?<day>(?:\d{{1,2}}|[{NUMERALS}]{{1,3}})) ?(?:[-~到至]\d{{1,2}})?[日号])?");
+    MORE_DIGITS = r"^(?:,\d{3}(?:\D|$)|\.\d)";
     CHINESE_SHORT = r"(?<month>\d{1,2})月(?<day>\d{1,2})";
     MONTH_FIRST = format!(r"\b(?<month>{MONTHS}|sept|{SHORT_MONTHS})\.? ?(?:the )?(?<day>\d{{1,2}})(?:st|nd|rd|th)?
         (?:[-–]\d{{1,2}}(?:st|nd|rd|th)?)?(?:,? (?<year>20[2-4]\d))?\b");
@@ -164,6 +165,11 @@ impl Candidate<'_> {
         names.iter().find_map(|name| self.groups.name(name)).map(|group| group.as_str())
     }
 
+    /// "Mar 6,800" and "Oct 3.1" are a month's figures.
+    fn ends_inside_a_number(&self) -> bool {
+        self.groups[0].ends_with(|c: char| c.is_ascii_digit()) && MORE_DIGITS.is_match(self.after)
+    }
+
     fn on(&self, month: i8, day: i8) -> Resolved {
         // A leap year, so that 29 February passes.
         Date::new(2024, month, day).ok()?;
@@ -181,7 +187,7 @@ fn month_and_day(found: &Candidate) -> Resolved {
     let month = found.get(&["month"])?;
     let month = calendar::month_number(month).or_else(|| small(month))?;
     match (found.get(&["day"]), found.get(&["part"])) {
-        (Some(_), _) if found.after.starts_with('%') => None,
+        (Some(_), _) if found.after.starts_with('%') || found.ends_inside_a_number() => None,
         // 11月31日 is a mistyped date, so its 11 must not be read as a figure.
         (Some(day), _) => {
             let day = small(day)?;

@@ -22,7 +22,8 @@ pub fn candidates(flow: &Flow, arrows: &[Arrow], room: Rect) -> Vec<Grid> {
     let widths = match count {
         0..=4 => count..=count,
         5..=6 => 3..=5,
-        7..=15 => 4..=5,
+        7..=8 => 3..=5,
+        9..=15 => 4..=5,
         _ => 5..=5,
     };
     let mut options: Vec<Cells> =
@@ -63,7 +64,7 @@ fn layered(flow: &Flow, centred: bool) -> Option<Cells> {
 }
 
 /// The main path as a snake of up to two rows, with each side step in a row of its own, next to the
-/// step that it branches from.
+/// step that it branches from or feeds.
 fn with_side_steps(flow: &Flow, columns: usize) -> Option<Cells> {
     let count = flow.steps.len();
     let mut longest: Vec<Vec<usize>> = Vec::new();
@@ -81,8 +82,9 @@ fn with_side_steps(flow: &Flow, columns: usize) -> Option<Cells> {
         cells[*step] = Some((column, row as i32));
     }
     for at in (0..count).filter(|at| !main.contains(at)) {
-        let (column, row) =
-            flow.links.iter().filter(|link| link.to == at).find_map(|link| cells[link.from])?;
+        let from = flow.links.iter().filter(|link| link.to == at).map(|link| link.from);
+        let to = flow.links.iter().filter(|link| link.from == at).map(|link| link.to);
+        let (column, row) = from.chain(to).find_map(|other| cells[other])?;
         let row = match row {
             _ if main.len() <= columns => 1,
             ..=0 => -1,

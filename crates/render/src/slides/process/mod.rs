@@ -12,7 +12,7 @@ use domain::facts::{Flow, Link};
 use self::grid::Grid;
 use self::lanes::Lanes;
 use self::route::{Arrow, Route};
-use super::page::{Page, ordinal};
+use super::page::Page;
 use crate::diagram::sketch;
 use crate::palette::Color;
 use crate::scene::{Anchor, Connector, Form, Panel, Rect, Scene, Stroke};
@@ -21,6 +21,7 @@ use crate::text::{Align, Block, Para, clean, fit, fit_alike};
 const MOST_STEPS: usize = 20;
 const MOST_LINKS: usize = 40;
 const PADDING: (f32, f32) = (8.0, 3.0);
+const EVEN_SLACK: f32 = 6.0;
 
 struct Plan {
     grid: Grid,
@@ -49,9 +50,7 @@ pub fn draw(page: &mut Page) {
 /// Returns the position in the scene of each step's box. The links follow in their own order.
 pub fn lay_out(scene: &mut Scene, flow: &Flow, area: Rect) -> Vec<usize> {
     let (lanes, order) = (Lanes::of(flow), lanes::in_order(flow));
-    let place = |step: usize| {
-        if lanes.is_some() { order.iter().position(|own| *own == step) } else { Some(step) }
-    };
+    let place = |step: usize| order.iter().position(|own| *own == step);
     let goes_back = |link: &Link| !flow.architecture && place(link.to) <= place(link.from);
     let label = |link: &Link| {
         let color = if goes_back(link) { Color::Accent } else { Color::Body };
@@ -73,17 +72,21 @@ pub fn lay_out(scene: &mut Scene, flow: &Flow, area: Rect) -> Vec<usize> {
     }
     let boxes =
         flow.steps.iter().zip(&plan.grid.boxes).zip(plan.texts).map(|((step, rect), text)| {
-            let (form, fill, edge) = if step.decision {
-                (Form::Decision, Color::Tint, Color::Accent)
-            } else {
-                (Form::Rectangle, Color::Surface, Color::Control)
+            let form = if step.decision { Form::Decision } else { Form::Rectangle };
+            let (fill, edge) = match () {
+                () if step.highlighted => (Color::Brand, Color::Brand),
+                () if step.decision => (Color::Tint, Color::Accent),
+                () => (Color::Surface, Color::Control),
             };
+            // Office fills each line in turn, so only margins can keep two lines even.
+            let spare = (rect.w - text.width()) / 2.0 - EVEN_SLACK;
+            let margin = if text.lines().count() > 1 { spare.max(PADDING.0) } else { PADDING.0 };
             let stroke = Some(Stroke::solid(edge, 1.0));
             scene.add(Panel {
                 form,
                 stroke,
                 text,
-                padding: PADDING,
+                padding: (margin, PADDING.1),
                 anchor: Anchor::Middle,
                 ..Panel::filled(*rect, fill)
             })
@@ -133,17 +136,18 @@ fn drawable(page: &mut Page, mut flow: Flow) -> Flow {
 
 fn plan(flow: &Flow, grid: Grid, arrows: &[Arrow]) -> Plan {
     let size = grid.boxes[0];
-    let is_numbered = !flow.architecture && size.h >= 80.0;
-    let stacks = flow.steps.iter().enumerate().map(|(at, step)| {
-        let number = if is_numbered { ordinal(at) } else { String::new() };
+    let stacks = flow.steps.iter().map(|step| {
         let largest = match () {
             () if size.w >= 200.0 && size.h >= 110.0 => 24.0,
             () if size.h > 70.0 => 20.0,
             () => 17.0,
         };
-        let label =
-            Para::new(step.label.as_str(), largest, Color::Ink).down_to(14.0).bold().lines(2);
-        [Para::new(number, 12.0, Color::Accent).bold(), label].map(|para| para.align(Align::Center))
+        let ink = if step.highlighted { Color::White } else { Color::Ink };
+        [Para::new(step.label.as_str(), largest, ink)
+            .down_to(14.0)
+            .bold()
+            .lines(2)
+            .align(Align::Center)]
     });
     let points = if flow.steps.iter().any(|step| step.decision) { 8.0 } else { 0.0 };
     let texts = fit_alike(
