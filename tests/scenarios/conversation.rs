@@ -255,7 +255,7 @@ async fn a_colleague_is_nudged_now_or_reminded_later() {
     let moved = json!({"action": "remind", "people": ["陈晨"], "text": "盖章", "at": in_a_day(&bot), "replaces": 1});
     routes(&bot, moved);
     group.say("李娜", "@LarkPilot 不对，是叫他盖章").await;
-    group.heard("已取消").await;
+    group.heard("陈晨：盖章").await;
     assert!(bot.model().prompts("route").last().unwrap().contains(r#""schedule":1"#));
     bot.jump(DAY + MINUTE);
     group.heard("李娜提醒：盖章").await;
@@ -372,4 +372,80 @@ async fn one_feishu_task_is_made_under_approval() {
     group.say("李娜", "@LarkPilot 给陈晨建个任务：年会主视觉，1月6日前交").await;
     let card = group.private("李娜").card("陈晨 · 2027-01-06").await;
     assert!(card.shown().contains("年会主视觉"));
+}
+
+#[tokio::test]
+async fn a_groups_schedules_are_listed_moved_and_stopped_in_the_group() {
+    let (bot, group) = with_a_model().await;
+    let remind = |people: &[&str], text: &str, replaces: Option<u32>| {
+        let at = in_a_day(&bot);
+        routes(
+            &bot,
+            json!({"action": "remind", "people": people, "text": text, "at": at, "replaces": replaces}),
+        );
+    };
+    remind(&["李娜"], "去看牙", None);
+    group.private("李娜").ask("李娜", "明天叫我去看牙").await;
+    remind(&[], "交周报", None);
+    group.ask("李娜", "@LarkPilot 明天叫大家交周报").await;
+    remind(&[], "订会议室", None);
+    group.ask("王芳", "@LarkPilot 明天叫大家订会议室").await;
+    remind(&[], "交月报", Some(2));
+    let moved = group.ask("李娜", "@LarkPilot 不是周报，是月报").await.shown();
+    assert!(moved.contains("交月报") && moved.contains("取消定时 2"), "{moved}");
+
+    let listed = group.ask("李娜", "/schedules").await.shown();
+    assert!(
+        ["交月报", "王芳", "订会议室", "取消定时 2"].iter().all(|words| listed.contains(words)),
+        "{listed}"
+    );
+    assert!(!listed.contains("看牙") && !listed.contains("交周报"), "{listed}");
+    let stopped = group.ask("李娜", "/unschedule 2").await.shown();
+    assert!(stopped.contains("已取消") && stopped.contains("交月报"), "{stopped}");
+    assert!(!group.ask("李娜", "/unschedule 1").await.shown().contains("看牙"));
+}
+
+#[tokio::test]
+async fn with_no_model_a_schedule_is_not_taken_for_a_request_to_write_now() {
+    let bot = TestBot::start().await;
+    let group = bot.launch();
+    let told =
+        group.ask("李娜", "@LarkPilot 每个工作日下午6点在群里发一下当天的进展总结").await.shown();
+    assert!(told.contains("需要接入模型"), "{told}");
+    let told = group.ask("李娜", "@LarkPilot write a report every Friday").await.shown();
+    assert!(told.contains("needs a model"), "{told}");
+    assert!(!group.ask("李娜", "/tasks").await.shown().contains("总结"));
+}
+
+#[tokio::test]
+async fn a_dispute_is_settled_by_a_reply_to_its_card() {
+    let (bot, group) = with_a_model().await;
+    bot.model().knows_the_launch();
+    group.say("李娜", "/pilot 写个方案").await;
+    let card = group.card("继续生成").await;
+    routes(&bot, json!({"action": "reply", "task": 1, "options": ["周一"]}));
+    group.answer_to(&group.reply(&card, "李娜", "@LarkPilot 周一吧").await).await;
+    assert!(bot.model().prompts("route")[0].contains("a ruling") && group.documents().is_empty());
+
+    routes(&bot, json!({"action": "reply", "task": 1, "options": ["60万"]}));
+    group.reply(&card, "李娜", "@LarkPilot 就按60万来").await;
+    assert!(!group.card("已交付").await.shown().contains("分歧"));
+    assert!(bot.model().prompts("edit").iter().any(|prompt| prompt.contains("<later>")));
+}
+
+#[tokio::test]
+async fn an_instruction_that_was_undone_is_no_news_to_a_later_answer() {
+    let bot = TestBot::start().await;
+    let group = bot.launch();
+    group.say("李娜", "/pilot 写个方案").await;
+    group.delivered().await;
+    let asked = async || group.ask("王芳", "@LarkPilot 复购率目标是多少？").await.shown();
+
+    group.say("李娜", "@LarkPilot 复购率目标改成31%").await;
+    group.version(2).await;
+    assert!(asked().await.contains("31%"));
+    group.say("李娜", "@LarkPilot 撤销").await;
+    group.version(3).await;
+    let answer = asked().await;
+    assert!(answer.contains("25%") && !answer.contains("31%"), "{answer}");
 }

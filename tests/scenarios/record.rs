@@ -83,6 +83,7 @@ async fn work_is_marked_as_done_in_plain_words() {
     bot.model().writes("record", "r1 | action | done | 陈晨 | | 出埋点方案[](‹搞定了›)");
     let shown = group.ask("陈晨", "@LarkPilot 埋点那件事搞定了，记一下").await.shown();
     assert!(shown.contains("【已完成】出埋点方案"), "{shown}");
+    assert!(shown.contains("群台账已更新") && shown.matches('•').count() == 1, "{shown}");
 }
 
 #[tokio::test]
@@ -164,4 +165,27 @@ async fn with_no_model_it_says_what_it_needs() {
     let bot = TestBot::start().await;
     let shown = bot.launch().ask("李娜", "/record").await.shown();
     assert!(shown.contains("需要模型") && shown.contains("/catchup"), "{shown}");
+}
+
+#[tokio::test]
+async fn an_order_on_the_site_is_carried_out_in_the_group_once_it_is_confirmed() {
+    let bot = TestBot::with_model().await;
+    let (group, other) = (lately(&bot), bot.group());
+    other.chat(|chat| chat.members.retain(|member| member.name != "王芳"));
+    bot.model().writes("respond", "@@ act");
+    bot.model()
+        .says("route", json!({"action": "remind", "people": ["陈晨"], "text": "请交埋点方案"}));
+    let browser = Browser::logged_in(&bot.origin, &bot.sandbox, "王芳").await;
+    let path = |group: &Group, what: &str| format!("/api/groups/{}/{what}", group.id);
+    let words = json!({"text": "催一下陈晨的埋点"});
+
+    assert_eq!(browser.post(&path(&group, "questions"), words.clone()).await.0, 202);
+    let answers = until_it_holds(&browser, &path(&group, "questions"), "还没有办").await;
+    assert_eq!(answers["answers"][0]["is_an_order"], true);
+    assert!(group.transcript().await.is_empty());
+
+    assert_eq!(browser.post(&path(&other, "requests"), words.clone()).await.0, 404);
+    assert_eq!(browser.post(&path(&group, "requests"), words).await.0, 202);
+    group.heard("王芳在网站上说：催一下陈晨的埋点").await;
+    group.heard("王芳提醒：请交埋点方案").await;
 }

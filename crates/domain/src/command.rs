@@ -265,7 +265,9 @@ impl<'a> Command<'a> {
                 // Rules would miss a time such as "three days before the launch".
                 Verb::Personal(personal_command::Verb::Remind) => false,
                 // In a group it may be meant for the group.
-                Verb::Personal(personal_command::Verb::Report) => private,
+                Verb::Personal(
+                    personal_command::Verb::Report | personal_command::Verb::Overdue,
+                ) => private,
                 verb if verb.calls_a_role() => request::calls_a_role(whole),
                 _ => true,
             }

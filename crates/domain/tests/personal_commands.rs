@@ -190,3 +190,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_repeat_is_a_schedule_only_where_it_says_when() {
+    use larkpilot_domain::personal_command::says_to_repeat;
+    for text in [
+        "每周五出一份纪要",
+        "每天下午6点发个总结",
+        "帮我每天18:00写总结",
+        "write a report every Friday.",
+        "Every Monday, make a deck",
+    ] {
+        assert!(says_to_repeat(text), "{text}");
+    }
+    for text in [
+        "整理每周例会的纪要",
+        "每天销量做个图",
+        "每周五的例会整理成纪要",
+        "chart each week's sales",
+        "make a chart of sales for each month",
+    ] {
+        assert!(!says_to_repeat(text), "{text}");
+    }
+}

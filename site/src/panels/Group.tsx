@@ -27,8 +27,32 @@ function Sources({ sources }: { sources: string[] }) {
   );
 }
 
-function Questions({ path }: { path: string }) {
+function CarryOut({ group, text }: { group: string; text: string }) {
   const w = words().group;
+  const { busy, problem, run } = useAction();
+  const [isSent, setSent] = useState(false);
+  const send = () =>
+    run(() =>
+      post(address(`groups/${group}/requests`), {
+        text,
+      } satisfies Body<"/api/groups/{group}/requests">).then(() => setSent(true)),
+    );
+  return (
+    <div class="row">
+      <span class="meta" role="status">
+        {isSent && w.sent}
+      </span>
+      <button type="button" class="button last" disabled={busy || isSent} onClick={send}>
+        {w.carryOut}
+      </button>
+      <Problem text={problem} />
+    </div>
+  );
+}
+
+function Questions({ group }: { group: string }) {
+  const w = words().group;
+  const path = `groups/${group}/questions`;
   const view = useView<Answers>(path);
   const [text, setText] = useState("");
   const { queue, busy, ...outcome } = useQueued(view, PATIENCE_SECONDS);
@@ -59,7 +83,7 @@ function Questions({ path }: { path: string }) {
         </div>
         <Outcome {...outcome} />
       </form>
-      {view.data?.answers.map(({ id, question, text, sources, notes }) => (
+      {view.data?.answers.map(({ id, question, text, sources, notes, is_an_order }) => (
         <Card key={id} title={question}>
           <p class="said">{text}</p>
           <Sources sources={sources} />
@@ -68,6 +92,7 @@ function Questions({ path }: { path: string }) {
               {note}
             </p>
           ))}
+          {is_an_order && <CarryOut group={group} text={question} />}
         </Card>
       ))}
     </div>
@@ -163,7 +188,7 @@ export function GroupPanel({ group }: { group?: string }) {
   return (
     <>
       <Entries path={`groups/${group}/record`} />
-      <Questions path={`groups/${group}/questions`} />
+      <Questions group={group} />
     </>
   );
 }

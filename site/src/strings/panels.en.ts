@@ -19,6 +19,8 @@ export const enPanels: typeof zhPanels = {
     hint: "When is the launch? What did I miss?",
     unseen: "The group sees nothing of this.",
     ask: "Ask",
+    carryOut: "Do it in the group",
+    sent: "Sent. The result will be in the group.",
     working: "Reading…",
     sources: (count) => `Sources (${count})`,
     record: "Record",

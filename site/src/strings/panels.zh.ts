@@ -17,6 +17,8 @@ export const zhPanels = {
     hint: "上线定在哪天？我错过了什么？",
     unseen: "群里看不到这里的问答。",
     ask: "提问",
+    carryOut: "在群里办",
+    sent: "已发出，结果在群里。",
     working: "正在读…",
     sources: (count: number) => `来源（${count}）`,
     record: "群台账",

@@ -1,4 +1,4 @@
-//! Questions about a group's conversation, and its running record. Nothing here is posted in the
+//! Questions about a group's conversation, and its running record. Only a request is posted in the
 //! group.
 
 use app::site::{Answers, GroupRecord, Membership};
@@ -18,6 +18,12 @@ use super::problem::{Outcome, Problem};
 #[derive(Deserialize, ToSchema)]
 pub struct GroupQuestion {
     /// A question, or a request for a catch-up, a notice or a translation.
+    text: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct GroupRequest {
+    /// Anything that can be said to the bot in the group, such as a reminder or a poll.
     text: String,
 }
 
@@ -62,6 +68,21 @@ pub async fn ask(
         return Err(Problem::new(StatusCode::BAD_REQUEST, "the question is empty"));
     }
     shared.membership(&caller, &group).await?.ask(&text).await?.map_err(Problem::refused)?;
+    Ok(StatusCode::ACCEPTED)
+}
+
+/// Posts the words in the group under the caller's name, and carries them out there.
+#[utoipa::path(post, path = "/api/groups/{group}/requests", params(("group" = String, Path)), request_body = GroupRequest, responses((status = 202), (status = 400, body = Problem), (status = 404, body = Problem), (status = 409, body = Problem)))]
+pub async fn request_in_group(
+    State(shared): State<Shared>,
+    caller: Caller,
+    Path(group): Path<ChatId>,
+    Json(GroupRequest { text }): Json<GroupRequest>,
+) -> Outcome<StatusCode> {
+    if text.trim().is_empty() {
+        return Err(Problem::new(StatusCode::BAD_REQUEST, "the request is empty"));
+    }
+    shared.membership(&caller, &group).await?.request(&text).await?.map_err(Problem::refused)?;
     Ok(StatusCode::ACCEPTED)
 }
 

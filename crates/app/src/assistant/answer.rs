@@ -60,7 +60,9 @@ pub(super) async fn respond(run: &JobRun<'_>, may_act: bool) -> Result<Answered>
             writes.extend(record::record_if_behind(run, &reading).await?);
             Ok(Answered::With(writes))
         }
-        Err(_) if may_act && !has_begun.load(Ordering::Relaxed) => Ok(Answered::Unusable),
+        Err(_) if may_act && !super::is_on_site(run) && !has_begun.load(Ordering::Relaxed) => {
+            Ok(Answered::Unusable)
+        }
         Err(why) => {
             let quotes =
                 Quotes::answering(&run.task.request.text, &reading.messages, asker.as_deref());
@@ -153,9 +155,7 @@ pub(super) async fn sent(
         false => (card, Some(words)),
     };
     Ok(match words {
-        _ if super::is_on_site(run) => {
-            exchange::remembered_with(run, words, false, Some(card)).await?
-        }
+        _ if super::is_on_site(run) => exchange::remembered_with_card(run, words, card).await?,
         Some(_) => {
             [exchange::remembered(run, words, false).await?, vec![answer_job(run, card, true)]]
                 .concat()

@@ -99,7 +99,7 @@ pub(super) fn quotes_card(run: &JobRun, quotes: &Quotes, reading: &Reading, why:
     let cause = cause_of(run, why);
     parts.push(Part::Note(Conversation::Quoted(cause.as_deref()).words(language)));
     if cause.is_none() && !quotes.is_a_catch_up && !is_a_question(&folded(&run.task.request.text)) {
-        parts.push(Part::Note(Conversation::NothingDone.words(language)));
+        parts.insert(0, Part::Text(Conversation::NothingDone.words(language)));
     }
     parts.extend(unread(run, reading));
     card(run, parts)
@@ -132,12 +132,16 @@ pub(super) fn record_card<'a>(
 ) -> (Card, Vec<&'a Entry>) {
     let language = run.language();
     let today = run.services.chat.wall_clock(run.now()).map(|now| now.date());
+    let is_just_changed =
+        |entry: &Entry| entry.sources.iter().any(|own| own.message_id == run.task.place.message_id);
+    // Words that change it are answered with that change alone.
+    let is_a_change = record.iter().any(|kept| is_just_changed(&kept.entry));
     let (mut parts, mut shown, mut left_out) = (Vec::new(), Vec::new(), 0);
     for kind in [EntryKind::Action, EntryKind::Question, EntryKind::Decision] {
         let is_listed = |entry: &&Entry| {
-            entry.kind == kind
-                && (entry.state == EntryState::Open
-                    || kind == EntryKind::Action && entry.state == EntryState::Done)
+            let stands = entry.state == EntryState::Open
+                || kind == EntryKind::Action && entry.state == EntryState::Done;
+            entry.kind == kind && if is_a_change { is_just_changed(entry) } else { stands }
         };
         let mut own: Vec<_> = record.iter().map(|kept| &kept.entry).filter(is_listed).collect();
         left_out += own.len().saturating_sub(SHOWN_OF_A_KIND);
@@ -162,5 +166,6 @@ pub(super) fn record_card<'a>(
     let open =
         |page| Part::Buttons(vec![Button::open(Conversation::RecordPage.words(language), page)]);
     parts.extend(record::record_page(run).filter(|_| !shown.is_empty()).map(open));
-    (Card::plain(Conversation::Record.words(language), parts), shown)
+    let title = if is_a_change { Conversation::RecordChanged } else { Conversation::Record };
+    (Card::plain(title.words(language), parts), shown)
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::stream::{AnswerCard, CARD_LASTS, card_key};
-use crate::card::Card;
+use crate::card::{Card, Part};
 use crate::context::{Bot, JobRun};
 use crate::ports::{Expect, Item, Key, MINUTE, Write};
 use crate::store::Db;
@@ -26,6 +26,9 @@ pub(crate) struct PastTurn {
     reply: Option<String>,
     /// The reply is the router's own question, which draws on no message.
     pub is_a_question: bool,
+    /// It was asked on the site, and is for the bot to do rather than to answer.
+    #[serde(default)]
+    pub is_an_order: bool,
 }
 
 /// An answer that cites a message.
@@ -39,6 +42,17 @@ struct Citing {
 }
 
 impl PastTurn {
+    fn of(run: &JobRun, reply: Option<&str>) -> Self {
+        Self {
+            id: run.task.id.to_string(),
+            request: excerpt(&run.task.request.text, TURN_CHARS),
+            card: None,
+            reply: reply.map(|reply| excerpt(reply, TURN_CHARS)),
+            is_a_question: false,
+            is_an_order: false,
+        }
+    }
+
     pub fn record(&self, with_reply: bool) -> Value {
         json!({"earlier_request": self.request, "your_reply": self.reply.as_ref().filter(|_| with_reply)})
     }
@@ -80,24 +94,26 @@ pub(super) async fn remembered(
     reply: Option<&str>,
     is_a_question: bool,
 ) -> Result<Vec<Write>> {
-    remembered_with(run, reply, is_a_question, None).await
+    remember(run, PastTurn { is_a_question, ..PastTurn::of(run, reply) }).await
 }
 
-pub(super) async fn remembered_with(
+pub(super) async fn remembered_with_card(
     run: &JobRun<'_>,
     reply: Option<&str>,
-    is_a_question: bool,
-    card: Option<Card>,
+    card: Card,
 ) -> Result<Vec<Write>> {
+    remember(run, PastTurn { card: Some(card), ..PastTurn::of(run, reply) }).await
+}
+
+pub(super) async fn remembered_as_an_order(run: &JobRun<'_>) -> Result<Vec<Write>> {
+    let words = Part::Text(Conversation::IsAnOrder.words(run.language()));
+    let card = Some(super::cards::card(run, vec![words]));
+    remember(run, PastTurn { card, is_an_order: true, ..PastTurn::of(run, None) }).await
+}
+
+async fn remember(run: &JobRun<'_>, turn: PastTurn) -> Result<Vec<Write>> {
     let mut turns = exchange(run).await?;
-    let request = excerpt(&run.task.request.text, TURN_CHARS);
-    turns.push(PastTurn {
-        id: run.task.id.to_string(),
-        request,
-        card,
-        reply: reply.map(|reply| excerpt(reply, TURN_CHARS)),
-        is_a_question,
-    });
+    turns.push(turn);
     turns.drain(..turns.len().saturating_sub(TURNS));
     let item = Item::new(exchange_key(run), &turns).expiring(run.now() + LASTS);
     let place = &run.task.place;

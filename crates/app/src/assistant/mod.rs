@@ -87,6 +87,8 @@ pub(crate) async fn converse(run: &JobRun<'_>, opening: Opening) -> Result<()> {
     let writes = match first {
         Answered::With(writes) => writes,
         Answered::Unusable => hand_back(run, Routed::ByRules).await?,
+        // The group would hear of it, so the asker confirms it first.
+        Answered::AsksForAction if is_on_site(run) => exchange::remembered_as_an_order(run).await?,
         Answered::AsksForAction => route::route(run).await?,
     };
     let message = Write::delete(task_item(&run.task.id, MESSAGE));

@@ -81,7 +81,10 @@ pub(super) async fn route(run: &JobRun<'_>) -> Result<Vec<Write>> {
             return sharing::hand_over(run, delivered, &route.deliverables, &text, &named).await;
         }
         (Action::Tools, _) => Routed::Tools(topics(run, &route.tools)),
-        (Action::Reply, _) => Routed::Reply,
+        (Action::Reply, _) => match task.filter(|task| task.state == State::WaitingForUser) {
+            Some(task) => Routed::Ruling(task.id.clone(), route.options),
+            None => Routed::Reply,
+        },
         (Action::Remind, Ok(when)) if !text.is_empty() => Routed::Remind {
             when,
             days,
@@ -215,14 +218,17 @@ async fn situation(run: &JobRun<'_>, tasks: &[Task], people: &People) -> Result<
         "members": people.values().filter(is_listed).collect::<Vec<_>>(),
     })];
     records.extend(tasks.iter().zip(1..).map(|(task, number)| {
-        let waits = task.state == State::ContextPending && task.owner == *owner;
+        let waiting_for = match task.state {
+            State::ContextPending if task.gaps.iter().any(Gap::wants_material) => Some("material"),
+            State::ContextPending => Some("what to make"),
+            State::WaitingForUser if task.stops_at_plan => Some("approval of its outline"),
+            State::WaitingForUser => Some("a ruling"),
+            _ => None,
+        };
         json!({
             "task": number, "title": excerpt(task.name(), TITLE_CHARS), "state": task.state,
             "deliverables": task.request.deliverables, "owner": people.get(&task.owner),
-            "waiting_for": waits.then(|| match task.gaps.iter().any(Gap::wants_material) {
-                true => "material",
-                false => "what to make",
-            }),
+            "waiting_for": waiting_for.filter(|_| task.owner == *owner),
         })
     }));
     records

@@ -2,9 +2,11 @@
 
 use domain::chat::Kind;
 use domain::command::Verb;
+use domain::conversation::Routed;
 use domain::job::{Opening, StepJob};
 use domain::language::excerpt;
 use domain::limits::ADDITION_CHARS;
+use domain::personal_command::says_to_repeat;
 use domain::request::{Request, deliverables_in};
 use domain::task::{Act, Answers, Charge, Event, Gap, Refusal, State, Task, Team};
 
@@ -24,6 +26,7 @@ const NAME_CHARS: usize = 30;
 
 pub(super) async fn carry_out(turn: &Turn<'_>) -> Result<Vec<Write>> {
     match turn.verb {
+        Verb::WriteUp if is_an_unread_schedule(turn) => Ok(turn.reply(&Reply::ScheduleNeedsModel)),
         Verb::WriteUp | Verb::Plan | Verb::Debate | Verb::Writer => request::request(turn).await,
         Verb::Ask | Verb::CatchUp => routed::converse(turn, Opening::Answer).await,
         Verb::Record if turn.message.private => Ok(turn.reply(&Reply::OnlyInGroups)),
@@ -71,6 +74,13 @@ pub(super) async fn carry_out(turn: &Turn<'_>) -> Result<Vec<Write>> {
             Some(task) => about(turn, &task).await,
         },
     }
+}
+
+/// Rules would make it once, now. A slash command means just that.
+fn is_an_unread_schedule(turn: &Turn) -> bool {
+    matches!(turn.routed, None | Some(Routed::ByRules))
+        && !turn.message.text.contains("/pilot")
+        && says_to_repeat(domain::request::split(&turn.text).0)
 }
 
 fn lacks_topic(turn: &Turn) -> bool {
@@ -187,7 +197,14 @@ async fn about(turn: &Turn<'_>, task: &Task) -> Result<Vec<Write>> {
             return refuse(turn, task, Refusal::TooManyAdditions).await;
         }
         (Verb::Add, _) => Act::Add(turn.text.clone()),
-        (Verb::Go, State::WaitingForUser) => Act::Proceed { choices: Vec::new(), outline: None },
+        (Verb::Go, State::WaitingForUser) => {
+            let answers =
+                if let Some(Routed::Ruling(_, all)) = turn.routed { &all[..] } else { &[] };
+            match task.preview.as_ref().and_then(|preview| preview.choices(answers)) {
+                Some(choices) => Act::Proceed { choices, outline: None },
+                None => return refuse(turn, task, Refusal::Unanswered).await,
+            }
+        }
         (Verb::Go, State::Paused | State::Failed) | (Verb::Retry, _) => Act::Resume,
         (Verb::Go, _) => Act::Confirm(Answers::default()),
         (Verb::Quotes, _) => Act::Digest,

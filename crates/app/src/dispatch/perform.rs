@@ -120,6 +120,9 @@ async fn perform_for(
         }
         PersonalJob::LookAtCalendar => focus::look_at_calendar(&mut caller, false)?,
         PersonalJob::Schedule(number) => schedules::ring(&mut caller, number).await?,
+        PersonalJob::Request { group, text } => {
+            schedules::request_from_site(&mut caller, &group, &text).await?
+        }
         PersonalJob::Approval(id, news) => tools::hear_of_approval(&mut caller, &id, news).await?,
         PersonalJob::Tools(request) => tools::open_request(&mut caller, *request)?,
     }

@@ -56,8 +56,8 @@ pub(super) async fn carry_out(caller: &mut Caller<'_>, mut command: PersonalComm
         PersonalCommand::Done(action) => drafts::mark_done(caller, action),
         PersonalCommand::Onboard => drafts::onboard(caller).await?,
         PersonalCommand::Onboarded(answers) => drafts::take_answers(caller, answers).await?,
-        PersonalCommand::Remind(when, duty) => schedules::add(caller, when, None, duty),
-        PersonalCommand::Schedules => schedules::list(caller),
+        PersonalCommand::Remind(when, duty) => schedules::set(caller, None, when, None, duty),
+        PersonalCommand::Schedules => schedules::list(caller).await?,
         PersonalCommand::Unschedule(number) => schedules::cancel(caller, number),
         PersonalCommand::Remember { level, text } => memory::remember(caller, level, text).await?,
         PersonalCommand::Forget(words) => memory::forget(caller, &words).await?,
@@ -114,7 +114,7 @@ pub(super) async fn take(
     people.retain(|other| other != person);
     let context = Context { people: &people, now: caller.policy.wall_clock(caller.now) };
     match PersonalCommand::read(text, &context) {
-        Some(Ok(command)) if message.private || command.is_of_the_chat() => {
+        Some(Ok(command)) if message.private || is_of_the_group(&caller, &command) => {
             carry_out(&mut caller, command).await?
         }
         Some(Ok(command)) => {
@@ -133,4 +133,14 @@ pub(super) async fn take(
         None => {}
     }
     Ok(caller.finish())
+}
+
+/// Whether it is answered in the group where it was typed.
+fn is_of_the_group(caller: &Caller, command: &PersonalCommand) -> bool {
+    let mut here = caller.profile.schedules.iter().filter(|own| own.is_in(&caller.place.chat_id));
+    match command {
+        PersonalCommand::Schedules => true,
+        PersonalCommand::Unschedule(number) => here.any(|own| own.number == *number),
+        command => command.is_of_the_chat(),
+    }
 }

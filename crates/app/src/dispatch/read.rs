@@ -104,7 +104,8 @@ fn as_routed<'a>(
         }
         Some(Routed::Write(_)) => (Command { verb: Verb::WriteUp, ..typed }, None),
         Some(Routed::Revise(task)) => (Command { verb: Verb::Revise, ..typed }, task.as_ref()),
-        Some(Routed::ByRules | Routed::Scheduled) | None => (typed, None),
+        Some(Routed::Ruling(task, _)) => (Command { verb: Verb::Go, ..typed }, Some(task)),
+        Some(Routed::ByRules | Routed::OnBehalf) | None => (typed, None),
         Some(_) => (Command { verb: Verb::Unknown, ..typed }, None),
     }
 }
@@ -125,7 +126,7 @@ pub(super) async fn read(
     let named = bot_id.is_some() || message.private || by_role || is_taken_up;
     let is_for_the_model = bot.defaults.policy.has_model
         && message.kind == Kind::Words
-        && routed.is_none_or(|routed| *routed == Routed::Scheduled);
+        && routed.is_none_or(|routed| *routed == Routed::OnBehalf);
     let command = match message.kind {
         Kind::Words => Command::parse(&text, named)
             .or_else(|| parent.as_ref().and_then(|_| Command::in_reply(&text))),

@@ -39,12 +39,16 @@ pub(super) async fn revise(turn: &Turn<'_>) -> Result<Vec<Write>> {
         turn.quotes.as_ref(),
         turn.bot.db.now(),
     );
+    let until = turn.bot.defaults.policy.kept_until(turn.bot.db.now());
+    let noted =
+        tried.is_ok().then(|| writeups::instructed_in(&task, &turn.text, &message_id, until));
+    let notes = pointer.into_iter().chain(noted);
     // Work that starts at once has its outcome as the only answer.
     let (Ok(mut writes), State::Delivered) = (tried, task.state) else {
         let writes = commands::act(turn, &task, act, Verb::Revise).await?;
-        return Ok(writes.into_iter().chain(pointer).collect());
+        return Ok(writes.into_iter().chain(notes).collect());
     };
-    writes.extend(pointer);
+    writes.extend(notes);
     writes.push(turn.job("react", Job::React { message_id }));
     writes.push(writeups::instructed_at(&task, &turn.message.place));
     Ok(writes)

@@ -38,6 +38,9 @@ async fn is_awaited(turn: &Turn<'_>) -> Result<bool> {
 pub(super) async fn converse(turn: &Turn<'_>, opening: Opening) -> Result<Vec<Write>> {
     let (bot, message) = (turn.bot, turn.message);
     let mut words = match turn.verb {
+        Verb::CatchUp if is_only_the_phrase(turn) => {
+            Conversation::WhatDidIMiss("").words(turn.language)
+        }
         Verb::CatchUp => Conversation::WhatDidIMiss(&turn.text).words(turn.language),
         Verb::Record if is_only_the_phrase(turn) => String::new(),
         _ => turn.text.clone(),
@@ -79,26 +82,25 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
     let mut caller = Caller::sender_of(turn.bot, message).await?;
     caller.profile.language = turn.language;
     let group = (!message.private).then(|| turn.chat_id().to_owned());
-    let before = caller.profile.schedules.len();
-    let (replaced, days) = match routed {
+    let (replaces, days) = match routed {
         Routed::Remind { replaces, days, .. } | Routed::Schedule { replaces, days, .. } => {
             (*replaces, *days)
         }
         _ => (None, None),
     };
-    let replaced = caller.profile.schedules.iter().find(|own| Some(own.number) == replaced);
-    let replaced = replaced.map(|old| (old.number, message.private || old.is_in(turn.chat_id())));
+
     match routed.clone() {
         Routed::Remind { when: Some(when), people, text, .. }
             if people == [person.clone()] || people.is_empty() && message.private =>
         {
-            schedules::add(&mut caller, when, days, ScheduledAction::Say(text))
+            schedules::set(&mut caller, replaces, when, days, ScheduledAction::Say(text))
         }
         Routed::Remind { when: Some(when), people, text, .. } => {
             let known = schedules::names_in(&caller, group.as_ref()).await?;
             let names: Vec<_> = people.iter().filter_map(|id| known.get(id).cloned()).collect();
-            schedules::add(
+            schedules::set(
                 &mut caller,
+                replaces,
                 when,
                 days,
                 ScheduledAction::Tell { group, people, names: names.join(", "), text },
@@ -115,8 +117,9 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
         }
         Routed::Schedule { when, text, .. } => {
             let (chat_id, private) = (turn.chat_id().to_owned(), message.private);
-            schedules::add(
+            schedules::set(
                 &mut caller,
+                replaces,
                 when,
                 days,
                 ScheduledAction::Request { chat_id, private, text, since: 0 },
@@ -127,12 +130,6 @@ pub(super) async fn arrange(turn: &Turn<'_>) -> Result<Option<Vec<Write>>> {
         }
         _ => {}
     }
-    // The old one stays if the new one could not be set.
-    match replaced.filter(|_| caller.profile.schedules.len() > before) {
-        Some((old, true)) => schedules::cancel(&mut caller, old),
-        // Its words are not for this group.
-        Some((old, false)) => drop(schedules::remove(&mut caller, old)),
-        None => {}
-    }
+
     Ok(Some(caller.finish()))
 }

@@ -143,6 +143,11 @@ pub(crate) enum PersonalJob {
     Approval(String, ApprovalNews),
     /// Opens a request to the tools that no message made.
     Tools(Box<ToolRequest>),
+    /// Words from the site, to be carried out in this group.
+    Request {
+        group: ChatId,
+        text: String,
+    },
 }
 
 impl PersonalJob {

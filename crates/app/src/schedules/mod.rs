@@ -1,15 +1,16 @@
 //! Reminders, and requests on a schedule. Each has one timer, which sets the next when it rings.
 
+mod listing;
 mod on_behalf;
 
-pub(crate) use on_behalf::{names_in, remind};
+pub(crate) use listing::list;
+pub(crate) use on_behalf::{names_in, remind, request_from_site};
 
 use domain::conversation::Days;
 use domain::job::StepJob;
 use domain::limits::SCHEDULES;
 use domain::personal_command::{ScheduledAction, When};
 
-use crate::card::{Card, Part};
 use crate::context::Caller;
 use crate::jobs::{Job, PersonalJob};
 use crate::people::Schedule;
@@ -35,17 +36,26 @@ fn set_timer(caller: &mut Caller, mut schedule: Schedule) -> Option<i64> {
         &timer(number),
         next_at,
     ));
+    take_schedule(caller, number);
     caller.profile.schedules.push(schedule);
     caller.profile.schedules.sort_by_key(|schedule| schedule.number);
     Some(next_at)
 }
 
-pub(crate) fn add(caller: &mut Caller, when: When, days: Option<Days>, duty: ScheduledAction) {
+/// The one that it `replaces` gives it its number, and stays if it cannot be set.
+pub(crate) fn set(
+    caller: &mut Caller,
+    replaces: Option<u32>,
+    when: When,
+    days: Option<Days>,
+    duty: ScheduledAction,
+) {
     let (language, schedules) = (caller.language(), &caller.profile.schedules);
-    if schedules.len() >= SCHEDULES {
+    let replaced = replaces.filter(|number| schedules.iter().any(|own| own.number == *number));
+    if replaced.is_none() && schedules.len() >= SCHEDULES {
         return caller.say(PersonalText::TooManySchedules.words(language));
     }
-    let number = schedules.last().map_or(1, |last| last.number + 1);
+    let number = replaced.unwrap_or(schedules.last().map_or(1, |last| last.number + 1));
     let schedule = Schedule { number, when, days, duty, next_at: 0 };
     let what = schedule.words(language);
     let next = set_timer(caller, schedule).map(|next| caller.policy.moment(next));
@@ -60,30 +70,13 @@ pub(crate) fn add(caller: &mut Caller, when: When, days: Option<Days>, duty: Sch
     caller.say(words.words(language));
 }
 
-pub(crate) fn list(caller: &mut Caller) {
-    let language = caller.language();
-    let entry = |schedule: &Schedule| (format!("{}.", schedule.number), schedule.words(language));
-    let entries: Vec<_> = caller.profile.schedules.iter().map(entry).collect();
-    let note = Part::Note(PersonalText::SchedulesNote { none: entries.is_empty() }.words(language));
-    let list = (!entries.is_empty()).then_some(Part::Entries(entries));
-    caller.show(Card::plain(
-        PersonalText::SchedulesTitle.words(language),
-        list.into_iter().chain([note]).collect(),
-    ));
-}
-
 fn take_schedule(caller: &mut Caller, number: u32) -> Option<Schedule> {
     caller.profile.schedules.extract_if(.., |schedule| schedule.number == number).next()
 }
 
-/// Returns its words.
-pub(crate) fn remove(caller: &mut Caller, number: u32) -> Option<String> {
-    caller.writes.push(Job::call_off(&caller.person.chat(), &timer(number)));
-    take_schedule(caller, number).map(|schedule| schedule.words(caller.language()))
-}
-
 pub(crate) fn cancel(caller: &mut Caller, number: u32) {
-    let dropped = remove(caller, number);
+    caller.writes.push(Job::call_off(&caller.person.chat(), &timer(number)));
+    let dropped = take_schedule(caller, number).map(|schedule| schedule.words(caller.language()));
     caller.say(PersonalText::Unscheduled(dropped.as_deref()).words(caller.language()));
 }
 

@@ -1,12 +1,14 @@
-//! Reminding other people, and a request that is made again on a schedule.
+//! Reminding other people, and making a request in the asker's name: on a schedule, or from the site.
 
 use std::collections::BTreeMap;
 
 use domain::chat::Place;
 use domain::chat::{Incoming, Kind};
 use domain::conversation::Routed;
+use domain::guard::personal::redact;
 use domain::id::{ChatId, PersonId};
 use domain::job::Opening;
+use domain::language::Language;
 use domain::request::Window;
 
 use crate::chats::Rosters;
@@ -59,7 +61,6 @@ pub(crate) async fn remind(
     Ok(())
 }
 
-/// The bot posts the words, and then reads them as the asker's own.
 pub(super) async fn request_again(
     caller: &mut Caller<'_>,
     chat_id: &ChatId,
@@ -67,7 +68,7 @@ pub(super) async fn request_again(
     text: &str,
     since: i64,
 ) -> Result<()> {
-    let (db, chat, mut place) = (&caller.bot.db, &*caller.bot.chat, Place::of_chat(chat_id));
+    let (db, chat, place) = (&caller.bot.db, &*caller.bot.chat, Place::of_chat(chat_id));
     if !private {
         let Some(roster) = Rosters(db).for_member(chat, chat_id, caller.person).await? else {
             return Ok(());
@@ -105,19 +106,40 @@ pub(super) async fn request_again(
         update.request.language = caller.language();
         caller.writes.extend(Tasks(db).opening(&update)?);
     }
-    let notice = Outgoing::Text(Conversation::OnSchedule(text).words(caller.language()));
-    place.message_id = match chat.reply(&place, notice, &caller.key).await {
-        // Only this time is lost, and its owner hears why.
-        Err(Error::Rejected(failure)) => {
-            let cause = Say::Cause(failure.cause).words(caller.language());
-            caller.say(format!(
-                "{}\n{cause}",
-                Conversation::OnSchedule(text).words(caller.language())
-            ));
-            return Ok(());
-        }
-        sent => sent?,
-    };
+    let notice = Conversation::OnSchedule(text).words(caller.language());
+    request(caller, chat_id, private, notice, text).await
+}
+
+pub(crate) async fn request_from_site(
+    caller: &mut Caller<'_>,
+    group: &ChatId,
+    text: &str,
+) -> Result<()> {
+    let names = names_in(caller, Some(group)).await?;
+    let Some(asker) = names.get(caller.person) else { return Ok(()) };
+    let notice = Conversation::FromSite { asker, text: &redact(text) }.words(Language::of(text));
+    request(caller, group, false, notice, text).await
+}
+
+/// The bot posts the notice, and then reads the words as the asker's own.
+async fn request(
+    caller: &mut Caller<'_>,
+    chat_id: &ChatId,
+    private: bool,
+    notice: String,
+    text: &str,
+) -> Result<()> {
+    let mut place = Place::of_chat(chat_id);
+    place.message_id =
+        match caller.bot.chat.reply(&place, Outgoing::Text(notice.clone()), &caller.key).await {
+            // Only this time is lost, and its owner hears why.
+            Err(Error::Rejected(failure)) => {
+                let cause = Say::Cause(failure.cause).words(caller.language());
+                caller.say(format!("{notice}\n{cause}"));
+                return Ok(());
+            }
+            sent => sent?,
+        };
     let message = Incoming {
         place,
         private,
@@ -131,7 +153,7 @@ pub(super) async fn request_again(
         broadcast: false,
         sound: None,
     };
-    let work = Job::Routed { message: Box::new(message), routed: Routed::Scheduled };
+    let work = Job::Routed { message: Box::new(message), routed: Routed::OnBehalf };
     caller.writes.push(jobs::enqueue(chat_id, &caller.key, work, caller.now, caller.now));
     Ok(())
 }

@@ -14,6 +14,7 @@ use crate::Result;
 use crate::assistant::{self, Records};
 use crate::card::Part;
 use crate::chats::Rosters;
+use crate::jobs::PersonalJob;
 use crate::tasks::Tasks;
 use crate::wording::Conversation;
 
@@ -30,6 +31,8 @@ views! {
         text: String,
         sources: Vec<String>,
         notes: Vec<String>,
+        /// It asks for something to be done, and can be sent on as a request.
+        is_an_order: bool,
     }
 
     pub struct GroupRecord {
@@ -102,15 +105,34 @@ impl Membership<'_> {
     }
 
     pub async fn ask(&self, question: &str) -> Result<Answer<()>> {
-        self.start(question, Opening::Answer, Language::of(question)).await
+        self.start(question, Opening::AnswerOrRoute, Language::of(question)).await
+    }
+
+    /// As if they had said it to the bot in the group.
+    pub async fn request(&self, words: &str) -> Result<Answer<()>> {
+        let Self { site, visitor, group } = self;
+        let allowed =
+            personal::objection(site, visitor, words, NOTE_CHARS, Language::of(words)).await?;
+        if allowed.is_ok() {
+            let job =
+                PersonalJob::Request { group: ChatId::clone(group), text: words.trim().to_owned() };
+            site.db.commit(vec![job.job().now(&visitor.id.chat(), site.db.now())]).await?;
+        }
+        Ok(allowed)
     }
 
     pub async fn answers(&self) -> Result<Answers> {
         let turns = assistant::turns_of(&self.site.db, self.group, &self.visitor.id, true).await?;
         let answers = turns.into_iter().rev().filter_map(|turn| {
             let (text, sources, notes) = Default::default();
-            let mut answered =
-                Answered { id: turn.id, question: turn.request, text, sources, notes };
+            let mut answered = Answered {
+                id: turn.id,
+                question: turn.request,
+                text,
+                sources,
+                notes,
+                is_an_order: turn.is_an_order,
+            };
             let card = turn.card?;
             answered.notes.extend(card.parts.is_empty().then_some(card.title));
             card.parts.into_iter().for_each(|part| answered.add(part));

@@ -23,6 +23,7 @@ pub enum Conversation<'a> {
     Writing,
     TakenBack,
     Record,
+    RecordChanged,
     RecordPage,
     Kind(EntryKind),
     Entry {
@@ -50,6 +51,12 @@ pub enum Conversation<'a> {
         text: &'a str,
     },
     OnSchedule(&'a str),
+    FromSite {
+        asker: &'a str,
+        text: &'a str,
+    },
+    /// On the site, for words that ask for something to be done.
+    IsAnOrder,
     /// With its votes.
     Option(&'a str, usize),
     Voted(usize),

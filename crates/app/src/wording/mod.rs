@@ -218,6 +218,7 @@ pub enum Reply<'a> {
         none: bool,
     },
     NoTask,
+    ScheduleNeedsModel,
     /// `state` is the card's title.
     Status {
         task: &'a Task,

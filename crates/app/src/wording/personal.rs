@@ -162,9 +162,15 @@ pub enum PersonalText<'a> {
     },
     Unscheduled(Option<&'a str>),
     TooManySchedules,
-    SchedulesTitle,
+    SchedulesTitle {
+        of_a_group: bool,
+    },
     SchedulesNote {
         none: bool,
+        /// The number of the first that the asker can cancel.
+        first: Option<u32>,
+        /// They have others, which are not for this group to see.
+        has_more: bool,
     },
     Reminder(&'a str),
     OnboardingTitle,

@@ -71,6 +71,7 @@ async fn history(step: &Step<'_>, until: i64) -> Result<History> {
     };
     let mut history = chat.history(&query).await?;
     speakers::leave_out_the_erased(step, &mut history).await?;
+    super::undone::leave_out(&step.services.db, &mut history).await?;
     for (at, addition) in task.sources.additions.iter().enumerate() {
         let unnamed = || Say::Owner.words(task.request.language);
         history.messages.push(Message {

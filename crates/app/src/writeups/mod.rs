@@ -38,6 +38,7 @@ mod speakers;
 mod step;
 mod summary;
 mod template;
+mod undone;
 mod write;
 mod writer;
 
@@ -59,6 +60,7 @@ pub(crate) use removal::{
     Removals, Subject, drop_material, drop_unnamed_values, mark_derived, remove_marked,
 };
 pub(crate) use sources::screened;
+pub(crate) use undone::instructed_in;
 
 pub use template::keep_template;
 

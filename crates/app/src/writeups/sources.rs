@@ -106,6 +106,7 @@ pub(crate) async fn screened(
     let artifacts = Artifacts::new(&*services.blobs, &task);
     let step = Step { services, artifacts, task, model_name: None };
     speakers::leave_out_the_erased(&step, &mut history).await?;
+    super::undone::leave_out(&step.services.db, &mut history).await?;
     if with_sources {
         files::read_files(&step, &mut history).await?;
         fetch::fetch_sources(&step, &mut history).await?;

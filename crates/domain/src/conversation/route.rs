@@ -100,8 +100,9 @@ impl Route {
 pub enum Routed {
     /// The model failed, or took it for messages among people.
     ByRules,
-    /// A schedule says it, and it has yet to be routed.
-    Scheduled,
+    /// A schedule or the site says it, and it has yet to be routed.
+    #[serde(rename = "scheduled")]
+    OnBehalf,
     Write(Vec<Deliverable>),
     Revise(Option<TaskId>),
     /// A slash command, and the task that it is about.
@@ -109,6 +110,8 @@ pub enum Routed {
     Tools(Vec<Topic>),
     /// It answers what the bot asked.
     Reply,
+    /// What settles the disputes that a task waits on. With nothing, they stay open.
+    Ruling(TaskId, Vec<String>),
     Remind {
         when: Option<When>,
         days: Option<Days>,

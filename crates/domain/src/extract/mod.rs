@@ -35,6 +35,12 @@ pub fn brief(messages: &[Message]) -> Brief {
     record.into_brief(quotes)
 }
 
+/// Judged by itself. One with no word at all, such as 👍, is too.
+pub(crate) fn is_small_talk(message: &Message) -> bool {
+    !message.text.contains(char::is_alphanumeric)
+        || small_talk::without(sentence::of_messages(std::slice::from_ref(message))).is_empty()
+}
+
 /// Only what the messages say outright, whatever was said around it. This is for a change that its
 /// owner gave, or will be asked about.
 pub fn stated(messages: &[Message]) -> Brief {

@@ -5,6 +5,6 @@ mod schedule;
 mod table;
 
 pub use command::{Context, Flaw, PersonalCommand};
-pub use schedule::{ScheduledAction, When};
+pub use schedule::{ScheduledAction, When, says_to_repeat};
 pub(crate) use table::find;
 pub use table::{HelpGroup, Row, TABLE, Verb, names_person};

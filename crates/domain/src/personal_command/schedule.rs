@@ -12,7 +12,7 @@ use crate::facts::Kind;
 use crate::id::{ChatId, PersonId};
 use crate::language::calendar::weekday_number;
 use crate::language::patterns::caseless;
-use crate::language::values::{Value, scan};
+use crate::language::values::{Form, Value, scan};
 use crate::language::{folded, narrow, numerals};
 use crate::personal_drafts::Period;
 
@@ -156,6 +156,20 @@ fn take_repeat(text: &mut String, now: DateTime) -> Option<When> {
         When::Monthly(day.unwrap_or(31).clamp(1, 31), time)
     } else {
         When::Daily(time)
+    })
+}
+
+/// "Every Friday at 5pm" does. 每周例会的纪要 and "each week's sales" only name a subject.
+pub fn says_to_repeat(text: &str) -> bool {
+    let text = text.trim_end_matches(|c: char| !c.is_alphanumeric());
+    REPEAT.find_iter(text).any(|found| {
+        let rest = text[found.end()..].trim_start();
+        let has_a_time =
+            |value: &Value| value.form == Form::Clock && value.span.start <= " at ".len();
+        let names_a_day = found.as_str().chars().count() > 2 && found.start() == 0;
+        rest.is_empty() && found.as_str().is_ascii() && !text[..found.start()].ends_with("for ")
+            || names_a_day && !rest.starts_with(['的', '\'', '’'])
+            || scan(rest, None).iter().any(has_a_time)
     })
 }
 

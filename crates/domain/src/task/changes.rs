@@ -86,6 +86,13 @@ pub struct Taken {
     pub wishes: Wishes,
 }
 
+impl Version {
+    /// What it keeps of the instructions that made it.
+    pub fn instruction_of(words: &[&str]) -> String {
+        excerpt(&words.join("; "), KEPT_CHARS)
+    }
+}
+
 impl Request {
     pub fn wishes(&self) -> Wishes {
         let Self { pages, theme, language, .. } = *self;
@@ -180,7 +187,7 @@ impl Task {
             attempt: self.basis().attempt,
             at: now,
             cause,
-            instruction: (!words.is_empty()).then(|| excerpt(&words.join("; "), KEPT_CHARS)),
+            instruction: (!words.is_empty()).then(|| Version::instruction_of(&words)),
             undo,
             wishes: self.request.wishes(),
         });

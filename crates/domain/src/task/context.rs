@@ -1,5 +1,6 @@
 //! What a task is made from, what it still lacks, and what its owner has decided.
 
+use crate::language::folded;
 use serde::{Deserialize, Serialize};
 
 use crate::compose::Amendment;
@@ -157,6 +158,29 @@ pub enum Choice {
     Open,
     Side(usize),
     Typed(String),
+}
+
+impl Preview {
+    /// For answers that were typed in the chat, each a value or the name of whoever gave it. `None`
+    /// if one could be for several sides, or for none.
+    pub fn choices(&self, answers: &[String]) -> Option<Vec<Choice>> {
+        let mut choices = vec![Choice::Open; self.disputes.len()];
+        for answer in answers.iter().map(|answer| answer.trim()).filter(|own| !own.is_empty()) {
+            let is_meant = |side: &Side| {
+                [&side.value, &side.speaker].iter().any(|own| folded(own) == folded(answer))
+            };
+            let meant = self.disputes.iter().enumerate().flat_map(|(at, dispute)| {
+                let sides = dispute.sides.iter().enumerate();
+                sides.filter(|(_, side)| is_meant(side)).map(move |(side, _)| (at, side))
+            });
+            match (&meant.collect::<Vec<_>>()[..], &mut choices[..]) {
+                (&[(at, side)], choices) => choices[at] = Choice::Side(side),
+                ([], [only]) => *only = Choice::Typed(answer.to_owned()),
+                _ => return None,
+            }
+        }
+        Some(choices)
+    }
 }
 
 impl Gap {

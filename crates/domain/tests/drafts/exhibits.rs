@@ -270,3 +270,17 @@ fn a_line_over_a_timeline_is_no_event_on_it() {
     assert_eq!((slide.layout, slide.items.len()), (Layout::Timeline, 2));
     assert_eq!(slide.lead.head.plain(&checked.brief), "均为北京时间");
 }
+
+#[test]
+fn a_bold_step_is_highlighted_and_stays_so_when_printed() {
+    let checked = check(
+        "## 根因\n```mermaid\nflowchart TD\nA[\"发版\"] --> B[\"**缺少索引**\"]\n```\n\n## 完 {points}\n- 甲",
+    );
+    let marks = |checked: &Checked| {
+        let flow = checked.brief.facts.iter().find_map(|fact| fact.flow.as_ref()).unwrap();
+        flow.steps.iter().map(|step| step.highlighted).collect::<Vec<_>>()
+    };
+    assert_eq!(marks(&checked), [false, true]);
+    let printed = Manuscript::of(&checked.content, &checked.brief, &corpus()).drafts();
+    assert_eq!(marks(&check(&printed[0].markdown)), [false, true]);
+}

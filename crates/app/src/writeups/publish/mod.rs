@@ -30,7 +30,7 @@ use self::native::{Outcome, Publisher};
 use super::artifacts::{BRIEF, CONTENT, Final, MANIFEST};
 use super::manifest::{FileEntry, Manifest};
 use super::step::Step;
-use super::{decisions, summary, template};
+use super::{decisions, summary, template, undone};
 use crate::guard::{Spent, check_audience};
 use crate::memory::Skills;
 use crate::ports::Outgoing;
@@ -146,6 +146,7 @@ async fn deliver(step: &Step<'_>, delivery: Delivery, result: &Final) -> Result<
     until_unraced(|| async {
         let mut writes = Tasks(db).decide(&task.id, &event).await?.1.map_err(|_| Error::Stale)?;
         writes.extend(Followers(db).watching(task, &watch).await?);
+        writes.extend(undone::marks(db, task).await?);
         if let Some(precedent) = &precedent {
             writes.extend(Skills(db).learn(task, precedent.clone()).await?);
         }

@@ -1,0 +1,86 @@
+//! Figures that are equal, and are not the same fact.
+
+use jiff::civil::date;
+use larkpilot_domain::chat::Message;
+use larkpilot_domain::draft::{Checked, Corpus, Draft, Manuscript, Reading};
+use larkpilot_domain::review::Fault;
+
+use crate::frame;
+
+const TALK: [&str; 6] = [
+    "备用金留15万，联调5月12日结束，5月15日切仓",
+    "输送线原来说4月16日好",
+    "WMS 4月16日开发完，联调得等输送线",
+    "输送线改到4月30日，涨的6万从备用金出",
+    "一次性搬，停发3天",
+    "Tickets: Oct 4,100, Mar 6,800. First response: Oct 3.1, Mar 9.2",
+];
+const READING: &str = "date | 输送线完工 | 4月16日 | m2 | replaced
+date | 输送线完工 | 4月30日 | m4
+amount | 备用金 | 15万 | m1 | replaced
+decision | 备用金 | 出6万 | m4";
+
+fn check(markdown: &str) -> Checked {
+    let message = |(text, number): (&&str, i8)| Message {
+        id: format!("om_{number}"),
+        sender: "宋佳".into(),
+        time: Some(date(2027, 3, 2).at(9, number, 0, 0)),
+        text: (*text).into(),
+        reply_to: None,
+    };
+    let corpus = Corpus::new(&TALK.iter().zip(1..).map(message).collect::<Vec<_>>(), &[]);
+    let brief = Reading::of(READING, &corpus).unwrap().brief;
+    Manuscript::new(&[Draft::new(markdown)]).check(&corpus, &brief, &frame())
+}
+
+fn faults(markdown: &str) -> Vec<Fault> {
+    check(markdown).problems.iter().map(|problem| problem.fault).collect()
+}
+
+#[test]
+fn a_repeat_with_no_link_is_tied_to_the_fact_that_it_speaks_of() {
+    let Checked { brief, content, .. } = check(
+        r#"## 排期 {table}
+| 任务 | 说明 | 负责人 |
+|-|-|-|
+| 搬迁 | 停发[3天](m5) | 宋佳 |
+> 结束后距切仓只有[3天](m1 "2027-05-15-2027-05-12")。
+
+## 待定 {decisions}
+| 时间 | 事项 | 负责人 |
+|-|-|-|
+| 本周 | 测算 | 宋佳 |
+- 方式 | 一次搬完 | 权衡停发3天的罚款"#,
+    );
+    let repeat = &content.deck.unwrap().slides[1].aside[0].detail;
+    let fact = brief.fact(repeat.facts().next().unwrap()).unwrap();
+    assert_eq!((&*fact.sources[0].message_id, &fact.formula), ("om_5", &None));
+}
+
+#[test]
+fn another_things_date_is_not_taken_for_the_one_that_was_replaced() {
+    assert_eq!(faults("系统开发到[4月16日](m3)。"), []);
+    assert_eq!(faults("输送线[4月16日](m3)完工。"), [Fault::Replaced]);
+}
+
+#[test]
+fn an_old_value_and_its_step_give_the_new_one() {
+    assert_eq!(faults(r#"备用金只剩[9万](m1,m4 "15-6")。"#), []);
+    assert_eq!(faults(r#"两个仓共[30万](m1,m4 "15*2")。"#), [Fault::Replaced]);
+}
+
+#[test]
+fn a_months_figure_is_no_date() {
+    assert_eq!(
+        faults(
+            r#"Tickets are up [66%](m6 "6800/4100-1"), and replies take [6.1](m6 "9.2-3.1") more."#
+        ),
+        []
+    );
+}
+
+#[test]
+fn a_cell_that_is_cut_is_named_by_its_row() {
+    let Checked { problems, .. } = check("| 项目 | 金额 |\n|-|-|\n| 招聘 | [77万](m1) |");
+    assert_eq!(problems[0].sentence, "招聘 · 77万");
+}
