@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::Corpus;
-use super::evidence::Mention;
+use super::evidence::{Mention, Record};
+use super::formula::OPERAND;
 use super::sentence::subject_around;
 use crate::facts::{Brief, Fact, FactId, Formula, Kind, Source, SourceKind, Status};
 use crate::language::figure::{Figure, Meaning};
@@ -209,10 +210,23 @@ impl<'a> Facts<'a> {
             return known.id.clone();
         }
         let mut sources = self.brief.sources_of(&formula);
-        if sources.is_empty() {
-            sources
-                .extend(cited.iter().map(|at| self.corpus.records[*at].source_for(stated.subject)));
-        }
+        // The time at which a message was sent is no fact, and still needs that message.
+        let sent = OPERAND.find_iter(&formula.expression).zip(&formula.operands);
+        let sent =
+            sent.filter(|(words, fact)| fact.is_none() && words.as_str().contains(['-', ':']));
+        let sent: Vec<_> = sent
+            .filter_map(|(words, _)| {
+                figure::written(words.as_str(), None).pop()?.meanings.into_iter().next()
+            })
+            .collect();
+        let records = cited.iter().map(|at| &self.corpus.records[*at]);
+        let is_new =
+            |record: &&Record| sources.iter().all(|own| own.message_id != record.source.message_id);
+        let needed = records
+            .filter(is_new)
+            .filter(|record| sources.is_empty() || sent.iter().any(|time| record.was_sent(time)));
+        let needed: Vec<_> = needed.map(|record| record.source_for(stated.subject)).collect();
+        sources.extend(needed);
         self.add(Fact { formula: Some(formula), ..stated.fact(sources) })
     }
 

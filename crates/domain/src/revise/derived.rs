@@ -4,7 +4,7 @@ use regex::Captures;
 use serde::Serialize;
 
 use crate::draft::formula::{OPERAND, day_of, evaluate, size_of};
-use crate::facts::{Brief, Fact, FactId, Formula, Kind, Status};
+use crate::facts::{Brief, Fact, FactId, Formula, Kind, Source, Status};
 use crate::language::calendar::written_like;
 use crate::language::figure;
 use crate::language::figure::{Unit, number_of};
@@ -161,10 +161,18 @@ impl Brief {
         });
         let formula =
             Formula { expression: is_whole.then(|| expression.into_owned())?, ..formula.clone() };
-        let sources = Some(self.sources_of(&formula)).filter(|sources| !sources.is_empty());
-        let sources = sources
-            .or_else(|| Some(self.fact(&was.id)?.sources.clone()))
-            .filter(|sources| !sources.is_empty())?;
+        // Some of its sources may be of no operand, such as a message whose time it uses.
+        let of_operands = old.sources_of(was.formula.as_ref()?);
+        let mut sources = self.sources_of(&formula);
+        let own = self.fact(&was.id).into_iter().flat_map(|fact| &fact.sources);
+        let is_apart = |own: &&Source| {
+            of_operands.iter().chain(&sources).all(|other| other.message_id != own.message_id)
+        };
+        let apart: Vec<_> = own.filter(is_apart).cloned().collect();
+        sources.extend(apart);
+        if sources.is_empty() {
+            return None;
+        }
         if Some(&formula) == was.formula.as_ref() {
             return Some(Fact { sources, ..was.clone() });
         }

@@ -1,11 +1,11 @@
-use larkpilot_domain::draft::Checked;
+use larkpilot_domain::draft::{Checked, Manuscript};
 use larkpilot_domain::edit::{Edit, Op};
 use larkpilot_domain::facts::Source;
 use larkpilot_domain::request::Request;
 use larkpilot_domain::review::Fault;
 use larkpilot_domain::revise::Reviser;
 
-use crate::{are_cut, check, read, stand, words};
+use crate::{are_cut, check, corpus, read, stand, words};
 
 #[test]
 fn a_formula_is_worked_out_from_its_messages() {
@@ -75,4 +75,12 @@ fn a_correction_reaches_every_spelling_and_every_result() {
 
     let dates = r#"[11月22日](m4)上线（[Nov 22](m4)），比[11月15日](m1)晚[7天](m1,m4 "2026-11-22-2026-11-15")。"#;
     assert_eq!(corrected(dates, "11月22日", "12月6号"), "12月6日上线（Dec 6），比11月15日晚21天。");
+}
+
+#[test]
+fn a_result_keeps_the_message_whose_time_it_uses() {
+    let checked = check(r#"告警后[123分钟](m9,m5 "16:05-14:02")才有人提。"#);
+    assert_eq!(checked.problems, []);
+    let printed = Manuscript::of(&checked.content, &checked.brief, &corpus()).drafts();
+    stand(&[&printed[0].markdown]);
 }

@@ -10,7 +10,7 @@ use crate::palette::Color;
 use crate::scene::{Anchor, Form, Panel, Rect};
 use crate::text::{Align, Para};
 
-const LABEL_HEIGHT: f32 = 21.0;
+const LABEL_HEIGHT: f32 = 18.0;
 
 pub fn draw(page: &mut Page) {
     let (area, marks) = (page.room("", &[]), highlighted(page));
@@ -67,19 +67,19 @@ fn task(
     let label = |color| Para::new(words.as_str(), 14.0, color).down_to(11.0).lines(1);
     let outside = if is_marked { label(Color::Accent).bold() } else { label(Color::Body) };
     let (before, after) = (rect.x - band.x - 8.0, band.right() - rect.right() - 8.0);
-    let (w, y) = (outside.width(), band.center().1 - LABEL_HEIGHT / 2.0);
-    let place = if after >= w.min(before.max(rect.w)) {
-        Rect::new(rect.right() + 8.0, y, w.min(after), LABEL_HEIGHT)
-    } else if before >= w.min(rect.w) {
-        Rect::new(rect.x - 8.0 - w.min(before), y, w.min(before), LABEL_HEIGHT)
+    let width = outside.width();
+    let (room, para, x) = if after >= width.min(before.max(rect.w)) {
+        (Rect { x: rect.right() + 8.0, w: after, ..band }, outside, rect.right() + 8.0)
+    } else if before >= width.min(rect.w) {
+        (Rect { w: before, ..band }, outside.align(Align::Right), rect.x - 8.0 - width.min(before))
     } else {
         let inside =
             label(if is_marked { Color::Surface } else { Color::Ink }).align(Align::Center);
         return page.scene.text(Rect { x: rect.x, w: rect.w, ..band }, Anchor::Middle, &[inside]);
     };
-    // Its ground hides the calendar's lines.
-    page.scene.add(Panel {
-        fill: Some(Color::Surface),
-        ..Panel::text(place, Anchor::Middle, &[outside])
-    });
+    // No line of the calendar may cross its words.
+    let ground =
+        Rect::new(x, band.center().1 - LABEL_HEIGHT / 2.0, width.min(room.w), LABEL_HEIGHT);
+    page.scene.fill(ground, Color::Surface);
+    page.scene.text(room, Anchor::Middle, &[para]);
 }
