@@ -124,6 +124,19 @@ def model_answer() -> Iterator[str]:
     yield f"429\n{dump({'error': {'message': 'insufficient_quota'}, 'base_resp': {'status_code': 1008}})}"
 
 
+def frames() -> Iterator[bytes]:
+    def sized(data: bytes) -> bytes:
+        return bytes([len(data)]) + data
+
+    def frame(payload: bytes, **headers: str) -> bytes:
+        pairs = (b"\x0a" + sized(key.encode()) + b"\x12" + sized(value.encode()) for key, value in headers.items())
+        fields = b"".join(b"\x2a" + sized(pair) for pair in pairs)
+        return sized(b"\x08\x00\x10\x00\x18\x01\x20\x01" + fields + b"\x42" + sized(payload))
+
+    yield frame(b"{}", type="event", message_id="a")
+    yield b"".join(frame(b"{}", message_id=name, sum="2", seq=seq) for name, seq in zip("abab", "1001", strict=True))
+
+
 def words() -> list[str]:
     """A changed byte breaks a Chinese character, so the fuzzer is given whole words."""
     text = "\n".join([*command(), *talk()])
@@ -133,7 +146,7 @@ def words() -> list[str]:
 
 if __name__ == "__main__":
     work = Path(sys.argv[1])
-    for target in (callback, content, chat_file, command, talk, model_answer, draft, slides):
+    for target in (callback, frames, content, chat_file, command, talk, model_answer, draft, slides):
         folder = work / "seeds" / target.__name__
         folder.mkdir(parents=True, exist_ok=True)
         for seed in target():

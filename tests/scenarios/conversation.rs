@@ -449,3 +449,20 @@ async fn an_instruction_that_was_undone_is_no_news_to_a_later_answer() {
     let answer = asked().await;
     assert!(answer.contains("25%") && !answer.contains("31%"), "{answer}");
 }
+
+#[tokio::test]
+async fn anyone_can_follow_up_on_an_answer_that_the_group_has_seen() {
+    let (bot, group) = with_a_model().await;
+    let first = group.ask("王芳", WHEN).await;
+    bot.model().writes("respond", "目标是«25%»。");
+    group.ask("陈晨", "@LarkPilot 那复购率目标是多少？").await;
+    assert!(
+        bot.model().prompts("respond")[1]
+            .contains(r#""you_just_told_another":"上线改到11月22日。""#)
+    );
+
+    group.answer_to(&group.reply(&first, "李娜", "@LarkPilot 这句英文怎么说？").await).await;
+    let prompt = bot.model().prompts("respond").pop().unwrap();
+    let replied = prompt.lines().find(|line| line.starts_with(r#"{"replies_to_your""#)).unwrap();
+    assert!(replied.contains("上线改到11月22日") && !prompt.contains("目标是25%。"), "{prompt}");
+}

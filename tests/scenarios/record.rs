@@ -184,8 +184,11 @@ async fn an_order_on_the_site_is_carried_out_in_the_group_once_it_is_confirmed()
     assert_eq!(answers["answers"][0]["is_an_order"], true);
     assert!(group.transcript().await.is_empty());
 
-    assert_eq!(browser.post(&path(&other, "requests"), words.clone()).await.0, 404);
-    assert_eq!(browser.post(&path(&group, "requests"), words).await.0, 202);
+    let order = format!("questions/{}", answers["answers"][0]["id"].as_str().unwrap());
+    assert_eq!(browser.post(&path(&other, &order), words.clone()).await.0, 404);
+    assert_eq!(browser.post(&path(&group, &order), words.clone()).await.0, 202);
+    assert_eq!(browser.post(&path(&group, &order), words).await.0, 409);
+    assert_eq!(browser.json(&path(&group, "questions")).await["answers"][0]["is_an_order"], false);
     group.heard("王芳在网站上说：催一下陈晨的埋点").await;
     group.heard("王芳提醒：请交埋点方案").await;
 }

@@ -27,32 +27,36 @@ function Sources({ sources }: { sources: string[] }) {
   );
 }
 
-function CarryOut({ group, text }: { group: string; text: string }) {
+function Order({ path, view, words: typed }: { path: string; view: View<Answers>; words: string }) {
   const w = words().group;
   const { busy, problem, run } = useAction();
-  const [isSent, setSent] = useState(false);
+  const [text, setText] = useState(typed);
   const send = () =>
     run(() =>
-      post(address(`groups/${group}/requests`), {
+      post(address(path), {
         text,
-      } satisfies Body<"/api/groups/{group}/requests">).then(() => setSent(true)),
+      } satisfies Body<"/api/groups/{group}/questions/{id}">).then(view.refresh),
     );
   return (
-    <div class="row">
-      <span class="meta" role="status">
-        {isSent && w.sent}
-      </span>
-      <button type="button" class="button last" disabled={busy || isSent} onClick={send}>
-        {w.carryOut}
-      </button>
+    <>
+      <TextBox label={w.order} most={MOST} {...{ text, busy }} onInput={setText} />
+      <div class="row">
+        <button
+          type="button"
+          class="button last"
+          disabled={busy || !fits(text, MOST)}
+          onClick={send}
+        >
+          {w.carryOut}
+        </button>
+      </div>
       <Problem text={problem} />
-    </div>
+    </>
   );
 }
 
-function Questions({ group }: { group: string }) {
+function Questions({ path }: { path: string }) {
   const w = words().group;
-  const path = `groups/${group}/questions`;
   const view = useView<Answers>(path);
   const [text, setText] = useState("");
   const { queue, busy, ...outcome } = useQueued(view, PATIENCE_SECONDS);
@@ -92,7 +96,7 @@ function Questions({ group }: { group: string }) {
               {note}
             </p>
           ))}
-          {is_an_order && <CarryOut group={group} text={question} />}
+          {is_an_order && <Order path={`${path}/${id}`} view={view} words={question} />}
         </Card>
       ))}
     </div>
@@ -187,8 +191,8 @@ export function GroupPanel({ group }: { group?: string }) {
   }
   return (
     <>
+      <Questions path={`groups/${group}/questions`} />
       <Entries path={`groups/${group}/record`} />
-      <Questions group={group} />
     </>
   );
 }

@@ -20,7 +20,7 @@ export const enPanels: typeof zhPanels = {
     unseen: "The group sees nothing of this.",
     ask: "Ask",
     carryOut: "Do it in the group",
-    sent: "Sent. The result will be in the group.",
+    order: "What the group will see",
     working: "Reading…",
     sources: (count) => `Sources (${count})`,
     record: "Record",

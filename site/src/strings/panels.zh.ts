@@ -18,7 +18,7 @@ export const zhPanels = {
     unseen: "群里看不到这里的问答。",
     ask: "提问",
     carryOut: "在群里办",
-    sent: "已发出，结果在群里。",
+    order: "群里会看到的话",
     working: "正在读…",
     sources: (count: number) => `来源（${count}）`,
     record: "群台账",

@@ -1,6 +1,6 @@
 {%- import "render/pptx/parts.xml" as parts -%}
-{%- macro type_style(size, bold, ink, turn = 0) -%}
-<c:txPr><a:bodyPr rot="{{ turn }}" vert="horz"/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="{{ size.hundredths() }}" b="{% if bold %}1{% else %}0{% endif %}">{{ parts::solid(ink) }}{{ parts::fonts("mn") }}</a:defRPr></a:pPr><a:endParaRPr lang="{{ view.locale() }}"/></a:p></c:txPr>
+{%- macro type_style(size, bold, ink, turn = 0, wraps = true) -%}
+<c:txPr><a:bodyPr rot="{{ turn }}" vert="horz"{% if !wraps %} wrap="none"{% endif %}/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="{{ size.hundredths() }}" b="{% if bold %}1{% else %}0{% endif %}">{{ parts::solid(ink) }}{{ parts::fonts("mn") }}</a:defRPr></a:pPr><a:endParaRPr lang="{{ view.locale() }}"/></a:p></c:txPr>
 {%- endmacro -%}
 {%- macro shows(value, percent) -%}
 <c:showLegendKey val="0"/><c:showVal val="{% if value %}1{% else %}0{% endif %}"/><c:showCatName val="0"/><c:showSerName val="0"/><c:showPercent val="{% if percent %}1{% else %}0{% endif %}"/><c:showBubbleSize val="0"/>
@@ -47,7 +47,7 @@
 {%- if self.is_fixed(datum, label) -%}
 <c:tx><c:rich><a:bodyPr wrap="none"/><a:lstStyle/><a:p><a:r><a:rPr lang="{{ view.locale() }}" sz="{{ label.size.hundredths() }}" b="{% if label.bold %}1{% else %}0{% endif %}">{{ parts::solid(label.color) }}{{ parts::fonts("mn") }}</a:rPr><a:t>{{ label.text }}</a:t></a:r></a:p></c:rich></c:tx>
 {%- endif -%}
-<c:numFmt formatCode="{{ self.format() }}" sourceLinked="0"/><c:spPr><a:noFill/></c:spPr>{{ type_style(label.size, label.bold, label.color) }}
+<c:numFmt formatCode="{{ self.format() }}" sourceLinked="0"/><c:spPr><a:noFill/></c:spPr>{{ type_style(label.size, label.bold, label.color, 0, false) }}
 {%- if let Some(place) = self.label_place(datum) %}<c:dLblPos val="{{ place }}"/>{% endif %}{{ shows(!is_donut, is_donut) }}</c:dLbl>
 {%- endif %}
 {%- endfor %}

@@ -1,4 +1,4 @@
-//! Questions about a group's conversation, and its running record. Only a request is posted in the
+//! Questions about a group's conversation, and its running record. Only an order is posted in the
 //! group.
 
 use app::site::{Answers, GroupRecord, Membership};
@@ -22,8 +22,8 @@ pub struct GroupQuestion {
 }
 
 #[derive(Deserialize, ToSchema)]
-pub struct GroupRequest {
-    /// Anything that can be said to the bot in the group, such as a reminder or a poll.
+pub struct GroupOrder {
+    /// The question's words, or better ones. The group sees them.
     text: String,
 }
 
@@ -71,18 +71,23 @@ pub async fn ask(
     Ok(StatusCode::ACCEPTED)
 }
 
-/// Posts the words in the group under the caller's name, and carries them out there.
-#[utoipa::path(post, path = "/api/groups/{group}/requests", params(("group" = String, Path)), request_body = GroupRequest, responses((status = 202), (status = 400, body = Problem), (status = 404, body = Problem), (status = 409, body = Problem)))]
-pub async fn request_in_group(
+/// Carries out, once, a question that `is_an_order`. Its words are posted in the group under the caller's name.
+#[utoipa::path(post, path = "/api/groups/{group}/questions/{id}", params(("group" = String, Path), ("id" = String, Path)), request_body = GroupOrder, responses((status = 202), (status = 400, body = Problem), (status = 404, body = Problem), (status = 409, body = Problem)))]
+pub async fn carry_out(
     State(shared): State<Shared>,
     caller: Caller,
-    Path(group): Path<ChatId>,
-    Json(GroupRequest { text }): Json<GroupRequest>,
+    Path((group, id)): Path<(ChatId, String)>,
+    Json(GroupOrder { text }): Json<GroupOrder>,
 ) -> Outcome<StatusCode> {
     if text.trim().is_empty() {
-        return Err(Problem::new(StatusCode::BAD_REQUEST, "the request is empty"));
+        return Err(Problem::new(StatusCode::BAD_REQUEST, "the order is empty"));
     }
-    shared.membership(&caller, &group).await?.request(&text).await?.map_err(Problem::refused)?;
+    shared
+        .membership(&caller, &group)
+        .await?
+        .carry_out(&id, &text)
+        .await?
+        .map_err(Problem::refused)?;
     Ok(StatusCode::ACCEPTED)
 }
 

@@ -103,12 +103,8 @@ async fn lay_out(brief: Brief, content: Content) -> app::Result<Page> {
     Ok(render::page(&brief, &content))
 }
 
-/// Takes in the edits made in the Feishu document. A run does that itself, and after an outage the
-/// next look finds them.
+/// Takes in the edits made in the Feishu document. After an outage the next look finds them.
 pub async fn catch_up(site: &Site, task: &Task) {
-    if task.state.is_mid_run() {
-        return;
-    }
     let reader = site.reader(task);
     if !matches!(
         timeout(FEISHU_WAIT, app::writeups::take_in(&reader, &*site.office, lay_out)).await,

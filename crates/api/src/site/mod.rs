@@ -72,7 +72,7 @@ fn described() -> OpenApiRouter<Shared> {
         .routes(routes!(group::answers, group::ask))
         .routes(routes!(group::record, group::update_record))
         .routes(routes!(group::mark))
-        .routes(routes!(group::request_in_group))
+        .routes(routes!(group::carry_out))
         .routes(routes!(tasks::show))
         .routes(routes!(tasks::act))
         .routes(routes!(events::stream))

@@ -15,6 +15,7 @@ use crate::{Result, jobs, traces};
 
 const TURNS: usize = 3;
 const LASTS: i64 = 30 * MINUTE;
+const FRESH_FOR: i64 = 5 * MINUTE;
 const TURN_CHARS: usize = 1500;
 
 #[derive(Serialize, Deserialize)]
@@ -87,6 +88,45 @@ fn exchange_key(run: &JobRun) -> Key {
 pub(super) async fn exchange(run: &JobRun<'_>) -> Result<Vec<PastTurn>> {
     let task = run.task;
     turns_of(&run.services.db, &task.place.chat_id, &task.owner, super::is_on_site(run)).await
+}
+
+/// The bot's latest answer in the group, if it is fresh and was to someone else. All have seen it.
+pub(super) async fn just_told_another(run: &JobRun<'_>) -> Result<Option<String>> {
+    if run.task.private || super::is_on_site(run) {
+        return Ok(None);
+    }
+    let all = key(&run.task.place.chat_id, &PersonId::default(), false);
+    let latest = run
+        .services
+        .db
+        .unexpired(&all, usize::MAX)
+        .await?
+        .into_iter()
+        .max_by_key(|item| item.expires);
+    let is_fresh = |item: &Item| item.expires > Some(run.now() + LASTS - FRESH_FOR);
+    let Some(latest) = latest.filter(|item| is_fresh(item) && item.key != exchange_key(run)) else {
+        return Ok(None);
+    };
+    Ok(latest.value::<Vec<PastTurn>>()?.pop().and_then(|turn| turn.reply))
+}
+
+/// Marks an order on the site as sent, so that it is sent once. `None` if it is not waiting.
+pub(crate) async fn order_sent(
+    db: &Db,
+    chat_id: &ChatId,
+    person: &PersonId,
+    id: &str,
+) -> Result<Option<Write>> {
+    let Some(item) = db.get(&key(chat_id, person, true)).await? else { return Ok(None) };
+    let mut turns: Vec<PastTurn> = item.value()?;
+    let Some(turn) = turns.iter_mut().find(|turn| turn.id == id && turn.is_an_order) else {
+        return Ok(None);
+    };
+    let words = Conversation::OrderSent.words(Language::of(&turn.request));
+    (turn.is_an_order, turn.card) =
+        (false, Some(Card::plain(String::new(), vec![Part::Text(words)])));
+    let changed = Item { expires: item.expires, ..Item::new(item.key, &turns) };
+    Ok(Some(changed.put(Expect::Version(item.version))))
 }
 
 pub(super) async fn remembered(

@@ -13,7 +13,7 @@ mod stream;
 
 pub(crate) use cards::attributed;
 pub(crate) use entries::Records;
-pub(crate) use exchange::{take_back_answers, turns_of};
+pub(crate) use exchange::{order_sent, take_back_answers, turns_of};
 pub(crate) use polls::{count_vote, open_poll, vote};
 pub(crate) use stream::show_answer;
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use domain::chat::{Message, Place};
 use domain::conversation::relevant;
 use domain::id::{ChatId, PersonId};
-use domain::language::folded;
+use domain::language::{excerpt, folded};
 use domain::limits::SOURCES;
 use domain::material::{Excerpt, GivenSource, Locator, Material, MaterialPart, PartBody};
 use domain::notice::Notice;
@@ -23,6 +23,7 @@ use crate::ports::{History, HistoryQuery};
 use crate::writeups::{self, TaskReader};
 
 const DELIVERABLES: usize = 2;
+const REPLIED_CHARS: usize = 2000;
 const PASSAGES: usize = 8;
 /// What a line of the listing adds to a message's words.
 const LINE_BYTES: usize = 20;
@@ -37,6 +38,8 @@ pub(super) struct Reading {
     pub origins: Origins,
     /// The messages behind the sources: those that carried one, and those that the record or the memory holds.
     pub behind_sources: Vec<String>,
+    /// The bot's own answer that the words reply to.
+    pub replied_answer: Option<String>,
     forwarded_at: BTreeMap<String, DateTime>,
 }
 
@@ -115,9 +118,10 @@ async fn history_of(run: &JobRun<'_>, place: Place, is_here: bool) -> Result<His
             None => return Ok(History::default()),
         },
     };
-    let replies_to_a_person = is_here && super::replied_to(run).await?.is_none();
+    // A task's card says nothing that its deliverables do not.
+    let is_quoted = is_here && super::replied_to(run).await?.flatten().is_none();
     let query = HistoryQuery {
-        quoted: if replies_to_a_person { &task.sources.quoted } else { &[] },
+        quoted: if is_quoted { &task.sources.quoted } else { &[] },
         names: &names,
         spoken: &Chats(db).spoken(&place.chat_id).await?,
         ..HistoryQuery::until(
@@ -172,9 +176,18 @@ pub(super) async fn read(run: &JobRun<'_>, tasks: &[Task], for_a_model: bool) ->
         more = record.into_iter().chain(stored).collect();
     }
     let forwarded_at = std::mem::take(&mut history.forwarded_at);
+    let replied_answer = history.own_quoted.take().map(|words| excerpt(&words, REPLIED_CHARS));
     let (messages, excerpts, notices) =
         writeups::screened(run.services, task, history, more, for_a_model).await?;
-    Ok(Reading { messages, excerpts, notices, origins, behind_sources, forwarded_at })
+    Ok(Reading {
+        messages,
+        excerpts,
+        notices,
+        origins,
+        behind_sources,
+        replied_answer,
+        forwarded_at,
+    })
 }
 
 /// The latest deliverables, and what the memory has on the question from before `first`.

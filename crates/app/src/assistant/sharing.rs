@@ -35,7 +35,7 @@ pub(super) async fn hand_over(
         }
     }
     let reader = TaskReader::of(services, task);
-    if let Some(office) = services.office.as_deref().filter(|_| !task.state.is_mid_run()) {
+    if let Some(office) = services.office.as_deref() {
         writeups::take_in(&reader, office, |brief, content| services.renderer.page(brief, content))
             .await?;
     }

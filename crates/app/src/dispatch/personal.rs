@@ -137,10 +137,11 @@ pub(super) async fn take(
 
 /// Whether it is answered in the group where it was typed.
 fn is_of_the_group(caller: &Caller, command: &PersonalCommand) -> bool {
-    let mut here = caller.profile.schedules.iter().filter(|own| own.is_in(&caller.place.chat_id));
+    let mut elsewhere =
+        caller.profile.schedules.iter().filter(|own| !own.is_in(&caller.place.chat_id));
     match command {
         PersonalCommand::Schedules => true,
-        PersonalCommand::Unschedule(number) => here.any(|own| own.number == *number),
+        PersonalCommand::Unschedule(number) => elsewhere.all(|own| own.number != *number),
         command => command.is_of_the_chat(),
     }
 }

@@ -58,12 +58,15 @@ pub(crate) fn set(
     let number = replaced.unwrap_or(schedules.last().map_or(1, |last| last.number + 1));
     let schedule = Schedule { number, when, days, duty, next_at: 0 };
     let what = schedule.words(language);
+    let rings_in_private = caller.in_group && !schedule.is_in(&caller.place.chat_id);
     let next = set_timer(caller, schedule).map(|next| caller.policy.moment(next));
     let words = match &next {
         Some(next) => PersonalText::Scheduled {
             number,
             what: &what,
             next: (!matches!(when, When::Once(_))).then_some(next),
+            is_changed: replaced.is_some(),
+            rings_in_private,
         },
         None => PersonalText::Flaw(domain::personal_command::Flaw::PastTime, ""),
     };

@@ -15,6 +15,7 @@ use crate::assistant::{self, Records};
 use crate::card::Part;
 use crate::chats::Rosters;
 use crate::jobs::PersonalJob;
+use crate::store::until_unraced;
 use crate::tasks::Tasks;
 use crate::wording::Conversation;
 
@@ -31,7 +32,7 @@ views! {
         text: String,
         sources: Vec<String>,
         notes: Vec<String>,
-        /// It asks for something to be done, and can be sent on as a request.
+        /// It asks for something to be done, and waits to be carried out.
         is_an_order: bool,
     }
 
@@ -108,17 +109,24 @@ impl Membership<'_> {
         self.start(question, Opening::AnswerOrRoute, Language::of(question)).await
     }
 
-    /// As if they had said it to the bot in the group.
-    pub async fn request(&self, words: &str) -> Result<Answer<()>> {
-        let Self { site, visitor, group } = self;
-        let allowed =
-            personal::objection(site, visitor, words, NOTE_CHARS, Language::of(words)).await?;
-        if allowed.is_ok() {
+    /// Carries out the order with this id, as if they had said these words to the bot in the group.
+    pub async fn carry_out(&self, id: &str, words: &str) -> Result<Answer<()>> {
+        let (Self { site, visitor, group }, language) = (self, Language::of(words));
+        if let Err(why) = personal::objection(site, visitor, words, NOTE_CHARS, language).await? {
+            return Ok(Err(why));
+        }
+        until_unraced(|| async {
+            let Some(sent) = assistant::order_sent(&site.db, group, &visitor.id, id).await? else {
+                return Ok(Err(Conversation::NoSuchOrder.words(language)));
+            };
             let job =
                 PersonalJob::Request { group: ChatId::clone(group), text: words.trim().to_owned() };
-            site.db.commit(vec![job.job().now(&visitor.id.chat(), site.db.now())]).await?;
-        }
-        Ok(allowed)
+            site.db
+                .commit(vec![sent, job.job().now(&visitor.id.chat(), site.db.now())])
+                .await
+                .map(Ok)
+        })
+        .await
     }
 
     pub async fn answers(&self) -> Result<Answers> {

@@ -57,6 +57,8 @@ pub enum Conversation<'a> {
     },
     /// On the site, for words that ask for something to be done.
     IsAnOrder,
+    OrderSent,
+    NoSuchOrder,
     /// With its votes.
     Option(&'a str, usize),
     Voted(usize),

@@ -159,6 +159,8 @@ pub enum PersonalText<'a> {
         number: u32,
         what: &'a str,
         next: Option<&'a str>,
+        is_changed: bool,
+        rings_in_private: bool,
     },
     Unscheduled(Option<&'a str>),
     TooManySchedules,

@@ -55,7 +55,7 @@ pub(super) struct LiveCopy {
 
 pub(super) async fn take_in_feishus_edits(step: &Step<'_>) -> Result<()> {
     let Some(office) = step.services.office.as_deref() else { return Ok(()) };
-    publish::take_in(&step.reader(), office, |brief, content| {
+    publish::take_in_now(&step.reader(), office, |brief, content| {
         step.services.renderer.page(brief, content)
     })
     .await

@@ -6,7 +6,7 @@ use crate::content::{Layout, Series};
 use crate::facts::{Brief, Source};
 
 /// The most source marks after one line.
-const MARKS: usize = 3;
+const MARKS: usize = 6;
 
 /// Named by the reply's first line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

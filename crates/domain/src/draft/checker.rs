@@ -160,11 +160,14 @@ impl<'a> Checker<'a> {
                 .into_iter()
                 .map(|line| Binder::bind(self.corpus, &mut self.facts, &line, context));
             let mut bound: Vec<_> = bound.collect();
-            // A cell that is cut can be found only by its row.
+            // A cell that is cut can be found only by its row, and the first takes the row with it.
             for sentence in
-                bound.iter_mut().filter(|own| at > 0 && !header.is_empty() && !own.words.is_empty())
+                bound.iter_mut().filter(|own| !header.is_empty() && !own.words.is_empty())
             {
-                sentence.words = format!("{} · {}", row[0].text.trim(), sentence.words);
+                sentence.words = match at {
+                    0 => Line::joined(row, " · ").text,
+                    _ => format!("{} · {}", row[0].text.trim(), sentence.words),
+                };
             }
             cells.push(bound);
         }

@@ -9,6 +9,7 @@ use super::sentence::subject_around;
 use crate::facts::{Brief, Fact, FactId, Formula, Kind, Source, SourceKind, Status};
 use crate::language::figure::{Figure, Meaning};
 use crate::language::naming::likeness;
+use crate::language::terms::Terms;
 use crate::language::{excerpt, figure, folded};
 use crate::limits::VALUE_CHARS;
 
@@ -158,6 +159,8 @@ impl<'a> Facts<'a> {
             stated.figure.is_distinctive()
                 && new.section.is_none()
                 && likeness(&fact.subject, stated.subject) > 0
+// Many a share is another's by chance, so one common word will not do.
+&& (fact.unit.as_deref() != Some("%") || Terms::of(&fact.subject).resembles(&Terms::of(stated.subject)))
         };
         let repeated = equal.iter().copied().filter(stands).find(named);
         let replaced =

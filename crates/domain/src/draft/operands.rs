@@ -198,7 +198,7 @@ impl<'a> OperandFinder<'a, '_> {
         let fitting = mentions.filter_map(|(at, said)| Some((at, said, fits(at, &said.meaning)?)));
         let rank = |(at, said, _): &(usize, &Mention, _)| {
             // 30 is also 3,000万 in millions, but 30万 is nearer.
-            let is_rescaled = matches!(&said.meaning, Meaning::Number(own) if !close(size, own.size) && !close(size, own.digits()));
+            let is_rescaled = matches!(&said.meaning, Meaning::Number(own) if ![own.size, own.digits()].iter().any(|plain| close(size, *plain)) && own.unit != Unit::Percent);
             (
                 corpus.records[*at].typed(said).is_none(),
                 is_rescaled,

@@ -11,6 +11,7 @@ use super::support::Support;
 use super::{Corpus, Problem, hazard, long};
 use crate::content::{Run, Show, Text};
 use crate::facts::{Fact, FactId, Formula, Kind, Status};
+use crate::language::cells::is_total_label;
 use crate::language::figure::{Figure, Meaning};
 use crate::language::naming::likeness;
 use crate::language::numerals::{DIGITS, close, decimal, number_in};
@@ -223,6 +224,7 @@ impl<'a, 's> Binder<'a, 's> {
         } else if self.context.links_only
             || figure.value.form == Form::Relative
             || self.is_count_or_year(figure)
+            || words == "100%" && self.context.subject.split(' ').any(is_total_label)
         {
             return Ok(None);
         }

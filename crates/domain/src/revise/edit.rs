@@ -42,8 +42,8 @@ impl Reviser<'_> {
         refused
     }
 
-    /// Whether a value has moved by this much since `before`, as its total then does, or the
-    /// instruction gives two values this far apart.
+    /// Whether a value or two have moved by this much since `before`, as their total then does, or it
+    /// is a known share of such a move, or the instruction gives two values this far apart.
     fn is_a_known_step(&self, words: &str, source: &Source, before: &Brief) -> bool {
         let sizes = |text: &str| -> Vec<f64> {
             let figures = figure::written(text, None);
@@ -57,9 +57,22 @@ impl Reviser<'_> {
         let said = sizes(&source.quote);
         let apart = said.iter().flat_map(|one| said.iter().map(move |other| one - other));
         let steps = sizes(words);
-        before
+        let moves: Vec<_> =
+            before.current().filter_map(taken).filter(|size| *size != 0.0).collect();
+        let sums = moves
+            .iter()
+            .enumerate()
+            .flat_map(|(at, one)| moves[..at].iter().map(move |other| one + other));
+        let shares = before
             .current()
-            .filter_map(taken)
+            .filter(|fact| fact.unit.as_deref() == Some("%"))
+            .filter_map(Fact::number);
+        let parts = shares.flat_map(|share| moves.iter().map(move |size| size * share / 100.0));
+        moves
+            .iter()
+            .copied()
+            .chain(sums)
+            .chain(parts)
             .chain(apart)
             .any(|size| steps.iter().any(|step| close(size.abs(), *step)))
     }

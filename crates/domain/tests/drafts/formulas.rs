@@ -84,3 +84,10 @@ fn a_result_keeps_the_message_whose_time_it_uses() {
     let printed = Manuscript::of(&checked.content, &checked.brief, &corpus()).drafts();
     stand(&[&printed[0].markdown]);
 }
+
+#[test]
+fn only_a_totals_share_is_whole_with_no_source() {
+    let table = |name: &str| format!("| 项 | 占比 |\n|-|-|\n| {name} | 100% |");
+    stand(&[&table("合计")]);
+    assert_eq!(read(&table("完成率")).1, [Fault::Unsourced]);
+}

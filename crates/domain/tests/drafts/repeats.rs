@@ -1,19 +1,27 @@
-//! Figures that are equal, and are not the same fact.
+//! Figures that look alike, and are not the same fact.
 
 use jiff::civil::date;
 use larkpilot_domain::chat::Message;
 use larkpilot_domain::draft::{Checked, Corpus, Draft, Manuscript, Reading};
+use larkpilot_domain::edit::{Edit, Op};
+use larkpilot_domain::facts::Source;
+use larkpilot_domain::request::Request;
 use larkpilot_domain::review::Fault;
+use larkpilot_domain::revise::Reviser;
 
-use crate::frame;
+use crate::{frame, words};
 
-const TALK: [&str; 6] = [
+const TALK: [&str; 10] = [
     "备用金留15万，联调5月12日结束，5月15日切仓",
     "输送线原来说4月16日好",
     "WMS 4月16日开发完，联调得等输送线",
     "输送线改到4月30日，涨的6万从备用金出",
     "一次性搬，停发3天",
     "Tickets: Oct 4,100, Mar 6,800. First response: Oct 3.1, Mar 9.2",
+    "不良率：2点5%，3点19%，3点20分停线",
+    "到店温度合格率1月98%",
+    "顺达去年合格率98%",
+    "设备240万，预备费按5%算25万，一起要525万",
 ];
 const READING: &str = "date | 输送线完工 | 4月16日 | m2 | replaced
 date | 输送线完工 | 4月30日 | m4
@@ -83,4 +91,37 @@ fn a_months_figure_is_no_date() {
 fn a_cell_that_is_cut_is_named_by_its_row() {
     let Checked { problems, .. } = check("| 项目 | 金额 |\n|-|-|\n| 招聘 | [77万](m1) |");
     assert_eq!(problems[0].sentence, "招聘 · 77万");
+}
+
+#[test]
+fn an_hours_figure_is_not_its_minutes() {
+    assert_eq!(faults("[3点](m7)升到[19%](m7)，[3点20分](m7)停线。"), []);
+}
+
+#[test]
+fn an_equal_share_of_another_thing_is_a_fact_of_its_own() {
+    let Checked { brief, .. } = check("到店温度合格率是[98%](m8)。顺达去年合格率[98%](m9)。");
+    assert_eq!(brief.facts.iter().filter(|fact| fact.shown() == "98%").count(), 2);
+}
+
+#[test]
+fn a_reserve_moves_by_its_share_and_the_total_by_both() {
+    let Checked { brief, content, .. } =
+        check("设备[240万](m10)，预备费按[5%](m10)是[25万](m10)，一起要[525万](m10)。");
+    let id = |shown: &str| brief.listed().find(|fact| fact.shown() == shown).unwrap().id.clone();
+    let edits = [
+        (Op::Value, "240万", "224万"),
+        (Op::Lower, "25万", "0.8万"),
+        (Op::Lower, "525万", "16.8万"),
+    ];
+    let edits = edits.map(|(op, old, text)| Edit::new(op, &id(old), text));
+    let request = Request::parse("方案");
+    let mut work = Reviser { brief, content, request, by_rules: None, notices: Vec::new() };
+    let said = Source {
+        message_id: "instruction-1".into(),
+        quote: "设备改成224万".into(),
+        ..Source::default()
+    };
+    assert_eq!(work.apply(&edits, &said), 0);
+    assert_eq!(words(&work.brief, &work.content), "设备224万，预备费按5%是24.2万，一起要508.2万。");
 }

@@ -74,11 +74,16 @@ impl Client {
             .iter()
             .filter_map(|(id, forward)| Some((id.clone(), self.wall_clock(sent_at(forward))?)))
             .collect();
+        let is_own = |item: &Value| item["sender"]["id"] == *self.transport.settings.app_id;
+        let is_quoted = |item: &Value| query.quoted.contains(&field(&item["message_id"]));
+        let own =
+            items.iter().find(|item| is_own(item) && is_quoted(item) && item["deleted"] != true);
+        history.own_quoted = own.and_then(|item| {
+            content::read(&field(&item["msg_type"]), &field(&item["body"]["content"]), &[])
+        });
         // Another app's message is material only where a person has forwarded or quoted it.
         let is_brought = |item: &Value| {
-            item["sender"]["id"] != *self.transport.settings.app_id
-                && (text(&item["upper_message_id"]).is_some()
-                    || query.quoted.contains(&field(&item["message_id"])))
+            !is_own(item) && (text(&item["upper_message_id"]).is_some() || is_quoted(item))
         };
         let mut seen = HashSet::new();
         let mut items: Vec<_> = items.iter().collect();

@@ -38,6 +38,9 @@ pub fn draw(page: &mut Page) {
     chart.bar_share = (24.0 / chart.band(0).h).min(0.5);
     chart.series =
         vec![plot::plain(page, &page.view.say(Label::Attainment), Some(Color::Control), shares)];
+    if let Some(total) = page.exhibit.total() {
+        chart.series[0].data[total].color.get_or_insert(Color::Ink);
+    }
     let x = chart.along(100.0);
     page.scene.chart(chart);
     page.scene.line((x, rect.y), (x, rect.bottom()), Stroke::solid(Color::Ink, 1.5));

@@ -31,7 +31,7 @@ pub fn draw(page: &mut Page) {
     };
     decisions(page, left, shown);
     // When, and then what over who.
-    let size = if page.items.len() <= 3 { 22.0 } else { table::size_for(page.items.len() + 1) };
+    let size = table::size_for(page.items.len() + 1).min(if shown.len() > 1 { 18.0 } else { 20.0 });
     let first = columns.remove(0);
     let row = |at: usize| {
         let mut cells = columns

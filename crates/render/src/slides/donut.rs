@@ -75,6 +75,6 @@ pub fn draw(page: &mut Page) {
         *name = Rich::from(Piece::new("■ ").color(color)).then(name.clone());
     }
     let height = right.h.min(table::HEADER_HEIGHT + 64.0 * marks.len() as f32);
-    let rows = Rows::of_columns(columns, &marks, 18.0);
+    let rows = Rows::within(right.w, &columns, &marks, 18.0);
     table::place(page, Rect::around(right.center(), right.w, height), rows);
 }

@@ -2,6 +2,7 @@
 
 use domain::content::Level;
 
+use super::highlight::bold_rows;
 use super::page::Page;
 use super::table::{self, Rows};
 use crate::palette::Color;
@@ -20,13 +21,16 @@ pub fn draw(page: &mut Page) {
     let area = page.room("", &[]);
     let levels: Vec<_> = (0..page.items.len()).filter_map(|row| page.exhibit.levels(row)).collect();
     let (left, right) = area.split_left(area.w * 0.38, 28.0);
-    matrix(page, left, &levels);
+    let bold = bold_rows(page);
+    let marks =
+        if bold.contains(&true) { bold } else { levels.iter().copied().map(is_grave).collect() };
+    matrix(page, left, &levels, &marks);
 
     let exhibit = &page.exhibit;
     let has_owners = exhibit.rows.iter().any(|row| row.iter().skip(4).any(|cell| !cell.is_empty()));
     let size = table::size_for(levels.len()).min(18.0);
     let row = |(at, cells): (usize, &Vec<String>)| {
-        let color = if is_grave(levels[at]) { Color::Accent } else { Color::Ink };
+        let color = if marks[at] { Color::Accent } else { Color::Ink };
         let words = |cell: Option<&String>, size| {
             Para::new(cell.map_or("", String::as_str), size, Color::Body).down_to(14.0)
         };
@@ -58,7 +62,7 @@ pub fn draw(page: &mut Page) {
     table::place(page, right, rows);
 }
 
-fn matrix(page: &mut Page, area: Rect, levels: &[(Level, Level)]) {
+fn matrix(page: &mut Page, area: Rect, levels: &[(Level, Level)], marks: &[bool]) {
     let name = |page: &Page, level| page.label(Label::Level(level), 14.0, Color::Muted);
     let margin = name(page, Level::Medium)
         .width()
@@ -88,7 +92,7 @@ fn matrix(page: &mut Page, area: Rect, levels: &[(Level, Level)]) {
                 .iter()
                 .zip(1..)
                 .filter(|(other, _)| **other == own)
-                .map(|(_, number): (_, u8)| number)
+                .map(|(_, number): (_, usize)| number)
                 .collect();
             let across = if numbers.len() > 4 { 3 } else { 2 };
             let size = (cell.w / across as f32 - 2.0).min(cell.h / 2.0 - 2.0).min(32.0);
@@ -114,7 +118,7 @@ fn matrix(page: &mut Page, area: Rect, levels: &[(Level, Level)]) {
                     );
                     page.scene.add(Panel {
                         form: Form::Ellipse,
-                        fill: Some(if is_grave(own) { Color::Accent } else { Color::Muted }),
+                        fill: Some(if marks[number - 1] { Color::Accent } else { Color::Muted }),
                         ..panel
                     });
                 }

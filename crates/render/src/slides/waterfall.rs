@@ -94,7 +94,7 @@ pub fn draw(page: &mut Page) {
 fn floor(spans: &[(f64, f64)]) -> Option<f64> {
     let levels = || spans.iter().map(|span| span.1);
     let (least, most) = (levels().fold(f64::MAX, f64::min), levels().fold(f64::MIN, f64::max));
-    (most > least && most - least < most * 0.15).then_some(least - (most - least))
+    (most > least && most - least < most * 0.25).then_some(least - (most - least))
 }
 
 /// Two slanted gaps across the foot of a total, the usual sign of a cut axis.

@@ -65,11 +65,15 @@ pub fn assert_tidy(scene: &Scene) {
                     chart.rect.contains(chart.plot) && chart.plot.w > 0.0 && chart.plot.h > 0.0,
                     "{chart:?}"
                 );
-                let values = chart
-                    .series
-                    .iter()
-                    .flat_map(|series| &series.data)
-                    .filter_map(|datum| datum.value);
+                let data = chart.series.iter().flat_map(|series| &series.data);
+                let stack = |at: usize| {
+                    chart.series.iter().filter_map(|series| series.data[at].value).sum()
+                };
+                // An axis that is cut off holds each stack, though not each of its parts.
+                let values: Vec<f64> = match chart.is_stacked() && chart.range.0 > 0.0 {
+                    true => (0..chart.categories.len()).map(stack).collect(),
+                    false => data.filter_map(|datum| datum.value).collect(),
+                };
                 let is_within = |value: f64| {
                     chart.kind == Plot::Donut || (chart.range.0..=chart.range.1).contains(&value)
                 };

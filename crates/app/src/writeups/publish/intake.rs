@@ -24,8 +24,17 @@ use crate::writeups::edits::{self, Update};
 use crate::writeups::reader::TaskReader;
 use crate::{Error, Result, hash};
 
-/// Does nothing if there is no document, or Feishu refuses to show it.
+/// For anyone but a run, which does it at its own time: its version would lack what came in later.
 pub async fn take_in<F: Future<Output = Result<Page>>>(
+    reader: &TaskReader<'_>,
+    office: &dyn Office,
+    lay_out: impl Fn(Brief, Content) -> F,
+) -> Result<()> {
+    if reader.task.state.is_mid_run() { Ok(()) } else { take_in_now(reader, office, lay_out).await }
+}
+
+/// Does nothing if there is no document, or Feishu refuses to show it.
+pub(crate) async fn take_in_now<F: Future<Output = Result<Page>>>(
     reader: &TaskReader<'_>,
     office: &dyn Office,
     lay_out: impl Fn(Brief, Content) -> F,

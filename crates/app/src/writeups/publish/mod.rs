@@ -15,6 +15,7 @@ mod typed;
 mod update;
 
 pub use intake::take_in;
+pub(crate) use intake::take_in_now;
 pub(crate) use retract::retract;
 
 use domain::content::{Deliverable, Diagram, Folder, Format};

@@ -104,8 +104,12 @@ pub fn find(text: &str, at: Option<DateTime>) -> Vec<Value> {
             resolve(&candidate).map(|(form, date)| Found { span, form, date, time: None })
         }));
     }
-    found.extend(matches(&CLOCK).filter_map(|(span, candidate)| {
-        Some(Found { span, form: Form::Clock, date: None, time: Some(clock(&candidate)?) })
+    found.extend(matches(&CLOCK).filter_map(|(mut span, candidate)| {
+        let mut time = clock(&candidate)?;
+        if let Some(figure) = candidate.figure_after_the_hour() {
+            (span.end, time) = (figure, Time::new(time.hour(), 0, 0, 0).ok()?);
+        }
+        Some(Found { span, form: Form::Clock, date: None, time: Some(time) })
     }));
     found.sort_by_key(|found| (found.span.start, Reverse(found.span.end)));
 
@@ -163,6 +167,14 @@ impl Candidate<'_> {
     /// The first of these groups that matched.
     fn get(&self, names: &[&str]) -> Option<&str> {
         names.iter().find_map(|name| self.groups.name(name)).map(|group| group.as_str())
+    }
+
+    /// Where the 19% of 3点19% begins.
+    fn figure_after_the_hour(&self) -> Option<usize> {
+        let digits =
+            self.groups.name("past").filter(|past| past.end() == self.groups.get_match().end())?;
+        let goes_on = self.after.starts_with(|c: char| c.is_ascii_digit() || "%万亿".contains(c));
+        (goes_on || self.ends_inside_a_number()).then(|| digits.start())
     }
 
     /// "Mar 6,800" and "Oct 3.1" are a month's figures.
