@@ -27,6 +27,11 @@ test("a person uses each panel", async (t) => {
   let site;
   const shown = (text) => site.getByText(text).first().waitFor();
   const write = (name, text) => site.getByRole("textbox", { name }).fill(text);
+  // Until the tab is drawn, the last one's controls would take the next input.
+  const openTab = async (name) => {
+    await link(site, name).click();
+    await link(site, name).and(site.locator("[aria-current]")).waitFor();
+  };
   const remove = async (name) => {
     await button(site, `删除 ${name}`).click();
     await button(site, "确认删除").click();
@@ -46,7 +51,7 @@ test("a person uses each panel", async (t) => {
   });
 
   await step("a question about the group is answered, and an entry of its record is marked as done", async () => {
-    await link(site, "群聊").click();
+    await openTab("群聊");
     await shown("记台账需要模型");
     await write("你的问题", "上线定在哪天？");
     await button(site, "提问").click();
@@ -68,11 +73,11 @@ test("a person uses each panel", async (t) => {
     await audit(site, "group");
     await button(site, "标为完成").first().click();
     await shown("已完成");
-    await link(site, "任务").click();
+    await openTab("任务");
   });
 
   await step("focus starts, takes a message and a correction, and ends", async () => {
-    await link(site, "专注").click();
+    await openTab("专注");
     await write("在做什么", "写上线方案");
     await button(site, "开始专注").click();
     await shown(/还剩 \d+ 分钟/);
@@ -88,7 +93,7 @@ test("a person uses each panel", async (t) => {
   await step("a draft and a task are checked, and a schedule is cancelled", async () => {
     await say(chat, "每周五 17:00 写周报");
     await chat.getByText("已设置").first().waitFor();
-    await link(site, "草稿").click();
+    await openTab("草稿");
     await write("你想说的话", "长".repeat(2001));
     await shown("超出了 1 个字");
     await write("你想说的话", "你总是临时改需求");
@@ -106,7 +111,7 @@ test("a person uses each panel", async (t) => {
   });
 
   await step("a note is added, changed and deleted", async () => {
-    await link(site, "记忆").click();
+    await openTab("记忆");
     await button(site.getByRole("region", { name: "个人" }), "添加笔记").click();
     await write("笔记内容", "长".repeat(1001));
     await shown("超出了 1 个字");
@@ -126,7 +131,7 @@ test("a person uses each panel", async (t) => {
   });
 
   await step("a group's document is imported, found and deleted", async () => {
-    await link(site, "知识库").click();
+    await openTab("知识库");
     await write("正文或飞书链接", "报销制度\n住宿上限为每晚 500 元。");
     await button(site, "导入").click();
     await site.getByRole("searchbox").fill("住宿上限");
@@ -140,7 +145,7 @@ test("a person uses each panel", async (t) => {
       await say(chat, "整理成文档：\n张三：上线日期定在3月1日\n李四：预算20万");
       await cards("已交付").nth(earlier).waitFor();
     }
-    await link(site, "技能").click();
+    await openTab("技能");
     await site.getByRole("combobox").selectOption({ label: "仅自己" });
     await button(site, "编辑").click();
     await write("SKILL.md", "1. 结论\n2. 下一步");

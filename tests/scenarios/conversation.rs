@@ -457,8 +457,7 @@ async fn anyone_can_follow_up_on_an_answer_that_the_group_has_seen() {
     bot.model().writes("respond", "目标是«25%»。");
     group.ask("陈晨", "@LarkPilot 那复购率目标是多少？").await;
     assert!(
-        bot.model().prompts("respond")[1]
-            .contains(r#""you_just_told_another":"上线改到11月22日。""#)
+        bot.model().prompts("respond")[1].contains(r#""just_told_another":"上线改到11月22日。""#)
     );
 
     group.answer_to(&group.reply(&first, "李娜", "@LarkPilot 这句英文怎么说？").await).await;

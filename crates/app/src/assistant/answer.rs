@@ -90,9 +90,9 @@ async fn written(
     let mut records: Vec<Value> = exchange.iter().map(|turn| turn.record(true)).collect();
     records.extend(match &reading.replied_answer {
         Some(words) => Some(json!({"replies_to_your": words})),
-        None => exchange::just_told_another(run)
-            .await?
-            .map(|words| json!({"you_just_told_another": words})),
+        None => {
+            exchange::just_told_another(run).await?.map(|words| json!({"just_told_another": words}))
+        }
     });
     records.extend(tasks.iter().map(|task| json!({"task": task.name(), "state": task.state})));
     records.extend(reading.notices.iter().map(|notice| json!({"not_read": notice})));

@@ -46,10 +46,3 @@ fn name(number: usize) -> String {
     let kind = nth("松柏桃梅兰竹菊荷枫柳桂杏榕槐杉桐", number / 16);
     format!("{kind}{}", nth("江河湖海山岭峰谷林园港湾桥塔岛泉", number % 16))
 }
-
-/// As the refusal of a call gives them.
-fn tokens_spent_and_needed(refusal: &str) -> [u64; 2] {
-    let figures = regex::Regex::new(r"(\d+) spent and about (\d+) more").unwrap();
-    let (_, figures) = figures.captures(refusal).expect(refusal).extract::<2>();
-    figures.map(|figure| figure.parse().unwrap())
-}

@@ -238,6 +238,13 @@ async fn a_draft() {
     }
 }
 
+/// As the refusal of a call gives them.
+fn tokens_spent_and_needed(refusal: &str) -> [u64; 2] {
+    let figures = regex::Regex::new(r"(\d+) spent and about (\d+) more").unwrap();
+    let (_, figures) = figures.captures(refusal).expect(refusal).extract::<2>();
+    figures.map(|figure| figure.parse().unwrap())
+}
+
 #[tokio::test]
 async fn a_task_makes_a_call_only_if_its_budget_has_room_for_it() {
     let within = async |budget: u64| {
@@ -252,7 +259,7 @@ async fn a_task_makes_a_call_only_if_its_budget_has_room_for_it() {
         if run.succeeded {
             break (run, model);
         }
-        let [spent, needed] = super::tokens_spent_and_needed(&run.said);
+        let [spent, needed] = tokens_spent_and_needed(&run.said);
         (budget, largest_call) = (spent + needed, largest_call.max(needed));
     };
     let calls = model.calls().len();

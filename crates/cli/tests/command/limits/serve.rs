@@ -1,17 +1,18 @@
 //! The limits that `larkpilot serve` meets.
 
+use app::guard::Usage;
 use app::ports::{Clock, DAY, MINUTE, SystemClock};
 use domain::limits::{
     CALLBACK_BYTES, DIAGRAM_NODES, MESSAGES, REQUESTS_PER_MINUTE, SOURCE_BYTES, TOOL_STEPS,
 };
 use sandbox::{App, Sandbox, Sealed};
-use serde_json::json;
+use serde_json::{Value, json};
 use support::tools::call;
 use support::{AGREED, Browser, Editor, Group, SITE, ScriptedModel};
 use tempfile::TempDir;
 use tokio::process::Child;
 
-use super::{capped, endless_talk, tokens_spent_and_needed};
+use super::{capped, endless_talk};
 use crate::serve::{as_app, listening};
 
 pub const DOCX: &[u8] = include_bytes!("../../../../../tests/fixtures/uploads/python-docx.docx");
@@ -212,8 +213,15 @@ async fn the_days_tasks_stop_when_its_budget_is_spent() {
     let refusal = outcomes(1, 1).await.remove(0);
     assert!(refusal.contains("LARKPILOT_DAY_TOKENS is 1") && model.calls().is_empty());
 
+    // Which of two parallel calls is refused first is chance, so the prompts are measured instead.
+    outcomes(1_000_000, 1).await;
+    let size = |request: &Value| {
+        let texts = [0, 1].map(|at| request["messages"][at]["content"].as_str().unwrap());
+        (!texts[1].contains("<task name=\"edit\""))
+            .then(|| texts.map(Usage::estimate).iter().sum::<u64>())
+    };
     // Each scripted call spends 110.
-    let budget = tokens_spent_and_needed(&refusal)[1] + 400;
+    let budget = model.requests().iter().filter_map(size).max().unwrap() + 300;
     let shown = within_one(DAY, async || outcomes(budget, 4).await).await;
     assert!(shown[0].contains("已交付") && shown[3].contains("LARKPILOT_DAY_TOKENS"), "{shown:?}");
 }
