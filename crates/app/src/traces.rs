@@ -20,6 +20,10 @@ pub(crate) const DERIVED: &str = "heir#";
 pub(crate) struct Erasures(HashMap<String, i64>);
 
 impl Erasures {
+    pub fn any_since(&self, at: i64) -> bool {
+        self.0.values().any(|own| *own >= at)
+    }
+
     pub fn of(&self, person: &PersonId) -> Option<i64> {
         self.0.get(&hash::sha256(person)).copied()
     }

@@ -117,7 +117,8 @@ pub(crate) async fn order_sent(
     person: &PersonId,
     id: &str,
 ) -> Result<Option<Write>> {
-    let Some(item) = db.get(&key(chat_id, person, true)).await? else { return Ok(None) };
+    let item = db.get(&key(chat_id, person, true)).await?;
+    let Some(item) = item.filter(|item| db.is_kept(item)) else { return Ok(None) };
     let mut turns: Vec<PastTurn> = item.value()?;
     let Some(turn) = turns.iter_mut().find(|turn| turn.id == id && turn.is_an_order) else {
         return Ok(None);

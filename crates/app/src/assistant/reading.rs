@@ -15,12 +15,12 @@ use futures_util::future::try_join_all;
 use jiff::civil::DateTime;
 
 use super::record;
-use crate::Result;
 use crate::chats::{Chats, Rosters};
 use crate::context::JobRun;
 use crate::memory::{self, GROUPS, Hit};
 use crate::ports::{History, HistoryQuery};
 use crate::writeups::{self, TaskReader};
+use crate::{Result, traces};
 
 const DELIVERABLES: usize = 2;
 const REPLIED_CHARS: usize = 2000;
@@ -176,7 +176,11 @@ pub(super) async fn read(run: &JobRun<'_>, tasks: &[Task], for_a_model: bool) ->
         more = record.into_iter().chain(stored).collect();
     }
     let forwarded_at = std::mem::take(&mut history.forwarded_at);
-    let replied_answer = history.own_quoted.take().map(|words| excerpt(&words, REPLIED_CHARS));
+    let replied_answer = match history.own_quoted.take() {
+        // It may quote someone who has since erased their words.
+        Some((at, _)) if traces::erasures(&run.services.db).await?.any_since(at) => None,
+        quoted => quoted.map(|(_, words)| excerpt(&words, REPLIED_CHARS)),
+    };
     let (messages, excerpts, notices) =
         writeups::screened(run.services, task, history, more, for_a_model).await?;
     Ok(Reading {

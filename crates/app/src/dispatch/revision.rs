@@ -39,9 +39,9 @@ pub(super) async fn revise(turn: &Turn<'_>) -> Result<Vec<Write>> {
         turn.quotes.as_ref(),
         turn.bot.db.now(),
     );
-    let until = turn.bot.defaults.policy.kept_until(turn.bot.db.now());
-    let noted =
-        tried.is_ok().then(|| writeups::instructed_in(&task, &turn.text, &message_id, until));
+    let now = turn.bot.db.now();
+    let until = turn.bot.defaults.policy.kept_until(now);
+    let noted = tried.is_ok().then(|| writeups::instructed_in(&task, &message_id, now, until));
     let notes = pointer.into_iter().chain(noted);
     // Work that starts at once has its outcome as the only answer.
     let (Ok(mut writes), State::Delivered) = (tried, task.state) else {

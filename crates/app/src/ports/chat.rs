@@ -55,8 +55,8 @@ impl<'a> HistoryQuery<'a> {
 
 #[derive(Debug, Clone, Default)]
 pub struct History {
-    /// The words of a message of the bot's own that was quoted. They are no material.
-    pub own_quoted: Option<String>,
+    /// The time and the words of a message of the bot's own that was quoted. They are no material.
+    pub own_quoted: Option<(i64, String)>,
     /// People's messages, oldest first, with thread replies and the contents of forwards.
     pub messages: Vec<Message>,
     /// The ids of each person's messages, by open id.

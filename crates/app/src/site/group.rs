@@ -2,10 +2,12 @@
 //! record.
 
 use domain::conversation::{EntryKind, EntryState};
+use domain::guard::rules::Point;
 use domain::id::ChatId;
 use domain::job::Opening;
 use domain::language::Language;
 use domain::limits::NOTE_CHARS;
+use domain::tools::Fault;
 
 use super::personal::{self, views};
 use super::sessions::Visitor;
@@ -17,7 +19,7 @@ use crate::chats::Rosters;
 use crate::jobs::PersonalJob;
 use crate::store::until_unraced;
 use crate::tasks::Tasks;
-use crate::wording::Conversation;
+use crate::wording::{Conversation, Tools};
 
 views! {
     pub struct Answers {
@@ -115,12 +117,20 @@ impl Membership<'_> {
         if let Err(why) = personal::objection(site, visitor, words, NOTE_CHARS, language).await? {
             return Ok(Err(why));
         }
+        // The bot posts these words before it reads them.
+        let (rules, mut text) = (&site.defaults.policy.rules, words.trim().to_owned());
+        let passes = [Point::BeforeReply, Point::AfterReply]
+            .into_iter()
+            .all(|point| rules.hook(point, [&mut text]));
+        if !passes || rules.denies(&text) {
+            let fault = if passes { &Fault::Denied } else { &Fault::Vetoed };
+            return Ok(Err(Tools::Fault { fault, unread: "", site: None }.words(language)));
+        }
         until_unraced(|| async {
             let Some(sent) = assistant::order_sent(&site.db, group, &visitor.id, id).await? else {
                 return Ok(Err(Conversation::NoSuchOrder.words(language)));
             };
-            let job =
-                PersonalJob::Request { group: ChatId::clone(group), text: words.trim().to_owned() };
+            let job = PersonalJob::Request { group: ChatId::clone(group), text: text.clone() };
             site.db
                 .commit(vec![sent, job.job().now(&visitor.id.chat(), site.db.now())])
                 .await

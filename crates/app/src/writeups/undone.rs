@@ -2,34 +2,32 @@
 
 use std::collections::HashSet;
 
-use domain::task::{Change, Task, Version};
+use domain::task::{Change, Task};
 
+use crate::Result;
 use crate::ports::{Expect, History, Item, Key, Write};
 use crate::store::{Db, task_item};
-use crate::{Result, hash};
 
 const UNDONE: &str = "undone";
+const INSTRUCTED_IN: &str = "instructed-in#";
 
-fn message_key(task: &Task, instruction: &str) -> Key {
-    task_item(&task.id, format!("instructed-in#{}", hash::short(instruction)))
-}
-
-/// Notes the message that gave an instruction.
-pub(crate) fn instructed_in(task: &Task, words: &str, message_id: &str, until: i64) -> Write {
-    let item = Item::new(message_key(task, &Version::instruction_of(&[words])), &message_id);
-    item.expiring(until).put(Expect::Anything)
+/// Notes when the task took the instruction of this message.
+pub(crate) fn instructed_in(task: &Task, message_id: &str, now: i64, until: i64) -> Write {
+    let key = task_item(&task.id, format!("{INSTRUCTED_IN}{message_id}"));
+    Item::new(key, &now).expiring(until).put(Expect::Anything)
 }
 
 /// If the version under way is an undo: a mark for each instruction that it takes back.
 pub(super) async fn marks(db: &Db, task: &Task) -> Result<Vec<Write>> {
     let is_an_undo = task.changes.in_place && task.changes.queue.first() == Some(&Change::Undo);
     let Some(restored) = task.undone().filter(|_| is_an_undo) else { return Ok(Vec::new()) };
-    let later = task.versions.iter().filter(|version| version.revision > restored.revision);
+    let since = restored.at..=task.versions.last().map_or(0, |last| last.at);
     let mut marks = Vec::new();
-    for instruction in later.filter_map(|version| version.instruction.as_deref()) {
-        let Some(noted) = db.get(&message_key(task, instruction)).await? else { continue };
-        let mark = Item::new(Key::new(UNDONE, noted.value::<String>()?), &());
-        marks.push(Item { expires: noted.expires, ..mark }.put(Expect::Anything));
+    for noted in db.unexpired(&task_item(&task.id, INSTRUCTED_IN), usize::MAX).await? {
+        if since.contains(&noted.value()?) {
+            let mark = Item::new(Key::new(UNDONE, &noted.key.sort[INSTRUCTED_IN.len()..]), &());
+            marks.push(Item { expires: noted.expires, ..mark }.put(Expect::Anything));
+        }
     }
     Ok(marks)
 }

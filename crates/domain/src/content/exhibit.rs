@@ -208,10 +208,14 @@ impl Exhibit {
                 // A total or a target would be counted as one more part.
                 let is_a_part = |own: &Series| !is_total(&own.name) && !own.is_target();
                 require(parts.len() > 1 && parts.iter().all(is_a_part), Unsuited::DoesNotSum)?;
-                require(
-                    parts.iter().flat_map(Series::numbers).all(|part| part >= 0.0),
-                    Unsuited::HasGapsOrNegatives,
-                )
+                // A dash is none. A part that is unknown, or was cut, would give a false total.
+                let is_known = |own: &Series| {
+                    let mut cells = own.values.iter().zip(self.column(own.column));
+                    cells.all(|(value, cell)| {
+                        value.map_or(matches!(cell.trim(), "-" | "–" | "—"), |part| part >= 0.0)
+                    })
+                };
+                require(parts.iter().all(is_known), Unsuited::HasGapsOrNegatives)
             }
             Needs::Measures => require(numbers()?.len() <= 4, Unsuited::TooManySeries),
             Needs::Targets => {

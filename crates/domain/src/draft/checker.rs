@@ -9,6 +9,8 @@ use super::sentence::{Binder, Sentence, SentenceContext, Use};
 use super::{Corpus, Problem};
 use crate::content::{Run, Text};
 use crate::facts::{Brief, FactId, Status};
+use crate::language::cells::is_total_label;
+use crate::language::numerals::number_in;
 use crate::review::Fault;
 
 pub struct Checker<'a> {
@@ -52,6 +54,13 @@ fn trimmed(text: &Text) -> Text {
         last.truncate(last.trim_end().len());
     }
     text.joined()
+}
+
+/// Whether a column's percentages come to 100, each having been rounded.
+fn are_all_shares(rows: &[Vec<Line>], column: usize) -> bool {
+    let share = |row: &Vec<Line>| number_in(row.get(column)?.text.trim().strip_suffix('%')?);
+    let sum = rows.iter().map(share).sum::<Option<f64>>();
+    sum.is_some_and(|sum| (sum - 100.0).abs() <= rows.len() as f64 / 2.0)
 }
 
 impl<'a> Checker<'a> {
@@ -102,10 +111,11 @@ impl<'a> Checker<'a> {
         &mut self,
         groups: &[(&[Vec<Line>], &[Line])],
     ) -> Vec<Option<Vec<Text>>> {
-        let rows =
-            groups.iter().flat_map(|(rows, header)| rows.iter().map(move |row| (row, header)));
+        let rows = groups.iter().flat_map(|(rows, header)| {
+            (0..rows.len()).map(move |at| (&rows[at], &rows[..at], header))
+        });
         let mut bound: Vec<Vec<Vec<Sentence>>> =
-            rows.map(|(row, header)| self.bind(row, header)).collect();
+            rows.map(|(row, above, header)| self.bind(row, above, header)).collect();
         let standing = bound.iter().flatten().flatten().filter(|sentence| sentence.stands());
         let shown: HashSet<FactId> =
             standing.flat_map(|sentence| &sentence.uses).map(|used| used.fact.clone()).collect();
@@ -142,7 +152,7 @@ impl<'a> Checker<'a> {
         bound.into_iter().map(row).collect()
     }
 
-    fn bind(&mut self, row: &[Line], header: &[Line]) -> Vec<Vec<Sentence>> {
+    fn bind(&mut self, row: &[Line], above: &[Vec<Line>], header: &[Line]) -> Vec<Vec<Sentence>> {
         let links = row.iter().flat_map(|cell| &cell.links);
         let near: Vec<_> = links.flat_map(|link| self.corpus.resolve(&link.ids).0).collect();
         let mut cells = Vec::new();
@@ -154,6 +164,7 @@ impl<'a> Checker<'a> {
                 near: &near,
                 subject: &subject,
                 counts: &self.counts,
+                sums_shares: is_total_label(&row[0].text) && are_all_shares(above, at),
                 links_only: self.links_only,
             };
             let bound = sentences(cell)

@@ -10,8 +10,7 @@ use super::operands::OperandFinder;
 use super::support::Support;
 use super::{Corpus, Problem, hazard, long};
 use crate::content::{Run, Show, Text};
-use crate::facts::{Fact, FactId, Formula, Kind, Status};
-use crate::language::cells::is_total_label;
+use crate::facts::{FactId, Formula, Kind, Status};
 use crate::language::figure::{Figure, Meaning};
 use crate::language::naming::likeness;
 use crate::language::numerals::{DIGITS, close, decimal, number_in};
@@ -49,6 +48,8 @@ pub(super) struct SentenceContext<'s> {
     pub subject: &'s str,
     /// The lengths of the lists beside it, which it may count.
     pub counts: &'s [usize],
+    /// It is the total of a column of shares that come to 100%.
+    pub sums_shares: bool,
     /// Figures with no link are left for later, when all that are linked or computed are known.
     pub links_only: bool,
 }
@@ -224,14 +225,14 @@ impl<'a, 's> Binder<'a, 's> {
         } else if self.context.links_only
             || figure.value.form == Form::Relative
             || self.is_count_or_year(figure)
-            || words == "100%" && self.context.subject.split(' ').any(is_total_label)
+            || words == "100%" && self.context.sums_shares
         {
             return Ok(None);
         }
         let is_timestamp = corpus.is_timestamp(figure);
         let equal = self.facts.with_value(stated);
         // Tied to the wrong one of two small numbers, it would turn false when that is corrected.
-        if equal.len() > 1 && !figure.is_distinctive() {
+        if equal.len() > 1 && !figure.is_distinctive() && equal[0].status != Status::Superseded {
             return Ok(None);
         }
         let known = equal.first().filter(|fact| {
@@ -348,15 +349,14 @@ impl<'a, 's> Binder<'a, 's> {
         let is_a_sum = !tied.expression.contains(['*', '/', '^']);
         for fact in operands() {
             // An old value, and the step that replaced it, give the new one.
-            let replaced_in = self
-                .facts
-                .brief
-                .standing(fact)
-                .filter(|new| new.id != fact.id)
-                .and_then(Fact::message);
+            let new = self.facts.brief.standing(fact).filter(|new| new.id != fact.id);
             let is_stepped = is_a_sum
-                && replaced_in.is_some()
-                && operands().any(|other| other.message() == replaced_in);
+                && new.is_some_and(|new| {
+                    let size = stated.figure.number().map(|number| number.size);
+                    let is_the_result = !new.is_quantity()
+                        || new.number().zip(size).is_some_and(|(own, size)| close(own, size));
+                    is_the_result && operands().any(|other| other.message() == new.message())
+                });
             self.uses.push(Use {
                 fact: fact.id.clone(),
                 words: fact.shown().to_owned(),

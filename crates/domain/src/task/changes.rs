@@ -86,13 +86,6 @@ pub struct Taken {
     pub wishes: Wishes,
 }
 
-impl Version {
-    /// What it keeps of the instructions that made it.
-    pub fn instruction_of(words: &[&str]) -> String {
-        excerpt(&words.join("; "), KEPT_CHARS)
-    }
-}
-
 impl Request {
     pub fn wishes(&self) -> Wishes {
         let Self { pages, theme, language, .. } = *self;
@@ -187,7 +180,7 @@ impl Task {
             attempt: self.basis().attempt,
             at: now,
             cause,
-            instruction: (!words.is_empty()).then(|| Version::instruction_of(&words)),
+            instruction: (!words.is_empty()).then(|| excerpt(&words.join("; "), KEPT_CHARS)),
             undo,
             wishes: self.request.wishes(),
         });

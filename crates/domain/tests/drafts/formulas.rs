@@ -86,8 +86,10 @@ fn a_result_keeps_the_message_whose_time_it_uses() {
 }
 
 #[test]
-fn only_a_totals_share_is_whole_with_no_source() {
-    let table = |name: &str| format!("| 项 | 占比 |\n|-|-|\n| {name} | 100% |");
-    stand(&[&table("合计")]);
-    assert_eq!(read(&table("完成率")).1, [Fault::Unsourced]);
+fn a_total_is_100_percent_only_where_its_shares_come_to_that() {
+    let table = |rest: &str| {
+        format!("| 项 | 占比 |\n|-|-|\n| 甲 | [25%](m5) |\n| 乙 | {rest} |\n| 合计 | 100% |")
+    };
+    stand(&[&table(r#"[75%](m5 "1-0.25")"#)]);
+    assert_eq!(read(&table("[18%](m5)")).1, [Fault::Unsourced]);
 }

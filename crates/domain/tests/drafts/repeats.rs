@@ -11,22 +11,31 @@ use larkpilot_domain::revise::Reviser;
 
 use crate::{frame, words};
 
-const TALK: [&str; 10] = [
+const TALK: [&str; 13] = [
     "备用金留15万，联调5月12日结束，5月15日切仓",
     "输送线原来说4月16日好",
     "WMS 4月16日开发完，联调得等输送线",
     "输送线改到4月30日，涨的6万从备用金出",
     "一次性搬，停发3天",
     "Tickets: Oct 4,100, Mar 6,800. First response: Oct 3.1, Mar 9.2",
-    "不良率：2点5%，3点19%，3点20分停线",
+    "不良率：2点5%，3点19%，5点71%，3点20分停线",
     "到店温度合格率1月98%",
     "顺达去年合格率98%",
     "设备240万，预备费按5%算25万，一起要525万",
+    "场地费50万，停电4天，培训4天",
+    "场地费改成60万，运费5万，停电改5天，培训改6天",
+    "明天下午3点30万达广场集合，发布会定在Nov 22,300人参加",
 ];
 const READING: &str = "date | 输送线完工 | 4月16日 | m2 | replaced
 date | 输送线完工 | 4月30日 | m4
 amount | 备用金 | 15万 | m1 | replaced
-decision | 备用金 | 出6万 | m4";
+decision | 备用金 | 出6万 | m4
+amount | 场地费 | 50万 | m11 | replaced
+amount | 场地费 | 60万 | m12
+metric | 停电时间 | 4天 | m11 | replaced
+metric | 停电时间 | 5天 | m12
+metric | 培训时长 | 4天 | m11 | replaced
+metric | 培训时长 | 6天 | m12";
 
 fn check(markdown: &str) -> Checked {
     let message = |(text, number): (&&str, i8)| Message {
@@ -75,6 +84,7 @@ fn another_things_date_is_not_taken_for_the_one_that_was_replaced() {
 fn an_old_value_and_its_step_give_the_new_one() {
     assert_eq!(faults(r#"备用金只剩[9万](m1,m4 "15-6")。"#), []);
     assert_eq!(faults(r#"两个仓共[30万](m1,m4 "15*2")。"#), [Fault::Replaced]);
+    assert_eq!(faults(r#"连运费共[55万](m11,m12 "50+5")。"#), [Fault::Replaced]);
 }
 
 #[test]
@@ -95,7 +105,7 @@ fn a_cell_that_is_cut_is_named_by_its_row() {
 
 #[test]
 fn an_hours_figure_is_not_its_minutes() {
-    assert_eq!(faults("[3点](m7)升到[19%](m7)，[3点20分](m7)停线。"), []);
+    assert_eq!(faults("[3点](m7)升到[19%](m7)，[5点](m7)到[71%](m7)，[3点20分](m7)停线。"), []);
 }
 
 #[test]
@@ -124,4 +134,14 @@ fn a_reserve_moves_by_its_share_and_the_total_by_both() {
     };
     assert_eq!(work.apply(&edits, &said), 0);
     assert_eq!(words(&work.brief, &work.content), "设备224万，预备费按5%是24.2万，一起要508.2万。");
+}
+
+#[test]
+fn a_repeat_that_could_be_of_two_replaced_values_is_cut() {
+    assert_eq!(faults("仓库要关门4天。"), [Fault::Replaced]);
+}
+
+#[test]
+fn a_time_or_a_day_keeps_its_digits_whatever_follows() {
+    assert_eq!(faults("[15:30](m13)集合，发布会在[11月22日](m13)。"), []);
 }

@@ -79,7 +79,8 @@ impl Client {
         let own =
             items.iter().find(|item| is_own(item) && is_quoted(item) && item["deleted"] != true);
         history.own_quoted = own.and_then(|item| {
-            content::read(&field(&item["msg_type"]), &field(&item["body"]["content"]), &[])
+            let (kind, body) = (field(&item["msg_type"]), field(&item["body"]["content"]));
+            Some((sent_at(item), content::read(&kind, &body, &[])?))
         });
         // Another app's message is material only where a person has forwarded or quoted it.
         let is_brought = |item: &Value| {

@@ -359,7 +359,7 @@ fn code_works_out_gaps_shares_and_rates_in_the_tables_own_notation() {
         (Layout::Donut, &["Channel|Sales", "Shop|7.5万", "Web|2.5万"], &["75%", "25%", "10.0万"]),
         (
             Layout::Stacked,
-            &["Option|Licence|Staff", "Keep|$48k|$208k", "Move|$78.5k|"],
+            &["Option|Licence|Staff", "Keep|$48k|$208k", "Move|$78.5k|–"],
             &["$256.0k", "$78.5k"],
         ),
         (
@@ -398,6 +398,9 @@ fn a_waterfall_bar_that_crosses_zero_spans_both_sides() {
 fn rows_that_no_longer_suit_their_chart_are_a_table() {
     let scene = drawn(Layout::Waterfall, &["Step|Profit", "Before|10", "Refunds|-2", "After|90"]);
     assert!(chart(&scene).is_none() && lines(&scene).contains(&"90".to_owned()));
+    assert!(
+        chart(&drawn(Layout::Stacked, &["Site|Rent|Staff", "North|10|20", "South|12|"])).is_none()
+    );
 }
 
 #[test]

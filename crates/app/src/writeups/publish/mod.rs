@@ -144,10 +144,11 @@ async fn deliver(step: &Step<'_>, delivery: Delivery, result: &Final) -> Result<
             decisions::planned(step).await?.plan.outline.into_iter().map(|topic| topic.heading);
         precedent = Some(Precedent::of(task, &result.brief, outline));
     }
+    db.commit_all(undone::marks(db, task).await?).await?;
     until_unraced(|| async {
         let mut writes = Tasks(db).decide(&task.id, &event).await?.1.map_err(|_| Error::Stale)?;
         writes.extend(Followers(db).watching(task, &watch).await?);
-        writes.extend(undone::marks(db, task).await?);
+
         if let Some(precedent) = &precedent {
             writes.extend(Skills(db).learn(task, precedent.clone()).await?);
         }

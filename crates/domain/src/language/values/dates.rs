@@ -105,11 +105,8 @@ pub fn find(text: &str, at: Option<DateTime>) -> Vec<Value> {
         }));
     }
     found.extend(matches(&CLOCK).filter_map(|(mut span, candidate)| {
-        let mut time = clock(&candidate)?;
-        if let Some(figure) = candidate.figure_after_the_hour() {
-            (span.end, time) = (figure, Time::new(time.hour(), 0, 0, 0).ok()?);
-        }
-        Some(Found { span, form: Form::Clock, date: None, time: Some(time) })
+        span.end = candidate.figure_after_the_hour().unwrap_or(span.end);
+        Some(Found { span, form: Form::Clock, date: None, time: Some(clock(&candidate)?) })
     }));
     found.sort_by_key(|found| (found.span.start, Reverse(found.span.end)));
 
@@ -173,8 +170,9 @@ impl Candidate<'_> {
     fn figure_after_the_hour(&self) -> Option<usize> {
         let digits =
             self.groups.name("past").filter(|past| past.end() == self.groups.get_match().end())?;
-        let goes_on = self.after.starts_with(|c: char| c.is_ascii_digit() || "%万亿".contains(c));
-        (goes_on || self.ends_inside_a_number()).then(|| digits.start())
+        let goes_on = self.after.starts_with(|c: char| c.is_ascii_digit() || c == '%');
+        (goes_on || self.after.starts_with('.') && self.ends_inside_a_number())
+            .then(|| digits.start())
     }
 
     /// "Mar 6,800" and "Oct 3.1" are a month's figures.
@@ -199,7 +197,8 @@ fn month_and_day(found: &Candidate) -> Resolved {
     let month = found.get(&["month"])?;
     let month = calendar::month_number(month).or_else(|| small(month))?;
     match (found.get(&["day"]), found.get(&["part"])) {
-        (Some(_), _) if found.after.starts_with('%') || found.ends_inside_a_number() => None,
+        (Some(_), _) if found.after.starts_with('%') => None,
+        (Some(_), _) if found.ends_inside_a_number() && !DATE_BEFORE.is_match(found.before) => None,
         // 11月31日 is a mistyped date, so its 11 must not be read as a figure.
         (Some(day), _) => {
             let day = small(day)?;
@@ -318,6 +317,7 @@ fn clock(found: &Candidate) -> Option<Time> {
         (hour, _) => hour,
     };
     let thirty = found.get(&["thirty"]).map(|_| 30);
-    let minute = found.get(&["minute", "past"]).and_then(small).or(thirty);
+    let minute = found.get(&["minute", "past"]).filter(|_| found.figure_after_the_hour().is_none());
+    let minute = minute.and_then(small).or(thirty);
     Time::new(hour, minute.unwrap_or(0), 0, 0).ok()
 }
