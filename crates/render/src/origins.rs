@@ -68,7 +68,8 @@ impl View<'_> {
             Some((day, _)) => format!(" {day}"),
             None => String::new(),
         };
-        let mut names = Vec::from_iter(messages.first().map(|_| self.say(Label::Chat) + &period));
+        let mut names =
+            Vec::from_iter(messages.first().map(|_| self.say(Label::Discussion) + &period));
         for name in files.into_iter().map(|source| self.origin_name(source)) {
             if !names.contains(&name) {
                 names.push(name);

@@ -37,6 +37,8 @@ pub enum Label<'a> {
     Sources,
     SourceLine(&'a str),
     Chat,
+    /// The same, as a slide names it to outsiders.
+    Discussion,
     AddedLater,
     Quoted(&'a str),
     /// In place of a quote, on a public page.

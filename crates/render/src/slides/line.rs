@@ -125,8 +125,14 @@ fn annotate(page: &mut Page, chart: &Chart, subject: usize, area: Rect, notes: &
         let end = datum.value.map_or(chart.plot.bottom(), |value| {
             chart.along(value) - if datum.is_under { 8.0 } else { 32.0 }
         });
-        if end > area.bottom() {
-            page.scene.line((x, area.bottom()), (x, end), Stroke::dashed(Color::Control, 1.0));
+        // It starts under its own note, unless the next one is in the way.
+        let is_clear = |(other, note): &(usize, String)| {
+            let width = Para::new(note.as_str(), 16.0, Color::Ink).bold().width();
+            other <= row || (chart.band(*other).center().0 - x).abs() > width
+        };
+        let start = if shown.iter().all(is_clear) { band.bottom() } else { area.bottom() };
+        if end > start {
+            page.scene.line((x, start), (x, end), Stroke::dashed(Color::Control, 1.0));
         }
     }
 }
