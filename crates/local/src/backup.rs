@@ -32,7 +32,7 @@ pub async fn back_up(data: &Path, out: &Path) -> Result<Backup> {
         Error::fatal(format!("cannot back up into {}: {cause}", out.display()))
     };
     let store = DataFolder::visit(data)?;
-    fs::create_dir_all(out).map_err(|error| failed(&error))?;
+    crate::data_folder::create_private(out).map_err(|error| failed(&error))?;
     if fs::read_dir(out).map_err(|error| failed(&error))?.next().is_some() {
         return Err(failed(&"it is not empty; name a new folder"));
     }

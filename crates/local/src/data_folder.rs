@@ -31,13 +31,7 @@ impl DataFolder {
                 "it has no {DATABASE}, like a backup that was cut short"
             )));
         }
-        let mut folder = fs::DirBuilder::new();
-        // It will hold people's talk.
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        let lock = folder
-            .recursive(true)
-            .create(path)
+        let lock = create_private(path)
             .and_then(|()| File::create(path.join("lock")))
             .map_err(|error| unusable(&error))?;
         lock.try_lock().map_err(|error| match error {
@@ -92,4 +86,12 @@ impl DataFolder {
             .and_then(|()| fs::read_to_string(&file));
         text.map_err(|error| unreadable(&error))?.parse().map_err(|error| unreadable(&error))
     }
+}
+
+/// For its owner alone, since it will hold people's talk.
+pub(crate) fn create_private(path: &Path) -> std::io::Result<()> {
+    let mut folder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    folder.recursive(true).create(path)
 }

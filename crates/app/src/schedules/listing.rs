@@ -27,8 +27,13 @@ pub(crate) async fn list(caller: &mut Caller<'_>) -> Result<()> {
     }
 
     let title = PersonalText::SchedulesTitle { of_a_group: caller.in_group }.words(language);
-    let note =
-        PersonalText::SchedulesNote { none: entries.is_empty(), first, has_more }.words(language);
+    let note = PersonalText::SchedulesNote {
+        none: entries.is_empty(),
+        of_a_group: caller.in_group,
+        first,
+        has_more,
+    }
+    .words(language);
     let list = (!entries.is_empty()).then_some(Part::Entries(entries));
     caller.show(Card::plain(title, list.into_iter().chain([Part::Note(note)]).collect()));
     if has_more {

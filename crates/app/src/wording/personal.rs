@@ -169,6 +169,7 @@ pub enum PersonalText<'a> {
     },
     SchedulesNote {
         none: bool,
+        of_a_group: bool,
         /// The number of the first that the asker can cancel.
         first: Option<u32>,
         /// They have others, which are not for this group to see.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use app::settings::TaskDefaults;
 use app::tasks::Tasks;
 use domain::chat::Place;
-use domain::id::ChatId;
+use domain::id::{ChatId, PersonId};
 use domain::request::Request;
 use domain::task::{Act, Addition, Task};
 use feishu::client::{Client, Finding, Settings};
@@ -106,8 +106,10 @@ async fn make_and_revise(client: &Arc<Client>, chat_id: ChatId) -> Result<Vec<St
         Request::parse(REQUEST),
         now,
     );
-    task.sources.additions =
-        MATERIAL.map(|text| Addition { by: task.owner.clone(), at: now, text: text.into() }).into();
+    // Nobody said these, so they bear no name.
+    task.sources.additions = MATERIAL
+        .map(|text| Addition { by: PersonId::default(), at: now, text: text.into() })
+        .into();
     (task.unattended, task.streams) = (true, true);
     Tasks(&bot.db).open(&task).await?;
     let delivered = async {

@@ -121,7 +121,7 @@ async fn scopes(client: &Client) -> Result<Health> {
         "grant {} under Permissions & Scopes, then publish a new version of the app",
         missing.join(", ")
     );
-    Ok(Health::Well("all are granted".into()))
+    Ok(Health::Well("all that the core needs are granted".into()))
 }
 
 async fn sources(client: &Client) -> Result<Health> {
