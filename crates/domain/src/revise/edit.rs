@@ -7,7 +7,7 @@ use crate::compose::{Phrase, Wording, as_table};
 use crate::content::{Block, Body, Layout, Run, Section, Show, Slide, Text, Theme};
 use crate::edit::{Edit, Op};
 use crate::facts::{Brief, Fact, Kind, Source, Status};
-use crate::language::figure::{self, Figure};
+use crate::language::figure::{self, Figure, Number, Unit};
 use crate::language::folded;
 use crate::language::naming::likeness;
 use crate::language::numerals::close;
@@ -43,7 +43,7 @@ impl Reviser<'_> {
     }
 
     /// Whether a value or two have moved by this much since `before`, as their total then does, or it
-    /// is a known share of such a move, or the instruction gives two values this far apart.
+    /// is such a move times a known share or count, or the instruction gives two values this far apart.
     fn is_a_known_step(&self, words: &str, source: &Source, before: &Brief) -> bool {
         let sizes = |text: &str| -> Vec<f64> {
             let figures = figure::written(text, None);
@@ -63,11 +63,13 @@ impl Reviser<'_> {
             .iter()
             .enumerate()
             .flat_map(|(at, one)| moves[..at].iter().map(move |other| one + other));
-        let shares = before
-            .current()
-            .filter(|fact| fact.unit.as_deref() == Some("%"))
-            .filter_map(Fact::number);
-        let parts = shares.flat_map(|share| moves.iter().map(move |size| size * share / 100.0));
+        let factor = |fact: &Fact| match figure::number_of(fact.shown())? {
+            Number { unit: Unit::Percent, size, .. } => Some(size / 100.0),
+            Number { unit: Unit::Money(_), .. } => None,
+            count => Some(count.size),
+        };
+        let factors = before.current().filter(|fact| fact.is_quantity()).filter_map(factor);
+        let parts = factors.flat_map(|factor| moves.iter().map(move |size| size * factor));
         moves
             .iter()
             .copied()

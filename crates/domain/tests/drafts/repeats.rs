@@ -11,7 +11,7 @@ use larkpilot_domain::revise::Reviser;
 
 use crate::{frame, words};
 
-const TALK: [&str; 13] = [
+const TALK: [&str; 15] = [
     "备用金留15万，联调5月12日结束，5月15日切仓",
     "输送线原来说4月16日好",
     "WMS 4月16日开发完，联调得等输送线",
@@ -25,6 +25,8 @@ const TALK: [&str; 13] = [
     "场地费50万，停电4天，培训4天",
     "场地费改成60万，运费5万，停电改5天，培训改6天",
     "明天下午3点30万达广场集合，发布会定在Nov 22,300人参加",
+    "21:40跳机，02:14才发现",
+    "买12台，每台4.8万，连安装一起61万",
 ];
 const READING: &str = "date | 输送线完工 | 4月16日 | m2 | replaced
 date | 输送线完工 | 4月30日 | m4
@@ -52,6 +54,23 @@ fn check(markdown: &str) -> Checked {
 
 fn faults(markdown: &str) -> Vec<Fault> {
     check(markdown).problems.iter().map(|problem| problem.fault).collect()
+}
+
+/// The instruction gives the value of the first edit, and an editor has worked out the rest.
+fn revised(markdown: &str, edits: &[(Op, &str, &str)]) -> String {
+    let Checked { brief, content, .. } = check(markdown);
+    let id = |shown: &str| brief.listed().find(|fact| fact.shown() == shown).unwrap().id.clone();
+    let said = Source {
+        message_id: "instruction-1".into(),
+        quote: format!("改成{}", edits[0].2),
+        ..Source::default()
+    };
+    let edits: Vec<_> =
+        edits.iter().map(|(op, old, text)| Edit::new(*op, &id(old), text)).collect();
+    let request = Request::parse("方案");
+    let mut work = Reviser { brief, content, request, by_rules: None, notices: Vec::new() };
+    assert_eq!(work.apply(&edits, &said), 0);
+    words(&work.brief, &work.content)
 }
 
 #[test]
@@ -116,24 +135,25 @@ fn an_equal_share_of_another_thing_is_a_fact_of_its_own() {
 
 #[test]
 fn a_reserve_moves_by_its_share_and_the_total_by_both() {
-    let Checked { brief, content, .. } =
-        check("设备[240万](m10)，预备费按[5%](m10)是[25万](m10)，一起要[525万](m10)。");
-    let id = |shown: &str| brief.listed().find(|fact| fact.shown() == shown).unwrap().id.clone();
+    let draft = "设备[240万](m10)，预备费按[5%](m10)是[25万](m10)，一起要[525万](m10)。";
     let edits = [
         (Op::Value, "240万", "224万"),
         (Op::Lower, "25万", "0.8万"),
         (Op::Lower, "525万", "16.8万"),
     ];
-    let edits = edits.map(|(op, old, text)| Edit::new(op, &id(old), text));
-    let request = Request::parse("方案");
-    let mut work = Reviser { brief, content, request, by_rules: None, notices: Vec::new() };
-    let said = Source {
-        message_id: "instruction-1".into(),
-        quote: "设备改成224万".into(),
-        ..Source::default()
-    };
-    assert_eq!(work.apply(&edits, &said), 0);
-    assert_eq!(words(&work.brief, &work.content), "设备224万，预备费按5%是24.2万，一起要508.2万。");
+    assert_eq!(revised(draft, &edits), "设备224万，预备费按5%是24.2万，一起要508.2万。");
+}
+
+#[test]
+fn a_total_moves_by_its_price_times_its_count() {
+    let draft = "[12台](m15)，每台[4.8万](m15)，连安装[61万](m15)。";
+    let edits = [(Op::Value, "4.8万", "4.6万"), (Op::Lower, "61万", "2.4万")];
+    assert_eq!(revised(draft, &edits), "12台，每台4.6万，连安装58.6万。");
+}
+
+#[test]
+fn a_span_may_cross_midnight_and_a_festival_is_no_count() {
+    assert_eq!(faults(r#"双十一所在的那晚，过了[274分钟](m14 "02:14+24*60-21:40")才发现。"#), []);
 }
 
 #[test]

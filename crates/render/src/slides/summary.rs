@@ -31,11 +31,17 @@ pub fn draw(page: &mut Page) {
         let head =
             if is_ask { Para::new(head, size, Color::White).bold() } else { strong(head, size) };
         let figure = own.or_else(|| is_ask.then(|| unsaid(page))).unwrap_or_default();
+        let name = item
+            .more
+            .get(1)
+            .filter(|_| !figure.is_empty())
+            .map(|name| page.view.rich(name))
+            .unwrap_or_default();
         let figure = match is_figure(&figure) {
             true => large(&figure, true, size * 1.55, ink(Color::Accent)).down_to(16.0),
             false => Para::new(figure, size, ink(Color::Accent)).down_to(14.0).bold(),
         };
-        let name = item.more.get(1).map(|name| page.view.rich(name)).unwrap_or_default();
+
         vec![
             vec![page.para(&item.label, 16.0, ink(Color::Muted)).down_to(14.0).bold()],
             vec![

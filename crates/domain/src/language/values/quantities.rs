@@ -110,7 +110,9 @@ fn quantity(text: &str, groups: &Captures) -> Option<Value> {
     if spelled && group("words") == Some("半") && before.ends_with(['上', '下', '前', '后']) {
         return None;
     }
-    if spelled && (form == Form::Bare && number < 100.0 || number == 0.0) {
+    // 双十一 is a festival.
+    if spelled && (form == Form::Bare && number < 100.0 || number == 0.0 || before.ends_with('双'))
+    {
         return None;
     }
     span.end += length;
