@@ -77,10 +77,12 @@ impl Bot {
             tools: Arc::new(tools::Registry::new(&defaults.policy)),
             budget: model.budget()?,
             key: key.clone(),
-            defaults: defaults.clone(),
+            defaults,
             step_pause,
         };
-        Ok(Self { machine: Machine::start(parts).await?, db, blobs, recogniser, key, defaults })
+        let machine = Machine::start(parts).await?;
+        let defaults = machine.defaults().clone();
+        Ok(Self { machine, db, blobs, recogniser, key, defaults })
     }
 
     /// With no public address set, the site is at `own`.

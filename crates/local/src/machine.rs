@@ -124,6 +124,11 @@ impl Machine {
         Ok(Self { drains, runner, _loops: loops })
     }
 
+    /// Those that it was given, with what it knows of its model.
+    pub fn defaults(&self) -> &TaskDefaults {
+        &self.drains.dispatcher.bot.defaults
+    }
+
     /// Does all that is due by the database's clock, and returns when nothing is under way.
     pub async fn catch_up(&self) -> Result<()> {
         // A job starts an execution and an execution leaves a job, so one quiet look proves nothing.

@@ -3,7 +3,7 @@ use std::process::Stdio;
 
 use domain::stage::{Stage, TABLE, Workflow};
 use sandbox::{App, Sandbox};
-use support::{Group, LAUNCH, ScriptedModel, SmallWeb, eventually};
+use support::{Browser, Group, LAUNCH, SITE, ScriptedModel, SmallWeb, eventually};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
@@ -42,8 +42,13 @@ pub async fn start(folder: &Path, sandbox: &Sandbox, feishu: &str, model: &Scrip
 
 /// Starts `serve`, and points the sandbox's callbacks at it.
 pub async fn listening(command: &mut Command, sandbox: &Sandbox) -> Child {
+    listening_with(command, sandbox, &[]).await
+}
+
+async fn listening_with(command: &mut Command, sandbox: &Sandbox, flags: &[&str]) -> Child {
     let mut child = command
         .args(["serve", "--listen", "127.0.0.1:0", "--data", "data"])
+        .args(flags)
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
@@ -161,4 +166,20 @@ async fn health_fails_for_as_long_as_no_file_can_be_written() {
     assert_eq!(health().await, (503, r#"{"status":"failing","cause":"storage"}"#.to_owned()));
     std::fs::remove_file(&blobs).unwrap();
     assert_eq!(health().await, (200, r#"{"status":"ok"}"#.to_owned()));
+}
+
+#[tokio::test]
+async fn the_site_knows_of_a_model_that_is_set_by_flags() {
+    let sandbox = Sandbox::new(App::new(String::new())).unwrap();
+    let (feishu, model) = (support::serve(sandbox.router()).await, ScriptedModel::start().await);
+    let (folder, group) = (tempfile::tempdir().unwrap(), Group::new(&sandbox));
+    group.earlier(&LAUNCH);
+    let mut command = larkpilot(folder.path());
+    as_app(&mut command, &sandbox, &feishu).env("LARKPILOT_SITE_URL", SITE);
+    let flags = ["--model", "scripted", "--model-url", &model.url];
+    let _bot = listening_with(&mut command, &sandbox, &flags).await;
+
+    let origin = sandbox.tenant().app.callback_url.replace(api::CALLBACK_PATH, "");
+    let browser = Browser::logged_in(&origin, &sandbox, "李娜").await;
+    assert_eq!(browser.json(&format!("/api/groups/{}/record", group.id)).await["is_kept"], true);
 }
