@@ -30,9 +30,12 @@ async fn in_200_races_of_two_approvals_the_write_runs_once() {
     let bot = TestBot::with_model().await;
     bot.model()
         .plays(&[call("table_add", json!({"values": [{"column": "客户", "value": "白鹭"}]}))]);
-    let races = async |name: String| {
-        let (group, browser) =
-            (bot.team(), Browser::logged_in(&bot.origin, &bot.sandbox, &name).await);
+    // Logins share one counter, so of twenty at once some may be told to try again.
+    let mut people = Vec::new();
+    for name in (0..20).map(|n| format!("同事{n}")) {
+        people.push((bot.team(), Browser::logged_in(&bot.origin, &bot.sandbox, &name).await, name));
+    }
+    let races = async |(group, browser, name): (support::Group, Browser, String)| {
         let (orders, desk) = (group.orders(&name), group.private(&name));
         for round in 0..10 {
             let card = desk.ask(&name, &format!("加一条白鹭 {}", orders.url)).await;
@@ -50,7 +53,7 @@ async fn in_200_races_of_two_approvals_the_write_runs_once() {
         desk.ask(&name, "待审批").await;
         bot.sandbox.tenant().library.bases[&orders.token].tables[0].records.len()
     };
-    assert_eq!(join_all((0..20).map(|n| races(format!("同事{n}")))).await, [2 + 10; 20]);
+    assert_eq!(join_all(people.into_iter().map(races)).await, [2 + 10; 20]);
 }
 
 #[tokio::test]
